@@ -1,0 +1,163 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+)
+
+// Scope opens a group of operations.
+type Scope string
+
+// None of write, work and review implies another; each of them includes read.
+const (
+	ScopeRead   Scope = "tasks:read"
+	ScopeWrite  Scope = "tasks:write"
+	ScopeWork   Scope = "tasks:work"
+	ScopeReview Scope = "tasks:review"
+	ScopeAdmin  Scope = "admin"
+)
+
+// CredentialKind says how a caller proved who they are, which alone decides whether they are a person.
+type CredentialKind string
+
+// The kinds of credential.
+const (
+	ByKey      CredentialKind = "key"
+	ByOAuth    CredentialKind = "oauth"
+	BySignIn   CredentialKind = "sign_in"
+	ByTelegram CredentialKind = "telegram"
+	ByHost     CredentialKind = "host"
+)
+
+// Channel is the door that a request came through.
+type Channel string
+
+// The channels.
+const (
+	ChannelREST     Channel = "rest"
+	ChannelMCP      Channel = "mcp"
+	ChannelPanel    Channel = "panel"
+	ChannelTelegram Channel = "telegram"
+	ChannelHost     Channel = "host"
+)
+
+// ActorType is how the journal classes whoever made an entry.
+type ActorType string
+
+// The actor types.
+const (
+	TypePerson ActorType = "person"
+	TypeAgent  ActorType = "agent"
+	TypeSystem ActorType = "system"
+)
+
+// Actor is an authenticated caller.
+type Actor struct {
+	Kind CredentialKind
+	// Credential identifies the key, grant or sign-in. Claims and request ids are bound to it.
+	Credential string
+	// Owner is the key itself, or the person behind any of their credentials. Own work is judged by it.
+	Owner   string
+	Name    string
+	Channel Channel
+	Scopes  []Scope
+	// Projects limits the actor to these slugs. Empty means all.
+	Projects []string
+	// Agent is the label that the caller gave for this one call.
+	Agent string
+}
+
+// System is the actor of the moves that nobody asked for, such as ending an expired lease.
+func System() Actor { return Actor{Name: "baton"} }
+
+// Host is the actor of a command that reaches the database directly.
+func Host() Actor {
+	return Actor{Kind: ByHost, Credential: "host", Name: "host", Channel: ChannelHost, Scopes: []Scope{ScopeAdmin}}
+}
+
+// IsPerson is false for every key, and for a person's connection that named an agent.
+func (a Actor) IsPerson() bool {
+	return a.Agent == "" && (a.Kind == ByOAuth || a.Kind == BySignIn || a.Kind == ByTelegram)
+}
+
+// IsDirect reports a person acting with no program in between that could act for them.
+func (a Actor) IsDirect() bool { return a.IsPerson() && a.Kind != ByOAuth }
+
+// Type is the actor's class in the journal.
+func (a Actor) Type() ActorType {
+	switch {
+	case a.IsPerson():
+		return TypePerson
+	case a.Kind == "" || a.Kind == ByHost:
+		return TypeSystem
+	default:
+		return TypeAgent
+	}
+}
+
+// Label is the actor's name in the journal.
+func (a Actor) Label() string {
+	if a.Agent != "" {
+		return a.Agent
+	}
+	return a.Name
+}
+
+// Has reports whether the actor holds any one of the scopes.
+func (a Actor) Has(anyOf ...Scope) bool {
+	return slices.ContainsFunc(anyOf, func(scope Scope) bool {
+		return slices.Contains(a.Scopes, scope) || scope == ScopeRead && len(a.Scopes) > 0
+	})
+}
+
+// Require refuses an actor who holds none of the scopes, naming them.
+func (a Actor) Require(anyOf ...Scope) error {
+	if a.Has(anyOf...) {
+		return nil
+	}
+	return Refuse(Forbidden, "this needs the scope %s, which your credential lacks", join(anyOf, " or "))
+}
+
+// Sees reports whether the project exists as far as this actor can tell.
+func (a Actor) Sees(project string) bool {
+	return len(a.Projects) == 0 || slices.Contains(a.Projects, project)
+}
+
+// Signature is what an actor leaves on an attempt that they worked on.
+type Signature struct {
+	// Owner is compared under [IndependenceCredential].
+	Owner string
+	// Named adds the agent's name, and is compared under [IndependenceAgent].
+	Named string
+}
+
+// Signature returns the actor's marks. Letter case does not make another agent.
+func (a Actor) Signature() Signature {
+	return Signature{Owner: a.Owner, Named: a.Owner + "/" + strings.ToLower(a.Label())}
+}
+
+func (a Actor) requirePerson(deed string) error {
+	if a.IsPerson() {
+		return nil
+	}
+	return Refuse(PersonOnly, "only a person may %s; a key, or a call that names an agent, is never a person", deed)
+}
+
+// requireGatekeeper guards deciding a human stage, and every way of getting one out of the way.
+func (a Actor) requireGatekeeper(policy Policy, deed string) error {
+	if err := a.requirePerson(deed); err != nil {
+		return err
+	}
+	if policy.HumanReview == HumanReviewDirect && !a.IsDirect() {
+		return Refuse(PersonOnly, "this project lets a person %s only directly, not through a connected program; use the panel", deed)
+	}
+	return nil
+}
+
+func join[S ~string](values []S, separator string) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return strings.Join(texts, separator)
+}

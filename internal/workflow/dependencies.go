@@ -1,0 +1,48 @@
+package workflow
+
+import "slices"
+
+// Graph maps a task's id to the tasks that it depends on.
+type Graph map[int64][]Dependency
+
+// CheckNoCycle refuses the edited task's dependencies if they lead back to it, and gives the path.
+// graph holds everything that can be reached from them.
+func (m *Move) CheckNoCycle(graph Graph) error {
+	visited := map[int64]bool{}
+	var pathFrom func(dependencies []Dependency) []TaskRef
+	pathFrom = func(dependencies []Dependency) []TaskRef {
+		for _, next := range dependencies {
+			if next.ID == m.Task.ID {
+				return []TaskRef{next.Ref}
+			}
+			if visited[next.ID] {
+				continue
+			}
+			visited[next.ID] = true
+			if rest := pathFrom(graph[next.ID]); rest != nil {
+				if !m.Actor.Sees(next.Project) {
+					next.Ref = "(another project's task)"
+				}
+				return append([]TaskRef{next.Ref}, rest...)
+			}
+		}
+		return nil
+	}
+	if path := pathFrom(m.Task.Dependencies); path != nil {
+		return RefuseField(Invalid, "depends_on", "would make a cycle: %s → %s", m.Task.Ref, join(path, " → "))
+	}
+	return nil
+}
+
+// SameDependencies reports whether both tasks depend on the same ones.
+func (t *Task) SameDependencies(other *Task) bool {
+	return slices.Equal(t.dependencyIDs(), other.dependencyIDs())
+}
+
+func (t *Task) dependencyIDs() []int64 {
+	ids := make([]int64, len(t.Dependencies))
+	for i, dependency := range t.Dependencies {
+		ids[i] = dependency.ID
+	}
+	return ids
+}

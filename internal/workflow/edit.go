@@ -1,0 +1,121 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Create returns the move that makes a task. Its ids and number stay 0 until it is stored.
+// dependencies are the tasks that args.DependsOn names.
+func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, dependencies []Dependency) (*Move, error) {
+	if project.Archived {
+		return nil, Refuse(WrongState, "project %s is archived and takes no new task", project.Slug)
+	}
+	task := &Task{
+		TaskHeader: TaskHeader{Project: project.Slug, Title: args.Title, Priority: PriorityNormal, Status: TaskDraft, CreatedAt: now},
+		Version:    1, Dependencies: dependencies, ActiveAt: now,
+	}
+	task.apply(args.TaskFields)
+	m := &Move{Actor: actor, Now: now, Project: project, Task: task}
+	if err := m.restage(args.Stages); err != nil {
+		return nil, err
+	}
+	m.record(actor, nil, KindCreate, "")
+	if args.Ready {
+		return m, m.Ready()
+	}
+	return m, nil
+}
+
+// Edit changes the fields that args gives. dependencies are the tasks that args.DependsOn names.
+func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
+	if err := m.requireOpenTask(); err != nil {
+		return err
+	}
+	task := m.Task
+	if args.Version != nil && *args.Version != task.Version {
+		return Refuse(Conflict, "task %s is at version %d, not %d: someone edited it meanwhile", task.Ref, task.Version, *args.Version)
+	}
+	assign(&task.Title, args.Title)
+	task.apply(args.TaskFields)
+	if args.DependsOn != nil {
+		// A caller cannot list what they cannot see, so those stay.
+		hidden := slices.DeleteFunc(slices.Clone(task.Dependencies), func(d Dependency) bool { return m.Actor.Sees(d.Project) })
+		task.Dependencies = append(hidden, dependencies...)
+		slices.SortFunc(task.Dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })
+	}
+	if args.Stages != nil {
+		if err := m.restage(args.Stages); err != nil {
+			return err
+		}
+	}
+
+	fields := changedFields(m.Before, task)
+	if len(fields) == 0 {
+		return nil
+	}
+	if err := m.checkEdit(fields); err != nil {
+		return err
+	}
+	task.Version++
+	m.record(m.Actor, nil, KindEdit, "Changed "+strings.Join(fields, ", ")+".").Meta.Fields = fields
+	m.settle()
+	return nil
+}
+
+func (t *Task) apply(fields TaskFields) {
+	assign(&t.Spec, fields.Spec)
+	assign(&t.Acceptance, fields.Acceptance)
+	assign(&t.Branch, fields.Branch)
+	assign(&t.BudgetTokens, fields.BudgetTokens)
+	t.Priority = cmp.Or(fields.Priority, t.Priority)
+}
+
+// restage makes inputs the task's whole list of stages.
+func (m *Move) restage(inputs []StageInput) error {
+	stages := make([]*Stage, len(inputs))
+	for i, input := range inputs {
+		stage := &Stage{StagePlan: StagePlan{ReviewMode: Auto, Checks: []string{}}, Status: Pending, Attempt: 1, UpdatedAt: m.Now}
+		if input.ID != 0 {
+			if stage = m.Task.Stage(input.ID); stage == nil || slices.Contains(stages, stage) {
+				return RefuseField(Invalid, item("stages", i)+".id", "must name a stage of this task, once; leave it out for a new stage")
+			}
+		}
+		stage.Position = i + 1
+		assign(&stage.Title, input.Title)
+		assign(&stage.Brief, input.Brief)
+		assign(&stage.Acceptance, input.Acceptance)
+		stage.ReviewMode = cmp.Or(input.ReviewMode, stage.ReviewMode)
+		if input.Checks != nil {
+			stage.Checks = input.Checks
+		}
+		stages[i] = stage
+	}
+	m.Task.Stages = stages
+	return nil
+}
+
+func changedFields(before, after *Task) []string {
+	sameStage := func(a, b *Stage) bool { return a.ID == b.ID && a.Equal(b.StagePlan) }
+	var fields []string
+	for _, field := range []struct {
+		name    string
+		changed bool
+	}{
+		{"title", before.Title != after.Title},
+		{"spec", before.Spec != after.Spec},
+		{"acceptance", before.Acceptance != after.Acceptance},
+		{"priority", before.Priority != after.Priority},
+		{"branch", before.Branch != after.Branch},
+		{"budget_tokens", before.BudgetTokens != after.BudgetTokens},
+		{"depends_on", !before.SameDependencies(after)},
+		{"stages", !slices.EqualFunc(before.Stages, after.Stages, sameStage)},
+	} {
+		if field.changed {
+			fields = append(fields, field.name)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,67 @@
+package workflow
+
+import "time"
+
+// EntryKind says which move made a journal entry.
+type EntryKind string
+
+// The kinds of entry. Readers should expect new ones.
+const (
+	KindCreate    EntryKind = "create"
+	KindEdit      EntryKind = "edit"
+	KindReady     EntryKind = "ready"
+	KindOpen      EntryKind = "open"
+	KindWait      EntryKind = "wait"
+	KindClaim     EntryKind = "claim"
+	KindHeartbeat EntryKind = "heartbeat"
+	KindReport    EntryKind = "report"
+	KindBlock     EntryKind = "block"
+	KindUnblock   EntryKind = "unblock"
+	KindRelease   EntryKind = "release"
+	KindExpire    EntryKind = "expire"
+	KindReserve   EntryKind = "reserve"
+	KindAccept    EntryKind = "accept"
+	KindRework    EntryKind = "rework"
+	KindCancel    EntryKind = "cancel"
+	KindRollback  EntryKind = "rollback"
+	KindComment   EntryKind = "comment"
+	KindStall     EntryKind = "stall"
+	KindDone      EntryKind = "done"
+)
+
+// Entry is one line of the append-only journal.
+type Entry struct {
+	ID             int64     `json:"id"`
+	TaskID         int64     `json:"task_id"`
+	TaskRef        TaskRef   `json:"task_ref"`
+	StageID        *int64    `json:"stage_id,omitempty" doc:"Absent when the entry is about the task itself"`
+	Kind           EntryKind `json:"kind"`
+	ActorType      ActorType `json:"actor_type" enum:"person,agent,system"`
+	ActorName      string    `json:"actor_name"`
+	Credential     string    `json:"credential,omitempty" doc:"Which key, grant or sign-in was used; never its secret"`
+	CredentialName string    `json:"credential_name,omitempty" doc:"The name of the key, or of the person"`
+	Channel        Channel   `json:"channel,omitempty"`
+	Body           string    `json:"body"`
+	Meta           Meta      `json:"meta"`
+	CreatedAt      time.Time `json:"created_at"`
+
+	// stage may have no id yet when the entry is made.
+	stage *Stage
+}
+
+// Meta holds the facts of an entry. From and To are set exactly when a stage's status changed.
+type Meta struct {
+	From      StageStatus   `json:"from,omitempty"`
+	To        StageStatus   `json:"to,omitempty"`
+	Attempt   int           `json:"attempt,omitempty"`
+	ResultRef string        `json:"result_ref,omitempty"`
+	Checks    []CheckResult `json:"checks,omitempty"`
+	Unchecked []string      `json:"unchecked,omitempty" doc:"Checks that a person accepted without a passing result"`
+	Usage     *Usage        `json:"usage,omitempty"`
+	Options   []string      `json:"options,omitempty"`
+	Failed    bool          `json:"failed,omitempty"`
+	Late      bool          `json:"late,omitempty" doc:"A report that came after its claim had ended"`
+	Limit     Limit         `json:"limit,omitempty"`
+	Wait      Wait          `json:"wait,omitempty"`
+	Fields    []string      `json:"fields,omitempty" doc:"What an edit changed"`
+}

@@ -1,0 +1,81 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Key is a program's credential, without its secret.
+type Key struct {
+	ID         int64      `json:"id"`
+	Name       string     `json:"name"`
+	Prefix     string     `json:"prefix" doc:"The first characters of the secret, to recognise it by"`
+	Scopes     []Scope    `json:"scopes"`
+	Projects   []string   `json:"projects" doc:"Empty when the key is not limited to projects"`
+	CreatedAt  time.Time  `json:"created_at"`
+	ExpiresAt  *time.Time `json:"expires_at"`
+	RevokedAt  *time.Time `json:"revoked_at"`
+	LastUsedAt *time.Time `json:"last_used_at" doc:"To the minute"`
+}
+
+// Actor returns whoever presents the key.
+func (k Key) Actor() Actor {
+	credential := fmt.Sprintf("key:%d", k.ID)
+	return Actor{Kind: ByKey, Credential: credential, Owner: credential, Name: k.Name, Scopes: k.Scopes, Projects: k.Projects}
+}
+
+// KeyScopes are all that a key can have. Admin is not among them.
+func KeyScopes() []Scope { return []Scope{ScopeRead, ScopeWrite, ScopeWork, ScopeReview} }
+
+const maxKeySeconds = 100 * 365 * 86_400
+
+// CreateKeyArgs creates a key.
+type CreateKeyArgs struct {
+	Name             string   `json:"name"`
+	Scopes           []Scope  `json:"scopes" enum:"tasks:read,tasks:write,tasks:work,tasks:review"`
+	Projects         []string `json:"projects,omitempty" doc:"Slugs that the key is limited to"`
+	ExpiresInSeconds *int64   `json:"expires_in_seconds,omitempty"`
+	Administering
+}
+
+func (a *CreateKeyArgs) check(c *checker) {
+	c.requiredLine("name", &a.Name, maxNameChars)
+	for i := range a.Scopes {
+		oneOf(c, "scopes", &a.Scopes[i], KeyScopes()...)
+	}
+	a.Scopes = slices.DeleteFunc(KeyScopes(), func(scope Scope) bool { return !slices.Contains(a.Scopes, scope) })
+	if len(a.Scopes) == 0 {
+		c.invalid("scopes", "must hold at least one of %s", join(KeyScopes(), ", "))
+	}
+	c.lines("projects", a.Projects, MaxPageRows, maxNameChars)
+	for i := range a.Projects {
+		c.project("projects", &a.Projects[i])
+	}
+	between(c, "expires_in_seconds", a.ExpiresInSeconds, 1, maxKeySeconds)
+}
+
+// ListKeysArgs lists all keys, revoked ones too.
+type ListKeysArgs struct{ Reading }
+
+// Needs implements [Request].
+func (*ListKeysArgs) Needs() []Scope { return []Scope{ScopeAdmin} }
+
+// RevokeKeyArgs revokes a key and releases its claims.
+type RevokeKeyArgs struct {
+	Key string `json:"key" doc:"The key's id, or its name if no other live key has it"`
+	Administering
+}
+
+func (a *RevokeKeyArgs) check(c *checker) { c.requiredLine("key", &a.Key, maxNameChars) }
+
+// KeyResult carries one key.
+type KeyResult struct {
+	Key    Key    `json:"key"`
+	Secret string `json:"secret,omitempty" doc:"Shown only when the key is created"`
+}
+
+// KeysResult carries keys, oldest first.
+type KeysResult struct {
+	Keys []Key `json:"keys"`
+}

@@ -1,0 +1,154 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Ready puts a draft in the queue.
+func (m *Move) Ready() error {
+	if err := m.mayReady(); err != nil {
+		return err
+	}
+	m.record(m.Actor, nil, KindReady, "")
+	m.Task.Status, m.Task.ActiveAt = TaskWaiting, m.Now
+	m.settle()
+	return nil
+}
+
+func (m *Move) mayReady() error {
+	if m.Task.Status != TaskDraft {
+		return Refuse(WrongState, "task %s is %s; only a draft can be made ready", m.Task.Ref, m.Task.Status)
+	}
+	if m.Task.Current() == nil {
+		return RefuseField(Invalid, "stages", "must hold at least one stage before the task can be made ready")
+	}
+	return m.checkEnding()
+}
+
+// checkEnding enforces last_stage_human.
+func (m *Move) checkEnding() error {
+	if last := m.Task.lastStage(); m.Project.Policy.LastStageHuman && last.ReviewMode != Human {
+		return RefuseField(Invalid, "stages", "must end with a stage whose review_mode is human, by the policy of project %s", m.Project.Slug)
+	}
+	return nil
+}
+
+// lastStage skips cancelled stages.
+func (t *Task) lastStage() *Stage {
+	for _, stage := range slices.Backward(t.Stages) {
+		if stage.Status != Cancelled {
+			return stage
+		}
+	}
+	return nil
+}
+
+// Cancel closes the task without finishing it.
+func (m *Move) Cancel(args *CancelTaskArgs) error {
+	if err := m.requireOpenTask(); err != nil {
+		return err
+	}
+	for _, stage := range m.Task.Stages {
+		if stage.Status.Open() {
+			m.shift(m.Actor, stage, Cancelled, KindCancel, "")
+		}
+	}
+	m.record(m.Actor, nil, KindCancel, args.Reason)
+	m.Task.Status = TaskCancelled
+	m.settle()
+	return nil
+}
+
+func (m *Move) requireOpenTask() error {
+	if m.Task.Status.Closed() {
+		return Refuse(WrongState, "task %s is %s and takes no more changes", m.Task.Ref, m.Task.Status)
+	}
+	return nil
+}
+
+// CancelStage skips one stage.
+func (m *Move) CancelStage(args *CancelStageArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	if err := m.mayCancelStage(stage); err != nil {
+		return err
+	}
+	m.shift(m.Actor, stage, Cancelled, KindCancel, args.Reason)
+	m.settle()
+	return nil
+}
+
+func (m *Move) mayCancelStage(stage *Stage) error {
+	if !stage.Status.Open() {
+		return Refuse(WrongState, "%s is already %s", stage.name(), stage.Status)
+	}
+	if err := m.checkGate(stage, "cancel"); err != nil {
+		return err
+	}
+	if stage.started() {
+		if err := m.Actor.requirePerson("cancel a stage that has been claimed"); err != nil {
+			return err
+		}
+	}
+	if m.Task.find(func(other *Stage) bool { return other != stage && other.Status != Cancelled }) == nil {
+		return Refuse(WrongState, "%s is the only one left; cancel the task instead", stage.name())
+	}
+	return nil
+}
+
+// Rollback reopens an accepted stage and takes back everything after it.
+func (m *Move) Rollback(args *RollbackArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	if err := m.mayRollBack(stage); err != nil {
+		return err
+	}
+	for _, later := range slices.Backward(m.Task.Stages[stage.Position:]) {
+		if later.Status == Pending || later.Status == Cancelled {
+			continue
+		}
+		m.shift(m.Actor, later, Pending, KindRollback, "")
+		later.RemarksOpen, later.Setbacks = false, Setbacks{}
+		if later.started() {
+			later.nextAttempt()
+		}
+	}
+	m.shift(m.Actor, stage, Rework, KindRollback, args.Remarks)
+	stage.sendBack(args.Remarks)
+	stage.Setbacks = Setbacks{}
+	m.settle()
+	return nil
+}
+
+func (m *Move) mayRollBack(stage *Stage) error {
+	if err := cmp.Or(m.Actor.requirePerson("roll a stage back"), stage.requireStatus("rolled back", Done)); err != nil {
+		return err
+	}
+	if m.Task.Status == TaskCancelled {
+		return m.requireOpenTask()
+	}
+	return nil
+}
+
+// Comment adds to the journal of any task, closed ones too.
+func (m *Move) Comment(args *CommentArgs) error {
+	stage, err := m.Task.optionalStage(args.Stage)
+	if err != nil {
+		return err
+	}
+	m.record(m.Actor, stage, KindComment, args.Body)
+	return nil
+}
+
+func (t *Task) optionalStage(id int64) (*Stage, error) {
+	stage := t.Stage(id)
+	if id != 0 && stage == nil {
+		return nil, Refuse(NotFound, "task %s has no stage with id %d; stage takes an id, not a position", t.Ref, id)
+	}
+	return stage, nil
+}

@@ -1,0 +1,31 @@
+package workflow
+
+// Limits on input. docs/rest.md lists them for users.
+const (
+	MaxRequestBytes = 4 << 20
+	MaxTextBytes    = 256 << 10
+	MaxTitleChars   = 300
+	MaxStages       = 200
+	MaxPageRows     = 200
+	DefaultPageRows = 50
+	MaxWaitSeconds  = 50
+	MaxLeaseSeconds = 86_400
+	// MaxCheckOutputBytes and MaxDiffBytes cut a text; they never refuse it.
+	MaxCheckOutputBytes = 16 << 10
+	MaxDiffBytes        = MaxTextBytes
+
+	maxNameChars     = 200
+	maxLocationChars = 2000
+	maxOptions       = 20
+	maxChecks        = 100
+	maxDependencies  = 200
+	maxCount         = 1_000_000
+	// maxAmount keeps sums of tokens far from overflow.
+	maxAmount       = 1_000_000_000_000
+	maxStaleSeconds = 365 * 86_400
+)
+
+// RequestTooLarge is the refusal for a body of more than [MaxRequestBytes].
+func RequestTooLarge() error {
+	return Refuse(TooLarge, "the request is larger than %d MiB", MaxRequestBytes>>20)
+}

@@ -1,0 +1,77 @@
+package workflow
+
+import (
+	"cmp"
+	"time"
+)
+
+// Package is all that an agent with no memory needs to do or to judge a stage.
+type Package struct {
+	Claim          string          `json:"claim"`
+	LeaseExpiresAt *time.Time      `json:"lease_expires_at"`
+	Stage          PackedStage     `json:"stage"`
+	Task           *Task           `json:"task"`
+	Project        Project         `json:"project"`
+	Accepted       []AcceptedStage `json:"accepted"`
+	Later          []string        `json:"later_stages" doc:"Titles of the stages that others will do after this one"`
+}
+
+// PackedStage is a stage with its history. The fields that it repeats are present even when empty.
+type PackedStage struct {
+	Stage
+	Of             int        `json:"of" doc:"The number of stages"`
+	ReworkRemarks  string     `json:"rework_remarks"`
+	PreviousReport string     `json:"previous_report"`
+	Questions      []Question `json:"questions"`
+}
+
+// AcceptedStage is the result of an earlier stage.
+type AcceptedStage struct {
+	ID        int64  `json:"id"`
+	Position  int    `json:"position"`
+	Title     string `json:"title"`
+	Report    string `json:"report"`
+	ResultRef string `json:"result_ref"`
+}
+
+// ClaimResult carries a claimed stage, or null when there was none.
+type ClaimResult struct {
+	Claimed *Package `json:"claimed"`
+}
+
+// ReviewResult carries a reserved review, or null when there was none.
+type ReviewResult struct {
+	Review *Package `json:"review"`
+}
+
+// Package returns what goes with the claim that this move granted, or nil if it granted none.
+func (m *Move) Package() *Package {
+	claim := m.Task.Claim
+	if claim == nil {
+		return nil
+	}
+	task := m.Task.ShownTo(m.Actor)
+	task.Branch = cmp.Or(task.Branch, m.Project.DefaultBranch)
+	current := task.Current()
+	pack := &Package{
+		Claim: claim.Token, LeaseExpiresAt: claim.ExpiresAt, Project: m.Project, Task: task,
+		Accepted: []AcceptedStage{}, Later: []string{},
+		Stage: PackedStage{
+			Stage: *current, Of: len(task.Stages),
+			ReworkRemarks: current.ReworkRemarks, Questions: append([]Question{}, current.Questions...),
+		},
+	}
+	if current.Status == InProgress {
+		pack.Stage.PreviousReport, pack.Stage.Report = current.Report, ""
+	}
+	for _, stage := range task.Stages {
+		switch stage.Status {
+		case Done:
+			pack.Accepted = append(pack.Accepted, AcceptedStage{stage.ID, stage.Position, stage.Title, stage.Report, stage.ResultRef})
+		case Pending:
+			pack.Later = append(pack.Later, stage.Title)
+		}
+	}
+	task.Stages = nil
+	return pack
+}

@@ -1,0 +1,133 @@
+package workflow
+
+import (
+	"cmp"
+	"time"
+)
+
+// Project groups tasks and holds the limits and the policy that they run under.
+type Project struct {
+	ID                  int64     `json:"-"`
+	Slug                string    `json:"slug"`
+	Title               string    `json:"title"`
+	Workdir             string    `json:"workdir"`
+	RepoURL             string    `json:"repo_url"`
+	DefaultBranch       string    `json:"default_branch"`
+	Rules               string    `json:"rules"`
+	Archived            bool      `json:"archived"`
+	Paused              bool      `json:"paused"`
+	MaxActive           int       `json:"max_active"`
+	DefaultLeaseSeconds int       `json:"default_lease_seconds"`
+	StaleAfterSeconds   int       `json:"stale_after_seconds"`
+	MaxAttempts         int       `json:"max_attempts"`
+	Policy              Policy    `json:"policy"`
+	CreatedAt           time.Time `json:"created_at"`
+}
+
+// Policy says how strict a project is about who judges.
+type Policy struct {
+	Independence   Independence `json:"independence" enum:"credential,agent"`
+	HumanReview    HumanReview  `json:"human_review" enum:"any,direct"`
+	LastStageHuman bool         `json:"last_stage_human"`
+}
+
+// Independence says what a reviewer must not share with the worker.
+type Independence string
+
+// The levels of independence.
+const (
+	IndependenceCredential Independence = "credential"
+	IndependenceAgent      Independence = "agent"
+)
+
+// HumanReview says where a person may decide a human stage.
+type HumanReview string
+
+// Where a person may decide.
+const (
+	HumanReviewAny    HumanReview = "any"
+	HumanReviewDirect HumanReview = "direct"
+)
+
+// NewProject returns the project that args describe, with defaults for the rest.
+func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
+	if len(actor.Projects) > 0 {
+		return Project{}, Refuse(Forbidden, "a key limited to projects cannot create one")
+	}
+	project := Project{
+		Slug:              args.Slug,
+		Title:             args.Slug,
+		DefaultBranch:     "main",
+		StaleAfterSeconds: 3600,
+		MaxAttempts:       3,
+		Policy:            Policy{Independence: IndependenceCredential, HumanReview: HumanReviewAny},
+	}
+	return project.Edited(actor, args.ProjectFields)
+}
+
+// Edited returns the project with the given fields changed.
+func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
+	if fields.Policy != nil {
+		policy, err := p.Policy.edited(actor, *fields.Policy)
+		if err != nil {
+			return Project{}, err
+		}
+		p.Policy = policy
+	}
+	assign(&p.Title, fields.Title)
+	assign(&p.Workdir, fields.Workdir)
+	assign(&p.RepoURL, fields.RepoURL)
+	assign(&p.DefaultBranch, fields.DefaultBranch)
+	assign(&p.Rules, fields.Rules)
+	assign(&p.Archived, fields.Archived)
+	assign(&p.Paused, fields.Paused)
+	assign(&p.MaxActive, fields.MaxActive)
+	assign(&p.DefaultLeaseSeconds, fields.DefaultLeaseSeconds)
+	assign(&p.StaleAfterSeconds, fields.StaleAfterSeconds)
+	assign(&p.MaxAttempts, fields.MaxAttempts)
+	return p, nil
+}
+
+// CheckDeletable refuses unless the project is archived and no open task elsewhere waits for it.
+func (p Project) CheckDeletable(openDependents []TaskRef) error {
+	if !p.Archived {
+		return Refuse(WrongState, "project %s is not archived; archive it before deleting it", p.Slug)
+	}
+	if len(openDependents) > 0 {
+		return Refuse(WrongState, "open tasks depend on project %s (%s); remove those dependencies first", p.Slug, join(openDependents, ", "))
+	}
+	return nil
+}
+
+// HasRoom reports whether one more stage may start beside those in progress.
+func (p Project) HasRoom(inProgress int) bool { return p.MaxActive == 0 || inProgress < p.MaxActive }
+
+func (p Project) checkRunning() error {
+	if p.Paused || p.Archived {
+		return Refuse(WrongState, "project %s is paused or archived and hands nothing out", p.Slug)
+	}
+	return nil
+}
+
+func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
+	next := Policy{
+		Independence:   cmp.Or(fields.Independence, p.Independence),
+		HumanReview:    cmp.Or(fields.HumanReview, p.HumanReview),
+		LastStageHuman: p.LastStageHuman,
+	}
+	assign(&next.LastStageHuman, fields.LastStageHuman)
+	switch {
+	case next == p:
+		return next, nil
+	case next.looserThan(p):
+		return next, actor.requireGatekeeper(p, "loosen a project's policy")
+	default:
+		return next, actor.requirePerson("set a project's policy")
+	}
+}
+
+func (p Policy) looserThan(old Policy) bool {
+	return old.Independence == IndependenceCredential && p.Independence == IndependenceAgent ||
+		old.HumanReview == HumanReviewDirect && p.HumanReview == HumanReviewAny ||
+		old.LastStageHuman && !p.LastStageHuman
+}

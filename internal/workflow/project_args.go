@@ -1,0 +1,114 @@
+package workflow
+
+import "regexp"
+
+// ProjectFields are the settable fields of a project. Those left out keep their values.
+type ProjectFields struct {
+	Title               *string       `json:"title,omitempty"`
+	Workdir             *string       `json:"workdir,omitempty" doc:"Where the work lives on the agents' machine"`
+	RepoURL             *string       `json:"repo_url,omitempty"`
+	DefaultBranch       *string       `json:"default_branch,omitempty" doc:"Default: main"`
+	Rules               *string       `json:"rules,omitempty" doc:"Markdown handed out with every stage"`
+	Archived            *bool         `json:"archived,omitempty" doc:"Takes no new task and hands nothing out"`
+	Paused              *bool         `json:"paused,omitempty" doc:"Hands nothing out"`
+	MaxActive           *int          `json:"max_active,omitempty" doc:"Stages in progress at once; 0 is no cap"`
+	DefaultLeaseSeconds *int          `json:"default_lease_seconds,omitempty" doc:"For claims that name no lease; 0 is none"`
+	StaleAfterSeconds   *int          `json:"stale_after_seconds,omitempty" doc:"Silence that counts as a stall. Default: 3600"`
+	MaxAttempts         *int          `json:"max_attempts,omitempty" doc:"Send-backs or failures before a person is asked. Default: 3"`
+	Policy              *PolicyFields `json:"policy,omitempty" doc:"Only a person sets it"`
+}
+
+// PolicyFields are the settable fields of a [Policy].
+type PolicyFields struct {
+	Independence   Independence `json:"independence,omitempty" enum:"credential,agent" doc:"agent lets one key work and review under two agent names"`
+	HumanReview    HumanReview  `json:"human_review,omitempty" enum:"any,direct" doc:"direct keeps human stages from people's assistants"`
+	LastStageHuman *bool        `json:"last_stage_human,omitempty" doc:"Every task must end with a human stage"`
+}
+
+func (f *ProjectFields) checkFields(c *checker) {
+	c.requiredLine("title", f.Title, MaxTitleChars)
+	c.line("workdir", f.Workdir, maxLocationChars)
+	c.line("repo_url", f.RepoURL, maxLocationChars)
+	c.branch("default_branch", f.DefaultBranch)
+	c.present("default_branch", f.DefaultBranch)
+	c.text("rules", f.Rules)
+	between(c, "max_active", f.MaxActive, 0, maxCount)
+	between(c, "default_lease_seconds", f.DefaultLeaseSeconds, 0, MaxLeaseSeconds)
+	between(c, "stale_after_seconds", f.StaleAfterSeconds, 1, maxStaleSeconds)
+	between(c, "max_attempts", f.MaxAttempts, 1, maxCount)
+	if f.Policy != nil {
+		oneOf(c, "policy.independence", &f.Policy.Independence, IndependenceCredential, IndependenceAgent)
+		oneOf(c, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
+	}
+}
+
+// CreateProjectArgs creates a project.
+type CreateProjectArgs struct {
+	Slug string `json:"slug" doc:"Permanent short name: a-z, 0-9, - and _"`
+	ProjectFields
+	Managing
+}
+
+var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+
+func (a *CreateProjectArgs) check(c *checker) {
+	c.project("slug", &a.Slug)
+	if !slugPattern.MatchString(a.Slug) {
+		c.invalid("slug", "must be 1 to 63 of a-z, 0-9, - and _, starting with a letter or digit")
+	}
+	a.checkFields(c)
+}
+
+// InProject is embedded in the arguments of operations on one project.
+type InProject struct {
+	Project string `json:"project" doc:"The project's slug"`
+}
+
+func (p *InProject) checkProject(c *checker) {
+	c.project("project", &p.Project)
+	c.present("project", &p.Project)
+}
+
+// UpdateProjectArgs changes a project.
+type UpdateProjectArgs struct {
+	InProject
+	ProjectFields
+	Managing
+}
+
+func (a *UpdateProjectArgs) check(c *checker) {
+	a.checkProject(c)
+	a.checkFields(c)
+}
+
+// GetProjectArgs reads a project.
+type GetProjectArgs struct {
+	InProject
+	Reading
+}
+
+func (a *GetProjectArgs) check(c *checker) { a.checkProject(c) }
+
+// DeleteProjectArgs deletes an archived project with its tasks and their journal.
+type DeleteProjectArgs struct {
+	InProject
+	Administering
+}
+
+func (a *DeleteProjectArgs) check(c *checker) { a.checkProject(c) }
+
+// ListProjectsArgs lists projects.
+type ListProjectsArgs struct {
+	Archived bool `json:"archived,omitempty" doc:"Include archived ones"`
+	Reading
+}
+
+// ProjectResult carries one project.
+type ProjectResult struct {
+	Project Project `json:"project"`
+}
+
+// ProjectsResult carries projects in order of slug.
+type ProjectsResult struct {
+	Projects []Project `json:"projects"`
+}

@@ -1,0 +1,191 @@
+package workflow
+
+import "time"
+
+// Paging is embedded in the arguments of lists.
+type Paging struct {
+	Limit  int    `json:"limit,omitempty"`
+	Cursor string `json:"cursor,omitempty" doc:"next_cursor of the last page"`
+}
+
+func (p *Paging) checkPaging(c *checker) {
+	if p.Limit == 0 {
+		p.Limit = DefaultPageRows
+	}
+	between(c, "limit", &p.Limit, 1, MaxPageRows)
+	c.line("cursor", &p.Cursor, maxNameChars)
+}
+
+// ListTasksArgs lists tasks, newest first.
+type ListTasksArgs struct {
+	Project          string     `json:"project,omitempty"`
+	Status           TaskStatus `json:"status,omitempty" enum:"draft,waiting,ready,in_progress,review,done,cancelled"`
+	WaitingForPerson *bool      `json:"waiting_for_person,omitempty"`
+	Query            string     `json:"query,omitempty" doc:"Text in the title or spec"`
+	Paging
+	Reading
+}
+
+func (a *ListTasksArgs) check(c *checker) {
+	c.project("project", &a.Project)
+	oneOf(c, "status", &a.Status, TaskDraft, TaskWaiting, TaskReady, TaskInProgress, TaskReview, TaskDone, TaskCancelled)
+	c.line("query", &a.Query, MaxTitleChars)
+	a.checkPaging(c)
+}
+
+// TaskSummary is a task without its long texts.
+type TaskSummary struct {
+	TaskHeader
+	StageCount   int           `json:"stage_count"`
+	CurrentStage *StageSummary `json:"current_stage,omitempty"`
+}
+
+// StageSummary is a stage without its long texts.
+type StageSummary struct {
+	ID         int64       `json:"id"`
+	Position   int         `json:"position"`
+	Title      string      `json:"title"`
+	Status     StageStatus `json:"status"`
+	ReviewMode ReviewMode  `json:"review_mode"`
+	Attempt    int         `json:"attempt"`
+	Assignee   string      `json:"assignee"`
+}
+
+// TasksResult is a page of tasks.
+type TasksResult struct {
+	Tasks      []TaskSummary `json:"tasks"`
+	NextCursor *string       `json:"next_cursor" doc:"Null on the last page"`
+}
+
+// QueueArgs lists the active stages in the order of claiming.
+type QueueArgs struct {
+	Project string `json:"project,omitempty"`
+	Paging
+	Reading
+}
+
+func (a *QueueArgs) check(c *checker) {
+	c.project("project", &a.Project)
+	a.checkPaging(c)
+}
+
+// QueueCounts counts the active stages by status.
+type QueueCounts struct {
+	Rework     int `json:"rework"`
+	Ready      int `json:"ready"`
+	InProgress int `json:"in_progress"`
+	Review     int `json:"review"`
+	Blocked    int `json:"blocked"`
+}
+
+// QueuedStage is an active stage with the task that it belongs to.
+type QueuedStage struct {
+	StageSummary
+	TaskID           int64      `json:"task_id"`
+	TaskRef          TaskRef    `json:"task_ref"`
+	TaskTitle        string     `json:"task_title"`
+	Project          string     `json:"project"`
+	Priority         Priority   `json:"priority"`
+	WaitingForPerson bool       `json:"waiting_for_person"`
+	Holder           string     `json:"holder,omitempty" doc:"Who holds the claim or the review's reservation"`
+	LeaseExpiresAt   *time.Time `json:"lease_expires_at,omitempty"`
+	Since            time.Time  `json:"since"`
+}
+
+// QueueResult is a page of the queue. The counts cover every page.
+type QueueResult struct {
+	Counts     QueueCounts   `json:"counts"`
+	Stages     []QueuedStage `json:"stages"`
+	NextCursor *string       `json:"next_cursor" doc:"Null on the last page"`
+}
+
+// RecentEntries is how much of its journal comes with a task.
+const RecentEntries = 50
+
+// GetTaskArgs reads a task, and optionally a page of one of its texts.
+type GetTaskArgs struct {
+	OnTask
+	Stage  int64  `json:"stage,omitempty"`
+	Part   string `json:"part,omitempty" doc:"As a shortened text names it"`
+	Offset int    `json:"offset,omitempty"`
+	Reading
+}
+
+func (a *GetTaskArgs) check(c *checker) {
+	a.Task.check(c, "task")
+	c.project("part", &a.Part)
+	between(c, "offset", &a.Offset, 0, 1<<31-1)
+	if a.Stage != 0 && a.Part == "" {
+		a.Part = PartReport
+	}
+	if a.Offset != 0 && a.Part == "" {
+		c.invalid("offset", "needs stage or part, to say which text it is an offset in")
+	}
+}
+
+// StatusArgs reads a task's status document.
+type StatusArgs struct {
+	OnTask
+	Reading
+}
+
+func (a *StatusArgs) check(c *checker) { a.Task.check(c, "task") }
+
+// JournalArgs reads a task's whole journal, oldest first.
+type JournalArgs struct {
+	OnTask
+	Paging
+	Reading
+}
+
+func (a *JournalArgs) check(c *checker) {
+	a.Task.check(c, "task")
+	a.checkPaging(c)
+}
+
+// JournalResult is a page of a journal.
+type JournalResult struct {
+	Entries    []Entry `json:"entries"`
+	NextCursor *string `json:"next_cursor" doc:"Null on the last page"`
+}
+
+// EventsArgs follows the journal of every task that the caller may see.
+type EventsArgs struct {
+	Project string  `json:"project,omitempty"`
+	Task    TaskRef `json:"task,omitempty"`
+	After   *int64  `json:"after,omitempty" doc:"An event's id, or 0 for all. Default: from now. Last-Event-ID overrides it"`
+	Reading
+}
+
+func (a *EventsArgs) check(c *checker) {
+	c.project("project", &a.Project)
+	if a.Task != "" {
+		a.Task.check(c, "task")
+	}
+	if a.After != nil && *a.After < 0 {
+		c.invalid("after", "cannot be negative")
+	}
+}
+
+// Event is a journal entry with its place in the stream. Unlike entry ids, ids of events appear in order.
+type Event struct {
+	ID    int64
+	Entry Entry
+}
+
+// MeArgs asks who the caller is.
+type MeArgs struct{ Reading }
+
+// Me describes the caller.
+type Me struct {
+	Name       string    `json:"name"`
+	ActorType  ActorType `json:"actor_type"`
+	Credential string    `json:"credential"`
+	Scopes     []Scope   `json:"scopes"`
+	Projects   []string  `json:"projects" doc:"Empty when the caller is not limited to projects"`
+}
+
+// Me returns the actor's description.
+func (a Actor) Me() Me {
+	return Me{Name: a.Name, ActorType: a.Type(), Credential: a.Credential, Scopes: a.Scopes, Projects: append([]string{}, a.Projects...)}
+}

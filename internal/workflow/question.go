@@ -1,0 +1,59 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Block ends the claim with a question for a person. It costs no attempt.
+func (m *Move) Block(args *BlockArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	receipt := m.receipt(KindBlock, args.Claim, args.Question, args.Options)
+	if stage.has(receipt) {
+		return nil
+	}
+	if err := cmp.Or(m.checkHolder(stage, args.Claim), stage.requireStatus("blocked", InProgress)); err != nil {
+		return err
+	}
+	stage.keep(receipt)
+	stage.Setbacks.endStreaks()
+	m.charge(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.Usage)
+	m.settle()
+	return nil
+}
+
+func (m *Move) ask(by Actor, stage *Stage, question Question) *Entry {
+	question.Number, question.AskedBy = len(stage.Questions)+1, by.Label()
+	stage.Questions = with(stage.Questions, question)
+	entry := m.shift(by, stage, Blocked, KindBlock, question.Question)
+	entry.Meta.Options, entry.Meta.Limit = question.Options, question.Limit
+	return entry
+}
+
+// Unblock answers the open question and returns the stage to the queue.
+func (m *Move) Unblock(args *UnblockArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	if err := m.mayUnblock(stage); err != nil {
+		return err
+	}
+	if open := stage.OpenQuestion().Number; args.Question != 0 && args.Question != open {
+		return Refuse(Conflict, "%s now waits for an answer to question %d, not %d", stage.name(), open, args.Question)
+	}
+	stage.Questions = slices.Clone(stage.Questions)
+	question := stage.OpenQuestion()
+	question.Answer, question.AnsweredBy = args.Answer, m.Actor.Label()
+	m.grantAgain(stage, question.Limit)
+	m.shift(m.Actor, stage, stage.queueStatus(), KindUnblock, args.Answer)
+	m.settle()
+	return nil
+}
+
+func (m *Move) mayUnblock(stage *Stage) error {
+	return cmp.Or(m.Actor.requirePerson("answer a question"), stage.requireStatus("answered", Blocked))
+}

@@ -1,0 +1,76 @@
+package workflow
+
+import "fmt"
+
+// Release gives a claim back. With no claim in args, a manager or reviewer takes it from its holder.
+func (m *Move) Release(args *ReleaseArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	if args.Claim == "" {
+		if err := m.mayTakeBack(stage); err != nil {
+			return err
+		}
+	} else {
+		receipt := m.receipt(KindRelease, args.Claim, args.Reason, args.Failed)
+		if stage.has(receipt) {
+			return nil
+		}
+		if err := m.checkHolder(stage, args.Claim); err != nil {
+			return err
+		}
+		stage.keep(receipt)
+	}
+
+	entry := m.endClaim(stage, KindRelease, args.Reason)
+	entry.Meta.Failed = args.Failed
+	m.charge(entry, args.Usage)
+	switch {
+	case args.Failed:
+		m.countSetback(stage, &stage.Setbacks.Failures, LimitFailures, "Work on this stage failed %s in a row.")
+	case args.Claim != "":
+		stage.Setbacks.endStreaks()
+	}
+	m.settle()
+	return nil
+}
+
+func (m *Move) mayTakeBack(stage *Stage) error {
+	if !m.Actor.Has(ScopeWrite, ScopeReview) {
+		return Refuse(Forbidden, "pass the claim that you hold; releasing without it needs the scope %s or %s", ScopeWrite, ScopeReview)
+	}
+	if m.Task.Claim == nil || stage != m.Task.Current() {
+		return Refuse(WrongState, "%s is %s and nobody holds it", stage.name(), stage.Status)
+	}
+	return nil
+}
+
+// Expire ends the claim if its lease has run out, and does nothing otherwise.
+func (m *Move) Expire() {
+	claim := m.Task.Claim
+	if claim == nil || claim.ExpiresAt == nil || claim.ExpiresAt.After(m.Now) {
+		return
+	}
+	stage := m.Task.Current()
+	m.endClaim(stage, KindExpire, fmt.Sprintf("The lease of %s ran out.", claim.Holder))
+	m.countSetback(stage, &stage.Setbacks.Expiries, LimitExpiries, "The lease on this stage ran out %s in a row.")
+	m.settle()
+}
+
+// Void ends the claim with this token, at no cost to the stage, and does nothing if it has ended.
+func (m *Move) Void(token, why string) {
+	if m.Task.Claim == nil || m.Task.Claim.Token != token {
+		return
+	}
+	m.endClaim(m.Task.Current(), KindRelease, why)
+	m.settle()
+}
+
+func (m *Move) endClaim(stage *Stage, kind EntryKind, body string) *Entry {
+	if stage.Status == InProgress {
+		return m.shift(m.Actor, stage, stage.queueStatus(), kind, body)
+	}
+	m.Task.Claim, m.Task.ActiveAt, stage.Note = nil, m.Now, ""
+	return m.record(m.Actor, stage, kind, body)
+}

@@ -1,0 +1,44 @@
+package workflow
+
+// Report ends the claim and puts the stage up for review.
+func (m *Move) Report(args *DetailedReportArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	receipt := m.receipt(KindReport, args.Claim, args.Report, args.ResultRef)
+	if stage.has(receipt) {
+		return nil
+	}
+	if err := m.checkHolder(stage, args.Claim); err != nil {
+		if ReasonOf(err) == ClaimLost && stage.has(m.receipt(KindClaim, args.Claim)) {
+			return m.keepLateReport(stage, args)
+		}
+		return err
+	}
+	if err := stage.requireStatus("reported", InProgress); err != nil {
+		return err
+	}
+
+	stage.keep(receipt)
+	stage.Report, stage.ResultRef, stage.Diff, stage.CheckResults = args.Report, args.ResultRef, args.Diff, args.Checks
+	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
+	stage.RemarksOpen = false
+	stage.Setbacks.endStreaks()
+	entry := m.shift(m.Actor, stage, Review, KindReport, args.Report)
+	entry.Meta.ResultRef, entry.Meta.Checks = args.ResultRef, args.Checks
+	m.charge(entry, args.Usage)
+	m.settle()
+	return nil
+}
+
+// keepLateReport saves the work of a holder whose claim has ended, and still refuses the move.
+func (m *Move) keepLateReport(stage *Stage, args *DetailedReportArgs) error {
+	if receipt := m.receipt(KindComment, args.Claim, args.Report); !stage.has(receipt) {
+		stage.keep(receipt)
+		entry := m.record(m.Actor, stage, KindComment, args.Report)
+		entry.Meta.Late, entry.Meta.ResultRef = true, args.ResultRef
+		m.keptLateReport = true
+	}
+	return Refuse(ClaimLost, "your claim on %s has ended; the text of your report is kept as a comment in the journal", stage.name())
+}

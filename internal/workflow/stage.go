@@ -1,0 +1,139 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// StageStatus is a state in the diagram of docs/architecture.md.
+type StageStatus string
+
+// The statuses of a stage.
+const (
+	Pending    StageStatus = "pending"
+	Ready      StageStatus = "ready"
+	InProgress StageStatus = "in_progress"
+	Review     StageStatus = "review"
+	Rework     StageStatus = "rework"
+	Blocked    StageStatus = "blocked"
+	Done       StageStatus = "done"
+	Cancelled  StageStatus = "cancelled"
+)
+
+// Open reports a stage that is neither done nor cancelled.
+func (s StageStatus) Open() bool { return s != Done && s != Cancelled }
+
+// Active reports an open stage whose turn it is. A task has at most one.
+func (s StageStatus) Active() bool { return s.Open() && s != Pending }
+
+// ReviewMode says who judges a stage.
+type ReviewMode string
+
+// The review modes.
+const (
+	Auto  ReviewMode = "auto"
+	Human ReviewMode = "human"
+)
+
+// StagePlan is what a task's author wrote about a stage.
+type StagePlan struct {
+	Title      string     `json:"title"`
+	Brief      string     `json:"brief"`
+	Acceptance string     `json:"acceptance"`
+	ReviewMode ReviewMode `json:"review_mode" enum:"auto,human"`
+	Checks     []string   `json:"checks"`
+}
+
+// Equal reports whether both say the same.
+func (p StagePlan) Equal(other StagePlan) bool {
+	return p.Title == other.Title && p.Brief == other.Brief && p.Acceptance == other.Acceptance &&
+		p.ReviewMode == other.ReviewMode && slices.Equal(p.Checks, other.Checks)
+}
+
+// Stage is one step of a task, done by one claim at a time and then judged.
+type Stage struct {
+	ID       int64 `json:"id"`
+	Position int   `json:"position"`
+	StagePlan
+	Status        StageStatus   `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
+	Assignee      string        `json:"assignee"`
+	Attempt       int           `json:"attempt"`
+	Report        string        `json:"report"`
+	ResultRef     string        `json:"result_ref"`
+	Diff          string        `json:"diff,omitempty" doc:"Only in a review's package, and when this stage was asked for"`
+	CheckResults  []CheckResult `json:"check_results,omitempty"`
+	ReworkRemarks string        `json:"rework_remarks,omitempty"`
+	Questions     []Question    `json:"questions,omitempty"`
+	Note          string        `json:"note,omitempty" doc:"The holder's latest progress note"`
+	StartedAt     *time.Time    `json:"started_at,omitempty"`
+	ReportedAt    *time.Time    `json:"reported_at,omitempty"`
+	FinishedAt    *time.Time    `json:"finished_at,omitempty"`
+	UpdatedAt     time.Time     `json:"updated_at" doc:"When the status last changed"`
+
+	// RemarksOpen is true from a send-back until the next report.
+	RemarksOpen bool `json:"-"`
+	// ReportAttempt is the attempt that Report belongs to, or 0.
+	ReportAttempt int `json:"-"`
+	// Workers holds the [Signature] marks of all who claimed this attempt; Authors, the reported one.
+	Workers  []string  `json:"-"`
+	Authors  []string  `json:"-"`
+	Setbacks Setbacks  `json:"-"`
+	Receipts []Receipt `json:"-"`
+}
+
+// Setbacks count towards a project's max_attempts.
+type Setbacks struct {
+	SendBacks     int `json:"send_backs,omitempty"`
+	Expiries      int `json:"expiries,omitempty"`
+	Failures      int `json:"failures,omitempty"`
+	FailedReviews int `json:"failed_reviews,omitempty"`
+}
+
+// CheckResult is the outcome of one named check.
+type CheckResult struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	Output string `json:"output,omitempty"`
+}
+
+// Question is what a blocked stage asks a person.
+type Question struct {
+	Number     int      `json:"number"`
+	Question   string   `json:"question"`
+	Options    []string `json:"options,omitempty"`
+	AskedBy    string   `json:"asked_by"`
+	Limit      Limit    `json:"limit,omitempty" doc:"Set when the system asked"`
+	Answer     string   `json:"answer"`
+	AnsweredBy string   `json:"answered_by"`
+}
+
+// OpenQuestion returns the question that the stage is blocked on, or nil.
+func (s *Stage) OpenQuestion() *Question {
+	if s.Status != Blocked {
+		return nil
+	}
+	return &s.Questions[len(s.Questions)-1]
+}
+
+func (s *Stage) started() bool { return s.StartedAt != nil }
+
+// queueStatus is where the stage waits for its next claim.
+func (s *Stage) queueStatus() StageStatus {
+	if s.RemarksOpen {
+		return Rework
+	}
+	return Ready
+}
+
+func (s *Stage) name() string { return fmt.Sprintf("stage %d", s.ID) }
+
+func (s *Stage) requireStatus(deed string, allowed ...StageStatus) error {
+	if slices.Contains(allowed, s.Status) {
+		return nil
+	}
+	return Refuse(WrongState, "%s is %s; it can be %s only when it is %s", s.name(), s.Status, deed, join(allowed, " or "))
+}
+
+// with appends to a copy, so that a clone that shares the slice is left as it was.
+func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

@@ -1,0 +1,100 @@
+package workflow
+
+import "time"
+
+// Status is a task's progress in one document, for programs that watch it.
+type Status struct {
+	TaskID           int64        `json:"task_id"`
+	Ref              TaskRef      `json:"ref"`
+	Status           TaskStatus   `json:"status"`
+	WaitingForPerson bool         `json:"waiting_for_person"`
+	Timestamp        time.Time    `json:"timestamp"`
+	CurrentStep      *Step        `json:"current_step" doc:"The first open stage, else the last; null with no stages"`
+	Checkpoints      []Checkpoint `json:"checkpoints"`
+	Resources        Resources    `json:"resources"`
+	ExecutionPath    []Transition `json:"execution_path" doc:"The latest 200 changes of a stage's status, oldest first"`
+	NextActions      []NextAction `json:"next_actions"`
+}
+
+// Step is the stage that a task is at.
+type Step struct {
+	ID       int64       `json:"id"`
+	Name     string      `json:"name"`
+	Status   StageStatus `json:"status"`
+	Progress float64     `json:"progress" doc:"The share of the task's stages that are accepted, from 0 to 1"`
+	Position int         `json:"position"`
+	Attempt  int         `json:"attempt"`
+	Note     string      `json:"note,omitempty"`
+}
+
+// Checkpoint is an accepted stage.
+type Checkpoint struct {
+	StageID    int64     `json:"stage_id"`
+	Position   int       `json:"position"`
+	Name       string    `json:"name"`
+	ResultRef  string    `json:"result_ref"`
+	AcceptedAt time.Time `json:"accepted_at"`
+}
+
+// Resources sets what a task has used against what it still may.
+type Resources struct {
+	Used      Usage     `json:"used"`
+	Available Allowance `json:"available"`
+}
+
+// Allowance is what is left before a person is asked.
+type Allowance struct {
+	Tokens   *int64 `json:"tokens" doc:"Null with no budget"`
+	Attempts int    `json:"attempts" doc:"Send-backs by agents that the current stage can still take"`
+}
+
+// Transition is one change of a stage's status.
+type Transition struct {
+	StageID   int64       `json:"stage_id"`
+	From      StageStatus `json:"from"`
+	To        StageStatus `json:"to"`
+	Attempt   int         `json:"attempt"`
+	ActorName string      `json:"actor_name"`
+	At        time.Time   `json:"at"`
+}
+
+// Status describes the task for the move's actor. path comes from the journal.
+func (m *Move) Status(path []Transition) Status {
+	task := m.Task
+	status := Status{
+		TaskID: task.ID, Ref: task.Ref, Status: task.Status, WaitingForPerson: task.WaitingForPerson, Timestamp: m.Now,
+		Checkpoints: []Checkpoint{}, Resources: Resources{Used: task.Usage}, ExecutionPath: path, NextActions: m.NextActions(),
+	}
+	for _, stage := range task.Stages {
+		if stage.Status == Done {
+			status.Checkpoints = append(status.Checkpoints, Checkpoint{stage.ID, stage.Position, stage.Title, stage.ResultRef, *stage.FinishedAt})
+		}
+	}
+	if left := task.TokensLeft(); left != nil {
+		status.Resources.Available.Tokens = new(max(0, *left))
+	}
+	stage := task.Current()
+	if stage != nil {
+		status.Resources.Available.Attempts = max(0, m.Project.MaxAttempts-stage.Setbacks.SendBacks)
+	} else if len(task.Stages) > 0 {
+		stage = task.Stages[len(task.Stages)-1]
+	}
+	if stage != nil {
+		status.CurrentStep = &Step{stage.ID, stage.Title, stage.Status, task.progress(), stage.Position, stage.Attempt, stage.Note}
+	}
+	return status
+}
+
+// progress leaves skipped stages out, except in a cancelled task, which must not look complete.
+func (t *Task) progress() float64 {
+	var done, counted float64
+	for _, stage := range t.Stages {
+		if stage.Status == Done {
+			done++
+		}
+		if stage.Status != Cancelled || t.Status == TaskCancelled {
+			counted++
+		}
+	}
+	return done / max(counted, 1)
+}

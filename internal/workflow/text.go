@@ -1,0 +1,50 @@
+package workflow
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Clean replaces what PostgreSQL cannot store, so that pasted terminal output never fails a move.
+func Clean(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Excerpt returns at most maxChars characters, the last being an ellipsis if any were dropped.
+func Excerpt(text string, maxChars int) string {
+	if utf8.RuneCountInString(text) <= maxChars {
+		return text
+	}
+	return string([]rune(text)[:maxChars-1]) + "…"
+}
+
+// Prefix returns the longest start of text that fits maxBytes without splitting a character.
+func Prefix(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
+		return text
+	}
+	for maxBytes > 0 && !utf8.RuneStart(text[maxBytes]) {
+		maxBytes--
+	}
+	return text[:maxBytes]
+}
+
+// CutMiddle fits text into maxBytes with a marker. It keeps both ends: a failure is usually last.
+func CutMiddle(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
+		return text
+	}
+	const markerRoom = 64
+	half := (maxBytes - markerRoom) / 2
+	head := Prefix(text, half)
+	tail := text[len(Prefix(text, len(text)-half)):]
+	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", head, len(text)-len(head)-len(tail), tail)
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return fmt.Sprintf("%d times", n)
+}

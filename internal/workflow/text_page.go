@@ -1,0 +1,104 @@
+package workflow
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// The parts of a task that [GetTaskArgs] can page through. Acceptance is the stage's when a stage is given.
+const (
+	PartSpec       = "spec"
+	PartAcceptance = "acceptance"
+	PartRules      = "rules"
+	PartBrief      = "brief"
+	PartReport     = "report"
+	PartRemarks    = "remarks"
+	PartQuestions  = "questions"
+	PartChecks     = "checks"
+	PartDiff       = "diff"
+	PartNote       = "note"
+	// PartEntry is followed by a journal entry's id.
+	PartEntry = "entry:"
+)
+
+// pageBytes leaves room for the rest of the result in the strictest client.
+const pageBytes = 8000
+
+// TextPage is a stretch of one long text. Offsets count characters.
+type TextPage struct {
+	Part       string `json:"part"`
+	Offset     int    `json:"offset"`
+	NextOffset *int   `json:"next_offset" doc:"Null on the last page"`
+	Total      int    `json:"total"`
+	Text       string `json:"text"`
+}
+
+// NewTextPage returns the page of text that args asks for.
+func NewTextPage(args *GetTaskArgs, text string) (*TextPage, error) {
+	characters := []rune(text)
+	if args.Offset > len(characters) {
+		return nil, RefuseField(Invalid, "offset", "is past the end: the %s has %d characters", args.Part, len(characters))
+	}
+	page := &TextPage{Part: args.Part, Offset: args.Offset, Total: len(characters), Text: Prefix(string(characters[args.Offset:]), pageBytes)}
+	if next := args.Offset + utf8.RuneCountInString(page.Text); next < page.Total {
+		page.NextOffset = &next
+	}
+	return page, nil
+}
+
+// EntryID returns the journal entry that Part names, or 0.
+func (a *GetTaskArgs) EntryID() int64 {
+	digits, named := strings.CutPrefix(a.Part, PartEntry)
+	if id, err := strconv.ParseInt(digits, 10, 64); named && err == nil {
+		return id
+	}
+	return 0
+}
+
+// Text returns the text of the task or project that args names.
+func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
+	stage, err := t.optionalStage(args.Stage)
+	if err != nil {
+		return "", err
+	}
+	texts := map[string]string{PartSpec: t.Spec, PartAcceptance: t.Acceptance, PartRules: project.Rules}
+	if stage != nil {
+		texts = map[string]string{
+			PartBrief: stage.Brief, PartAcceptance: stage.Acceptance, PartReport: stage.Report,
+			PartRemarks: stage.ReworkRemarks, PartDiff: stage.Diff, PartNote: stage.Note,
+			PartQuestions: questionsText(stage.Questions), PartChecks: checksText(stage.CheckResults),
+		}
+	}
+	text, known := texts[args.Part]
+	if !known {
+		return "", RefuseField(Invalid, "part",
+			"must be spec, acceptance, rules or entry:ID; or, with stage, brief, acceptance, report, remarks, questions, checks, diff or note")
+	}
+	return text, nil
+}
+
+// Text is the entry's body with the output of its checks.
+func (e Entry) Text() string {
+	if len(e.Meta.Checks) == 0 {
+		return e.Body
+	}
+	return e.Body + "\n\n" + checksText(e.Meta.Checks)
+}
+
+func questionsText(questions []Question) string {
+	var text strings.Builder
+	for _, q := range questions {
+		fmt.Fprintf(&text, "Question %d, from %s:\n%s\n\nAnswer:\n%s\n\n", q.Number, q.AskedBy, q.Question, q.Answer)
+	}
+	return text.String()
+}
+
+func checksText(results []CheckResult) string {
+	var text strings.Builder
+	for _, result := range results {
+		fmt.Fprintf(&text, "Check %s, passed: %t\n%s\n\n", result.Name, result.Passed, result.Output)
+	}
+	return text.String()
+}

@@ -1,0 +1,164 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Accept finishes the stage and opens the next, or finishes the task.
+func (m *Move) Accept(args *AcceptArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	receipt := m.receipt(KindAccept, m.Actor.Agent, args.Attempt, args.Note, outcomes(args.Checks))
+	if stage.has(receipt) {
+		return nil
+	}
+	if err := m.mayAccept(stage, args.Attempt); err != nil {
+		return err
+	}
+	unchecked := withoutPass(stage.Checks, args.Checks)
+	if len(unchecked) > 0 && !m.Actor.IsPerson() {
+		return Refuse(ChecksFailed, "accepting %s needs a passing result in checks for: %s", stage.name(), strings.Join(unchecked, ", "))
+	}
+
+	body := args.Note
+	if len(unchecked) > 0 {
+		body = strings.TrimSpace(body + "\n\nAccepted without the reviewer's passing result for these checks: " + strings.Join(unchecked, ", "))
+	}
+	stage.RemarksOpen = false
+	m.judge(stage, &args.Verdict, receipt, Done, KindAccept, body).Meta.Unchecked = unchecked
+	m.settle()
+	return nil
+}
+
+// Rework sends the stage back for another attempt.
+func (m *Move) Rework(args *ReworkArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	receipt := m.receipt(KindRework, m.Actor.Agent, args.Attempt, args.Remarks, outcomes(args.Checks))
+	if stage.has(receipt) {
+		return nil
+	}
+	if err := m.mayJudge(stage, args.Attempt); err != nil {
+		return err
+	}
+	m.judge(stage, &args.Verdict, receipt, Rework, KindRework, args.Remarks)
+	stage.sendBack(args.Remarks)
+	if !m.Actor.IsPerson() {
+		m.countSetback(stage, &stage.Setbacks.SendBacks, LimitSendBacks, "Agents have sent this stage back %s.")
+	}
+	m.settle()
+	return nil
+}
+
+func (m *Move) judge(stage *Stage, verdict *Verdict, receipt Receipt, to StageStatus, kind EntryKind, body string) *Entry {
+	stage.keep(receipt)
+	stage.Setbacks.endStreaks()
+	stage.CheckResults = overlaid(stage.CheckResults, verdict.Checks)
+	entry := m.shift(m.Actor, stage, to, kind, body)
+	entry.Meta.Attempt, entry.Meta.ResultRef, entry.Meta.Checks = stage.ReportAttempt, stage.ResultRef, verdict.Checks
+	m.charge(entry, verdict.Usage)
+	return entry
+}
+
+func (s *Stage) sendBack(remarks string) {
+	s.nextAttempt()
+	s.ReworkRemarks, s.RemarksOpen = remarks, true
+}
+
+func (s *Stage) nextAttempt() {
+	s.Attempt++
+	s.Workers = nil
+}
+
+func (m *Move) mayAccept(stage *Stage, attempt int) error {
+	if stage.Status != Blocked || stage.ReportAttempt == 0 {
+		return m.mayJudge(stage, attempt)
+	}
+	// A blocked stage's report is from an earlier attempt, and a person may name either.
+	if m.Actor.IsPerson() && attempt == stage.ReportAttempt {
+		attempt = stage.Attempt
+	}
+	return cmp.Or(
+		m.checkGate(stage, "accept"),
+		stage.checkAttempt(attempt),
+		m.Actor.requirePerson("accept a blocked stage"),
+		m.checkIndependent(stage),
+	)
+}
+
+func (m *Move) mayJudge(stage *Stage, attempt int) error {
+	return cmp.Or(
+		m.checkGate(stage, "judge"),
+		stage.checkAttempt(attempt),
+		stage.requireStatus("judged", Review),
+		m.checkIndependent(stage),
+	)
+}
+
+func (m *Move) checkGate(stage *Stage, verb string) error {
+	if stage.ReviewMode != Human {
+		return nil
+	}
+	return m.Actor.requireGatekeeper(m.Project.Policy, verb+" a human stage")
+}
+
+func (s *Stage) checkAttempt(attempt int) error {
+	if attempt != s.Attempt {
+		return Refuse(StaleAttempt, "the verdict is for attempt %d, but %s is at attempt %d", attempt, s.name(), s.Attempt)
+	}
+	return nil
+}
+
+// checkIndependent keeps anyone from judging their own work. The query that picks a review
+// filters by the same marks.
+func (m *Move) checkIndependent(stage *Stage) error {
+	signature := m.Actor.Signature()
+	mark := signature.Owner
+	if m.Project.Policy.Independence == IndependenceAgent {
+		mark = signature.Named
+	}
+	if !m.Actor.IsDirect() && (slices.Contains(stage.Authors, mark) || slices.Contains(stage.Workers, mark)) {
+		return Refuse(OwnWork, "you worked on this attempt of %s, so someone else has to judge it", stage.name())
+	}
+	return nil
+}
+
+// withoutPass returns the required checks that have no result, or any failing one.
+func withoutPass(required []string, results []CheckResult) []string {
+	var missing []string
+	for _, name := range required {
+		passed, failed := false, false
+		for _, result := range results {
+			if strings.EqualFold(result.Name, name) {
+				passed, failed = passed || result.Passed, failed || !result.Passed
+			}
+		}
+		if !passed || failed {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// overlaid returns the newer results, after those older ones that they do not replace.
+func overlaid(older, newer []CheckResult) []CheckResult {
+	kept := slices.DeleteFunc(slices.Clone(older), func(old CheckResult) bool {
+		return slices.ContainsFunc(newer, func(result CheckResult) bool { return strings.EqualFold(result.Name, old.Name) })
+	})
+	return append(kept, newer...)
+}
+
+// outcomes drops the output, whose timings differ when a retrying reviewer runs the checks again.
+func outcomes(results []CheckResult) []CheckResult {
+	bare := make([]CheckResult, len(results))
+	for i, result := range results {
+		bare[i] = CheckResult{Name: result.Name, Passed: result.Passed}
+	}
+	return bare
+}
