@@ -1,0 +1,31 @@
+package store
+
+import (
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// LockGraph must come before the first task's lock in a transaction that will lock a second.
+// It also keeps two edits from each closing half of a cycle.
+func (tx *Tx) LockGraph() { exec(tx, (*db.Queries).LockByName, "graph") }
+
+// OpenDependents returns the open tasks that depend on this one. Drafts count: one may be turning ready just now.
+func (tx *Tx) OpenDependents(taskID int64) ([]workflow.TaskRef, error) {
+	ids, err := fetch(tx, (*db.Queries).OpenDependents, taskID)
+	return convert(ids, workflow.TaskRefOfID), err
+}
+
+// Graph returns every dependency that can be reached from these.
+func (tx *Tx) Graph(from []workflow.Dependency) (workflow.Graph, error) {
+	rows, err := fetch(tx, (*db.Queries).ReachableDependencies, convert(from, func(d workflow.Dependency) int64 { return d.ID }))
+	graph := workflow.Graph{}
+	for _, row := range rows {
+		graph[row.TaskID] = append(graph[row.TaskID],
+			dependencyOf(db.SelectedDependenciesRow{ID: row.ID, Slug: row.Slug, Number: row.Number, Status: row.Status}))
+	}
+	return graph, err
+}
+
+func dependencyOf(row db.SelectedDependenciesRow) workflow.Dependency {
+	return workflow.Dependency{ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Project: row.Slug, Status: row.Status}
+}

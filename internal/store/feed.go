@@ -1,0 +1,24 @@
+package store
+
+import (
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// StampFeed numbers the entries that have committed since the last call, and returns how many.
+// One transaction stamps at a time, so numbers become visible in order and with no gap.
+func (tx *Tx) StampFeed() (int64, error) {
+	exec(tx, (*db.Queries).LockByName, "feed")
+	return fetch(tx, plain((*db.Queries).StampFeed), none{})
+}
+
+// FeedHead returns the number of the newest event.
+func (tx *Tx) FeedHead() (int64, error) { return fetch(tx, plain((*db.Queries).FeedHead), none{}) }
+
+// Events returns those numbered after+1 to until, of one task or with taskID 0 of all.
+func (tx *Tx) Events(slugs []string, taskID, after, until int64) ([]workflow.Event, error) {
+	rows, err := fetch(tx, (*db.Queries).FeedBetween, db.FeedBetweenParams{Slugs: slugs, TaskID: taskID, After: after, Until: until})
+	return convert(rows, func(row db.FeedBetweenRow) workflow.Event {
+		return workflow.Event{ID: row.EventID, Entry: entryOf(row.Journal, workflow.NewTaskRef(row.Slug, row.Number))}
+	}), err
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func (tx *Tx) appendEntry(e *workflow.Entry) {
+	into(tx, &e.ID, (*db.Queries).AppendEntry, db.AppendEntryParams{
+		TaskID: e.TaskID, StageID: e.StageID, Kind: e.Kind, ActorType: e.ActorType, ActorName: e.ActorName,
+		Credential: e.Credential, CredentialName: e.CredentialName, Channel: e.Channel, Body: e.Body, Meta: e.Meta, CreatedAt: e.CreatedAt,
+	})
+}
+
+// Journal returns a page of a task's journal, oldest first. One task's entries are written under
+// its lock, so their ids are in order.
+func (tx *Tx) Journal(task *workflow.Task, paging workflow.Paging) (workflow.JournalResult, error) {
+	after, err := parseCursor(paging.Cursor, cursor{})
+	if err != nil {
+		return workflow.JournalResult{}, err
+	}
+	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{TaskID: task.ID, AfterID: after.ID, RowLimit: paging.Limit + 1})
+	rows, next := page(rows, paging, func(row db.Journal) cursor { return cursor{ID: row.ID} })
+	return workflow.JournalResult{Entries: entriesOf(task, rows), NextCursor: next}, err
+}
+
+// Entry returns one entry of the task's journal.
+func (tx *Tx) Entry(task *workflow.Task, id int64) (workflow.Entry, error) {
+	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{TaskID: task.ID, AfterID: id - 1, RowLimit: 1})
+	if err != nil {
+		return workflow.Entry{}, err
+	}
+	if len(rows) == 0 || rows[0].ID != id {
+		return workflow.Entry{}, workflow.Missing("journal entry", id)
+	}
+	return entryOf(rows[0], task.Ref), nil
+}
+
+// NewestEntries returns the end of a task's journal, oldest first.
+func (tx *Tx) NewestEntries(task *workflow.Task, limit int) ([]workflow.Entry, error) {
+	rows, err := fetch(tx, (*db.Queries).NewestEntries, db.NewestEntriesParams{TaskID: task.ID, RowLimit: limit})
+	slices.Reverse(rows)
+	return entriesOf(task, rows), err
+}
+
+// NewestTransitions returns a task's last changes of a stage's status, oldest first.
+func (tx *Tx) NewestTransitions(task *workflow.Task, limit int) ([]workflow.Transition, error) {
+	rows, err := fetch(tx, (*db.Queries).NewestTransitions, db.NewestTransitionsParams{TaskID: task.ID, RowLimit: limit})
+	slices.Reverse(rows)
+	return convert(rows, func(row db.NewestTransitionsRow) workflow.Transition {
+		return workflow.Transition{
+			StageID: row.StageID, From: row.Meta.From, To: row.Meta.To, Attempt: row.Meta.Attempt, ActorName: row.ActorName, At: row.CreatedAt,
+		}
+	}), err
+}
+
+func entriesOf(task *workflow.Task, rows []db.Journal) []workflow.Entry {
+	return convert(rows, func(row db.Journal) workflow.Entry { return entryOf(row, task.Ref) })
+}
+
+func entryOf(row db.Journal, ref workflow.TaskRef) workflow.Entry {
+	return workflow.Entry{
+		ID: row.ID, TaskID: row.TaskID, TaskRef: ref, StageID: row.StageID, Kind: row.Kind,
+		ActorType: row.ActorType, ActorName: row.ActorName, Credential: row.Credential, CredentialName: row.CredentialName,
+		Channel: row.Channel, Body: row.Body, Meta: row.Meta, CreatedAt: row.CreatedAt,
+	}
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"time"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Target names a task: by itself, or by one of its stages.
+type Target struct {
+	Task  workflow.TaskRef
+	Stage int64
+}
+
+// Missing is the refusal for a target that does not exist.
+func (t Target) Missing() error {
+	if t.Stage != 0 {
+		return workflow.Missing("stage", t.Stage)
+	}
+	return workflow.Missing("task", t.Task)
+}
+
+// Loaded is a task with all that a move on it needs.
+type Loaded struct {
+	Task    *workflow.Task
+	Project workflow.Project
+	// Now is the database's time, read after any wait for the lock.
+	Now           time.Time
+	HasDependents bool
+}
+
+// Move starts a move on the task.
+func (l *Loaded) Move(actor workflow.Actor) *workflow.Move {
+	return workflow.NewMove(actor, l.Now, l.Project, l.Task)
+}
+
+// Task reads a task without locking it.
+func (tx *Tx) Task(target Target) (*Loaded, error) {
+	tx.selectTask(target)
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
+}
+
+// LockTask reads a task that nobody else can change until the transaction ends.
+func (tx *Tx) LockTask(target Target) (*Loaded, error) {
+	tx.selectTask(target)
+	exec(tx, plainExec((*db.Queries).LockSelectedTask), none{})
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
+}
+
+// Diff returns the diff of a stage's report, which is not loaded with the task.
+func (tx *Tx) Diff(stageID int64) (string, error) { return fetch(tx, (*db.Queries).StageDiff, stageID) }
+
+func (tx *Tx) selectTask(target Target) {
+	params := db.FindTaskParams{StageID: target.Stage}
+	if project, number := target.Task.Split(); project == "" {
+		params.TaskID = number
+	} else {
+		params.Project, params.Number = project, number
+	}
+	into(tx, new(int64), (*db.Queries).FindTask, params)
+}
+
+func (tx *Tx) loadSelected() (*Loaded, error) {
+	var (
+		row          db.SelectedTaskRow
+		stages       []db.SelectedStagesRow
+		dependencies []db.SelectedDependenciesRow
+	)
+	into(tx, &row, plain((*db.Queries).SelectedTask), none{})
+	into(tx, &stages, plain((*db.Queries).SelectedStages), none{})
+	into(tx, &dependencies, plain((*db.Queries).SelectedDependencies), none{})
+	if err := tx.Flush(); err != nil {
+		return nil, err
+	}
+	task := taskOf(row.Task, row.Project.Slug)
+	task.Stages = convert(stages, stageOf)
+	task.Dependencies = convert(dependencies, dependencyOf)
+	return &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now, HasDependents: row.HasDependents}, nil
+}
+
+func headerOf(row db.Task, project string) workflow.TaskHeader {
+	return workflow.TaskHeader{
+		ID: row.ID, Number: row.Number, Ref: workflow.NewTaskRef(project, row.Number), Project: project, Title: row.Title,
+		Priority: row.Priority, Status: row.Status, CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
+		WaitingForPerson: row.WaitingReason != nil, WaitingReason: workflow.Wait(orZero(row.WaitingReason)),
+	}
+}
+
+func taskOf(row db.Task, project string) *workflow.Task {
+	task := &workflow.Task{
+		TaskHeader: headerOf(row, project),
+		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
+		BudgetTokens: row.BudgetTokens, TokensForgiven: row.TokensForgiven, ActiveAt: row.ActiveAt,
+		Usage: workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
+	}
+	if row.ClaimToken != nil {
+		task.Claim = &workflow.Claim{
+			Token: *row.ClaimToken, Credential: *row.ClaimCredential, Holder: row.ClaimHolder,
+			LeaseSeconds: row.ClaimLeaseSeconds, ExpiresAt: row.ClaimExpiresAt,
+		}
+	}
+	return task
+}
+
+func stageOf(row db.SelectedStagesRow) *workflow.Stage {
+	return &workflow.Stage{
+		ID: row.ID, Position: row.Position,
+		StagePlan: workflow.StagePlan{Title: row.Title, Brief: row.Brief, Acceptance: row.Acceptance, ReviewMode: row.ReviewMode, Checks: row.Checks},
+		Status:    row.Status, Assignee: row.Assignee, Attempt: row.Attempt, Note: row.Note,
+		Report: row.Report, ReportAttempt: row.ReportAttempt, ResultRef: row.ResultRef, CheckResults: row.CheckResults,
+		ReworkRemarks: row.ReworkRemarks, RemarksOpen: row.RemarksOpen, Questions: row.Questions, Setbacks: row.Setbacks,
+		Workers: row.Workers, Authors: row.Authors, Receipts: row.Receipts,
+		StartedAt: row.StartedAt, ReportedAt: row.ReportedAt, FinishedAt: row.FinishedAt, UpdatedAt: row.UpdatedAt,
+	}
+}

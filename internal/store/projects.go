@@ -1,0 +1,82 @@
+package store
+
+import (
+	"time"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// InsertProject refuses a slug that is taken.
+func (tx *Tx) InsertProject(project workflow.Project) (workflow.Project, error) {
+	row, err := fetch(tx, (*db.Queries).InsertProject, projectParams(project))
+	return projectOf(row), orMissing(err, workflow.RefuseField(workflow.Conflict, "slug", "%s is taken by another project", project.Slug))
+}
+
+// UpdateProject stores a project that was read with [Tx.LockProject].
+func (tx *Tx) UpdateProject(project workflow.Project) {
+	exec(tx, (*db.Queries).UpdateProject, db.UpdateProjectParams(projectParams(project)))
+}
+
+// Project returns a project and the database's time.
+func (tx *Tx) Project(slug string) (workflow.Project, time.Time, error) {
+	row, err := fetch(tx, (*db.Queries).GetProject, slug)
+	return projectOf(row.Project), row.Now, orMissing(err, workflow.Missing("project", slug))
+}
+
+// LockProject returns a project that nobody else can change until the transaction ends.
+func (tx *Tx) LockProject(slug string) (workflow.Project, error) {
+	row, err := fetch(tx, (*db.Queries).LockProject, slug)
+	return projectOf(row), orMissing(err, workflow.Missing("project", slug))
+}
+
+// LockAndCountInProgress counts in a statement after the lock, so two claims never both see room for one.
+func (tx *Tx) LockAndCountInProgress(project workflow.Project) (workflow.Project, int, error) {
+	var row db.Project
+	into(tx, &row, (*db.Queries).LockProject, project.Slug)
+	count, err := fetch(tx, (*db.Queries).CountInProgress, project.ID)
+	return projectOf(row), count, err
+}
+
+// Projects lists those named in slugs, or all when it is nil. The same goes for slugs everywhere in this package.
+func (tx *Tx) Projects(slugs []string, withArchived bool) ([]workflow.Project, error) {
+	rows, err := fetch(tx, (*db.Queries).ListProjects, db.ListProjectsParams{Slugs: slugs, WithArchived: withArchived})
+	return convert(rows, projectOf), err
+}
+
+// OpenDependentsOfProject returns some of the open tasks in other projects that depend on this one's.
+func (tx *Tx) OpenDependentsOfProject(project workflow.Project) ([]workflow.TaskRef, error) {
+	rows, err := fetch(tx, (*db.Queries).OpenDependentsOfProject, project.ID)
+	return convert(rows, func(row db.OpenDependentsOfProjectRow) workflow.TaskRef {
+		return workflow.NewTaskRef(row.Slug, row.Number)
+	}), err
+}
+
+// DeleteProject needs [Tx.LockGraph]. It returns the project as it was once its tasks were locked.
+func (tx *Tx) DeleteProject(project workflow.Project) (workflow.Project, error) {
+	exec(tx, plainExec((*db.Queries).AllowJournalDeletion), none{})
+	exec(tx, (*db.Queries).DeleteTasksOfProject, project.ID)
+	last, err := tx.LockProject(project.Slug)
+	exec(tx, (*db.Queries).DeleteProject, project.ID)
+	exec(tx, (*db.Queries).RemoveProjectFromKeys, project.Slug)
+	return last, err
+}
+
+func projectParams(p workflow.Project) db.InsertProjectParams {
+	return db.InsertProjectParams{
+		Slug: p.Slug, Title: p.Title, Workdir: p.Workdir, RepoURL: p.RepoURL, DefaultBranch: p.DefaultBranch, Rules: p.Rules,
+		Archived: p.Archived, Paused: p.Paused, MaxActive: p.MaxActive, DefaultLeaseSeconds: p.DefaultLeaseSeconds,
+		StaleAfterSeconds: p.StaleAfterSeconds, MaxAttempts: p.MaxAttempts,
+		Independence: p.Policy.Independence, HumanReview: p.Policy.HumanReview, LastStageHuman: p.Policy.LastStageHuman,
+	}
+}
+
+func projectOf(row db.Project) workflow.Project {
+	return workflow.Project{
+		ID: row.ID, Slug: row.Slug, Title: row.Title, Workdir: row.Workdir, RepoURL: row.RepoURL, DefaultBranch: row.DefaultBranch,
+		Rules: row.Rules, Archived: row.Archived, Paused: row.Paused, MaxActive: row.MaxActive,
+		DefaultLeaseSeconds: row.DefaultLeaseSeconds, StaleAfterSeconds: row.StaleAfterSeconds, MaxAttempts: row.MaxAttempts,
+		Policy:    workflow.Policy{Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman},
+		CreatedAt: row.CreatedAt,
+	}
+}

@@ -1,0 +1,20 @@
+-- name: ClearDependencies :exec
+DELETE FROM dependencies WHERE task_id = $1;
+
+-- name: InsertDependency :exec
+INSERT INTO dependencies (task_id, depends_on_id) VALUES ($1, $2);
+
+-- name: OpenDependents :many
+SELECT t.id FROM dependencies d JOIN tasks t ON t.id = d.task_id
+WHERE d.depends_on_id = $1 AND t.status NOT IN ('done', 'cancelled')
+ORDER BY t.id;
+
+-- name: ReachableDependencies :many
+WITH RECURSIVE reached AS (
+    SELECT d.task_id, d.depends_on_id FROM dependencies d WHERE d.task_id = ANY (@task_ids::bigint[])
+    UNION
+    SELECT d.task_id, d.depends_on_id FROM dependencies d JOIN reached r ON d.task_id = r.depends_on_id
+)
+SELECT reached.task_id, t.id, p.slug, t.number, t.status
+FROM reached JOIN tasks t ON t.id = reached.depends_on_id JOIN projects p ON p.id = t.project_id
+ORDER BY t.id;

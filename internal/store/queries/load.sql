@@ -1,0 +1,30 @@
+-- name: FindTask :one
+SELECT select_task(t.id) FROM tasks t
+WHERE t.id = coalesce(
+    (SELECT n.id FROM tasks n JOIN projects p ON p.id = n.project_id WHERE p.slug = @project AND n.number = @number),
+    (SELECT s.task_id FROM stages s WHERE s.id = @stage_id),
+    @task_id::bigint);
+
+-- name: LockSelectedTask :exec
+-- NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
+SELECT 1 FROM tasks WHERE id = selected_task() FOR NO KEY UPDATE;
+
+-- name: SelectedTask :one
+SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now,
+       EXISTS (SELECT 1 FROM dependencies d WHERE d.depends_on_id = t.id) AS has_dependents
+FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE t.id = selected_task();
+
+-- name: SelectedStages :many
+SELECT id, position, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
+       result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
+       started_at, reported_at, finished_at, updated_at
+FROM stages WHERE task_id = selected_task() ORDER BY position;
+
+-- name: SelectedDependencies :many
+SELECT t.id, p.slug, t.number, t.status
+FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
+WHERE d.task_id = selected_task() ORDER BY t.id;
+
+-- name: StageDiff :one
+SELECT diff FROM stages WHERE id = $1;

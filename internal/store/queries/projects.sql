@@ -1,0 +1,46 @@
+-- name: InsertProject :one
+INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
+                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+ON CONFLICT (slug) DO NOTHING
+RETURNING *;
+
+-- name: UpdateProject :exec
+UPDATE projects
+SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
+    default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
+    last_stage_human = $15
+WHERE slug = $1;
+
+-- name: GetProject :one
+SELECT sqlc.embed(projects), clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1;
+
+-- name: LockProject :one
+SELECT * FROM projects WHERE slug = $1 FOR NO KEY UPDATE;
+
+-- name: ListProjects :many
+SELECT * FROM projects
+WHERE (@with_archived::boolean OR NOT archived) AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[]))
+ORDER BY slug;
+
+-- name: CountInProgress :one
+SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND claim_token IS NOT NULL AND active_status = 'in_progress';
+
+-- name: OpenDependentsOfProject :many
+SELECT DISTINCT p.slug, t.number
+FROM tasks needed
+JOIN dependencies d ON d.depends_on_id = needed.id
+JOIN tasks t ON t.id = d.task_id
+JOIN projects p ON p.id = t.project_id
+WHERE needed.project_id = $1 AND t.project_id <> $1 AND t.status NOT IN ('done', 'cancelled')
+ORDER BY 1, 2
+LIMIT 10;
+
+-- name: AllowJournalDeletion :exec
+SELECT set_config('baton.deleting_project', 'on', true);
+
+-- name: DeleteTasksOfProject :exec
+DELETE FROM tasks WHERE project_id = $1;
+
+-- name: DeleteProject :exec
+DELETE FROM projects WHERE id = $1;

@@ -1,0 +1,40 @@
+-- name: NumberNewTask :one
+INSERT INTO task_numbers (project_id, last_number) VALUES ($1, 1)
+ON CONFLICT (project_id) DO UPDATE SET last_number = task_numbers.last_number + 1
+RETURNING last_number, nextval('tasks_id_seq')::bigint AS id;
+
+-- name: NewStageIDs :many
+SELECT nextval('stages_id_seq')::bigint FROM generate_series(1, @count::integer);
+
+-- name: PutTaskPlan :exec
+INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, branch, budget_tokens, version, created_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+ON CONFLICT (id) DO UPDATE
+SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10;
+
+-- name: SetTaskState :exec
+UPDATE tasks
+SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
+    stage_id = $8, active_status = $9, offer = $10, rank = $11, waiting_reason = $12,
+    claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
+    active_at = $18, updated_at = $19
+WHERE id = $1;
+
+-- name: PutStagePlan :exec
+INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8;
+
+-- name: SetStageState :exec
+-- A null report or diff is left as it is, so that a long one is written once.
+UPDATE stages
+SET status = @status, assignee = @assignee, attempt = @attempt, note = @note,
+    report = coalesce(sqlc.narg(report), report), diff = coalesce(sqlc.narg(diff), diff),
+    report_attempt = @report_attempt, result_ref = @result_ref, check_results = @check_results,
+    rework_remarks = @rework_remarks, remarks_open = @remarks_open, questions = @questions, setbacks = @setbacks,
+    workers = @workers, authors = @authors, receipts = @receipts,
+    started_at = @started_at, reported_at = @reported_at, finished_at = @finished_at, updated_at = @updated_at
+WHERE id = @id;
+
+-- name: DeleteStage :exec
+DELETE FROM stages WHERE id = $1;

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Why [Tx.LockNext] found no task.
+var (
+	ErrNothingOffered = errors.New("nothing is on offer")
+	ErrContended      = errors.New("all that is on offer is locked by others")
+)
+
+// LockNext locks the first task in the queue that has this offer for the actor. It never waits for a lock.
+func (tx *Tx) LockNext(offer workflow.Offer, actor workflow.Actor, slugs []string) (*Loaded, error) {
+	var ended bool
+	var work db.LockNextWorkRow
+	var review db.LockNextReviewRow
+	into(tx, &ended, (*db.Queries).CredentialHasEnded, actor.Credential)
+	if offer == workflow.OfferWork {
+		into(tx, &work, (*db.Queries).LockNextWork, slugs)
+	} else {
+		signature := actor.Signature()
+		into(tx, &review, (*db.Queries).LockNextReview, db.LockNextReviewParams{Slugs: slugs, Owner: signature.Owner, Named: signature.Named})
+	}
+	loaded, err := tx.loadSelected()
+	switch {
+	case ended:
+		return nil, workflow.Refuse(workflow.Unauthenticated, "your credential has expired or was revoked")
+	case !errors.Is(err, pgx.ErrNoRows):
+		return loaded, err
+	case work.Offered || review.Offered:
+		return nil, ErrContended
+	default:
+		return nil, ErrNothingOffered
+	}
+}
+
+// LapsedClaim is a claim that was due to end when it was read. It may have ended or been renewed since.
+type LapsedClaim struct {
+	Task  workflow.TaskRef
+	Token string
+	// Orphaned means that its credential has ended; otherwise its lease has.
+	Orphaned bool
+}
+
+// LapsedClaims takes no lock.
+func (tx *Tx) LapsedClaims() ([]LapsedClaim, error) {
+	rows, err := fetch(tx, plain((*db.Queries).LapsedClaims), none{})
+	return convert(rows, func(row db.LapsedClaimsRow) LapsedClaim {
+		return LapsedClaim{Task: workflow.TaskRefOfID(row.ID), Token: row.ClaimToken, Orphaned: row.Orphaned}
+	}), err
+}
+
+// Queue returns a page of the active stages of projects that are not archived.
+func (tx *Tx) Queue(slugs []string, paging workflow.Paging) (workflow.QueueResult, error) {
+	var result workflow.QueueResult
+	after, err := parseCursor(paging.Cursor, cursor{Rank: -1})
+	if err != nil {
+		return result, err
+	}
+	var counts []db.CountQueueRow
+	into(tx, &counts, (*db.Queries).CountQueue, slugs)
+	rows, err := fetch(tx, (*db.Queries).ListQueue, db.ListQueueParams{Slugs: slugs, AfterRank: after.Rank, AfterID: after.ID, RowLimit: paging.Limit + 1})
+	if err != nil {
+		return result, err
+	}
+
+	byStatus := map[workflow.StageStatus]int{}
+	for _, row := range counts {
+		byStatus[workflow.StageStatus(row.Status)] = row.Count
+	}
+	result.Counts = workflow.QueueCounts{
+		Rework: byStatus[workflow.Rework], Ready: byStatus[workflow.Ready], InProgress: byStatus[workflow.InProgress],
+		Review: byStatus[workflow.Review], Blocked: byStatus[workflow.Blocked],
+	}
+	rows, result.NextCursor = page(rows, paging, func(row db.ListQueueRow) cursor { return cursor{row.Rank, row.TaskID} })
+	result.Stages = convert(rows, queuedStageOf)
+	return result, nil
+}
+
+func queuedStageOf(row db.ListQueueRow) workflow.QueuedStage {
+	return workflow.QueuedStage{
+		StageSummary: workflow.StageSummary{
+			ID: row.ID, Position: row.Position, Title: row.Title, Status: row.Status,
+			ReviewMode: row.ReviewMode, Attempt: row.Attempt, Assignee: row.Assignee,
+		},
+		TaskID: row.TaskID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), TaskTitle: row.TaskTitle, Project: row.Slug,
+		Priority: row.Priority, WaitingForPerson: row.WaitingReason != nil,
+		Holder: row.ClaimHolder, LeaseExpiresAt: row.ClaimExpiresAt, Since: row.UpdatedAt,
+	}
+}

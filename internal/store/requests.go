@@ -1,0 +1,45 @@
+package store
+
+import (
+	"fmt"
+
+	"github.com/batonqueue/baton/internal/store/db"
+)
+
+// Request identifies a call that its caller may repeat.
+type Request struct {
+	Credential string
+	Operation  string
+	RequestID  string
+}
+
+func (tx *Tx) lockRequest(request Request) {
+	exec(tx, (*db.Queries).LockByName, fmt.Sprintf("request %q", request))
+}
+
+// FirstResult returns what the request answered before, or nil. A repeat that races with the
+// first call waits for it.
+func (tx *Tx) FirstResult(request Request) ([]byte, error) {
+	tx.lockRequest(request)
+	result, err := fetch(tx, (*db.Queries).RepeatRequest, db.RepeatRequestParams(request))
+	return result, orMissing(err, nil)
+}
+
+// Remember keeps the result for 24 hours.
+func (tx *Tx) Remember(request Request, result []byte) {
+	exec(tx, (*db.Queries).RememberRequest, db.RememberRequestParams{
+		Credential: request.Credential, Operation: request.Operation, RequestID: request.RequestID, Result: result,
+	})
+}
+
+// Forget drops the request's result, unless a repeat has been given it. It reports whether it did.
+func (tx *Tx) Forget(request Request) (bool, error) {
+	tx.lockRequest(request)
+	dropped, err := fetch(tx, (*db.Queries).ForgetUnrepeatedRequest, db.ForgetUnrepeatedRequestParams(request))
+	return dropped > 0, err
+}
+
+// DeleteOldRequests returns how many results were past their 24 hours.
+func (tx *Tx) DeleteOldRequests() (int64, error) {
+	return fetch(tx, plain((*db.Queries).DeleteOldRequests), none{})
+}

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"reflect"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Save stores what the move changed, with its journal entries. A new task and new stages get their
+// ids at once; entries get theirs at the next flush.
+func (tx *Tx) Save(m *workflow.Move) error {
+	task, before := m.Task, m.Before
+	if before == nil {
+		before = &workflow.Task{}
+	}
+	if err := tx.assignIDs(m); err != nil {
+		return err
+	}
+	if task.Version != before.Version {
+		tx.savePlan(m.Project, before, task)
+	}
+	// The index that allows one active stage is checked row by row, so the old one has to go first.
+	for _, active := range []bool{false, true} {
+		for _, stage := range task.Stages {
+			if old := before.Stage(stage.ID); stage.Status.Active() == active && !reflect.DeepEqual(old, stage) {
+				tx.saveStageState(old, stage)
+			}
+		}
+	}
+	if !reflect.DeepEqual(before, task) {
+		tx.saveTaskState(task)
+	}
+	for _, entry := range m.Journal() {
+		tx.appendEntry(entry)
+	}
+	return nil
+}
+
+func (tx *Tx) assignIDs(m *workflow.Move) error {
+	var fresh []*workflow.Stage
+	for _, stage := range m.Task.Stages {
+		if stage.ID == 0 {
+			fresh = append(fresh, stage)
+		}
+	}
+	if m.Task.ID != 0 && len(fresh) == 0 {
+		return nil
+	}
+	var numbered db.NumberNewTaskRow
+	if m.Task.ID == 0 {
+		into(tx, &numbered, (*db.Queries).NumberNewTask, m.Project.ID)
+	}
+	ids, err := fetch(tx, (*db.Queries).NewStageIDs, len(fresh))
+	if err != nil {
+		return err
+	}
+	if m.Task.ID == 0 {
+		m.Task.ID, m.Task.Number, m.Task.Ref = numbered.ID, numbered.LastNumber, workflow.NewTaskRef(m.Project.Slug, numbered.LastNumber)
+	}
+	for i, stage := range fresh {
+		stage.ID = ids[i]
+	}
+	return nil
+}
+
+func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
+	exec(tx, (*db.Queries).PutTaskPlan, db.PutTaskPlanParams{
+		ID: task.ID, ProjectID: project.ID, Number: task.Number, Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance,
+		Priority: task.Priority, Branch: task.Branch, BudgetTokens: task.BudgetTokens, Version: task.Version, CreatedAt: task.CreatedAt,
+	})
+	if !task.SameDependencies(before) {
+		exec(tx, (*db.Queries).ClearDependencies, task.ID)
+		for _, dependency := range task.Dependencies {
+			exec(tx, (*db.Queries).InsertDependency, db.InsertDependencyParams{TaskID: task.ID, DependsOnID: dependency.ID})
+		}
+	}
+	for _, old := range before.Stages {
+		if task.Stage(old.ID) == nil {
+			exec(tx, (*db.Queries).DeleteStage, old.ID)
+		}
+	}
+	for _, stage := range task.Stages {
+		if old := before.Stage(stage.ID); old == nil || old.Position != stage.Position || !old.Equal(stage.StagePlan) {
+			exec(tx, (*db.Queries).PutStagePlan, db.PutStagePlanParams{
+				ID: stage.ID, TaskID: task.ID, Position: stage.Position, Title: stage.Title, Brief: stage.Brief,
+				Acceptance: stage.Acceptance, ReviewMode: stage.ReviewMode, Checks: stage.Checks, UpdatedAt: stage.UpdatedAt,
+			})
+		}
+	}
+}
+
+func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
+	if old == nil && stage.Status == workflow.Pending {
+		return
+	}
+	params := db.SetStageStateParams{
+		ID: stage.ID, Status: stage.Status, Assignee: stage.Assignee, Attempt: stage.Attempt, Note: stage.Note,
+		ReportAttempt: stage.ReportAttempt, ResultRef: stage.ResultRef, CheckResults: stage.CheckResults,
+		ReworkRemarks: stage.ReworkRemarks, RemarksOpen: stage.RemarksOpen, Questions: stage.Questions, Setbacks: stage.Setbacks,
+		Workers: stage.Workers, Authors: stage.Authors, Receipts: stage.Receipts,
+		StartedAt: stage.StartedAt, ReportedAt: stage.ReportedAt, FinishedAt: stage.FinishedAt, UpdatedAt: stage.UpdatedAt,
+	}
+	if old != nil && old.ReportAttempt != stage.ReportAttempt {
+		params.Report, params.Diff = new(stage.Report), new(stage.Diff)
+	}
+	exec(tx, (*db.Queries).SetStageState, params)
+}
+
+func (tx *Tx) saveTaskState(task *workflow.Task) {
+	params := db.SetTaskStateParams{
+		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensForgiven,
+		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
+		Offer: nullable(task.Offer()), Rank: task.Rank(), WaitingReason: nullable(task.WaitingReason),
+		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt,
+	}
+	if stage := task.Current(); stage != nil {
+		params.StageID = &stage.ID
+		if stage.Status.Active() {
+			params.ActiveStatus = nullable(stage.Status)
+		}
+	}
+	if claim := task.Claim; claim != nil {
+		params.ClaimToken, params.ClaimCredential, params.ClaimHolder = &claim.Token, &claim.Credential, claim.Holder
+		params.ClaimLeaseSeconds, params.ClaimExpiresAt = claim.LeaseSeconds, claim.ExpiresAt
+	}
+	exec(tx, (*db.Queries).SetTaskState, params)
+}

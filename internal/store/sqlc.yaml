@@ -1,0 +1,33 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: ../../migrations
+    queries: queries
+    gen:
+      go:
+        package: db
+        out: db
+        sql_package: pgx/v5
+        emit_pointers_for_null_types: true
+        omit_unused_structs: true
+        initialisms: [id, url, usd]
+        overrides:
+          - {db_type: pg_catalog.int4, go_type: int}
+          - {db_type: integer, go_type: int}
+          - {db_type: timestamptz, go_type: time.Time}
+          - {db_type: timestamptz, nullable: true, go_type: {import: time, type: Time, pointer: true}}
+          - {column: journal.meta, go_type: {import: &workflow github.com/batonqueue/baton/internal/workflow, type: Meta}}
+          - {column: stages.setbacks, go_type: {import: *workflow, type: Setbacks}}
+          - {column: stages.questions, go_type: {import: *workflow, type: Question, slice: true}}
+          - {column: stages.check_results, go_type: {import: *workflow, type: CheckResult, slice: true}}
+          - {column: stages.receipts, go_type: {import: *workflow, type: Receipt, slice: true}}
+          - {column: stages.status, go_type: {import: *workflow, type: StageStatus}}
+          - {column: stages.review_mode, go_type: {import: *workflow, type: ReviewMode}}
+          - {column: tasks.status, go_type: {import: *workflow, type: TaskStatus}}
+          - {column: tasks.priority, go_type: {import: *workflow, type: Priority}}
+          - {column: journal.kind, go_type: {import: *workflow, type: EntryKind}}
+          - {column: journal.actor_type, go_type: {import: *workflow, type: ActorType}}
+          - {column: journal.channel, go_type: {import: *workflow, type: Channel}}
+          - {column: projects.independence, go_type: {import: *workflow, type: Independence}}
+          - {column: projects.human_review, go_type: {import: *workflow, type: HumanReview}}
+          - {column: keys.scopes, go_type: {import: *workflow, type: Scope, slice: true}}

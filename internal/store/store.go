@@ -1,0 +1,90 @@
+// Package store keeps Baton's data in PostgreSQL. It holds no rule.
+//
+// Locks are taken in one order, which is why moves cannot deadlock: the graph, a request id,
+// tasks, and last a project. Only the holder of the graph lock may wait for a second task.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	defaultPoolSize = 16
+	connectTimeout  = 3 * time.Second
+	oldestVersion   = 15
+)
+
+// Store is a pool of connections to Baton's database.
+type Store struct {
+	pool *pgxpool.Pool
+}
+
+// Open connects to PostgreSQL. The schema is left as it is; see [Store.Migrate].
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's message can quote the password.
+		return nil, errors.New("the database URL is not valid; write it as postgres://user:password@host:5432/database")
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultPoolSize
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	params := config.ConnConfig.RuntimeParams
+	params["application_name"] = "baton"
+	// A frozen replica must not hold a task's lock for ever.
+	params["idle_in_transaction_session_timeout"] = "30s"
+
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	if err := checkServer(ctx, pool); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &Store{pool: pool}, nil
+}
+
+func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
+	var major int
+	var encoding string
+	err := pool.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding')").Scan(&major, &encoding)
+	switch {
+	case err != nil:
+		return fmt.Errorf("connect to the database: %w", err)
+	case major < oldestVersion:
+		return fmt.Errorf("the database runs PostgreSQL %d; Baton needs %d or later", major, oldestVersion)
+	case encoding != "UTF8":
+		return fmt.Errorf("the database's encoding is %s; Baton needs UTF8", encoding)
+	default:
+		return nil
+	}
+}
+
+// Close waits for running transactions and closes the connections.
+func (s *Store) Close() { s.pool.Close() }
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	if err := s.pool.Ping(ctx); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+func unavailable(cause error) error {
+	return &workflow.Refusal{Reason: workflow.Unavailable, Detail: "the database cannot be reached just now", Cause: cause}
+}

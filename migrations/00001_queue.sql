@@ -1,0 +1,201 @@
+-- +goose Up
+
+CREATE TABLE projects (
+    id                    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    slug                  text NOT NULL UNIQUE,
+    title                 text NOT NULL,
+    workdir               text NOT NULL,
+    repo_url              text NOT NULL,
+    default_branch        text NOT NULL,
+    rules                 text NOT NULL,
+    archived              boolean NOT NULL,
+    paused                boolean NOT NULL,
+    max_active            integer NOT NULL,
+    default_lease_seconds integer NOT NULL,
+    stale_after_seconds   integer NOT NULL,
+    max_attempts          integer NOT NULL,
+    independence          text NOT NULL CHECK (independence IN ('credential', 'agent')),
+    human_review          text NOT NULL CHECK (human_review IN ('any', 'direct')),
+    last_stage_human      boolean NOT NULL,
+    created_at            timestamptz NOT NULL DEFAULT now()
+);
+
+-- Apart from projects, so that numbering a task never waits for a claim that holds the project's row.
+CREATE TABLE task_numbers (
+    project_id  bigint PRIMARY KEY REFERENCES projects ON DELETE CASCADE,
+    last_number bigint NOT NULL
+);
+
+-- A task's row is the lock for everything about the task, and its entry in the queue.
+CREATE TABLE tasks (
+    id                  bigserial PRIMARY KEY,
+    project_id          bigint NOT NULL REFERENCES projects,
+    number              bigint NOT NULL,
+    title               text NOT NULL,
+    spec                text NOT NULL,
+    acceptance          text NOT NULL,
+    priority            text NOT NULL CHECK (priority IN ('low', 'normal', 'high')),
+    branch              text NOT NULL,
+    budget_tokens       bigint NOT NULL,
+    version             integer NOT NULL,
+    status              text NOT NULL DEFAULT 'draft'
+        CHECK (status IN ('draft', 'waiting', 'ready', 'in_progress', 'review', 'done', 'cancelled')),
+    input_tokens        bigint NOT NULL DEFAULT 0,
+    output_tokens       bigint NOT NULL DEFAULT 0,
+    cost_usd            double precision NOT NULL DEFAULT 0,
+    seconds             double precision NOT NULL DEFAULT 0,
+    tokens_forgiven     bigint NOT NULL DEFAULT 0,
+    -- Derived from the stages by each move, so that the queue is read without them.
+    stage_id            bigint,
+    active_status       text,
+    offer               text CHECK (offer IN ('work', 'review')),
+    rank                integer NOT NULL DEFAULT 0,
+    waiting_reason      text,
+    -- A token is useless without the credential that it is bound to.
+    claim_token         text,
+    claim_credential    text,
+    claim_holder        text NOT NULL DEFAULT '',
+    claim_lease_seconds integer NOT NULL DEFAULT 0,
+    claim_expires_at    timestamptz,
+    active_at           timestamptz NOT NULL DEFAULT now(),
+    created_at          timestamptz NOT NULL,
+    updated_at          timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (project_id, number),
+    CHECK ((claim_token IS NULL) = (claim_credential IS NULL))
+);
+
+CREATE INDEX tasks_offered ON tasks (offer, project_id, rank, id) WHERE offer IS NOT NULL;
+CREATE INDEX tasks_claimed ON tasks (project_id) WHERE claim_token IS NOT NULL;
+CREATE INDEX tasks_active ON tasks (rank, id) WHERE active_status IS NOT NULL;
+CREATE INDEX tasks_waiting_for_person ON tasks (id) WHERE waiting_reason IS NOT NULL;
+
+CREATE TABLE dependencies (
+    task_id       bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    depends_on_id bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    PRIMARY KEY (task_id, depends_on_id),
+    CHECK (task_id <> depends_on_id)
+);
+
+CREATE INDEX dependencies_reversed ON dependencies (depends_on_id);
+
+CREATE TABLE stages (
+    id             bigserial PRIMARY KEY,
+    task_id        bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    position       integer NOT NULL,
+    title          text NOT NULL,
+    brief          text NOT NULL,
+    acceptance     text NOT NULL,
+    review_mode    text NOT NULL CHECK (review_mode IN ('auto', 'human')),
+    checks         text[] NOT NULL,
+    status         text NOT NULL DEFAULT 'pending'
+        CHECK (status IN ('pending', 'ready', 'in_progress', 'review', 'rework', 'blocked', 'done', 'cancelled')),
+    assignee       text NOT NULL DEFAULT '',
+    attempt        integer NOT NULL DEFAULT 1,
+    note           text NOT NULL DEFAULT '',
+    report         text NOT NULL DEFAULT '',
+    report_attempt integer NOT NULL DEFAULT 0,
+    result_ref     text NOT NULL DEFAULT '',
+    diff           text NOT NULL DEFAULT '',
+    check_results  jsonb,
+    rework_remarks text NOT NULL DEFAULT '',
+    remarks_open   boolean NOT NULL DEFAULT false,
+    questions      jsonb,
+    setbacks       jsonb NOT NULL DEFAULT '{}',
+    workers        text[],
+    authors        text[],
+    receipts       text[],
+    started_at     timestamptz,
+    reported_at    timestamptz,
+    finished_at    timestamptz,
+    updated_at     timestamptz NOT NULL,
+    UNIQUE (task_id, position) DEFERRABLE INITIALLY DEFERRED
+);
+
+CREATE UNIQUE INDEX stages_one_active ON stages (task_id)
+    WHERE status IN ('ready', 'in_progress', 'review', 'rework', 'blocked');
+
+-- stage_id has no foreign key: a draft's stage can be dropped, and the entries about it stay.
+CREATE TABLE journal (
+    id              bigserial PRIMARY KEY,
+    task_id         bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    stage_id        bigint,
+    kind            text NOT NULL,
+    actor_type      text NOT NULL CHECK (actor_type IN ('person', 'agent', 'system')),
+    actor_name      text NOT NULL,
+    credential      text NOT NULL,
+    credential_name text NOT NULL,
+    channel         text NOT NULL,
+    body            text NOT NULL,
+    meta            jsonb NOT NULL,
+    created_at      timestamptz NOT NULL
+);
+
+CREATE INDEX journal_of_task ON journal (task_id, id);
+
+-- +goose StatementBegin
+CREATE FUNCTION keep_journal() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' AND current_setting('baton.deleting_project', true) = 'on' THEN
+        RETURN NULL;
+    END IF;
+    RAISE EXCEPTION 'the journal is append-only';
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TRIGGER journal_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON journal
+    FOR EACH STATEMENT EXECUTE FUNCTION keep_journal();
+
+-- Entry ids become visible out of order, so a reader that followed them would miss some.
+-- An entry waits in feed_inbox until it has committed, and is then given its number in the feed.
+CREATE TABLE feed_inbox (entry_id bigint PRIMARY KEY);
+
+CREATE TABLE feed (
+    number   bigint PRIMARY KEY,
+    entry_id bigint NOT NULL
+);
+
+CREATE TABLE requests (
+    credential text NOT NULL,
+    operation  text NOT NULL,
+    request_id text NOT NULL,
+    result     bytea NOT NULL,
+    repeated   boolean NOT NULL DEFAULT false,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (credential, operation, request_id)
+);
+
+CREATE INDEX requests_by_age ON requests (created_at);
+
+CREATE TABLE keys (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name         text NOT NULL,
+    prefix       text NOT NULL,
+    secret_hash  bytea NOT NULL UNIQUE,
+    scopes       text[] NOT NULL,
+    projects     text[] NOT NULL,
+    created_at   timestamptz NOT NULL DEFAULT now(),
+    expires_at   timestamptz,
+    revoked_at   timestamptz,
+    last_used_at timestamptz
+);
+
+-- +goose StatementBegin
+CREATE FUNCTION credential_has_ended(credential text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF credential LIKE 'key:%' THEN
+        RETURN EXISTS (SELECT FROM keys
+                       WHERE id = split_part(credential, ':', 2)::bigint AND (revoked_at IS NOT NULL OR expires_at <= now()));
+    END IF;
+    RETURN false;
+END
+$$;
+-- +goose StatementEnd
+
+-- One statement picks and locks a task, and the next ones read it with a snapshot taken after the lock.
+-- The id passes between them in a setting of the transaction, so that all go in one round trip.
+CREATE FUNCTION select_task(id bigint) RETURNS bigint LANGUAGE sql
+    AS $$ SELECT set_config('baton.task', id::text, true)::bigint $$;
+
+CREATE FUNCTION selected_task() RETURNS bigint LANGUAGE sql STABLE
+    AS $$ SELECT nullif(current_setting('baton.task', true), '')::bigint $$;
