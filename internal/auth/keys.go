@@ -1,0 +1,92 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"strconv"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	keyPrefix = "baton_"
+	// shownChars of a secret are kept in the clear, on top of its 130 hidden bits.
+	shownChars = 4
+)
+
+// CreateKey returns the key's secret, which is stored nowhere.
+func (a *Auth) CreateKey(ctx context.Context, actor workflow.Actor, args *workflow.CreateKeyArgs) (workflow.KeyResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result workflow.KeyResult, err error) {
+		for _, slug := range args.Projects {
+			if _, _, err := tx.Project(slug); err != nil {
+				return result, err
+			}
+		}
+		prefix := keyPrefix + rand.Text()[:shownChars]
+		result.Secret = prefix + rand.Text()
+		result.Key, err = tx.InsertKey(args, prefix, hash(result.Secret))
+		return result, err
+	})
+}
+
+// Keys lists all keys.
+func (a *Auth) Keys(ctx context.Context, actor workflow.Actor, args *workflow.ListKeysArgs) (workflow.KeysResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.KeysResult, error) {
+		keys, err := tx.Keys()
+		return workflow.KeysResult{Keys: keys}, err
+	})
+}
+
+// RevokeKey ends a key and releases its claims.
+func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
+	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result workflow.KeyResult, err error) {
+		keys, err := tx.Keys()
+		if err != nil {
+			return result, err
+		}
+		id, err := findKey(keys, args.Key)
+		if err != nil {
+			return result, err
+		}
+		result.Key, err = tx.RevokeKey(id)
+		return result, err
+	})
+	if err != nil {
+		return result, err
+	}
+	return result, a.ended(ctx)
+}
+
+func findKey(keys []workflow.Key, idOrName string) (int64, error) {
+	var named []int64
+	for _, key := range keys {
+		if strconv.FormatInt(key.ID, 10) == idOrName {
+			return key.ID, nil
+		}
+		if key.Name == idOrName && key.RevokedAt == nil {
+			named = append(named, key.ID)
+		}
+	}
+	switch len(named) {
+	case 0:
+		// The argument is not repeated: it could be the secret, pasted by mistake.
+		return 0, workflow.Refuse(workflow.NotFound, "no key has this id, and no live key has this name")
+	case 1:
+		return named[0], nil
+	default:
+		return 0, workflow.RefuseField(workflow.Invalid, "key", "is the name of several keys; give one of their ids: %v", named)
+	}
+}
+
+func (a *Auth) keyActor(ctx context.Context, secret string) (workflow.Actor, error) {
+	var key workflow.Key
+	err := a.store.Write(ctx, func(tx *store.Tx) (err error) {
+		key, err = tx.UseKey(hash(secret))
+		return err
+	})
+	if err == nil && key.ID == 0 {
+		err = errUnknownCredential()
+	}
+	return key.Actor(), err
+}

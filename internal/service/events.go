@@ -1,0 +1,80 @@
+package service
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// feedWait is short so that a door can check the follower's credential again within a second.
+const feedWait = 400 * time.Millisecond
+
+// Feed follows the journal across tasks, missing no entry and repeating none.
+type Feed struct {
+	service *Service
+	slugs   []string
+	taskID  int64
+	// Position is the id of the last event that was looked at, whether or not it passed the filter.
+	Position int64
+}
+
+// Follow opens a feed.
+func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workflow.EventsArgs) (*Feed, error) {
+	// "From now" has to start after what has committed, numbered or not.
+	if err := s.publish(ctx, nil); err != nil {
+		return nil, err
+	}
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (*Feed, error) {
+		if err := checkFilter(tx, actor, args.Project); err != nil {
+			return nil, err
+		}
+		feed := &Feed{service: s, slugs: reach(actor, args.Project)}
+		if args.Task != "" {
+			loaded, err := visible(actor, store.Target{Task: args.Task}, tx.Task)
+			if err != nil {
+				return nil, err
+			}
+			feed.taskID = loaded.Task.ID
+		}
+		head, err := tx.FeedHead()
+		feed.Position = head
+		if args.After != nil {
+			// An id past the head is from before the database was restored.
+			feed.Position = min(head, *args.After)
+		}
+		return feed, err
+	})
+}
+
+// Next returns the next events, or none after a short wait. It returns io.EOF when the server shuts down.
+func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
+	grew := f.service.feedGrew.next()
+	var events []workflow.Event
+	var until int64
+	err := f.service.store.Read(ctx, func(tx *store.Tx) error {
+		head, err := tx.FeedHead()
+		if until = min(head, f.Position+workflow.MaxPageRows); err == nil && until > f.Position {
+			events, err = tx.Events(f.slugs, f.taskID, f.Position, until)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if until > f.Position {
+		f.Position = until
+		return events, nil
+	}
+	select {
+	case <-grew:
+	case <-time.After(feedWait):
+	case <-f.service.draining:
+		return nil, io.EOF
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	return nil, nil
+}

@@ -1,0 +1,38 @@
+package service
+
+import (
+	"context"
+	"errors"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// EndLapsedClaims ends the claims whose lease has run out or whose credential has ended. Each is
+// judged again under its task's lock, so a report or heartbeat that came in between stands.
+func (s *Service) EndLapsedClaims(ctx context.Context) error {
+	var lapsed []store.LapsedClaim
+	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
+		lapsed, err = tx.LapsedClaims()
+		return err
+	})
+	for _, claim := range lapsed {
+		_, failure := s.move(ctx, workflow.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
+			if claim.Orphaned {
+				m.Void(claim.Token, "The holder's credential has expired or was revoked.")
+			} else {
+				m.Expire()
+			}
+			return nil
+		})
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func (s *Service) forgetOldRequests(ctx context.Context) error {
+	return s.store.Write(ctx, func(tx *store.Tx) error {
+		_, err := tx.DeleteOldRequests()
+		return err
+	})
+}

@@ -1,0 +1,94 @@
+package service
+
+import (
+	"context"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// readTask answers a request from one snapshot of a task that the actor may see.
+func readTask[R any](ctx context.Context, s *Service, actor workflow.Actor, args workflow.Request, on *workflow.OnTask, answer func(*store.Tx, *store.Loaded) (R, error)) (R, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result R, err error) {
+		loaded, err := visible(actor, store.Target{Task: on.Task}, tx.Task)
+		if err != nil {
+			return result, err
+		}
+		return answer(tx, loaded)
+	})
+}
+
+// Task returns a task with its stages, the end of its journal, and any page of text asked for.
+func (s *Service) Task(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (workflow.TaskResult, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result workflow.TaskResult, err error) {
+		if stage := loaded.Task.Stage(args.Stage); stage != nil {
+			if stage.Diff, err = tx.Diff(stage.ID); err != nil {
+				return result, err
+			}
+		}
+		if args.Part != "" {
+			if result.Page, err = textPage(tx, loaded, args); err != nil {
+				return result, err
+			}
+		}
+		result.Task = loaded.Task.ShownTo(actor)
+		result.Task.Journal, err = tx.NewestEntries(loaded.Task, workflow.RecentEntries)
+		return result, err
+	})
+}
+
+func textPage(tx *store.Tx, loaded *store.Loaded, args *workflow.GetTaskArgs) (*workflow.TextPage, error) {
+	if id := args.EntryID(); id != 0 {
+		entry, err := tx.Entry(loaded.Task, id)
+		if err != nil {
+			return nil, err
+		}
+		return workflow.NewTextPage(args, entry.Text())
+	}
+	text, err := loaded.Task.Text(loaded.Project, args)
+	if err != nil {
+		return nil, err
+	}
+	return workflow.NewTextPage(args, text)
+}
+
+// Status returns a task's status document.
+func (s *Service) Status(ctx context.Context, actor workflow.Actor, args *workflow.StatusArgs) (workflow.Status, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.Status, error) {
+		path, err := tx.NewestTransitions(loaded.Task, workflow.MaxPageRows)
+		return loaded.Move(actor).Status(path), err
+	})
+}
+
+// Journal returns a page of a task's journal.
+func (s *Service) Journal(ctx context.Context, actor workflow.Actor, args *workflow.JournalArgs) (workflow.JournalResult, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.JournalResult, error) {
+		return tx.Journal(loaded.Task, args.Paging)
+	})
+}
+
+// Tasks returns a page of tasks.
+func (s *Service) Tasks(ctx context.Context, actor workflow.Actor, args *workflow.ListTasksArgs) (workflow.TasksResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.TasksResult, error) {
+		if err := checkFilter(tx, actor, args.Project); err != nil {
+			return workflow.TasksResult{}, err
+		}
+		return tx.Tasks(reach(actor, args.Project), args)
+	})
+}
+
+// Queue returns a page of the active stages.
+func (s *Service) Queue(ctx context.Context, actor workflow.Actor, args *workflow.QueueArgs) (workflow.QueueResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.QueueResult, error) {
+		if err := checkFilter(tx, actor, args.Project); err != nil {
+			return workflow.QueueResult{}, err
+		}
+		return tx.Queue(reach(actor, args.Project), args.Paging)
+	})
+}
+
+// Me describes the actor.
+func (s *Service) Me(_ context.Context, actor workflow.Actor, args *workflow.MeArgs) (workflow.Me, error) {
+	actor, err := workflow.Admit(actor, args)
+	return actor.Me(), err
+}

@@ -1,0 +1,85 @@
+// Package service runs each use case: admit, lock, decide, save, commit, wake whoever waits.
+// Every door calls it, with the actor as an argument.
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+)
+
+// Service is the queue as one replica offers it.
+type Service struct {
+	store *store.Store
+	log   *slog.Logger
+	// replica tells this process's notifications from those of others.
+	replica string
+
+	waiters  waiters
+	news     news
+	feedGrew broadcast
+
+	draining  chan struct{}
+	drainOnce sync.Once
+}
+
+// New returns a service. Without [Service.Run] it still makes moves, as a host command needs;
+// a running server notices those at its next poll.
+func New(st *store.Store, log *slog.Logger) *Service {
+	return &Service{
+		store: st, log: log, replica: rand.Text(),
+		news: news{pending: make(chan struct{}, 1)}, draining: make(chan struct{}),
+	}
+}
+
+// pollInterval bounds how late a lease ends, and how long a lost notification delays a waiter.
+const pollInterval = time.Second
+
+// Run does the background work until ctx ends. Every replica runs it; none is special.
+func (s *Service) Run(ctx context.Context) {
+	var group sync.WaitGroup
+	group.Go(func() { s.announceNews(ctx) })
+	group.Go(func() { s.every(ctx, pollInterval, "listen to other replicas", s.listen) })
+	group.Go(func() { s.every(ctx, pollInterval, "poll", s.poll) })
+	group.Go(func() { s.every(ctx, pollInterval, "end lapsed claims", s.EndLapsedClaims) })
+	group.Go(func() { s.every(ctx, time.Minute, "forget old request ids", s.forgetOldRequests) })
+	group.Wait()
+}
+
+// Drain answers every waiting caller, and makes later ones not wait.
+func (s *Service) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }
+
+// Draining is closed by [Service.Drain].
+func (s *Service) Draining() <-chan struct{} { return s.draining }
+
+// Ping reports whether the database answers.
+func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
+
+// every logs only the first of a run of failures, so that an outage does not flood the log.
+func (s *Service) every(ctx context.Context, pause time.Duration, name string, job func(context.Context) error) {
+	failing := false
+	for {
+		err := job(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			s.log.Warn("background work failed and will be retried", "work", name, "error", err)
+		}
+		failing = err != nil
+		if !sleep(ctx, pause) {
+			return
+		}
+	}
+}
+
+// sleep returns false if ctx ended first.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

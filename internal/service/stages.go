@@ -1,0 +1,84 @@
+package service
+
+import (
+	"context"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// moveStage is every move that names a stage.
+func moveStage[A workflow.StageRequest](ctx context.Context, s *Service, actor workflow.Actor, args A, decide func(*workflow.Move, A) error) (*workflow.Move, error) {
+	actor, err := workflow.Admit(actor, args)
+	if err != nil {
+		return nil, err
+	}
+	var refusal error
+	move, err := s.move(ctx, actor, store.Target{Stage: args.StageID()}, func(m *workflow.Move) error {
+		if refusal = decide(m, args); m.KeptLateReport() {
+			return nil
+		}
+		return refusal
+	})
+	if err != nil {
+		return nil, err
+	}
+	return move, refusal
+}
+
+func stageResult[A workflow.StageRequest](ctx context.Context, s *Service, actor workflow.Actor, args A, decide func(*workflow.Move, A) error) (workflow.StageResult, error) {
+	move, err := moveStage(ctx, s, actor, args, decide)
+	if err != nil {
+		return workflow.StageResult{}, err
+	}
+	return move.StageResult(args.StageID()), nil
+}
+
+// Heartbeat runs [workflow.Move.Heartbeat].
+func (s *Service) Heartbeat(ctx context.Context, actor workflow.Actor, args *workflow.HeartbeatArgs) (workflow.HeartbeatResult, error) {
+	move, err := moveStage(ctx, s, actor, args, (*workflow.Move).Heartbeat)
+	if err != nil {
+		return workflow.HeartbeatResult{}, err
+	}
+	return workflow.HeartbeatResult{LeaseExpiresAt: move.Task.Claim.ExpiresAt}, nil
+}
+
+// Report runs [workflow.Move.Report].
+func (s *Service) Report(ctx context.Context, actor workflow.Actor, args *workflow.DetailedReportArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Report)
+}
+
+// Block runs [workflow.Move.Block].
+func (s *Service) Block(ctx context.Context, actor workflow.Actor, args *workflow.BlockArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Block)
+}
+
+// Unblock runs [workflow.Move.Unblock].
+func (s *Service) Unblock(ctx context.Context, actor workflow.Actor, args *workflow.UnblockArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Unblock)
+}
+
+// Release runs [workflow.Move.Release].
+func (s *Service) Release(ctx context.Context, actor workflow.Actor, args *workflow.ReleaseArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Release)
+}
+
+// Accept runs [workflow.Move.Accept].
+func (s *Service) Accept(ctx context.Context, actor workflow.Actor, args *workflow.AcceptArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Accept)
+}
+
+// Rework runs [workflow.Move.Rework].
+func (s *Service) Rework(ctx context.Context, actor workflow.Actor, args *workflow.ReworkArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Rework)
+}
+
+// CancelStage runs [workflow.Move.CancelStage].
+func (s *Service) CancelStage(ctx context.Context, actor workflow.Actor, args *workflow.CancelStageArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).CancelStage)
+}
+
+// Rollback runs [workflow.Move.Rollback].
+func (s *Service) Rollback(ctx context.Context, actor workflow.Actor, args *workflow.RollbackArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Rollback)
+}

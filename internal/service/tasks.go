@@ -1,0 +1,159 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// errDryRun rolls a transaction back.
+var errDryRun = errors.New("dry run")
+
+func ignoreDryRun(err error) error {
+	if errors.Is(err, errDryRun) {
+		return nil
+	}
+	return err
+}
+
+// CreateTask runs [workflow.Create].
+func (s *Service) CreateTask(ctx context.Context, actor workflow.Actor, args *workflow.CreateTaskArgs) (result workflow.TaskResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(u *unit) (err error) {
+		if args.DryRun {
+			move, err := u.newTask(actor, args)
+			if err != nil {
+				return err
+			}
+			result.Task = move.Task.ShownTo(actor)
+			return errDryRun
+		}
+		result.Task, err = once(u, requestOf(actor, "create", args.Retryable), func() (*workflow.Task, error) {
+			move, err := u.newTask(actor, args)
+			if err != nil {
+				return nil, err
+			}
+			err = u.save(move)
+			return move.Task.ShownTo(actor), err
+		})
+		return err
+	})
+	return result, ignoreDryRun(err)
+}
+
+func (u *unit) newTask(actor workflow.Actor, args *workflow.CreateTaskArgs) (*workflow.Move, error) {
+	dependencies, err := u.lockDependencies(actor, args.DependsOn)
+	if err != nil {
+		return nil, err
+	}
+	project, now, err := visibleProject(u.Tx, actor, args.Project)
+	if err != nil {
+		return nil, err
+	}
+	return workflow.Create(actor, now, project, args, dependencies)
+}
+
+// lockDependencies keeps them from closing or reopening before they can see their new dependent.
+func (u *unit) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef) ([]workflow.Dependency, error) {
+	var dependencies []workflow.Dependency
+	for i, ref := range refs {
+		if err := u.needGraph(); err != nil {
+			return nil, err
+		}
+		loaded, err := u.lock(actor, store.Target{Task: ref})
+		if workflow.ReasonOf(err) == workflow.NotFound {
+			return nil, workflow.RefuseField(workflow.Invalid, fmt.Sprintf("depends_on[%d]", i), "names %s, and there is no such task", ref)
+		}
+		if err != nil {
+			return nil, err
+		}
+		task := loaded.Task
+		dependencies = append(dependencies, workflow.Dependency{ID: task.ID, Ref: task.Ref, Project: task.Project, Status: task.Status})
+	}
+	slices.SortFunc(dependencies, func(a, b workflow.Dependency) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.Compact(dependencies), nil
+}
+
+// UpdateTask runs [workflow.Move.Edit].
+func (s *Service) UpdateTask(ctx context.Context, actor workflow.Actor, args *workflow.UpdateTaskArgs) (result workflow.TaskResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	var edited *workflow.Move
+	err = s.write(ctx, func(u *unit) error {
+		_, err := u.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error {
+			edited = m
+			if err := u.edit(m, args); err != nil || !args.DryRun {
+				return err
+			}
+			return errDryRun
+		})
+		return err
+	})
+	if err := ignoreDryRun(err); err != nil {
+		return result, err
+	}
+	return workflow.TaskResult{Task: edited.Task.ShownTo(actor)}, nil
+}
+
+func (u *unit) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
+	dependencies, err := u.lockDependencies(m.Actor, args.DependsOn)
+	if err != nil {
+		return err
+	}
+	if err := m.Edit(args, dependencies); err != nil || len(dependencies) == 0 {
+		return err
+	}
+	graph, err := u.Graph(m.Task.Dependencies)
+	if err != nil {
+		return err
+	}
+	return m.CheckNoCycle(graph)
+}
+
+// ReadyTask runs [workflow.Move.Ready].
+func (s *Service) ReadyTask(ctx context.Context, actor workflow.Actor, args *workflow.ReadyTaskArgs) (workflow.TaskResult, error) {
+	return s.moveTask(ctx, actor, args, &args.OnTask, (*workflow.Move).Ready)
+}
+
+// CancelTask runs [workflow.Move.Cancel].
+func (s *Service) CancelTask(ctx context.Context, actor workflow.Actor, args *workflow.CancelTaskArgs) (workflow.TaskResult, error) {
+	return s.moveTask(ctx, actor, args, &args.OnTask, func(m *workflow.Move) error { return m.Cancel(args) })
+}
+
+func (s *Service) moveTask(ctx context.Context, actor workflow.Actor, args workflow.Request, on *workflow.OnTask, decide func(*workflow.Move) error) (workflow.TaskResult, error) {
+	actor, err := workflow.Admit(actor, args)
+	if err != nil {
+		return workflow.TaskResult{}, err
+	}
+	move, err := s.move(ctx, actor, store.Target{Task: on.Task}, decide)
+	if err != nil {
+		return workflow.TaskResult{}, err
+	}
+	return workflow.TaskResult{Task: move.Task.ShownTo(actor)}, nil
+}
+
+// Comment runs [workflow.Move.Comment].
+func (s *Service) Comment(ctx context.Context, actor workflow.Actor, args *workflow.CommentArgs) (result workflow.EntryResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(u *unit) (err error) {
+		result.Entry, err = once(u, requestOf(actor, "comment", args.Retryable), func() (*workflow.Entry, error) {
+			move, err := u.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error { return m.Comment(args) })
+			if err != nil {
+				return nil, err
+			}
+			return move.Journal()[0], nil
+		})
+		return err
+	})
+	return result, err
+}
