@@ -1,0 +1,131 @@
+package localdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+const (
+	// port is only part of the socket's name.
+	port       = "5432"
+	socketName = ".s.PGSQL." + port
+	// maxSocketPath is the lowest limit among the supported systems.
+	maxSocketPath = 103
+	clusterName   = "cluster"
+)
+
+// cluster is PostgreSQL's part of the data directory: its socket, and its files in a folder beside that.
+type cluster struct {
+	home     *os.File
+	logPath  string
+	programs string
+	account  *syscall.Credential
+}
+
+func openCluster(dataDir string) (*cluster, error) {
+	path, err := filepath.Abs(filepath.Join(dataDir, "postgres"))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, err
+	}
+	home, err := os.Open(path)
+	return &cluster{home: home, logPath: path + ".log"}, err
+}
+
+func (c *cluster) path(names ...string) string {
+	return filepath.Join(append([]string{c.home.Name()}, names...)...)
+}
+
+func (c *cluster) socketDir() string {
+	// A comma would make it a list of hosts.
+	if len(c.path(socketName)) > maxSocketPath || strings.Contains(c.path(), ",") {
+		return shortPath(c.home)
+	}
+	return c.path()
+}
+
+// prepare finds the programs that fit the stored data, and makes a cluster if there is none.
+func (c *cluster) prepare(ctx context.Context) (created bool, err error) {
+	// The socket asks for no password, so the directory is all that guards it.
+	if err := c.home.Chmod(0o700); err != nil {
+		return false, err
+	}
+	if c.account, err = accountFor(c.home); err != nil {
+		return false, err
+	}
+	major := 0
+	if _, err := os.Stat(c.path(clusterName)); !errors.Is(err, os.ErrNotExist) {
+		if major, err = c.storedMajor(); err != nil {
+			return false, fmt.Errorf("%s is not a whole PostgreSQL cluster, and was left as it is: %w", c.path(clusterName), err)
+		}
+	}
+	if c.programs, err = Programs(ctx, major); err != nil || major != 0 {
+		return false, err
+	}
+	return true, c.create(ctx)
+}
+
+func (c *cluster) storedMajor() (int, error) {
+	version, err := os.ReadFile(c.path(clusterName, "PG_VERSION"))
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(string(version)))
+}
+
+// create builds the cluster under another name, so that an interrupted first start leaves no half of one.
+func (c *cluster) create(ctx context.Context) error {
+	const unfinished = "unfinished"
+	lock, err := c.takeOver(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := os.RemoveAll(c.path(unfinished)); err != nil {
+		return err
+	}
+	initdb, err := c.run(lock, "initdb", "-D", filepath.Join(pathInChild(c.home), unfinished),
+		"-U", superuser, "-A", "trust", "-E", "UTF8", "--locale", locale, "--data-checksums")
+	if err != nil {
+		return err
+	}
+	if <-initdb.exited; initdb.err != nil {
+		return c.failure("initdb", initdb.err)
+	}
+	if err := os.Rename(c.path(unfinished), c.path(clusterName)); err != nil {
+		return err
+	}
+	return c.home.Sync()
+}
+
+// takeOver returns once nothing of an earlier run is left. Every PostgreSQL process inherits the
+// returned lock, so getting it proves that.
+func (c *cluster) takeOver(ctx context.Context) (*os.File, error) {
+	lock, err := tryLock(c.path())
+	if errors.Is(err, errHeld) {
+		stopOrphan(c.recordedPID())
+		lock, err = waitForLock(ctx, c.path())
+	}
+	if err == nil && pidIsStale(c.recordedPID(), c.path(clusterName)) {
+		// After a power cut another process may have the recorded id, and PostgreSQL would take it for itself.
+		_ = os.Remove(c.path(clusterName, "postmaster.pid"))
+		_ = os.Remove(c.path(socketName + ".lock"))
+	}
+	return lock, err
+}
+
+// recordedPID returns 0 when there is none.
+func (c *cluster) recordedPID() int {
+	content, _ := os.ReadFile(c.path(clusterName, "postmaster.pid"))
+	first, _, _ := strings.Cut(string(content), "\n")
+	pid, _ := strconv.Atoi(first)
+	return pid
+}

@@ -1,0 +1,145 @@
+// Package localdb runs a private PostgreSQL in a data directory, reachable only through a socket there.
+// It never erases data.
+package localdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	// turnLock is held by whoever is deciding to start PostgreSQL, and by a host command that did.
+	turnLock = "turn.lock"
+	// serverLock is held by the server for as long as it runs.
+	serverLock = "server.lock"
+	superuser  = "baton"
+)
+
+// DB is the private PostgreSQL, running until [DB.Close].
+type DB struct {
+	URL string
+	// Created is true when the directory held no database before.
+	Created bool
+
+	cluster *cluster
+	locks   []*os.File
+	stop    func()
+}
+
+// DefaultDir is where the data lives when no directory is given.
+func DefaultDir() (string, error) {
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "baton"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share", "baton"), err
+}
+
+// Serve starts PostgreSQL for a server, and starts it again should it die. One server can use a directory.
+func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
+	return open(ctx, dataDir, func(db *DB, turn *os.File) error {
+		defer turn.Close()
+		owner, err := tryLock(filepath.Join(dataDir, serverLock))
+		if errors.Is(err, errHeld) {
+			return fmt.Errorf("another baton serve is using %s; stop it, or give this one its own --data-dir", dataDir)
+		}
+		if err != nil {
+			return err
+		}
+		db.locks = append(db.locks, owner)
+		return db.start(ctx, log)
+	})
+}
+
+// Attach joins the server's PostgreSQL, or starts it for the time being when no server runs.
+func Attach(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
+	return open(ctx, dataDir, func(db *DB, turn *os.File) error {
+		owner, err := tryLock(filepath.Join(dataDir, serverLock))
+		if errors.Is(err, errHeld) {
+			return turn.Close()
+		}
+		if err != nil {
+			return err
+		}
+		return errors.Join(owner.Close(), db.start(ctx, log))
+	})
+}
+
+func open(ctx context.Context, dataDir string, withTurn func(*DB, *os.File) error) (*DB, error) {
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data directory: %w", err)
+	}
+	turn, err := waitForLock(ctx, filepath.Join(dataDir, turnLock))
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{locks: []*os.File{turn}, stop: func() {}}
+	if db.cluster, err = openCluster(dataDir); err == nil {
+		db.locks = append(db.locks, db.cluster.home)
+		db.URL = "postgres:///postgres?" + url.Values{
+			"host": {db.cluster.socketDir()}, "port": {port}, "user": {superuser}, "sslmode": {"disable"},
+		}.Encode()
+		err = withTurn(db, turn)
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func (db *DB) start(ctx context.Context, log *slog.Logger) (err error) {
+	if db.Created, err = db.cluster.prepare(ctx); err != nil {
+		return err
+	}
+	running, err := db.cluster.start(ctx, db.URL)
+	if err != nil {
+		return err
+	}
+	supervising, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		db.supervise(supervising, running, log)
+	}()
+	db.stop = func() {
+		cancel()
+		<-stopped
+	}
+	return nil
+}
+
+func (db *DB) supervise(ctx context.Context, running *process, log *slog.Logger) {
+	for {
+		select {
+		case <-ctx.Done():
+			running.stop()
+			return
+		case <-running.exited:
+			log.Error("the private PostgreSQL stopped and is being started again", "cause", running.err)
+		}
+		for running = nil; running == nil; {
+			if pause(ctx, time.Second) != nil {
+				return
+			}
+			var err error
+			if running, err = db.cluster.start(ctx, db.URL); err != nil && ctx.Err() == nil {
+				log.Error("the private PostgreSQL did not start", "error", err)
+			}
+		}
+	}
+}
+
+// Close stops PostgreSQL, if this process started it.
+func (db *DB) Close() {
+	db.stop()
+	for _, lock := range db.locks {
+		_ = lock.Close()
+	}
+}

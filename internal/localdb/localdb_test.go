@@ -1,0 +1,121 @@
+package localdb
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var quiet = slog.New(slog.DiscardHandler)
+
+func query(t *testing.T, db *DB, sql string) (string, error) {
+	conn, err := pgx.Connect(t.Context(), db.URL)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close(t.Context())
+	results, err := conn.PgConn().Exec(t.Context(), sql).ReadAll()
+	if err != nil {
+		return "", err
+	}
+	return string(results[len(results)-1].Rows[0][0]), nil
+}
+
+func answer(t *testing.T, db *DB, sql string) string {
+	t.Helper()
+	value, err := query(t, db, sql)
+	require.NoError(t, err)
+	return value
+}
+
+func serve(t *testing.T, dir string) *DB {
+	t.Helper()
+	db, err := Serve(t.Context(), dir, quiet)
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	return db
+}
+
+const (
+	writeNote = "CREATE TABLE notes AS SELECT 'kept' AS note; SELECT 1"
+	readNote  = "SELECT note FROM notes"
+)
+
+func TestOneDirectoryThroughItsLife(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if runtime.GOOS == "linux" {
+		dir = filepath.Join(dir, strings.Repeat("long, with 'spaces' ", 7))
+	}
+	pidFile := filepath.Join(dir, "postgres", clusterName, "postmaster.pid")
+
+	command, err := Attach(t.Context(), dir, quiet)
+	require.NoError(t, err, "a host command needs no server")
+	assert.True(t, command.Created)
+	answer(t, command, writeNote)
+	command.Close()
+	assert.NoFileExists(t, pidFile, "and leaves nothing running")
+
+	server := serve(t, dir)
+	assert.False(t, server.Created)
+	assert.Equal(t, "kept", answer(t, server, readNote))
+	assert.Empty(t, answer(t, server, "SHOW listen_addresses"), "no TCP")
+	assert.Equal(t, "é", answer(t, server, "SELECT lower('É')"))
+
+	command, err = Attach(t.Context(), dir, quiet)
+	require.NoError(t, err)
+	assert.Equal(t, "kept", answer(t, command, readNote))
+	command.Close()
+	assert.Equal(t, "kept", answer(t, server, readNote), "a host command does not stop the server's database")
+
+	_, err = Serve(t.Context(), dir, quiet)
+	require.ErrorContains(t, err, "another baton serve")
+
+	require.NoError(t, syscall.Kill(server.cluster.recordedPID(), syscall.SIGKILL))
+	require.Eventually(t, func() bool {
+		note, _ := query(t, server, readNote)
+		return note == "kept"
+	}, time.Minute, 50*time.Millisecond, "a crashed PostgreSQL is started again")
+}
+
+func TestDataThatCannotBeOpenedIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	first := serve(t, dir)
+	answer(t, first, writeNote)
+	first.Close()
+	versionFile := first.cluster.path(clusterName, "PG_VERSION")
+	version, err := os.ReadFile(versionFile)
+	require.NoError(t, err)
+
+	require.NoError(t, os.WriteFile(versionFile, []byte("99\n"), 0o600))
+	_, err = Serve(t.Context(), dir, quiet)
+	require.ErrorContains(t, err, "written by PostgreSQL 99")
+
+	require.NoError(t, os.WriteFile(versionFile, nil, 0o600))
+	_, err = Serve(t.Context(), dir, quiet)
+	require.ErrorContains(t, err, "not a whole PostgreSQL cluster")
+
+	require.NoError(t, os.WriteFile(versionFile, version, 0o600))
+	if runtime.GOOS == "linux" {
+		// As after a power cut, when the recorded id has gone to another process.
+		require.NoError(t, os.WriteFile(first.cluster.path(clusterName, "postmaster.pid"), fmt.Appendf(nil, "%d\n", os.Getppid()), 0o600))
+	}
+	assert.Equal(t, "kept", answer(t, serve(t, dir), readNote))
+}
+
+func TestMissingProgramsAreNamed(t *testing.T) {
+	t.Setenv("BATON_PG_BIN", t.TempDir())
+	_, err := Serve(t.Context(), t.TempDir(), quiet)
+	require.ErrorContains(t, err, "no PostgreSQL 15 or later is in BATON_PG_BIN")
+}

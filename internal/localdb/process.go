@@ -1,0 +1,97 @@
+package localdb
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// fastShutdown ends open transactions and writes a checkpoint.
+const fastShutdown = syscall.SIGINT
+
+// process is one of PostgreSQL's programs. err is set when exited closes.
+type process struct {
+	command *exec.Cmd
+	exited  chan struct{}
+	err     error
+}
+
+// start returns when PostgreSQL accepts connections at url.
+func (c *cluster) start(ctx context.Context, url string) (*process, error) {
+	lock, err := c.takeOver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	home := pathInChild(c.home)
+	postgres, err := c.run(lock, "postgres", "-D", filepath.Join(home, clusterName), "-p", port,
+		"-c", "listen_addresses=", "-c", `unix_socket_directories="`+home+`"`, "-c", "log_checkpoints=off")
+	if err != nil {
+		return nil, err
+	}
+	for {
+		if conn, err := pgconn.Connect(ctx, url); err == nil {
+			_ = conn.Close(ctx)
+			return postgres, nil
+		}
+		select {
+		case <-postgres.exited:
+			return nil, c.failure("PostgreSQL", postgres.err)
+		default:
+		}
+		if err := pause(ctx, retryPause); err != nil {
+			postgres.stop()
+			return nil, err
+		}
+	}
+}
+
+func (c *cluster) run(lock *os.File, program string, args ...string) (*process, error) {
+	log, err := os.OpenFile(c.logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	command := exec.Command(filepath.Join(c.programs, program), args...) //nolint:noctx // It is stopped by a signal of PostgreSQL's choosing.
+	command.Dir, command.Stdout, command.Stderr, command.ExtraFiles = "/", log, log, []*os.File{lock}
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"}
+	// In a group of its own, Ctrl-C does not stop it before the server has answered its callers.
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: c.account, Setpgid: true}
+	stopWithParent(command.SysProcAttr)
+
+	p := &process{command: command, exited: make(chan struct{})}
+	started := make(chan error)
+	go func() {
+		// The parent-death signal is sent when the starting thread ends, so that thread has to stay.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(p.exited)
+		err := command.Start()
+		if started <- err; err == nil {
+			p.err = command.Wait()
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, fmt.Errorf("start PostgreSQL: %w", err)
+	}
+	return p, nil
+}
+
+func (p *process) stop() {
+	_ = p.command.Process.Signal(fastShutdown)
+	<-p.exited
+}
+
+func (c *cluster) failure(program string, exit error) error {
+	const shownLines = 8
+	output, _ := os.ReadFile(c.logPath)
+	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
+	return fmt.Errorf("%s failed (%w); %s ends:\n%s", program, exit, c.logPath, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
+}

@@ -1,0 +1,77 @@
+package localdb
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+)
+
+const oldestMajor = 15
+
+// Packages usually keep PostgreSQL's server programs off PATH.
+var installPatterns = []string{
+	"/usr/lib/postgresql/*/bin",
+	"/usr/pgsql-*/bin",
+	"/usr/libexec/postgresql*",
+	"/opt/homebrew/opt/postgresql*/bin",
+	"/usr/local/opt/postgresql*/bin",
+	"/usr/local/pgsql/bin",
+	"/Applications/Postgres.app/Contents/Versions/*/bin",
+}
+
+// Programs returns the directory of PostgreSQL's programs of this major version, or with 0 of the newest.
+// BATON_PG_BIN names the only directory to look in.
+func Programs(ctx context.Context, major int) (string, error) {
+	best, bestMajor := "", oldestMajor-1
+	for _, dir := range candidateDirs() {
+		if found := majorIn(ctx, dir); found > bestMajor && (major == 0 || found == major) {
+			best, bestMajor = dir, found
+		}
+	}
+	if best != "" {
+		return best, nil
+	}
+	where := "on this machine"
+	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
+		where = "in BATON_PG_BIN (" + dir + ")"
+	}
+	if major != 0 {
+		return "", fmt.Errorf("the data was written by PostgreSQL %d, whose programs are not %s; "+
+			"install that version or point BATON_PG_BIN at it. The data is untouched", major, where)
+	}
+	return "", fmt.Errorf("no PostgreSQL %d or later is %s; install it (apt install postgresql, brew install postgresql), "+
+		"point BATON_PG_BIN at its programs, or pass --database-url", oldestMajor, where)
+}
+
+func candidateDirs() []string {
+	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
+		absolute, _ := filepath.Abs(dir)
+		return []string{absolute}
+	}
+	var dirs []string
+	for _, pattern := range installPatterns {
+		matches, _ := filepath.Glob(pattern)
+		dirs = append(dirs, matches...)
+	}
+	if path, err := exec.LookPath("postgres"); err == nil {
+		dirs = append(dirs, filepath.Dir(path))
+	}
+	return dirs
+}
+
+var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
+
+// majorIn returns 0 when dir holds no server.
+func majorIn(ctx context.Context, dir string) int {
+	output, _ := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").Output()
+	match := versionLine.FindSubmatch(output)
+	if match == nil {
+		return 0
+	}
+	major, _ := strconv.Atoi(string(match[1]))
+	return major
+}
