@@ -1,0 +1,197 @@
+package arguments
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// maxItems is the highest limit of any list, applied before its items cost anything.
+const maxItems = workflow.MaxStages
+
+// Decode fills the struct that target points to from a JSON object. Null means "not given", names take
+// any letter case, and a value of the wrong JSON type is read as the type that the argument has:
+// "7" as 7, "[1]" as a list. An error is a [workflow.Refusal] that names the argument.
+func Decode(data []byte, target any) error {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if len(data) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+		return workflow.Refuse(workflow.Invalid, "the arguments are not valid JSON: %v", err)
+	}
+	return decode(data, reflect.ValueOf(target).Elem(), "")
+}
+
+// Set fills one argument from a path or a query string. It refuses to contradict what is there.
+func Set(target any, name, text string) error {
+	value := reflect.ValueOf(target).Elem()
+	field, err := find(value.Type(), name, "")
+	if err != nil {
+		return err
+	}
+	quoted, _ := json.Marshal(text)
+	given, current := reflect.New(field.Type).Elem(), value.FieldByIndex(field.Index)
+	if err := decode(quoted, given, field.Name); err != nil {
+		return err
+	}
+	if !current.IsZero() && !reflect.DeepEqual(current.Interface(), given.Interface()) {
+		return invalid(field.Name, "is given twice, with different values")
+	}
+	current.Set(given)
+	return nil
+}
+
+// decode takes valid JSON with no space around it.
+func decode(raw []byte, value reflect.Value, path string) error {
+	t := value.Type()
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	text, quoted := string(raw), raw[0] == '"'
+	if quoted {
+		_ = json.Unmarshal(raw, &text)
+	}
+	if !quoted || t.Kind() != reflect.String {
+		if text = strings.TrimSpace(text); text == "" || text == "null" {
+			return nil
+		}
+	}
+	if value.Kind() == reflect.Pointer {
+		value.Set(reflect.New(t))
+		value = value.Elem()
+	}
+
+	switch t.Kind() {
+	case reflect.String:
+		if raw[0] == '{' || raw[0] == '[' {
+			return invalid(path, "must be text, not a list or an object")
+		}
+		value.SetString(text)
+		return nil
+	case reflect.Bool:
+		return decodeBool(text, value, path)
+	case reflect.Slice:
+		return decodeList(text, value, path)
+	case reflect.Struct:
+		return decodeObject(text, value, path)
+	default:
+		return decodeNumber(text, value, path)
+	}
+}
+
+func decodeBool(text string, value reflect.Value, path string) error {
+	switch strings.ToLower(text) {
+	case "true", "yes", "1":
+		value.SetBool(true)
+	case "false", "no", "0":
+		value.SetBool(false)
+	default:
+		return wrongType(path, "true or false", text)
+	}
+	return nil
+}
+
+func decodeNumber(text string, value reflect.Value, path string) error {
+	const largestExact = 1 << 53
+	number, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil || math.IsNaN(number):
+		return wrongType(path, "a number", text)
+	case math.Abs(number) >= largestExact:
+		return invalid(path, "is out of range")
+	case value.CanFloat():
+		value.SetFloat(number)
+	case number != math.Trunc(number):
+		return wrongType(path, "a whole number", text)
+	default:
+		value.SetInt(int64(number))
+	}
+	return nil
+}
+
+func decodeList(text string, value reflect.Value, path string) error {
+	var items []json.RawMessage
+	if json.Unmarshal([]byte(text), &items) != nil {
+		return wrongType(path, "a list", text)
+	}
+	if len(items) > maxItems {
+		return workflow.RefuseField(workflow.TooLarge, path, "has %d items; no list may have more than %d", len(items), maxItems)
+	}
+	value.Set(reflect.MakeSlice(value.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := decode(item, value.Index(i), fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeObject(text string, value reflect.Value, path string) error {
+	if text[0] != '{' || !json.Valid([]byte(text)) {
+		return wrongType(cmp.Or(path, "arguments"), "an object of names and values", text)
+	}
+	members := json.NewDecoder(strings.NewReader(text))
+	_, _ = members.Token()
+	var seen []string
+	for members.More() {
+		name, _ := members.Token()
+		field, err := find(value.Type(), name.(string), path)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(seen, field.Name) {
+			return invalid(Join(path, field.Name), "is given twice")
+		}
+		seen = append(seen, field.Name)
+		var raw json.RawMessage
+		if err := members.Decode(&raw); err != nil {
+			return err
+		}
+		if err := decode(raw, value.FieldByIndex(field.Index), Join(path, field.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func find(t reflect.Type, name, path string) (Field, error) {
+	fields := Fields(t)
+	if i := slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return fields[i], nil
+	}
+	var known []string
+	for _, field := range fields {
+		if !field.Hidden {
+			known = append(known, field.Name)
+		}
+	}
+	return Field{}, invalid(Join(path, workflow.Excerpt(name, shownChars)), "is not a known argument; the known ones are: %s",
+		cmp.Or(strings.Join(known, ", "), "none"))
+}
+
+// Join returns the path of a named argument inside another, as refusals give it.
+func Join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
+
+const shownChars = 60
+
+func wrongType(path, wanted, text string) error {
+	return invalid(path, "must be %s, not %q", wanted, workflow.Excerpt(text, shownChars))
+}
+
+func invalid(path, format string, args ...any) error {
+	return workflow.RefuseField(workflow.Invalid, path, format, args...)
+}

@@ -1,0 +1,55 @@
+package arguments
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Schema is the small part of JSON Schema that every MCP client accepts: no references, and one type a value.
+type Schema struct {
+	Type        string             `json:"type"`
+	Description string             `json:"description,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitzero"`
+	Required    []string           `json:"required,omitempty"`
+}
+
+// SchemaOf describes a type by its json, doc and enum tags.
+func SchemaOf(t reflect.Type) *Schema {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return SchemaOf(t.Elem())
+	case reflect.String:
+		return &Schema{Type: "string"}
+	case reflect.Bool:
+		return &Schema{Type: "boolean"}
+	case reflect.Float64:
+		return &Schema{Type: "number"}
+	case reflect.Slice:
+		return &Schema{Type: "array", Items: SchemaOf(t.Elem())}
+	case reflect.Struct:
+		return objectSchema(t)
+	default:
+		return &Schema{Type: "integer"}
+	}
+}
+
+func objectSchema(t reflect.Type) *Schema {
+	object := &Schema{Type: "object", Properties: map[string]*Schema{}}
+	for _, field := range Fields(t) {
+		if field.Hidden {
+			continue
+		}
+		property := SchemaOf(field.Type)
+		property.Description = field.Tag.Get("doc")
+		if values := field.Tag.Get("enum"); values != "" {
+			property.Enum = strings.Split(values, ",")
+		}
+		object.Properties[field.Name] = property
+		if field.Required {
+			object.Required = append(object.Required, field.Name)
+		}
+	}
+	return object
+}

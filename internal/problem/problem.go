@@ -1,0 +1,80 @@
+// Package problem is a refusal as HTTP carries it (RFC 9457), for the doors and the client.
+package problem
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// MediaType is the content type of a [Problem].
+const MediaType = "application/problem+json"
+
+// Problem is the body of every refusal.
+type Problem struct {
+	Type   string          `json:"type"`
+	Title  string          `json:"title"`
+	Status int             `json:"status"`
+	Reason workflow.Reason `json:"reason" doc:"Stable, for programs to branch on"`
+	Detail string          `json:"detail"`
+	Field  string          `json:"field,omitempty" doc:"The argument at fault, such as stages[1].title"`
+}
+
+// internal is the reason given for a fault of the server's own.
+const internal workflow.Reason = "internal"
+
+var statuses = map[workflow.Reason]int{
+	workflow.Unauthenticated: http.StatusUnauthorized,
+	workflow.Forbidden:       http.StatusForbidden,
+	workflow.PersonOnly:      http.StatusForbidden,
+	workflow.OwnWork:         http.StatusForbidden,
+	workflow.NotFound:        http.StatusNotFound,
+	workflow.WrongState:      http.StatusConflict,
+	workflow.ClaimLost:       http.StatusConflict,
+	workflow.StaleAttempt:    http.StatusConflict,
+	workflow.ChecksFailed:    http.StatusConflict,
+	workflow.Conflict:        http.StatusConflict,
+	workflow.TooLarge:        http.StatusRequestEntityTooLarge,
+	workflow.Invalid:         http.StatusUnprocessableEntity,
+	workflow.RateLimited:     http.StatusTooManyRequests,
+	workflow.Unavailable:     http.StatusServiceUnavailable,
+	internal:                 http.StatusInternalServerError,
+}
+
+// Of returns what the caller may know of err, and logs the rest.
+func Of(ctx context.Context, log *slog.Logger, err error) Problem {
+	refusal, refused := errors.AsType[*workflow.Refusal](err)
+	if !refused {
+		refusal = &workflow.Refusal{Reason: internal, Detail: "the server failed; its log says why", Cause: err}
+	}
+	if refusal.Cause != nil && !errors.Is(refusal.Cause, context.Canceled) {
+		log.ErrorContext(ctx, "a request failed", "error", refusal.Cause)
+	}
+	status := statuses[refusal.Reason]
+	return Problem{"about:blank", http.StatusText(status), status, refusal.Reason, refusal.Detail, refusal.Field}
+}
+
+// Write answers a request with err.
+func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {
+	problem := Of(r.Context(), log, err)
+	switch problem.Reason {
+	case workflow.Unauthenticated:
+		if w.Header().Get("WWW-Authenticate") == "" {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+		}
+	case workflow.RateLimited, workflow.Unavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	w.Header().Set("Content-Type", MediaType)
+	w.WriteHeader(problem.Status)
+	_ = json.NewEncoder(w).Encode(problem)
+}
+
+// Refusal turns the problem back into an error.
+func (p Problem) Refusal() *workflow.Refusal {
+	return &workflow.Refusal{Reason: p.Reason, Detail: p.Detail, Field: p.Field}
+}

@@ -1,0 +1,93 @@
+package rest
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func (a *api) routes() []route {
+	q := a.queue
+	return []route{
+		get("/projects", "listProjects", "List projects", q.Projects),
+		create("/projects", "createProject", "Create a project", q.CreateProject),
+		get("/projects/{slug}", "getProject", "Read a project", q.Project),
+		patch("/projects/{slug}", "updateProject", "Change, pause or archive a project", q.UpdateProject),
+		remove("/projects/{slug}", "deleteProject", "Delete an archived project with its tasks and journal", q.DeleteProject),
+
+		get("/tasks", "listTasks", "List tasks, newest first", q.Tasks),
+		create("/tasks", "createTask", "Create a task; a dry run answers 200", q.CreateTask),
+		get("/tasks/{task}", "getTask", "Read a task with its stages and newest journal entries", q.Task),
+		patch("/tasks/{task}", "updateTask", "Edit a task", q.UpdateTask),
+		post("/tasks/{task}/ready", "readyTask", "Put a draft in the queue", q.ReadyTask),
+		post("/tasks/{task}/cancel", "cancelTask", "Cancel a task", q.CancelTask),
+		create("/tasks/{task}/comments", "comment", "Add a comment to the journal", q.Comment),
+		get("/tasks/{task}/journal", "getJournal", "Read the journal, oldest first", q.Journal),
+		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
+
+		get("/queue", "getQueue", "List the active stages in the order of claiming", q.Queue),
+		post("/claims", "claim", "Claim the next stage to work on", q.Claim),
+		post("/reviews", "reserveReview", "Reserve the next stage to judge", q.NextReview),
+		post("/stages/{id}/heartbeat", "heartbeat", "Renew a claim's lease", q.Heartbeat),
+		post("/stages/{id}/report", "report", "Hand in the work for review", q.Report),
+		post("/stages/{id}/block", "block", "Ask a person a question", q.Block),
+		post("/stages/{id}/unblock", "unblock", "Answer the question, as a person", q.Unblock),
+		post("/stages/{id}/release", "release", "End a claim with no result", q.Release),
+		post("/stages/{id}/accept", "accept", "Accept an attempt", q.Accept),
+		post("/stages/{id}/rework", "rework", "Send an attempt back", q.Rework),
+		post("/stages/{id}/cancel", "cancelStage", "Skip a stage", q.CancelStage),
+		post("/stages/{id}/rollback", "rollback", "Reopen an accepted stage, as a person", q.Rollback),
+
+		a.eventsRoute(),
+		get("/me", "getMe", "Describe the caller", q.Me),
+		get("/keys", "listKeys", "List keys", a.auth.Keys),
+		create("/keys", "createKey", "Create a key", a.auth.CreateKey),
+		remove("/keys/{key}", "revokeKey", "Revoke a key and release its claims", a.auth.RevokeKey),
+	}
+}
+
+type useCase[A, R any] = func(context.Context, workflow.Actor, A) (R, error)
+
+func get[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
+	return handle(http.MethodGet, http.StatusOK, path, id, summary, call)
+}
+
+func post[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
+	return handle(http.MethodPost, http.StatusOK, path, id, summary, call)
+}
+
+func create[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
+	return handle(http.MethodPost, http.StatusCreated, path, id, summary, call)
+}
+
+func patch[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
+	return handle(http.MethodPatch, http.StatusOK, path, id, summary, call)
+}
+
+func remove[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
+	return handle(http.MethodDelete, http.StatusOK, path, id, summary, call)
+}
+
+var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
+
+func pathNames(path string) []string {
+	var names []string
+	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// argumentOf returns the argument that a path parameter fills.
+func argumentOf(parameter string) string {
+	switch parameter {
+	case "slug":
+		return "project"
+	case "id":
+		return "stage"
+	default:
+		return parameter
+	}
+}
