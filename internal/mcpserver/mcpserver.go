@@ -1,0 +1,90 @@
+// Package mcpserver is the door for agents: MCP over Streamable HTTP. It keeps no session, so any replica can answer.
+package mcpserver
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/problem"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Options are what the door has to know about the server around it.
+type Options struct {
+	Version string
+	// OnlyHost, when set, is the one Host beside loopback names that requests may carry.
+	OnlyHost string
+}
+
+// Door is the handler of /mcp.
+type Door struct {
+	queue     *service.Service
+	auth      *auth.Auth
+	log       *slog.Logger
+	transport *server.StreamableHTTPServer
+	origins   *http.CrossOriginProtection
+}
+
+// New returns the door.
+func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Door {
+	d := &Door{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
+	tools := d.tools()
+	hooks := &server.Hooks{}
+	// mcp-go's own filter would answer a call to a hidden tool with "not found", and not name the scope.
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+		result.Tools = listFor(callOf(ctx).actor, tools)
+	})
+	core := server.NewMCPServer("baton", options.Version,
+		server.WithTitle("Baton"), server.WithInstructions(text("instructions")), server.WithHooks(hooks),
+		server.WithToolCapabilities(false), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false),
+		server.WithCacheHints(0, mcp.CacheScopePrivate))
+	for _, tool := range tools {
+		core.AddTool(tool.forPeople, d.handler(tool))
+	}
+	d.addResources(core)
+	addPrompts(core)
+
+	d.transport = server.NewStreamableHTTPServer(core,
+		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithStreamableHTTPLogger(log),
+		server.WithAllowedHosts(options.OnlyHost), server.WithDisableLocalhostProtection(options.OnlyHost == ""),
+		server.WithMaxRequestBodyBytes(workflow.MaxRequestBytes))
+	return d
+}
+
+// call is what the handlers need from the HTTP request, which mcp-go passes on only through a context.
+type call struct {
+	actor   workflow.Actor
+	request *http.Request
+}
+
+type callKey struct{}
+
+func callOf(ctx context.Context) call { return ctx.Value(callKey{}).(call) }
+
+func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	actor, err := d.admit(r)
+	if err != nil {
+		problem.Write(w, r, d.log, err)
+		return
+	}
+	d.transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, call{actor, r})))
+}
+
+func (d *Door) admit(r *http.Request) (workflow.Actor, error) {
+	if d.origins.Check(r) != nil {
+		return workflow.Actor{}, workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
+	}
+	if r.ContentLength > workflow.MaxRequestBytes {
+		return workflow.Actor{}, workflow.RequestTooLarge()
+	}
+	return d.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+}
+
+// Shutdown ends the streams that clients hold open to listen for changes.
+func (d *Door) Shutdown(ctx context.Context) error { return d.transport.Shutdown(ctx) }

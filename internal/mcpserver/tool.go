@@ -1,0 +1,104 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// effect says whether a tool can destroy something. Clients do not call such tools unattended.
+type effect bool
+
+const (
+	harmless    effect = false
+	destructive effect = true
+)
+
+type tool struct {
+	// forKeys requires agent on a write. A person who passed it would stop acting as a person.
+	forKeys, forPeople mcp.Tool
+	needs              []workflow.Scope
+	run                func(ctx context.Context, actor workflow.Actor, rawArguments []byte) (any, error)
+}
+
+func newTool[A workflow.Request, R any](name string, effect effect, call func(context.Context, workflow.Actor, A) (R, error), description string) tool {
+	argsType := reflect.TypeFor[A]().Elem()
+	newArgs := func() A { return reflect.New(argsType).Interface().(A) }
+	schema := arguments.SchemaOf(argsType)
+	annotations := mcp.ToolAnnotation{ReadOnlyHint: new(!newArgs().Writes()), DestructiveHint: new(bool(effect)), OpenWorldHint: new(false)}
+	describe := func() mcp.Tool {
+		encoded, _ := json.Marshal(schema)
+		return mcp.Tool{Name: name, Description: description, RawInputSchema: encoded, Annotations: annotations}
+	}
+
+	t := tool{forKeys: describe(), forPeople: describe(), needs: newArgs().Needs()}
+	if agent := schema.Properties["agent"]; agent != nil {
+		person := *agent
+		person.Description = "Your name, when you act on your own. Leave it out only when your person told you to make this very move"
+		schema.Properties["agent"] = &person
+		t.forPeople = describe()
+		schema.Properties["agent"], schema.Required = agent, append(schema.Required, "agent")
+		t.forKeys = describe()
+	}
+	t.run = func(ctx context.Context, actor workflow.Actor, rawArguments []byte) (any, error) {
+		if err := actor.Require(t.needs...); err != nil {
+			return nil, err
+		}
+		args := newArgs()
+		if err := arguments.Decode(rawArguments, args); err != nil {
+			return nil, err
+		}
+		result, err := call(ctx, actor, args)
+		return &result, err
+	}
+	return t
+}
+
+func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
+	listed := []mcp.Tool{}
+	for _, tool := range tools {
+		switch {
+		case !actor.Has(tool.needs...):
+		case actor.Kind == workflow.ByKey:
+			listed = append(listed, tool.forKeys)
+		default:
+			listed = append(listed, tool.forPeople)
+		}
+	}
+	return listed
+}
+
+func (d *Door) handler(t tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
+		call := callOf(ctx)
+		result, err := t.call(call.request.Context(), call.actor, request.Params.RawArguments)
+		if err != nil {
+			return mcp.NewToolResultError(refusalText(problem.Of(ctx, d.log, err))), nil
+		}
+		// Clients show the model one or the other, so each is complete.
+		return mcp.NewToolResultStructured(result, string(result)), nil
+	}
+}
+
+func (t tool) call(ctx context.Context, actor workflow.Actor, rawArguments []byte) (encoded json.RawMessage, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	result, err := t.run(ctx, actor, rawArguments)
+	if err != nil {
+		return nil, err
+	}
+	return fitted(result)
+}
