@@ -1,0 +1,159 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Projects lists projects.
+func (c *Client) Projects(ctx context.Context, args workflow.ListProjectsArgs) (workflow.ProjectsResult, error) {
+	return call[workflow.ProjectsResult](ctx, c, repeatable, http.MethodGet, "/projects", &args)
+}
+
+// CreateProject creates a project.
+func (c *Client) CreateProject(ctx context.Context, args workflow.CreateProjectArgs) (workflow.ProjectResult, error) {
+	return call[workflow.ProjectResult](ctx, c, onlyOnce, http.MethodPost, "/projects", &args)
+}
+
+// Project reads a project.
+func (c *Client) Project(ctx context.Context, args workflow.GetProjectArgs) (workflow.ProjectResult, error) {
+	return call[workflow.ProjectResult](ctx, c, repeatable, http.MethodGet, projectPath(args.InProject), &args)
+}
+
+// UpdateProject changes a project.
+func (c *Client) UpdateProject(ctx context.Context, args workflow.UpdateProjectArgs) (workflow.ProjectResult, error) {
+	return call[workflow.ProjectResult](ctx, c, repeatable, http.MethodPatch, projectPath(args.InProject), &args)
+}
+
+// DeleteProject deletes an archived project.
+func (c *Client) DeleteProject(ctx context.Context, args workflow.DeleteProjectArgs) (workflow.ProjectResult, error) {
+	return call[workflow.ProjectResult](ctx, c, onlyOnce, http.MethodDelete, projectPath(args.InProject), &args)
+}
+
+// Tasks lists tasks.
+func (c *Client) Tasks(ctx context.Context, args workflow.ListTasksArgs) (workflow.TasksResult, error) {
+	return call[workflow.TasksResult](ctx, c, repeatable, http.MethodGet, "/tasks", &args)
+}
+
+// CreateTask creates a task.
+func (c *Client) CreateTask(ctx context.Context, args workflow.CreateTaskArgs) (workflow.TaskResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.TaskResult](ctx, c, repeatable, http.MethodPost, "/tasks", &args)
+}
+
+// Task reads a task.
+func (c *Client) Task(ctx context.Context, args workflow.GetTaskArgs) (workflow.TaskResult, error) {
+	return call[workflow.TaskResult](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, ""), &args)
+}
+
+// UpdateTask edits a task.
+func (c *Client) UpdateTask(ctx context.Context, args workflow.UpdateTaskArgs) (workflow.TaskResult, error) {
+	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPatch, taskPath(args.OnTask, ""), &args)
+}
+
+// ReadyTask puts a draft in the queue.
+func (c *Client) ReadyTask(ctx context.Context, args workflow.ReadyTaskArgs) (workflow.TaskResult, error) {
+	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPost, taskPath(args.OnTask, "/ready"), &args)
+}
+
+// CancelTask cancels a task.
+func (c *Client) CancelTask(ctx context.Context, args workflow.CancelTaskArgs) (workflow.TaskResult, error) {
+	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
+}
+
+// Comment adds to a task's journal.
+func (c *Client) Comment(ctx context.Context, args workflow.CommentArgs) (workflow.EntryResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.EntryResult](ctx, c, repeatable, http.MethodPost, taskPath(args.OnTask, "/comments"), &args)
+}
+
+// Journal reads a page of a task's journal.
+func (c *Client) Journal(ctx context.Context, args workflow.JournalArgs) (workflow.JournalResult, error) {
+	return call[workflow.JournalResult](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/journal"), &args)
+}
+
+// Status reads a task's status document.
+func (c *Client) Status(ctx context.Context, args workflow.StatusArgs) (workflow.Status, error) {
+	return call[workflow.Status](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/status"), &args)
+}
+
+// Queue lists the active stages.
+func (c *Client) Queue(ctx context.Context, args workflow.QueueArgs) (workflow.QueueResult, error) {
+	return call[workflow.QueueResult](ctx, c, repeatable, http.MethodGet, "/queue", &args)
+}
+
+// Claim claims the next stage.
+func (c *Client) Claim(ctx context.Context, args workflow.ClaimArgs) (workflow.ClaimResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.ClaimResult](ctx, c, repeatable, http.MethodPost, "/claims", &args)
+}
+
+// NextReview reserves the next review.
+func (c *Client) NextReview(ctx context.Context, args workflow.ReviewArgs) (workflow.ReviewResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.ReviewResult](ctx, c, repeatable, http.MethodPost, "/reviews", &args)
+}
+
+// Heartbeat renews a claim.
+func (c *Client) Heartbeat(ctx context.Context, args workflow.HeartbeatArgs) (workflow.HeartbeatResult, error) {
+	return call[workflow.HeartbeatResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "heartbeat"), &args)
+}
+
+// Report hands in a stage.
+func (c *Client) Report(ctx context.Context, args workflow.DetailedReportArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "report"), &args)
+}
+
+// Block asks a person a question.
+func (c *Client) Block(ctx context.Context, args workflow.BlockArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "block"), &args)
+}
+
+// Unblock answers a question.
+func (c *Client) Unblock(ctx context.Context, args workflow.UnblockArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "unblock"), &args)
+}
+
+// Release ends a claim with no result.
+func (c *Client) Release(ctx context.Context, args workflow.ReleaseArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, args.Claim != "", http.MethodPost, stagePath(args.OnStage, "release"), &args)
+}
+
+// Accept accepts an attempt.
+func (c *Client) Accept(ctx context.Context, args workflow.AcceptArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "accept"), &args)
+}
+
+// Rework sends an attempt back.
+func (c *Client) Rework(ctx context.Context, args workflow.ReworkArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "rework"), &args)
+}
+
+// CancelStage skips a stage.
+func (c *Client) CancelStage(ctx context.Context, args workflow.CancelStageArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "cancel"), &args)
+}
+
+// Rollback reopens an accepted stage.
+func (c *Client) Rollback(ctx context.Context, args workflow.RollbackArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
+}
+
+// Me describes the credential.
+func (c *Client) Me(ctx context.Context, args workflow.MeArgs) (workflow.Me, error) {
+	return call[workflow.Me](ctx, c, repeatable, http.MethodGet, "/me", &args)
+}
+
+func projectPath(in workflow.InProject) string { return "/projects/" + url.PathEscape(in.Project) }
+
+func taskPath(on workflow.OnTask, rest string) string {
+	return "/tasks/" + url.PathEscape(string(on.Task)) + rest
+}
+
+func stagePath(on workflow.OnStage, move string) string { return fmt.Sprintf("/stages/%d/%s", on.Stage, move) }

@@ -1,0 +1,155 @@
+// Package client calls a Baton server over REST. It sends a request again only when that cannot act twice.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	firstPause = 100 * time.Millisecond
+	maxPause   = 2 * time.Second
+	// answerTimeout is longer than any wait that a caller can ask for.
+	answerTimeout = (workflow.MaxWaitSeconds + 40) * time.Second
+)
+
+// Client acts with one credential. Its errors are [workflow.Refusal]s, and a server that cannot be reached is unavailable.
+type Client struct {
+	// Patience is how long a call is retried while the server is away.
+	Patience time.Duration
+
+	base  string
+	token string
+	http  *http.Client
+}
+
+// ParseURL checks a server's address and returns it with no slash at the end.
+func ParseURL(address string) (string, error) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil {
+		return "", workflow.Refuse(workflow.Invalid, "the server's address must look like http://127.0.0.1:8080")
+	}
+	return strings.TrimRight(parsed.String(), "/"), nil
+}
+
+// New returns a client of the server at address.
+func New(address, token string) (*Client, error) {
+	base, err := ParseURL(address)
+	// Following a redirect would turn a POST into a GET.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{Patience: time.Second, base: base, token: strings.TrimSpace(token), http: &http.Client{CheckRedirect: stay}}, err
+}
+
+// repeat says whether the server recognises a request that it has already carried out.
+type repeat bool
+
+const (
+	repeatable repeat = true
+	onlyOnce   repeat = false
+)
+
+func call[R any](ctx context.Context, c *Client, repeat repeat, method, path string, args workflow.Request) (result R, err error) {
+	giveUp := time.Now().Add(c.Patience)
+	for pause := firstPause; ; pause = min(2*pause, maxPause) {
+		err = c.exchange(ctx, method, path, args, &result)
+		if !mayRetry(err, repeat) || time.Now().After(giveUp) || !sleep(ctx, pause) {
+			return result, err
+		}
+	}
+}
+
+func mayRetry(err error, repeat repeat) bool {
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return true
+	}
+	reason := workflow.ReasonOf(err)
+	return reason == workflow.RateLimited || reason == workflow.Unavailable && repeat == repeatable
+}
+
+func (c *Client) exchange(ctx context.Context, method, path string, args workflow.Request, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	response, err := c.send(ctx, method, path, args)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if err := json.NewDecoder(response.Body).Decode(result); err != nil {
+		return c.unavailable(fmt.Errorf("read its answer: %w", err))
+	}
+	return nil
+}
+
+// send returns only a successful response.
+func (c *Client) send(ctx context.Context, method, path string, args workflow.Request) (*http.Response, error) {
+	var body bytes.Buffer
+	if method == http.MethodGet {
+		path += "?" + query(args).Encode()
+	} else {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(args); err != nil {
+			return nil, err
+		}
+	}
+	if body.Len() > workflow.MaxRequestBytes {
+		return nil, workflow.RequestTooLarge()
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.base+"/api/v1"+path, &body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Content-Type", "application/json")
+
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, c.unavailable(errors.Unwrap(err))
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		return response, nil
+	}
+	defer response.Body.Close()
+	var refused problem.Problem
+	if json.NewDecoder(response.Body).Decode(&refused) != nil || refused.Reason == "" {
+		return nil, c.unavailable(fmt.Errorf("something else answered %s", response.Status))
+	}
+	return nil, refused.Refusal()
+}
+
+func (c *Client) unavailable(cause error) error {
+	return &workflow.Refusal{Reason: workflow.Unavailable, Detail: fmt.Sprintf("cannot reach Baton at %s: %v", c.base, cause), Cause: cause}
+}
+
+func query(args workflow.Request) url.Values {
+	values, fields := url.Values{}, reflect.ValueOf(args).Elem()
+	for _, field := range arguments.Fields(fields.Type()) {
+		if value := fields.FieldByIndex(field.Index); !value.IsZero() {
+			values.Set(field.Name, fmt.Sprint(reflect.Indirect(value)))
+		}
+	}
+	return values
+}
+
+// sleep returns false if ctx ended first.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
