@@ -156,4 +156,6 @@ func taskPath(on workflow.OnTask, rest string) string {
 	return "/tasks/" + url.PathEscape(string(on.Task)) + rest
 }
 
-func stagePath(on workflow.OnStage, move string) string { return fmt.Sprintf("/stages/%d/%s", on.Stage, move) }
+func stagePath(on workflow.OnStage, move string) string {
+	return fmt.Sprintf("/stages/%d/%s", on.Stage, move)
+}

@@ -20,7 +20,7 @@ type Storage struct {
 type Backend struct {
 	Queue     *service.Service
 	Auth      *auth.Auth
-	Migration store.Migration
+	Migration Migration
 
 	store   *store.Store
 	private *localdb.DB
@@ -75,3 +75,6 @@ func (b *Backend) Close() {
 		b.private.Close()
 	}
 }
+
+// Migration says what opening the database did to its schema.
+type Migration = store.Migration

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/setup"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func connectCommand() *cobra.Command {
+	var clients []string
+	for _, snippet := range setup.Snippets("") {
+		clients = append(clients, snippet.Client)
+	}
+	command := leaf("connect "+strings.Join(clients, "|"), "Print the set-up for an MCP client", 1, func(command *cobra.Command, words []string) error {
+		address, err := client.ParseURL(serverURL())
+		if err != nil {
+			return err
+		}
+		for _, snippet := range setup.Snippets(address) {
+			if strings.EqualFold(snippet.Client, words[0]) {
+				return show(command, snippet, func(p *page, s setup.Snippet) {
+					p.WriteString(s.Text + "\n")
+					p.hint("%s", s.Instructions)
+				})
+			}
+		}
+		return workflow.Refuse(workflow.Invalid, "the client must be one of %s, not %q", strings.Join(clients, ", "), words[0])
+	})
+	command.ValidArgsFunction = cobra.FixedCompletions(clients, cobra.ShellCompDirectiveNoFileComp)
+	return command
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func keyCommands() *cobra.Command {
+	listKeys := hostCommand("list", "List keys, without their secrets", 0,
+		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.KeysResult, error) {
+			return backend.Auth.Keys(ctx, workflow.Host(), &workflow.ListKeysArgs{})
+		}, viewKeys)
+	revoke := hostCommand("revoke ID_OR_NAME", "Revoke a key and release its claims", 1,
+		func(ctx context.Context, backend *server.Backend, words []string) (workflow.KeyResult, error) {
+			return backend.Auth.RevokeKey(ctx, workflow.Host(), &workflow.RevokeKeyArgs{Key: words[0]})
+		},
+		func(p *page, r workflow.KeyResult) { p.line("Key %d (%s) is revoked.", r.Key.ID, r.Key.Name) })
+	return group("key", "Manage the keys that agents and programs use", keyCreateCommand(), listKeys, revoke)
+}
+
+func keyCreateCommand() *cobra.Command {
+	var args workflow.CreateKeyArgs
+	var scopes []string
+	command := hostCommand("create", "Create a key and print it, this once", 0,
+		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.KeyResult, error) {
+			for _, scope := range scopes {
+				args.Scopes = append(args.Scopes, workflow.Scope(scope))
+			}
+			return backend.Auth.CreateKey(ctx, workflow.Host(), &args)
+		},
+		func(p *page, r workflow.KeyResult) {
+			p.line("%s", r.Secret)
+			p.hint("Created key %d (%s). Keep it now: it cannot be shown again.", r.Key.ID, r.Key.Name)
+		})
+	flags := command.Flags()
+	flags.StringVar(&args.Name, "name", "", "what the journal calls the key")
+	flags.StringSliceVar(&scopes, "scopes", nil, "any of "+list(workflow.KeyScopes()))
+	flags.StringSliceVar(&args.Projects, "project", nil, "limit the key to these projects")
+	flags.Func("expires", "`lifetime`, such as 90d or 12h (default: none)", func(text string) error {
+		lifetime, err := parseLifetime(text)
+		args.ExpiresInSeconds = new(int64(lifetime.Seconds()))
+		return err
+	})
+	require(command, "name", "scopes")
+	return command
+}
+
+func parseLifetime(text string) (time.Duration, error) {
+	text = strings.ToLower(text)
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return time.Duration(days) * day, nil
+	}
+	if lifetime, err := time.ParseDuration(text); err == nil {
+		return lifetime, nil
+	}
+	return 0, errors.New("write a number and a unit, such as 90d, 12h or 30m")
+}
+
+func viewKeys(p *page, r workflow.KeysResult) {
+	table(p, r.Keys, "No keys yet. Make one with: baton key create --name worker --scopes tasks:work",
+		row{"ID", "NAME", "STARTS WITH", "SCOPES", "PROJECTS", "LAST USED", "STATE"},
+		func(k workflow.Key) row {
+			return row{k.ID, k.Name, k.Prefix, list(k.Scopes), cmp.Or(list(k.Projects), "all"), clock(k.LastUsedAt), keyState(k)}
+		})
+}
+
+func keyState(k workflow.Key) string {
+	switch {
+	case k.RevokedAt != nil:
+		return "revoked"
+	case k.ExpiresAt == nil:
+		return "live"
+	case k.ExpiresAt.Before(time.Now()):
+		return "expired"
+	default:
+		return "live until " + clock(k.ExpiresAt)
+	}
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func projectCommands() *cobra.Command {
+	create := newRemote("create SLUG", "Create a project", (*client.Client).CreateProject, viewProject, "slug")
+	projectFlags(create, &create.args.ProjectFields)
+	update := newRemote("update SLUG", "Change, pause or archive a project", (*client.Client).UpdateProject, viewProject, "project")
+	projectFlags(update, &update.args.ProjectFields)
+
+	return group("project", "Manage projects", create.Command, update.Command,
+		newRemote("list", "List projects", (*client.Client).Projects, viewProjects).toggle("archived", "include archived ones").Command,
+		newRemote("show SLUG", "Show a project", (*client.Client).Project, viewProject, "project").Command,
+		newRemote("delete SLUG", "Delete an archived project with its tasks and journal, as an admin", (*client.Client).DeleteProject,
+			func(p *page, r workflow.ProjectResult) { p.line("Project %s is deleted.", r.Project.Slug) }, "project").Command)
+}
+
+func projectFlags[A any](r *remote[A, workflow.ProjectResult], fields *workflow.ProjectFields) {
+	r.option("title", "`text` to show for the project").
+		option("workdir", "`path` of the work on the agents' machine").
+		option("repo_url", "`URL` of the repository").
+		option("default_branch", "`branch` that work starts from (default main)").
+		option("rules", "`Markdown` handed out with every stage").
+		option("max_active", "`stages` in progress at once; 0 is no cap").
+		option("default_lease_seconds", "`seconds` of lease for claims that name none; 0 is none").
+		option("stale_after_seconds", "`seconds` of silence that count as a stall (default 3600)").
+		option("max_attempts", "`number` of send-backs or failures before a person is asked (default 3)").
+		toggle("paused", "hand nothing out; --paused=false resumes").
+		toggle("archived", "take no new task; --archived=false restores")
+
+	flags := r.Flags()
+	flags.Func("rules-file", "`file` to read the rules from", func(path string) error {
+		rules, err := readFile(r.Command, path, taskfile.ReadText)
+		fields.Rules = &rules
+		return err
+	})
+	r.MarkFlagsMutuallyExclusive("rules", "rules-file")
+	policy := func(name string) func(string) error {
+		return func(text string) error {
+			fields.Policy = cmp.Or(fields.Policy, &workflow.PolicyFields{})
+			return arguments.Set(fields.Policy, name, text)
+		}
+	}
+	flags.Func("independence", "policy: a reviewer differs from the worker in `credential|agent`", policy("independence"))
+	flags.Func("human-review", "policy: where a person may decide, `any|direct`", policy("human_review"))
+	flags.BoolFunc("last-stage-human", "policy: every task ends with a human stage", policy("last_stage_human"))
+}
+
+func viewProjects(p *page, r workflow.ProjectsResult) {
+	table(p, r.Projects, "No projects yet. Make one with: baton project create SLUG", row{"SLUG", "STATE", "CAP", "TITLE"},
+		func(project workflow.Project) row {
+			return row{project.Slug, projectState(project), orNone(project.MaxActive, ""), project.Title}
+		})
+}
+
+func viewProject(p *page, r workflow.ProjectResult) {
+	project := r.Project
+	p.rows(
+		row{"Project", project.Slug},
+		row{"Title", project.Title},
+		row{"State", projectState(project)},
+		row{"Workdir", project.Workdir},
+		row{"Repository", project.RepoURL},
+		row{"Default branch", project.DefaultBranch},
+		row{"Cap", orNone(project.MaxActive, " at once")},
+		row{"Default lease", orNone(project.DefaultLeaseSeconds, "s")},
+		row{"Stale after", orNone(project.StaleAfterSeconds, "s")},
+		row{"Max attempts", project.MaxAttempts},
+		row{"Independence", project.Policy.Independence},
+		row{"Human review", project.Policy.HumanReview},
+		row{"Last stage human", project.Policy.LastStageHuman},
+	)
+	p.section("Rules", project.Rules)
+}
+
+func projectState(project workflow.Project) string {
+	switch {
+	case project.Archived:
+		return "archived"
+	case project.Paused:
+		return "paused"
+	default:
+		return "running"
+	}
+}
+
+func orNone(number int, unit string) string {
+	if number == 0 {
+		return "none"
+	}
+	return strconv.Itoa(number) + unit
+}
