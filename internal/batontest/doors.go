@@ -1,0 +1,113 @@
+package batontest
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Reply is a whole HTTP response.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Request sends one request to the server. headers are names and values in turn.
+func (w *World) Request(as Caller, method, path, body string, headers ...string) Reply {
+	w.T.Helper()
+	reply, err := w.RequestContext(w.T.Context(), as, method, path, body, headers...)
+	require.NoError(w.T, err)
+	return reply
+}
+
+// RequestContext is [World.Request] for a request that may fail, or run beside the test.
+func (w *World) RequestContext(ctx context.Context, as Caller, method, path, body string, headers ...string) (Reply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+w.Addr()+path, strings.NewReader(body))
+	if err != nil {
+		return Reply{}, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	request.Host = request.Header.Get("Host")
+	response, err := bearer(as.Secret).RoundTrip(request)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	return Reply{response.StatusCode, response.Header, content}, err
+}
+
+// Decode reads JSON that must be valid.
+func Decode[T any](t testing.TB, data []byte) (value T) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal(data, &value), "%s", data)
+	return value
+}
+
+type bearer string
+
+// A connection that was opened and never used would hold up the server's shutdown.
+var transport = &http.Transport{DisableKeepAlives: true}
+
+func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	if b != "" {
+		request = request.Clone(request.Context())
+		request.Header.Set("Authorization", "Bearer "+string(b))
+	}
+	return transport.RoundTrip(request)
+}
+
+// Agent is a session of the official MCP client, which shares no code with the server's library.
+type Agent struct {
+	*mcp.ClientSession
+	t testing.TB
+}
+
+// MCP connects the caller to the world's server.
+func (w *World) MCP(as Caller) Agent { return ConnectMCP(w.T, "http://"+w.Addr(), as.Secret) }
+
+// ConnectMCP connects to any server.
+func ConnectMCP(t testing.TB, baseURL, secret string) Agent {
+	t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: baseURL + "/mcp", HTTPClient: &http.Client{Transport: bearer(secret)}}, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return Agent{session, t}
+}
+
+// Try calls a tool, and returns its JSON or the refusal that its text spells out.
+func (a Agent) Try(tool, arguments string) ([]byte, error) {
+	a.t.Helper()
+	result, err := a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	require.NoError(a.t, err)
+	require.Len(a.t, result.Content, 1)
+	text := result.Content[0].(*mcp.TextContent).Text
+	if result.IsError {
+		reason, detail, _ := strings.Cut(text, ": ")
+		return nil, &workflow.Refusal{Reason: workflow.Reason(reason), Detail: detail}
+	}
+	structured, err := json.Marshal(result.StructuredContent)
+	require.JSONEq(a.t, text, string(structured), "clients show one or the other")
+	return []byte(text), err
+}
+
+// Call is [Agent.Try] for a call that must succeed.
+func Call[R any](a Agent, tool, arguments string) R {
+	a.t.Helper()
+	result, err := a.Try(tool, arguments)
+	require.NoError(a.t, err)
+	return Decode[R](a.t, result)
+}

@@ -1,0 +1,87 @@
+package batontest
+
+import (
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Stage lists for [World.Task].
+const (
+	OneStage   = `"stages": [{"title": "only"}]`
+	TwoStages  = `"stages": [{"title": "first"}, {"title": "second"}]`
+	HumanStage = `"stages": [{"title": "gate", "review_mode": "human"}]`
+)
+
+// Task creates a ready task in "shop". fields are more members of the JSON arguments.
+func (w *World) Task(fields string) *workflow.Task {
+	w.T.Helper()
+	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "A task", "ready": true, %s}`, fields).Task
+}
+
+// Configure changes "shop" as a person.
+func (w *World) Configure(fields string) {
+	w.T.Helper()
+	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "shop", %s}`, fields)
+}
+
+// Get reads a task as it is now.
+func (w *World) Get(task *workflow.Task) *workflow.Task {
+	w.T.Helper()
+	return Do(w, w.Queue.Task, w.Person, `{"task": %d}`, task.ID).Task
+}
+
+// Claim claims the next stage as the worker; there must be one.
+func (w *World) Claim() *workflow.Package {
+	w.T.Helper()
+	pack := Do(w, w.Queue.Claim, w.Worker, `{}`).Claimed
+	require.NotNil(w.T, pack, "nothing to claim")
+	return pack
+}
+
+// Report reports a claim of the worker's.
+func (w *World) Report(pack *workflow.Package, report string) workflow.StageResult {
+	w.T.Helper()
+	return Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": %q}`, pack.Stage.ID, pack.Claim, report)
+}
+
+// Work claims and reports the next stage.
+func (w *World) Work() *workflow.Stage {
+	w.T.Helper()
+	return w.Report(w.Claim(), "Done.").Stage
+}
+
+// Accept accepts a reported stage as the reviewer.
+func (w *World) Accept(stage *workflow.Stage) workflow.StageResult {
+	w.T.Helper()
+	return Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": %d}`, stage.ID, stage.Attempt)
+}
+
+// SendBack sends a reported stage back as the reviewer.
+func (w *World) SendBack(stage *workflow.Stage) workflow.StageResult {
+	w.T.Helper()
+	return Do(w, w.Queue.Rework, w.Reviewer, `{"stage": %d, "attempt": %d, "remarks": "Fix it."}`, stage.ID, stage.Attempt)
+}
+
+// Ask blocks a claim of the worker's with a question.
+func (w *World) Ask(pack *workflow.Package, question string, options ...string) workflow.StageResult {
+	w.T.Helper()
+	args := workflow.BlockArgs{Question: question, Options: options}
+	args.Stage, args.Claim = pack.Stage.ID, pack.Claim
+	result, err := w.Queue.Block(w.T.Context(), w.Worker.Actor, &args)
+	require.NoError(w.T, err)
+	return result
+}
+
+// ExpireLeases moves every lease into the past and ends it.
+func (w *World) ExpireLeases() {
+	w.T.Helper()
+	w.Exec("UPDATE tasks SET claim_expires_at = now() - interval '1 second' WHERE claim_expires_at IS NOT NULL")
+	require.NoError(w.T, w.Queue.EndLapsedClaims(w.T.Context()))
+}
+
+// Entries counts the journal's entries of one kind.
+func (w *World) Entries(kind workflow.EntryKind) int {
+	w.T.Helper()
+	return Scalar[int](w, "SELECT count(*) FROM journal WHERE kind = $1", kind)
+}

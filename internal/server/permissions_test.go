@@ -1,0 +1,206 @@
+package server_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/pgtest"
+	"github.com/batonqueue/baton/internal/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
+
+var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "done", "cancelled"}
+
+// scene is one task in one state, alone in its project.
+type scene struct {
+	*World
+	project string
+	fill    *strings.Replacer
+}
+
+func newScene(w *World, state string) scene {
+	s := scene{World: w, project: fmt.Sprint("p", Scalar[int](w, "SELECT count(*) FROM projects"))}
+	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": %q}`, s.project)
+	create := func(ready bool, mode, dependsOn string) *workflow.Task {
+		return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "T", "ready": %t, "depends_on": [%s],
+			"stages": [{"title": "1", "review_mode": %q}, {"title": "2"}]}`, s.project, ready, dependsOn, mode).Task
+	}
+	mode, dependsOn := "auto", ""
+	if strings.HasPrefix(state, "gate") {
+		mode = "human"
+	}
+	if state == "waiting" {
+		dependsOn = fmt.Sprint(create(false, mode, "").ID)
+	}
+	task := create(state != "draft", mode, dependsOn)
+	s.fill = strings.NewReplacer("$project", s.project, "$task", fmt.Sprint(task.ID), "$stage", fmt.Sprint(task.Stages[0].ID), "$claim", s.reach(state, task))
+	return s
+}
+
+// reach returns the live claim, or a made-up one.
+func (s scene) reach(state string, task *workflow.Task) string {
+	w := s.World
+	claim := func() *workflow.Package { return Do(w, w.Queue.Claim, w.Worker, `{"project": %q}`, s.project).Claimed }
+	work := func() *workflow.Stage { return w.Report(claim(), "Done.").Stage }
+	switch state {
+	case "in_progress":
+		return claim().Claim
+	case "review", "gate":
+		work()
+	case "rework":
+		w.SendBack(work())
+	case "asked":
+		w.Ask(claim(), "Which?")
+	case "stuck":
+		w.SendBack(work())
+		w.Ask(claim(), "Which?")
+	case "done":
+		w.Accept(work())
+		w.Accept(work())
+	case "cancelled":
+		Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, task.ID)
+	}
+	return "made-up"
+}
+
+type move struct {
+	route, tool, arguments string
+	direct                 func(w *World, as Caller, arguments string) ([]byte, error)
+}
+
+func direct[A, R any](call UseCase[A, R]) func(*World, Caller, string) ([]byte, error) {
+	return func(w *World, as Caller, arguments string) ([]byte, error) {
+		result, err := Try(w, call, as, "%s", arguments)
+		encoded, _ := json.Marshal(result)
+		return encoded, err
+	}
+}
+
+func moves(w *World) map[string]move {
+	q := w.Queue
+	const task, stage, holding = `"task": $task`, `"stage": $stage`, `"stage": $stage, "claim": "$claim"`
+	return map[string]move{
+		"ready":        {"POST /tasks/$task/ready", "tasks_ready", task, direct(q.ReadyTask)},
+		"cancel_task":  {"POST /tasks/$task/cancel", "tasks_cancel", task, direct(q.CancelTask)},
+		"edit_spec":    {"PATCH /tasks/$task", "tasks_update", task + `, "spec": "Other."`, direct(q.UpdateTask)},
+		"comment":      {"POST /tasks/$task/comments", "tasks_comment", task + `, "body": "Hi."`, direct(q.Comment)},
+		"claim":        {"POST /claims", "tasks_claim_next", `"project": "$project"`, direct(q.Claim)},
+		"review_next":  {"POST /reviews", "tasks_review_next", `"project": "$project"`, direct(q.NextReview)},
+		"heartbeat":    {"POST /stages/$stage/heartbeat", "tasks_stage_heartbeat", holding, direct(q.Heartbeat)},
+		"report":       {"POST /stages/$stage/report", "tasks_stage_report", holding + `, "report": "Here."`, direct(q.Report)},
+		"block":        {"POST /stages/$stage/block", "tasks_stage_block", holding + `, "question": "How?"`, direct(q.Block)},
+		"release":      {"POST /stages/$stage/release", "tasks_stage_release", holding, direct(q.Release)},
+		"take_back":    {"POST /stages/$stage/release", "tasks_stage_release", stage, direct(q.Release)},
+		"unblock":      {"POST /stages/$stage/unblock", "tasks_stage_unblock", stage + `, "answer": "So."`, direct(q.Unblock)},
+		"accept":       {"POST /stages/$stage/accept", "tasks_stage_accept", stage + `, "attempt": 1, "note": "Good."`, direct(q.Accept)},
+		"rework":       {"POST /stages/$stage/rework", "tasks_stage_rework", stage + `, "attempt": 1, "remarks": "Bad."`, direct(q.Rework)},
+		"cancel_stage": {"POST /stages/$stage/cancel", "", stage, direct(q.CancelStage)},
+		"rollback":     {"POST /stages/$stage/rollback", "", stage + `, "remarks": "Again."`, direct(q.Rollback)},
+	}
+}
+
+// expectations maps a move to the outcome for each caller, in one state.
+func expectations(t *testing.T, state string) (callers []string, outcomes map[string][]string) {
+	table, err := os.ReadFile("testdata/permissions.txt")
+	require.NoError(t, err)
+	outcomes = map[string][]string{}
+	for line := range strings.Lines(string(table)) {
+		switch cells := strings.Fields(line); {
+		case len(cells) == 0 || cells[0] == "#":
+		case cells[0] == "move":
+			callers = cells[2:]
+		case outcomes[cells[0]] == nil && (cells[1] == "*" || slices.Contains(strings.Split(cells[1], ","), state)):
+			outcomes[cells[0]] = cells[2:]
+		}
+	}
+	return callers, outcomes
+}
+
+func cast(w *World) map[string]Caller {
+	callers := map[string]Caller{
+		"reader": w.Key("reader", workflow.ScopeRead), "manager": w.Manager, "worker": w.Worker, "reviewer": w.Reviewer,
+		"holder":    w.Key("holder", workflow.ScopeWork, workflow.ScopeReview),
+		"outsider":  w.KeyWith(workflow.CreateKeyArgs{Name: "outsider", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}}),
+		"assistant": Person("owner", workflow.ByOAuth), "person": Person("owner", workflow.ByOAuth),
+	}
+	w.Worker = callers["holder"]
+	return callers
+}
+
+// play returns the outcome, or "" when the door does not have the move or cannot admit the caller.
+func (s scene) play(door string, m move, name string, as Caller, sessions map[string]Agent) string {
+	arguments := "{" + s.fill.Replace(m.arguments) + `, "agent": "another-name"}`
+	if name == "person" {
+		arguments = "{" + s.fill.Replace(m.arguments) + "}"
+	}
+	var result []byte
+	var err error
+	switch {
+	case door == "service":
+		result, err = m.direct(s.World, as, arguments)
+	case as.Secret == "" || door == "mcp" && m.tool == "":
+		return ""
+	case door == "mcp":
+		if _, connected := sessions[name]; !connected {
+			sessions[name] = s.MCP(as)
+		}
+		result, err = sessions[name].Try(m.tool, arguments)
+	default:
+		method, path, _ := strings.Cut(s.fill.Replace(m.route), " ")
+		reply := s.Request(as, method, "/api/v1"+path, arguments)
+		if result = reply.Body; reply.Status >= 400 {
+			err = Decode[problem.Problem](s.T, reply.Body).Refusal()
+		}
+	}
+	switch {
+	case err != nil:
+		return cmp.Or(string(workflow.ReasonOf(err)), err.Error())
+	case slices.Contains([]string{`{"claimed":null}`, `{"review":null}`}, string(bytes.TrimSpace(result))):
+		return "none"
+	default:
+		return "ok"
+	}
+}
+
+func TestEveryCallerMoveAndState(t *testing.T) {
+	t.Parallel()
+	for _, state := range states {
+		for _, door := range []string{"service", "rest", "mcp"} {
+			t.Run(state+"/"+door, func(t *testing.T) {
+				t.Parallel()
+				w := Start(t)
+				names, outcomes := expectations(t, state)
+				callers, sessions := cast(w), map[string]Agent{}
+				s := newScene(w, state)
+				before := w.Fingerprint()
+				for moveName, m := range moves(w) {
+					require.Len(t, outcomes[moveName], len(names), moveName)
+					for i, name := range names {
+						outcome := s.play(door, m, name, callers[name], sessions)
+						if outcome == "" {
+							continue
+						}
+						assert.Equal(t, outcomes[moveName][i], outcome, "%s by %s", moveName, name)
+						require.Equal(t, outcome == "ok", before != w.Fingerprint(), "%s by %s was %s; did the data change?", moveName, name, outcome)
+						if outcome == "ok" {
+							s = newScene(w, state)
+							before = w.Fingerprint()
+						}
+					}
+				}
+			})
+		}
+	}
+}
