@@ -1,0 +1,126 @@
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func TestALimitedKeySeesNoOtherProject(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	secret := w.Task(OneStage)
+	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "site"}`)
+	own := Do(w, w.Queue.CreateTask, w.Manager, `{"project": "site", "title": "T", "depends_on": [%d]}`, secret.ID).Task
+	key := w.KeyWith(workflow.CreateKeyArgs{Name: "site", Scopes: workflow.KeyScopes(), Projects: []string{"site"}})
+
+	assert.Len(t, Do(w, w.Queue.Projects, key, `{}`).Projects, 1)
+	assert.Len(t, Do(w, w.Queue.Tasks, key, `{}`).Tasks, 1)
+	assert.Zero(t, Do(w, w.Queue.Queue, key, `{}`).Counts)
+	assert.Nil(t, Do(w, w.Queue.Claim, key, `{}`).Claimed)
+	assert.Empty(t, Do(w, w.Queue.Task, key, `{"task": %d}`, own.ID).Task.DependsOn)
+	Refused(w, workflow.NotFound, w.Queue.Status, key, `{"task": %d}`, secret.ID)
+	Refused(w, workflow.NotFound, w.Queue.Journal, key, `{"task": "shop#1"}`)
+	Refused(w, workflow.NotFound, w.Queue.UpdateProject, key, `{"project": "shop", "paused": true}`)
+	Refused(w, workflow.Invalid, w.Queue.CreateTask, key, `{"project": "site", "title": "T", "depends_on": [%d]}`, secret.ID)
+	Refused(w, workflow.Forbidden, w.Queue.CreateProject, key, `{"slug": "third"}`)
+
+	events := drain(t, Do(w, w.Queue.Follow, key, `{"after": 0}`), 1)
+	assert.Equal(t, own.ID, events[0].Entry.TaskID)
+}
+
+func TestTheJournalGoesOnlyWithItsProject(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(OneStage)
+	for _, statement := range []string{"UPDATE journal SET body = 'x'", "DELETE FROM journal", "TRUNCATE journal", "DELETE FROM tasks"} {
+		_, err := w.SQL.Exec(t.Context(), statement)
+		require.ErrorContains(t, err, "append-only", statement)
+	}
+	key := w.KeyWith(workflow.CreateKeyArgs{Name: "shop", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}})
+
+	const shop = `{"project": "shop"}`
+	Refused(w, workflow.WrongState, w.Queue.DeleteProject, w.Person, shop)
+	w.Configure(`"archived": true`)
+	Refused(w, workflow.Forbidden, w.Queue.DeleteProject, key, shop)
+	Do(w, w.Queue.DeleteProject, w.Person, shop)
+	assert.Zero(t, Scalar[int](w, "SELECT count(*) FROM journal"))
+	assert.Equal(t, 401, w.Request(key, "GET", "/api/v1/me", "").Status, "a key must not open a later project of the same name")
+}
+
+func TestTheDatabaseAllowsOneActiveStage(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(TwoStages)
+	_, err := w.SQL.Exec(t.Context(), "UPDATE stages SET status = 'ready'")
+	require.ErrorContains(t, err, "stages_one_active")
+}
+
+func TestListingFiltersAndPages(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(HumanStage)
+	w.Work()
+	w.Task(OneStage + `, "spec": "100% Größe"`)
+	w.Task(OneStage + `, "spec": "1000"`)
+	refs := func(arguments string) (refs []workflow.TaskRef) {
+		for _, task := range Do(w, w.Queue.Tasks, w.Worker, "%s", arguments).Tasks {
+			refs = append(refs, task.Ref)
+		}
+		return refs
+	}
+
+	assert.Equal(t, []workflow.TaskRef{"shop#1"}, refs(`{"waiting_for_person": true}`))
+	assert.Equal(t, []workflow.TaskRef{"shop#3", "shop#2"}, refs(`{"status": "READY"}`))
+	assert.Equal(t, []workflow.TaskRef{"shop#2"}, refs(`{"query": "0%"}`))
+	assert.Equal(t, []workflow.TaskRef{"shop#2"}, refs(`{"query": "grÖ"}`))
+	assert.Equal(t, []workflow.TaskRef{"shop#1"}, refs(`{"cursor": "`+*Do(w, w.Queue.Tasks, w.Worker, `{"limit": 2}`).NextCursor+`"}`))
+	Refused(w, workflow.Invalid, w.Queue.Tasks, w.Worker, `{"cursor": "nonsense"}`)
+	Refused(w, workflow.NotFound, w.Queue.Tasks, w.Worker, `{"project": "typo"}`)
+}
+
+// drain reads until it has at least n events.
+func drain(t *testing.T, feed *service.Feed, n int) (all []workflow.Event) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for len(all) < n {
+		events, err := feed.Next(ctx)
+		require.NoError(t, err, "after %d of %d events", len(all), n)
+		all = append(all, events...)
+	}
+	return all
+}
+
+func TestTheFeedMissesNothingFromRacingWriters(t *testing.T) {
+	t.Parallel()
+	const writers, comments = 8, 40
+	w := Start(t)
+	replicas := []*World{w, w.Replica()}
+	for range writers {
+		w.Task(OneStage)
+	}
+	feed := Do(w, w.Queue.Follow, w.Worker, `{}`)
+	written := Background(func() (bool, error) {
+		together(writers, func(i int) {
+			for n := range comments {
+				Do(w, replicas[i%2].Queue.Comment, w.Worker, `{"task": "shop#%d", "body": "%d"}`, i+1, n)
+			}
+		})
+		return true, nil
+	})
+
+	next := map[int64]int{}
+	for _, event := range drain(t, feed, writers*comments) {
+		require.Equal(t, fmt.Sprint(next[event.Entry.TaskID]), event.Entry.Body)
+		next[event.Entry.TaskID]++
+	}
+	_, _ = written()
+}

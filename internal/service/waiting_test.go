@@ -1,0 +1,152 @@
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func waitForWork(w *World) func() (workflow.ClaimResult, error) {
+	return Background(func() (workflow.ClaimResult, error) { return Try(w, w.Queue.Claim, w.Worker, `{"wait_seconds": 50}`) })
+}
+
+func requireWork(t *testing.T, wait func() (workflow.ClaimResult, error)) *workflow.Package {
+	t.Helper()
+	result, err := wait()
+	require.NoError(t, err)
+	require.NotNil(t, result.Claimed)
+	return result.Claimed
+}
+
+// settle gives waiters time to start waiting. A test that is too quick for them still passes.
+func settle() { time.Sleep(100 * time.Millisecond) }
+
+func TestMoreWaitersThanConnectionsAllGetWork(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	other := w.Replica()
+	var waits []func() (workflow.ClaimResult, error)
+	for range 20 {
+		waits = append(waits, waitForWork(w), waitForWork(other))
+	}
+	settle()
+	for range waits {
+		w.Task(OneStage)
+	}
+	stages := map[int64]bool{}
+	for _, wait := range waits {
+		stages[requireWork(t, wait).Stage.ID] = true
+	}
+	assert.Len(t, stages, len(waits))
+}
+
+func TestWaitersWakeForResumesRoomAndReviews(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Configure(`"paused": true, "max_active": 1`)
+	w.Task(OneStage)
+	w.Task(OneStage)
+	review := Background(func() (workflow.ReviewResult, error) {
+		return Try(w, w.Queue.NextReview, w.Reviewer, `{"wait_seconds": 50}`)
+	})
+	first := waitForWork(w)
+	settle()
+	w.Configure(`"paused": false`)
+	pack := requireWork(t, first)
+
+	second := waitForWork(w)
+	settle()
+	w.Report(pack, "Done.")
+	requireWork(t, second)
+	reserved, err := review()
+	require.NoError(t, err)
+	assert.Equal(t, pack.Stage.ID, reserved.Review.Stage.ID)
+}
+
+func TestACallerThatHasGoneHoldsNothing(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	ctx, leave := context.WithCancel(t.Context())
+	gone := Background(func() (workflow.ClaimResult, error) {
+		return w.Queue.Claim(ctx, w.Worker.Actor, &workflow.ClaimArgs{NextArgs: workflow.NextArgs{WaitSeconds: 50}})
+	})
+	// The claim's commit waits for this lock, so the caller leaves at the worst moment.
+	w.Exec(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END $$;
+		CREATE TRIGGER hold BEFORE INSERT ON journal FOR EACH ROW WHEN (NEW.kind = 'claim') EXECUTE FUNCTION hold();
+		SELECT pg_advisory_lock(1)`)
+	task := w.Task(OneStage)
+	w.Eventually("the claim reaches its commit", func() bool {
+		return Scalar[bool](w, "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND objid = 1 AND locktype = 'advisory')")
+	})
+	leave()
+	w.Exec("SELECT pg_advisory_unlock(1)")
+
+	_, err := gone()
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, workflow.TaskReady, w.Get(task).Status)
+}
+
+// cuttableProxy forwards to the database, and can silence the connections that have sent LISTEN without closing them.
+type cuttableProxy struct {
+	listeners, cutUpTo atomic.Int32
+}
+
+func (p *cuttableProxy) start(t *testing.T, databaseURL string) string {
+	address, err := url.Parse(databaseURL)
+	require.NoError(t, err)
+	socket := address.Query().Get("host") + "/.s.PGSQL.5432"
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			if database, err := new(net.Dialer).DialContext(t.Context(), "unix", socket); err == nil {
+				number := new(atomic.Int32)
+				go p.forward(client, database, number)
+				go p.forward(database, client, number)
+			}
+		}
+	}()
+	return fmt.Sprintf("postgres://baton@%s%s?sslmode=disable", listener.Addr(), address.Path)
+}
+
+func (p *cuttableProxy) forward(from, to net.Conn, listenerNumber *atomic.Int32) {
+	defer to.Close()
+	buffer := make([]byte, 1<<16)
+	for n, err := from.Read(buffer); err == nil; n, err = from.Read(buffer) {
+		if listenerNumber.Load() == 0 && strings.Contains(string(buffer[:n]), "LISTEN baton") {
+			listenerNumber.Store(p.listeners.Add(1))
+		}
+		if number := listenerNumber.Load(); number == 0 || number > p.cutUpTo.Load() {
+			_, _ = to.Write(buffer[:n])
+		}
+	}
+}
+
+func TestACutListenConnectionStarvesNobodyAndIsReplaced(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	var proxy cuttableProxy
+	address := proxy.start(t, w.Config.DatabaseURL)
+	deaf := w.Replica(func(c *server.Config) { c.DatabaseURL = address })
+	w.Eventually("it listens", func() bool { return proxy.listeners.Load() == 1 })
+	wait := waitForWork(deaf)
+	settle()
+
+	proxy.cutUpTo.Store(1)
+	w.Task(OneStage)
+	requireWork(t, wait)
+	w.Eventually("it listens again", func() bool { return proxy.listeners.Load() > 1 })
+}
