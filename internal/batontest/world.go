@@ -148,10 +148,10 @@ func (w *World) Exec(sql string, args ...any) {
 }
 
 // Eventually waits for something that the server does in the background. Its limit is for hangs, not for speed.
-func (w *World) Eventually(what string, happened func() bool) {
-	w.T.Helper()
+func Eventually(t testing.TB, what string, happened func() bool) {
+	t.Helper()
 	for limit := time.Now().Add(time.Minute); !happened(); time.Sleep(10 * time.Millisecond) {
-		require.True(w.T, time.Now().Before(limit), "never happened: %s", what)
+		require.True(t, time.Now().Before(limit), "never happened: %s", what)
 	}
 }
 

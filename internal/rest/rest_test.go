@@ -180,5 +180,5 @@ func TestALostDatabaseIsUnavailable(t *testing.T) {
 	assert.Equal(t, 200, w.Request(Caller{}, "GET", "/healthz", "").Status)
 	assert.Contains(t, string(w.Request(Caller{}, "GET", "/metrics", "").Body), `route="/api/v1/queue",status="503"`)
 	allow(true)
-	w.Eventually("it recovers", func() bool { return w.Request(w.Worker, "GET", "/api/v1/queue", "").Status == 200 })
+	Eventually(w.T, "it recovers", func() bool { return w.Request(w.Worker, "GET", "/api/v1/queue", "").Status == 200 })
 }

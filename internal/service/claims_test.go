@@ -157,7 +157,7 @@ func TestAReportBetweenTheSweepsReadAndWriteStands(t *testing.T) {
 	_, err = holder.Exec(t.Context(), "BEGIN; SELECT FROM tasks FOR UPDATE")
 	require.NoError(t, err)
 	queued := func(n int) {
-		w.Eventually("a wait for the lock", func() bool {
+		Eventually(w.T, "a wait for the lock", func() bool {
 			return Scalar[int](w, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") == n
 		})
 	}
@@ -194,7 +194,7 @@ func TestHeartbeatsKeepAClaimAndSilenceEndsIt(t *testing.T) {
 	assert.Equal(t, 1, w.Entries(workflow.KindHeartbeat), "an unchanged note is journalled once")
 
 	pass(100)
-	w.Eventually("the server requeues it by itself", func() bool { return w.Get(task).Status == workflow.TaskReady })
+	Eventually(w.T, "the server requeues it by itself", func() bool { return w.Get(task).Status == workflow.TaskReady })
 }
 
 func TestRevokingAKeyReleasesItsClaimsAndReachesEveryReplica(t *testing.T) {

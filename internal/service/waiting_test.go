@@ -87,7 +87,7 @@ func TestACallerThatHasGoneHoldsNothing(t *testing.T) {
 		CREATE TRIGGER hold BEFORE INSERT ON journal FOR EACH ROW WHEN (NEW.kind = 'claim') EXECUTE FUNCTION hold();
 		SELECT pg_advisory_lock(1)`)
 	task := w.Task(OneStage)
-	w.Eventually("the claim reaches its commit", func() bool {
+	Eventually(w.T, "the claim reaches its commit", func() bool {
 		return Scalar[bool](w, "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND objid = 1 AND locktype = 'advisory')")
 	})
 	leave()
@@ -141,12 +141,12 @@ func TestACutListenConnectionStarvesNobodyAndIsReplaced(t *testing.T) {
 	var proxy cuttableProxy
 	address := proxy.start(t, w.Config.DatabaseURL)
 	deaf := w.Replica(func(c *server.Config) { c.DatabaseURL = address })
-	w.Eventually("it listens", func() bool { return proxy.listeners.Load() == 1 })
+	Eventually(w.T, "it listens", func() bool { return proxy.listeners.Load() == 1 })
 	wait := waitForWork(deaf)
 	settle()
 
 	proxy.cutUpTo.Store(1)
 	w.Task(OneStage)
 	requireWork(t, wait)
-	w.Eventually("it listens again", func() bool { return proxy.listeners.Load() > 1 })
+	Eventually(w.T, "it listens again", func() bool { return proxy.listeners.Load() > 1 })
 }

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/batonqueue/baton/internal/batontest"
+)
+
+// The test binary is put on PATH as baton, so the race detector covers the real command too.
+func TestMain(m *testing.M) {
+	// A program built with the race detector otherwise sleeps for a second as it exits.
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	testscript.Main(m, map[string]func(){"baton": main})
+}
+
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	examples, _ := filepath.Abs("../../docs/examples")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("EXAMPLES", examples)
+			env.Setenv("BATON_PG_BIN", os.Getenv("BATON_PG_BIN"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"serve": serve, "keep": keep, "exits": exits, "agent": agent},
+	})
+}
+
+// serve starts a server on the script's default data directory, and sets BATON_URL.
+func serve(ts *testscript.TestScript, _ bool, flags []string) {
+	command := exec.Command("baton", append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
+	command.Env = append(os.Environ(), "XDG_DATA_HOME=", "HOME="+ts.Getenv("HOME"))
+	server, err := batontest.Serve(command)
+	ts.Check(err)
+	ts.Defer(server.Kill)
+	ts.Defer(func() { ts.Check(server.Stop()) })
+	ts.Setenv("BATON_URL", server.URL)
+}
+
+// keep NAME puts the last command's stdout in a variable.
+func keep(ts *testscript.TestScript, _ bool, words []string) {
+	ts.Setenv(words[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+// exits CODE ARGUMENTS... runs baton and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, words []string) {
+	if err := ts.Exec("baton", words[1:]...); err == nil || err.Error() != "exit status "+words[0] {
+		ts.Fatalf("wanted exit code %s, got: %v", words[0], err)
+	}
+}

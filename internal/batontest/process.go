@@ -1,0 +1,75 @@
+package batontest
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// Process is baton serve running as a program of its own, so that it can be killed.
+type Process struct {
+	URL string
+
+	command *exec.Cmd
+	wait    func() error
+	mu      sync.Mutex
+	log     strings.Builder
+}
+
+var readyLine = regexp.MustCompile(`Baton is ready.* listen=(\S+)`)
+
+// Serve starts a serve command, and returns once the server says that it is ready.
+func Serve(command *exec.Cmd) (*Process, error) {
+	stderr, err := command.StderrPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	p, ready := &Process{command: command}, make(chan string, 1)
+	p.wait = sync.OnceValue(func() error {
+		defer close(ready)
+		for lines := bufio.NewScanner(stderr); lines.Scan(); {
+			p.mu.Lock()
+			p.log.WriteString(lines.Text() + "\n")
+			p.mu.Unlock()
+			if match := readyLine.FindStringSubmatch(lines.Text()); match != nil {
+				ready <- "http://" + match[1]
+			}
+		}
+		return command.Wait()
+	})
+	go p.wait() //nolint:errcheck // Stop gives the same result.
+	if p.URL = <-ready; p.URL == "" {
+		return nil, fmt.Errorf("the server did not start: %w\n%s", p.wait(), p.Log())
+	}
+	return p, nil
+}
+
+// Log returns all that the server has written to stderr.
+func (p *Process) Log() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.log.String()
+}
+
+// Stop asks the server to shut down, and returns how it exited.
+func (p *Process) Stop() error {
+	if err := p.command.Process.Signal(syscall.SIGTERM); err != nil && !errors.Is(err, os.ErrProcessDone) {
+		return err
+	}
+	return p.wait()
+}
+
+// Kill is kill -9.
+func (p *Process) Kill() {
+	_ = p.command.Process.Kill()
+	_ = p.wait()
+}
