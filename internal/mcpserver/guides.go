@@ -65,12 +65,12 @@ func addPrompt(core *server.MCPServer, name, description string, options ...mcp.
 	prompt := mcp.NewPrompt(name, append(options, mcp.WithPromptDescription(description))...)
 	guide := text(name)
 	core.AddPrompt(prompt, func(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		message := guide
+		message := []string{guide}
 		for _, argument := range prompt.Arguments {
 			if value := request.Params.Arguments[argument.Name]; value != "" {
-				message += fmt.Sprintf("\nThe %s: %s\n", argument.Name, value)
+				message = append(message, fmt.Sprintf("The %s: %s\n", argument.Name, value))
 			}
 		}
-		return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(message))}), nil
+		return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(strings.Join(message, "\n")))}), nil
 	})
 }

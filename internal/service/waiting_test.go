@@ -75,6 +75,25 @@ func TestWaitersWakeForResumesRoomAndReviews(t *testing.T) {
 	assert.Equal(t, pack.Stage.ID, reserved.Review.Stage.ID)
 }
 
+func TestShutdownAnswersThoseWhoWait(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Exec("BEGIN; LOCK tasks")
+	wait := Background(func() (Reply, error) {
+		return w.RequestContext(t.Context(), w.Worker, "POST", "/api/v1/claims", `{"wait_seconds": 50}`)
+	})
+	Eventually(t, "the claim has arrived", func() bool {
+		return Scalar[bool](w, `SELECT pg_stat_clear_snapshot() IS NOT NULL AND
+			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '-- name: LockNextWork%')`)
+	})
+	w.Exec("COMMIT")
+	w.Stop()
+
+	reply, err := wait()
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"claimed": null}`, string(reply.Body))
+}
+
 func TestACallerThatHasGoneHoldsNothing(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

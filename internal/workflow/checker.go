@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,7 +100,7 @@ func (c *checker) branch(field string, value *string) {
 }
 
 func between[N int | int64 | float64](c *checker, field string, value *N, low, high N) {
-	if value != nil && (*value < low || *value > high || *value != *value) {
+	if value != nil && (*value < low || *value > high || math.IsNaN(float64(*value))) {
 		c.invalid(field, "must be from %d to %d, not %v", int64(low), int64(high), *value)
 	}
 }

@@ -43,7 +43,7 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 	if args.DependsOn != nil {
 		// A caller cannot list what they cannot see, so those stay.
 		hidden := slices.DeleteFunc(slices.Clone(task.Dependencies), func(d Dependency) bool { return m.Actor.Sees(d.Project) })
-		task.Dependencies = append(hidden, dependencies...)
+		task.Dependencies = slices.Concat(hidden, dependencies)
 		slices.SortFunc(task.Dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	if args.Stages != nil {

@@ -1,0 +1,88 @@
+version: "2"
+
+run:
+  build-tags: [conformance]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - testifylint
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    misspell:
+      # A misspelt field is what some tests are about.
+      ignore-rules: [breif]
+    nolintlint: {require-explanation: true, require-specific: true}
+    testifylint:
+      # Which failures end a test is the author's choice.
+      disable: [require-error]
+    # The arrows of docs/architecture.md. Of our packages, each may import only those listed.
+    depguard:
+      rules:
+        workflow:
+          files: ["**/internal/workflow/*.go", "**/internal/localdb/*.go", "!$test"]
+          allow: [$gostd, github.com/jackc/pgx/v5]
+        store:
+          list-mode: lax
+          files: ["**/internal/store/**", "!$test"]
+          deny: &ours [{pkg: github.com/batonqueue/baton/internal, desc: see the layers in docs/architecture.md}]
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/store
+        service:
+          list-mode: lax
+          files: ["**/internal/service/*.go", "**/internal/auth/*.go", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/store$
+        doors:
+          list-mode: lax
+          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/service
+            - github.com/batonqueue/baton/internal/auth
+            - github.com/batonqueue/baton/internal/arguments
+            - github.com/batonqueue/baton/internal/problem
+        client:
+          list-mode: lax
+          files: ["**/internal/client/*.go", "**/internal/taskfile/*.go", "**/internal/arguments/*.go", "**/internal/problem/*.go", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/arguments
+            - github.com/batonqueue/baton/internal/problem
+        cli:
+          files: ["**/internal/cli/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/batonqueue/baton/internal/store, desc: commands go through server or client}
+            - {pkg: github.com/batonqueue/baton/internal/service, desc: commands go through server or client}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Tests read as scenarios with the test kit's names in scope.
+      - {path: _test\.go, text: dot.imports}
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/batonqueue/baton]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

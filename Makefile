@@ -1,0 +1,43 @@
+# Tools stay out of go.mod. Each is installed under its version, so changing one here reinstalls it.
+SQLC := .tools/sqlc-v1.31.1/sqlc
+LINT := .tools/golangci-lint-v2.15.0/golangci-lint
+GENERATED := api internal/store/db
+
+.PHONY: help build run test conformance lint generate check-generated
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
+
+build: ## Build bin/baton
+	go build -o bin/baton ./cmd/baton
+
+run: build ## Build and start the server; ARGS adds flags
+	@$(if $(BATON_DATABASE_URL)$(findstring --database-url,$(ARGS)),,.ci/ensure postgres)
+	@exec bin/baton serve $(ARGS)
+
+test: ## Run the tests, with the race detector
+	@.ci/ensure postgres
+	go test -race ./...
+
+conformance: ## Run the official MCP conformance suite (needs Node 22)
+	@.ci/ensure postgres
+	npm ci --silent --ignore-scripts --prefix internal/conformance
+	go test -tags conformance -count=1 -v ./internal/conformance
+
+lint: $(LINT) ## Run go vet and golangci-lint
+	go vet -tags conformance ./...
+	$(LINT) run
+
+generate: $(SQLC) ## Regenerate the queries and the OpenAPI document
+	$(SQLC) generate --file internal/store/sqlc.yaml
+	go generate ./...
+
+check-generated: generate ## Fail if generated files or go.mod are out of date
+	go mod tidy -diff
+	@test -z "$$(git status --porcelain $(GENERATED) | tee /dev/stderr)" || { echo "Commit what make generate changed." >&2; exit 1; }
+
+.tools/sqlc-%/sqlc:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/sqlc-dev/sqlc/cmd/sqlc@$*
+
+.tools/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
