@@ -42,7 +42,7 @@ type Caller struct {
 // Start returns a new world. Each change is applied to the server's configuration.
 func Start(t *testing.T, changes ...func(*server.Config)) *World {
 	t.Helper()
-	w := &World{T: t, Config: server.Config{Storage: server.Storage{DatabaseURL: pgtest.Migrated(t)}, Listen: "127.0.0.1:0"}}
+	w := &World{T: t, Config: server.Config{Storage: server.Storage{DatabaseURL: pgtest.Migrated(t)}, Listen: "127.0.0.1:0", Version: "test"}}
 	w.SQL = pgtest.Connect(t, w.Config.DatabaseURL)
 	w = w.Replica(changes...)
 	w.Manager = w.Key("manager", workflow.ScopeWrite)
