@@ -1,42 +1,95 @@
-// Package auth manages credentials and turns one into a [workflow.Actor].
+// Package auth manages people and credentials, and turns a credential into a [workflow.Actor].
 package auth
 
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// Options set up OAuth. A command on the host needs none of them.
+type Options struct {
+	// Issuer is the server's public URL.
+	Issuer string
+	// RefreshGrace is how long a refresh token goes on working after its first use.
+	RefreshGrace time.Duration
+	// Documents is nil when client metadata documents are off.
+	Documents *Documents
+}
+
 // Auth knows every kind of credential.
 type Auth struct {
-	store  *store.Store
-	recent recentActors
+	Options
+	store      *store.Store
+	recent     recentActors
+	signingKey []byte
 	// releaseClaims runs after a credential has ended.
 	releaseClaims func(context.Context) error
 }
 
 // New returns an Auth that calls releaseClaims whenever it has ended a credential.
-func New(st *store.Store, releaseClaims func(context.Context) error) *Auth {
-	return &Auth{store: st, releaseClaims: releaseClaims}
+func New(ctx context.Context, st *store.Store, releaseClaims func(context.Context) error, options Options) (*Auth, error) {
+	key, err := read(ctx, st, (*store.Tx).SigningKey)
+	return &Auth{Options: options, store: st, signingKey: key, releaseClaims: releaseClaims}, err
 }
 
-// Bearer authenticates the value of an Authorization header.
+// Bearer authenticates the value of an Authorization header: a key, or an access token for the channel's resource.
 func (a *Auth) Bearer(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
 	scheme, secret, _ := strings.Cut(header, " ")
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || secret == "" {
 		return workflow.Actor{}, workflow.Refuse(workflow.Unauthenticated, `send a credential as "Authorization: Bearer <key>"`)
 	}
-	actor, err := a.recent.lookUp(hash(secret), func() (workflow.Actor, error) { return a.keyActor(ctx, secret) })
+	actor, err := a.recent.lookUp(hash(string(channel)+" "+secret), func() (workflow.Actor, error) {
+		if strings.HasPrefix(secret, keyPrefix) {
+			return a.keyActor(ctx, secret)
+		}
+		return a.tokenActor(ctx, secret, resourceOf(channel))
+	})
 	actor.Channel = channel
 	return actor, err
+}
+
+// Challenge is the WWW-Authenticate header that tells a refused client where to get a token.
+func (a *Auth) Challenge(header string, channel workflow.Channel) string {
+	resource := resourceOf(channel)
+	challenge := fmt.Sprintf(`Bearer resource_metadata="%s%s/%s", scope="%s"`, a.Issuer, ResourceMetadataPath, resource, ScopeText(workflow.KeyScopes()))
+	if header != "" {
+		challenge += `, error="invalid_token"`
+	}
+	return challenge
+}
+
+func resourceOf(channel workflow.Channel) workflow.Resource {
+	if channel == workflow.ChannelMCP {
+		return workflow.ResourceMCP
+	}
+	return workflow.ResourceAPI
+}
+
+// Sweep deletes the sign-ins, links, codes and tokens that no longer work.
+func (a *Auth) Sweep(ctx context.Context) error {
+	return a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.DeleteExpiredCredentials()
+		return nil
+	})
 }
 
 func (a *Auth) ended(ctx context.Context) error {
 	a.recent.forgetAll()
 	return a.releaseClaims(ctx)
+}
+
+func read[R any](ctx context.Context, st *store.Store, query func(*store.Tx) (R, error)) (result R, err error) {
+	err = st.Read(ctx, func(tx *store.Tx) (err error) {
+		result, err = query(tx)
+		return err
+	})
+	return result, err
 }
 
 // hash can be fast and unsalted, because every secret that it gets is random and at least 128 bits long.

@@ -36,6 +36,9 @@ func (w *World) RequestContext(ctx context.Context, as Caller, method, path, bod
 		return Reply{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if as.Cookie != "" {
+		request.Header.Set("Cookie", as.Cookie)
+	}
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}

@@ -33,10 +33,13 @@ type World struct {
 	Person Caller
 }
 
-// Caller is an actor, with the bearer secret that gives it if there is one.
+// Caller is an actor, with the credentials that give it.
 type Caller struct {
 	workflow.Actor
+	// Secret is a key, or an access token for the resource that was asked for.
 	Secret string
+	// Cookie is a sign-in, as the value of a Cookie header.
+	Cookie string
 }
 
 // Start returns a new world. Each change is applied to the server's configuration.
@@ -48,7 +51,7 @@ func Start(t *testing.T, changes ...func(*server.Config)) *World {
 	w.Manager = w.Key("manager", workflow.ScopeWrite)
 	w.Worker = w.Key("worker", workflow.ScopeWork)
 	w.Reviewer = w.Key("reviewer", workflow.ScopeReview)
-	w.Person = Person("owner", workflow.BySignIn)
+	w.Person = w.SignIn(w.Account("owner", workflow.Permissions()...))
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "shop"}`)
 	return w
 }
@@ -85,15 +88,7 @@ func (w *World) KeyWith(args workflow.CreateKeyArgs) Caller {
 	w.T.Helper()
 	created, err := w.Auth.CreateKey(w.T.Context(), workflow.Host(), &args)
 	require.NoError(w.T, err)
-	return Caller{created.Key.Actor(), created.Secret}
-}
-
-// Person returns someone who has every permission.
-func Person(name string, kind workflow.CredentialKind) Caller {
-	return Caller{Actor: workflow.Actor{
-		Kind: kind, Credential: fmt.Sprintf("test-%s:%s", kind, name), Owner: "person:" + name, Name: name,
-		Scopes: append(workflow.KeyScopes(), workflow.ScopeAdmin),
-	}}
+	return Caller{Actor: created.Key.Actor(), Secret: created.Secret}
 }
 
 // UseCase is a method of the service.

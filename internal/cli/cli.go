@@ -72,8 +72,8 @@ func newRoot() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("host", "On the server's host:", serveCommand(), keyCommands(), migrateCommand())
-	section("remote", "Anywhere, with BATON_URL and BATON_TOKEN:",
+	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand())
+	section("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
 	return root
 }

@@ -74,14 +74,9 @@ func viewKeys(p *page, r workflow.KeysResult) {
 }
 
 func keyState(k workflow.Key) string {
-	switch {
-	case k.RevokedAt != nil:
-		return "revoked"
-	case k.ExpiresAt == nil:
-		return "live"
-	case k.ExpiresAt.Before(time.Now()):
-		return "expired"
-	default:
-		return "live until " + clock(k.ExpiresAt)
+	state := k.State(time.Now())
+	if state == "live" && k.ExpiresAt != nil {
+		return state + " until " + clock(k.ExpiresAt)
 	}
+	return state
 }

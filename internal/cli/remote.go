@@ -11,19 +11,37 @@ import (
 
 	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/login"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func serverURL() string { return cmp.Or(os.Getenv("BATON_URL"), "http://"+server.DefaultListen) }
+// serverURL follows a login only when there is no key, which must never go to a server that it was not meant for.
+func serverURL() string {
+	fallback := "http://" + server.DefaultListen
+	if saved, _ := login.Load(); saved != nil && os.Getenv("BATON_TOKEN") == "" {
+		fallback = saved.Server
+	}
+	return cmp.Or(os.Getenv("BATON_URL"), fallback)
+}
 
 // connect takes the credential from no flag, since other users can read a process's arguments.
 func connect() (*client.Client, error) {
-	token := os.Getenv("BATON_TOKEN")
-	if token == "" {
-		return nil, workflow.Refuse(workflow.Unauthenticated, "set BATON_TOKEN to a key; 'baton key create' on the server's host makes one")
+	address, err := client.ParseURL(serverURL())
+	if err != nil {
+		return nil, err
 	}
-	return client.New(serverURL(), token)
+	if token := os.Getenv("BATON_TOKEN"); token != "" {
+		return client.New(address, token)
+	}
+	saved, err := login.Load()
+	if err != nil {
+		return nil, err
+	}
+	if saved == nil || saved.Server != address {
+		return nil, workflow.Refuse(workflow.Unauthenticated, "run 'baton login', or set BATON_TOKEN to a key; 'baton key create' on the server's host makes one")
+	}
+	return client.NewWithTokens(address, saved.AccessToken)
 }
 
 // remote is a command that makes one call. Its words and flags fill the call's arguments by name,

@@ -1,27 +1,36 @@
 package cli
 
 import (
+	"fmt"
 	"log/slog"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/server"
 )
 
 func serveCommand() *cobra.Command {
 	config := server.Config{Version: version()}
 	var level slog.Level
-	var logJSON bool
+	var logJSON, documents bool
 	command := leaf("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
 		options := &slog.HandlerOptions{Level: level}
 		log := slog.New(slog.NewTextHandler(command.ErrOrStderr(), options))
 		if logJSON {
 			log = slog.New(slog.NewJSONHandler(command.ErrOrStderr(), options))
 		}
+		if documents {
+			config.Documents = auth.InternetDocuments()
+		}
 		s, err := server.Open(command.Context(), config, log)
 		if err != nil {
 			return err
+		}
+		if s.SetupURL != "" {
+			// A result, and so not in the log: whoever has the link becomes the admin.
+			fmt.Fprintf(command.OutOrStdout(), "\nOpen this link to create the first admin. It works once, within a day:\n\n  %s\n\n", s.SetupURL)
 		}
 		log.Info("Baton is ready", "listen", s.Addr(), "url", s.URL, "mcp", s.URL+"/mcp", "version", config.Version)
 		return s.Run(command.Context())
@@ -30,6 +39,8 @@ func serveCommand() *cobra.Command {
 		storageFlags(flags, &config.Storage)
 		flags.StringVar(&config.Listen, "listen", server.DefaultListen, "address to listen on")
 		flags.StringVar(&config.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
+		flags.DurationVar(&config.RefreshGrace, "oauth-refresh-grace", auth.DefaultRefreshGrace, "how long a used refresh token still works")
+		flags.BoolVar(&documents, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 		flags.TextVar(&level, "log-level", slog.LevelInfo, "`level`: debug, info, warn or error")
 		flags.BoolVar(&logJSON, "log-json", false, "log as JSON lines")
 	})

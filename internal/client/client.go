@@ -32,7 +32,7 @@ type Client struct {
 	Patience time.Duration
 
 	base  string
-	token string
+	token func(context.Context) (string, error)
 	http  *http.Client
 }
 
@@ -47,10 +47,15 @@ func ParseURL(address string) (string, error) {
 
 // New returns a client of the server at address.
 func New(address, token string) (*Client, error) {
+	return NewWithTokens(address, func(context.Context) (string, error) { return strings.TrimSpace(token), nil })
+}
+
+// NewWithTokens is [New] for a credential that changes. token is asked before each request.
+func NewWithTokens(address string, token func(context.Context) (string, error)) (*Client, error) {
 	base, err := ParseURL(address)
 	// Following a redirect would turn a POST into a GET.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{Patience: time.Second, base: base, token: strings.TrimSpace(token), http: &http.Client{CheckRedirect: stay}}, err
+	return &Client{Patience: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: stay}}, err
 }
 
 // repeat says whether the server recognises a request that it has already carried out.
@@ -112,7 +117,11 @@ func (c *Client) send(ctx context.Context, method, path string, args workflow.Re
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
+	token, err := c.token(ctx)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
 
 	response, err := c.http.Do(request)

@@ -69,6 +69,9 @@ func callOf(ctx context.Context) call { return ctx.Value(callKey{}).(call) }
 
 func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	actor, err := d.admit(r)
+	if workflow.ReasonOf(err) == workflow.Unauthenticated {
+		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
+	}
 	if err != nil {
 		problem.Write(w, r, d.log, err)
 		return

@@ -61,17 +61,17 @@ func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 // Write answers a request with err.
 func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {
 	problem := Of(r.Context(), log, err)
-	switch problem.Reason {
-	case workflow.Unauthenticated:
-		if w.Header().Get("WWW-Authenticate") == "" {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-		}
-	case workflow.RateLimited, workflow.Unavailable:
-		w.Header().Set("Retry-After", "1")
-	}
+	problem.AdviseRetry(w.Header())
 	w.Header().Set("Content-Type", MediaType)
 	w.WriteHeader(problem.Status)
 	_ = json.NewEncoder(w).Encode(problem)
+}
+
+// AdviseRetry sets Retry-After on a refusal that time will cure, unless it is set.
+func (p Problem) AdviseRetry(header http.Header) {
+	if (p.Reason == workflow.RateLimited || p.Reason == workflow.Unavailable) && header.Get("Retry-After") == "" {
+		header.Set("Retry-After", "1")
+	}
 }
 
 // Refusal turns the problem back into an error.

@@ -39,6 +39,9 @@ func Handler(queue *service.Service, credentials *auth.Auth, log *slog.Logger) h
 			if err == nil {
 				err = route.serve(w, r, actor)
 			}
+			if workflow.ReasonOf(err) == workflow.Unauthenticated {
+				w.Header().Set("WWW-Authenticate", credentials.Challenge(r.Header.Get("Authorization"), workflow.ChannelREST))
+			}
 			if err != nil {
 				problem.Write(w, r, log, err)
 			}

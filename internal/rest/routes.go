@@ -45,6 +45,8 @@ func (a *api) routes() []route {
 		get("/keys", "listKeys", "List keys", a.auth.Keys),
 		create("/keys", "createKey", "Create a key", a.auth.CreateKey),
 		remove("/keys/{key}", "revokeKey", "Revoke a key and release its claims", a.auth.RevokeKey),
+		get("/users", "listUsers", "List people", a.auth.People),
+		post("/users/{user}/disable", "disableUser", "Disable a person, and end their sign-ins and grants", a.auth.DisablePerson),
 	}
 }
 

@@ -28,19 +28,22 @@ type Backend struct {
 
 // OpenBackend is for a command on the server's host. It works whether or not the server is up.
 func OpenBackend(ctx context.Context, storage Storage, log *slog.Logger) (*Backend, error) {
-	return openBackend(ctx, storage, log, localdb.Attach)
+	return openBackend(ctx, storage, auth.Options{}, log, localdb.Attach)
 }
 
 type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
 
-func openBackend(ctx context.Context, storage Storage, log *slog.Logger, launch launcher) (*Backend, error) {
+func openBackend(ctx context.Context, storage Storage, oauth auth.Options, log *slog.Logger, launch launcher) (*Backend, error) {
 	b := &Backend{}
-	if err := b.connect(ctx, storage, log, launch); err != nil {
+	err := b.connect(ctx, storage, log, launch)
+	if err == nil {
+		b.Queue = service.New(b.store, log)
+		b.Auth, err = auth.New(ctx, b.store, b.Queue.EndLapsedClaims, oauth)
+	}
+	if err != nil {
 		b.Close()
 		return nil, err
 	}
-	b.Queue = service.New(b.store, log)
-	b.Auth = auth.New(b.store, b.Queue.EndLapsedClaims)
 	return b, nil
 }
 

@@ -128,18 +128,23 @@ func expectations(t *testing.T, state string) (callers []string, outcomes map[st
 	return callers, outcomes
 }
 
-func cast(w *World) map[string]Caller {
+func cast(w *World, door string) map[string]Caller {
+	resource := workflow.ResourceAPI
+	if door == "mcp" {
+		resource = workflow.ResourceMCP
+	}
+	connection := w.Assistant(w.Person, resource)
 	callers := map[string]Caller{
 		"reader": w.Key("reader", workflow.ScopeRead), "manager": w.Manager, "worker": w.Worker, "reviewer": w.Reviewer,
 		"holder":    w.Key("holder", workflow.ScopeWork, workflow.ScopeReview),
 		"outsider":  w.KeyWith(workflow.CreateKeyArgs{Name: "outsider", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}}),
-		"assistant": Person("owner", workflow.ByOAuth), "person": Person("owner", workflow.ByOAuth),
+		"assistant": connection, "person": connection,
 	}
 	w.Worker = callers["holder"]
 	return callers
 }
 
-// play returns the outcome, or "" when the door does not have the move or cannot admit the caller.
+// play returns the outcome, or "" when the door does not have the move.
 func (s scene) play(door string, m move, name string, as Caller, sessions map[string]Agent) string {
 	arguments := "{" + s.fill.Replace(m.arguments) + `, "agent": "another-name"}`
 	if name == "person" {
@@ -150,7 +155,7 @@ func (s scene) play(door string, m move, name string, as Caller, sessions map[st
 	switch {
 	case door == "service":
 		result, err = m.direct(s.World, as, arguments)
-	case as.Secret == "" || door == "mcp" && m.tool == "":
+	case door == "mcp" && m.tool == "":
 		return ""
 	case door == "mcp":
 		if _, connected := sessions[name]; !connected {
@@ -182,7 +187,7 @@ func TestEveryCallerMoveAndState(t *testing.T) {
 				t.Parallel()
 				w := Start(t)
 				names, outcomes := expectations(t, state)
-				callers, sessions := cast(w), map[string]Agent{}
+				callers, sessions := cast(w, door), map[string]Agent{}
 				s := newScene(w, state)
 				before := w.Fingerprint()
 				for moveName, m := range moves(w) {

@@ -8,6 +8,8 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/batonqueue/baton/api"
+	"github.com/batonqueue/baton/internal/oauth"
+	"github.com/batonqueue/baton/internal/panel"
 	"github.com/batonqueue/baton/internal/problem"
 	"github.com/batonqueue/baton/internal/rest"
 )
@@ -18,6 +20,8 @@ func (s *Server) routes() http.Handler {
 	router.Use(s.observe(metrics), middleware.SetHeader("X-Content-Type-Options", "nosniff"))
 	router.Mount(rest.Prefix, rest.Handler(s.Queue, s.Auth, s.log))
 	router.Handle("/mcp", s.mcp)
+	oauth.Mount(router, s.Auth, s.log)
+	router.Mount("/", panel.Handler(s.Queue, s.Auth, s.log))
 	router.Handle("/metrics", metrics.page)
 	router.Get("/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

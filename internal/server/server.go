@@ -14,8 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/localdb"
 	"github.com/batonqueue/baton/internal/mcpserver"
+	"github.com/batonqueue/baton/internal/panel"
 )
 
 // DefaultListen is on loopback, so that nothing is exposed by accident.
@@ -33,6 +35,9 @@ type Config struct {
 	Listen    string
 	PublicURL string
 	Version   string
+	// RefreshGrace and Documents are those of [auth.Options].
+	RefreshGrace time.Duration
+	Documents    *auth.Documents
 }
 
 // Server is ready to answer once it is open.
@@ -40,6 +45,8 @@ type Server struct {
 	*Backend
 	// URL is the public URL, with no slash at the end.
 	URL string
+	// SetupURL creates the first admin, and is empty when there is one. It is a secret.
+	SetupURL string
 
 	listener net.Listener
 	mcp      *mcpserver.Door
@@ -55,12 +62,12 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	s := &Server{listener: listener, log: log}
 	public, err := publicURL(config, listener.Addr())
 	if err == nil {
-		s.Backend, err = openBackend(ctx, config.Storage, log, localdb.Serve)
+		s.URL = public.String()
+		err = s.openBackend(ctx, config)
 	}
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s.URL = public.String()
 
 	options := mcpserver.Options{Version: config.Version}
 	// A server that is open to the network has names that it cannot know, and gains nothing from hiding.
@@ -71,13 +78,27 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	return s, nil
 }
 
+func (s *Server) openBackend(ctx context.Context, config Config) (err error) {
+	oauth := auth.Options{Issuer: s.URL, RefreshGrace: config.RefreshGrace, Documents: config.Documents}
+	if s.Backend, err = openBackend(ctx, config.Storage, oauth, s.log, localdb.Serve); err != nil {
+		return err
+	}
+	token, err := s.Auth.NewSetupToken(ctx)
+	if err != nil {
+		s.Close()
+	} else if token != "" {
+		s.SetupURL = s.URL + panel.SetupPath + "?token=" + token
+	}
+	return err
+}
+
 func publicURL(config Config, bound net.Addr) (*url.URL, error) {
 	if config.PublicURL == "" {
 		host, _, _ := net.SplitHostPort(cmp.Or(config.Listen, DefaultListen))
 		_, port, _ := net.SplitHostPort(bound.String())
 		return &url.URL{Scheme: "http", Host: net.JoinHostPort(cmp.Or(host, "localhost"), port)}, nil
 	}
-	public, err := url.Parse(strings.TrimRight(config.PublicURL, "/"))
+	public, err := url.Parse(strings.ToLower(strings.TrimRight(config.PublicURL, "/")))
 	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Hostname() == "" ||
 		*public != (url.URL{Scheme: public.Scheme, Host: public.Host}) {
 		return nil, errors.New("--public-url must be a scheme and a host with no path, such as https://baton.example.com")

@@ -61,7 +61,7 @@ func TestNobodyJudgesTheirOwnWork(t *testing.T) {
 	Do(w, w.Queue.Accept, dispatcher, accept, stage, "critic")
 
 	w.Configure(`"policy": {"independence": "credential"}`)
-	laptop, phone := Person("owner", workflow.ByOAuth), Person("owner", workflow.ByOAuth)
+	laptop, phone := w.Assistant(w.Person, workflow.ResourceMCP), w.Assistant(w.Person, workflow.ResourceAPI)
 	phone.Credential += "-2"
 	stage = work(laptop, "coder")
 	Refused(w, workflow.OwnWork, w.Queue.Accept, phone, accept, stage, "")
@@ -71,7 +71,7 @@ func TestNobodyJudgesTheirOwnWork(t *testing.T) {
 func TestDirectPolicyKeepsAssistantsFromGates(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	connection := Person("owner", workflow.ByOAuth)
+	connection := w.Assistant(w.Person, workflow.ResourceMCP)
 	Do(w, w.Queue.UpdateProject, connection, `{"project": "shop", "policy": {"human_review": "direct", "last_stage_human": true}}`)
 	Refused(w, workflow.PersonOnly, w.Queue.UpdateProject, connection, `{"project": "shop", "policy": {"human_review": "any"}}`)
 	Refused(w, workflow.Invalid, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "T", "ready": true, %s}`, OneStage)
@@ -82,7 +82,7 @@ func TestDirectPolicyKeepsAssistantsFromGates(t *testing.T) {
 	Refused(w, workflow.PersonOnly, w.Queue.UpdateTask, connection, `{"task": %d, "stages": [{"id": %d, "review_mode": "auto"}]}`, task.ID, gate)
 	w.Work()
 	Refused(w, workflow.PersonOnly, w.Queue.Accept, connection, `{"stage": %d, "attempt": 1}`, gate)
-	done := Do(w, w.Queue.Accept, Person("owner", workflow.ByTelegram), `{"stage": %d, "attempt": 1}`, gate)
+	done := Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, gate)
 	assert.Equal(t, workflow.TaskDone, done.Task.Status)
 }
 

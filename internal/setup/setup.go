@@ -10,6 +10,7 @@ import (
 // Snippet is a command to run, or a file's content.
 type Snippet struct {
 	Client string `json:"client"`
+	Name   string `json:"name"`
 	// Instructions say what to do with Text.
 	Instructions string `json:"instructions"`
 	Text         string `json:"text"`
@@ -41,11 +42,11 @@ func Snippets(baseURL string) []Snippet {
 	inShell := "'" + strings.ReplaceAll(endpoint, "'", `'\''`) + "'"
 	inJSON, _ := json.Marshal(endpoint)
 	return []Snippet{
-		{"claude", "Run this in the project's folder, and start Claude Code with the agent's key in BATON_TOKEN.",
+		{"claude", "Claude Code", "Run this in the project's folder, and start Claude Code with the agent's key in BATON_TOKEN.",
 			"claude mcp add --transport http baton " + inShell + " --header 'Authorization: Bearer ${BATON_TOKEN}'"},
-		{"codex", "Run this, and start Codex with the agent's key in BATON_TOKEN.",
+		{"codex", "Codex", "Run this, and start Codex with the agent's key in BATON_TOKEN.",
 			"codex mcp add baton --url " + inShell + " --bearer-token-env-var BATON_TOKEN"},
-		{"cursor", "Put this in .cursor/mcp.json, and start Cursor with the agent's key in BATON_TOKEN.", fmt.Sprintf(cursorConfig, inJSON)},
-		{"vscode", "Put this in .vscode/mcp.json. VS Code asks for the agent's key once.", fmt.Sprintf(vscodeConfig, inJSON)},
+		{"cursor", "Cursor", "Put this in .cursor/mcp.json, and start Cursor with the agent's key in BATON_TOKEN.", fmt.Sprintf(cursorConfig, inJSON)},
+		{"vscode", "VS Code", "Put this in .vscode/mcp.json. VS Code asks for the agent's key once.", fmt.Sprintf(vscodeConfig, inJSON)},
 	}
 }

@@ -45,6 +45,12 @@ func (tx *Tx) NewestEntries(task *workflow.Task, limit int) ([]workflow.Entry, e
 	return entriesOf(task, rows), err
 }
 
+// NewestRemarks returns the entries that last sent a stage back, newest first.
+func (tx *Tx) NewestRemarks(task *workflow.Task, stageID int64, limit int) ([]workflow.Entry, error) {
+	rows, err := fetch(tx, (*db.Queries).NewestRemarks, db.NewestRemarksParams{TaskID: task.ID, StageID: stageID, RowLimit: limit})
+	return entriesOf(task, rows), err
+}
+
 // NewestTransitions returns a task's last changes of a stage's status, oldest first.
 func (tx *Tx) NewestTransitions(task *workflow.Task, limit int) ([]workflow.Transition, error) {
 	rows, err := fetch(tx, (*db.Queries).NewestTransitions, db.NewestTransitionsParams{TaskID: task.ID, RowLimit: limit})

@@ -10,10 +10,12 @@ sql:
         sql_package: pgx/v5
         emit_pointers_for_null_types: true
         omit_unused_structs: true
-        initialisms: [id, url, usd]
+        initialisms: [id, url, uri, usd]
+        rename: {redirect_uris: RedirectURIs}
         overrides:
           - {db_type: pg_catalog.int4, go_type: int}
           - {db_type: integer, go_type: int}
+          - {db_type: pg_catalog.interval, go_type: time.Duration}
           - {db_type: timestamptz, go_type: time.Time}
           - {db_type: timestamptz, nullable: true, go_type: {import: time, type: Time, pointer: true}}
           - {column: journal.meta, go_type: {import: &workflow github.com/batonqueue/baton/internal/workflow, type: Meta}}
@@ -30,4 +32,7 @@ sql:
           - {column: journal.channel, go_type: {import: *workflow, type: Channel}}
           - {column: projects.independence, go_type: {import: *workflow, type: Independence}}
           - {column: projects.human_review, go_type: {import: *workflow, type: HumanReview}}
+          - {column: people.permissions, go_type: {import: *workflow, type: Permission, slice: true}}
+          - {column: "*grants.scopes", go_type: {import: *workflow, type: Scope, slice: true}}
+          - {column: "*grants.resource", go_type: {import: *workflow, type: Resource}}
           - {column: keys.scopes, go_type: {import: *workflow, type: Scope, slice: true}}

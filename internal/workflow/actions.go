@@ -58,6 +58,13 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	return err == nil
 }
 
+// MayReword reports whether an edit could change the stage in this way, by the guards that the edit runs.
+func (m *Move) MayReword(stage *Stage, change func(*StagePlan)) bool {
+	edited := *stage
+	change(&edited.StagePlan)
+	return m.Task.Status == TaskDraft || m.checkRewording(stage, &edited) == nil
+}
+
 // NextAction is a move that would take a task forward.
 type NextAction struct {
 	Action  Action `json:"action"`

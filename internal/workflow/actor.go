@@ -57,10 +57,12 @@ type Actor struct {
 	// Credential identifies the key, grant or sign-in. Claims and request ids are bound to it.
 	Credential string
 	// Owner is the key itself, or the person behind any of their credentials. Own work is judged by it.
-	Owner   string
-	Name    string
-	Channel Channel
-	Scopes  []Scope
+	Owner string
+	// PersonID is 0 unless the credential is a person's.
+	PersonID int64
+	Name     string
+	Channel  Channel
+	Scopes   []Scope
 	// Projects limits the actor to these slugs. Empty means all.
 	Projects []string
 	// Agent is the label that the caller gave for this one call.

@@ -113,6 +113,18 @@ func oneOf[E ~string](c *checker, field string, value *E, allowed ...E) {
 	}
 }
 
+// someOf returns the given values in the order of allowed, each once. There must be one.
+func someOf[E ~string](c *checker, field string, given, allowed []E) []E {
+	for i := range given {
+		oneOf(c, field, &given[i], allowed...)
+	}
+	chosen := slices.DeleteFunc(slices.Clone(allowed), func(value E) bool { return !slices.Contains(given, value) })
+	if len(chosen) == 0 {
+		c.invalid(field, "must hold at least one of %s", join(allowed, ", "))
+	}
+	return chosen
+}
+
 func item(field string, index int) string { return fmt.Sprintf("%s[%d]", field, index) }
 
 // assign copies a value that was given.

@@ -77,14 +77,18 @@ func (m *Move) checkTermsKept() error {
 	return nil
 }
 
-func (m *Move) checkStagesKept() error {
-	// Everything up to the last stage that work has reached keeps its place.
-	fixed := 0
-	for _, old := range m.Before.Stages {
-		if old.reached() {
-			fixed = old.Position
+// FixedStages counts the stages that keep their place: all up to the last one that work has reached.
+func (t *Task) FixedStages() (count int) {
+	for _, stage := range t.Stages {
+		if stage.reached() {
+			count = stage.Position
 		}
 	}
+	return count
+}
+
+func (m *Move) checkStagesKept() error {
+	fixed := m.Before.FixedStages()
 	for _, old := range m.Before.Stages {
 		edited := m.Task.Stage(old.ID)
 		if edited == nil {

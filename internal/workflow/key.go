@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -25,6 +24,18 @@ func (k Key) Actor() Actor {
 	return Actor{Kind: ByKey, Credential: credential, Owner: credential, Name: k.Name, Scopes: k.Scopes, Projects: k.Projects}
 }
 
+// State is live, expired or revoked.
+func (k Key) State(now time.Time) string {
+	switch {
+	case k.RevokedAt != nil:
+		return "revoked"
+	case k.ExpiresAt != nil && k.ExpiresAt.Before(now):
+		return "expired"
+	default:
+		return "live"
+	}
+}
+
 // KeyScopes are all that a key can have. Admin is not among them.
 func KeyScopes() []Scope { return []Scope{ScopeRead, ScopeWrite, ScopeWork, ScopeReview} }
 
@@ -41,13 +52,7 @@ type CreateKeyArgs struct {
 
 func (a *CreateKeyArgs) check(c *checker) {
 	c.requiredLine("name", &a.Name, maxNameChars)
-	for i := range a.Scopes {
-		oneOf(c, "scopes", &a.Scopes[i], KeyScopes()...)
-	}
-	a.Scopes = slices.DeleteFunc(KeyScopes(), func(scope Scope) bool { return !slices.Contains(a.Scopes, scope) })
-	if len(a.Scopes) == 0 {
-		c.invalid("scopes", "must hold at least one of %s", join(KeyScopes(), ", "))
-	}
+	a.Scopes = someOf(c, "scopes", a.Scopes, KeyScopes())
 	c.lines("projects", a.Projects, MaxPageRows, maxNameChars)
 	for i := range a.Projects {
 		c.project("projects", &a.Projects[i])

@@ -28,7 +28,7 @@ type ListTasksArgs struct {
 
 func (a *ListTasksArgs) check(c *checker) {
 	c.project("project", &a.Project)
-	oneOf(c, "status", &a.Status, TaskDraft, TaskWaiting, TaskReady, TaskInProgress, TaskReview, TaskDone, TaskCancelled)
+	oneOf(c, "status", &a.Status, TaskStatuses()...)
 	c.line("query", &a.Query, MaxTitleChars)
 	a.checkPaging(c)
 }

@@ -22,6 +22,11 @@ const (
 	TaskCancelled  TaskStatus = "cancelled"
 )
 
+// TaskStatuses are all of them, in the order of a task's life.
+func TaskStatuses() []TaskStatus {
+	return []TaskStatus{TaskDraft, TaskWaiting, TaskReady, TaskInProgress, TaskReview, TaskDone, TaskCancelled}
+}
+
 // Closed reports a task that takes no more work.
 func (s TaskStatus) Closed() bool { return s == TaskDone || s == TaskCancelled }
 
@@ -171,8 +176,11 @@ func (t *Task) TokensLeft() *int64 {
 	if t.BudgetTokens == 0 {
 		return nil
 	}
-	return new(t.TokensForgiven + t.BudgetTokens - t.Usage.Tokens())
+	return new(t.TokenAllowance() - t.Usage.Tokens())
 }
+
+// TokenAllowance is the budget, on top of what had been used when a person last granted it again.
+func (t *Task) TokenAllowance() int64 { return t.TokensForgiven + t.BudgetTokens }
 
 // Clone returns a copy that no move on the original changes.
 // Moves replace a stage's slices and never write into them, so those are shared.

@@ -213,6 +213,51 @@ func (q *Queries) NewestEntries(ctx context.Context, arg NewestEntriesParams) ([
 	return items, nil
 }
 
+const newestRemarks = `-- name: NewestRemarks :many
+SELECT id, task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at FROM journal
+WHERE task_id = $1 AND stage_id = $2::bigint AND kind IN ('rework', 'rollback') AND body <> ''
+ORDER BY id DESC LIMIT $3::integer
+`
+
+type NewestRemarksParams struct {
+	TaskID   int64
+	StageID  int64
+	RowLimit int
+}
+
+func (q *Queries) NewestRemarks(ctx context.Context, arg NewestRemarksParams) ([]Journal, error) {
+	rows, err := q.db.Query(ctx, newestRemarks, arg.TaskID, arg.StageID, arg.RowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Journal
+	for rows.Next() {
+		var i Journal
+		if err := rows.Scan(
+			&i.ID,
+			&i.TaskID,
+			&i.StageID,
+			&i.Kind,
+			&i.ActorType,
+			&i.ActorName,
+			&i.Credential,
+			&i.CredentialName,
+			&i.Channel,
+			&i.Body,
+			&i.Meta,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const newestTransitions = `-- name: NewestTransitions :many
 SELECT stage_id::bigint, actor_name, meta, created_at FROM journal
 WHERE task_id = $1 AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT $2::integer

@@ -10,6 +10,22 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+type Grant struct {
+	ID            int64
+	PersonID      int64
+	Epoch         int
+	ClientID      string
+	ClientName    string
+	Resource      workflow.Resource
+	Scopes        []workflow.Scope
+	RedirectURI   string
+	CodeHash      []byte
+	CodeChallenge string
+	CreatedAt     time.Time
+	RenewedAt     *time.Time
+	ExpiresAt     time.Time
+}
+
 type Journal struct {
 	ID             int64
 	TaskID         int64
@@ -36,6 +52,33 @@ type Key struct {
 	ExpiresAt  *time.Time
 	RevokedAt  *time.Time
 	LastUsedAt *time.Time
+}
+
+type LiveGrant struct {
+	ID            int64
+	PersonID      int64
+	Epoch         int
+	ClientID      string
+	ClientName    string
+	Resource      workflow.Resource
+	Scopes        []workflow.Scope
+	RedirectURI   string
+	CodeHash      []byte
+	CodeChallenge string
+	CreatedAt     time.Time
+	RenewedAt     *time.Time
+	ExpiresAt     time.Time
+}
+
+type Person struct {
+	ID           int64
+	Email        string
+	Name         string
+	Permissions  []workflow.Permission
+	PasswordHash string
+	Disabled     bool
+	Epoch        int
+	CreatedAt    time.Time
 }
 
 type Project struct {
@@ -88,4 +131,5 @@ type Task struct {
 	ActiveAt          time.Time
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
+	HeldAt            *time.Time
 }

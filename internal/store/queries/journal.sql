@@ -33,3 +33,8 @@ ORDER BY f.number;
 
 -- name: Notify :exec
 SELECT pg_notify('baton', @payload::text);
+
+-- name: NewestRemarks :many
+SELECT * FROM journal
+WHERE task_id = @task_id AND stage_id = @stage_id::bigint AND kind IN ('rework', 'rollback') AND body <> ''
+ORDER BY id DESC LIMIT @row_limit::integer;

@@ -1,0 +1,58 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const accessLifetime = 15 * time.Minute
+
+// accessClaims follow RFC 9068. The grant is looked up at each use, so revoking it ends the token at once.
+type accessClaims struct {
+	jwt.RegisteredClaims
+	ClientID string `json:"client_id"`
+	Scope    string `json:"scope"`
+	GrantID  int64  `json:"grant"`
+}
+
+func (a *Auth) signAccessToken(grant store.Consent) (string, error) {
+	now := time.Now()
+	token := jwt.NewWithClaims(jwt.SigningMethodHS256, accessClaims{
+		RegisteredClaims: jwt.RegisteredClaims{
+			Issuer: a.Issuer, Audience: jwt.ClaimStrings{a.ResourceURL(grant.Resource)}, Subject: strconv.FormatInt(grant.PersonID, 10),
+			IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(now.Add(accessLifetime)), ID: rand.Text(),
+		},
+		ClientID: grant.ClientID, Scope: ScopeText(grant.Scopes), GrantID: grant.ID,
+	})
+	token.Header["typ"] = "at+jwt"
+	return token.SignedString(a.signingKey)
+}
+
+func (a *Auth) readAccessToken(token string, resource workflow.Resource) (claims accessClaims, err error) {
+	_, err = jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return a.signingKey, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(),
+		jwt.WithIssuer(a.Issuer), jwt.WithAudience(a.ResourceURL(resource)), jwt.WithExpirationRequired())
+	return claims, err
+}
+
+func (a *Auth) tokenActor(ctx context.Context, token string, resource workflow.Resource) (workflow.Actor, error) {
+	claims, err := a.readAccessToken(token, resource)
+	if errors.Is(err, jwt.ErrTokenInvalidAudience) {
+		return workflow.Actor{}, workflow.Refuse(workflow.Unauthenticated, "the token is for another resource; ask for one for %s", a.ResourceURL(resource))
+	}
+	if err != nil {
+		return workflow.Actor{}, errUnknownCredential()
+	}
+	person, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Person, error) {
+		return tx.PersonOfGrant(claims.GrantID, errUnknownCredential())
+	})
+	return person.Actor(workflow.ByOAuth, workflow.Grant{ID: claims.GrantID}.Credential()).Within(scopesIn(claims.Scope, resource.Scopes())), err
+}

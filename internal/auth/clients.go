@@ -1,0 +1,108 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Bounds on what anyone may register without a credential.
+const (
+	MaxClientMetadataBytes = 16 << 10
+	maxRedirectURIs        = 10
+	maxClientNameChars     = 80
+	maxUnapprovedClients   = 1000
+)
+
+// ClientMetadata is what Baton reads of a registration (RFC 7591) or a metadata document.
+// Every client is public, so its grant types and way of authenticating are ignored.
+type ClientMetadata struct {
+	ClientID     string   `json:"client_id"`
+	ClientName   string   `json:"client_name"`
+	RedirectURIs []string `json:"redirect_uris"`
+}
+
+func (m ClientMetadata) client() (workflow.Client, error) {
+	if len(m.RedirectURIs) == 0 || len(m.RedirectURIs) > maxRedirectURIs {
+		return workflow.Client{}, oauthError("invalid_redirect_uri", "redirect_uris must list from 1 to %d addresses", maxRedirectURIs)
+	}
+	if i := slices.IndexFunc(m.RedirectURIs, func(uri string) bool { return !safeRedirect(uri) }); i >= 0 {
+		return workflow.Client{}, oauthError("invalid_redirect_uri",
+			"redirect_uris[%d] must be https, http on loopback, or an app's own scheme, with no fragment or user", i)
+	}
+	// Without this, a name could reverse or hide the consent page's text around it.
+	name := strings.Join(strings.FieldsFunc(workflow.Clean(m.ClientName), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	return workflow.Client{ID: m.ClientID, Name: workflow.Excerpt(cmp.Or(name, "An unnamed program"), maxClientNameChars), RedirectURIs: m.RedirectURIs}, nil
+}
+
+// Register stores a new client.
+func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (workflow.Client, error) {
+	metadata.ClientID = rand.Text()
+	client, err := metadata.client()
+	if err != nil {
+		return client, err
+	}
+	return client, a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.InsertClient(client, maxUnapprovedClients)
+		return nil
+	})
+}
+
+func (a *Auth) client(ctx context.Context, id string) (workflow.Client, error) {
+	switch {
+	case id == workflow.CommandLine().ID:
+		return workflow.CommandLine(), nil
+	case !strings.HasPrefix(id, "https://"):
+		return read(ctx, a.store, func(tx *store.Tx) (workflow.Client, error) {
+			return tx.Client(workflow.Clean(id), workflow.Refuse(workflow.Invalid, "this program is not registered here; remove Baton from it and add it again"))
+		})
+	case a.Documents == nil:
+		return workflow.Client{}, workflow.Refuse(workflow.Invalid, "this server takes no client metadata documents; the program has to register")
+	default:
+		return a.Documents.client(ctx, id)
+	}
+}
+
+// browserSchemes run or read something in the browser itself, or are no app's own.
+var browserSchemes = []string{"", "javascript", "vbscript", "data", "file", "blob", "about", "filesystem", "view-source", "ftp", "ws", "wss"}
+
+func safeRedirect(uri string) bool {
+	parsed, err := url.Parse(uri)
+	if err != nil || parsed.User != nil || strings.ContainsAny(uri, `#\ `) || strings.ContainsFunc(uri, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return false
+	}
+	switch parsed.Scheme {
+	case "https":
+		return parsed.Hostname() != ""
+	case "http":
+		return isLoopback(parsed)
+	default:
+		return !slices.Contains(browserSchemes, parsed.Scheme)
+	}
+}
+
+func isLoopback(uri *url.URL) bool {
+	address, err := netip.ParseAddr(uri.Hostname())
+	return uri.Hostname() == "localhost" || err == nil && address.IsLoopback()
+}
+
+// mayRedirect wants an exact match, but for the port on loopback: a program there takes whichever is free.
+func mayRedirect(client workflow.Client, uri string) bool {
+	withoutPort := func(uri string) string {
+		parsed, _ := url.Parse(uri)
+		if parsed.Scheme == "http" {
+			parsed.Host = strings.TrimSuffix(parsed.Host, ":"+parsed.Port())
+			return parsed.String()
+		}
+		return uri
+	}
+	return safeRedirect(uri) && slices.ContainsFunc(client.RedirectURIs, func(known string) bool { return withoutPort(known) == withoutPort(uri) })
+}

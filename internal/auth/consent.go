@@ -1,0 +1,123 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const codeLifetime = 5 * time.Minute
+
+// Authorization is a known client's request for a grant, with a redirect that is its own.
+type Authorization struct {
+	Client   workflow.Client
+	Redirect *url.URL
+	Resource workflow.Resource
+	// Scopes are those asked for.
+	Scopes []workflow.Scope
+	// Fault, when set, is why the request must go back to the client without being put to the person.
+	Fault *OAuthError
+
+	issuer string
+	query  url.Values
+}
+
+var s256Challenge = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
+
+// ReadAuthorization reads the query of an authorization request. An error is for the person, since there is nowhere safe to send it.
+func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Authorization, error) {
+	for _, name := range []string{"client_id", "redirect_uri", "resource", "code_challenge", "scope"} {
+		if len(query[name]) > 1 {
+			return nil, workflow.RefuseField(workflow.Invalid, name, "is given twice")
+		}
+	}
+	client, err := a.client(ctx, query.Get("client_id"))
+	if err != nil {
+		return nil, err
+	}
+	redirect := query.Get("redirect_uri")
+	if redirect == "" && len(client.RedirectURIs) == 1 {
+		redirect = client.RedirectURIs[0]
+	}
+	if !mayRedirect(client, redirect) {
+		return nil, workflow.Refuse(workflow.Invalid, "the program asks to redirect to an address that it did not register")
+	}
+
+	z := &Authorization{Client: client, issuer: a.Issuer, query: query}
+	z.Redirect, _ = url.Parse(redirect)
+	z.Resource, z.Fault = a.resource(query.Get("resource"), workflow.ResourceMCP)
+	z.Scopes = askedScopes(query.Get("scope"), z.Resource)
+	switch {
+	case query.Get("response_type") != "code":
+		z.Fault = oauthError("unsupported_response_type", "response_type must be code")
+	case query.Get("code_challenge_method") != "S256" || !s256Challenge.MatchString(query.Get("code_challenge")):
+		z.Fault = oauthError("invalid_request", "a PKCE code_challenge is required, with code_challenge_method S256")
+	case z.Fault == nil && len(z.Scopes) == 0:
+		z.Fault = oauthError("invalid_scope", "admin exists only at %s", a.ResourceURL(workflow.ResourceAPI))
+	}
+	return z, nil
+}
+
+// askedScopes ignores scopes that Baton does not have, such as offline_access. Admin is never a default.
+func askedScopes(text string, resource workflow.Resource) []workflow.Scope {
+	if len(scopesIn(text, workflow.ResourceAPI.Scopes())) == 0 {
+		return workflow.KeyScopes()
+	}
+	return scopesIn(text, resource.Scopes())
+}
+
+// Approve grants reading, and those ticked scopes that the client asked for and the person has.
+// It returns where to send the browser.
+func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorization, ticked []string) (string, error) {
+	if err := actor.RequireOwnHands("connect a program"); err != nil {
+		return "", err
+	}
+	if z.Fault != nil {
+		return z.Refuse(), nil
+	}
+	scopes := slices.DeleteFunc(scopesIn(strings.Join(ticked, " "), z.Scopes), func(s workflow.Scope) bool { return s == workflow.ScopeRead || !actor.Has(s) })
+	consent := store.Consent{
+		Grant:       workflow.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: slices.Insert(scopes, 0, workflow.ScopeRead)},
+		RedirectURI: z.query.Get("redirect_uri"), CodeChallenge: z.query.Get("code_challenge"),
+	}
+	code := rand.Text()
+	err := a.store.Write(ctx, func(tx *store.Tx) error {
+		inserted, err := tx.InsertGrant(actor.Credential, consent, hash(code), codeLifetime)
+		if err == nil && !inserted {
+			return errUnknownCredential()
+		}
+		return err
+	})
+	return z.answer(url.Values{"code": {code}}), err
+}
+
+// Refuse returns where to send the browser with the request's fault, or else with the person's no.
+func (z *Authorization) Refuse() string {
+	fault := z.Fault
+	if fault == nil {
+		fault = oauthError("access_denied", "the person did not allow it")
+	}
+	return z.answer(url.Values{"error": {fault.Code}, "error_description": {fault.Description}})
+}
+
+func (z *Authorization) answer(values url.Values) string {
+	values.Set("iss", z.issuer)
+	if z.query.Has("state") {
+		values.Set("state", z.query.Get("state"))
+	}
+	target := *z.Redirect
+	target.RawQuery = strings.TrimPrefix(target.RawQuery+"&"+values.Encode(), "&")
+	return target.String()
+}
+
+// ReturnsToThisDevice is true when the code goes to a program on the person's own computer or phone.
+func (z *Authorization) ReturnsToThisDevice() bool {
+	return z.Redirect.Scheme != "https" || isLoopback(z.Redirect)
+}

@@ -1,0 +1,106 @@
+package auth
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const documentTimeout = 5 * time.Second
+
+// Documents fetches client metadata documents: a client's id is the https address of its description.
+type Documents struct {
+	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	// Dial gets only addresses that were found to be public, so a second DNS answer cannot swap one.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// RootCAs is nil for the system's.
+	RootCAs *x509.CertPool
+}
+
+// InternetDocuments uses the system's resolver and network.
+func InternetDocuments() *Documents {
+	return &Documents{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
+}
+
+func (d *Documents) client(ctx context.Context, id string) (client workflow.Client, err error) {
+	metadata, err := d.fetch(ctx, id)
+	if err == nil {
+		client, err = metadata.client()
+	}
+	if err != nil {
+		return client, workflow.Refuse(workflow.Invalid, "the program's description cannot be used: %v", err)
+	}
+	return client, nil
+}
+
+func (d *Documents) fetch(ctx context.Context, id string) (metadata ClientMetadata, err error) {
+	address, err := url.Parse(id)
+	if err != nil || address.User != nil || address.Fragment != "" || strings.Trim(address.Path, "/") == "" {
+		return metadata, errors.New("client_id must be an https address with a path, and no user or fragment")
+	}
+	ctx, cancel := context.WithTimeout(ctx, documentTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, id, nil)
+	if err != nil {
+		return metadata, err
+	}
+	request.Header.Set("Accept", "application/json")
+	// A bare transport follows no redirect and uses no proxy.
+	transport := http.Transport{DialContext: d.dialPublic, TLSClientConfig: &tls.Config{RootCAs: d.RootCAs}, DisableKeepAlives: true}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return metadata, err
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return metadata, fmt.Errorf("its address answered %d", response.StatusCode)
+	case json.NewDecoder(io.LimitReader(response.Body, MaxClientMetadataBytes)).Decode(&metadata) != nil:
+		return metadata, fmt.Errorf("it is not a JSON document of at most %d KiB", MaxClientMetadataBytes>>10)
+	case metadata.ClientID != id:
+		return metadata, errors.New("its client_id is not the address that it came from")
+	default:
+		return metadata, nil
+	}
+}
+
+// errNotPublic is also the answer for a name that does not resolve, which keeps internal names unknown.
+var errNotPublic = errors.New("its host has no public address")
+
+func (d *Documents) dialPublic(ctx context.Context, network, hostAndPort string) (conn net.Conn, err error) {
+	host, port, _ := net.SplitHostPort(hostAndPort)
+	addresses, err := d.Resolve(ctx, "ip", host)
+	if err != nil || len(addresses) == 0 || slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPublic(address.Unmap()) }) {
+		return nil, errNotPublic
+	}
+	for _, address := range addresses {
+		if conn, err = d.Dial(ctx, network, net.JoinHostPort(address.Unmap().String(), port)); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
+// specialRanges are IANA's special-purpose blocks that netip counts as global, and all IPv6 outside 2000::/3.
+var specialRanges = []string{
+	"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "192.0.2.0/24", "192.88.99.0/24", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24", "240.0.0.0/4",
+	"::/3", "4000::/2", "8000::/1", "2001::/23", "2001:db8::/32", "2002::/16", "3fff::/20",
+}
+
+func isPublic(address netip.Addr) bool {
+	return address.IsGlobalUnicast() && !address.IsPrivate() && address.Zone() == "" &&
+		!slices.ContainsFunc(specialRanges, func(block string) bool { return netip.MustParsePrefix(block).Contains(address) })
+}

@@ -1,0 +1,68 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	setupPurpose  = "setup"
+	setupLifetime = 24 * time.Hour
+)
+
+// HasAdmin is false only on a new installation, since the last admin cannot be removed.
+func (a *Auth) HasAdmin(ctx context.Context) (bool, error) { return read(ctx, a.store, hasAdmin) }
+
+func hasAdmin(tx *store.Tx) (bool, error) {
+	people, err := tx.People()
+	return slices.ContainsFunc(people, workflow.Person.IsAdmin), err
+}
+
+// NewSetupToken returns a secret that creates the first admin, or "" when there is one.
+func (a *Auth) NewSetupToken(ctx context.Context) (token string, err error) {
+	err = a.store.Write(ctx, func(tx *store.Tx) error {
+		if done, err := hasAdmin(tx); done || err != nil {
+			return err
+		}
+		token = rand.Text()
+		tx.InsertLink(store.Link{Purpose: setupPurpose}, hash(token), setupLifetime)
+		return nil
+	})
+	return token, err
+}
+
+// CheckSetupToken refuses a token that [Auth.SetUp] would refuse.
+func (a *Auth) CheckSetupToken(ctx context.Context, token string) error {
+	return a.store.Read(ctx, func(tx *store.Tx) error { return checkSetupToken(tx, token) })
+}
+
+// Every token that was ever printed ends when there is an admin.
+func checkSetupToken(tx *store.Tx, token string) error {
+	done, err := hasAdmin(tx)
+	if err != nil {
+		return err
+	}
+	if done {
+		return workflow.Refuse(workflow.NotFound, "this link no longer works, because Baton has its first admin; sign in instead")
+	}
+	_, err = tx.FindLink(setupPurpose, hash(token), workflow.Refuse(workflow.NotFound, "this link is unknown or has expired; restart Baton to get a new one"))
+	return err
+}
+
+// SetUp creates the first admin, with every permission.
+func (a *Auth) SetUp(ctx context.Context, token string, args *workflow.CreatePersonArgs) (workflow.PersonResult, error) {
+	args.Permissions = workflow.Permissions()
+	return store.Admitted(ctx, a.store, workflow.Host(), args, func(tx *store.Tx, _ workflow.Actor) (workflow.PersonResult, error) {
+		tx.LockPeople()
+		if err := checkSetupToken(tx, token); err != nil {
+			return workflow.PersonResult{}, err
+		}
+		account, err := tx.InsertPerson(args, hashPassword(args.Password))
+		return workflow.PersonResult{User: account.Person}, err
+	})
+}

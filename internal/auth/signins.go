@@ -1,0 +1,65 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// SignInLifetime is counted from signing in; use does not extend it.
+	SignInLifetime = 30 * 24 * time.Hour
+	// TryWindow is the time in which an email address gets maxTries wrong passwords, on all replicas together.
+	TryWindow       = 15 * time.Minute
+	maxTries        = 10
+	maxBrowserChars = 300
+)
+
+// SignIn returns the secret for a cookie. browser describes the sign-in to its owner.
+func (a *Auth) SignIn(ctx context.Context, email, password, browser string) (string, error) {
+	account, err := a.verify(ctx, workflow.NormalEmail(email), password)
+	if err != nil {
+		return "", err
+	}
+	secret := rand.Text()
+	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.ForgetSignInTries(hash(account.Email))
+		tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+		return nil
+	})
+}
+
+// verify answers alike for a wrong password, a disabled person and an unknown address.
+// A try is counted before it is judged, so that parallel tries get no more than their share.
+func (a *Auth) verify(ctx context.Context, email, password string) (account store.Account, err error) {
+	var tries int
+	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {
+		if tries, err = tx.CountSignInTry(hash(email), TryWindow); err != nil {
+			return err
+		}
+		if account, err = tx.Account(email); workflow.ReasonOf(err) == workflow.NotFound {
+			return nil
+		}
+		return err
+	})
+	switch {
+	case err != nil:
+		return account, err
+	case tries > maxTries:
+		return account, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", TryWindow.Minutes())
+	case !passwordMatches(password, account.PasswordHash) || account.Disabled || account.Email != email:
+		return account, workflow.Refuse(workflow.Unauthenticated, "the email address or the password is wrong")
+	default:
+		return account, nil
+	}
+}
+
+// SignedIn authenticates the secret of a cookie.
+func (a *Auth) SignedIn(ctx context.Context, secret string) (workflow.Actor, error) {
+	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) { return tx.SignedIn(hash(secret), errUnknownCredential()) })
+	actor.Channel = workflow.ChannelPanel
+	return actor, err
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/login"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func loginCommand() *cobra.Command {
+	var address string
+	var noBrowser bool
+	command := leaf("login", "Act as yourself from this machine, after consenting in a browser", 0, func(command *cobra.Command, _ []string) error {
+		server, err := client.ParseURL(cmp.Or(address, serverURL()))
+		if err != nil {
+			return err
+		}
+		flow, err := login.Begin(command.Context(), server)
+		if err != nil {
+			return err
+		}
+		command.PrintErrf("Open this address and allow the connection:\n\n  %s\n\n"+
+			"If the browser is on another machine, it ends on a page that cannot load. Paste that page's address here.\n", flow.URL)
+		if !noBrowser {
+			browser.Stdout, browser.Stderr = io.Discard, io.Discard
+			go browser.OpenURL(flow.URL) //nolint:errcheck // The address is printed too.
+		}
+		go func() {
+			for lines := bufio.NewScanner(command.InOrStdin()); lines.Scan() && !flow.Answer(lines.Text()); {
+				command.PrintErrln("That is not the address that this login led to.")
+			}
+		}()
+		if err := flow.Finish(command.Context()); err != nil {
+			return err
+		}
+		c, err := client.NewWithTokens(server, (&login.Login{Server: server}).AccessToken)
+		if err != nil {
+			return err
+		}
+		me, err := c.Me(command.Context(), workflow.MeArgs{})
+		if err != nil {
+			return err
+		}
+		return show(command, me, func(p *page, me workflow.Me) {
+			p.line("Logged in to %s as %s, with %s.", server, me.Name, list(me.Scopes))
+		})
+	})
+	command.Flags().StringVar(&address, "url", "", "the server (default $BATON_URL, or that of the last login)")
+	command.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address")
+	return command
+}
+
+func logoutCommand() *cobra.Command {
+	return leaf("logout", "Revoke this machine's login", 0, func(command *cobra.Command, _ []string) error {
+		saved, err := login.Load()
+		if saved == nil {
+			if err == nil {
+				command.PrintErrln("Nobody is logged in.")
+			}
+			return err
+		}
+		if err := saved.End(command.Context()); err != nil {
+			return err
+		}
+		command.PrintErrf("Logged out of %s.\n", saved.Server)
+		return nil
+	})
+}

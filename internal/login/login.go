@@ -1,0 +1,121 @@
+// Package login lets the command line act as a person: it runs the OAuth flow, and keeps the tokens.
+package login
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const requestTimeout = 30 * time.Second
+
+func config(server string) *oauth2.Config {
+	return &oauth2.Config{
+		ClientID: workflow.CommandLine().ID,
+		Endpoint: oauth2.Endpoint{AuthURL: server + "/oauth/authorize", TokenURL: server + "/oauth/token", AuthStyle: oauth2.AuthStyleInParams},
+	}
+}
+
+// Flow is a login that waits for the person's consent.
+type Flow struct {
+	// URL is for the person to open.
+	URL string
+
+	server          string
+	config          *oauth2.Config
+	state, verifier string
+	answers         chan url.Values
+	callback        *http.Server
+}
+
+// Begin listens on loopback for the browser's return. Call [Flow.Finish] next.
+func Begin(ctx context.Context, server string) (*Flow, error) {
+	resource, err := discoverResource(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	f := &Flow{server: server, config: config(server), state: rand.Text(), verifier: oauth2.GenerateVerifier(), answers: make(chan url.Values, 1)}
+	f.config.RedirectURL = fmt.Sprintf("http://%s/callback", listener.Addr())
+	for _, scope := range workflow.ResourceAPI.Scopes() {
+		f.config.Scopes = append(f.config.Scopes, string(scope))
+	}
+	f.URL = f.config.AuthCodeURL(f.state, oauth2.S256ChallengeOption(f.verifier), oauth2.SetAuthURLParam("resource", resource))
+	f.callback = &http.Server{ReadHeaderTimeout: requestTimeout, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !f.Answer(r.URL.String()) {
+			http.NotFound(w, r)
+			return
+		}
+		_, _ = io.WriteString(w, "The baton command has your answer. You can close this tab.\n")
+	})}
+	go f.callback.Serve(listener) //nolint:errcheck // It ends when Finish shuts it down.
+	return f, nil
+}
+
+// Answer takes the address that the browser was sent to, and reports whether it belongs to this flow.
+// A person whose browser is on another machine can paste it.
+func (f *Flow) Answer(address string) bool {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Query().Get("state") != f.state {
+		return false
+	}
+	select {
+	case f.answers <- parsed.Query():
+	default:
+	}
+	return true
+}
+
+// Finish waits for the answer, and keeps the login in place of any earlier one.
+func (f *Flow) Finish(ctx context.Context) error {
+	defer func() {
+		brief, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = f.callback.Shutdown(brief)
+	}()
+	var answer url.Values
+	select {
+	case answer = <-f.answers:
+	case <-ctx.Done():
+		return errors.New("stopped before the browser answered")
+	}
+	if answer.Has("error") {
+		return workflow.Refuse(workflow.Unauthenticated, "not logged in: %s", answer.Get("error_description"))
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	token, err := f.config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(f.verifier))
+	if err != nil {
+		return tokenError(f.server, err)
+	}
+	if earlier, _ := Load(); earlier != nil {
+		// Its server may be gone for good, which must not stand in the way.
+		_ = earlier.revoke(ctx)
+	}
+	return (&Login{Server: f.server, Token: token}).save()
+}
+
+func tokenError(server string, err error) error {
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.ErrorCode == "invalid_grant" {
+		return workflow.Refuse(workflow.Unauthenticated, "the login has ended; run 'baton login'")
+	}
+	return unreachable(server, err)
+}
+
+func unreachable(server string, err error) error {
+	return &workflow.Refusal{Reason: workflow.Unavailable, Detail: fmt.Sprintf("cannot reach Baton at %s: %v", server, err), Cause: err}
+}

@@ -1,0 +1,70 @@
+package oauth
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	codeGrant    = "authorization_code"
+	refreshGrant = "refresh_token"
+	publicClient = "none"
+)
+
+var (
+	grantTypes    = []string{codeGrant, refreshGrant}
+	responseTypes = []string{"code"}
+)
+
+// resourceMetadata is RFC 9728's.
+type resourceMetadata struct {
+	Resource      string           `json:"resource"`
+	Name          string           `json:"resource_name"`
+	Servers       []string         `json:"authorization_servers"`
+	Scopes        []workflow.Scope `json:"scopes_supported"`
+	BearerMethods []string         `json:"bearer_methods_supported"`
+}
+
+// serverMetadata is RFC 8414's.
+type serverMetadata struct {
+	Issuer                string           `json:"issuer"`
+	Authorization         string           `json:"authorization_endpoint"`
+	Token                 string           `json:"token_endpoint"`
+	Registration          string           `json:"registration_endpoint"`
+	Revocation            string           `json:"revocation_endpoint"`
+	Scopes                []workflow.Scope `json:"scopes_supported"`
+	ResponseTypes         []string         `json:"response_types_supported"`
+	ResponseModes         []string         `json:"response_modes_supported"`
+	GrantTypes            []string         `json:"grant_types_supported"`
+	ChallengeMethods      []string         `json:"code_challenge_methods_supported"`
+	TokenAuthMethods      []string         `json:"token_endpoint_auth_methods_supported"`
+	RevocationAuthMethods []string         `json:"revocation_endpoint_auth_methods_supported"`
+	IssuerInResponses     bool             `json:"authorization_response_iss_parameter_supported"`
+	Documents             bool             `json:"client_id_metadata_document_supported"`
+}
+
+func (d *door) mountMetadata(router chi.Router) {
+	publish := func(path string, document any) {
+		router.Get(path, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, document) })
+	}
+	issuer := d.auth.Issuer
+	describe := func(resource workflow.Resource) resourceMetadata {
+		return resourceMetadata{d.auth.ResourceURL(resource), "Baton", []string{issuer}, resource.Scopes(), []string{"header"}}
+	}
+	for _, resource := range workflow.OAuthResources() {
+		publish(auth.ResourceMetadataPath+"/"+string(resource), describe(resource))
+	}
+	// Older clients look only here.
+	publish(auth.ResourceMetadataPath, describe(workflow.ResourceMCP))
+	publish("/.well-known/oauth-authorization-server", serverMetadata{
+		Issuer: issuer, Authorization: issuer + auth.AuthorizePath, Token: issuer + tokenPath,
+		Registration: issuer + registerPath, Revocation: issuer + revokePath,
+		Scopes: workflow.ResourceAPI.Scopes(), ResponseTypes: responseTypes, ResponseModes: []string{"query"}, GrantTypes: grantTypes,
+		ChallengeMethods: []string{"S256"}, TokenAuthMethods: []string{publicClient}, RevocationAuthMethods: []string{publicClient},
+		IssuerInResponses: true, Documents: d.auth.Documents != nil,
+	})
+}

@@ -1,0 +1,93 @@
+// Keeps a page current by fetching it again and replacing the parts marked data-live.
+// A part in which someone is typing or selecting is left alone, and a pinned part is never replaced:
+// a verdict must land on the report that was read.
+
+const address = document.body.dataset.poll;
+const focusable = "a, button, summary, textarea, input, [tabindex]";
+
+/** @type {WeakMap<Element, string>} The HTML that the server last sent for each part. */
+const served = new WeakMap();
+
+/** @param {ParentNode} root */
+function remember(root) {
+  for (const part of root.querySelectorAll("[data-live], [data-live=list] > *")) served.set(part, part.outerHTML);
+}
+
+/** @param {Element} part */
+function inUse(part) {
+  const selection = getSelection();
+  return (
+    [...part.querySelectorAll("textarea")].some((field) => field.value !== "" || field === document.activeElement) ||
+    (!selection.isCollapsed && selection.containsNode(part, true))
+  );
+}
+
+/** @param {Element} part @param {Element} fresh */
+function replace(part, fresh) {
+  const samePlace = part.dataset.about === fresh.dataset.about;
+  const folds = (root) => [root, ...root.querySelectorAll("details")].filter((node) => node.matches("details"));
+  const label = (fold) => fold.id || fold.firstElementChild.textContent;
+  const wasOpen = new Map(folds(part).map((fold) => [label(fold), fold.open]));
+  const focused = document.activeElement;
+  part.replaceWith(fresh);
+  if (!samePlace) return;
+  for (const fold of folds(fresh)) fold.open = wasOpen.get(label(fold)) ?? fold.open;
+  if (part.contains(focused)) {
+    [fresh, ...fresh.querySelectorAll(focusable)]
+      .find((node) => node.tagName === focused.tagName && (node.href ?? node.textContent) === (focused.href ?? focused.textContent))
+      ?.focus({ preventScroll: true });
+  }
+}
+
+/** @param {Element} list @param {Element} fresh */
+function updateList(list, fresh) {
+  const wanted = [...fresh.children];
+  for (const item of [...list.children]) {
+    if (!wanted.some(({ id }) => id === item.id) && !inUse(item)) item.remove();
+  }
+  wanted.forEach((freshItem, position) => {
+    const item = document.getElementById(freshItem.id);
+    if (list.children[position] !== item) list.insertBefore(item ?? freshItem, list.children[position] ?? null);
+    if (item) update(item, freshItem);
+  });
+}
+
+/** @param {Element} part @param {Element} fresh */
+function update(part, fresh) {
+  const movedOn = part.dataset.about !== fresh.dataset.about;
+  if (served.get(part) === served.get(fresh) && !movedOn) return;
+  if (part.dataset.live === "list") {
+    updateList(part, fresh);
+    served.delete(part);
+  } else if (part.hasAttribute("data-pinned") || inUse(part)) {
+    part.querySelector(".stale")?.toggleAttribute("hidden", !movedOn);
+  } else {
+    replace(part, fresh);
+  }
+}
+
+async function refresh() {
+  const response = await fetch(address, { redirect: "error", signal: AbortSignal.timeout(30_000) });
+  if (!response.ok) throw new Error(response.statusText);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  remember(page);
+  document.title = page.title;
+  for (const fresh of page.querySelectorAll("[data-live]")) {
+    const part = document.getElementById(fresh.id);
+    if (part && part !== fresh) update(part, fresh);
+  }
+}
+
+/** Resolves after a pause, or as soon as the tab is looked at again. */
+function pause() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, document.hidden ? 20_000 : 2000);
+    document.onvisibilitychange = resolve;
+  });
+}
+
+remember(document);
+while (address) {
+  await pause();
+  document.getElementById("offline").hidden = await refresh().then(() => true, () => false);
+}

@@ -1,0 +1,68 @@
+package server_test
+
+import (
+	"net/url"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// panelMoves are the table's moves that a person makes. The others need a claim, which only programs hold.
+var panelMoves = map[string]struct {
+	path string
+	form url.Values
+}{
+	"ready":        {"/tasks/$task/ready", nil},
+	"cancel_task":  {"/tasks/$task/cancel", nil},
+	"edit_spec":    {"/tasks/$task/edit", Form("spec", "Other.")},
+	"comment":      {"/tasks/$task/comments", Form("text", "Hi.")},
+	"take_back":    {"/tasks/$task/stages/$stage/release", nil},
+	"unblock":      {"/tasks/$task/stages/$stage/answer", Form("text", "So.")},
+	"accept":       {"/tasks/$task/stages/$stage/accept", Form("attempt", "1", "text", "Good.")},
+	"rework":       {"/tasks/$task/stages/$stage/rework", Form("attempt", "1", "text", "Bad.")},
+	"cancel_stage": {"/tasks/$task/stages/$stage/cancel", nil},
+	"rollback":     {"/tasks/$task/stages/$stage/rollback", Form("text", "Again.")},
+}
+
+func TestEveryCallerMoveAndStateInThePanel(t *testing.T) {
+	t.Parallel()
+	for _, state := range states {
+		t.Run(state, func(t *testing.T) {
+			t.Parallel()
+			w := Start(t)
+			names, outcomes := expectations(t, state)
+			programs, people := cast(w, "rest"), map[string]Caller{"person": w.Person}
+			for name, permission := range map[string]workflow.Permission{
+				"reader": workflow.MayView, "manager": workflow.MayManage, "worker": workflow.MayWork, "reviewer": workflow.MayReview,
+			} {
+				people[name] = w.SignIn(w.Account(name, permission))
+			}
+
+			s := newScene(w, state)
+			for moveName, m := range panelMoves {
+				play := func(name string, as Caller, wanted string) {
+					before := w.Fingerprint()
+					outcome := w.Post(as, s.fill.Replace(m.path), m.form).Outcome()
+					assert.Equal(t, wanted, outcome, "%s by %s", moveName, name)
+					require.Equal(t, outcome == "ok", before != w.Fingerprint(), "%s by %s was %s; did the data change?", moveName, name, outcome)
+					if outcome == "ok" {
+						s = newScene(w, state)
+					}
+				}
+				for i, name := range names {
+					play(name+"'s bearer", programs[name], "unauthenticated")
+					if person, found := people[name]; found && outcomes[moveName][i] == "forbidden" {
+						play(name, person, "forbidden")
+					} else if found {
+						play(name, person, outcomes[moveName][slices.Index(names, "person")])
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,55 @@
+package service
+
+import (
+	"context"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Waits lists what needs a person.
+func (s *Service) Waits(ctx context.Context, actor workflow.Actor, args *workflow.WaitsArgs) (workflow.WaitsResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.WaitsResult, error) {
+		return tx.Waits(reach(actor, ""), args.Limit)
+	})
+}
+
+// Agents lists the agents seen lately, with what they hold.
+func (s *Service) Agents(ctx context.Context, actor workflow.Actor, args *workflow.AgentsArgs) ([]*workflow.Agent, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) ([]*workflow.Agent, error) {
+		return tx.Agents(reach(actor, ""))
+	})
+}
+
+// Inspection is all that a person needs to decide on a task.
+type Inspection struct {
+	// Move is never saved; it says what the actor [workflow.Move.May] do. Its task has the end of its journal.
+	*workflow.Move
+	// Remarks are those that the current stage was last sent back with, newest first.
+	Remarks []workflow.Entry
+}
+
+const shownRemarks = 10
+
+// Inspect reads a task, with the diffs of its current stage and of the one that args names.
+func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (Inspection, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
+		loaded.Task = loaded.Task.ShownTo(actor)
+		result.Move = loaded.Move(actor)
+		task, current := result.Task, result.Task.Current()
+		for _, stage := range task.Stages {
+			if stage == current || stage.ID == args.Stage {
+				if stage.Diff, err = tx.Diff(stage.ID); err != nil {
+					return result, err
+				}
+			}
+		}
+		if current != nil {
+			if result.Remarks, err = tx.NewestRemarks(task, current.ID, shownRemarks); err != nil {
+				return result, err
+			}
+		}
+		task.Journal, err = tx.NewestEntries(task, workflow.RecentEntries)
+		return result, err
+	})
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Waits returns what needs a person, longest wait first.
+func (tx *Tx) Waits(slugs []string, limit int) (workflow.WaitsResult, error) {
+	var result workflow.WaitsResult
+	rows, err := fetch(tx, (*db.Queries).ListWaits, db.ListWaitsParams{Slugs: slugs, RowLimit: limit})
+	for _, row := range rows {
+		result.Count = row.Total
+		result.Waits = append(result.Waits, workflow.Waiting{
+			Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number),
+			TaskTitle: row.Title, Project: row.Slug, StageTitle: row.StageTitle, Holder: row.ClaimHolder, Question: row.Question,
+		})
+	}
+	return result, err
+}
+
+// Agents returns who holds a claim or has lately made a move, the last seen first.
+func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
+	var seen []db.RecentAgentsRow
+	into(tx, &seen, (*db.Queries).RecentAgents, slugs)
+	holds, err := fetch(tx, (*db.Queries).ListHolds, slugs)
+
+	var agents []*workflow.Agent
+	known := map[[2]string]*workflow.Agent{}
+	find := func(name, credential string) *workflow.Agent {
+		key := [2]string{name, credential}
+		if known[key] == nil {
+			known[key] = &workflow.Agent{Name: name, CredentialName: credential}
+			agents = append(agents, known[key])
+		}
+		return known[key]
+	}
+	for _, row := range seen {
+		agent := find(row.ActorName, row.Credential)
+		agent.CredentialName, agent.SeenAt = row.CredentialName, row.SeenAt
+	}
+	for _, row := range holds {
+		agent := find(row.ClaimHolder, row.Credential)
+		if row.ActiveAt.After(agent.SeenAt) {
+			agent.SeenAt = row.ActiveAt
+		}
+		agent.Holds = append(agent.Holds, workflow.Hold{
+			TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), StageTitle: row.Title, Status: row.Status,
+			Note: row.Note, LeaseExpiresAt: row.ClaimExpiresAt,
+		})
+	}
+	slices.SortFunc(agents, func(a, b *workflow.Agent) int { return cmp.Or(b.SeenAt.Compare(a.SeenAt), cmp.Compare(a.Name, b.Name)) })
+	return agents, err
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"time"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Account is a person with what proves who they are.
+type Account struct {
+	workflow.Person
+	PasswordHash string
+	// Epoch is counted up to end all of the person's sign-ins and grants.
+	Epoch int
+}
+
+// LockPeople holds back every other change to a person until the transaction ends.
+func (tx *Tx) LockPeople() { exec(tx, plainExec((*db.Queries).LockPeople), none{}) }
+
+// InsertPerson refuses an address that is taken.
+func (tx *Tx) InsertPerson(args *workflow.CreatePersonArgs, passwordHash string) (Account, error) {
+	row, err := fetch(tx, (*db.Queries).InsertPerson, db.InsertPersonParams{
+		Email: args.Email, Name: args.Name, Permissions: args.Permissions, PasswordHash: passwordHash,
+	})
+	return accountOf(row), orMissing(err, workflow.RefuseField(workflow.Conflict, "email", "%s already has an account", args.Email))
+}
+
+// People lists everyone, oldest account first.
+func (tx *Tx) People() ([]workflow.Person, error) {
+	rows, err := fetch(tx, plain((*db.Queries).ListPeople), none{})
+	return convert(rows, func(row db.Person) workflow.Person { return accountOf(row).Person }), err
+}
+
+// Account finds a person by id or by email address.
+func (tx *Tx) Account(idOrEmail string) (Account, error) {
+	row, err := fetch(tx, (*db.Queries).FindPerson, idOrEmail)
+	return accountOf(row), orMissing(err, workflow.Missing("person", idOrEmail))
+}
+
+// UpdateAccount stores all that can change about a person.
+func (tx *Tx) UpdateAccount(a Account) {
+	exec(tx, (*db.Queries).UpdatePerson, db.UpdatePersonParams{
+		ID: a.ID, Name: a.Name, Permissions: a.Permissions, Disabled: a.Disabled, PasswordHash: a.PasswordHash, Epoch: a.Epoch,
+	})
+}
+
+// CountSignInTry returns how many tries the address has had in its current window, this one included.
+func (tx *Tx) CountSignInTry(emailHash []byte, window time.Duration) (int, error) {
+	return fetch(tx, (*db.Queries).CountSignInTry, db.CountSignInTryParams{EmailHash: emailHash, WindowLength: window})
+}
+
+// ForgetSignInTries gives the address all its tries back.
+func (tx *Tx) ForgetSignInTries(emailHash []byte) {
+	exec(tx, (*db.Queries).ForgetSignInTries, emailHash)
+}
+
+// InsertSignIn stores a sign-in in the account's epoch as it was read, so it is void if that has ended since.
+func (tx *Tx) InsertSignIn(a Account, secretHash []byte, browser string, lifetime time.Duration) {
+	exec(tx, (*db.Queries).InsertSignIn, db.InsertSignInParams{
+		PersonID: a.ID, Epoch: a.Epoch, SecretHash: secretHash, Browser: browser, Lifetime: lifetime,
+	})
+}
+
+// SignedIn returns who holds the live sign-in with this hash, or else the given error.
+func (tx *Tx) SignedIn(secretHash []byte, missing error) (workflow.Actor, error) {
+	row, err := fetch(tx, (*db.Queries).FindSignIn, secretHash)
+	return accountOf(row.Person).Actor(workflow.BySignIn, workflow.SignIn{ID: row.ID}.Credential()), orMissing(err, missing)
+}
+
+// SignIns lists a person's live sign-ins, newest first.
+func (tx *Tx) SignIns(personID int64) ([]workflow.SignIn, error) {
+	rows, err := fetch(tx, (*db.Queries).ListSignIns, personID)
+	return convert(rows, func(row db.ListSignInsRow) workflow.SignIn { return workflow.SignIn(row) }), err
+}
+
+// EndCredential deletes a sign-in or a grant, if it is this person's.
+func (tx *Tx) EndCredential(personID int64, credential string) {
+	exec(tx, (*db.Queries).EndCredential, db.EndCredentialParams{PersonID: personID, Credential: credential})
+}
+
+// Link is what a one-time link is for. PersonID is 0 for one that is nobody's.
+type Link struct {
+	Purpose  string
+	PersonID int64
+}
+
+// InsertLink stores a one-time link by the hash of its secret.
+func (tx *Tx) InsertLink(link Link, secretHash []byte, lifetime time.Duration) {
+	exec(tx, (*db.Queries).InsertLink, db.InsertLinkParams{SecretHash: secretHash, Purpose: link.Purpose, PersonID: link.PersonID, Lifetime: lifetime})
+}
+
+// FindLink returns the id of a live link's person, or else the given error.
+func (tx *Tx) FindLink(purpose string, secretHash []byte, missing error) (int64, error) {
+	personID, err := fetch(tx, (*db.Queries).FindLink, db.FindLinkParams{SecretHash: secretHash, Purpose: purpose})
+	return personID, orMissing(err, missing)
+}
+
+// DeleteExpiredCredentials deletes the sign-ins, links, codes and tokens that no longer work.
+func (tx *Tx) DeleteExpiredCredentials() {
+	exec(tx, plainExec((*db.Queries).DeleteExpiredCredentials), none{})
+}
+
+func accountOf(row db.Person) Account {
+	return Account{
+		Person: workflow.Person{
+			ID: row.ID, Email: row.Email, Name: row.Name, Permissions: row.Permissions, Disabled: row.Disabled, CreatedAt: row.CreatedAt,
+		},
+		PasswordHash: row.PasswordHash, Epoch: row.Epoch,
+	}
+}

@@ -1,0 +1,23 @@
+-- name: ListWaits :many
+SELECT w.reason, w.since, w.total::integer AS total, t.id, t.number, t.title, t.claim_holder, p.slug, s.title AS stage_title,
+       (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
+FROM (SELECT waits.task_id, waits.reason, waits.since, count(*) OVER () AS total FROM waits
+      WHERE @slugs::text[] IS NULL OR waits.task_id IN (
+          SELECT st.id FROM tasks st JOIN projects sp ON sp.id = st.project_id WHERE sp.slug = ANY (@slugs::text[]))
+      ORDER BY waits.since, waits.task_id LIMIT @row_limit::integer) w
+JOIN tasks t ON t.id = w.task_id JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
+ORDER BY w.since, t.id;
+
+-- name: RecentAgents :many
+-- Looks only at the end of the journal, so that it does not slow down as that grows.
+SELECT j.actor_name, j.credential, max(j.credential_name)::text AS credential_name, max(j.created_at)::timestamptz AS seen_at
+FROM (SELECT task_id, actor_type, actor_name, credential, credential_name, created_at FROM journal ORDER BY id DESC LIMIT 2000) j
+JOIN tasks t ON t.id = j.task_id JOIN projects p ON p.id = t.project_id
+WHERE j.actor_type = 'agent' AND j.created_at > now() - interval '7 days' AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+GROUP BY j.actor_name, j.credential;
+
+-- name: ListHolds :many
+SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS credential, t.claim_expires_at, t.active_at, s.title, s.status, s.note
+FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
+WHERE t.claim_token IS NOT NULL AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+ORDER BY t.id;

@@ -1,0 +1,61 @@
+package workflow
+
+import "time"
+
+// Stalls are waits that begin when a project's stale_after_seconds pass in silence. They stop nothing,
+// so they never set a task's waiting_for_person.
+const (
+	StallSilentClaim Wait = "silent_claim"
+	StallNoReviewer  Wait = "no_reviewer"
+	// StallNoWorker is a whole project's, and is shown on the task that has waited longest.
+	StallNoWorker Wait = "no_worker"
+)
+
+// Waiting is one thing that needs a person.
+type Waiting struct {
+	Reason     Wait
+	Since      time.Time
+	TaskID     int64
+	TaskRef    TaskRef
+	TaskTitle  string
+	Project    string
+	StageTitle string
+	// Holder is set for a silent claim, and Question for a blocked stage.
+	Holder   string
+	Question string
+}
+
+// WaitsArgs lists what needs a person, longest wait first.
+type WaitsArgs struct {
+	Paging
+	Reading
+}
+
+func (a *WaitsArgs) check(c *checker) { a.checkPaging(c) }
+
+// WaitsResult holds the first of Count waits.
+type WaitsResult struct {
+	Count int
+	Waits []Waiting
+}
+
+// AgentsArgs lists the agents that hold something or have lately made a move.
+type AgentsArgs struct{ Reading }
+
+// Agent is a name that was used with one credential.
+type Agent struct {
+	Name           string
+	CredentialName string
+	SeenAt         time.Time
+	Holds          []Hold
+}
+
+// Hold is a live claim, as anyone may see it.
+type Hold struct {
+	TaskID         int64
+	TaskRef        TaskRef
+	StageTitle     string
+	Status         StageStatus
+	Note           string
+	LeaseExpiresAt *time.Time
+}
