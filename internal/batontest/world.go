@@ -42,12 +42,18 @@ type Caller struct {
 	Cookie string
 }
 
-// Start returns a new world. Each change is applied to the server's configuration.
-func Start(t *testing.T, changes ...func(*server.Config)) *World {
+// Empty returns a server as it first starts, with no project and no caller. Each change is applied to its configuration.
+func Empty(t *testing.T, changes ...func(*server.Config)) *World {
 	t.Helper()
 	w := &World{T: t, Config: server.Config{Storage: server.Storage{DatabaseURL: pgtest.Migrated(t)}, Listen: "127.0.0.1:0", Version: "test"}}
 	w.SQL = pgtest.Connect(t, w.Config.DatabaseURL)
-	w = w.Replica(changes...)
+	return w.Replica(changes...)
+}
+
+// Start returns a new world. changes are as for [Empty].
+func Start(t *testing.T, changes ...func(*server.Config)) *World {
+	t.Helper()
+	w := Empty(t, changes...)
 	w.Manager = w.Key("manager", workflow.ScopeWrite)
 	w.Worker = w.Key("worker", workflow.ScopeWork)
 	w.Reviewer = w.Key("reviewer", workflow.ScopeReview)
