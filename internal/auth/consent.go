@@ -73,8 +73,14 @@ func askedScopes(text string, resource workflow.Resource) []workflow.Scope {
 	return scopesIn(text, resource.Scopes())
 }
 
-// Approve grants reading, and those ticked scopes that the client asked for and the person has.
-// It returns where to send the browser.
+// Offered returns reading, which every grant has, and the other scopes that the client asks for and the person has.
+func (z *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
+	return slices.DeleteFunc(z.Resource.Scopes(), func(scope workflow.Scope) bool {
+		return scope != workflow.ScopeRead && (!slices.Contains(z.Scopes, scope) || !actor.Has(scope))
+	})
+}
+
+// Approve grants the offered scopes that were ticked, and returns where to send the browser.
 func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorization, ticked []string) (string, error) {
 	if err := actor.RequireOwnHands("connect a program"); err != nil {
 		return "", err
@@ -82,9 +88,9 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorizati
 	if z.Fault != nil {
 		return z.Refuse(), nil
 	}
-	scopes := slices.DeleteFunc(scopesIn(strings.Join(ticked, " "), z.Scopes), func(s workflow.Scope) bool { return s == workflow.ScopeRead || !actor.Has(s) })
+	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(ticked, " "), z.Offered(actor))
 	consent := store.Consent{
-		Grant:       workflow.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: slices.Insert(scopes, 0, workflow.ScopeRead)},
+		Grant:       workflow.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: scopes},
 		RedirectURI: z.query.Get("redirect_uri"), CodeChallenge: z.query.Get("code_challenge"),
 	}
 	code := rand.Text()

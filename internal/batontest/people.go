@@ -1,6 +1,7 @@
 package batontest
 
 import (
+	"html"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -34,6 +35,9 @@ func (w *World) Post(as Caller, path string, form url.Values, headers ...string)
 	w.T.Helper()
 	return w.Request(as, http.MethodPost, path, form.Encode(), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
 }
+
+// Text is a page's content as it reads, apart from its tags.
+func (r Reply) Text() string { return html.UnescapeString(string(r.Body)) }
 
 // Page gets a path.
 func (w *World) Page(as Caller, path string) Reply {

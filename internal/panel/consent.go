@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -38,14 +39,10 @@ func consentPage(v *visit) error {
 	if address, isDocument := strings.CutPrefix(z.Client.ID, "https://"); isDocument {
 		view.Publisher, _, _ = strings.Cut(address, "/")
 	}
-	for _, scope := range z.Scopes {
-		if scope != workflow.ScopeRead && v.actor.Has(scope) {
-			choice := scopeOption(string(scope), scope)
-			if hint, found := consentHints[scope]; found {
-				choice.Hint = hint
-			}
-			view.Options = append(view.Options, choice)
-		}
+	for _, scope := range z.Offered(v.actor) {
+		choice := scopeOption(string(scope), scope)
+		choice.Hint, choice.Always = cmp.Or(consentHints[scope], choice.Hint), scope == workflow.ScopeRead
+		view.Options = append(view.Options, choice)
 	}
 	v.startWith(url.Values{"scope": texts(z.Scopes)})
 	v.allowRedirectToClient()

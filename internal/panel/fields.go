@@ -1,8 +1,12 @@
 package panel
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/batonqueue/baton/internal/problem"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -17,15 +21,35 @@ type field struct {
 	Fault string
 }
 
-type option struct{ Value, Label, Hint string }
+type option struct {
+	Value, Label, Hint string
+	// Always is a tick that cannot be taken away.
+	Always bool
+}
 
 // Field starts a field, which has the name of the argument that it fills.
 func (p page) Field(name, label string) field {
 	f := field{Name: name, Label: label, Type: "text", Autocomplete: "off", Values: p.Values[name]}
-	if p.Refusal != nil && p.Refusal.Field == name {
-		f.Fault = p.Refusal.Detail
+	if p.Refusal != nil && itemNumber.ReplaceAllString(p.Refusal.Field, "") == name {
+		f.Fault = explain(p.Refusal)
 	}
 	return f
+}
+
+var itemNumber = regexp.MustCompile(`\[\d+\]$`)
+
+// explain words a refusal for a person, who has not seen the names of arguments.
+func explain(refusal *problem.Problem) string {
+	rest, named := strings.CutPrefix(refusal.Detail, refusal.Field+" ")
+	if !named {
+		return sentence(refusal.Detail)
+	}
+	var index int
+	name := itemNumber.ReplaceAllString(refusal.Field, "")
+	if _, err := fmt.Sscanf(name, "stages[%d].%s", &index, &name); err == nil {
+		name = fmt.Sprintf("the %s of stage %d", name, index+1)
+	}
+	return words(name) + " " + rest
 }
 
 // Value never sends a password back.

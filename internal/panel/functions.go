@@ -22,7 +22,7 @@ var functions = template.FuncMap{
 	"visible":  terminal.Escape,
 	"excerpt":  func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"words":    words,
-	"sentence": sentence,
+	"explain":  explain,
 	"number":   func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
 	"span":     span,
 	"ago":      ago,
@@ -107,15 +107,18 @@ func deed(task *workflow.Task, entry workflow.Entry) string {
 	return deeds[entry.Kind] + " " + object
 }
 
-// via tells a person's own move from one that a program made in their name.
+// via names the credential, since an agent can call itself anything.
 func via(entry workflow.Entry) string {
-	if strings.HasPrefix(entry.Credential, "grant:") {
-		return "through a connected program"
+	switch kind, _, _ := strings.Cut(entry.Credential, ":"); kind {
+	case "key":
+		return "with the key " + entry.CredentialName
+	case "grant":
+		return "through a program connected by " + entry.CredentialName
+	case "sign_in":
+		return "in the panel"
+	default:
+		return words(entry.Channel)
 	}
-	if entry.Channel == workflow.ChannelREST || entry.Channel == workflow.ChannelMCP {
-		return strings.ToUpper(string(entry.Channel))
-	}
-	return string(entry.Channel)
 }
 
 // browserName shortens a User-Agent header enough to recognise one's own devices by.
