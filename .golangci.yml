@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [conformance]
+  build-tags: [browser, conformance]
 
 linters:
   default: standard
@@ -50,7 +50,7 @@ linters:
             - github.com/batonqueue/baton/internal/store$
         doors:
           list-mode: lax
-          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "!$test"]
+          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "**/internal/panel/*.go", "**/internal/oauth/*.go", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
@@ -58,9 +58,12 @@ linters:
             - github.com/batonqueue/baton/internal/auth
             - github.com/batonqueue/baton/internal/arguments
             - github.com/batonqueue/baton/internal/problem
+            - github.com/batonqueue/baton/internal/markup
+            - github.com/batonqueue/baton/internal/setup
+            - github.com/batonqueue/baton/internal/terminal
         client:
           list-mode: lax
-          files: ["**/internal/client/*.go", "**/internal/taskfile/*.go", "**/internal/arguments/*.go", "**/internal/problem/*.go", "!$test"]
+          files: ["**/internal/client/*.go", "**/internal/login/*.go", "**/internal/taskfile/*.go", "**/internal/arguments/*.go", "**/internal/problem/*.go", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow

@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run test conformance lint generate check-generated
+.PHONY: help build run test test-browser conformance lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -19,13 +19,19 @@ test: ## Run the tests, with the race detector
 	@.ci/ensure postgres
 	go test -race ./...
 
-conformance: ## Run the official MCP conformance suite (needs Node 22)
+test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
+	@.ci/ensure postgres
+	@.ci/ensure chromium
+	npm ci --silent --ignore-scripts --prefix internal/browsertest
+	go test -tags browser -count=1 ./internal/browsertest
+
+conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
 	npm ci --silent --ignore-scripts --prefix internal/conformance
 	go test -tags conformance -count=1 -v ./internal/conformance
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags conformance ./...
+	go vet -tags browser,conformance ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

@@ -86,7 +86,7 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorizati
 		return "", err
 	}
 	if z.Fault != nil {
-		return z.Refuse(), nil
+		return z.Refuse(), nil //nolint:nilerr // The fault is the answer, for the client.
 	}
 	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(ticked, " "), z.Offered(actor))
 	consent := store.Consent{

@@ -47,7 +47,7 @@ func TestGeneralScenarios(t *testing.T) {
 				results := t.TempDir()
 				// The exit status also counts the checks that need fixture tools.
 				_ = suite(results, "server", "--url", proxy.URL+"/mcp", "--scenario", scenario, "--spec-version", version).Run()
-				assertPassed(t, results)
+				assertPassed(t, results, scenario)
 			})
 		}
 	}
@@ -58,9 +58,9 @@ func suite(results string, words ...string) *exec.Cmd {
 }
 
 // assertPassed reads a run's results. It lets off only the checks that call the suite's fixture tools.
-func assertPassed(t *testing.T, results string) {
+func assertPassed(t *testing.T, results, scenario string) {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(results, "*", "checks.json"))
+	files, _ := filepath.Glob(filepath.Join(results, "*"+scenario+"*", "checks.json"))
 	require.Len(t, files, 1, "the suite did not run; it needs Node 22")
 	content, err := os.ReadFile(files[0])
 	require.NoError(t, err)
