@@ -48,9 +48,28 @@ linters:
           allow:
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/store$
+            - github.com/batonqueue/baton/internal/seal
+        notices:
+          list-mode: lax
+          files: ["**/internal/notify/**", "**/internal/seal/*.go", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/notify$
+        jobs:
+          list-mode: lax
+          files: ["**/internal/jobs/*.go", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/service
+            - github.com/batonqueue/baton/internal/notify$
+        bot-api:
+          files: ["!**/internal/notify/telegram/*.go"]
+          deny: [{pkg: github.com/go-telegram-bot-api, desc: it stays inside notify/telegram}]
         doors:
           list-mode: lax
-          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "**/internal/panel/*.go", "**/internal/oauth/*.go", "!$test"]
+          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "**/internal/panel/*.go", "**/internal/oauth/*.go", "**/internal/telegrambot/*.go", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
@@ -58,6 +77,9 @@ linters:
             - github.com/batonqueue/baton/internal/auth
             - github.com/batonqueue/baton/internal/arguments
             - github.com/batonqueue/baton/internal/problem
+            - github.com/batonqueue/baton/internal/jobs
+            - github.com/batonqueue/baton/internal/notify
+            - github.com/batonqueue/baton/internal/telegrambot
             - github.com/batonqueue/baton/internal/markup
             - github.com/batonqueue/baton/internal/setup
             - github.com/batonqueue/baton/internal/terminal

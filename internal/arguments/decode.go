@@ -121,7 +121,7 @@ func decodeNumber(text string, value reflect.Value, path string) error {
 func decodeList(text string, value reflect.Value, path string) error {
 	var items []json.RawMessage
 	if json.Unmarshal([]byte(text), &items) != nil {
-		return wrongType(path, "a list", text)
+		return invalid(path, "must be a list")
 	}
 	if len(items) > maxItems {
 		return workflow.RefuseField(workflow.TooLarge, path, "has %d items; no list may have more than %d", len(items), maxItems)
@@ -137,7 +137,7 @@ func decodeList(text string, value reflect.Value, path string) error {
 
 func decodeObject(text string, value reflect.Value, path string) error {
 	if text[0] != '{' || !json.Valid([]byte(text)) {
-		return wrongType(cmp.Or(path, "arguments"), "an object of names and values", text)
+		return invalid(cmp.Or(path, "arguments"), "must be an object of names and values")
 	}
 	members := json.NewDecoder(strings.NewReader(text))
 	_, _ = members.Token()
@@ -188,6 +188,7 @@ func Join(path, name string) string {
 
 const shownChars = 60
 
+// wrongType quotes the value, and so is not for a list or an object, which may hold a secret.
 func wrongType(path, wanted, text string) error {
 	return invalid(path, "must be %s, not %q", wanted, workflow.Excerpt(text, shownChars))
 }

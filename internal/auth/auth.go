@@ -71,14 +71,6 @@ func resourceOf(channel workflow.Channel) workflow.Resource {
 	return workflow.ResourceAPI
 }
 
-// Sweep deletes the sign-ins, links, codes and tokens that no longer work.
-func (a *Auth) Sweep(ctx context.Context) error {
-	return a.store.Write(ctx, func(tx *store.Tx) error {
-		tx.DeleteExpiredCredentials()
-		return nil
-	})
-}
-
 func (a *Auth) ended(ctx context.Context) error {
 	a.recent.forgetAll()
 	return a.releaseClaims(ctx)

@@ -109,6 +109,8 @@ type Profile struct {
 	workflow.Person
 	SignIns []workflow.SignIn
 	Grants  []workflow.Grant
+	// Telegram is the name of the linked account, or "".
+	Telegram string
 }
 
 // Profile returns the actor's own.
@@ -123,6 +125,9 @@ func (a *Auth) Profile(ctx context.Context, actor workflow.Actor) (Profile, erro
 		}
 		profile.Person = account.Person
 		if profile.SignIns, err = tx.SignIns(account.ID); err != nil {
+			return profile, err
+		}
+		if profile.Telegram, err = tx.TelegramName(account.ID); err != nil {
 			return profile, err
 		}
 		profile.Grants, err = tx.Grants(account.ID)

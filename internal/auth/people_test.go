@@ -76,7 +76,7 @@ func TestTheCookie(t *testing.T) {
 
 	w.Exec("UPDATE sign_ins SET expires_at = now()")
 	assert.Equal(t, http.StatusSeeOther, w.Page(other, "/").Status)
-	require.NoError(t, w.Auth.Sweep(t.Context()))
+	w.Sweep()
 	assert.Zero(t, Scalar[int](w, "SELECT count(*) FROM sign_ins"))
 }
 

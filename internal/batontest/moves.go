@@ -85,3 +85,11 @@ func (w *World) Entries(kind workflow.EntryKind) int {
 	w.T.Helper()
 	return Scalar[int](w, "SELECT count(*) FROM journal WHERE kind = $1", kind)
 }
+
+// Sweep runs the sweep now, and returns how many stalls it told of.
+func (w *World) Sweep() int {
+	w.T.Helper()
+	swept, err := w.Queue.Sweep(w.T.Context())
+	require.NoError(w.T, err)
+	return swept.Stalls
+}

@@ -72,7 +72,7 @@ func newRoot() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand())
+	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand())
 	section("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
 	return root

@@ -66,3 +66,13 @@ func migrateCommand() *cobra.Command {
 			p.line("The schema is at version %d; %d applied now.", m.Version, m.Applied)
 		})
 }
+
+func sweepCommand() *cobra.Command {
+	return hostCommand("sweep", "Flag stalled work and clear what has expired, as serve does each minute", 0,
+		func(ctx context.Context, backend *server.Backend, _ []string) (server.Swept, error) {
+			return backend.Queue.Sweep(ctx)
+		},
+		func(p *page, swept server.Swept) {
+			p.line("New stalls: %d. A running server delivers their notices.", swept.Stalls)
+		})
+}

@@ -3,16 +3,18 @@ package cli
 import (
 	"fmt"
 	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/server"
 )
 
 func serveCommand() *cobra.Command {
-	config := server.Config{Version: version()}
+	config := server.Config{Version: version(), SecretKey: os.Getenv("BATON_SECRET_KEY")}
 	var level slog.Level
 	var logJSON, documents bool
 	command := leaf("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
@@ -39,6 +41,7 @@ func serveCommand() *cobra.Command {
 		storageFlags(flags, &config.Storage)
 		flags.StringVar(&config.Listen, "listen", server.DefaultListen, "address to listen on")
 		flags.StringVar(&config.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
+		flags.StringVar(&config.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
 		flags.DurationVar(&config.RefreshGrace, "oauth-refresh-grace", auth.DefaultRefreshGrace, "how long a used refresh token still works")
 		flags.BoolVar(&documents, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 		flags.TextVar(&level, "log-level", slog.LevelInfo, "`level`: debug, info, warn or error")

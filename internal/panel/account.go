@@ -1,13 +1,21 @@
 package panel
 
-import "github.com/batonqueue/baton/internal/workflow"
+import (
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/workflow"
+)
 
-func accountPage(v *visit) error {
+func accountPage(v *visit) error { return showAccount(v, "") }
+
+func showAccount(v *visit, telegramLink string) error {
 	profile, err := v.auth.Profile(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
-	return v.show("account", "Your account", profile)
+	return v.show("account", "Your account", struct {
+		auth.Profile
+		TelegramLink string
+	}{profile, telegramLink})
 }
 
 func changePassword(v *visit) error {
@@ -21,3 +29,13 @@ func changePassword(v *visit) error {
 func endCredential(v *visit) error {
 	return v.then("/account", v.auth.EndOwnCredential(v.ctx, v.actor, v.values.Get("credential")))
 }
+
+func linkTelegram(v *visit) error {
+	links, err := v.bot.Invite(v.ctx, v.actor, auth.InviteAccount)
+	if err != nil {
+		return err
+	}
+	return showAccount(v, links.Private)
+}
+
+func unlinkTelegram(v *visit) error { return v.then("/account", v.auth.UnlinkTelegram(v.ctx, v.actor)) }

@@ -40,6 +40,8 @@ var functions = template.FuncMap{
 	"lockedIf":     func(locked bool, f field) field { f.ReadOnly = locked; return f },
 	"focusIf":      func(focus bool, f field) field { f.Focus = focus; return f },
 	"among":        func(options []option, f field) field { f.Options = options; return f },
+	"ticking":      func(values []string, f field) field { f.Values = values; return f },
+	"events":       eventOptions,
 	"orAny":        func(f field) field { f.Options = append(choices("", "Any"), f.Options...); return f },
 	"choices":      choices,
 	"projects":     projectOptions,
@@ -90,6 +92,7 @@ var deeds = map[workflow.EntryKind]string{
 	workflow.KindRelease: "released", workflow.KindExpire: "ended the lease on", workflow.KindReserve: "began to review",
 	workflow.KindAccept: "accepted", workflow.KindRework: "sent back", workflow.KindCancel: "cancelled", workflow.KindRollback: "rolled back",
 	workflow.KindComment: "commented on", workflow.KindStall: "flagged", workflow.KindDone: "finished",
+	workflow.KindUndelivered: "gave up on a notice about",
 }
 
 // deed says what an entry's actor did, as in "accepted stage 2".
@@ -116,6 +119,8 @@ func via(entry workflow.Entry) string {
 		return "through a program connected by " + entry.CredentialName
 	case "sign_in":
 		return "in the panel"
+	case "telegram":
+		return "in Telegram"
 	default:
 		return words(entry.Channel)
 	}

@@ -10,7 +10,9 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/jobs"
 	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/telegrambot"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -27,14 +29,16 @@ const (
 type panel struct {
 	queue   *service.Service
 	auth    *auth.Auth
+	courier *jobs.Courier
+	bot     *telegrambot.Bot
 	log     *slog.Logger
 	public  *url.URL
 	origins *http.CrossOriginProtection
 }
 
 // Handler serves every page.
-func Handler(queue *service.Service, credentials *auth.Auth, log *slog.Logger) http.Handler {
-	p := &panel{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
+func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Courier, bot *telegrambot.Bot, log *slog.Logger) http.Handler {
+	p := &panel{queue: queue, auth: credentials, courier: courier, bot: bot, log: log, origins: http.NewCrossOriginProtection()}
 	// The server has checked its public URL. Behind a proxy that rewrites Host, older browsers are known by it alone.
 	p.public, _ = url.Parse(credentials.Issuer)
 	_ = p.origins.AddTrustedOrigin(credentials.Issuer)
@@ -83,9 +87,19 @@ func (p *panel) mountPages(router chi.Router) {
 	both("/people", createPerson, peoplePage)
 	both("/people/{user}", editPerson, personPage)
 
+	get("/settings", noticesPage)
+	post("/settings/events", setEvents, noticesPage)
+	post("/settings/bot", setBotToken, noticesPage)
+	post("/settings/chats/invite", inviteChat, noticesPage)
+	post("/settings/chats", editChat, noticesPage)
+	post("/settings/webhooks", editWebhook, noticesPage)
+	post("/settings/test", testNotices, noticesPage)
+
 	get("/account", accountPage)
 	post("/account/password", changePassword, accountPage)
 	post("/account/end", endCredential, accountPage)
+	post("/account/telegram", linkTelegram, accountPage)
+	post("/account/telegram/unlink", unlinkTelegram, accountPage)
 	post("/logout", signOut, accountPage)
 	both(auth.AuthorizePath, decideConsent, consentPage)
 }

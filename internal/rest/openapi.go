@@ -81,7 +81,7 @@ func (r route) describe(schemas huma.Registry) *huma.Operation {
 		delete(body.Properties, name)
 		body.Required = slices.DeleteFunc(body.Required, func(required string) bool { return required == name })
 	}
-	if r.method == http.MethodPost || r.method == http.MethodPatch {
+	if r.method != http.MethodGet && r.method != http.MethodDelete {
 		operation.RequestBody = &huma.RequestBody{Required: len(body.Required) > 0, Content: map[string]*huma.MediaType{"application/json": {Schema: body}}}
 		return operation
 	}

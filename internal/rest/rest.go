@@ -15,6 +15,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/jobs"
 	"github.com/batonqueue/baton/internal/problem"
 	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -24,14 +25,15 @@ import (
 const Prefix = "/api/v1"
 
 type api struct {
-	queue *service.Service
-	auth  *auth.Auth
-	log   *slog.Logger
+	queue   *service.Service
+	auth    *auth.Auth
+	courier *jobs.Courier
+	log     *slog.Logger
 }
 
 // Handler serves the routes below [Prefix].
-func Handler(queue *service.Service, credentials *auth.Auth, log *slog.Logger) http.Handler {
-	a := &api{queue: queue, auth: credentials, log: log}
+func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Courier, log *slog.Logger) http.Handler {
+	a := &api{queue: queue, auth: credentials, courier: courier, log: log}
 	router := chi.NewRouter()
 	for _, route := range a.routes() {
 		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {

@@ -47,6 +47,9 @@ func (a *api) routes() []route {
 		remove("/keys/{key}", "revokeKey", "Revoke a key and release its claims", a.auth.RevokeKey),
 		get("/users", "listUsers", "List people", a.auth.People),
 		post("/users/{user}/disable", "disableUser", "Disable a person, and end their sign-ins and grants", a.auth.DisablePerson),
+		get("/settings/notifications", "getNoticeSettings", "Read where notices go, without secrets", q.NoticeSettings),
+		handle(http.MethodPut, http.StatusOK, "/settings/notifications", "setNoticeSettings", "Change where notices go", q.UpdateNoticeSettings),
+		post("/settings/notifications/test", "testNotices", "Send a test to every destination, and wait for the answers", a.courier.Test),
 	}
 }
 

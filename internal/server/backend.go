@@ -2,10 +2,13 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"path/filepath"
 
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/localdb"
+	"github.com/batonqueue/baton/internal/seal"
 	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/store"
 )
@@ -24,21 +27,16 @@ type Backend struct {
 
 	store   *store.Store
 	private *localdb.DB
+	// dataDir is empty with an external database.
+	dataDir string
 }
 
 // OpenBackend is for a command on the server's host. It works whether or not the server is up.
 func OpenBackend(ctx context.Context, storage Storage, log *slog.Logger) (*Backend, error) {
-	return openBackend(ctx, storage, auth.Options{}, log, localdb.Attach)
-}
-
-type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
-
-func openBackend(ctx context.Context, storage Storage, oauth auth.Options, log *slog.Logger, launch launcher) (*Backend, error) {
 	b := &Backend{}
-	err := b.connect(ctx, storage, log, launch)
+	err := b.connect(ctx, storage, log, localdb.Attach)
 	if err == nil {
-		b.Queue = service.New(b.store, log)
-		b.Auth, err = auth.New(ctx, b.store, b.Queue.EndLapsedClaims, oauth)
+		err = b.assemble(ctx, log, service.Options{}, auth.Options{})
 	}
 	if err != nil {
 		b.Close()
@@ -47,19 +45,21 @@ func openBackend(ctx context.Context, storage Storage, oauth auth.Options, log *
 	return b, nil
 }
 
+type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
+
 func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger, launch launcher) (err error) {
 	url := storage.DatabaseURL
 	if url == "" {
-		if storage.DataDir == "" {
-			if storage.DataDir, err = localdb.DefaultDir(); err != nil {
+		if b.dataDir = storage.DataDir; b.dataDir == "" {
+			if b.dataDir, err = localdb.DefaultDir(); err != nil {
 				return err
 			}
 		}
-		if b.private, err = launch(ctx, storage.DataDir, log); err != nil {
+		if b.private, err = launch(ctx, b.dataDir, log); err != nil {
 			return err
 		}
 		if url = b.private.URL; b.private.Created {
-			log.Info("created a new private database", "data_dir", storage.DataDir)
+			log.Info("created a new private database", "data_dir", b.dataDir)
 		}
 	}
 	if b.store, err = store.Open(ctx, url); err != nil {
@@ -67,6 +67,25 @@ func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger
 	}
 	b.Migration, err = b.store.Migrate(ctx)
 	return err
+}
+
+func (b *Backend) assemble(ctx context.Context, log *slog.Logger, notices service.Options, oauth auth.Options) (err error) {
+	b.Queue = service.New(b.store, log, notices)
+	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndLapsedClaims, oauth)
+	return err
+}
+
+// secrets uses the given key, or else one that is kept beside the private database.
+func (b *Backend) secrets(key string) (box seal.Box, err error) {
+	if key == "" && b.dataDir != "" {
+		return seal.FromFile(filepath.Join(b.dataDir, "secret.key"))
+	}
+	if key != "" {
+		if box, err = seal.New(key); err != nil {
+			err = fmt.Errorf("BATON_SECRET_KEY %w", err)
+		}
+	}
+	return box, err
 }
 
 // Close closes the database, and stops it if this process started it.
@@ -81,3 +100,6 @@ func (b *Backend) Close() {
 
 // Migration says what opening the database did to its schema.
 type Migration = store.Migration
+
+// Swept says what a sweep did.
+type Swept = service.Swept

@@ -15,9 +15,15 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/jobs"
 	"github.com/batonqueue/baton/internal/localdb"
 	"github.com/batonqueue/baton/internal/mcpserver"
+	"github.com/batonqueue/baton/internal/notify/telegram"
+	"github.com/batonqueue/baton/internal/notify/webhook"
 	"github.com/batonqueue/baton/internal/panel"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/telegrambot"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // DefaultListen is on loopback, so that nothing is exposed by accident.
@@ -32,9 +38,12 @@ const (
 // Config is everything that serve can be told.
 type Config struct {
 	Storage
-	Listen    string
-	PublicURL string
-	Version   string
+	Listen         string
+	PublicURL      string
+	Version        string
+	TelegramAPIURL string
+	// SecretKey encrypts stored secrets. With the private database it may be empty.
+	SecretKey string
 	// RefreshGrace and Documents are those of [auth.Options].
 	RefreshGrace time.Duration
 	Documents    *auth.Documents
@@ -47,6 +56,8 @@ type Server struct {
 	URL string
 	// SetupURL creates the first admin, and is empty when there is one. It is a secret.
 	SetupURL string
+	Courier  *jobs.Courier
+	Bot      *telegrambot.Bot
 
 	listener net.Listener
 	mcp      *mcpserver.Door
@@ -55,19 +66,29 @@ type Server struct {
 
 // Open listens and opens the database. Call [Server.Run] next, which closes both.
 func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
+	botAPI, err := telegramURL(config)
+	if err != nil {
+		return nil, err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(config.Listen, DefaultListen))
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	s := &Server{listener: listener, log: log}
+	s := &Server{Backend: &Backend{}, listener: listener, log: log}
 	public, err := publicURL(config, listener.Addr())
 	if err == nil {
 		s.URL = public.String()
 		err = s.openBackend(ctx, config)
 	}
 	if err != nil {
+		s.Close()
 		return nil, errors.Join(err, listener.Close())
 	}
+	s.Bot = telegrambot.New(s.Queue, s.Auth, botAPI, log)
+	s.Courier = jobs.NewCourier(s.Queue, jobs.Channels{
+		workflow.ChannelTelegram: telegram.Notifier{URL: botAPI},
+		workflow.ChannelWebhook:  webhook.Notifier{},
+	}, log)
 
 	options := mcpserver.Options{Version: config.Version}
 	// A server that is open to the network has names that it cannot know, and gains nothing from hiding.
@@ -78,18 +99,31 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	return s, nil
 }
 
-func (s *Server) openBackend(ctx context.Context, config Config) (err error) {
+func (s *Server) openBackend(ctx context.Context, config Config) error {
+	if err := s.connect(ctx, config.Storage, s.log, localdb.Serve); err != nil {
+		return err
+	}
+	secrets, err := s.secrets(config.SecretKey)
+	if err != nil {
+		return err
+	}
 	oauth := auth.Options{Issuer: s.URL, RefreshGrace: config.RefreshGrace, Documents: config.Documents}
-	if s.Backend, err = openBackend(ctx, config.Storage, oauth, s.log, localdb.Serve); err != nil {
+	if err := s.assemble(ctx, s.log, service.Options{PublicURL: s.URL, Secrets: secrets}, oauth); err != nil {
 		return err
 	}
 	token, err := s.Auth.NewSetupToken(ctx)
-	if err != nil {
-		s.Close()
-	} else if token != "" {
+	if token != "" {
 		s.SetupURL = s.URL + panel.SetupPath + "?token=" + token
 	}
 	return err
+}
+
+func telegramURL(config Config) (string, error) {
+	base := strings.TrimRight(cmp.Or(config.TelegramAPIURL, telegram.DefaultURL), "/")
+	if parsed, err := url.Parse(base); err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
+		return "", errors.New("--telegram-api-url must be an http or https address without /bot, such as " + telegram.DefaultURL)
+	}
+	return base, nil
 }
 
 func publicURL(config Config, bound net.Addr) (*url.URL, error) {
@@ -117,6 +151,10 @@ func (s *Server) Run(ctx context.Context) error {
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorking()
 	background.Go(func() { s.Queue.Run(working) })
+	background.Go(func() { s.Bot.Run(working) })
+	background.Go(func() {
+		service.Every(working, time.Second, s.log, "run jobs", func(ctx context.Context) error { return jobs.Run(ctx, s.store.Pool(), s.Courier, s.log) })
+	})
 
 	web := &http.Server{
 		Handler: s.routes(), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,

@@ -105,7 +105,7 @@ func (s *Service) takeNext(ctx context.Context, h handout) (*workflow.Package, e
 		case errors.Is(err, store.ErrNothingOffered):
 			return nil, nil
 		case errors.Is(err, store.ErrContended):
-			sleep(ctx, time.Duration(contended)*contendedPause)
+			Sleep(ctx, time.Duration(contended)*contendedPause)
 			contended++
 		case err != nil:
 			return nil, err

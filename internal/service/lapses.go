@@ -29,10 +29,3 @@ func (s *Service) EndLapsedClaims(ctx context.Context) error {
 	}
 	return err
 }
-
-func (s *Service) forgetOldRequests(ctx context.Context) error {
-	return s.store.Write(ctx, func(tx *store.Tx) error {
-		_, err := tx.DeleteOldRequests()
-		return err
-	})
-}

@@ -74,7 +74,7 @@ func (s *Service) announce(o opening) {
 }
 
 func (s *Service) announceNews(ctx context.Context) {
-	s.every(ctx, newsPause, "tell other replicas", func(ctx context.Context) error {
+	Every(ctx, newsPause, s.log, "tell other replicas", func(ctx context.Context) error {
 		select {
 		case <-s.news.pending:
 			return s.publish(ctx, s.news.take())

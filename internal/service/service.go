@@ -9,11 +9,19 @@ import (
 	"sync"
 	"time"
 
+	"github.com/batonqueue/baton/internal/seal"
 	"github.com/batonqueue/baton/internal/store"
 )
 
+// Options are what notices need. A command on the host needs none of them.
+type Options struct {
+	PublicURL string
+	Secrets   seal.Box
+}
+
 // Service is the queue as one replica offers it.
 type Service struct {
+	Options
 	store *store.Store
 	log   *slog.Logger
 	// replica tells this process's notifications from those of others.
@@ -29,9 +37,9 @@ type Service struct {
 
 // New returns a service. Without [Service.Run] it still makes moves, as a host command needs;
 // a running server notices those at its next poll.
-func New(st *store.Store, log *slog.Logger) *Service {
+func New(st *store.Store, log *slog.Logger, options Options) *Service {
 	return &Service{
-		store: st, log: log, replica: rand.Text(),
+		Options: options, store: st, log: log, replica: rand.Text(),
 		news: news{pending: make(chan struct{}, 1)}, draining: make(chan struct{}),
 	}
 }
@@ -43,10 +51,9 @@ const pollInterval = time.Second
 func (s *Service) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() { s.announceNews(ctx) })
-	group.Go(func() { s.every(ctx, pollInterval, "listen to other replicas", s.listen) })
-	group.Go(func() { s.every(ctx, pollInterval, "poll", s.poll) })
-	group.Go(func() { s.every(ctx, pollInterval, "end lapsed claims", s.EndLapsedClaims) })
-	group.Go(func() { s.every(ctx, time.Minute, "forget old request ids", s.forgetOldRequests) })
+	group.Go(func() { Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
+	group.Go(func() { Every(ctx, pollInterval, s.log, "poll", s.poll) })
+	group.Go(func() { Every(ctx, pollInterval, s.log, "end lapsed claims", s.EndLapsedClaims) })
 	group.Wait()
 }
 
@@ -59,23 +66,23 @@ func (s *Service) Draining() <-chan struct{} { return s.draining }
 // Ping reports whether the database answers.
 func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
 
-// every logs only the first of a run of failures, so that an outage does not flood the log.
-func (s *Service) every(ctx context.Context, pause time.Duration, name string, job func(context.Context) error) {
+// Every repeats a job until ctx ends. It logs only the first of a run of failures, so that an outage does not flood the log.
+func Every(ctx context.Context, pause time.Duration, log *slog.Logger, name string, job func(context.Context) error) {
 	failing := false
 	for {
 		err := job(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
-			s.log.Warn("background work failed and will be retried", "work", name, "error", err)
+			log.Warn("background work failed and will be retried", "work", name, "error", err)
 		}
 		failing = err != nil
-		if !sleep(ctx, pause) {
+		if !Sleep(ctx, pause) {
 			return
 		}
 	}
 }
 
-// sleep returns false if ctx ended first.
-func sleep(ctx context.Context, duration time.Duration) bool {
+// Sleep returns false if ctx ended first.
+func Sleep(ctx context.Context, duration time.Duration) bool {
 	select {
 	case <-time.After(duration):
 		return true

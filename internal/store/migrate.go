@@ -27,7 +27,8 @@ func (s *Store) Migrate(ctx context.Context) (Migration, error) {
 	}
 	database := stdlib.OpenDB(*s.pool.Config().ConnConfig)
 	defer database.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations.Files, goose.WithSessionLocker(locker))
+	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
+		goose.WithGoMigrations(migrations.InGo()...), goose.WithSessionLocker(locker))
 	if err != nil {
 		return Migration{}, err
 	}

@@ -55,3 +55,17 @@ func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
 	slices.SortFunc(agents, func(a, b *workflow.Agent) int { return cmp.Or(b.SeenAt.Compare(a.SeenAt), cmp.Compare(a.Name, b.Name)) })
 	return agents, err
 }
+
+// UntoldStalls returns stalls that have no entry in the journal yet, with only their reason, start and task's id.
+func (tx *Tx) UntoldStalls(limit int) ([]workflow.Waiting, error) {
+	rows, err := fetch(tx, (*db.Queries).UntoldStalls, limit)
+	return convert(rows, func(row db.Wait) workflow.Waiting {
+		return workflow.Waiting{Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.TaskID}
+	}), err
+}
+
+// WaitOf returns why the task needs a person, stalls included, or "".
+func (tx *Tx) WaitOf(taskID int64) (workflow.Wait, error) {
+	reason, err := fetch(tx, (*db.Queries).WaitOfTask, taskID)
+	return workflow.Wait(reason), orMissing(err, nil)
+}

@@ -96,6 +96,16 @@ func (tx *Tx) FindLink(purpose string, secretHash []byte, missing error) (int64,
 	return personID, orMissing(err, missing)
 }
 
+// UseLink ends a person's live link, and returns its purpose and their account, or else the given error.
+func (tx *Tx) UseLink(secretHash []byte, missing error) (string, Account, error) {
+	row, err := fetch(tx, (*db.Queries).UseLink, secretHash)
+	if err != nil {
+		return "", Account{}, orMissing(err, missing)
+	}
+	account, err := tx.Account(row.Person)
+	return row.Purpose, account, err
+}
+
 // DeleteExpiredCredentials deletes the sign-ins, links, codes and tokens that no longer work.
 func (tx *Tx) DeleteExpiredCredentials() {
 	exec(tx, plainExec((*db.Queries).DeleteExpiredCredentials), none{})

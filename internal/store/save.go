@@ -7,8 +7,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Save stores what the move changed, with its journal entries. A new task and new stages get their
-// ids at once; entries get theirs at the next flush.
+// Save stores what the move changed, with its journal entries and notices. A new task and new stages get
+// their ids at once; entries get theirs at the next flush.
 func (tx *Tx) Save(m *workflow.Move) error {
 	task, before := m.Task, m.Before
 	if before == nil {
@@ -34,6 +34,7 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	for _, entry := range m.Journal() {
 		tx.appendEntry(entry)
 	}
+	tx.queueNotices(m)
 	return nil
 }
 

@@ -1,7 +1,7 @@
 version: "2"
 sql:
   - engine: postgresql
-    schema: ../../migrations
+    schema: [../../migrations, river_job.sql]
     queries: queries
     gen:
       go:
@@ -36,3 +36,6 @@ sql:
           - {column: "*grants.scopes", go_type: {import: *workflow, type: Scope, slice: true}}
           - {column: "*grants.resource", go_type: {import: *workflow, type: Resource}}
           - {column: keys.scopes, go_type: {import: *workflow, type: Scope, slice: true}}
+          - {column: notice_settings.muted, go_type: {import: *workflow, type: NoticeEvent, slice: true}}
+          - {column: destinations.channel, go_type: {import: *workflow, type: Channel}}
+          - {column: sent_messages.message, go_type: {import: *workflow, type: Message}}

@@ -72,6 +72,9 @@ func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
 	}
 }
 
+// Pool is for River, which runs its own queries.
+func (s *Store) Pool() *pgxpool.Pool { return s.pool }
+
 // Close waits for running transactions and closes the connections.
 func (s *Store) Close() { s.pool.Close() }
 

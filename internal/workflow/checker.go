@@ -89,6 +89,12 @@ func (c *checker) project(field string, slug *string) {
 	*slug = strings.ToLower(*slug)
 }
 
+func (c *checker) projects(field string, slugs []string) {
+	for i := range slugs {
+		c.project(item(field, i), &slugs[i])
+	}
+}
+
 // unsafeBranch matches what git would read as an option or a revision expression.
 var unsafeBranch = regexp.MustCompile(`^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{`)
 

@@ -27,6 +27,8 @@ const (
 	KindComment   EntryKind = "comment"
 	KindStall     EntryKind = "stall"
 	KindDone      EntryKind = "done"
+	// KindUndelivered is a notice that was given up on.
+	KindUndelivered EntryKind = "undelivered"
 )
 
 // Entry is one line of the append-only journal.

@@ -54,9 +54,7 @@ func (a *CreateKeyArgs) check(c *checker) {
 	c.requiredLine("name", &a.Name, maxNameChars)
 	a.Scopes = someOf(c, "scopes", a.Scopes, KeyScopes())
 	c.lines("projects", a.Projects, MaxPageRows, maxNameChars)
-	for i := range a.Projects {
-		c.project("projects", &a.Projects[i])
-	}
+	c.projects("projects", a.Projects)
 	between(c, "expires_in_seconds", a.ExpiresInSeconds, 1, maxKeySeconds)
 }
 

@@ -10,6 +10,8 @@ const (
 	DefaultPageRows = 50
 	MaxWaitSeconds  = 50
 	MaxLeaseSeconds = 86_400
+	// MaxDestinations is for each channel.
+	MaxDestinations = 50
 	// MaxCheckOutputBytes and MaxDiffBytes cut a text; they never refuse it.
 	MaxCheckOutputBytes = 16 << 10
 	MaxDiffBytes        = MaxTextBytes

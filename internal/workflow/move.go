@@ -18,6 +18,7 @@ type Move struct {
 
 	entries        []*Entry
 	keptLateReport bool
+	flagged        Wait
 }
 
 // NewMove starts a move on a copy of task. now should be the database's clock.
@@ -107,17 +108,11 @@ func (m *Move) settle() {
 	}
 
 	wait := m.waitingReason()
-	if explanation, silent := silentWaits[wait]; silent && wait != task.WaitingReason {
+	if explanation := explainWait(wait, task); explanation != "" && wait != task.WaitingReason {
 		m.record(System(), task.Current(), KindStall, explanation).Meta.Wait = wait
 		task.ActiveAt = m.Now
 	}
 	task.WaitingReason, task.WaitingForPerson = wait, wait != ""
-}
-
-// silentWaits begin with no change of status, so the journal has to say that they did.
-var silentWaits = map[Wait]string{
-	WaitReviewFailed:        "Reviews of this stage keep failing. It is offered to no more agents; a person has to judge it.",
-	WaitDependencyCancelled: "A task that this one depends on was cancelled. Remove the dependency, or cancel this task too.",
 }
 
 func (m *Move) openCurrentStage() {

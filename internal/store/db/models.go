@@ -10,6 +10,20 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+type Destination struct {
+	ID        int64
+	Channel   workflow.Channel
+	Address   string
+	Thread    int64
+	Title     string
+	Projects  []string
+	Secret    []byte
+	LastError string
+	FailedAt  *time.Time
+	GaveUp    bool
+	NotBefore time.Time
+}
+
 type Grant struct {
 	ID            int64
 	PersonID      int64
@@ -132,4 +146,10 @@ type Task struct {
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
 	HeldAt            *time.Time
+}
+
+type Wait struct {
+	TaskID int64
+	Reason string
+	Since  time.Time
 }

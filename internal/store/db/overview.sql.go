@@ -163,3 +163,44 @@ func (q *Queries) RecentAgents(ctx context.Context, slugs []string) ([]RecentAge
 	}
 	return items, nil
 }
+
+const untoldStalls = `-- name: UntoldStalls :many
+SELECT w.task_id, w.reason, w.since FROM waits w JOIN tasks t ON t.id = w.task_id
+WHERE t.waiting_reason IS NULL
+  AND NOT EXISTS (SELECT 1 FROM journal j WHERE j.task_id = w.task_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason)
+  AND NOT (w.reason = 'no_worker' AND EXISTS (
+      SELECT 1 FROM journal j JOIN tasks other ON other.id = j.task_id
+      WHERE other.project_id = t.project_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = 'no_worker'))
+ORDER BY w.task_id LIMIT $1::integer
+`
+
+func (q *Queries) UntoldStalls(ctx context.Context, rowLimit int) ([]Wait, error) {
+	rows, err := q.db.Query(ctx, untoldStalls, rowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Wait
+	for rows.Next() {
+		var i Wait
+		if err := rows.Scan(&i.TaskID, &i.Reason, &i.Since); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const waitOfTask = `-- name: WaitOfTask :one
+SELECT reason FROM waits WHERE task_id = $1
+`
+
+func (q *Queries) WaitOfTask(ctx context.Context, taskID int64) (string, error) {
+	row := q.db.QueryRow(ctx, waitOfTask, taskID)
+	var reason string
+	err := row.Scan(&reason)
+	return reason, err
+}

@@ -36,6 +36,7 @@ const deleteExpiredCredentials = `-- name: DeleteExpiredCredentials :exec
 WITH old_sign_ins AS (DELETE FROM sign_ins s WHERE s.id NOT IN (SELECT l.id FROM live_sign_ins l)),
      old_tries AS (DELETE FROM sign_in_tries t WHERE t.expires_at <= now()),
      old_links AS (DELETE FROM one_time_links o WHERE o.expires_at <= now()),
+     old_ties AS (DELETE FROM telegram_accounts a USING people p WHERE p.id = a.person_id AND p.epoch <> a.epoch),
      old_tokens AS (DELETE FROM refresh_tokens r WHERE r.expires_at <= now())
 DELETE FROM grants g WHERE g.id NOT IN (SELECT l.id FROM live_grants l)
 `
@@ -132,8 +133,8 @@ func (q *Queries) ForgetSignInTries(ctx context.Context, emailHash []byte) error
 }
 
 const insertLink = `-- name: InsertLink :exec
-INSERT INTO one_time_links (secret_hash, purpose, person_id, expires_at)
-VALUES ($1, $2, nullif($3::bigint, 0), now() + $4::interval)
+INSERT INTO one_time_links (secret_hash, purpose, person_id, epoch, expires_at)
+VALUES ($1, $2, nullif($3::bigint, 0), (SELECT epoch FROM people WHERE id = $3::bigint), now() + $4::interval)
 `
 
 type InsertLinkParams struct {
@@ -306,4 +307,22 @@ func (q *Queries) UpdatePerson(ctx context.Context, arg UpdatePersonParams) erro
 		arg.Epoch,
 	)
 	return err
+}
+
+const useLink = `-- name: UseLink :one
+DELETE FROM one_time_links o USING people p
+WHERE o.secret_hash = $1 AND o.expires_at > now() AND p.id = o.person_id AND p.epoch = o.epoch
+RETURNING o.purpose, o.person_id::text AS person
+`
+
+type UseLinkRow struct {
+	Purpose string
+	Person  string
+}
+
+func (q *Queries) UseLink(ctx context.Context, secretHash []byte) (UseLinkRow, error) {
+	row := q.db.QueryRow(ctx, useLink, secretHash)
+	var i UseLinkRow
+	err := row.Scan(&i.Purpose, &i.Person)
+	return i, err
 }

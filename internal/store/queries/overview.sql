@@ -21,3 +21,15 @@ SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS crede
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
 WHERE t.claim_token IS NOT NULL AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
 ORDER BY t.id;
+
+-- name: UntoldStalls :many
+SELECT w.task_id, w.reason, w.since FROM waits w JOIN tasks t ON t.id = w.task_id
+WHERE t.waiting_reason IS NULL
+  AND NOT EXISTS (SELECT 1 FROM journal j WHERE j.task_id = w.task_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason)
+  AND NOT (w.reason = 'no_worker' AND EXISTS (
+      SELECT 1 FROM journal j JOIN tasks other ON other.id = j.task_id
+      WHERE other.project_id = t.project_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = 'no_worker'))
+ORDER BY w.task_id LIMIT @row_limit::integer;
+
+-- name: WaitOfTask :one
+SELECT reason FROM waits WHERE task_id = $1;

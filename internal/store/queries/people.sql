@@ -40,8 +40,13 @@ WITH sign_in AS (DELETE FROM sign_ins s WHERE s.person_id = @person_id AND 'sign
 DELETE FROM grants g WHERE g.person_id = @person_id AND 'grant:' || g.id = @credential::text;
 
 -- name: InsertLink :exec
-INSERT INTO one_time_links (secret_hash, purpose, person_id, expires_at)
-VALUES (@secret_hash, @purpose, nullif(@person_id::bigint, 0), now() + @lifetime::interval);
+INSERT INTO one_time_links (secret_hash, purpose, person_id, epoch, expires_at)
+VALUES (@secret_hash, @purpose, nullif(@person_id::bigint, 0), (SELECT epoch FROM people WHERE id = @person_id::bigint), now() + @lifetime::interval);
+
+-- name: UseLink :one
+DELETE FROM one_time_links o USING people p
+WHERE o.secret_hash = $1 AND o.expires_at > now() AND p.id = o.person_id AND p.epoch = o.epoch
+RETURNING o.purpose, o.person_id::text AS person;
 
 -- name: FindLink :one
 SELECT coalesce(person_id, 0)::bigint FROM one_time_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now();
@@ -50,5 +55,6 @@ SELECT coalesce(person_id, 0)::bigint FROM one_time_links WHERE secret_hash = $1
 WITH old_sign_ins AS (DELETE FROM sign_ins s WHERE s.id NOT IN (SELECT l.id FROM live_sign_ins l)),
      old_tries AS (DELETE FROM sign_in_tries t WHERE t.expires_at <= now()),
      old_links AS (DELETE FROM one_time_links o WHERE o.expires_at <= now()),
+     old_ties AS (DELETE FROM telegram_accounts a USING people p WHERE p.id = a.person_id AND p.epoch <> a.epoch),
      old_tokens AS (DELETE FROM refresh_tokens r WHERE r.expires_at <= now())
 DELETE FROM grants g WHERE g.id NOT IN (SELECT l.id FROM live_grants l);

@@ -1,0 +1,80 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Invitation is what a one-time link to the bot does.
+type Invitation string
+
+// The invitations. They are separate so that an admin can pass one for a chat to someone else.
+const (
+	InviteAccount Invitation = "telegram_account"
+	InviteChat    Invitation = "telegram_chat"
+)
+
+// InvitationLifetime is how long the link works.
+const InvitationLifetime = 15 * time.Minute
+
+// Invite returns the secret of a one-time link in the actor's name.
+func (a *Auth) Invite(ctx context.Context, actor workflow.Actor, to Invitation) (string, error) {
+	err := actor.RequireOwnHands("link Telegram")
+	if err == nil && to == InviteChat {
+		err = actor.Require(workflow.ScopeAdmin)
+	}
+	if err != nil {
+		return "", err
+	}
+	secret := rand.Text()
+	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.InsertLink(store.Link{Purpose: string(to), PersonID: actor.PersonID}, hash(secret), InvitationLifetime)
+		return nil
+	})
+}
+
+// TelegramUser is who wrote to the bot, as Telegram names them.
+type TelegramUser struct {
+	ID   int64
+	Name string
+	// InPrivate is false in a group, where all members see the secret and the sender may be the group itself.
+	InPrivate bool
+}
+
+// AcceptInvitation uses up a link, and returns what it is for and who made it. One for an account links the user.
+func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user TelegramUser) (to Invitation, inviter workflow.Actor, err error) {
+	err = a.store.Write(ctx, func(tx *store.Tx) error {
+		purpose, account, err := tx.UseLink(hash(secret), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; get a new one in Baton's panel"))
+		to, inviter = Invitation(purpose), account.Actor(workflow.ByTelegram, "")
+		if err == nil && to == InviteAccount && user.InPrivate {
+			tx.LinkTelegram(account, user.ID, workflow.Clean(user.Name))
+		}
+		return err
+	})
+	if err == nil && to == InviteAccount && !user.InPrivate {
+		err = workflow.Refuse(workflow.Forbidden, "a link for an account works only in a private chat with me, and this one is now void")
+	}
+	return to, inviter, err
+}
+
+// Telegram authenticates a user whom Telegram has vouched for.
+func (a *Auth) Telegram(ctx context.Context, userID int64) (workflow.Actor, error) {
+	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) {
+		return tx.TelegramUser(userID, workflow.Refuse(workflow.Unauthenticated,
+			"only people who have linked their Telegram account can decide here. If you use Baton, link yours on your account's page"))
+	})
+	actor.Channel = workflow.ChannelTelegram
+	return actor, err
+}
+
+// UnlinkTelegram ends the actor's own link.
+func (a *Auth) UnlinkTelegram(ctx context.Context, actor workflow.Actor) error {
+	return a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.UnlinkTelegram(actor.PersonID)
+		return nil
+	})
+}

@@ -1,0 +1,156 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	sendTimeout = 15 * time.Second
+	// sendsAtOnce is for one destination, so that one that hangs cannot take every worker.
+	sendsAtOnce = 4
+	// The pause between attempts doubles from a second up to longestPause, so the last attempt comes after about two days.
+	longestPause = 10 * time.Minute
+	lastAttempt  = 300
+	// longestRetryAfter bounds what a destination can ask for.
+	longestRetryAfter = time.Hour
+)
+
+// Channels has a notifier for each kind of destination.
+type Channels map[workflow.Channel]notify.Notifier
+
+// Courier takes notices to their destinations, at least once each.
+type Courier struct {
+	river.WorkerDefaults[service.Delivery]
+	queue    *service.Service
+	channels Channels
+	log      *slog.Logger
+	// lanes holds a semaphore for each destination's id.
+	lanes sync.Map
+}
+
+// NewCourier returns a courier for [Run].
+func NewCourier(queue *service.Service, channels Channels, log *slog.Logger) *Courier {
+	return &Courier{queue: queue, channels: channels, log: log}
+}
+
+// Work makes one attempt. Waiting for its turn costs a job none.
+func (c *Courier) Work(ctx context.Context, job *river.Job[service.Delivery]) error {
+	known, _ := c.lanes.LoadOrStore(job.Args.Destination, make(chan struct{}, sendsAtOnce))
+	lane := known.(chan struct{})
+	select {
+	case lane <- struct{}{}:
+		defer func() { <-lane }()
+	default:
+		return river.JobSnooze(time.Second + rand.N(time.Second))
+	}
+
+	letter, err := c.queue.Letter(ctx, job.Args)
+	if letter == nil {
+		return err
+	}
+	if pause := time.Until(letter.To.NotBefore); pause > 0 {
+		return river.JobSnooze(pause)
+	}
+	var ref string
+	if err == nil {
+		ref, err = c.send(ctx, *letter)
+	}
+	// The result has to be recorded even while the server is stopping.
+	recording := context.WithoutCancel(ctx)
+	switch {
+	case err == nil:
+		return c.queue.Delivered(recording, *letter, ref)
+	case ctx.Err() != nil:
+		return river.JobSnooze(0)
+	default:
+		return c.failed(recording, *letter, setbackOf(err, job.Attempt))
+	}
+}
+
+func (c *Courier) failed(ctx context.Context, letter workflow.Letter, setback service.Setback) error {
+	failure := errors.New(setback.Cause)
+	if setback.Final {
+		failure = river.JobCancel(failure)
+	}
+	if setback.Final && letter.Rewrites != "" {
+		// The message was deleted, or says this already. Nobody misses anything.
+		return failure
+	}
+	if setback.Final || letter.To.LastError != setback.Cause {
+		c.log.Warn("a notice was not delivered", "to", letter.To.Name(), "error", setback.Cause, "final", setback.Final)
+	}
+	return cmp.Or(c.queue.Undelivered(ctx, letter, setback), failure)
+}
+
+func setbackOf(err error, attempt int) service.Setback {
+	setback := service.Setback{Cause: workflow.Clean(err.Error()), Final: attempt >= lastAttempt}
+	if failure, ok := errors.AsType[*notify.Failure](err); ok {
+		setback.Final, setback.Pause = setback.Final || failure.Final, min(failure.RetryAfter, longestRetryAfter)
+	}
+	return setback
+}
+
+// NextRetry backs off after a failure, but not after a crash.
+func (c *Courier) NextRetry(job *river.Job[service.Delivery]) time.Time {
+	if time.Since(*job.AttemptedAt) >= rescueAfter {
+		return time.Now()
+	}
+	return time.Now().Add(pauseAfter(job.Attempt))
+}
+
+func pauseAfter(attempt int) time.Duration {
+	const enoughDoublings = 20
+	return min(time.Second<<min(attempt-1, enoughDoublings), longestPause)
+}
+
+// send follows a destination that has moved, once.
+func (c *Courier) send(ctx context.Context, letter workflow.Letter) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	channel := c.channels[letter.To.Channel]
+	ref, err := channel.Send(ctx, letter)
+	failure, ok := errors.AsType[*notify.Failure](err)
+	if !ok || failure.MovedTo == "" {
+		return ref, err
+	}
+	if err := c.queue.MoveDestination(ctx, letter.To, failure.MovedTo); err != nil {
+		return "", err
+	}
+	letter.To.Address = failure.MovedTo
+	return channel.Send(ctx, letter)
+}
+
+// Test sends a message to every destination now, and returns what each answered.
+func (c *Courier) Test(ctx context.Context, actor workflow.Actor, args *workflow.TestNoticesArgs) (workflow.TestNoticesResult, error) {
+	letters, err := c.queue.TestLetters(ctx, actor, args)
+	if err != nil {
+		return workflow.TestNoticesResult{}, err
+	}
+	tests, faults := make([]workflow.NoticeTest, len(letters)), make([]error, len(letters))
+	var sends sync.WaitGroup
+	for i, letter := range letters {
+		sends.Go(func() {
+			_, err := c.send(ctx, letter)
+			tests[i] = workflow.NoticeTest{Destination: letter.To.Name(), Delivered: err == nil}
+			if err == nil {
+				faults[i] = c.queue.Delivered(ctx, letter, "")
+			} else {
+				tests[i].Error = err.Error()
+			}
+		})
+	}
+	sends.Wait()
+	return workflow.TestNoticesResult{Tests: tests}, cmp.Or(faults...)
+}

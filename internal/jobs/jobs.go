@@ -1,0 +1,57 @@
+// Package jobs delivers notices and runs the sweep, on River.
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	sweepInterval = time.Minute
+	// pollInterval is how late a notice can leave. A NOTIFY in each move's commit would slow the moves.
+	pollInterval = 250 * time.Millisecond
+	jobTimeout   = 30 * time.Second
+	// rescueAfter is when a running job counts as cut off by a crash. River looks for those every 30 seconds.
+	rescueAfter = 40 * time.Second
+	// stopGrace lets a send that is under way finish, so that a restart does not repeat it.
+	stopGrace = 5 * time.Second
+	// workers is enough for every destination to hang at once, with the sweep beside them.
+	workers = 2*workflow.MaxDestinations*sendsAtOnce + 100
+)
+
+// Run works jobs until ctx ends. Every replica runs it; River elects the one that schedules the sweep.
+func Run(ctx context.Context, pool *pgxpool.Pool, courier *Courier, log *slog.Logger) error {
+	registry := river.NewWorkers()
+	river.AddWorker(registry, courier)
+	river.AddWorker(registry, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweep]) error {
+		_, err := courier.queue.Sweep(ctx)
+		return err
+	}))
+	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
+		Workers: registry, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}},
+		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(sweepInterval),
+			func() (river.JobArgs, *river.InsertOpts) { return sweep{}, &river.InsertOpts{MaxAttempts: 1} },
+			&river.PeriodicJobOpts{RunOnStart: true})},
+		PollOnly: true, FetchPollInterval: pollInterval, JobTimeout: jobTimeout, RescueStuckJobsAfter: rescueAfter, SoftStopTimeout: stopGrace,
+		Logger: slog.New(&quiet{Handler: log.Handler()}),
+	})
+	if err != nil {
+		return err
+	}
+	if err := client.Start(ctx); err != nil {
+		return err
+	}
+	<-client.Stopped()
+	return nil
+}
+
+type sweep struct{}
+
+func (sweep) Kind() string { return "sweep" }

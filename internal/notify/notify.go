@@ -1,0 +1,44 @@
+// Package notify is what a channel for notices has to offer. docs/notices.md says how to add one.
+package notify
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Notifier is a channel.
+type Notifier interface {
+	// Send delivers the letter, and returns when ctx ends at the latest. It may get the same letter twice.
+	//
+	// A channel that can rewrite its messages returns a ref for each, and gets that back in Rewrites once
+	// the stage is decided. An error is shown to people, so it holds no secret. It is retried unless a [Failure] says otherwise.
+	Send(ctx context.Context, letter workflow.Letter) (ref string, err error)
+}
+
+// Failure is a channel's refusal.
+type Failure struct {
+	Answer string
+	// Final is true when trying again cannot help.
+	Final bool
+	// RetryAfter is how long the destination has asked to be left alone.
+	RetryAfter time.Duration
+	// MovedTo is the destination's new address.
+	MovedTo string
+}
+
+func (f *Failure) Error() string { return f.Answer }
+
+// WithoutURL strips the URL from an HTTP client's error, since it can hold a secret.
+func WithoutURL(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("no answer came in time")
+	}
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	}
+	return err
+}

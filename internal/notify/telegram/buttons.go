@@ -1,0 +1,43 @@
+package telegram
+
+import (
+	"fmt"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Button is what a tap asks for. Moment binds it to the attempt or the question that was shown.
+type Button struct {
+	Action workflow.Action
+	TaskID int64
+	Moment int64
+	// Option is an index into the question's options.
+	Option int
+}
+
+// With the longest action and ids, this takes 50 of the 64 bytes that Telegram allows.
+const buttonFormat = "%s %d %d %d"
+
+// Button reads the tap's data, which a modified client can forge.
+func (t *Tap) Button() (b Button, err error) {
+	if _, err := fmt.Sscanf(t.Data, buttonFormat, &b.Action, &b.TaskID, &b.Moment, &b.Option); err != nil || t.Message == nil {
+		return b, workflow.Refuse(workflow.Invalid, "this button is not one of Baton's")
+	}
+	return b, nil
+}
+
+func keyboard(message workflow.Message) (rows [][]tgbotapi.InlineKeyboardButton) {
+	notice := message.Notice
+	button := func(label string, action workflow.Action, option int) tgbotapi.InlineKeyboardButton {
+		return tgbotapi.NewInlineKeyboardButtonData(cut(label, maxLabelUnits), fmt.Sprintf(buttonFormat, action, notice.TaskID, notice.Moment, option))
+	}
+	if notice.Decidable() && notice.Wait != workflow.WaitQuestion {
+		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button("Accept", workflow.ActionAccept, 0), button("Send back", workflow.ActionRework, 0)))
+	}
+	for i, option := range message.Options {
+		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button(option, workflow.ActionUnblock, i)))
+	}
+	return rows
+}

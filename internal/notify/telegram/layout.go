@@ -1,0 +1,96 @@
+package telegram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Telegram takes 4,096 UTF-16 units, tags aside. A message has three lines, an excerpt, a list and a link,
+// so these leave room for the words between them.
+const (
+	maxLineUnits    = 620
+	maxExcerptUnits = 900
+	maxListUnits    = 800
+	maxLinkUnits    = 300
+
+	maxLabelUnits = 60
+	maxReplyUnits = 1000
+)
+
+// layOut returns the message as Telegram's HTML.
+func layOut(m workflow.Message) string {
+	headline := m.Headline
+	if m.Outcome != nil {
+		headline = m.Outcome.Summary
+	}
+	lines := []string{"<b>" + line(headline) + "</b>"}
+	if m.Task != nil {
+		lines = append(lines, line(fmt.Sprintf("%s %s", m.Task.Ref, m.Task.Title)))
+	}
+	if stage := m.Stage; stage != nil {
+		lines = append(lines, line(fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)))
+	}
+	if m.Excerpt != "" {
+		// Quoted, so that an agent's words cannot pass for Baton's.
+		lines = append(lines, "<blockquote>"+escape(m.Excerpt, maxExcerptUnits)+"</blockquote>")
+	}
+	switch {
+	case m.Outcome != nil:
+		lines = append(lines, escape(m.Outcome.Excerpt, maxListUnits))
+	case m.Notice.Wait == workflow.WaitQuestion:
+		lines = append(lines, longOptions(m.Options), "<i>Reply to this message to answer.</i>")
+	default:
+		lines = append(lines, escape(checks(m.Checks), maxListUnits))
+	}
+	// The link is text, because a button to localhost would fail the whole message.
+	lines = append(lines, escape(m.URL, maxLinkUnits))
+	return strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
+}
+
+// checks lists failures first, so that cutting the list never hides them behind passes.
+func checks(results []workflow.CheckResult) string {
+	var failed, passed []string
+	for _, result := range results {
+		if name := oneLine(result.Name); result.Passed {
+			passed = append(passed, "✅ "+name)
+		} else {
+			failed = append(failed, "❌ "+name+" failed")
+		}
+	}
+	return strings.Join(append(failed, passed...), "\n")
+}
+
+// longOptions spells out the options, if any is too long for its button.
+func longOptions(options []string) string {
+	if !slices.ContainsFunc(options, func(option string) bool { return cut(option, maxLabelUnits) != option }) {
+		return ""
+	}
+	var lines []string
+	for _, option := range options {
+		lines = append(lines, escape("• "+oneLine(option), maxListUnits/len(options)-1))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var (
+	oneLine = strings.NewReplacer("\n", " ", "\r", " ").Replace
+	escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+)
+
+func line(text string) string { return escape(oneLine(text), maxLineUnits) }
+
+// escape cuts first, so that it never cuts an entity.
+func escape(text string, maxUnits int) string { return escaper.Replace(cut(text, maxUnits)) }
+
+func cut(text string, maxUnits int) string {
+	units := utf16.Encode([]rune(text))
+	if len(units) <= maxUnits {
+		return text
+	}
+	// Half of a pair decodes to the replacement character.
+	return strings.TrimSuffix(string(utf16.Decode(units[:maxUnits-1])), "\uFFFD") + "…"
+}

@@ -1,0 +1,89 @@
+// Package webhook posts notices as JSON, signed as Standard Webhooks specifies.
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Notifier implements [notify.Notifier].
+type Notifier struct{}
+
+// Payload is the body of a request.
+type Payload struct {
+	Type      workflow.NoticeEvent `json:"type"`
+	Timestamp time.Time            `json:"timestamp"`
+	Data      Data                 `json:"data"`
+}
+
+// Data is a message as receivers are promised it.
+type Data struct {
+	Reason   workflow.Wait          `json:"reason,omitempty"`
+	Headline string                 `json:"headline"`
+	Task     *workflow.TaskMention  `json:"task,omitempty"`
+	Stage    *workflow.StageMention `json:"stage,omitempty"`
+	Excerpt  string                 `json:"excerpt"`
+	Checks   []workflow.CheckResult `json:"checks,omitempty"`
+	Options  []string               `json:"options,omitempty"`
+	URL      string                 `json:"url"`
+}
+
+// A redirect would hand a signed message to an address that no admin chose.
+var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// Send implements [notify.Notifier].
+func (Notifier) Send(ctx context.Context, letter workflow.Letter) (string, error) {
+	request, err := signedRequest(ctx, letter)
+	if err != nil {
+		return "", notify.WithoutURL(err)
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return "", notify.WithoutURL(err)
+	}
+	defer response.Body.Close()
+	if status := response.StatusCode; status >= http.StatusMultipleChoices {
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		return "", &notify.Failure{
+			Answer: fmt.Sprint(status, " ", http.StatusText(status)), Final: status == http.StatusGone, RetryAfter: time.Duration(seconds) * time.Second,
+		}
+	}
+	return "", nil
+}
+
+func signedRequest(ctx context.Context, letter workflow.Letter) (*http.Request, error) {
+	m, notice := letter.Message, letter.Message.Notice
+	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Options, m.URL}})
+	if err != nil {
+		return nil, err
+	}
+	key, _ := workflow.WebhookKey(letter.Secret)
+	signer, err := standardwebhooks.NewWebhookRaw(key)
+	if err != nil {
+		return nil, err
+	}
+	id, now := fmt.Sprintf("msg_%d_%d_%d_%s", letter.To.ID, notice.TaskID, notice.Moment, notice.Event), time.Now()
+	signature, err := signer.Sign(id, now, body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, letter.To.Address, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, id)
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, nil
+}

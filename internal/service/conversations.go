@@ -1,0 +1,75 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// SentMessage is a message that people can reply to.
+type SentMessage = store.SentMessage
+
+// Asked returns what the task has asked of people since moment. If that is over, the message has only its Outcome.
+func (s *Service) Asked(ctx context.Context, actor workflow.Actor, taskID, moment int64) (workflow.Message, error) {
+	args := &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(taskID)}}
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.Message, error) {
+		if notice := loaded.Task.Notice(); notice.Decidable() && notice.Moment == moment {
+			return loaded.Task.Message(notice, s.PublicURL), nil
+		}
+		entry, err := tx.EndOfWait(workflow.Notice{TaskID: taskID, Moment: moment})
+		return workflow.Message{Outcome: new(entry.Outcome())}, err
+	})
+}
+
+// SentMessage finds a message by its channel's ref.
+func (s *Service) SentMessage(ctx context.Context, ref string) (sent SentMessage, err error) {
+	err = s.store.Read(ctx, func(tx *store.Tx) (err error) {
+		sent, err = tx.SentMessage(ref)
+		return err
+	})
+	return sent, err
+}
+
+// AwaitRemarks makes the actor's reply to the message, or to the prompt that followed it, count as remarks.
+func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, message workflow.Message, messageRef, promptRef string) error {
+	return s.store.Write(ctx, func(tx *store.Tx) error {
+		tx.InsertSentMessage(promptRef, 0, SentMessage{Message: message, RemarksFrom: actor.PersonID})
+		tx.AwaitRemarks(messageRef, actor.PersonID)
+		return nil
+	})
+}
+
+// HoldPolling returns the bot's token to the one replica that may poll for the length of the lease, and "" to the others.
+func (s *Service) HoldPolling(ctx context.Context, lease time.Duration) (string, error) {
+	var token workflow.Sealed
+	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
+		token, err = tx.HoldPolling(s.replica, lease)
+		return err
+	})
+	if err != nil || token == nil {
+		return "", err
+	}
+	return s.Secrets.Open(token)
+}
+
+// HandleOnce skips an update that any replica has handled in the last day. A crash in the middle has it handled again.
+func (s *Service) HandleOnce(ctx context.Context, update string, handle func() error) error {
+	request := store.Request{Credential: string(workflow.ByTelegram), Operation: "update", RequestID: update}
+	var handled []byte
+	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
+		handled, err = tx.FirstResult(request)
+		return err
+	})
+	if err != nil || handled != nil {
+		return err
+	}
+	if err := handle(); err != nil {
+		return err
+	}
+	return s.store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+		tx.Remember(request, []byte("handled"))
+		return nil
+	})
+}

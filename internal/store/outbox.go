@@ -1,0 +1,77 @@
+package store
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Delivery is the arguments of the River job that takes one notice to one destination.
+// Jobs are inserted by SQL, so that they cost a move no round trip of their own.
+type Delivery struct {
+	Destination int64           `json:"destination"`
+	Notice      workflow.Notice `json:"notice"`
+	// Rewrites is the ref of a message that was sent for the notice, and is now to say how it ended.
+	Rewrites string `json:"rewrites,omitempty"`
+}
+
+// Kind is the job's name in River.
+func (Delivery) Kind() string { return "deliver" }
+
+// endlessAttempts leaves giving up to the worker, which journals it.
+const endlessAttempts = math.MaxInt16
+
+func (tx *Tx) queueNotices(m *workflow.Move) {
+	if m.Decided() {
+		tx.QueueRewrites(m.Before.Notice())
+	}
+	if notice, raised := m.Raised(); raised {
+		encoded, _ := json.Marshal(notice)
+		exec(tx, (*db.Queries).QueueNotice, db.QueueNoticeParams{
+			Kind: Delivery{}.Kind(), MaxAttempts: endlessAttempts, Notice: encoded, Event: string(notice.Event), Project: m.Project.Slug,
+		})
+	}
+}
+
+// QueueRewrites has every message that was sent for the notice rewritten, once. The caller holds the task's lock.
+func (tx *Tx) QueueRewrites(notice workflow.Notice) {
+	exec(tx, (*db.Queries).QueueRewrites, db.QueueRewritesParams{
+		Kind: Delivery{}.Kind(), MaxAttempts: endlessAttempts, TaskID: notice.TaskID, Moment: notice.Moment,
+	})
+}
+
+// SentMessage is a message that people can reply to.
+type SentMessage struct {
+	Message workflow.Message
+	// RemarksFrom is the person whose reply sends the stage back, or 0.
+	RemarksFrom int64
+}
+
+// InsertSentMessage keeps a message under its channel's ref. With no destination it is never rewritten.
+func (tx *Tx) InsertSentMessage(ref string, destinationID int64, sent SentMessage) {
+	exec(tx, (*db.Queries).InsertSentMessage, db.InsertSentMessageParams{
+		Ref: ref, TaskID: sent.Message.Notice.TaskID, DestinationID: destinationID, Message: sent.Message, RemarksFrom: sent.RemarksFrom,
+	})
+}
+
+// AwaitRemarks sets [SentMessage.RemarksFrom].
+func (tx *Tx) AwaitRemarks(ref string, personID int64) {
+	exec(tx, (*db.Queries).AwaitRemarks, db.AwaitRemarksParams{Ref: ref, RemarksFrom: personID})
+}
+
+// SentMessage finds a message by its ref.
+func (tx *Tx) SentMessage(ref string) (SentMessage, error) {
+	row, err := fetch(tx, (*db.Queries).FindSentMessage, ref)
+	return SentMessage(row), orMissing(err, workflow.Missing("message", ref))
+}
+
+// DeleteOldMessages forgets the messages that were decided a week ago.
+func (tx *Tx) DeleteOldMessages() { exec(tx, plainExec((*db.Queries).DeleteOldMessages), none{}) }
+
+// EndOfWait returns the entry that ended the wait for a verdict or an answer.
+func (tx *Tx) EndOfWait(notice workflow.Notice) (workflow.Entry, error) {
+	row, err := fetch(tx, (*db.Queries).EndOfWait, db.EndOfWaitParams{TaskID: notice.TaskID, Since: notice.Time()})
+	return entryOf(row, ""), orMissing(err, workflow.Refuse(workflow.NotFound, "this message is about nothing that Baton knows"))
+}

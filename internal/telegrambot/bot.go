@@ -1,0 +1,101 @@
+// Package telegrambot is the door through which linked people decide in Telegram.
+package telegrambot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/notify/telegram"
+	"github.com/batonqueue/baton/internal/service"
+)
+
+const (
+	// A replica renews its right to poll each renewal, and another takes over a lease after the last.
+	lease   = 10 * time.Second
+	renewal = time.Second
+	// failurePause also keeps a server that ignores long polling from being flooded.
+	failurePause = 2 * time.Second
+	emptyPause   = 100 * time.Millisecond
+)
+
+// Bot answers what people tap and write.
+type Bot struct {
+	queue  *service.Service
+	auth   *auth.Auth
+	apiURL string
+	log    *slog.Logger
+}
+
+// New returns a bot that uses the Bot API at apiURL, with whichever token is in the settings.
+func New(queue *service.Service, credentials *auth.Auth, apiURL string, log *slog.Logger) *Bot {
+	return &Bot{queue: queue, auth: credentials, apiURL: apiURL, log: log}
+}
+
+// Run polls whenever this replica holds the lease, until ctx ends.
+func (b *Bot) Run(ctx context.Context) {
+	var polled string
+	stop := func() {}
+	service.Every(ctx, renewal, b.log, "hold the Telegram bot", func(ctx context.Context) error {
+		token, err := b.queue.HoldPolling(ctx, lease)
+		if token != polled {
+			stop()
+			polled, stop = token, b.startPolling(ctx, token)
+		}
+		return err
+	})
+	stop()
+	if polled != "" {
+		// A lease of no length lets another replica take over at once.
+		_, _ = b.queue.HoldPolling(context.WithoutCancel(ctx), 0)
+	}
+}
+
+func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var polling sync.WaitGroup
+	if token != "" {
+		s := &session{Bot: b, api: telegram.API{URL: b.apiURL, Token: token}}
+		polling.Go(func() { service.Every(ctx, emptyPause, b.log, "get updates from Telegram", s.poll) })
+	}
+	return func() {
+		cancel()
+		polling.Wait()
+	}
+}
+
+// session is the bot under one token.
+type session struct {
+	*Bot
+	api telegram.API
+	// offset confirms to Telegram the updates before it, so it moves only past those that are handled.
+	offset int64
+}
+
+func (s *session) poll(ctx context.Context) error {
+	err := s.handleUpdates(ctx)
+	if err != nil {
+		pause := failurePause
+		if failure, ok := errors.AsType[*notify.Failure](err); ok {
+			pause = max(pause, failure.RetryAfter)
+		}
+		service.Sleep(ctx, pause)
+	}
+	return err
+}
+
+func (s *session) handleUpdates(ctx context.Context) error {
+	updates, err := s.api.Updates(ctx, s.offset)
+	for _, update := range updates {
+		if err := s.queue.HandleOnce(ctx, fmt.Sprint(s.api.BotID(), ":", update.ID), func() error { return s.handle(ctx, update) }); err != nil {
+			return err
+		}
+		s.offset = update.ID + 1
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+package telegrambot
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify/telegram"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Links are three ways to hand the bot one secret.
+type Links struct {
+	// Private opens a chat with the bot, and Group offers to add the bot to a group.
+	Private, Group string
+	// Command can be pasted anywhere, and is the only way into a forum's topic.
+	Command string
+}
+
+// Invite returns one-time links to the bot.
+func (b *Bot) Invite(ctx context.Context, actor workflow.Actor, to auth.Invitation) (Links, error) {
+	secret, err := b.auth.Invite(ctx, actor, to)
+	if err != nil {
+		return Links{}, err
+	}
+	token, err := b.queue.BotToken(ctx)
+	if err != nil {
+		return Links{}, err
+	}
+	name, err := telegram.API{URL: b.apiURL, Token: token}.Username(ctx)
+	if err != nil {
+		return Links{}, workflow.Refuse(workflow.Conflict, "Telegram did not tell the bot's name: %v", err)
+	}
+	address := "https://t.me/" + url.PathEscape(name)
+	return Links{Private: address + "?start=" + secret, Group: address + "?startgroup=" + secret, Command: "/start@" + name + " " + secret}, nil
+}
+
+func (s *session) acceptInvitation(ctx context.Context, message *telegram.Message, secret string) (string, error) {
+	user := auth.TelegramUser{ID: message.From.ID, Name: message.From.Name(), InPrivate: message.Chat.Private()}
+	to, inviter, err := s.auth.AcceptInvitation(ctx, secret, user)
+	if err != nil || to == auth.InviteAccount {
+		return fmt.Sprintf("Linked. What you decide on Baton's notices now counts as %s.", inviter.Name), err
+	}
+	chat := workflow.Chat(message.Chat.ID, message.Topic())
+	chat.Title = message.Chat.Name()
+	return "Baton's notices now come here. To decide on them, link your account on your account's page in Baton.", s.queue.AddChat(ctx, inviter, chat)
+}

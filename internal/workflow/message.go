@@ -1,0 +1,123 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+)
+
+const maxExcerptChars = 600
+
+// Message is what a notice says, for any channel to lay out. Its texts are plain, and not yet escaped.
+type Message struct {
+	Notice Notice `json:"notice"`
+	// Headline says what is wanted.
+	Headline string        `json:"headline"`
+	Task     *TaskMention  `json:"task,omitempty"`
+	Stage    *StageMention `json:"stage,omitempty"`
+	// Excerpt is the start of the report or the question, or says what has stalled.
+	Excerpt string        `json:"excerpt"`
+	Checks  []CheckResult `json:"checks,omitempty"`
+	Options []string      `json:"options,omitempty"`
+	URL     string        `json:"url"`
+	// Outcome is set once the verdict or the answer is no longer wanted.
+	Outcome *Outcome `json:"outcome,omitempty"`
+}
+
+// TaskMention is the task that a message is about.
+type TaskMention struct {
+	ID      int64   `json:"id"`
+	Ref     TaskRef `json:"ref"`
+	Project string  `json:"project"`
+	Title   string  `json:"title"`
+}
+
+// StageMention is the stage that a message is about.
+type StageMention struct {
+	ID       int64  `json:"id"`
+	Position int    `json:"position"`
+	Of       int    `json:"of"`
+	Title    string `json:"title"`
+	Attempt  int    `json:"attempt"`
+	// Question is the number of the open question, if any.
+	Question int `json:"question,omitempty"`
+}
+
+var headlines = map[Wait]string{
+	WaitReview:              "Review needed",
+	WaitQuestion:            "Answer needed: a question blocks the work",
+	WaitReviewFailed:        "Review needed: agents keep failing to do it",
+	WaitDependencyCancelled: "Decision needed: a dependency was cancelled",
+	StallSilentClaim:        "Check on an agent: its stage has stalled",
+	StallNoReviewer:         "Reviewer needed: a review has stalled",
+	StallNoWorker:           "Worker needed: a project has stalled",
+}
+
+// Message words a notice that [Task.Stands]. publicURL is the server's.
+func (t *Task) Message(notice Notice, publicURL string) Message {
+	message := Message{
+		Notice: notice, Headline: cmp.Or(headlines[notice.Wait], "Task done"),
+		Task: &TaskMention{ID: t.ID, Ref: t.Ref, Project: t.Project, Title: t.Title},
+		URL:  publicURL + "/tasks/" + string(TaskRefOfID(t.ID)),
+	}
+	stage := t.Current()
+	if stage != nil {
+		message.Stage = &StageMention{ID: stage.ID, Position: stage.Position, Of: len(t.Stages), Title: stage.Title, Attempt: stage.Attempt}
+	}
+	switch {
+	case notice.Wait == WaitQuestion:
+		question := stage.OpenQuestion()
+		message.Excerpt, message.Options, message.Stage.Question = question.Question, question.Options, question.Number
+	case notice.Decidable():
+		message.Excerpt, message.Checks = stage.Report, outcomes(stage.CheckResults)
+	case notice.Event == EventDone:
+		message.Excerpt = t.lastAcceptedReport()
+	default:
+		message.Excerpt = explainWait(notice.Wait, t)
+	}
+	message.Excerpt = Excerpt(message.Excerpt, maxExcerptChars)
+	return message
+}
+
+func (t *Task) lastAcceptedReport() string {
+	for _, stage := range slices.Backward(t.Stages) {
+		if stage.Status == Done {
+			return stage.Report
+		}
+	}
+	return ""
+}
+
+// TestMessage is what an admin sends to try a destination. moment makes it unlike any other.
+func TestMessage(by Actor, moment int64, publicURL string) Message {
+	return Message{
+		Notice: Notice{Event: EventTest, Moment: moment}, Headline: "Test from Baton: nothing is needed",
+		Excerpt: by.Name + " sent this to see whether notices arrive here.", URL: publicURL,
+	}
+}
+
+// Outcome says how a wait for a verdict or an answer ended.
+type Outcome struct {
+	// Summary is such as "Accepted by" and a name.
+	Summary string `json:"summary"`
+	// Excerpt is the start of the remarks or the answer.
+	Excerpt string `json:"excerpt"`
+}
+
+var outcomeWords = map[EntryKind]string{
+	KindAccept: "Accepted", KindRework: "Sent back", KindUnblock: "Answered", KindCancel: "Cancelled", KindRollback: "Rolled back",
+}
+
+// Outcome words the entry that took a stage out of its wait.
+func (e Entry) Outcome() Outcome {
+	return Outcome{Summary: cmp.Or(outcomeWords[e.Kind], "Closed") + " by " + e.ActorName, Excerpt: Excerpt(e.Body, maxExcerptChars)}
+}
+
+// Letter is a message with all that a channel needs to deliver it. Never log one.
+type Letter struct {
+	To Destination
+	// Secret is the bot's token or the webhook's secret, in the clear.
+	Secret  string
+	Message Message
+	// Rewrites is the ref of an earlier message that this one replaces, or "".
+	Rewrites string
+}

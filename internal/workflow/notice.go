@@ -1,0 +1,109 @@
+package workflow
+
+import (
+	"fmt"
+	"time"
+)
+
+// NoticeEvent is a kind of notice that can be switched off.
+type NoticeEvent string
+
+// The events. A test has no switch.
+const (
+	EventReview   NoticeEvent = "review"
+	EventQuestion NoticeEvent = "question"
+	EventDone     NoticeEvent = "done"
+	EventStale    NoticeEvent = "stale"
+	EventTest     NoticeEvent = "test"
+)
+
+// Notice names one occasion to tell people about a task. The zero value is no occasion.
+type Notice struct {
+	Event  NoticeEvent `json:"event"`
+	Wait   Wait        `json:"wait,omitempty"`
+	TaskID int64       `json:"task_id"`
+	// Moment is the task's ActiveAt, in microseconds. It tells this attempt or question from every other.
+	Moment int64 `json:"moment"`
+}
+
+// Time is when the task came to the state that the notice is about.
+func (n Notice) Time() time.Time { return time.UnixMicro(n.Moment).UTC() }
+
+// Decidable reports a notice that asks for a verdict or an answer.
+func (n Notice) Decidable() bool {
+	return n.Wait == WaitReview || n.Wait == WaitReviewFailed || n.Wait == WaitQuestion
+}
+
+// Notice returns what the task's state gives people to know, stalls aside.
+func (t *Task) Notice() Notice {
+	switch {
+	case t == nil:
+		return Notice{}
+	case t.Status == TaskDone:
+		return t.notice(EventDone, "")
+	case t.WaitingReason == WaitReview:
+		return t.notice(EventReview, WaitReview)
+	case t.WaitingReason == WaitQuestion:
+		return t.notice(EventQuestion, WaitQuestion)
+	case t.WaitingForPerson:
+		return t.notice(EventStale, t.WaitingReason)
+	default:
+		return Notice{}
+	}
+}
+
+func (t *Task) notice(event NoticeEvent, wait Wait) Notice {
+	return Notice{Event: event, Wait: wait, TaskID: t.ID, Moment: t.ActiveAt.UnixMicro()}
+}
+
+// Stands reports whether the notice is still true. stall is the one that the task is in now, if any.
+func (t *Task) Stands(notice Notice, stall Wait) bool {
+	return notice == t.Notice() || stall != "" && notice == t.notice(EventStale, stall)
+}
+
+// Raised returns the notice that the move gave rise to, if any. A repeated move raises none.
+func (m *Move) Raised() (Notice, bool) {
+	if m.flagged != "" {
+		return m.Task.notice(EventStale, m.flagged), true
+	}
+	notice := m.Task.Notice()
+	return notice, notice != Notice{} && notice != m.Before.Notice()
+}
+
+// Decided reports whether the move ended a wait for a verdict or an answer.
+func (m *Move) Decided() bool {
+	before := m.Before.Notice()
+	return before.Decidable() && before != m.Task.Notice()
+}
+
+// FlagStall journals a stall that began at since, and does nothing if the task has stirred after that.
+func (m *Move) FlagStall(stall Wait, since time.Time) {
+	if m.Task.ActiveAt.After(since) || !m.Task.Live() {
+		return
+	}
+	m.flagged = stall
+	m.record(System(), m.Task.Current(), KindStall, explainWait(stall, m.Task)).Meta.Wait = stall
+}
+
+// explainWait is for the waits that begin with no change of status, and is empty for the others.
+func explainWait(wait Wait, task *Task) string {
+	switch wait {
+	case WaitReviewFailed:
+		return "Reviews of this stage keep failing. It is offered to no more agents; a person has to judge it."
+	case WaitDependencyCancelled:
+		return "A task that this one depends on was cancelled. Remove the dependency, or cancel this task too."
+	case StallSilentClaim:
+		return fmt.Sprintf("%s holds this stage and has gone silent. If that agent is gone, release the stage.", task.Claim.Holder)
+	case StallNoReviewer:
+		return "No agent has come to review this stage. Start a reviewer, or judge it yourself."
+	case StallNoWorker:
+		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", task.Project)
+	default:
+		return ""
+	}
+}
+
+// NoteUndelivered journals that a notice has been given up on.
+func (m *Move) NoteUndelivered(notice Notice, to Destination, cause string) {
+	m.record(System(), nil, KindUndelivered, fmt.Sprintf("The %s notice did not reach %s: %s", notice.Event, to.Name(), cause))
+}

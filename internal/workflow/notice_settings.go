@@ -1,0 +1,139 @@
+package workflow
+
+import "slices"
+
+// NoticeSettings is a [NoticeSetup] as an admin reads it, with no secret.
+type NoticeSettings struct {
+	Events   EventSwitches     `json:"events"`
+	Telegram TelegramSettings  `json:"telegram"`
+	Webhooks []WebhookSettings `json:"webhooks"`
+}
+
+// EventSwitches says which events are sent. A result has all four.
+type EventSwitches struct {
+	Review   *bool `json:"review,omitempty" doc:"A human stage was reported"`
+	Question *bool `json:"question,omitempty" doc:"An agent or a limit blocked a stage"`
+	Done     *bool `json:"done,omitempty" doc:"A task finished"`
+	Stale    *bool `json:"stale,omitempty" doc:"Work has stalled"`
+}
+
+// Events are those that have a switch.
+func Events() []NoticeEvent { return []NoticeEvent{EventReview, EventQuestion, EventDone, EventStale} }
+
+// Switches returns the switches with exactly these events on.
+func Switches(on []NoticeEvent) EventSwitches {
+	is := func(event NoticeEvent) *bool { return new(slices.Contains(on, event)) }
+	return EventSwitches{is(EventReview), is(EventQuestion), is(EventDone), is(EventStale)}
+}
+
+// Of is nil for a switch that was left out.
+func (s EventSwitches) Of(event NoticeEvent) *bool {
+	return map[NoticeEvent]*bool{EventReview: s.Review, EventQuestion: s.Question, EventDone: s.Done, EventStale: s.Stale}[event]
+}
+
+// TelegramSettings says whether there is a bot, and where it writes.
+type TelegramSettings struct {
+	TokenSet bool           `json:"token_set"`
+	Chats    []ChatSettings `json:"chats"`
+}
+
+// ChatSettings is one chat, or one topic in it.
+type ChatSettings struct {
+	ChatPlace
+	Health
+}
+
+// WebhookSettings is one webhook.
+type WebhookSettings struct {
+	WebhookPlace
+	Health
+}
+
+// Settings returns the setup without its secrets.
+func (s NoticeSetup) Settings() NoticeSettings {
+	settings := NoticeSettings{
+		Events:   Switches(slices.DeleteFunc(Events(), func(event NoticeEvent) bool { return slices.Contains(s.Muted, event) })),
+		Telegram: TelegramSettings{TokenSet: s.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
+	}
+	for _, d := range s.On(ChannelTelegram) {
+		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatPlace{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
+	}
+	for _, d := range s.On(ChannelWebhook) {
+		settings.Webhooks = append(settings.Webhooks, WebhookSettings{WebhookPlace{d.Address, d.Projects}, d.Health})
+	}
+	return settings
+}
+
+// Edited returns the setup with the given parts replaced. A destination that stays keeps its id, and so its queued notices.
+func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []Project, seal func(string) (Sealed, error)) (NoticeSetup, error) {
+	e := setupEdit{old: s, projects: projects, sealer: seal}
+	edited := NoticeSetup{BotToken: s.BotToken, Muted: []NoticeEvent{}}
+	for _, event := range Events() {
+		on := !slices.Contains(s.Muted, event)
+		if assign(&on, args.Events.Of(event)); !on {
+			edited.Muted = append(edited.Muted, event)
+		}
+	}
+	if token := args.Telegram.Token; token != nil {
+		edited.BotToken = e.seal(*token)
+	}
+
+	if args.Telegram.Chats == nil {
+		e.placed = s.On(ChannelTelegram)
+	}
+	for i, given := range args.Telegram.Chats {
+		chat := e.place(item("telegram.chats", i), Chat(given.ID, given.ThreadID), given.Projects)
+		if given.Title != "" {
+			chat.Title = given.Title
+		}
+	}
+
+	if args.Webhooks == nil {
+		e.placed = append(e.placed, s.On(ChannelWebhook)...)
+	}
+	for i, given := range args.Webhooks {
+		webhook := e.place(item("webhooks", i), Destination{Channel: ChannelWebhook, Address: given.URL}, given.Projects)
+		if given.Secret != "" {
+			webhook.Secret = e.seal(given.Secret)
+		} else if webhook.Secret == nil {
+			e.invalid(item("webhooks", i)+".secret", "is required for a new webhook")
+		}
+	}
+	edited.Destinations = e.placed
+	return edited, e.err
+}
+
+type setupEdit struct {
+	checker
+	old      NoticeSetup
+	projects []Project
+	sealer   func(string) (Sealed, error)
+	placed   []Destination
+}
+
+func (e *setupEdit) seal(secret string) Sealed {
+	if secret == "" || e.err != nil {
+		return nil
+	}
+	var sealed Sealed
+	sealed, e.err = e.sealer(secret)
+	return sealed
+}
+
+// place adds a destination, with all that is stored about it. A slug that it has already may outlive its project.
+func (e *setupEdit) place(field string, d Destination, slugs []string) *Destination {
+	if slices.ContainsFunc(e.placed, d.SamePlace) {
+		e.invalid(field, "is listed twice")
+	}
+	if stored, found := e.old.Find(d.SamePlace); found {
+		d = stored
+	}
+	for _, slug := range slugs {
+		if !slices.Contains(d.Projects, slug) && !slices.ContainsFunc(e.projects, func(p Project) bool { return p.Slug == slug }) {
+			e.invalid(field+".projects", "names %q, which is not a project", slug)
+		}
+	}
+	d.Projects = slugs
+	e.placed = append(e.placed, d)
+	return &e.placed[len(e.placed)-1]
+}

@@ -1,0 +1,28 @@
+package migrations
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivermigrate"
+)
+
+// InGo returns the migrations that are not among [Files].
+func InGo() []*goose.Migration {
+	return []*goose.Migration{goose.NewGoMigration(3, riverUpTo(8), nil)}
+}
+
+// riverUpTo names its version, so that a newer River changes no released migration. River runs its own transactions.
+func riverUpTo(version int) *goose.GoFunc {
+	return &goose.GoFunc{RunDB: func(ctx context.Context, database *sql.DB) error {
+		migrator, err := rivermigrate.New(riverdatabasesql.New(database), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+		if err != nil {
+			return err
+		}
+		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{TargetVersion: version})
+		return err
+	}}
+}
