@@ -18,8 +18,25 @@ type Process struct {
 
 	command *exec.Cmd
 	wait    func() error
-	mu      sync.Mutex
-	log     strings.Builder
+	log     Log
+}
+
+// Log collects text from several goroutines.
+type Log struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *Log) Write(text []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(text)
+}
+
+func (l *Log) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
 }
 
 var readyLine = regexp.MustCompile(`Baton is ready.* listen=(\S+)`)
@@ -37,9 +54,7 @@ func Serve(command *exec.Cmd) (*Process, error) {
 	p.wait = sync.OnceValue(func() error {
 		defer close(ready)
 		for lines := bufio.NewScanner(stderr); lines.Scan(); {
-			p.mu.Lock()
-			p.log.WriteString(lines.Text() + "\n")
-			p.mu.Unlock()
+			fmt.Fprintln(&p.log, lines.Text())
 			if match := readyLine.FindStringSubmatch(lines.Text()); match != nil {
 				ready <- "http://" + match[1]
 			}
@@ -54,11 +69,7 @@ func Serve(command *exec.Cmd) (*Process, error) {
 }
 
 // Log returns all that the server has written to stderr.
-func (p *Process) Log() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.log.String()
-}
+func (p *Process) Log() string { return p.log.String() }
 
 // Stop asks the server to shut down, and returns how it exited.
 func (p *Process) Stop() error {

@@ -4,6 +4,7 @@ package batontest
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"sync"
 	"testing"
@@ -16,15 +17,19 @@ import (
 	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/pgtest"
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/telegramtest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // World is a running server that has the project "shop", and a caller for each role.
 type World struct {
 	*server.Server
-	T      *testing.T
-	Config server.Config
-	SQL    *pgx.Conn
+	T        *testing.T
+	Config   server.Config
+	SQL      *pgx.Conn
+	Telegram *telegramtest.Server
+	// Log has the warnings of all replicas.
+	Log *Log
 	// Stop shuts the server down gracefully. It also runs when the test ends.
 	Stop func()
 
@@ -45,7 +50,10 @@ type Caller struct {
 // Empty returns a server as it first starts, with no project and no caller. Each change is applied to its configuration.
 func Empty(t *testing.T, changes ...func(*server.Config)) *World {
 	t.Helper()
-	w := &World{T: t, Config: server.Config{Storage: server.Storage{DatabaseURL: pgtest.Migrated(t)}, Listen: "127.0.0.1:0", Version: "test"}}
+	w := &World{T: t, Telegram: telegramtest.Start(t), Log: new(Log)}
+	w.Config = server.Config{
+		Storage: server.Storage{DatabaseURL: pgtest.Migrated(t)}, Listen: "127.0.0.1:0", Version: "test", TelegramAPIURL: w.Telegram.URL, SecretKey: SecretKey,
+	}
 	w.SQL = pgtest.Connect(t, w.Config.DatabaseURL)
 	return w.Replica(changes...)
 }
@@ -72,7 +80,7 @@ func (w *World) Replica(changes ...func(*server.Config)) *World {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var err error
-	replica.Server, err = server.Open(ctx, config, slog.New(slog.NewTextHandler(w.T.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})))
+	replica.Server, err = server.Open(ctx, config, slog.New(slog.NewTextHandler(io.MultiWriter(w.T.Output(), w.Log), &slog.HandlerOptions{Level: slog.LevelWarn})))
 	var running sync.WaitGroup
 	replica.Stop = func() {
 		cancel()
@@ -131,7 +139,7 @@ func (w *World) Fingerprint() string {
 	return Scalar[string](w, `SELECT md5(string_agg(line, '' ORDER BY line)) FROM (
 		SELECT r::text FROM projects r UNION ALL SELECT r::text FROM task_numbers r UNION ALL SELECT r::text FROM tasks r UNION ALL
 		SELECT r::text FROM stages r UNION ALL SELECT r::text FROM dependencies r UNION ALL SELECT r::text FROM journal r UNION ALL
-		SELECT r::text FROM requests r) AS everything (line)`)
+		SELECT r::text FROM requests r WHERE credential <> 'telegram') AS everything (line)`)
 }
 
 // Scalar runs a query that returns one value.
