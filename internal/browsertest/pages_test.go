@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/telegramtest"
 )
 
 const report = `Added ` + "`GET /orders.csv`" + `, which streams the orders that match the list's filters.
@@ -70,6 +71,24 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		b.open(w.URL + path)
 		b.audit(name)
 	}
+}
+
+func TestNoticesAreSetUpWithNoChatID(t *testing.T) {
+	w := Start(t)
+	b := signedInTab(w, "/settings")
+	b.audit("notices-empty")
+	b.fill("Bot token", telegramtest.Token)
+	b.press("Save the token")
+	b.press("Add a chat")
+	b.audit("notices-invitation")
+	start := evaluate[string](b, `new URL(document.querySelector("#invitation a").href).searchParams.get("start")`)
+	w.Tell(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
+
+	w.Telegram.Break(Group, telegramtest.Blocked)
+	b.open(w.URL + "/settings")
+	b.press("Send a test")
+	b.sees("bot was blocked by the user")
+	b.audit("notices")
 }
 
 func TestHostileTextStaysText(t *testing.T) {
