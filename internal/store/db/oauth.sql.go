@@ -8,9 +8,8 @@ package db
 import (
 	"context"
 
-	"time"
-
 	"github.com/batonqueue/baton/internal/workflow"
+	"time"
 )
 
 const deleteGrant = `-- name: DeleteGrant :exec
