@@ -70,6 +70,12 @@ func decode(raw []byte, value reflect.Value, path string) error {
 		value = value.Elem()
 	}
 
+	if custom, ok := value.Addr().Interface().(json.Unmarshaler); ok {
+		if err := custom.UnmarshalJSON(raw); err != nil {
+			return invalid(path, "%v", err)
+		}
+		return nil
+	}
 	switch t.Kind() {
 	case reflect.String:
 		if raw[0] == '{' || raw[0] == '[' {
@@ -83,6 +89,8 @@ func decode(raw []byte, value reflect.Value, path string) error {
 		return decodeList(text, value, path)
 	case reflect.Struct:
 		return decodeObject(text, value, path)
+	case reflect.Map:
+		return decodeMap(text, value, path)
 	default:
 		return decodeNumber(text, value, path)
 	}
@@ -136,6 +144,29 @@ func decodeList(text string, value reflect.Value, path string) error {
 }
 
 func decodeObject(text string, value reflect.Value, path string) error {
+	return eachMember(text, path, func(name string, raw []byte) error {
+		field, err := find(value.Type(), name, path)
+		if err != nil {
+			return err
+		}
+		return decode(raw, value.FieldByIndex(field.Index), Join(path, field.Name))
+	})
+}
+
+func decodeMap(text string, value reflect.Value, path string) error {
+	value.Set(reflect.MakeMap(value.Type()))
+	return eachMember(text, path, func(name string, raw []byte) error {
+		if value.Len() == maxItems {
+			return workflow.RefuseField(workflow.TooLarge, path, "has more than %d names", maxItems)
+		}
+		item := reflect.New(value.Type().Elem()).Elem()
+		err := decode(raw, item, Join(path, name))
+		value.SetMapIndex(reflect.ValueOf(name), item)
+		return err
+	})
+}
+
+func eachMember(text, path string, take func(name string, raw []byte) error) error {
 	if text[0] != '{' || !json.Valid([]byte(text)) {
 		return invalid(cmp.Or(path, "arguments"), "must be an object of names and values")
 	}
@@ -143,20 +174,17 @@ func decodeObject(text string, value reflect.Value, path string) error {
 	_, _ = members.Token()
 	var seen []string
 	for members.More() {
-		name, _ := members.Token()
-		field, err := find(value.Type(), name.(string), path)
-		if err != nil {
-			return err
+		token, _ := members.Token()
+		name := token.(string)
+		if i := slices.IndexFunc(seen, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+			return invalid(Join(path, strings.ToLower(seen[i])), "is given twice")
 		}
-		if slices.Contains(seen, field.Name) {
-			return invalid(Join(path, field.Name), "is given twice")
-		}
-		seen = append(seen, field.Name)
+		seen = append(seen, name)
 		var raw json.RawMessage
 		if err := members.Decode(&raw); err != nil {
 			return err
 		}
-		if err := decode(raw, value.FieldByIndex(field.Index), Join(path, field.Name)); err != nil {
+		if err := take(name, raw); err != nil {
 			return err
 		}
 	}

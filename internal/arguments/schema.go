@@ -1,7 +1,9 @@
 package arguments
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +15,22 @@ type Schema struct {
 	Items       *Schema            `json:"items,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitzero"`
 	Required    []string           `json:"required,omitempty"`
+	// AdditionalProperties is set by [Schema.Strict].
+	AdditionalProperties *bool `json:"additionalProperties,omitempty"`
+}
+
+// Strict requires every property and allows no other, as models' structured output needs.
+func (s *Schema) Strict() *Schema {
+	if s.Items != nil {
+		s.Items.Strict()
+	}
+	if s.Properties != nil {
+		s.Required, s.AdditionalProperties = slices.Sorted(maps.Keys(s.Properties)), new(false)
+	}
+	for _, property := range s.Properties {
+		property.Strict()
+	}
+	return s
 }
 
 // SchemaOf describes a type by its json, doc and enum tags.

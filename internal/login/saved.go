@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/oauth2"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -56,7 +56,7 @@ func (l *Login) save() error {
 		return err
 	}
 	content, _ := json.Marshal(l)
-	return renameio.WriteFile(path, content, 0o600)
+	return maybe.WriteFile(path, content, 0o600)
 }
 
 // AccessToken refreshes the login when it needs it. It reads the file each time, since another process may have done so.

@@ -12,7 +12,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -43,7 +43,7 @@ func FromFile(path string) (Box, error) {
 		raw := make([]byte, keyBytes)
 		_, _ = rand.Read(raw)
 		key = []byte(base64.StdEncoding.EncodeToString(raw) + "\n")
-		err = renameio.WriteFile(path, key, 0o600)
+		err = maybe.WriteFile(path, key, 0o600)
 	}
 	if err != nil {
 		return Box{}, err

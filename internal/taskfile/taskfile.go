@@ -102,7 +102,7 @@ func (f *File) fromYAML(data []byte) ([]byte, error) {
 		return nil, f.refuse(workflow.Invalid, fault.Mark.Line, describe(fault))
 	}
 	if err == nil && second.Content[0].Tag != "!!null" {
-		return nil, f.refuse(workflow.Invalid, second.Line, "a second document starts here; a file holds one task")
+		return nil, f.refuse(workflow.Invalid, second.Line, "a second document starts here; a file holds one")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, f.refuse(workflow.Invalid, 1, err.Error())

@@ -1,0 +1,113 @@
+// Package config reads the runner's file, which is the only source of the commands that it runs.
+package config
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Config is the runner's file. docs/runner.md explains each field.
+type Config struct {
+	Roots       []string           `json:"roots"`
+	Worker      Role               `json:"worker"`
+	Reviewer    Role               `json:"reviewer"`
+	Setup       Command            `json:"setup"`
+	Copy        []string           `json:"copy"`
+	Wrap        Command            `json:"wrap"`
+	Checks      map[string]Command `json:"checks"`
+	Env         Variables          `json:"env"`
+	Timeout     Duration           `json:"timeout"`
+	Lease       Duration           `json:"lease"`
+	Retries     int                `json:"retries"`
+	MaxMemoryMB int                `json:"max_memory_mb"`
+	Push        bool               `json:"push"`
+}
+
+// Default has no role and no root.
+func Default() *Config {
+	return &Config{
+		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer},
+		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2,
+	}
+}
+
+// Roles returns every role, whether or not it has a backend.
+func (c *Config) Roles() []*Role { return []*Role{&c.Worker, &c.Reviewer} }
+
+// Read takes relative paths in the file from the directory of path.
+func Read(path string, source io.Reader) (*Config, error) {
+	c := Default()
+	file, err := taskfile.Read(path, source, c)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	for i, root := range c.Roots {
+		c.Roots[i] = resolve(dir, root)
+	}
+	c.Wrap.anchor(dir)
+	for _, role := range c.Roles() {
+		role.Command.anchor(dir)
+		if err := role.check(); err != nil {
+			return nil, file.Locate(err)
+		}
+	}
+	return c, file.Locate(c.check())
+}
+
+func (c *Config) check() error {
+	const maxRetries = 20
+	switch lease := time.Duration(c.Lease); {
+	case c.Retries < 0 || c.Retries > maxRetries:
+		return invalid("retries", "must be from 0 to %d", maxRetries)
+	case c.MaxMemoryMB < 0:
+		return invalid("max_memory_mb", "cannot be negative")
+	case lease < time.Second || lease > workflow.MaxLeaseSeconds*time.Second:
+		return invalid("lease", "must be from 1s to 24h")
+	}
+	for i, path := range c.Copy {
+		if c.Copy[i] = filepath.Clean(path); !filepath.IsLocal(path) || c.Copy[i] == "." || c.Copy[i] == ".git" {
+			return invalid(fmt.Sprintf("copy[%d]", i), "must be a path inside the workdir")
+		}
+	}
+	for name, command := range c.Checks {
+		if len(command) == 0 {
+			return invalid("checks."+name, "needs a command, such as [go, test, ./...]")
+		}
+	}
+	return nil
+}
+
+// Check returns the command of the check with this name in any letter case, or nil.
+func (c *Config) Check(name string) Command {
+	for known, command := range c.Checks {
+		if strings.EqualFold(known, name) {
+			return command
+		}
+	}
+	return nil
+}
+
+func resolve(dir, path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func invalid(field, format string, args ...any) error {
+	return workflow.RefuseField(workflow.Invalid, field, format, args...)
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The variables that hold the runner's keys.
+const (
+	WorkerKey   = "BATON_WORKER_KEY"
+	ReviewerKey = "BATON_REVIEWER_KEY"
+)
+
+var queueCredentials = []string{WorkerKey, ReviewerKey, "BATON_TOKEN", "BATON_SECRET_KEY", "BATON_DATABASE_URL"}
+
+// passedOn is all that a program inherits unless the file adds to it: where things are, and nothing that opens them.
+var passedOn = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+|(?i:(HTTPS?|ALL|NO)_PROXY)|` +
+	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
+
+// forGit is what the runner's own git needs besides, to act with the user's identity and credentials.
+var forGit = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
+
+var secretName = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
+
+// Environment is the runner's own variables.
+type Environment map[string]string
+
+// ParseEnvironment takes entries of the form NAME=value.
+func ParseEnvironment(entries []string) Environment {
+	e := Environment{}
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		e[name] = value
+	}
+	return e
+}
+
+// Allowed returns a program's environment. Of two entries with one name, the later counts.
+func (e Environment) Allowed(more ...Variables) []string {
+	entries := e.matching(passedOn)
+	for _, entry := range slices.Concat(more...) {
+		if strings.Contains(entry, "=") {
+			entries = append(entries, entry)
+		} else if value, set := e[entry]; set {
+			entries = append(entries, entry+"="+value)
+		}
+	}
+	return entries
+}
+
+// ForGit returns the environment of the runner's git commands.
+func (e Environment) ForGit() []string { return e.Allowed(e.matching(forGit)) }
+
+func (e Environment) matching(names *regexp.Regexp) (entries []string) {
+	for _, name := range slices.Sorted(maps.Keys(e)) {
+		if names.MatchString(name) {
+			entries = append(entries, name+"="+e[name])
+		}
+	}
+	return entries
+}
+
+// VariableFor returns the variable that stands for a secret's name.
+func VariableFor(secret string) string {
+	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(secret))
+}
+
+// vendors has the variables that each program would read if it were started by hand.
+var vendors = map[Backend]struct{ key, baseURL string }{
+	Codex:  {"OPENAI_API_KEY", "OPENAI_BASE_URL"},
+	Claude: {"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
+}
+
+// Resolve settles a role's key and address. stored returns a secret, or "" if there is none of that name.
+func (e Environment) Resolve(role *Role, stored func(name string) (string, error)) error {
+	vendor, override := vendors[role.Backend], "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
+	role.BaseURL = cmp.Or(e[override], role.BaseURL, e[vendor.baseURL])
+	if role.Backend == Chat && role.BaseURL == "" {
+		return invalid(string(role.Name)+".base_url", "or %s is required for the backend chat", override)
+	}
+	if err := checkBaseURL(fmt.Sprintf("the %s's base URL", role.Name), role.BaseURL); err != nil {
+		return err
+	}
+
+	name, field := cmp.Or(role.APIKeySecret, vendor.key), string(role.Name)+".api_key_secret"
+	if slices.Contains(queueCredentials, VariableFor(name)) {
+		return invalid(field, "cannot be a credential of the queue")
+	}
+	key := cmp.Or(e[name], e[VariableFor(name)])
+	if key == "" && name != "" {
+		var err error
+		if key, err = stored(name); err != nil {
+			return err
+		}
+	}
+	if role.APIKey = strings.TrimSpace(cmp.Or(key, role.APIKey)); role.APIKey == "" && role.APIKeySecret != "" {
+		// The name is not quoted, in case a key was pasted in its place.
+		return invalid(field, "names a secret that is neither in the environment nor stored; see 'baton secret set --help'")
+	}
+	return nil
+}
+
+// Redactor replaces the secrets that the runner knows of. Call it after [Environment.Resolve].
+func (e Environment) Redactor(c *Config) *strings.Replacer {
+	// A shorter value would match ordinary text.
+	const shortestSecret = 8
+	var secrets, pairs []string
+	for _, name := range queueCredentials {
+		secrets = append(secrets, e[name])
+	}
+	for _, role := range c.Roles() {
+		secrets = append(secrets, role.APIKey)
+		for name, value := range ParseEnvironment(e.Allowed(c.Env, role.Env, role.Logins())) {
+			if secretName.MatchString(name) {
+				secrets = append(secrets, value)
+			}
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			pairs = append(pairs, secret, "[secret]")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// Logins are the variables through which the role's program finds a login of its own.
+func (r Role) Logins() Variables {
+	return map[Backend]Variables{Codex: {"CODEX_HOME", "CODEX_API_KEY"}, Claude: {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"}}[r.Backend]
+}

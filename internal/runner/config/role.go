@@ -1,0 +1,75 @@
+package config
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// RoleName is what an agent is started for.
+type RoleName string
+
+// The roles.
+const (
+	Worker   RoleName = "worker"
+	Reviewer RoleName = "reviewer"
+)
+
+// Backend is a kind of agent.
+type Backend string
+
+// The backends.
+const (
+	Codex   Backend = "codex"
+	Claude  Backend = "claude"
+	Program Backend = "command"
+	Chat    Backend = "chat"
+	DryRun  Backend = "dry-run"
+)
+
+// Backends lists them for a message.
+const Backends = "codex, claude, command, chat or dry-run"
+
+// Role says which agent plays a role.
+type Role struct {
+	Name         RoleName  `json:"-"`
+	Backend      Backend   `json:"backend"`
+	Model        string    `json:"model"`
+	Command      Command   `json:"command"`
+	BaseURL      string    `json:"base_url"`
+	APIKeySecret string    `json:"api_key_secret"`
+	APIKey       string    `json:"api_key"`
+	Env          Variables `json:"env"`
+	Network      bool      `json:"network"`
+	Temperature  *float64  `json:"temperature"`
+	MaxTokens    int       `json:"max_tokens"`
+}
+
+// SeesFiles reports a backend that works in a checkout.
+func (r Role) SeesFiles() bool { return r.Backend != Chat }
+
+func (r *Role) check() error {
+	field := func(name string) string { return string(r.Name) + "." + name }
+	r.Backend = Backend(strings.ToLower(strings.TrimSpace(string(r.Backend))))
+	switch {
+	case !slices.Contains([]Backend{"", Codex, Claude, Program, Chat, DryRun}, r.Backend):
+		return invalid(field("backend"), "must be %s", Backends)
+	case r.Backend == Program && len(r.Command) == 0:
+		return invalid(field("command"), "is required for the backend command")
+	case r.Backend == Chat && r.Model == "":
+		return invalid(field("model"), "is required for the backend chat")
+	case r.Backend != Chat && (r.Temperature != nil || r.MaxTokens != 0):
+		return invalid(field("backend"), "must be chat for temperature and max_tokens to apply")
+	case r.MaxTokens < 0:
+		return invalid(field("max_tokens"), "cannot be negative")
+	}
+	return checkBaseURL(field("base_url"), r.BaseURL)
+}
+
+func checkBaseURL(field, address string) error {
+	parsed, err := url.Parse(address)
+	if address != "" && (err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil) {
+		return invalid(field, "must be an http or https address with no password in it")
+	}
+	return nil
+}

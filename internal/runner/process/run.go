@@ -1,0 +1,63 @@
+//go:build unix
+
+package process
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// Run returns when the program and all that it started have ended. Ending ctx stops them, and is no error.
+//
+// The program runs under a supervisor, which is this executable started again. That one outlives even
+// a kill -9 of this process for long enough to kill them too.
+func Run(ctx context.Context, spec Spec) (Result, error) {
+	self, err := executable()
+	if err != nil {
+		return Result{}, err
+	}
+	lifelineEnd, lifeline, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer lifeline.Close()
+	defer lifelineEnd.Close()
+	reports, reportsEnd, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer reports.Close()
+
+	supervisor := &exec.Cmd{
+		Path: self, Args: append([]string{supervisorName, spec.Timeout.String(), strconv.Itoa(spec.MaxMemoryMB)}, spec.Command...),
+		Dir: spec.Dir, Env: append([]string{}, spec.Env...), Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
+		ExtraFiles: []*os.File{lifelineEnd, reportsEnd}, WaitDelay: grace,
+	}
+	Detach(supervisor)
+	started := time.Now()
+	if err := errors.Join(supervisor.Start(), reportsEnd.Close()); err != nil {
+		return Result{}, err
+	}
+	defer context.AfterFunc(ctx, func() { _, _ = lifeline.Write([]byte{askToStop}) })()
+	exit := supervisor.Wait()
+
+	var got report
+	if err := json.NewDecoder(reports).Decode(&got); err != nil {
+		return Result{}, fmt.Errorf("the supervisor of %s died: %w", spec.Command[0], errors.Join(exit, err))
+	}
+	if got.StartError != "" {
+		return Result{}, &StartError{got.StartError}
+	}
+	got.Duration = time.Since(started)
+	return got.Result, nil
+}
+
+// Detach keeps a command away from the terminal, so that Ctrl-C reaches this process alone.
+func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

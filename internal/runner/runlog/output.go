@@ -1,0 +1,57 @@
+package runlog
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// keptBytes of a log's start are kept, and as many of its end.
+const keptBytes = 1 << 20
+
+// output writes the start of a log as it comes, and its end on close.
+type output struct {
+	mu      sync.Mutex
+	file    *os.File
+	written int
+	tail    []byte
+	dropped int
+	err     error
+}
+
+func newOutput(path string) (*output, error) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+	return &output{file: file}, err
+}
+
+// Log adds a line.
+func (o *output) Log(line string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	line = workflow.CutMiddle(line, keptBytes/4) + "\n"
+	if o.written += len(line); o.written <= keptBytes {
+		if _, err := o.file.WriteString(line); err != nil {
+			o.err = err
+		}
+	} else if o.tail = append(o.tail, line...); len(o.tail) > 2*keptBytes {
+		o.trim()
+	}
+}
+
+func (o *output) trim() {
+	excess := max(0, len(o.tail)-keptBytes)
+	o.dropped, o.tail = o.dropped+excess, append(o.tail[:0], o.tail[excess:]...)
+}
+
+func (o *output) close() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.trim(); o.dropped > 0 {
+		fmt.Fprintf(o.file, "[… %d bytes cut …]\n", o.dropped)
+	}
+	_, err := o.file.Write(o.tail)
+	return errors.Join(o.err, err, o.file.Close())
+}

@@ -1,0 +1,148 @@
+// Package runlog keeps the prompt, the output and the result of each program that the runner starts.
+package runlog
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	promptFile = "prompt.md"
+	outputFile = "output.log"
+	resultFile = "result.json"
+	// keptFor is how long a task's runs outlive its latest.
+	keptFor = 30 * 24 * time.Hour
+)
+
+// Subject is what a run is for. Its number is 0 while there is no task yet.
+type Subject struct {
+	Project string `json:"project"`
+	Number  int64  `json:"number"`
+	TaskID  int64  `json:"task_id"`
+	Stage   int    `json:"stage" doc:"Its position"`
+	Attempt int    `json:"attempt"`
+}
+
+// Result is how a run went.
+type Result struct {
+	Subject
+	// Kind is a role, "setup", or "check" and a name.
+	Kind      string    `json:"kind"`
+	Backend   string    `json:"backend,omitempty"`
+	StartedAt time.Time `json:"started_at"`
+	Outcome   string    `json:"outcome"`
+	// ExitCode is nil when no program ran to an end.
+	ExitCode   *int           `json:"exit_code"`
+	PeakMemory uint64         `json:"peak_memory_bytes"`
+	Usage      workflow.Usage `json:"usage"`
+}
+
+// Shelf is the directory of all runs.
+type Shelf string
+
+// Run is a run under way. Its methods need no other locking.
+type Run struct {
+	Result
+	Dir string
+	*output
+}
+
+// Start records a run as unfinished, which it stays if the runner dies.
+func (s Shelf) Start(result Result, prompt string) (*Run, error) {
+	result.StartedAt, result.Outcome = time.Now(), "unfinished"
+	taskDir := filepath.Join(string(s), result.Project, strconv.FormatInt(result.Number, 10))
+	if err := os.MkdirAll(taskDir, 0o700); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(taskDir, result.StartedAt.UTC().Format("20060102-150405-"))
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{Result: result, Dir: dir}
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, promptFile), []byte(prompt), 0o600), run.save()); err != nil {
+		return nil, err
+	}
+	run.output, err = newOutput(filepath.Join(dir, outputFile))
+	return run, err
+}
+
+// Finish closes the output and stores the result.
+func (r *Run) Finish(outcome string) error {
+	r.Outcome, r.Usage.Seconds = outcome, time.Since(r.StartedAt).Seconds()
+	return errors.Join(r.close(), r.save())
+}
+
+func (r *Run) save() error {
+	content, _ := json.MarshalIndent(r.Result, "", "  ")
+	return maybe.WriteFile(filepath.Join(r.Dir, resultFile), content, 0o600)
+}
+
+// Record is a run as it was kept.
+type Record struct {
+	Result
+	Dir    string `json:"dir"`
+	Prompt string `json:"prompt"`
+	Output string `json:"output"`
+}
+
+// Read returns the run in a directory.
+func Read(dir string) (Record, error) {
+	result, resultErr := os.ReadFile(filepath.Join(dir, resultFile))
+	prompt, promptErr := os.ReadFile(filepath.Join(dir, promptFile))
+	text, outputErr := os.ReadFile(filepath.Join(dir, outputFile))
+	record := Record{Dir: dir, Prompt: string(prompt), Output: string(text)}
+	return record, cmp.Or(resultErr, promptErr, outputErr, json.Unmarshal(result, &record.Result))
+}
+
+// Of returns a task's runs, oldest first.
+func (s Shelf) Of(task workflow.TaskRef) ([]Record, error) {
+	project, number := task.Split()
+	if number <= 0 {
+		return nil, workflow.Refuse(workflow.Invalid, `a task is an id, such as 7, or a ref, such as "shop#12"`)
+	}
+	results, err := fs.Glob(os.DirFS(string(s)), path.Join("*", "*", "*", resultFile))
+	records := []Record{}
+	for _, name := range results {
+		var result Result
+		content, _ := os.ReadFile(filepath.Join(string(s), name))
+		if json.Unmarshal(content, &result) != nil || !result.isOf(project, number) {
+			continue
+		}
+		record, err := Read(filepath.Join(string(s), path.Dir(name)))
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, record)
+	}
+	slices.SortFunc(records, func(a, b Record) int { return a.StartedAt.Compare(b.StartedAt) })
+	return records, err
+}
+
+func (s Subject) isOf(project string, number int64) bool {
+	return project == "" && s.TaskID == number || strings.EqualFold(s.Project, project) && s.Number == number
+}
+
+// Prune deletes the runs of tasks that have had none for 30 days.
+func (s Shelf) Prune() error {
+	tasks, err := fs.Glob(os.DirFS(string(s)), "*/*")
+	for _, task := range tasks {
+		dir := filepath.Join(string(s), task)
+		if info, statErr := os.Stat(dir); statErr == nil && time.Since(info.ModTime()) > keptFor {
+			err = errors.Join(err, os.RemoveAll(dir))
+		}
+	}
+	return err
+}

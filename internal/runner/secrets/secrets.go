@@ -1,0 +1,121 @@
+// Package secrets keeps model keys encrypted, in a file that only its owner can read.
+package secrets
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/seal"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Store has its key in another directory than its secrets, so that a copy of either one opens nothing.
+type Store struct{ Path, KeyPath string }
+
+// sealed is keyed by [config.VariableFor] each name.
+type sealed map[string]workflow.Sealed
+
+var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
+
+// Names lists the stored secrets.
+func (s Store) Names() ([]string, error) {
+	all, err := s.load()
+	return append([]string{}, slices.Sorted(maps.Keys(all))...), err
+}
+
+// Get returns "" for a secret that is not stored.
+func (s Store) Get(name string) (string, error) {
+	all, err := s.load()
+	secret := all[config.VariableFor(name)]
+	if secret == nil {
+		return "", err
+	}
+	box, err := s.box()
+	if err != nil {
+		return "", err
+	}
+	value, err := box.Open(secret)
+	if err != nil {
+		return "", fmt.Errorf("the secret %s was stored with another key than %s; set it again", name, s.KeyPath)
+	}
+	return value, nil
+}
+
+// Set adds or replaces a secret.
+func (s Store) Set(name, value string) error {
+	if !validName.MatchString(name) {
+		return workflow.Refuse(workflow.Invalid, "a secret's name starts with a letter, and holds only letters, digits, _, - and .")
+	}
+	if value = strings.TrimSpace(value); value == "" || strings.ContainsAny(value, "\r\n\x00") {
+		return workflow.Refuse(workflow.Invalid, "a secret is one line, and not empty")
+	}
+	return s.change(func(all sealed) error {
+		box, err := s.box()
+		if err == nil {
+			all[config.VariableFor(name)], err = box.Seal(value)
+		}
+		return err
+	})
+}
+
+// Remove forgets a secret.
+func (s Store) Remove(name string) error {
+	return s.change(func(all sealed) error {
+		if all[config.VariableFor(name)] == nil {
+			return workflow.Missing("secret", name)
+		}
+		delete(all, config.VariableFor(name))
+		return nil
+	})
+}
+
+func (s Store) box() (seal.Box, error) {
+	if err := os.MkdirAll(filepath.Dir(s.KeyPath), 0o700); err != nil {
+		return seal.Box{}, err
+	}
+	return seal.FromFile(s.KeyPath)
+}
+
+func (s Store) load() (sealed, error) {
+	all := sealed{}
+	content, err := os.ReadFile(s.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return all, nil
+	}
+	if err == nil && (json.Unmarshal(content, &all) != nil || all == nil) {
+		err = fmt.Errorf("%s is damaged; remove it and set the secrets again", s.Path)
+	}
+	return all, err
+}
+
+func (s Store) change(edit func(sealed) error) error {
+	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(s.Path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	all, err := s.load()
+	if err != nil {
+		return err
+	}
+	if err := edit(all); err != nil {
+		return err
+	}
+	content, _ := json.Marshal(all)
+	return maybe.WriteFile(s.Path, content, 0o600)
+}
