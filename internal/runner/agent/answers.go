@@ -1,0 +1,133 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/arguments"
+)
+
+// Answer is a pointer to what a role has to answer.
+type Answer interface {
+	// Check tidies the answer, and refuses one that cannot be acted on.
+	Check() error
+}
+
+// SchemaOf describes an answer to a model.
+func SchemaOf(answer Answer) *arguments.Schema {
+	return arguments.SchemaOf(reflect.TypeOf(answer)).Strict()
+}
+
+// ErrUnreadable marks an answer that is not what was asked for.
+var ErrUnreadable = errors.New("the answer is unreadable")
+
+var fenced = regexp.MustCompile("(?s)^```(?i:json)?\\s*(.*?)\\s*```$")
+
+// Read fills answer from a JSON object, which a model may have put in a code block.
+func Read(text string, answer Answer) error {
+	text = fenced.ReplaceAllString(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")), "$1")
+	err := errors.New("it is not a JSON object")
+	if strings.HasPrefix(text, "{") {
+		err = json.Unmarshal([]byte(text), answer)
+	}
+	if err == nil {
+		err = answer.Check()
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	return nil
+}
+
+// Work is a worker's answer.
+type Work struct {
+	Status   string   `json:"status" enum:"done,question"`
+	Report   string   `json:"report" doc:"With done: what you did, how you checked it, and what later stages have to know"`
+	Question string   `json:"question" doc:"With question: what only a person can decide. Otherwise empty"`
+	Options  []string `json:"options" doc:"With question: its likely answers, if any"`
+}
+
+const (
+	statusDone     = "done"
+	statusQuestion = "question"
+)
+
+// Asks reports a question for a person.
+func (w *Work) Asks() bool { return w.Status == statusQuestion }
+
+// Check implements [Answer].
+func (w *Work) Check() error {
+	w.Options = slices.DeleteFunc(w.Options, blank)
+	switch w.Status = strings.ToLower(strings.TrimSpace(w.Status)); {
+	case w.Status != statusDone && w.Status != statusQuestion:
+		return errors.New(`status must be "done" or "question"`)
+	case w.Asks() && blank(w.Question):
+		return errors.New("the question is empty")
+	case !w.Asks() && blank(w.Report):
+		return errors.New("the report is empty")
+	}
+	return nil
+}
+
+// Review is a reviewer's answer.
+type Review struct {
+	Criteria []Criterion `json:"criteria" doc:"One for each acceptance criterion"`
+	Verdict  string      `json:"verdict" enum:"accept,rework"`
+	Remarks  string      `json:"remarks" doc:"With rework: what is wrong, where, and what would pass"`
+
+	// NeedsCriteria is set before reading, for a stage that has any.
+	NeedsCriteria bool `json:"-"`
+}
+
+// Criterion is a reviewer's finding on one acceptance criterion.
+type Criterion struct {
+	Criterion string `json:"criterion"`
+	Met       bool   `json:"met"`
+	Evidence  string `json:"evidence" doc:"What you saw yourself: a file and line, or an output"`
+}
+
+const (
+	verdictAccept = "accept"
+	verdictRework = "rework"
+)
+
+// Approves is false for an accept that lists an unmet criterion.
+func (r *Review) Approves() bool { return r.Verdict == verdictAccept && !r.faults() }
+
+func (r *Review) faults() bool {
+	return slices.ContainsFunc(r.Criteria, func(c Criterion) bool { return !c.Met })
+}
+
+// Check implements [Answer].
+func (r *Review) Check() error {
+	unproven := func(c Criterion) bool { return blank(c.Criterion) || blank(c.Evidence) }
+	switch r.Verdict = strings.ToLower(strings.TrimSpace(r.Verdict)); {
+	case r.Verdict != verdictAccept && r.Verdict != verdictRework:
+		return errors.New(`verdict must be "accept" or "rework"`)
+	case r.Verdict == verdictRework && blank(r.Remarks) && !r.faults():
+		return errors.New("it sends the work back without saying why")
+	case r.Approves() && (r.NeedsCriteria && len(r.Criteria) == 0 || slices.ContainsFunc(r.Criteria, unproven)):
+		return errors.New("it accepts without evidence for each criterion")
+	}
+	return nil
+}
+
+// Text is the review as Markdown.
+func (r *Review) Text() string {
+	text := r.Remarks + "\n"
+	for _, c := range r.Criteria {
+		finding := "Met"
+		if !c.Met {
+			finding = "**Not met**"
+		}
+		text += fmt.Sprintf("\n- %s: %s — %s", finding, c.Criterion, c.Evidence)
+	}
+	return strings.TrimSpace(text)
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -1,0 +1,40 @@
+package workspace
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Changes is the difference between two commits.
+type Changes struct {
+	Files []string
+	// Diff is only the start of a diff that is Cut.
+	Diff string
+	Cut  bool
+}
+
+// Changes reads no attributes from a checkout, with which a worker could pass its files off as binary.
+func (r *Repo) Changes(from, to string) (changes Changes, err error) {
+	const room = workflow.MaxDiffBytes - 100
+	if changes.Files, err = r.paths("diff-tree", "-r", "-z", "--name-only", from, to); err != nil {
+		return changes, err
+	}
+	command := r.command("diff-tree", "-r", "-p", "--find-renames", from, to)
+	output, err := command.StdoutPipe()
+	if err != nil {
+		return changes, err
+	}
+	if err := command.Start(); err != nil {
+		return changes, err
+	}
+	start, _ := io.ReadAll(io.LimitReader(output, room))
+	rest, _ := io.Copy(io.Discard, output)
+	text := workflow.Clean(string(start))
+	changes.Diff = workflow.Prefix(text, room)
+	if rest += int64(len(text) - len(changes.Diff)); rest > 0 {
+		changes.Diff, changes.Cut = fmt.Sprintf("%s\n[… %d bytes cut …]", changes.Diff, rest), true
+	}
+	return changes, command.Wait()
+}

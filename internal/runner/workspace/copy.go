@@ -1,0 +1,69 @@
+package workspace
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Copy brings a file or a directory from the workdir to a path in the checkout, to be left out of every commit.
+// Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
+func (c *Checkout) Copy(from, to string) error {
+	below, _ := filepath.Rel(c.top, filepath.Join(c.Dir, to))
+	below = filepath.ToSlash(below)
+	tracked, err := c.git().paths("ls-files", "-z", "--", below)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(c.Copied, below) && !slices.Contains(tracked, below) {
+		c.Copied = append(c.Copied, below)
+	}
+	if err := c.remember(); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(c.top)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	source, err := filepath.EvalSymlinks(filepath.Join(c.repo.Workdir, from))
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(source, func(name string, entry fs.DirEntry, err error) error {
+		inside, _ := filepath.Rel(source, name)
+		target := path.Join(below, filepath.ToSlash(inside))
+		if err != nil || entry.IsDir() || slices.Contains(tracked, target) {
+			return err
+		}
+		if err := errors.Join(root.MkdirAll(path.Dir(target), 0o755), root.RemoveAll(target)); err != nil {
+			return err
+		}
+		return copyEntry(root, name, target, entry)
+	})
+}
+
+func copyEntry(root *os.Root, source, target string, entry fs.DirEntry) error {
+	if link, err := os.Readlink(source); err == nil {
+		return root.Symlink(link, target)
+	}
+	info, err := entry.Info()
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	original, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	file, err := root.OpenFile(target, os.O_CREATE|os.O_EXCL|os.O_WRONLY, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, original)
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/process"
+)
+
+// Git runs git in one place. An agent can write in a checkout, so no hook or monitor is ever started from one.
+type Git struct {
+	Dir string
+	Env []string
+	// options come before the subcommand.
+	options []string
+}
+
+var safeOptions = []string{
+	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "commit.gpgSign=false", "-c", "gc.auto=0",
+	"-c", "maintenance.auto=false", "-c", "core.quotePath=false", "-c", "submodule.recurse=false", "--literal-pathspecs",
+}
+
+const remoteTimeout = 10 * time.Minute
+
+func (g Git) with(options ...string) Git {
+	g.options = slices.Concat(g.options, options)
+	return g
+}
+
+func (g Git) environment() []string {
+	return append(slices.Clip(g.Env), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+}
+
+func (g Git) command(args ...string) *exec.Cmd {
+	// With no context: a local command is short, and one that is cut off can lose work.
+	command := exec.Command("git", slices.Concat(safeOptions, g.options, args)...)
+	command.Dir, command.Env = g.Dir, g.environment()
+	process.Detach(command)
+	return command
+}
+
+// Run returns stdout without its last line end.
+func (g Git) Run(args ...string) (string, error) { return g.feed("", args...) }
+
+func (g Git) feed(stdin string, args ...string) (string, error) {
+	command := g.command(args...)
+	command.Stdin = strings.NewReader(stdin)
+	output, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(exit.Stderr), err)
+	}
+	return strings.TrimSuffix(string(output), "\n"), err
+}
+
+func (g Git) succeeds(args ...string) bool {
+	_, err := g.Run(args...)
+	return err == nil
+}
+
+// paths is for a command that was given -z.
+func (g Git) paths(args ...string) ([]string, error) {
+	output, err := g.Run(args...)
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+// Reach is for a command that talks to a remote, and so can hang.
+func (g Git) Reach(ctx context.Context, args ...string) error {
+	var stderr strings.Builder
+	exit, err := process.Run(ctx, process.Spec{
+		Command: slices.Concat([]string{"git"}, safeOptions, g.options, args), Dir: g.Dir, Env: g.environment(), Stderr: &stderr, Timeout: remoteTimeout,
+	})
+	if err == nil && !exit.OK() {
+		err = fmt.Errorf("git %s %s: %s", args[0], exit, strings.TrimSpace(stderr.String()))
+	}
+	return err
+}
+
+// Commit returns the full id of what name stands for, or "".
+func (g Git) Commit(name string) string {
+	id, _ := g.Run("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	return id
+}
+
+func (g Git) contains(tip, commit string) bool {
+	return g.succeeds("merge-base", "--is-ancestor", commit, tip)
+}
+
+// Signed commits as Baton unless the user has an identity.
+func (g Git) Signed() Git {
+	if g.with("-c", "user.useConfigOnly=true").succeeds("var", "GIT_COMMITTER_IDENT") {
+		return g
+	}
+	return g.with("-c", "user.name=Baton", "-c", "user.email=baton@localhost")
+}

@@ -1,0 +1,161 @@
+// Package workspace gives agents checkouts of a project's repository, and commits what they leave there.
+// It writes the branches under baton/, and never another branch or the user's own checkout.
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Place is the runner's side of all repositories.
+type Place struct {
+	// Dir holds the checkouts.
+	Dir   string
+	Roots []string
+	// Env is git's environment.
+	Env []string
+}
+
+// Repo is a project's repository.
+type Repo struct {
+	Git
+	// Workdir is the project's directory with its links resolved. It may be below the top of the repository.
+	Workdir string
+	// home holds this repository's checkouts.
+	home string
+}
+
+// Open refuses a workdir that is outside the roots, or whose repository is.
+func (p Place) Open(workdir string) (*Repo, error) {
+	resolved, err := p.Confine(workdir)
+	if err != nil {
+		return nil, err
+	}
+	top, err := Git{Dir: resolved, Env: p.Env}.Run("rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, fmt.Errorf("the workdir %s is not a git checkout: %w", workdir, err)
+	}
+	if _, err := p.Confine(top); err != nil {
+		return nil, fmt.Errorf("the workdir's repository, %s, is outside the runner's roots", top)
+	}
+	sum := sha256.Sum256([]byte(top))
+	home := filepath.Join(p.Dir, fmt.Sprintf("%s-%x", filepath.Base(top), sum[:4]))
+	return &Repo{Git: Git{Dir: top, Env: p.Env}.Signed(), Workdir: resolved, home: home}, os.MkdirAll(home, 0o700)
+}
+
+// Confine resolves a workdir's links, and refuses it unless it is then inside a root.
+func (p Place) Confine(workdir string) (string, error) {
+	if !filepath.IsAbs(workdir) {
+		return "", fmt.Errorf("the project's workdir must be an absolute path, and is %q", workdir)
+	}
+	resolved, err := filepath.EvalSymlinks(workdir)
+	if err != nil {
+		return "", fmt.Errorf("the workdir is not on the runner's machine: %w", err)
+	}
+	for _, root := range p.Roots {
+		root, _ = filepath.EvalSymlinks(root)
+		if below, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(below) {
+			return resolved, nil
+		}
+	}
+	return "", fmt.Errorf("the workdir %s is outside the runner's roots", workdir)
+}
+
+// Branch is where a task's work is kept.
+func Branch(project string, number int64) string { return fmt.Sprintf("baton/%s/%d", project, number) }
+
+var resultRef = regexp.MustCompile(`^(?:\S+@)?([0-9a-f]{7,64})$`)
+
+// CommitIn returns the commit that a result_ref names, or "" for one that names something else.
+func CommitIn(ref string) string {
+	if match := resultRef.FindStringSubmatch(ref); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Require returns the full id of a commit, which has to be here.
+func (r *Repo) Require(commit string) (string, error) {
+	// A branch can be named like a commit.
+	if id := r.Commit(commit); id != "" && strings.HasPrefix(id, commit) {
+		return id, nil
+	}
+	return "", fmt.Errorf("the commit %s is not in %s; runners on several machines need push: true", commit, r.Dir)
+}
+
+// Origin is what a stage's work builds on.
+type Origin struct {
+	// Checkpoint is the commit of the last accepted stage. While there is none, work builds on Base and Dependencies.
+	Checkpoint   string
+	Base         string
+	Dependencies []Dependency
+}
+
+// Dependency is the result of a task that had to be done first.
+type Dependency struct{ Task, Commit string }
+
+// bases returns the base branch here and as it was last fetched, where they exist.
+func (r *Repo) bases(origin Origin) ([]string, error) {
+	found := slices.DeleteFunc([]string{r.Commit(origin.Base), r.Commit(tracking(origin.Base))}, func(id string) bool { return id == "" })
+	if len(found) == 0 {
+		return nil, fmt.Errorf("the base branch %s has no commit in %s", origin.Base, r.Dir)
+	}
+	return found, nil
+}
+
+// Start returns the commit that a stage's work, which now ends in tip, began from.
+func (r *Repo) Start(origin Origin, tip string) (string, error) {
+	if origin.Checkpoint != "" {
+		return origin.Checkpoint, nil
+	}
+	others, err := r.bases(origin)
+	if err != nil {
+		return "", err
+	}
+	for _, dependency := range origin.Dependencies {
+		others = append(others, dependency.Commit)
+	}
+	own, err := r.Run(append([]string{"rev-list", "--first-parent", "--no-merges", "--reverse", tip, "--not"}, others...)...)
+	if err != nil || own == "" {
+		return tip, err
+	}
+	first, _, _ := strings.Cut(own, "\n")
+	if parent := r.Commit(first + "^"); parent != "" {
+		return parent, nil
+	}
+	return others[0], nil
+}
+
+func tracking(branch string) string { return "refs/remotes/origin/" + branch }
+
+// Fetch learns what other machines have pushed.
+func (r *Repo) Fetch(ctx context.Context) error {
+	return r.alone(ctx, func() error {
+		return r.Reach(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+tracking("*"))
+	})
+}
+
+// alone is for commands that fail when two run on one repository at once.
+func (r *Repo) alone(ctx context.Context, do func() error) error {
+	lock, err := waitForLock(ctx, filepath.Join(r.home, "repository"))
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return do()
+}
+
+func waitForLock(ctx context.Context, path string) (*flock.Flock, error) {
+	lock := flock.New(path + ".lock")
+	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
+	return lock, err
+}
