@@ -75,6 +75,7 @@ func newRoot() *cobra.Command {
 	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand())
 	section("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
+	section("runner", "Running agents:", workCommand(), logsCommand(), doctorCommand(), secretCommands())
 	return root
 }
 

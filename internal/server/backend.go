@@ -45,6 +45,15 @@ func OpenBackend(ctx context.Context, storage Storage, log *slog.Logger) (*Backe
 	return b, nil
 }
 
+// Ping connects to an external database, and changes nothing in it.
+func Ping(ctx context.Context, databaseURL string) error {
+	opened, err := store.Open(ctx, databaseURL)
+	if err == nil {
+		opened.Close()
+	}
+	return err
+}
+
 type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
 
 func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger, launch launcher) (err error) {

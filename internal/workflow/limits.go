@@ -10,6 +10,7 @@ const (
 	DefaultPageRows = 50
 	MaxWaitSeconds  = 50
 	MaxLeaseSeconds = 86_400
+	MaxOptions      = 20
 	// MaxDestinations is for each channel.
 	MaxDestinations = 50
 	// MaxCheckOutputBytes and MaxDiffBytes cut a text; they never refuse it.
@@ -18,7 +19,6 @@ const (
 
 	maxNameChars     = 200
 	maxLocationChars = 2000
-	maxOptions       = 20
 	maxChecks        = 100
 	maxDependencies  = 200
 	maxCount         = 1_000_000

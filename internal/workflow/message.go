@@ -70,7 +70,7 @@ func (t *Task) Message(notice Notice, publicURL string) Message {
 	case notice.Decidable():
 		message.Excerpt, message.Checks = stage.Report, outcomes(stage.CheckResults)
 	case notice.Event == EventDone:
-		message.Excerpt = t.lastAcceptedReport()
+		message.Excerpt = t.LastAcceptedReport()
 	default:
 		message.Excerpt = explainWait(notice.Wait, t)
 	}
@@ -78,7 +78,8 @@ func (t *Task) Message(notice Notice, publicURL string) Message {
 	return message
 }
 
-func (t *Task) lastAcceptedReport() string {
+// LastAcceptedReport is empty while no stage is done.
+func (t *Task) LastAcceptedReport() string {
 	for _, stage := range slices.Backward(t.Stages) {
 		if stage.Status == Done {
 			return stage.Report

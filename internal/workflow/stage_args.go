@@ -139,7 +139,7 @@ type BlockArgs struct {
 func (a *BlockArgs) check(c *checker) {
 	a.checkClaim(c)
 	c.requiredText("question", &a.Question)
-	c.lines("options", a.Options, maxOptions, MaxTitleChars)
+	c.lines("options", a.Options, MaxOptions, MaxTitleChars)
 	a.checkUsage(c)
 }
 

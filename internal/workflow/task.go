@@ -93,6 +93,13 @@ type Usage struct {
 // Tokens is what counts against a budget.
 func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
 
+// Bounded returns the nearest usage that a move takes.
+func (u Usage) Bounded() Usage {
+	return Usage{bounded(u.InputTokens), bounded(u.OutputTokens), bounded(u.CostUSD), bounded(u.Seconds)}
+}
+
+func bounded[N int64 | float64](amount N) N { return min(max(amount, 0), maxAmount) }
+
 // Add adds other, which may be nil.
 func (u *Usage) Add(other *Usage) {
 	if other != nil {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -41,6 +42,11 @@ func CutMiddle(text string, maxBytes int) string {
 	tail := text[len(Prefix(text, len(text)-half)):]
 	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", head, len(text)-len(head)-len(tail), tail)
 }
+
+var cutMarker = regexp.MustCompile(`(?m)^\[… \d+ bytes cut …\]$`)
+
+// WasCut reports a text with the marker of [CutMiddle].
+func WasCut(text string) bool { return cutMarker.MatchString(text) }
 
 func times(n int) string {
 	if n == 1 {

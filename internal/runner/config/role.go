@@ -48,6 +48,11 @@ type Role struct {
 // SeesFiles reports a backend that works in a checkout.
 func (r Role) SeesFiles() bool { return r.Backend != Chat }
 
+// StartsProgram reports a backend that runs on this machine.
+func (r Role) StartsProgram() bool {
+	return r.Backend == Codex || r.Backend == Claude || r.Backend == Program
+}
+
 func (r *Role) check() error {
 	field := func(name string) string { return string(r.Name) + "." + name }
 	r.Backend = Backend(strings.ToLower(strings.TrimSpace(string(r.Backend))))

@@ -7,7 +7,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Changes is the difference between two commits.
+// Changes is what a stage has done to the files.
 type Changes struct {
 	Files []string
 	// Diff is only the start of a diff that is Cut.
@@ -16,8 +16,12 @@ type Changes struct {
 }
 
 // Changes reads no attributes from a checkout, with which a worker could pass its files off as binary.
-func (r *Repo) Changes(from, to string) (changes Changes, err error) {
+func (r *Repo) Changes(origin Origin, to string) (changes Changes, err error) {
 	const room = workflow.MaxDiffBytes - 100
+	from, err := r.start(origin, to)
+	if err != nil {
+		return changes, err
+	}
 	if changes.Files, err = r.paths("diff-tree", "-r", "-z", "--name-only", from, to); err != nil {
 		return changes, err
 	}

@@ -103,21 +103,21 @@ type Origin struct {
 // Dependency is the result of a task that had to be done first.
 type Dependency struct{ Task, Commit string }
 
-// bases returns the base branch here and as it was last fetched, where they exist.
-func (r *Repo) bases(origin Origin) ([]string, error) {
-	found := slices.DeleteFunc([]string{r.Commit(origin.Base), r.Commit(tracking(origin.Base))}, func(id string) bool { return id == "" })
+// Bases returns the base branch here and as it was last fetched, where they exist.
+func (r *Repo) Bases(base string) ([]string, error) {
+	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(tracking(base))}, func(id string) bool { return id == "" })
 	if len(found) == 0 {
-		return nil, fmt.Errorf("the base branch %s has no commit in %s", origin.Base, r.Dir)
+		return nil, fmt.Errorf("the base branch %s has no commit in %s", base, r.Dir)
 	}
 	return found, nil
 }
 
-// Start returns the commit that a stage's work, which now ends in tip, began from.
-func (r *Repo) Start(origin Origin, tip string) (string, error) {
+// start returns the commit that a stage's work, which now ends in tip, began from.
+func (r *Repo) start(origin Origin, tip string) (string, error) {
 	if origin.Checkpoint != "" {
 		return origin.Checkpoint, nil
 	}
-	others, err := r.bases(origin)
+	others, err := r.Bases(origin.Base)
 	if err != nil {
 		return "", err
 	}

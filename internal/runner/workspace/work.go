@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +39,7 @@ func (r *Repo) Work(ctx context.Context, a Assignment) (*Checkout, error) {
 }
 
 func (c *Checkout) takeUp(ctx context.Context, a Assignment, branch string) error {
-	if c.exists() && c.Branch != "" {
+	if c.exists() && c.Prepared {
 		// Whoever held this lock is dead, since we hold the checkout's.
 		_ = os.Remove(filepath.Join(c.GitDir, "index.lock"))
 		if err := c.Save("Unfinished work from a runner that died"); err != nil {
@@ -51,7 +50,7 @@ func (c *Checkout) takeUp(ctx context.Context, a Assignment, branch string) erro
 	if err != nil {
 		return err
 	}
-	if !c.exists() || c.Branch == "" || tip != c.Tip {
+	if !c.exists() || !c.Prepared || tip != c.Tip {
 		if err := c.create(ctx, a.Task, tip); err != nil {
 			return err
 		}
@@ -73,7 +72,7 @@ func (c *Checkout) takeUp(ctx context.Context, a Assignment, branch string) erro
 func (r *Repo) resume(a Assignment, branch string) (string, error) {
 	start := a.Checkpoint
 	if start == "" {
-		bases, err := r.bases(a.Origin)
+		bases, err := r.Bases(a.Base)
 		if err != nil {
 			return "", err
 		}
@@ -95,7 +94,9 @@ func (r *Repo) resume(a Assignment, branch string) (string, error) {
 			chosen = tip
 		}
 	}
-	chosen = cmp.Or(chosen, start)
+	if chosen == "" || r.contains(start, chosen) {
+		chosen = start
+	}
 	for _, tip := range tips {
 		if !r.contains(chosen, tip) {
 			if _, err := r.Run("update-ref", abandoned(branch)+tip[:12], tip); err != nil {

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+type runsResult struct {
+	Runs []runlog.Record `json:"runs"`
+}
+
+func logsCommand() *cobra.Command {
+	var setup machineFlags
+	var number int
+	command := leaf("logs TASK", "Show the programs that this machine ran for a task", 1, func(command *cobra.Command, words []string) error {
+		runs, err := setup.state().Runs().Of(workflow.TaskRef(words[0]))
+		switch {
+		case err != nil:
+			return err
+		case len(runs) == 0:
+			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", setup.state().Runs(), words[0])
+		case number < 0 || number > len(runs):
+			return workflow.Refuse(workflow.Invalid, "--run must be from 1 to %d", len(runs))
+		case number > 0:
+			runs = runs[number-1 : number]
+		}
+		return show(command, runsResult{runs}, func(p *page, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
+	})
+	settings(command, setup.defineState)
+	command.Flags().IntVar(&number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")
+	return command
+}
+
+func viewRuns(p *page, runs []runlog.Record, first int) {
+	rows := []row{{"RUN", "STARTED", "STAGE", "ATTEMPT", "WHAT", "EXIT", "DURATION", "PEAK MEMORY", "TOKENS", "OUTCOME"}}
+	for i, run := range runs {
+		exit := ""
+		if run.ExitCode != nil {
+			exit = fmt.Sprint(*run.ExitCode)
+		}
+		rows = append(rows, row{
+			first + i, clock(&run.StartedAt), run.Stage, run.Attempt, run.Kind + " " + run.Backend, exit,
+			fmt.Sprintf("%.1fs", run.Usage.Seconds), megabytes(run.PeakMemory), run.Usage.Tokens(), excerpt(run.Outcome),
+		})
+	}
+	p.rows(rows...)
+	shown := len(runs) - 1
+	for i, run := range slices.Backward(runs) {
+		if run.Prompt != "" {
+			shown = i
+			break
+		}
+	}
+	p.section(fmt.Sprintf("Prompt of run %d", first+shown), runs[shown].Prompt)
+	p.section(fmt.Sprintf("Output of run %d", first+shown), runs[shown].Output)
+	p.hint("Its files are in %s. --run N shows another.", runs[shown].Dir)
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/joho/godotenv"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/batonqueue/baton/internal/localdb"
+	"github.com/batonqueue/baton/internal/login"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/process"
+	"github.com/batonqueue/baton/internal/runner/secrets"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/terminal"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// machineFlags say how a command that starts programs is set up.
+type machineFlags struct{ config, envFile, stateDir string }
+
+func (f *machineFlags) define(flags *pflag.FlagSet) {
+	flags.StringVar(&f.config, "config", "", "the runner's `file` (default ~/.config/baton/runner.yaml)")
+	flags.StringVar(&f.envFile, "env-file", "", "`file` of NAME=value lines, for variables that are not set")
+	f.defineState(flags)
+}
+
+func (f *machineFlags) defineState(flags *pflag.FlagSet) {
+	flags.StringVar(&f.stateDir, "state-dir", "", "`directory` of checkouts, runs and caches (default ~/.local/state/baton)")
+}
+
+func configDir() string {
+	dir, _ := os.UserConfigDir()
+	return filepath.Join(dir, "baton")
+}
+
+func defaultStateDir() string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "baton")
+}
+
+func secretStore() secrets.Store {
+	return secrets.Store{Path: filepath.Join(configDir(), "secrets.json"), KeyPath: filepath.Join(defaultStateDir(), "secrets.key")}
+}
+
+func (f *machineFlags) state() runner.State {
+	dir, _ := filepath.Abs(cmp.Or(f.stateDir, defaultStateDir()))
+	return runner.State(dir)
+}
+
+// configPath never defaults to the current directory, which may be a checkout that an agent wrote.
+func (f *machineFlags) configPath() string {
+	return cmp.Or(f.config, filepath.Join(configDir(), "runner.yaml"))
+}
+
+func (f *machineFlags) readConfig(command *cobra.Command) (*config.Config, error) {
+	if _, err := os.Stat(f.configPath()); err != nil && f.config == "" {
+		return nil, workflow.Refuse(workflow.Invalid, "no backend is named: write %s or pass --config; docs/runner.md has an example", f.configPath())
+	}
+	return readFile(command, f.configPath(), config.Read)
+}
+
+// machine reads the files that the flags name.
+func (f *machineFlags) machine(command *cobra.Command) (*runner.Machine, error) {
+	c, err := f.readConfig(command)
+	if err != nil {
+		return nil, err
+	}
+	return f.machineWith(command, c)
+}
+
+func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*runner.Machine, error) {
+	if err := cmp.Or(process.Conceal(), f.loadEnvFile(command)); err != nil {
+		return nil, err
+	}
+	return &runner.Machine{
+		Config: c, Env: config.ParseEnvironment(os.Environ()), Secrets: secretStore(), State: f.state(), Screen: terminal.NewBoard(os.Stderr),
+	}, nil
+}
+
+func (f *machineFlags) loadEnvFile(command *cobra.Command) error {
+	if f.envFile == "" {
+		return nil
+	}
+	text, err := readFile(command, f.envFile, taskfile.ReadText)
+	if err != nil {
+		return err
+	}
+	values, err := godotenv.Unmarshal(text)
+	if _, nameless := values[""]; err != nil || nameless {
+		// The library's error quotes the file.
+		return workflow.Refuse(workflow.Invalid, "%s has a line that is not NAME=value, or an open quote", f.envFile)
+	}
+	for name, value := range values {
+		if os.Getenv(name) == "" {
+			err = cmp.Or(err, os.Setenv(name, value))
+		}
+	}
+	return err
+}
+
+// runnerServer follows no login: a key must never go to a server that it was not meant for.
+func runnerServer() string { return cmp.Or(os.Getenv("BATON_URL"), "http://"+server.DefaultListen) }
+
+// sensitivePaths are those that would let an agent act as someone else, with what each is.
+func (f *machineFlags) sensitivePaths(dataDir string) map[string]string {
+	defaultDir, _ := localdb.DefaultDir()
+	loginFile, _ := login.Path()
+	paths := map[string]string{}
+	add := func(path, what string) {
+		if absolute, err := filepath.Abs(path); path != "" && err == nil {
+			paths[absolute] = what
+		}
+	}
+	add(filepath.Join(cmp.Or(dataDir, os.Getenv("BATON_DATA_DIR"), defaultDir), "postgres"), "the server's data, and makes its reader an admin")
+	add(loginFile, "your login, and lets its reader approve as you")
+	add(f.envFile, "the runner's keys")
+	return paths
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+type secretsResult struct {
+	Secrets []string `json:"secrets"`
+}
+
+func secretCommands() *cobra.Command {
+	set := leaf("set NAME", "Store a model's key, asked for or read from stdin", 1, func(command *cobra.Command, words []string) error {
+		value, err := readSecret(command, "Value of "+words[0], !term.IsTerminal(int(os.Stdin.Fd())))
+		if err != nil {
+			return err
+		}
+		return secretStore().Set(words[0], value)
+	})
+	list := leaf("list", "List the names of stored secrets", 0, func(command *cobra.Command, _ []string) error {
+		names, err := secretStore().Names()
+		if err != nil {
+			return err
+		}
+		return show(command, secretsResult{names}, func(p *page, r secretsResult) {
+			table(p, r.Secrets, "None yet. Store one with: baton secret set NAME", row{"NAME"}, func(name string) row { return row{name} })
+		})
+	})
+	remove := leaf("remove NAME", "Forget a secret", 1, func(_ *cobra.Command, words []string) error { return secretStore().Remove(words[0]) })
+	return group("secret", "Keep model keys encrypted on this machine", set, list, remove)
+}

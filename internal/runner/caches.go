@@ -1,0 +1,51 @@
+package runner
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+)
+
+// toolCaches are the directories in a project's cache, by the variable that points a tool to each.
+var toolCaches = []struct{ variable, name string }{
+	{"PIP_CACHE_DIR", "pip"}, {"npm_config_cache", "npm"}, {"GOCACHE", "go-build"}, {"GOMODCACHE", "go-mod"},
+}
+
+// cache is shared by the tasks of one project.
+func (m *Machine) cache(project string) string { return filepath.Join(m.State.caches(), project) }
+
+func (m *Machine) makeCaches(project string) error { return os.MkdirAll(m.cache(project), 0o700) }
+
+func (m *Machine) cacheVariables(project string) (variables config.Variables) {
+	for _, tool := range toolCaches {
+		variables = append(variables, tool.variable+"="+filepath.Join(m.cache(project), tool.name))
+	}
+	return variables
+}
+
+// Cache is one tool's cache for one project.
+type Cache struct {
+	Project string `json:"project"`
+	Tool    string `json:"tool"`
+	Path    string `json:"path"`
+	Bytes   int64  `json:"bytes"`
+}
+
+// Caches lists those that exist.
+func (s State) Caches() []Cache {
+	caches := []Cache{}
+	names, _ := fs.Glob(os.DirFS(s.caches()), "*/*")
+	for _, name := range names {
+		cache := Cache{Project: filepath.Dir(name), Tool: filepath.Base(name), Path: filepath.Join(s.caches(), name)}
+		_ = filepath.Walk(cache.Path, func(_ string, info fs.FileInfo, err error) error {
+			if err == nil && info.Mode().IsRegular() {
+				cache.Bytes += info.Size()
+			}
+			return nil
+		})
+		caches = append(caches, cache)
+	}
+	return caches
+}

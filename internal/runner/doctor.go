@@ -1,0 +1,186 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Diagnosis is what [Machine.Examine] found.
+type Diagnosis struct {
+	Steps    []Step   `json:"steps"`
+	Warnings []string `json:"warnings"`
+	Caches   []Cache  `json:"caches"`
+}
+
+// Step is one thing that was tried.
+type Step struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// Note adds a step, and reports whether it passed.
+func (d *Diagnosis) Note(name, detail string, err error) bool {
+	if err != nil {
+		detail = err.Error()
+	}
+	d.Steps = append(d.Steps, Step{name, err == nil, detail})
+	return err == nil
+}
+
+// Examine tries all that [Machine.Work] depends on. It claims nothing and asks no model.
+func (m *Machine) Examine(ctx context.Context, options Options, d *Diagnosis) {
+	if !d.Note("state", string(m.State), m.Equip()) {
+		return
+	}
+	for _, root := range m.Config.Roots {
+		_, err := os.ReadDir(root)
+		d.Note("root", root, err)
+	}
+	m.examineServer(ctx, options, d)
+	m.examinePrograms(ctx, d)
+	d.Caches = m.State.Caches()
+	for i := range d.Steps {
+		d.Steps[i].Detail = m.Redact(d.Steps[i].Detail)
+	}
+}
+
+func (m *Machine) examineServer(ctx context.Context, options Options, d *Diagnosis) {
+	seats, err := m.seats(options.Server)
+	if err != nil {
+		d.Note("keys", "", err)
+	}
+	projects := map[string]workflow.Project{}
+	for i, s := range seats {
+		me, err := s.identify(ctx, options.Project)
+		if away(err) {
+			d.Note("server", "", err)
+			return
+		}
+		if i == 0 {
+			d.Note("server", options.Server, nil)
+		}
+		if d.Note(string(s.Name)+" key", fmt.Sprintf("%s, with %s", me.Name, s.scope), err) {
+			listed, _ := s.client.Projects(ctx, workflow.ListProjectsArgs{})
+			for _, project := range listed.Projects {
+				projects[project.Slug] = project
+			}
+		}
+	}
+	for _, slug := range slices.Sorted(maps.Keys(projects)) {
+		if options.Project == "" || strings.EqualFold(options.Project, slug) {
+			detail, err := m.examineProject(ctx, projects[slug])
+			d.Note("project "+slug, detail, err)
+		}
+	}
+}
+
+func (m *Machine) examineProject(ctx context.Context, project workflow.Project) (string, error) {
+	if project.Workdir == "" {
+		return "no workdir, so only a chat or dry-run worker can do its stages", nil
+	}
+	repo, err := m.Place().Open(project.Workdir)
+	if err == nil && m.Config.Push {
+		err = repo.Fetch(ctx)
+	}
+	if err == nil {
+		_, err = repo.Bases(project.DefaultBranch)
+	}
+	return project.Workdir, err
+}
+
+func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
+	if len(m.Config.Wrap) > 0 && !d.Note("wrap", strings.Join(m.Config.Wrap, " "), m.succeeds(ctx, "true")) {
+		return
+	}
+	keys := map[config.RoleName]string{config.Worker: config.WorkerKey, config.Reviewer: config.ReviewerKey}
+	for _, role := range m.Config.Roles() {
+		if role.Backend == "" && m.Env[keys[role.Name]] == "" {
+			continue
+		}
+		detail, err := "", m.Equip(role)
+		if err == nil {
+			detail, err = m.probe(ctx, agent.New(*role).Probe)
+		}
+		d.Note(string(role.Name), fmt.Sprintf("%s: %s", role.Backend, detail), err)
+	}
+	commands := map[string]config.Command{"setup": m.Config.Setup}
+	for name, command := range m.Config.Checks {
+		commands["check "+name] = command
+	}
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		switch command := commands[name]; {
+		case len(command) == 0:
+		case strings.Contains(command[0], "/") && !filepath.IsAbs(command[0]):
+			d.Note(name, command[0]+" belongs to the checkout, and was not tried", nil)
+		default:
+			detail, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (string, error) {
+				return agent.Starts(ctx, job, agent.Program{Command: command})
+			})
+			d.Note(name, detail, err)
+		}
+	}
+}
+
+// probe runs try as an agent would be run, in an empty directory.
+func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
+	const patience = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	scratch, err := os.MkdirTemp(string(m.State), "probe-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	unseen := *m
+	unseen.State, unseen.Screen = State(scratch), blankScreen{}
+	_, unrecorded := unseen.record(Site{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(l *launch) string {
+		detail, err = try(ctx, l.job(agent.Job{}))
+		return ""
+	})
+	return detail, cmp.Or(err, unrecorded)
+}
+
+func (m *Machine) succeeds(ctx context.Context, command ...string) error {
+	_, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (complaint string, err error) {
+		exit, err := job.Start(ctx, agent.Program{Command: command, Stderr: func(line string) { complaint = line }})
+		if err == nil && !exit.OK() {
+			err = fmt.Errorf("it %s: %s", exit, complaint)
+		}
+		return "", err
+	})
+	return err
+}
+
+// Exposed returns a warning for each of the paths that an agent can read, inside the wrap if there is one.
+// paths says what each holds.
+func (m *Machine) Exposed(ctx context.Context, paths map[string]string) []string {
+	warnings := []string{}
+	if m.Equip() != nil || !slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) && len(m.Config.Checks) == 0 {
+		return warnings
+	}
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		if _, err := os.Stat(path); err == nil && m.succeeds(ctx, "test", "-r", path, "-a", "-s", path) == nil {
+			warnings = append(warnings, fmt.Sprintf("Agents can read %s, which is %s. A wrap in the config can hide it: see docs/runner.md.", path, paths[path]))
+		}
+	}
+	return warnings
+}
+
+type blankScreen struct{}
+
+func (blankScreen) Say(string)          {}
+func (blankScreen) Show(string, string) {}
+func (blankScreen) Hide(string)         {}

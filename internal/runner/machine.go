@@ -1,0 +1,70 @@
+// Package runner starts agents for stages, and makes the moves for them. It knows the server only through a client.
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/runner/secrets"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Screen shows events, and what each running job is doing.
+type Screen interface {
+	Say(text string)
+	Show(job, activity string)
+	Hide(job string)
+}
+
+// State is the directory of a runner's checkouts, runs and caches.
+type State string
+
+// Runs returns where runs are kept.
+func (s State) Runs() runlog.Shelf { return runlog.Shelf(filepath.Join(string(s), "runs")) }
+
+func (s State) checkouts() string { return filepath.Join(string(s), "checkouts") }
+
+func (s State) caches() string { return filepath.Join(string(s), "caches") }
+
+// Machine starts programs as the config says, and keeps a record of each.
+type Machine struct {
+	Config  *config.Config
+	Env     config.Environment
+	Secrets secrets.Store
+	State   State
+	Screen  Screen
+
+	redactor *strings.Replacer
+}
+
+// Equip makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
+func (m *Machine) Equip(roles ...*config.Role) error {
+	defer func() { m.redactor = m.Env.Redactor(m.Config) }()
+	for _, role := range roles {
+		if role.Backend == "" {
+			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.backend to %s", role.Name, config.Backends)
+		}
+		if err := m.Env.Resolve(role, m.Secrets.Get); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(string(m.State), 0o700)
+}
+
+// Redact replaces the secrets that the machine knows of.
+func (m *Machine) Redact(text string) string { return m.redactor.Replace(text) }
+
+// Say shows an event.
+func (m *Machine) Say(format string, args ...any) {
+	m.Screen.Say(m.Redact(fmt.Sprintf(format, args...)))
+}
+
+// Place returns where checkouts are made.
+func (m *Machine) Place() workspace.Place {
+	return workspace.Place{Dir: m.State.checkouts(), Roots: m.Config.Roots, Env: m.Env.ForGit()}
+}

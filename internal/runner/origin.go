@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// repository opens the project's, with all that other machines have pushed.
+func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
+	if h.pack.Project.Workdir == "" {
+		return nil, obstaclef("the project has no workdir; set one with: baton project update %s --workdir DIR", h.pack.Project.Slug)
+	}
+	repo, err := h.Place().Open(h.pack.Project.Workdir)
+	if err == nil && h.Config.Push {
+		err = insist(ctx, repo.Fetch)
+	}
+	if err != nil {
+		return nil, obstacle{err}
+	}
+	return repo, nil
+}
+
+// insist outlasts a hiccup of a git remote.
+func insist(ctx context.Context, reach func(context.Context) error) error {
+	const lastPause = 4 * time.Second
+	for pause := time.Second; ; pause *= 2 {
+		if err := reach(ctx); err == nil || pause > lastPause || sleep(ctx, pause) != nil {
+			return err
+		}
+	}
+}
+
+func (h *hold) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
+	for _, ref := range task.DependsOn {
+		result, err := call(ctx, h, h.seat.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, result.Task)
+	}
+	return tasks, nil
+}
+
+// LastCommit returns the commit of the task's last accepted stage that has one, or "".
+func LastCommit(task *workflow.Task) string {
+	for _, stage := range slices.Backward(task.Stages) {
+		if commit := workspace.CommitIn(stage.ResultRef); commit != "" && stage.Status == workflow.Done {
+			return commit
+		}
+	}
+	return ""
+}
+
+// origin says what the stage builds on. dependencies are the task's own.
+func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (origin workspace.Origin, err error) {
+	origin.Base = h.pack.Task.Branch
+	for _, accepted := range slices.Backward(h.pack.Accepted) {
+		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
+			if origin.Checkpoint, err = repo.Require(commit); err != nil {
+				return origin, obstaclef("stage %d was accepted, but %w", accepted.Position, err)
+			}
+			return origin, nil
+		}
+	}
+	queue := slices.Clone(dependencies)
+	for seen := map[int64]bool{}; len(queue) > 0; queue = queue[1:] {
+		task := queue[0]
+		if seen[task.ID] {
+			continue
+		}
+		seen[task.ID] = true
+		commit, missing := repo.Require(LastCommit(task))
+		if missing == nil {
+			origin.Dependencies = append(origin.Dependencies, workspace.Dependency{Task: string(task.Ref), Commit: commit})
+			continue
+		}
+		if LastCommit(task) != "" && task.Project == h.pack.Project.Slug {
+			return origin, obstaclef("this task builds on %s, but %w", task.Ref, missing)
+		}
+		// A task with no work in this repository passes on that of its own dependencies.
+		further, err := h.dependencies(ctx, task)
+		if err != nil {
+			return origin, err
+		}
+		queue = append(queue, further...)
+	}
+	return origin, nil
+}
+
+// past is what the journal says of the stage.
+type past struct {
+	// round is that of [workspace.Assignment].
+	round string
+	// failure is why the last run failed, if it did.
+	failure string
+}
+
+func (h *hold) past(ctx context.Context) (p past, err error) {
+	stage, began := h.pack.Stage.ID, h.pack.Task.CreatedAt
+	args := workflow.JournalArgs{OnTask: workflow.OnTask{Task: h.pack.Task.Ref}, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
+	for {
+		page, err := call(ctx, h, h.seat.client.Journal, args)
+		if err != nil {
+			return p, err
+		}
+		for _, entry := range page.Entries {
+			switch {
+			case entry.StageID == nil || *entry.StageID != stage:
+			case entry.Kind == workflow.KindRollback:
+				began, p.failure = entry.CreatedAt, ""
+			case entry.Meta.From == workflow.InProgress && entry.Meta.Failed:
+				p.failure = entry.Body
+			case entry.Meta.From == workflow.InProgress:
+				p.failure = ""
+			}
+		}
+		if page.NextCursor == nil {
+			p.round = fmt.Sprintf("stage %d since %s", stage, began.UTC().Format(time.RFC3339Nano))
+			return p, nil
+		}
+		args.Cursor = *page.NextCursor
+	}
+}

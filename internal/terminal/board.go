@@ -1,0 +1,101 @@
+package terminal
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// Board prints events, and on a terminal keeps a line for each running job below them.
+type Board struct {
+	mu   sync.Mutex
+	out  *os.File
+	live bool
+	jobs map[string]job
+	// drawn counts the job lines that are on the screen.
+	drawn int
+	// next is the pending redraw, if any.
+	next *time.Timer
+}
+
+type job struct {
+	activity string
+	since    time.Time
+	printed  time.Time
+}
+
+const (
+	redrawInterval = 200 * time.Millisecond
+	// plainInterval keeps a talkative job from flooding a log.
+	plainInterval = time.Second
+	activityChars = 200
+)
+
+// NewBoard writes plain lines unless out is a terminal.
+func NewBoard(out *os.File) *Board {
+	return &Board{out: out, live: term.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb", jobs: map[string]job{}}
+}
+
+// Say prints an event.
+func (b *Board) Say(text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.draw(stamped(Line(text)))
+}
+
+// Show sets what a job is doing.
+func (b *Board) Show(name, activity string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	j, known := b.jobs[name]
+	if !known {
+		j.since = time.Now()
+	}
+	j.activity = fmt.Sprintf("%.*s", activityChars, Line(fmt.Sprintf("%.*s", 2*activityChars, activity)))
+	if !b.live && time.Since(j.printed) >= plainInterval {
+		j.printed = time.Now()
+		b.draw(stamped(Line(name) + ": " + j.activity))
+	}
+	if b.jobs[name] = j; !known {
+		b.draw("")
+	}
+}
+
+// Hide removes a job.
+func (b *Board) Hide(name string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.jobs, name)
+	b.draw("")
+}
+
+func stamped(line string) string { return time.Now().Format(time.TimeOnly) + "  " + line + "\n" }
+
+// draw is called with the lock held.
+func (b *Board) draw(event string) {
+	if !b.live {
+		fmt.Fprint(b.out, event)
+		return
+	}
+	const eraseLineAbove, wrapOff, wrapOn = "\r\x1b[A\x1b[2K", "\x1b[?7l", "\x1b[?7h"
+	screen := strings.Repeat(eraseLineAbove, b.drawn) + event + wrapOff
+	for _, name := range slices.Sorted(maps.Keys(b.jobs)) {
+		j := b.jobs[name]
+		screen += fmt.Sprintf("%8s  \x1b[1m%s\x1b[0m  %s\n", time.Since(j.since).Truncate(time.Second), Line(name), j.activity)
+	}
+	fmt.Fprint(b.out, screen+wrapOn)
+	if b.drawn = len(b.jobs); b.drawn > 0 && b.next == nil {
+		b.next = time.AfterFunc(redrawInterval, func() {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.next = nil
+			b.draw("")
+		})
+	}
+}
