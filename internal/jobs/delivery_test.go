@@ -120,6 +120,22 @@ func TestTextsArriveAsTypedAndWithinTheLimits(t *testing.T) {
 	}
 }
 
+func TestAMessageLeavesOutNothingThatADecisionRestsOn(t *testing.T) {
+	t.Parallel()
+	w := StartWithBot(t)
+	w.Task(`"stages": [{"title": "gate", "review_mode": "human", "checks": ["lint"]}]`)
+	w.Work()
+	assert.Contains(t, w.Message(Group, 1).Text, "lint has no result")
+
+	w.Task(HumanStage)
+	alike := strings.Repeat("migrate ", 10)
+	w.Ask(w.Claim(), strings.Repeat("Background. ", 100)+"May I drop the table?", alike+"staging", alike+"production")
+	question := w.Message(Group, 2)
+	assert.Contains(t, question.Text, "May I drop the table?")
+	assert.Contains(t, question.Text, "2. "+alike+"production")
+	assert.NotEqual(t, question.Buttons[0].Text, question.Buttons[1].Text)
+}
+
 func TestChatsGetTheirProjectsInTheirTopics(t *testing.T) {
 	t.Parallel()
 	w := StartWithBot(t)

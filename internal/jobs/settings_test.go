@@ -148,3 +148,17 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 		assert.Equal(t, "forbidden", w.Post(reviewer, "/settings/"+path, nil).Outcome(), path)
 	}
 }
+
+func TestReplacingTheTokenLosesNoNoticeAndAWrongOneIsSaid(t *testing.T) {
+	t.Parallel()
+	w := StartWithBot(t)
+	page := w.Post(w.Person, "/settings/bot", Form("telegram.token", "123:mistyped")).Text()
+	assert.Contains(t, page, "Unauthorized")
+	assert.NotContains(t, page, "mistyped")
+	w.Task(HumanStage)
+	w.Work()
+	w.Notices(`"telegram": {"token": ""}`)
+	Eventually(t, "the cause is shown", func() bool { return strings.Contains(chatHealth(w).LastError, "no token") })
+	w.Notices(`"telegram": {"token": %q}`, telegramtest.Token)
+	assert.Equal(t, []string{"Review needed"}, headlines(w, Group))
+}

@@ -4,6 +4,7 @@ package notify
 import (
 	"context"
 	"errors"
+	"io"
 	"net/url"
 	"time"
 
@@ -36,6 +37,9 @@ func (f *Failure) Error() string { return f.Answer }
 func WithoutURL(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("no answer came in time")
+	}
+	if errors.Is(err, io.EOF) {
+		return errors.New("the connection closed with no answer")
 	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err

@@ -41,7 +41,12 @@ func setEvents(v *visit) error {
 }
 
 func setBotToken(v *visit) error {
-	return v.then(noticesPath+"#saved", v.saveNotices(workflow.UpdateNoticeSettingsArgs{Telegram: workflow.TelegramInput{Token: new(v.values.Get("telegram.token"))}}))
+	token := v.values.Get("telegram.token")
+	err := v.saveNotices(workflow.UpdateNoticeSettingsArgs{Telegram: workflow.TelegramInput{Token: &token}})
+	if err == nil && token != "" {
+		_, err = v.bot.Name(v.ctx)
+	}
+	return v.then(noticesPath+"#saved", err)
 }
 
 func inviteChat(v *visit) error {

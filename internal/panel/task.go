@@ -54,13 +54,6 @@ func (t taskView) Can(action workflow.Action) bool { return t.May(action, nil) }
 // Can is [workflow.Move.May] for the stage.
 func (s stageView) Can(action workflow.Action) bool { return s.Of.May(action, s.Stage) }
 
-// Unchecked lists the stage's checks that have no result.
-func (s stageView) Unchecked() []string {
-	return slices.DeleteFunc(slices.Clone(s.Checks), func(name string) bool {
-		return slices.ContainsFunc(s.CheckResults, func(result workflow.CheckResult) bool { return strings.EqualFold(result.Name, name) })
-	})
-}
-
 // Newest returns the end of the journal, newest first.
 func (t taskView) Newest() journalView {
 	entries := slices.Clone(t.Task.Journal)

@@ -24,10 +24,11 @@ func (s *Service) Letter(ctx context.Context, delivery Delivery) (*workflow.Lett
 		if err != nil {
 			return err
 		}
-		letter.To, _ = setup.Find(func(d workflow.Destination) bool { return d.ID == delivery.Destination })
-		if secret = setup.SecretOf(letter.To); secret == nil {
+		var found bool
+		if letter.To, found = setup.Find(func(d workflow.Destination) bool { return d.ID == delivery.Destination }); !found {
 			return errDropped
 		}
+		secret = setup.SecretOf(letter.To)
 		if delivery.Rewrites != "" {
 			letter.Message, err = closedMessage(tx, delivery.Rewrites)
 		} else {
@@ -40,6 +41,9 @@ func (s *Service) Letter(ctx context.Context, delivery Delivery) (*workflow.Lett
 	}
 	if err != nil {
 		return nil, err
+	}
+	if secret == nil {
+		return letter, errors.New("the bot has no token")
 	}
 	letter.Secret, err = s.Secrets.Open(secret)
 	return letter, err

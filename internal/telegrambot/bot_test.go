@@ -50,7 +50,7 @@ func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
 	before := w.Fingerprint()
 	for _, button := range []int{accept, sendBack} {
 		assert.Contains(t, w.Tap(stranger, message, button), "only people who have linked")
-		assert.Contains(t, w.Tap(colleague, message, button), "tasks:review")
+		assert.Contains(t, w.Tap(colleague, message, button), "permission tasks.review")
 	}
 	assert.Contains(t, reply(w, stranger, message, "Redo it."), "only people who have linked")
 	assert.Contains(t, reply(w, owner, message, "Looks good!"), "Nothing has changed")

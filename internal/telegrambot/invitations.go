@@ -18,19 +18,28 @@ type Links struct {
 	Command string
 }
 
+// Name asks Telegram, and so proves the stored token.
+func (b *Bot) Name(ctx context.Context) (string, error) {
+	token, err := b.queue.BotToken(ctx)
+	if err != nil {
+		return "", err
+	}
+	name, err := telegram.API{URL: b.apiURL, Token: token}.Username(ctx)
+	if err != nil {
+		return "", workflow.Refuse(workflow.Conflict, "the token is stored, but Telegram did not confirm it: %v", err)
+	}
+	return name, nil
+}
+
 // Invite returns one-time links to the bot.
 func (b *Bot) Invite(ctx context.Context, actor workflow.Actor, to auth.Invitation) (Links, error) {
 	secret, err := b.auth.Invite(ctx, actor, to)
 	if err != nil {
 		return Links{}, err
 	}
-	token, err := b.queue.BotToken(ctx)
+	name, err := b.Name(ctx)
 	if err != nil {
 		return Links{}, err
-	}
-	name, err := telegram.API{URL: b.apiURL, Token: token}.Username(ctx)
-	if err != nil {
-		return Links{}, workflow.Refuse(workflow.Conflict, "Telegram did not tell the bot's name: %v", err)
 	}
 	address := "https://t.me/" + url.PathEscape(name)
 	return Links{Private: address + "?start=" + secret, Group: address + "?startgroup=" + secret, Command: "/start@" + name + " " + secret}, nil

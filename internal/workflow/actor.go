@@ -117,6 +117,10 @@ func (a Actor) Require(anyOf ...Scope) error {
 	if a.Has(anyOf...) {
 		return nil
 	}
+	if a.IsDirect() {
+		needed := slices.DeleteFunc(Permissions(), func(p Permission) bool { return !slices.Contains(anyOf, p.Scope()) })
+		return Refuse(Forbidden, "this needs the permission %s, which an admin can give you", join(needed, " or "))
+	}
 	return Refuse(Forbidden, "this needs the scope %s, which your credential lacks", join(anyOf, " or "))
 }
 

@@ -14,11 +14,13 @@ type Message struct {
 	Headline string        `json:"headline"`
 	Task     *TaskMention  `json:"task,omitempty"`
 	Stage    *StageMention `json:"stage,omitempty"`
-	// Excerpt is the start of the report or the question, or says what has stalled.
+	// Excerpt is the start of the report or both ends of the question, or says what has stalled.
 	Excerpt string        `json:"excerpt"`
 	Checks  []CheckResult `json:"checks,omitempty"`
-	Options []string      `json:"options,omitempty"`
-	URL     string        `json:"url"`
+	// Unchecked names the stage's checks that have no result.
+	Unchecked []string `json:"unchecked,omitempty"`
+	Options   []string `json:"options,omitempty"`
+	URL       string   `json:"url"`
 	// Outcome is set once the verdict or the answer is no longer wanted.
 	Outcome *Outcome `json:"outcome,omitempty"`
 }
@@ -66,9 +68,9 @@ func (t *Task) Message(notice Notice, publicURL string) Message {
 	switch {
 	case notice.Wait == WaitQuestion:
 		question := stage.OpenQuestion()
-		message.Excerpt, message.Options, message.Stage.Question = question.Question, question.Options, question.Number
+		message.Excerpt, message.Options, message.Stage.Question = bothEnds(question.Question), question.Options, question.Number
 	case notice.Decidable():
-		message.Excerpt, message.Checks = stage.Report, outcomes(stage.CheckResults)
+		message.Excerpt, message.Checks, message.Unchecked = stage.Report, outcomes(stage.CheckResults), stage.Unchecked()
 	case notice.Event == EventDone:
 		message.Excerpt = t.LastAcceptedReport()
 	default:
@@ -76,6 +78,15 @@ func (t *Task) Message(notice Notice, publicURL string) Message {
 	}
 	message.Excerpt = Excerpt(message.Excerpt, maxExcerptChars)
 	return message
+}
+
+// bothEnds is for a question, which often comes after its background.
+func bothEnds(text string) string {
+	const gap, half = "\n…\n", maxExcerptChars/2 - 2
+	if chars := []rune(text); len(chars) > maxExcerptChars {
+		return string(chars[:half]) + gap + string(chars[len(chars)-half:])
+	}
+	return text
 }
 
 // LastAcceptedReport is empty while no stage is done.

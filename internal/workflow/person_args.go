@@ -22,6 +22,9 @@ func (c *checker) password(field string, value *string) {
 	if n := utf8.RuneCountInString(*value); n < MinPasswordChars || n > MaxPasswordChars {
 		c.invalid(field, "must have from %d to %d characters", MinPasswordChars, MaxPasswordChars)
 	}
+	if !utf8.ValidString(*value) || strings.ContainsAny(*value, "\r\n") {
+		c.invalid(field, "must be one line of UTF-8, or it could not be typed to sign in")
+	}
 }
 
 // CreatePersonArgs creates an account.

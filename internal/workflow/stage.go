@@ -3,6 +3,7 @@ package workflow
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -114,6 +115,13 @@ func (s *Stage) OpenQuestion() *Question {
 		return nil
 	}
 	return &s.Questions[len(s.Questions)-1]
+}
+
+// Unchecked lists the stage's checks that have no result.
+func (s *Stage) Unchecked() []string {
+	return slices.DeleteFunc(slices.Clone(s.Checks), func(name string) bool {
+		return slices.ContainsFunc(s.CheckResults, func(result CheckResult) bool { return strings.EqualFold(result.Name, name) })
+	})
 }
 
 func (s *Stage) started() bool { return s.StartedAt != nil }

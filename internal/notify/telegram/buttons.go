@@ -36,7 +36,7 @@ func keyboard(message workflow.Message) (rows [][]tgbotapi.InlineKeyboardButton)
 	if notice.Decidable() && notice.Wait != workflow.WaitQuestion {
 		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button("Accept", workflow.ActionAccept, 0), button("Send back", workflow.ActionRework, 0)))
 	}
-	for i, option := range message.Options {
+	for i, option := range labels(message.Options) {
 		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button(option, workflow.ActionUnblock, i)))
 	}
 	return rows

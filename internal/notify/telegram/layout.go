@@ -12,8 +12,8 @@ import (
 // Telegram takes 4,096 UTF-16 units, tags aside. A message has three lines, an excerpt, a list and a link,
 // so these leave room for the words between them.
 const (
-	maxLineUnits    = 620
-	maxExcerptUnits = 900
+	maxLineUnits    = 520
+	maxExcerptUnits = 1200
 	maxListUnits    = 800
 	maxLinkUnits    = 300
 
@@ -44,7 +44,7 @@ func layOut(m workflow.Message) string {
 	case m.Notice.Wait == workflow.WaitQuestion:
 		lines = append(lines, longOptions(m.Options), "<i>Reply to this message to answer.</i>")
 	default:
-		lines = append(lines, escape(checks(m.Checks), maxListUnits))
+		lines = append(lines, escape(checks(m), maxListUnits))
 	}
 	// The link is text, because a button to localhost would fail the whole message.
 	lines = append(lines, escape(m.URL, maxLinkUnits))
@@ -52,9 +52,12 @@ func layOut(m workflow.Message) string {
 }
 
 // checks lists failures first, so that cutting the list never hides them behind passes.
-func checks(results []workflow.CheckResult) string {
+func checks(m workflow.Message) string {
 	var failed, passed []string
-	for _, result := range results {
+	for _, name := range m.Unchecked {
+		failed = append(failed, "❔ "+oneLine(name)+" has no result")
+	}
+	for _, result := range m.Checks {
 		if name := oneLine(result.Name); result.Passed {
 			passed = append(passed, "✅ "+name)
 		} else {
@@ -64,14 +67,27 @@ func checks(results []workflow.CheckResult) string {
 	return strings.Join(append(failed, passed...), "\n")
 }
 
+func anyLong(options []string) bool {
+	return slices.ContainsFunc(options, func(option string) bool { return cut(option, maxLabelUnits) != option })
+}
+
+// labels numbers options that are too long for their buttons, where two could otherwise look alike.
+func labels(options []string) []string {
+	numbered := slices.Clone(options)
+	for i := 0; i < len(options) && anyLong(options); i++ {
+		numbered[i] = fmt.Sprintf("%d. %s", i+1, oneLine(options[i]))
+	}
+	return numbered
+}
+
 // longOptions spells out the options, if any is too long for its button.
 func longOptions(options []string) string {
-	if !slices.ContainsFunc(options, func(option string) bool { return cut(option, maxLabelUnits) != option }) {
+	if !anyLong(options) {
 		return ""
 	}
 	var lines []string
-	for _, option := range options {
-		lines = append(lines, escape("• "+oneLine(option), maxListUnits/len(options)-1))
+	for _, label := range labels(options) {
+		lines = append(lines, escape(label, maxListUnits/len(options)-1))
 	}
 	return strings.Join(lines, "\n")
 }

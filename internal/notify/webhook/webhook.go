@@ -28,14 +28,15 @@ type Payload struct {
 
 // Data is a message as receivers are promised it.
 type Data struct {
-	Reason   workflow.Wait          `json:"reason,omitempty"`
-	Headline string                 `json:"headline"`
-	Task     *workflow.TaskMention  `json:"task,omitempty"`
-	Stage    *workflow.StageMention `json:"stage,omitempty"`
-	Excerpt  string                 `json:"excerpt"`
-	Checks   []workflow.CheckResult `json:"checks,omitempty"`
-	Options  []string               `json:"options,omitempty"`
-	URL      string                 `json:"url"`
+	Reason    workflow.Wait          `json:"reason,omitempty"`
+	Headline  string                 `json:"headline"`
+	Task      *workflow.TaskMention  `json:"task,omitempty"`
+	Stage     *workflow.StageMention `json:"stage,omitempty"`
+	Excerpt   string                 `json:"excerpt"`
+	Checks    []workflow.CheckResult `json:"checks,omitempty"`
+	Unchecked []string               `json:"unchecked,omitempty"`
+	Options   []string               `json:"options,omitempty"`
+	URL       string                 `json:"url"`
 }
 
 // A redirect would hand a signed message to an address that no admin chose.
@@ -63,7 +64,7 @@ func (Notifier) Send(ctx context.Context, letter workflow.Letter) (string, error
 
 func signedRequest(ctx context.Context, letter workflow.Letter) (*http.Request, error) {
 	m, notice := letter.Message, letter.Message.Notice
-	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Options, m.URL}})
+	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
 	if err != nil {
 		return nil, err
 	}
