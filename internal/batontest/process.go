@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // Process is baton serve running as a program of its own, so that it can be killed.
@@ -83,4 +86,17 @@ func (p *Process) Stop() error {
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill()
 	_ = p.wait()
+}
+
+// Survivors returns the command lines of live processes that work in dir or below it.
+func Survivors(dir string) (commands []string) {
+	dir, _ = filepath.EvalSymlinks(dir)
+	all, _ := process.Processes()
+	for _, p := range all {
+		if working, _ := p.Cwd(); strings.HasPrefix(working+"/", dir+"/") {
+			line, _ := p.Cmdline()
+			commands = append(commands, line)
+		}
+	}
+	return commands
 }

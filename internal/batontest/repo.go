@@ -1,0 +1,71 @@
+package batontest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Repo is a git checkout, and the path of its top.
+type Repo struct {
+	T   *testing.T
+	Dir string
+}
+
+// NewRepo returns a repository with one commit on main. files are names and contents in turn.
+func NewRepo(t *testing.T, files ...string) Repo {
+	r := Repo{t, filepath.Join(t.TempDir(), "shop")}
+	require.NoError(t, os.Mkdir(r.Dir, 0o755))
+	r.Git("init", "--quiet", "--initial-branch", "main")
+	r.Commit(append(files, "README.md", "A shop.\n")...)
+	return r
+}
+
+// Git returns a command's output. It reads no config of the user's.
+func (r Repo) Git(args ...string) string {
+	r.T.Helper()
+	command := exec.Command("git", append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com"}, args...)...)
+	command.Dir, command.Env, command.Stderr = r.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, r.T.Output()
+	output, err := command.Output()
+	require.NoError(r.T, err, "git %v", args)
+	return strings.TrimSpace(string(output))
+}
+
+// Commit writes files, given as for [NewRepo], and commits them.
+func (r Repo) Commit(files ...string) {
+	r.T.Helper()
+	WriteFiles(r.T, r.Dir, files...)
+	r.Git("add", "--all")
+	r.Git("commit", "--quiet", "--message", "By the owner")
+}
+
+// Files lists the files of a commit.
+func (r Repo) Files(commit string) []string {
+	return strings.Split(r.Git("ls-tree", "-r", "--name-only", commit), "\n")
+}
+
+// Worktrees counts those beside the user's own checkout.
+func (r Repo) Worktrees() int {
+	return strings.Count(r.Git("worktree", "list", "--porcelain"), "worktree ") - 1
+}
+
+// WriteFiles takes names and contents in turn. A file that starts with #! is executable.
+func WriteFiles(t testing.TB, dir string, files ...string) {
+	t.Helper()
+	// A program cannot start while another test's fork still holds it open for writing.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	for i := 0; i < len(files); i += 2 {
+		path, mode := filepath.Join(dir, files[i]), os.FileMode(0o644)
+		if strings.HasPrefix(files[i+1], "#!") {
+			mode = 0o755
+		}
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(files[i+1]), mode))
+	}
+}
