@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, conformance]
+  build-tags: [agents, browser, conformance]
 
 linters:
   default: standard

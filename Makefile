@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run test test-browser conformance lint generate check-generated
+.PHONY: help build run test test-browser test-agents conformance lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -25,13 +25,18 @@ test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	npm ci --silent --ignore-scripts --prefix internal/browsertest
 	go test -tags browser -count=1 ./internal/browsertest
 
+test-agents: ## Run the real Codex and Claude Code against a scripted model, with no network (needs Linux, Node 22, bubblewrap)
+	@.ci/ensure postgres
+	npm ci --silent --prefix internal/agenttest
+	go test -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/agenttest $(ARGS)
+
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
 	npm ci --silent --ignore-scripts --prefix internal/conformance
 	go test -tags conformance -count=1 -v ./internal/conformance
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags browser,conformance ./...
+	go vet -tags agents,browser,conformance ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

@@ -1,0 +1,2 @@
+// Package agenttest runs the real Codex and Claude Code programs against a scripted model. Run it with make test-agents.
+package agenttest

@@ -1,0 +1,31 @@
+package modeltest
+
+import "fmt"
+
+// Done is a worker's report.
+func Done(report string) Step {
+	return Step{Answer: fmt.Sprintf(`{"status": "done", "report": %s, "question": "", "options": []}`, Quote(report))}
+}
+
+// Ask is a worker's question.
+func Ask(question string) Step {
+	return Step{Answer: fmt.Sprintf(`{"status": "question", "report": "", "question": %s, "options": []}`, Quote(question))}
+}
+
+// Accept is a reviewer's approval.
+func Accept() Step {
+	return Step{Answer: `{"verdict": "accept", "remarks": "", "criteria": [{"criterion": "It works", "met": true, "evidence": "The diff"}]}`}
+}
+
+// Rework is a reviewer's refusal.
+func Rework(remarks string) Step {
+	return Step{Answer: fmt.Sprintf(`{"verdict": "rework", "remarks": %s, "criteria": []}`, Quote(remarks))}
+}
+
+// After runs a shell command on the first turn, and gives the answer on the next.
+func (t Turn) After(shell string, answer Step) Step {
+	if len(t.Results) == 0 {
+		return Step{Shell: shell}
+	}
+	return answer
+}

@@ -1,0 +1,103 @@
+package modeltest
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+type schema struct {
+	Properties           map[string]*schema
+	Items                *schema
+	Required             []string
+	AdditionalProperties *bool
+}
+
+func (s *schema) strict() bool {
+	if s == nil {
+		return true
+	}
+	for name, property := range s.Properties {
+		if !slices.Contains(s.Required, name) || s.AdditionalProperties == nil || *s.AdditionalProperties || !property.strict() {
+			return false
+		}
+	}
+	return s.Items.strict()
+}
+
+func responses(e *exchange) {
+	var request struct {
+		Input []struct {
+			Type, Role      string
+			Content, Output content
+		}
+		Text struct{ Format struct{ Schema *schema } }
+	}
+	if !e.read(&request) {
+		return
+	}
+	if !request.Text.Format.Schema.strict() {
+		e.refuse(http.StatusBadRequest, "Invalid schema: every property is required, and additionalProperties is false")
+		return
+	}
+	for _, item := range request.Input {
+		if item.Role == "user" {
+			e.turn.Prompt += item.Content.String()
+		} else if item.Type == "function_call_output" {
+			e.turn.Results = append(e.turn.Results, item.Output.String())
+		}
+	}
+	step, ok := e.step()
+	if !ok {
+		return
+	}
+	item := fmt.Sprintf(`"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": %s}]`, Quote(step.Answer+step.Text))
+	if step.Shell != "" {
+		item = `"type": "function_call", "name": "exec_command", "arguments": ` + Quote(`{"login": false, "yield_time_ms": 30000, "cmd": `+Quote(step.Shell)+`}`)
+	} else if step.Tool != "" {
+		item = fmt.Sprintf(`"type": "function_call", "namespace": "mcp__baton", "name": %q, "arguments": %s`, step.Tool, Quote(step.Arguments))
+	}
+	e.event("response.output_item.done", `"item": {"call_id": "call_%d", %s}`, e.id, item)
+	e.event("response.completed", `"response": {"id": "resp_%d", "usage": {"input_tokens": %d, "input_tokens_details": {"cached_tokens": %d}, "output_tokens": %d, "total_tokens": %d}}`,
+		e.id, InputTokens+CachedTokens, CachedTokens, OutputTokens, InputTokens+CachedTokens+OutputTokens)
+}
+
+// chat is as strict as DeepSeek, and cuts an answer at max_tokens, which it counts as four bytes each.
+func chat(e *exchange) {
+	var request struct {
+		Model          string
+		Messages       []struct{ Role, Content string }
+		MaxTokens      int                   `json:"max_tokens"`
+		ResponseFormat struct{ Type string } `json:"response_format"`
+	}
+	if !e.read(&request) {
+		return
+	}
+	var all string
+	for _, message := range request.Messages {
+		if all += message.Content; message.Role == "user" {
+			e.turn.Prompt += message.Content
+		}
+	}
+	switch format := request.ResponseFormat.Type; {
+	case request.Model != Name:
+		e.refuse(http.StatusNotFound, "The model does not exist")
+	case format == "json_schema":
+		e.refuse(http.StatusBadRequest, "This response_format type is unavailable now")
+	case format == "json_object" && !strings.Contains(strings.ToLower(all), "json"):
+		e.refuse(http.StatusBadRequest, "Prompt must contain the word 'json' to use 'response_format' of type 'json_object'")
+	default:
+		step, ok := e.step()
+		if !ok {
+			return
+		}
+		text, finish := step.Answer+step.Text, "stop"
+		if room := 4 * request.MaxTokens; room > 0 && len(text) > room {
+			text, finish = text[:room], "length"
+		}
+		fmt.Fprintf(e.w, `{"choices": [{"message": {"role": "assistant", "content": %s}, "finish_reason": %q}],
+			"usage": {"prompt_tokens": %d, "prompt_tokens_details": {"cached_tokens": %d}, "completion_tokens": %d}}`,
+			Quote(text), finish, InputTokens+CachedTokens, CachedTokens, OutputTokens)
+	}
+}
