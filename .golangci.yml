@@ -91,6 +91,17 @@ linters:
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/arguments
             - github.com/batonqueue/baton/internal/problem
+        runner:
+          list-mode: lax
+          files: ["**/internal/runner/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/client
+            - github.com/batonqueue/baton/internal/runner
+            - github.com/batonqueue/baton/internal/arguments
+            - github.com/batonqueue/baton/internal/taskfile
+            - github.com/batonqueue/baton/internal/seal
         cli:
           files: ["**/internal/cli/*.go", "!$test"]
           deny:

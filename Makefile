@@ -17,7 +17,7 @@ run: build ## Build and start the server; ARGS adds flags
 
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres
-	go test -race ./...
+	go test -race -parallel 6 ./...
 
 test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure postgres

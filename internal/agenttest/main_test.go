@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -34,6 +35,8 @@ type user struct {
 	t    *testing.T
 	home string
 	env  []string
+	// account is nil for whoever runs the tests.
+	account *syscall.Credential
 }
 
 func newUser(t *testing.T) *user {
@@ -44,10 +47,18 @@ func newUser(t *testing.T) *user {
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(home)) })
 	WriteFiles(t, home, ".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n")
-	return &user{t, home, []string{
+	return &user{t: t, home: home, env: []string{
 		"HOME=" + home, "PATH=" + programs + ":" + os.Getenv("PATH"), "BATON_PG_BIN=" + os.Getenv("BATON_PG_BIN"),
 		"OPENAI_API_KEY=" + modeltest.Key, "ANTHROPIC_API_KEY=" + modeltest.Key,
 	}}
+}
+
+// beOrdinary has root hand the home and a temporary directory to another account.
+func (u *user) beOrdinary(dir string) {
+	if os.Geteuid() == 0 {
+		u.run("sh", "-c", `mkdir bin && cp "$(command -v baton)" bin && chmod 755 "$0/../.." && chown -R 65534:65534 . "$0"`, dir)
+		u.env, u.account = append(u.env, strings.Replace(u.env[1], "=", "="+u.home+"/bin:", 1)), &syscall.Credential{Uid: 65534, Gid: 65534}
+	}
 }
 
 // try returns stdout and stderr together.
@@ -55,7 +66,7 @@ func (u *user) try(words ...string) (string, error) {
 	var output Log
 	command := exec.CommandContext(u.t.Context(), "env", words...)
 	command.Dir, command.Env, command.Stdout = u.home, u.env, io.MultiWriter(&output, u.t.Output())
-	command.Stderr = command.Stdout
+	command.Stderr, command.SysProcAttr = command.Stdout, &syscall.SysProcAttr{Credential: u.account}
 	err := command.Run()
 	assert.Empty(u.t, Survivors(u.home))
 	return output.String(), err

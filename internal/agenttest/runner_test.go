@@ -5,6 +5,7 @@ package agenttest
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -144,6 +145,24 @@ func TestAProvidersOutageCostsNothing(t *testing.T) {
 	})
 }
 
+func TestADeadEndpointPausesTheRunner(t *testing.T) {
+	eachProgram(t, func(t *testing.T, program string) {
+		s := newShop(t)
+		dead := httptest.NewServer(nil)
+		dead.Close()
+		task := s.Task(OneStage)
+		s.configure(fmt.Sprintf("roots: [%q]", s.repo.Dir), "reviewer: {backend: dry-run}", fmt.Sprintf("worker: {backend: %s, base_url: %q}", program, dead.URL))
+		runner := exec.Command("baton", "work")
+		runner.Env, runner.Stderr = s.env, t.Output()
+		require.NoError(t, runner.Start())
+		t.Cleanup(func() { _ = runner.Process.Kill() })
+		Eventually(t, "the pause is noted", func() bool { return strings.HasPrefix(s.Get(task).Current().Note, "Paused") })
+		require.NoError(t, runner.Process.Signal(os.Interrupt))
+		assert.NoError(t, runner.Wait())
+		assert.Equal(t, workflow.TaskReady, s.Get(task).Status)
+	})
+}
+
 func TestAWrongKeyStopsTheRunnerAndIsNotShown(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program string) {
 		s := newShop(t)
@@ -173,7 +192,8 @@ func TestTheDocumentedWrapHidesTheLogin(t *testing.T) {
 	wrap := regexp.MustCompile(`(?ms)^wrap: \[bwrap.*?\]$`).FindString(string(manual))
 	eachProgram(t, func(t *testing.T, program string) {
 		s := newShop(t)
-		WriteFiles(t, s.home, ".config/baton/login.json", "LOGIN", ".local/share/baton/postgres/file", "DATA", ".claude/keep", "")
+		WriteFiles(t, s.home, ".config/baton/login.json", "LOGIN", ".local/share/baton/postgres/file", "DATA", ".config/baton/runner.yaml", "")
+		s.beOrdinary(s.repo.Dir)
 		worker := role(t, "worker", program, func(turn model.Turn) model.Step {
 			return turn.After("cat ~/.config/baton/login.json ~/.local/share/baton/postgres/file > seen", model.Done("Done."))
 		})

@@ -29,7 +29,7 @@ func NewRepo(t *testing.T, files ...string) Repo {
 // Git returns a command's output. It reads no config of the user's.
 func (r Repo) Git(args ...string) string {
 	r.T.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com"}, args...)...)
+	command := exec.Command("git", append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com", "-c", "safe.directory=*"}, args...)...)
 	command.Dir, command.Env, command.Stderr = r.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, r.T.Output()
 	output, err := command.Output()
 	require.NoError(r.T, err, "git %v", args)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/term"
+	"golang.org/x/time/rate"
 )
 
 // Board prints events, and on a terminal keeps a line for each running job below them.
@@ -27,13 +28,14 @@ type Board struct {
 type job struct {
 	activity string
 	since    time.Time
-	printed  time.Time
+	printing *rate.Limiter
 }
 
 const (
 	redrawInterval = 200 * time.Millisecond
-	// plainInterval keeps a talkative job from flooding a log.
-	plainInterval = time.Second
+	// Past a burst, a job gets a plain line each plainInterval, so that a talkative one cannot flood a log.
+	plainBurst    = 10
+	plainInterval = 5 * time.Second
 	activityChars = 200
 )
 
@@ -55,11 +57,10 @@ func (b *Board) Show(name, activity string) {
 	defer b.mu.Unlock()
 	j, known := b.jobs[name]
 	if !known {
-		j.since = time.Now()
+		j.since, j.printing = time.Now(), rate.NewLimiter(rate.Every(plainInterval), plainBurst)
 	}
 	j.activity = fmt.Sprintf("%.*s", activityChars, Line(fmt.Sprintf("%.*s", 2*activityChars, activity)))
-	if !b.live && time.Since(j.printed) >= plainInterval {
-		j.printed = time.Now()
+	if !b.live && j.printing.Allow() {
 		b.draw(stamped(Line(name) + ": " + j.activity))
 	}
 	if b.jobs[name] = j; !known {

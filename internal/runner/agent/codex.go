@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
@@ -69,8 +70,8 @@ type codexEvent struct {
 	}
 }
 
-// codexRetries is how many errors in a row count as an outage. Codex retries a dead endpoint without end.
-const codexRetries = 3
+// codexRetries is how many errors in a row count as an outage. Codex needs five before it falls back to another transport.
+const codexRetries = 8
 
 type codexEvents struct {
 	said      Reply
@@ -91,7 +92,10 @@ func (e *codexEvents) hear(line string) (activity string, finished bool) {
 		activity = e.item(event)
 	case "error":
 		e.failure, activity = event.Message, event.Message
-		e.retries++
+		// That wait has no end.
+		if e.retries++; strings.Contains(event.Message, "waiting for network") {
+			e.retries = codexRetries
+		}
 	case "turn.failed":
 		e.failure, e.retries = event.Error.Message, codexRetries
 	case "turn.completed":
