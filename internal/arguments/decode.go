@@ -70,7 +70,7 @@ func decode(raw []byte, value reflect.Value, path string) error {
 		value = value.Elem()
 	}
 
-	if custom, ok := value.Addr().Interface().(json.Unmarshaler); ok {
+	if custom, ok := reflect.TypeAssert[json.Unmarshaler](value.Addr()); ok {
 		if err := custom.UnmarshalJSON(raw); err != nil {
 			return invalid(path, "%v", err)
 		}

@@ -74,9 +74,10 @@ func chat(e *exchange) {
 	if !e.read(&request) {
 		return
 	}
-	var all string
+	asksForJSON := false
 	for _, message := range request.Messages {
-		if all += message.Content; message.Role == "user" {
+		asksForJSON = asksForJSON || strings.Contains(strings.ToLower(message.Content), "json")
+		if message.Role == "user" {
 			e.turn.Prompt += message.Content
 		}
 	}
@@ -85,7 +86,7 @@ func chat(e *exchange) {
 		e.refuse(http.StatusNotFound, "The model does not exist")
 	case format == "json_schema":
 		e.refuse(http.StatusBadRequest, "This response_format type is unavailable now")
-	case format == "json_object" && !strings.Contains(strings.ToLower(all), "json"):
+	case format == "json_object" && !asksForJSON:
 		e.refuse(http.StatusBadRequest, "Prompt must contain the word 'json' to use 'response_format' of type 'json_object'")
 	default:
 		step, ok := e.step()

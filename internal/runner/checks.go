@@ -36,7 +36,7 @@ func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Ch
 		if len(m.Config.Setup) == 0 {
 			return nil
 		}
-		result, err := m.Run(ctx, site, "setup", m.Config.Setup)
+		result, err := m.Execute(ctx, site, "setup", m.Config.Setup)
 		if err == nil && !result.Passed {
 			err = SetupFailure{result.Output}
 		}
@@ -47,7 +47,7 @@ func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Ch
 // runChecks judges what is committed, and leaves the checkout as it found it.
 func (h *hold) runChecks(ctx context.Context, checkout *workspace.Checkout) (all, failed []workflow.CheckResult, err error) {
 	for _, name := range h.pack.Stage.Checks {
-		result, err := h.Run(ctx, h.site, "check "+name, h.Config.Check(name))
+		result, err := h.Execute(ctx, h.site, "check "+name, h.Config.Check(name))
 		if err != nil {
 			return nil, nil, errors.Join(err, checkout.Restore())
 		}

@@ -55,7 +55,7 @@ func (m *Machine) record(site Site, kind, prompt string, do func(*launch) string
 func (l *launch) doing(activity string) { l.Screen.Show(l.site.Label, activity) }
 
 func (l *launch) job(job agent.Job) agent.Job {
-	job.Dir, job.Cache, job.Notes = l.site.Dir, l.cache(l.site.Project), l.Run.Dir
+	job.Dir, job.Cache, job.Notes = l.site.Dir, l.cache(l.site.Project), l.Dir
 	job.Start, job.Doing, job.Log = l.start, l.doing, func(line string) { l.Log(l.Redact(line)) }
 	return job
 }
@@ -94,8 +94,8 @@ func (m *Machine) wrap(site Site) []string {
 	return words
 }
 
-// Run runs a command of the config. One that fails or cannot start is a result, and no error.
-func (m *Machine) Run(ctx context.Context, site Site, kind string, command config.Command) (result workflow.CheckResult, err error) {
+// Execute runs a command of the config. One that fails or cannot start is a result, and no error.
+func (m *Machine) Execute(ctx context.Context, site Site, kind string, command config.Command) (result workflow.CheckResult, err error) {
 	dir, err := m.record(site, kind, "", func(l *launch) string {
 		exit, err := l.start(ctx, agent.Program{Command: command, Stdout: l.doing})
 		outcome := exit.String()

@@ -85,12 +85,12 @@ func (b *Board) draw(event string) {
 		return
 	}
 	const eraseLineAbove, wrapOff, wrapOn = "\r\x1b[A\x1b[2K", "\x1b[?7l", "\x1b[?7h"
-	screen := strings.Repeat(eraseLineAbove, b.drawn) + event + wrapOff
+	var jobs strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(b.jobs)) {
 		j := b.jobs[name]
-		screen += fmt.Sprintf("%8s  \x1b[1m%s\x1b[0m  %s\n", time.Since(j.since).Truncate(time.Second), Line(name), j.activity)
+		fmt.Fprintf(&jobs, "%8s  \x1b[1m%s\x1b[0m  %s\n", time.Since(j.since).Truncate(time.Second), Line(name), j.activity)
 	}
-	fmt.Fprint(b.out, screen+wrapOn)
+	fmt.Fprint(b.out, strings.Repeat(eraseLineAbove, b.drawn)+event+wrapOff+jobs.String()+wrapOn)
 	if b.drawn = len(b.jobs); b.drawn > 0 && b.next == nil {
 		b.next = time.AfterFunc(redrawInterval, func() {
 			b.mu.Lock()

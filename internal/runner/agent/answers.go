@@ -119,15 +119,15 @@ func (r *Review) Check() error {
 
 // Text is the review as Markdown.
 func (r *Review) Text() string {
-	text := r.Remarks + "\n"
+	lines := []string{r.Remarks, ""}
 	for _, c := range r.Criteria {
 		finding := "Met"
 		if !c.Met {
 			finding = "**Not met**"
 		}
-		text += fmt.Sprintf("\n- %s: %s — %s", finding, c.Criterion, c.Evidence)
+		lines = append(lines, fmt.Sprintf("- %s: %s — %s", finding, c.Criterion, c.Evidence))
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -55,7 +55,8 @@ func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 func (c chat) request(job Job) openai.ChatCompletionRequest {
 	schema, _ := json.Marshal(job.Schema)
 	request := openai.ChatCompletionRequest{
-		Model: c.Model, MaxTokens: c.MaxTokens,
+		Model:          c.Model,
+		MaxTokens:      c.MaxTokens, //nolint:staticcheck // DeepSeek and Ollama do not know its successor.
 		ResponseFormat: &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject},
 		Messages: []openai.ChatCompletionMessage{
 			{Role: openai.ChatMessageRoleSystem, Content: "Answer with one JSON object that fits this JSON Schema, and nothing else:\n" + string(schema)},

@@ -29,7 +29,7 @@ func TestALogKeepsBothEndsAndExpires(t *testing.T) {
 	require.Len(t, runs, 1)
 	assert.Less(t, len(runs[0].Output), 2<<20+100)
 	for _, kept := range []string{"line 0.", "bytes cut", "line 9999."} {
-		assert.True(t, strings.Contains(runs[0].Output, kept), kept)
+		assert.Contains(t, runs[0].Output, kept)
 	}
 
 	require.NoError(t, os.Chtimes(filepath.Dir(run.Dir), time.Time{}, time.Now().AddDate(0, 0, -31)))
