@@ -78,6 +78,18 @@ func (c *Client) Journal(ctx context.Context, args workflow.JournalArgs) (workfl
 	return call[workflow.JournalResult](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/journal"), &args)
 }
 
+// WholeJournal reads every page.
+func (c *Client) WholeJournal(ctx context.Context, task workflow.TaskRef) (entries []workflow.Entry, err error) {
+	args := workflow.JournalArgs{OnTask: workflow.OnTask{Task: task}, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
+	for {
+		page, err := c.Journal(ctx, args)
+		if entries = append(entries, page.Entries...); err != nil || page.NextCursor == nil {
+			return entries, err
+		}
+		args.Cursor = *page.NextCursor
+	}
+}
+
 // Status reads a task's status document.
 func (c *Client) Status(ctx context.Context, args workflow.StatusArgs) (workflow.Status, error) {
 	return call[workflow.Status](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/status"), &args)
@@ -148,6 +160,21 @@ func (c *Client) Rollback(ctx context.Context, args workflow.RollbackArgs) (work
 // Me describes the credential.
 func (c *Client) Me(ctx context.Context, args workflow.MeArgs) (workflow.Me, error) {
 	return call[workflow.Me](ctx, c, repeatable, http.MethodGet, "/me", &args)
+}
+
+// CreateKey is for an admin.
+func (c *Client) CreateKey(ctx context.Context, args workflow.CreateKeyArgs) (workflow.KeyResult, error) {
+	return call[workflow.KeyResult](ctx, c, onlyOnce, http.MethodPost, "/keys", &args)
+}
+
+// Keys is for an admin.
+func (c *Client) Keys(ctx context.Context, args workflow.ListKeysArgs) (workflow.KeysResult, error) {
+	return call[workflow.KeysResult](ctx, c, repeatable, http.MethodGet, "/keys", &args)
+}
+
+// RevokeKey is for an admin.
+func (c *Client) RevokeKey(ctx context.Context, args workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
+	return call[workflow.KeyResult](ctx, c, onlyOnce, http.MethodDelete, "/keys/"+url.PathEscape(args.Key), &args)
 }
 
 func projectPath(in workflow.InProject) string { return "/projects/" + url.PathEscape(in.Project) }

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -17,31 +16,6 @@ func (h *hold) requireChecks() error {
 		return obstaclef("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", strings.Join(unknown, ", "))
 	}
 	return nil
-}
-
-// SetupFailure carries the output of a setup that failed.
-type SetupFailure struct{ Output string }
-
-func (f SetupFailure) Error() string { return "the setup failed:\n\n" + fence(f.Output) }
-
-// Furnish copies the config's files into a checkout, and runs its setup there once.
-func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Checkout) error {
-	for _, path := range m.Config.Copy {
-		// One config serves many projects, and not each has each file.
-		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return checkout.Prepare(func() error {
-		if len(m.Config.Setup) == 0 {
-			return nil
-		}
-		result, err := m.Execute(ctx, site, "setup", m.Config.Setup)
-		if err == nil && !result.Passed {
-			err = SetupFailure{result.Output}
-		}
-		return err
-	})
 }
 
 // runChecks judges what is committed, and leaves the checkout as it found it.

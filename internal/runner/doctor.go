@@ -91,7 +91,7 @@ func (m *Machine) examineProject(ctx context.Context, project workflow.Project) 
 	if project.Workdir == "" {
 		return "no workdir, so only a chat or dry-run worker can do its stages", nil
 	}
-	repo, err := m.Place().Open(project.Workdir)
+	repo, err := m.Repository(project)
 	if err == nil && m.Config.Push {
 		err = repo.Fetch(ctx)
 	}
@@ -119,6 +119,9 @@ func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
 	commands := map[string]config.Command{"setup": m.Config.Setup}
 	for name, command := range m.Config.Checks {
 		commands["check "+name] = command
+	}
+	for name, build := range m.Config.Builds {
+		commands["build "+name] = build.Command
 	}
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
 		switch command := commands[name]; {

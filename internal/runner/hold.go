@@ -117,7 +117,7 @@ func (h *hold) concede(err error, stopping bool) error {
 	case stopping:
 		return h.release("The runner was stopped. Any work so far is kept.", false)
 	case missetup:
-		h.abort(errors.New(h.Redact(err.Error())))
+		h.abort(err)
 		return h.release(fmt.Sprintf("The runner stopped, because it is not set up right: %v", err), false)
 	case errors.Is(err, errOverBudget):
 		return h.release("The task's token budget is used up. The work so far is kept.", false)

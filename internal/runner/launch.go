@@ -24,6 +24,8 @@ type Site struct {
 	Label string
 	// Dir is a checkout. With none, each program gets an empty directory.
 	Dir string
+	// Kept, if set, is told the directory of each run.
+	Kept func(dir string)
 }
 
 // launch is one run under way.
@@ -38,6 +40,9 @@ func (m *Machine) record(site Site, kind, prompt string, do func(*launch) string
 	run, err := m.State.Runs().Start(runlog.Result{Subject: site.Subject, Kind: kind}, m.Redact(prompt))
 	if err != nil {
 		return "", err
+	}
+	if site.Kept != nil {
+		site.Kept(run.Dir)
 	}
 	if site.Dir == "" {
 		site.Dir = filepath.Join(run.Dir, "empty")
@@ -139,7 +144,7 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, site Site, role config
 		return "answered"
 	})
 	if failure != nil {
-		err = fmt.Errorf("the %s (%s): %w", role.Name, role.Backend, failure)
+		err = redacted{fmt.Errorf("the %s (%s): %w", role.Name, role.Backend, failure), m}
 	}
 	return answer, usage, err
 }

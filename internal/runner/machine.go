@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/ingest"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/runner/secrets"
 	"github.com/batonqueue/baton/internal/runner/workspace"
@@ -68,3 +69,35 @@ func (m *Machine) Say(format string, args ...any) {
 func (m *Machine) Place() workspace.Place {
 	return workspace.Place{Dir: m.State.checkouts(), Roots: m.Config.Roots, Env: m.Env.ForGit()}
 }
+
+// Workdir returns a project's, if it is inside the roots.
+func (m *Machine) Workdir(project workflow.Project) (string, error) {
+	if project.Workdir == "" {
+		return "", fmt.Errorf("the project has no workdir; set one with: baton project update %s --workdir DIR", project.Slug)
+	}
+	return m.Place().Confine(project.Workdir)
+}
+
+// Repository opens a project's.
+func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) {
+	workdir, err := m.Workdir(project)
+	if err != nil {
+		return nil, err
+	}
+	return m.Place().Open(workdir)
+}
+
+// Assignment returns what a person gave for a task.
+func (m *Machine) Assignment(project workflow.Project, task *workflow.Task, journal []workflow.Entry) (ingest.Assignment, error) {
+	return ingest.Of(task, journal, func() (string, error) { return m.Workdir(project) })
+}
+
+// redacted is for an error that quotes a provider, which may quote the key.
+type redacted struct {
+	error
+	by *Machine
+}
+
+func (r redacted) Error() string { return r.by.Redact(r.error.Error()) }
+
+func (r redacted) Unwrap() error { return r.error }

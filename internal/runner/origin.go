@@ -12,10 +12,7 @@ import (
 
 // repository opens the project's, with all that other machines have pushed.
 func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
-	if h.pack.Project.Workdir == "" {
-		return nil, obstaclef("the project has no workdir; set one with: baton project update %s --workdir DIR", h.pack.Project.Slug)
-	}
-	repo, err := h.Place().Open(h.pack.Project.Workdir)
+	repo, err := h.Repository(h.pack.Project)
 	if err == nil && h.Config.Push {
 		err = insist(ctx, repo.Fetch)
 	}
@@ -96,33 +93,23 @@ func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []
 type past struct {
 	// round is that of [workspace.Assignment].
 	round string
-	// failure is why the last run failed, if it did.
-	failure string
+	// LastFailure is why the last run failed, if it did.
+	LastFailure string
 }
 
-func (h *hold) past(ctx context.Context) (p past, err error) {
-	stage, began := h.pack.Stage.ID, h.pack.Task.CreatedAt
-	args := workflow.JournalArgs{OnTask: workflow.OnTask{Task: h.pack.Task.Ref}, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
-	for {
-		page, err := call(ctx, h, h.seat.client.Journal, args)
-		if err != nil {
-			return p, err
+func pastOf(pack *workflow.Package, journal []workflow.Entry) (p past) {
+	began := pack.Task.CreatedAt
+	for _, entry := range journal {
+		switch {
+		case entry.StageID == nil || *entry.StageID != pack.Stage.ID:
+		case entry.Kind == workflow.KindRollback:
+			began, p.LastFailure = entry.CreatedAt, ""
+		case entry.Meta.From == workflow.InProgress && entry.Meta.Failed:
+			p.LastFailure = entry.Body
+		case entry.Meta.From == workflow.InProgress:
+			p.LastFailure = ""
 		}
-		for _, entry := range page.Entries {
-			switch {
-			case entry.StageID == nil || *entry.StageID != stage:
-			case entry.Kind == workflow.KindRollback:
-				began, p.failure = entry.CreatedAt, ""
-			case entry.Meta.From == workflow.InProgress && entry.Meta.Failed:
-				p.failure = entry.Body
-			case entry.Meta.From == workflow.InProgress:
-				p.failure = ""
-			}
-		}
-		if page.NextCursor == nil {
-			p.round = fmt.Sprintf("stage %d since %s", stage, began.UTC().Format(time.RFC3339Nano))
-			return p, nil
-		}
-		args.Cursor = *page.NextCursor
 	}
+	p.round = fmt.Sprintf("stage %d since %s", pack.Stage.ID, began.UTC().Format(time.RFC3339Nano))
+	return p
 }

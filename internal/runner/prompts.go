@@ -3,10 +3,11 @@ package runner
 import (
 	"context"
 	"embed"
-	"regexp"
 	"strings"
-	"text/template"
 
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/ingest"
+	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -15,21 +16,32 @@ import (
 type briefing struct {
 	*workflow.Package
 	Dependencies []*workflow.Task
+	Inputs       ingest.Assignment
+	Builds       map[string]config.Build
+	past
 	// Changes are the stage's so far.
 	Changes workspace.Changes
 	// Checks are those that failed for a worker, and all for a reviewer.
 	Checks []workflow.CheckResult
 
 	// Cache is set for a worker in a checkout, and Commit for a review in one.
-	Cache, Commit           string
-	LastReport, LastFailure string
-	Hidden                  []string
-	seesFiles               bool
+	Cache, Commit string
+	LastReport    string
+	Hidden        []string
+	seesFiles     bool
 }
 
 func (h *hold) newBriefing(ctx context.Context) (*briefing, error) {
-	dependencies, err := h.dependencies(ctx, h.pack.Task)
-	return &briefing{Package: h.pack, Dependencies: dependencies, seesFiles: h.seat.SeesFiles()}, err
+	journal, err := call(ctx, h, h.seat.client.WholeJournal, h.pack.Task.Ref)
+	if err != nil {
+		return nil, err
+	}
+	b := &briefing{Package: h.pack, Builds: h.Config.Builds, past: pastOf(h.pack, journal), seesFiles: h.seat.SeesFiles()}
+	if b.Inputs, err = h.Assignment(h.pack.Project, h.pack.Task, journal); err != nil {
+		return nil, obstacle{err}
+	}
+	b.Dependencies, err = h.dependencies(ctx, h.pack.Task)
+	return b, err
 }
 
 // InCheckout reports an agent that can read the project's files.
@@ -49,30 +61,4 @@ func (b *briefing) Shorten(report string) string {
 //go:embed prompts
 var promptFiles embed.FS
 
-var prompts = template.Must(template.New("").Funcs(template.FuncMap{"fence": fence, "names": names}).ParseFS(promptFiles, "prompts/*"))
-
-func render(name string, data any) string {
-	var text strings.Builder
-	if err := prompts.ExecuteTemplate(&text, name, data); err != nil {
-		panic(err)
-	}
-	return text.String()
-}
-
-var backticks = regexp.MustCompile("`{3,}")
-
-// fence sets off a text so that nothing in it can pass for the prompt's own words.
-func fence(text string) string {
-	marker := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(marker) {
-			marker = run + "`"
-		}
-	}
-	return marker + "\n" + strings.TrimRight(text, "\n") + "\n" + marker
-}
-
-func names(paths []string) string {
-	const room = 16 << 10
-	return fence(workflow.CutMiddle(strings.Join(paths, "\n"), room))
-}
+var prompts = markdown.Parse(promptFiles, "prompts/*")

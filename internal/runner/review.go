@@ -61,7 +61,7 @@ func (h *hold) reviewCommit(ctx context.Context, b *briefing, repo *workspace.Re
 	defer checkout.Close()
 	h.site.Dir, b.Commit = checkout.Dir, commit
 
-	err = h.Furnish(ctx, h.site, checkout)
+	err = h.Furnish(ctx, h.site, checkout, b.Inputs)
 	if _, failed := errors.AsType[SetupFailure](err); failed {
 		return h.sendBack("In a clean checkout of your commit, "+err.Error(), nil)
 	}
@@ -73,7 +73,7 @@ func (h *hold) reviewCommit(ctx context.Context, b *briefing, repo *workspace.Re
 		return err
 	}
 	if len(failed) > 0 {
-		return h.sendBack("Checks fail in a clean checkout of your commit.\n"+render("checks", failed), checks)
+		return h.sendBack("Checks fail in a clean checkout of your commit.\n"+prompts.Render("checks", failed), checks)
 	}
 	b.Checks = checks
 	if b.Hidden, err = checkout.HideInstructions(); err != nil {
@@ -87,7 +87,7 @@ func (h *hold) judge(ctx context.Context, b *briefing, inert bool) error {
 	if b.Changes.Cut && !b.InCheckout() {
 		return errors.New("the diff is too long to show whole, and this reviewer sees nothing else")
 	}
-	job := agent.Job{Prompt: render("review.md", b), Rehearsed: inert && strings.HasPrefix(h.pack.Stage.Report, agent.DryRunLabel)}
+	job := agent.Job{Prompt: prompts.Render("review.md", b), Rehearsed: inert && strings.HasPrefix(h.pack.Stage.Report, agent.DryRunLabel)}
 	review, err := consult(ctx, h, job, func() *agent.Review { return &agent.Review{NeedsCriteria: b.HasCriteria()} })
 	if err != nil {
 		return err

@@ -21,11 +21,6 @@ func (h *hold) work(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	past, err := h.past(ctx)
-	if err != nil {
-		return err
-	}
-	b.LastFailure = past.failure
 
 	var answer *agent.Work
 	var result workflow.DetailedReportArgs
@@ -35,7 +30,7 @@ func (h *hold) work(ctx context.Context) (err error) {
 	case textOnly:
 		answer, err = h.askWorker(ctx, b)
 	default:
-		answer, result, err = h.workInCheckout(ctx, b, past.round)
+		answer, result, err = h.workInCheckout(ctx, b)
 	}
 	if err != nil {
 		return err
@@ -48,11 +43,11 @@ func (h *hold) work(ctx context.Context) (err error) {
 }
 
 func (h *hold) askWorker(ctx context.Context, b *briefing) (*agent.Work, error) {
-	return consult(ctx, h, agent.Job{Prompt: render("work.md", b), Title: h.pack.Stage.Title}, func() *agent.Work { return new(agent.Work) })
+	return consult(ctx, h, agent.Job{Prompt: prompts.Render("work.md", b)}, func() *agent.Work { return new(agent.Work) })
 }
 
 // workInCheckout lets go of the checkout before the claim ends, and has committed the agent's work however it returns.
-func (h *hold) workInCheckout(ctx context.Context, b *briefing, round string) (answer *agent.Work, result workflow.DetailedReportArgs, err error) {
+func (h *hold) workInCheckout(ctx context.Context, b *briefing) (answer *agent.Work, result workflow.DetailedReportArgs, err error) {
 	repo, err := h.repository(ctx)
 	if err != nil {
 		return nil, result, err
@@ -61,13 +56,13 @@ func (h *hold) workInCheckout(ctx context.Context, b *briefing, round string) (a
 	if err != nil {
 		return nil, result, err
 	}
-	checkout, err := repo.Work(ctx, workspace.Assignment{Task: h.pack.Task.Ref, Round: round, Origin: origin, Shared: h.Config.Push})
+	checkout, err := repo.Work(ctx, workspace.Assignment{Task: h.pack.Task.Ref, Round: b.round, Origin: origin, Shared: h.Config.Push})
 	if err != nil {
 		return nil, result, obstacle{err}
 	}
 	defer checkout.Close()
 	h.site.Dir, b.Cache = checkout.Dir, h.cache(h.site.Project)
-	if err := h.Furnish(ctx, h.site, checkout); err != nil {
+	if err := h.Furnish(ctx, h.site, checkout, b.Inputs); err != nil {
 		return nil, result, obstacle{err}
 	}
 	if b.Changes, err = repo.Changes(origin, checkout.Tip); err != nil {

@@ -42,7 +42,7 @@ type Job struct {
 	Readable func(text string) bool
 	// Dir is where the agent works, Cache is where it may also write, and Notes is for files that it has to read.
 	Dir, Cache, Notes string
-	// Title names the work, for a dry run.
+	// Title names the assignment, for a dry run's plan.
 	Title string
 	// Rehearsed is true when the work under review is a dry run's and nothing else.
 	Rehearsed bool

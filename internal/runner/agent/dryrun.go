@@ -30,9 +30,12 @@ func (d dryRun) Ask(_ context.Context, job Job) (Reply, error) {
 }
 
 func (d dryRun) answer(job Job) (Answer, error) {
-	if d.Name == config.Worker {
-		report := fmt.Sprintf("%s No model ran, and nothing was done for %q.", DryRunLabel, job.Title)
-		return &Work{Status: statusDone, Report: report}, leaveMark(job.Dir, report)
+	const nothing = DryRunLabel + " No model ran, and nothing was done."
+	switch d.Name {
+	case config.Worker:
+		return &Work{Status: statusDone, Report: nothing}, leaveMark(job.Dir, nothing)
+	case config.Planner:
+		return rehearsalPlan(job.Title), nil
 	}
 	if !job.Rehearsed {
 		return nil, errors.New("a dry-run reviewer cannot judge real work")
@@ -41,6 +44,15 @@ func (d dryRun) answer(job Job) (Answer, error) {
 		Verdict: verdictAccept, Remarks: DryRunLabel + " No model ran, and the criteria were not judged.",
 		Criteria: []Criterion{{Criterion: "The work is a dry run's", Met: true, Evidence: "Its report says so, and it changes no file but " + DryRunFile}},
 	}, nil
+}
+
+func rehearsalPlan(title string) *Plan {
+	const unread = DryRunLabel + " No model read the assignment."
+	plan := &Plan{Title: DryRunLabel + " " + title, Spec: unread + " This plan is the same for any.", Acceptance: DryRunLabel + " Each stage is reported and reviewed."}
+	for _, step := range []string{"Study the assignment", "Produce the result", "Check the result"} {
+		plan.Stages = append(plan.Stages, PlannedStage{Title: DryRunLabel + " " + step, Brief: unread, Acceptance: DryRunLabel + " It is reported."})
+	}
+	return plan
 }
 
 func leaveMark(dir, line string) error {

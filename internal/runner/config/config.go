@@ -18,6 +18,8 @@ type Config struct {
 	Roots       []string           `json:"roots"`
 	Worker      Role               `json:"worker"`
 	Reviewer    Role               `json:"reviewer"`
+	Planner     Role               `json:"planner"`
+	Builds      map[string]Build   `json:"builds"`
 	Setup       Command            `json:"setup"`
 	Copy        []string           `json:"copy"`
 	Wrap        Command            `json:"wrap"`
@@ -33,13 +35,13 @@ type Config struct {
 // Default has no role and no root.
 func Default() *Config {
 	return &Config{
-		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer},
+		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner},
 		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2,
 	}
 }
 
 // Roles returns every role, whether or not it has a backend.
-func (c *Config) Roles() []*Role { return []*Role{&c.Worker, &c.Reviewer} }
+func (c *Config) Roles() []*Role { return []*Role{&c.Worker, &c.Reviewer, &c.Planner} }
 
 // Read takes relative paths in the file from the directory of path.
 func Read(path string, source io.Reader) (*Config, error) {
@@ -83,6 +85,11 @@ func (c *Config) check() error {
 	for name, command := range c.Checks {
 		if len(command) == 0 {
 			return invalid("checks."+name, "needs a command, such as [go, test, ./...]")
+		}
+	}
+	for name, build := range c.Builds {
+		if err := build.check(name); err != nil {
+			return err
 		}
 	}
 	return nil

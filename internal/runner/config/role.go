@@ -13,6 +13,7 @@ type RoleName string
 const (
 	Worker   RoleName = "worker"
 	Reviewer RoleName = "reviewer"
+	Planner  RoleName = "planner"
 )
 
 // Backend is a kind of agent.

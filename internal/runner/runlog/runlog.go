@@ -39,7 +39,7 @@ type Subject struct {
 // Result is how a run went.
 type Result struct {
 	Subject
-	// Kind is a role, "setup", or "check" and a name.
+	// Kind is a role, "setup", or "check" or "build" and a name.
 	Kind      string    `json:"kind"`
 	Backend   string    `json:"backend,omitempty"`
 	StartedAt time.Time `json:"started_at"`
@@ -63,7 +63,7 @@ type Run struct {
 // Start records a run as unfinished, which it stays if the runner dies.
 func (s Shelf) Start(result Result, prompt string) (*Run, error) {
 	result.StartedAt, result.Outcome = time.Now(), "unfinished"
-	taskDir := filepath.Join(string(s), result.Project, strconv.FormatInt(result.Number, 10))
+	taskDir := s.dirOf(result.Subject)
 	if err := os.MkdirAll(taskDir, 0o700); err != nil {
 		return nil, err
 	}
@@ -133,6 +133,21 @@ func (s Shelf) Of(task workflow.TaskRef) ([]Record, error) {
 
 func (s Subject) isOf(project string, number int64) bool {
 	return project == "" && s.TaskID == number || strings.EqualFold(s.Project, project) && s.Number == number
+}
+
+// Refile gives a finished run to the task that came of it.
+func (s Shelf) Refile(dir string, to Subject) error {
+	record, err := Read(dir)
+	if err != nil {
+		return err
+	}
+	run := Run{Result: record.Result, Dir: dir}
+	run.Subject = to
+	return cmp.Or(run.save(), os.MkdirAll(s.dirOf(to), 0o700), os.Rename(dir, filepath.Join(s.dirOf(to), filepath.Base(dir))))
+}
+
+func (s Shelf) dirOf(subject Subject) string {
+	return filepath.Join(string(s), subject.Project, strconv.FormatInt(subject.Number, 10))
 }
 
 // Prune deletes the runs of tasks that have had none for 30 days.

@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -41,4 +42,21 @@ func (r *Repo) Changes(origin Origin, to string) (changes Changes, err error) {
 		changes.Diff, changes.Cut = fmt.Sprintf("%s\n[… %d bytes cut …]", changes.Diff, rest), true
 	}
 	return changes, command.Wait()
+}
+
+// Touched returns the files of tip that the task added or changed, even after its branch was merged into the base.
+func (r *Repo) Touched(task workflow.TaskRef, base, tip string) ([]string, error) {
+	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
+	own, err := r.Run("rev-list", "--first-parent", "--reverse", "--grep", fmt.Sprintf("^%s: %s ", roundTrailer, task), tip)
+	if err != nil {
+		return nil, err
+	}
+	from, err := r.start(Origin{Base: base}, tip)
+	if oldest, _, _ := strings.Cut(own, "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
+		from, err = oldest+"^", nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", from, tip)
 }

@@ -81,6 +81,16 @@ func (g Git) Reach(ctx context.Context, args ...string) error {
 	return err
 }
 
+// Interact is [Git.Reach] for a person at the terminal, whom git may ask for a password.
+func (g Git) Interact(ctx context.Context, args ...string) error {
+	command := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, g.options, args)...)
+	command.Dir, command.Env, command.WaitDelay = g.Dir, g.Env, time.Second
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(output), err)
+	}
+	return nil
+}
+
 // Commit returns the full id of what name stands for, or "".
 func (g Git) Commit(name string) string {
 	id, _ := g.Run("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")

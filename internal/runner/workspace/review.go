@@ -27,12 +27,18 @@ func (r *Repo) Read(ctx context.Context, task workflow.TaskRef, purpose, commit 
 	return c, nil
 }
 
+// Tracked lists the commit's files, from [Checkout.Top].
+func (c *Checkout) Tracked() ([]string, error) { return c.git().paths("ls-files", "-z") }
+
+// Top is the top of the checkout, which [Checkout.Dir] may be below.
+func (c *Checkout) Top() string { return c.top }
+
 // instructionName matches what agents load as orders: instruction files, and directories of settings, hooks and skills.
 var instructionName = regexp.MustCompile(`(?i)^((agents|claude|gemini)(\.\w+)?\.md|\.(claude|codex|agents|gemini|cursor|cursorrules|mcp\.json))$`)
 
 // HideInstructions deletes them from the checkout, though not from its commit, and returns those that git tracks.
 func (c *Checkout) HideInstructions() ([]string, error) {
-	tracked, err := c.git().paths("ls-files", "-z")
+	tracked, err := c.Tracked()
 	if err != nil {
 		return nil, err
 	}

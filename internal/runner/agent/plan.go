@@ -1,0 +1,36 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Plan is a planner's answer.
+type Plan struct {
+	Title      string         `json:"title"`
+	Spec       string         `json:"spec" doc:"Markdown: what is wanted and why"`
+	Acceptance string         `json:"acceptance" doc:"Markdown list: how to tell that the whole task is done"`
+	Stages     []PlannedStage `json:"stages"`
+}
+
+// PlannedStage is one stage of a [Plan].
+type PlannedStage struct {
+	Title      string   `json:"title"`
+	Brief      string   `json:"brief" doc:"Markdown instructions that stand on their own"`
+	Acceptance string   `json:"acceptance" doc:"Markdown list of criteria that a reviewer can verify"`
+	ReviewMode string   `json:"review_mode" enum:"auto,human"`
+	Checks     []string `json:"checks" doc:"Only names of checks that the prompt offers"`
+}
+
+// Check implements [Answer]. The server judges the rest.
+func (p *Plan) Check() error {
+	if blank(p.Title) || blank(p.Spec) || blank(p.Acceptance) || len(p.Stages) == 0 {
+		return errors.New("the plan needs a title, a spec, acceptance and at least one stage")
+	}
+	for i, stage := range p.Stages {
+		if blank(stage.Title) || blank(stage.Brief) || blank(stage.Acceptance) {
+			return fmt.Errorf("stages[%d] needs a title, a brief and acceptance", i)
+		}
+	}
+	return nil
+}

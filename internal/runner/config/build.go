@@ -1,0 +1,46 @@
+package config
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+
+	"github.com/batonqueue/baton/internal/arguments"
+)
+
+// Build makes files from a task's result.
+type Build struct {
+	Command Command `json:"command"`
+	// IfExists is a pattern. The build is skipped for a result in which nothing matches.
+	IfExists string `json:"if_exists"`
+	// Outputs are patterns for the files to keep. With none, all that the build writes are kept.
+	Outputs []string `json:"outputs"`
+}
+
+// UnmarshalJSON also takes a command alone.
+func (b *Build) UnmarshalJSON(data []byte) error {
+	if !bytes.HasPrefix(data, []byte("{")) {
+		return b.Command.UnmarshalJSON(data)
+	}
+	type fields Build
+	return arguments.Decode(data, (*fields)(b))
+}
+
+// A build's name is also its log's.
+var buildName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+
+func (b Build) check(name string) error {
+	field := "builds." + name
+	if !buildName.MatchString(name) {
+		return invalid(field, "must be named with letters, digits, _, - and .")
+	}
+	if len(b.Command) == 0 {
+		return invalid(field, "needs a command")
+	}
+	for _, pattern := range append([]string{b.IfExists}, b.Outputs...) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return invalid(field, "has %q, which is not a valid pattern", pattern)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/batonqueue/baton/internal/runner/ingest"
+	"github.com/batonqueue/baton/internal/runner/markdown"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+)
+
+// SetupFailure carries the output of a setup that failed.
+type SetupFailure struct{ Output string }
+
+func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown.Fence(f.Output) }
+
+// Furnish copies the task's inputs and the config's files into a checkout, and runs its setup there once.
+func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Checkout, inputs ingest.Assignment) error {
+	if err := CopyInputs(checkout, inputs); err != nil {
+		return err
+	}
+	for _, path := range m.Config.Copy {
+		// One config serves many projects, and not each has each file.
+		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return checkout.Prepare(func() error {
+		if len(m.Config.Setup) == 0 {
+			return nil
+		}
+		result, err := m.Execute(ctx, site, "setup", m.Config.Setup)
+		if err == nil && !result.Passed {
+			err = SetupFailure{result.Output}
+		}
+		return err
+	})
+}
+
+// CopyInputs puts a task's inputs where its prompts say that they are.
+func CopyInputs(checkout *workspace.Checkout, inputs ingest.Assignment) error {
+	for _, bundle := range inputs.Bundles {
+		if err := checkout.Copy(bundle.Dir(), ingest.CheckoutDir); err != nil {
+			return err
+		}
+	}
+	return nil
+}

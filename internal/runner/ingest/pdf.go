@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	maxPDFBytes = 100 << 20
+	pdfTimeout  = 2 * time.Minute
+	// endMarkerWithin is how far from a whole PDF's end its last marker can be.
+	endMarkerWithin = 2 << 10
+)
+
+// pdfReader starts PDFium only for the first PDF, since that takes seconds.
+type pdfReader struct {
+	warn   func(string)
+	pool   pdfium.Pool
+	engine pdfium.Pdfium
+}
+
+func (r *pdfReader) start() (err error) {
+	if r.engine != nil {
+		return nil
+	}
+	// With no file system of its own, it would be given the machine's.
+	r.pool, err = webassembly.Init(webassembly.Config{
+		MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfigInterpreter().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).WithCloseOnContextDone(true),
+	})
+	if err == nil {
+		r.engine, err = r.pool.GetInstance(pdfTimeout)
+	}
+	return err
+}
+
+func (r *pdfReader) close() {
+	if r.pool != nil {
+		_ = r.pool.Close()
+	}
+}
+
+// read stops at the first page that takes the text past room.
+func (r *pdfReader) read(ctx context.Context, file File, room int) (string, error) {
+	if file.Bytes > maxPDFBytes {
+		return "", refuse(file.source, "is larger than %d MiB; to keep it unread, put it in a folder and pass the folder", maxPDFBytes>>20)
+	}
+	content, err := os.ReadFile(file.source)
+	if err != nil {
+		return "", err
+	}
+	// PDFium would make what it can of half a download, and say nothing.
+	if !bytes.Contains(content[max(0, len(content)-endMarkerWithin):], []byte("%%EOF")) {
+		return "", refuse(file.source, "is damaged or is no PDF: its end is missing")
+	}
+	if err := r.start(); err != nil {
+		return "", fmt.Errorf("start the PDF reader: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, pdfTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { _ = r.engine.Kill() })()
+
+	pages, err := r.pages(content, room)
+	switch {
+	case ctx.Err() != nil:
+		return "", refuse(file.source, "was not read: %v", context.Cause(ctx))
+	case errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity):
+		return "", refuse(file.source, "is encrypted; save a copy with no password")
+	case err != nil:
+		return "", refuse(file.source, "is damaged: %v", err)
+	}
+	return r.join(file.source, pages)
+}
+
+func (r *pdfReader) pages(content []byte, room int) (pages []string, err error) {
+	opened, err := r.engine.OpenDocument(&requests.OpenDocument{File: &content})
+	if err != nil {
+		return nil, err
+	}
+	count, err := r.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < count.PageCount && room >= 0; i++ {
+		text, err := r.text(requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
+		if err != nil {
+			return nil, fmt.Errorf("page %d: %w", i+1, err)
+		}
+		pages = append(pages, tidy(text))
+		room -= len(pages[i])
+	}
+	_, err = r.engine.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: opened.Document})
+	return pages, err
+}
+
+func (r *pdfReader) text(page requests.Page) (string, error) {
+	flat, err := r.engine.GetPageText(&requests.GetPageText{Page: page})
+	if err != nil {
+		return "", err
+	}
+	if !strings.ContainsAny(flat.Text, looseAccents) {
+		return flat.Text, nil
+	}
+	placed, err := r.engine.GetPageTextStructured(&requests.GetPageTextStructured{Page: page, Mode: requests.GetPageTextStructuredModeChars})
+	if err != nil {
+		return "", err
+	}
+	return attachAccents(placed.Chars), nil
+}
+
+func (r *pdfReader) join(path string, pages []string) (string, error) {
+	var text strings.Builder
+	var blank []string
+	for i, page := range pages {
+		if !strings.ContainsFunc(page, unicode.IsLetter) && len(page) < len("- 1000 -") {
+			blank, page = append(blank, fmt.Sprint(i+1)), "[This page has no text. It may be a picture.]"
+		}
+		fmt.Fprintf(&text, "[Page %d]\n%s\n\n", i+1, page)
+	}
+	const tolerated = 0.1
+	all := strings.Join(pages, "")
+	unreadable := strings.Count(all, "\uFFFD")
+	switch {
+	case float64(unreadable) > tolerated*float64(len([]rune(all))):
+		return "", refuse(path, "has fonts that do not say which letters they draw, so its text would be garbage; run OCR on it")
+	case len(blank) == len(pages):
+		return "", refuse(path, "has no text, only images or blank pages; run OCR on it, with ocrmypdf for example")
+	}
+	if len(blank) > 0 {
+		r.warn(fmt.Sprintf("%s has no text on page %s; what is pictured there was not read", path, workflow.Excerpt(strings.Join(blank, ", "), workflow.MaxTitleChars)))
+	}
+	if unreadable > 0 {
+		r.warn(fmt.Sprintf("%s has %d symbols that could not be read, and stand as \uFFFD", path, unreadable))
+	}
+	return text.String(), nil
+}
