@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run test test-browser test-agents conformance lint generate check-generated
+.PHONY: help build run demo test test-browser test-agents conformance lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -14,6 +14,10 @@ build: ## Build bin/baton
 run: build ## Build and start the server; ARGS adds flags
 	@$(if $(BATON_DATABASE_URL)$(findstring --database-url,$(ARGS)),,.ci/ensure postgres)
 	@exec bin/baton serve $(ARGS)
+
+demo: build ## Watch scripted agents work a task, and accept its last stage yourself
+	@.ci/ensure postgres
+	@exec bin/baton demo
 
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres

@@ -50,6 +50,9 @@ func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user Telegra
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
 		purpose, account, err := tx.UseLink(hash(secret), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; get a new one in Baton's panel"))
 		to, inviter = Invitation(purpose), account.Actor(workflow.ByTelegram, "")
+		if err == nil && to != InviteAccount && to != InviteChat {
+			return workflow.Refuse(workflow.NotFound, "this is no link for Telegram")
+		}
 		if err == nil && to == InviteAccount && user.InPrivate {
 			tx.LinkTelegram(account, user.ID, workflow.Clean(user.Name))
 		}

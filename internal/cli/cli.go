@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,10 +27,14 @@ const (
 
 // Main runs the command that the process was started with, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
+	// A second signal ends the process at once, unless it is only the first one arriving by another route.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	root := newRoot()
 	root.SetOut(terminal.Writer{To: os.Stdout})
@@ -72,10 +77,11 @@ func newRoot() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	section("start", "With no set-up:", demoCommand(), runCommand())
 	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand())
 	section("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
-	section("runner", "Running agents:", workCommand(), logsCommand(), doctorCommand(), secretCommands())
+	section("runner", "Running agents:", planCommand(), workCommand(), reportCommand(), syncCommand(), logsCommand(), doctorCommand(), secretCommands())
 	return root
 }
 

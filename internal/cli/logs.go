@@ -32,6 +32,7 @@ func logsCommand() *cobra.Command {
 		return show(command, runsResult{runs}, func(p *page, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
 	})
 	settings(command, setup.defineState)
+	command.Flags().StringVar(&setup.runDir, "dir", "", "the `directory` of a baton run, instead of --state-dir")
 	command.Flags().IntVar(&number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")
 	return command
 }

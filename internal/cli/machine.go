@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/joho/godotenv"
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/localdb"
 	"github.com/batonqueue/baton/internal/login"
+	"github.com/batonqueue/baton/internal/oneshot"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
@@ -22,12 +25,28 @@ import (
 )
 
 // machineFlags say how a command that starts programs is set up.
-type machineFlags struct{ config, envFile, stateDir string }
+type machineFlags struct{ config, envFile, stateDir, runDir string }
 
 func (f *machineFlags) define(flags *pflag.FlagSet) {
+	f.defineFiles(flags)
+	f.defineState(flags)
+}
+
+func (f *machineFlags) defineFiles(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "the runner's `file` (default ~/.config/baton/runner.yaml)")
 	flags.StringVar(&f.envFile, "env-file", "", "`file` of NAME=value lines, for variables that are not set")
-	f.defineState(flags)
+}
+
+func (f *machineFlags) defineRunDir(command *cobra.Command) {
+	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of a baton run, whose task and server are then used")
+}
+
+// record is empty unless --dir names a directory that baton run has planned in.
+func (f *machineFlags) record() (oneshot.Record, error) {
+	if f.runDir == "" {
+		return oneshot.Record{}, nil
+	}
+	return f.dir().Record()
 }
 
 func (f *machineFlags) defineState(flags *pflag.FlagSet) {
@@ -49,6 +68,9 @@ func secretStore() secrets.Store {
 }
 
 func (f *machineFlags) state() runner.State {
+	if f.runDir != "" {
+		return f.dir().State()
+	}
 	dir, _ := filepath.Abs(cmp.Or(f.stateDir, defaultStateDir()))
 	return runner.State(dir)
 }
@@ -74,10 +96,25 @@ func (f *machineFlags) machine(command *cobra.Command) (*runner.Machine, error) 
 	return f.machineWith(command, c)
 }
 
+// machineOrDefault is for a command that starts no agent. With no config, it takes the project's workdir on trust.
+func (f *machineFlags) machineOrDefault(command *cobra.Command) (*runner.Machine, error) {
+	if _, err := os.Stat(f.configPath()); err == nil || f.config != "" {
+		return f.machine(command)
+	}
+	c := config.Default()
+	c.Roots = []string{"/"}
+	return f.machineWith(command, c)
+}
+
 func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*runner.Machine, error) {
 	if err := cmp.Or(process.Conceal(), f.loadEnvFile(command)); err != nil {
 		return nil, err
 	}
+	if f.runDir != "" {
+		c.Roots = append(c.Roots, string(f.dir()))
+	}
+	// Ctrl-C also ends a program that reads our output, and the work still has to be saved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return &runner.Machine{
 		Config: c, Env: config.ParseEnvironment(os.Environ()), Secrets: secretStore(), State: f.state(), Screen: terminal.NewBoard(os.Stderr),
 	}, nil

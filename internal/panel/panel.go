@@ -19,6 +19,8 @@ import (
 const (
 	// SetupPath creates the first admin, with the query parameter token.
 	SetupPath = "/setup"
+	// EntryPath signs in with a one-time token, and goes on to next.
+	EntryPath = "/enter"
 
 	// contentPolicy leaves out form-action, which Chrome also applies to the redirect after a form.
 	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -53,6 +55,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Couri
 	}))
 	router.Get("/login", p.open(signInPage))
 	router.With(limit).Post("/login", p.open(form(signIn, signInPage)))
+	router.With(limit).Get(EntryPath, p.open(enter))
 	router.Get(SetupPath, p.open(setupPage))
 	router.With(limit).Post(SetupPath, p.open(form(setUp, setupPage)))
 	p.mountPages(router)

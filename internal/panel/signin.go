@@ -83,6 +83,17 @@ func (v *visit) startSignIn(email, password string) error {
 	return err
 }
 
+// enter lets a browser that is signed in use a spent link again.
+func enter(v *visit) error {
+	secret, err := v.auth.Enter(v.ctx, v.r.FormValue("token"), v.r.UserAgent())
+	if err == nil {
+		http.SetCookie(v.w, v.cookie(secret, int(auth.SignInLifetime.Seconds())))
+	} else if len(v.r.CookiesNamed(v.cookie("", 0).Name)) > 0 {
+		err = nil
+	}
+	return v.then(v.next(), err)
+}
+
 func signOut(v *visit) error {
 	if err := v.auth.EndOwnCredential(v.ctx, v.actor, v.actor.Credential); err != nil {
 		return err

@@ -114,3 +114,34 @@ func TestPushSharesBranchesBetweenMachines(t *testing.T) {
 	assert.Equal(t, []string{"README.md", "a1", "a3", "b2"}, remote.Files(branch))
 	assert.Contains(t, remote.Files(remote.Git("for-each-ref", "--count=1", "--sort=-committerdate", "--format=%(objectname)", "refs/baton/abandoned")), "b1")
 }
+
+func TestACancelledLastStageLeavesTheBranchAtItsCheckpoint(t *testing.T) {
+	r := newRig(t, `touch "call$CALL"; if [ "$CALL" = 2 ]; then echo '{"status": "question", "question": "Really?"}'; else done_; fi`, "accept")
+	task := r.Task(TwoStages)
+	r.run()
+	Do(r.World, r.Queue.CancelStage, r.Person, `{"stage": %d}`, r.stage(task, 2).ID)
+	r.run()
+	assert.Equal(t, []string{"README.md", "call1"}, r.repo.Files(branch))
+	assert.NotEmpty(t, r.repo.Git("for-each-ref", "refs/baton/abandoned"))
+}
+
+func TestAPersonCanAmendTheBranchBetweenClaims(t *testing.T) {
+	r := newRig(t, `touch "call$CALL"; done_`, "accept")
+	task := r.Task(`"stages": [{"title": "a", "review_mode": "human"}, {"title": "b"}]`)
+	r.run()
+	r.repo.Git("switch", "--quiet", branch)
+	r.repo.Commit("fix", "")
+	r.repo.Git("switch", "--quiet", "main")
+	Do(r.World, r.Queue.Accept, r.Person, `{"stage": %d, "attempt": 1}`, r.stage(task, 1).ID)
+	r.run()
+	assert.Equal(t, []string{"README.md", "call1", "call2", "fix"}, r.repo.Files(branch))
+}
+
+func TestABranchThatIsMergedEarlyIsStillReviewedWhole(t *testing.T) {
+	r := newRig(t, "touch made; done_", "")
+	task := r.Task(OneStage)
+	r.run()
+	r.repo.Git("merge", "--quiet", branch)
+	r.machine("", "sees b/made && accept").run()
+	r.requireDone(task)
+}

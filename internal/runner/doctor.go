@@ -1,19 +1,15 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -126,7 +122,7 @@ func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
 		switch command := commands[name]; {
 		case len(command) == 0:
-		case strings.Contains(command[0], "/") && !filepath.IsAbs(command[0]):
+		case command.InCheckout():
 			d.Note(name, command[0]+" belongs to the checkout, and was not tried", nil)
 		default:
 			detail, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (string, error) {
@@ -136,54 +132,3 @@ func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
 		}
 	}
 }
-
-// probe runs try as an agent would be run, in an empty directory.
-func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
-	const patience = 20 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	scratch, err := os.MkdirTemp(string(m.State), "probe-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(scratch)
-	unseen := *m
-	unseen.State, unseen.Screen = State(scratch), blankScreen{}
-	_, unrecorded := unseen.record(Site{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(l *launch) string {
-		detail, err = try(ctx, l.job(agent.Job{}))
-		return ""
-	})
-	return detail, cmp.Or(err, unrecorded)
-}
-
-func (m *Machine) succeeds(ctx context.Context, command ...string) error {
-	_, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (complaint string, err error) {
-		exit, err := job.Start(ctx, agent.Program{Command: command, Stderr: func(line string) { complaint = line }})
-		if err == nil && !exit.OK() {
-			err = fmt.Errorf("it %s: %s", exit, complaint)
-		}
-		return "", err
-	})
-	return err
-}
-
-// Exposed returns a warning for each of the paths that an agent can read, inside the wrap if there is one.
-// paths says what each holds.
-func (m *Machine) Exposed(ctx context.Context, paths map[string]string) []string {
-	warnings := []string{}
-	if m.Equip() != nil || !slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) && len(m.Config.Checks) == 0 {
-		return warnings
-	}
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		if _, err := os.Stat(path); err == nil && m.succeeds(ctx, "test", "-r", path, "-a", "-s", path) == nil {
-			warnings = append(warnings, fmt.Sprintf("Agents can read %s, which is %s. A wrap in the config can hide it: see docs/runner.md.", path, paths[path]))
-		}
-	}
-	return warnings
-}
-
-type blankScreen struct{}
-
-func (blankScreen) Say(string)          {}
-func (blankScreen) Show(string, string) {}
-func (blankScreen) Hide(string)         {}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -40,7 +41,7 @@ func TestTheNextRunStartsWithWhatAFailedOneLeft(t *testing.T) {
 }
 
 func TestAWorkerThatAlwaysFailsReachesAPerson(t *testing.T) {
-	r := newRig(t, "echo chatter", "accept")
+	r := newRig(t, "echo ImportError: rate_limit is overloaded | tee /dev/stderr", "accept")
 	task := r.Task(OneStage)
 	r.run()
 	assert.Contains(t, r.question(task), "failed 3 times")
@@ -132,4 +133,27 @@ func TestAServerOutageAndLostRepliesCostNothing(t *testing.T) {
 	wait()
 	r.requireDone(task)
 	assert.Equal(t, []int{1, 1, 1}, []int{r.calls("worker"), r.calls("reviewer"), r.Entries(workflow.KindClaim)})
+}
+
+func TestAnAgentThatFailsOnEveryTaskStopsTheRunner(t *testing.T) {
+	r := newRig(t, "exit 2", "")
+	r.Configure(`"max_attempts": 1`)
+	for range 10 {
+		r.Task(OneStage)
+	}
+	assert.ErrorContains(t, r.try(t.Context()), "failed on 5 tasks in a row")
+	assert.Equal(t, 4, r.Entries(workflow.KindBlock))
+}
+
+func TestAServerRestartLongerThanTheLeaseCostsNothing(t *testing.T) {
+	r := newRig(t, `touch "$RIG/started"; until [ -e "$RIG/back" ]; do sleep 0.05; done; sleep 5; done_`, "")
+	task := r.Task(OneStage)
+	_, wait := r.start()
+	r.Stop()
+	r.Exec("UPDATE tasks SET lease_expires_at = now() - interval '1 hour'")
+	restarted := r.Replica(func(c *server.Config) { c.Listen = r.Addr() })
+	WriteFiles(t, r.dir, "back", "")
+	wait()
+	assert.Equal(t, workflow.TaskReview, restarted.Get(task).Status)
+	assert.Zero(t, r.Entries(workflow.KindExpire))
 }

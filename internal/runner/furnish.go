@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/batonqueue/baton/internal/runner/ingest"
 	"github.com/batonqueue/baton/internal/runner/markdown"
@@ -25,6 +26,7 @@ func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Ch
 		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+		m.redactor.learnFrom(filepath.Join(checkout.Dir, path))
 	}
 	return checkout.Prepare(func() error {
 		if len(m.Config.Setup) == 0 {

@@ -138,6 +138,9 @@ func consult[A agent.Answer](ctx context.Context, h *hold, job agent.Job, blank 
 			if err == nil {
 				h.seat.provider.end()
 			}
+			if ctx.Err() == nil && h.seat.broken(h.pack.Task.ID, err != nil) {
+				err = &agent.SetupError{Cause: fmt.Sprintf("its agent has failed on %d tasks in a row, the last time with: %v", brokenAfter, err)}
+			}
 			return answer, err
 		}
 		if since.IsZero() {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -137,7 +138,8 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, site Site, role config
 		if reply, failure = agent.New(role).Ask(limited, l.job(job)); failure == nil {
 			failure = agent.Read(m.Redact(reply.Answer), answer)
 		}
-		usage = reply.Usage.Bounded()
+		// An agent that was stopped may not have said its last word.
+		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
 		if l.Backend, l.Usage = string(role.Backend), usage; failure != nil {
 			return failure.Error()
 		}

@@ -2,10 +2,10 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/ingest"
@@ -40,12 +40,13 @@ type Machine struct {
 	State   State
 	Screen  Screen
 
-	redactor *strings.Replacer
+	redactor *redactor
 }
 
 // Equip makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
 func (m *Machine) Equip(roles ...*config.Role) error {
-	defer func() { m.redactor = m.Env.Redactor(m.Config) }()
+	m.redactor = cmp.Or(m.redactor, new(redactor))
+	defer func() { m.redactor.learn(m.Env.Secrets(m.Config)) }()
 	for _, role := range roles {
 		if role.Backend == "" {
 			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.backend to %s", role.Name, config.Backends)
@@ -56,9 +57,6 @@ func (m *Machine) Equip(roles ...*config.Role) error {
 	}
 	return os.MkdirAll(string(m.State), 0o700)
 }
-
-// Redact replaces the secrets that the machine knows of.
-func (m *Machine) Redact(text string) string { return m.redactor.Replace(text) }
 
 // Say shows an event.
 func (m *Machine) Say(format string, args ...any) {
@@ -91,13 +89,3 @@ func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) 
 func (m *Machine) Assignment(project workflow.Project, task *workflow.Task, journal []workflow.Entry) (ingest.Assignment, error) {
 	return ingest.Of(task, journal, func() (string, error) { return m.Workdir(project) })
 }
-
-// redacted is for an error that quotes a provider, which may quote the key.
-type redacted struct {
-	error
-	by *Machine
-}
-
-func (r redacted) Error() string { return r.by.Redact(r.error.Error()) }
-
-func (r redacted) Unwrap() error { return r.error }

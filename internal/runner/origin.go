@@ -55,7 +55,7 @@ func LastCommit(task *workflow.Task) string {
 
 // origin says what the stage builds on. dependencies are the task's own.
 func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (origin workspace.Origin, err error) {
-	origin.Base = h.pack.Task.Branch
+	origin.Task, origin.Base = h.pack.Task.Ref, h.pack.Task.Branch
 	for _, accepted := range slices.Backward(h.pack.Accepted) {
 		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
 			if origin.Checkpoint, err = repo.Require(commit); err != nil {

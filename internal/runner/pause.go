@@ -21,7 +21,7 @@ type pause struct {
 func (p *pause) sitOut(ctx context.Context, cause error) error {
 	p.mu.Lock()
 	if p.step == 0 {
-		p.say("Paused until %s is back, at no cost in attempts: %v", p.what, cause)
+		p.say("Paused until %s is back: %v", p.what, cause)
 	}
 	if time.Now().After(p.until) {
 		p.step = min(max(2*p.step, p.first), p.longest)

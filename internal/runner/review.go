@@ -14,7 +14,7 @@ import (
 
 // review ends the reservation with a verdict, or returns why it could not.
 func (h *hold) review(ctx context.Context) error {
-	if err := h.requireChecks(); err != nil {
+	if err := h.requireChecks(ctx); err != nil {
 		return err
 	}
 	b, err := h.newBriefing(ctx)

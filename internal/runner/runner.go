@@ -103,8 +103,13 @@ func persist[R any](ctx context.Context, r *runner, call func(context.Context) (
 
 func (r *runner) dispatch(ctx context.Context) {
 	var jobs sync.WaitGroup
-	defer jobs.Wait()
 	var running atomic.Int64
+	defer func() {
+		if running.Load() > 0 {
+			r.Say("Stopping the agents and saving their work.")
+		}
+		jobs.Wait()
+	}()
 	ended := make(chan struct{}, 1)
 	var pruned time.Time
 	for ctx.Err() == nil {
@@ -185,13 +190,19 @@ func (r *runner) quiet(ctx context.Context) bool {
 
 // prune asks the server, since a person or another machine may have finished a task.
 func (r *runner) prune(ctx context.Context) {
-	finished := func(task workflow.TaskRef) bool {
-		return slices.ContainsFunc(r.seats, func(s *seat) bool {
-			status, err := s.client.Status(ctx, workflow.StatusArgs{OnTask: workflow.OnTask{Task: task}})
-			return err == nil && status.Status.Closed()
-		})
+	closed := func(task workflow.TaskRef) (string, bool) {
+		for _, s := range r.seats {
+			read, err := s.client.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task}})
+			if err == nil && read.Task.Status == workflow.TaskDone {
+				return LastCommit(read.Task), true
+			}
+			if err == nil {
+				return "", read.Task.Status.Closed()
+			}
+		}
+		return "", false
 	}
-	if err := errors.Join(r.Place().Prune(finished), r.State.Runs().Prune()); err != nil {
+	if err := errors.Join(r.Place().Prune(closed), r.State.Runs().Prune()); err != nil {
 		r.Say("Cannot clear up: %v", err)
 	}
 }

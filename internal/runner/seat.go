@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/client"
@@ -22,6 +23,26 @@ type seat struct {
 	// agent is the name in the journal.
 	agent    string
 	provider *pause
+
+	mu sync.Mutex
+	// failing holds the tasks that the agent has failed on since its last answer.
+	failing map[int64]bool
+}
+
+// brokenAfter is how many tasks in a row an agent may fail on before it is the agent that is at fault.
+const brokenAfter = 5
+
+// broken notes how a run for a task went.
+func (s *seat) broken(task int64, failed bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.failing == nil || !failed {
+		s.failing = map[int64]bool{}
+	}
+	if failed {
+		s.failing[task] = true
+	}
+	return len(s.failing) >= brokenAfter
 }
 
 // seats has the reviewer first: finishing work comes before starting more.

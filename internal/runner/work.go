@@ -14,7 +14,7 @@ import (
 
 // work ends the claim with a report or a question, or returns why it could not.
 func (h *hold) work(ctx context.Context) (err error) {
-	if err := h.requireChecks(); err != nil {
+	if err := h.requireChecks(ctx); err != nil {
 		return err
 	}
 	b, err := h.newBriefing(ctx)
@@ -56,11 +56,14 @@ func (h *hold) workInCheckout(ctx context.Context, b *briefing) (answer *agent.W
 	if err != nil {
 		return nil, result, err
 	}
-	checkout, err := repo.Work(ctx, workspace.Assignment{Task: h.pack.Task.Ref, Round: b.round, Origin: origin, Shared: h.Config.Push})
+	checkout, err := repo.Work(ctx, workspace.Assignment{Round: b.round, Origin: origin, Shared: h.Config.Push})
 	if err != nil {
 		return nil, result, obstacle{err}
 	}
 	defer checkout.Close()
+	for _, ref := range checkout.Dropped {
+		h.say("leaves commits behind that no longer count; they stay under %s", ref)
+	}
 	h.site.Dir, b.Cache = checkout.Dir, h.cache(h.site.Project)
 	if err := h.Furnish(ctx, h.site, checkout, b.Inputs); err != nil {
 		return nil, result, obstacle{err}
@@ -73,8 +76,12 @@ func (h *hold) workInCheckout(ctx context.Context, b *briefing) (answer *agent.W
 	if err = errors.Join(err, h.share(checkout)); err != nil {
 		return nil, result, err
 	}
-	if unsaved := checkout.Unsaved(); len(unsaved) > 0 {
-		answer.Report += "\n\nThe runner could not commit these, which are git repositories of their own: " + strings.Join(unsaved, ", ")
+	unsaved, err := checkout.Unsaved()
+	if err != nil {
+		return nil, result, err
+	}
+	if len(unsaved) > 0 {
+		answer.Report += "\n\nThe runner cannot commit changes inside submodules or other repositories. These stay in its checkout alone: " + strings.Join(unsaved, ", ")
 	}
 	changes, err := repo.Changes(origin, checkout.Tip)
 	result.ResultRef, result.Diff = checkout.Branch+"@"+checkout.Tip, changes.Diff

@@ -57,7 +57,8 @@ func TestATaskGoesThroughAFailingCheckAReworkAndAQuestion(t *testing.T) {
 
 func TestWhatNoAgentCanMendIsAskedBeforeAnyRuns(t *testing.T) {
 	for cause, arrange := range map[string]func(*rig){
-		"no check named Test": func(r *rig) { r.configure() },
+		"no check named Test":  func(r *rig) { r.configure() },
+		"needs no-such-tester": func(r *rig) { r.configure("checks: {test: [no-such-tester]}") },
 		"registry is down": func(r *rig) {
 			r.configure("checks: {test: [true]}", "setup: [sh, -c, 'echo registry is down; exit 1']")
 		},
@@ -167,4 +168,25 @@ func TestARoleWithNoBackendOrScopeIsRefused(t *testing.T) {
 	r.env["BATON_REVIEWER_KEY"] = r.Manager.Secret
 	assert.ErrorContains(t, r.try(t.Context()), "BATON_REVIEWER_KEY: forbidden: the key manager lacks the scope tasks:review")
 	assert.Zero(t, r.Entries(workflow.KindClaim))
+}
+
+func TestAWorkersFilesCountWhereverTheyAre(t *testing.T) {
+	r := newRig(t, "echo new > config/new; echo v2 > lock; echo edit >> lib/README.md; done_", "accept",
+		"copy: [config]", "setup: [sh, -c, 'test -e lock || echo v1 > lock; git -c protocol.file.allow=always submodule update --init']")
+	r.repo.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", NewRepo(t).Dir, "lib")
+	r.repo.Commit()
+	WriteFiles(t, r.repo.Dir, "config/local", "")
+	task := r.Task(OneStage)
+	r.run()
+	assert.Equal(t, []string{".gitmodules", "README.md", "config/new", "lib", "lock"}, r.repo.Files(branch))
+	assert.Contains(t, r.stage(task, 1).Report, "alone: lib/")
+	assert.Equal(t, 1, r.repo.Worktrees())
+}
+
+func TestTheSecretsOfACopiedFileReachNoRecord(t *testing.T) {
+	r := newRig(t, "done_", "", "copy: [.env]", "checks: {test: [cat, .env]}")
+	WriteFiles(t, r.repo.Dir, ".env", "PAY_KEY=pay_123456\r\nDB=postgres://u:pass-123456@db\r\n")
+	task := r.Task(checkedStage)
+	r.run()
+	assert.Equal(t, "PAY_KEY=[secret]\nDB=postgres://u:[secret]@db\n", r.stage(task, 1).CheckResults[0].Output)
 }

@@ -3,10 +3,28 @@ package service
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
+
+// comeback is the time that holders get to renew their leases after an outage, which was not their fault.
+const comeback = 3 * time.Second
+
+func (s *Service) watchLeases(ctx context.Context) {
+	wasAway := true
+	Every(ctx, pollInterval, s.log, "end lapsed claims", func(ctx context.Context) error {
+		if wasAway {
+			if err := s.Ping(ctx); err != nil || !Sleep(ctx, comeback) {
+				return err
+			}
+		}
+		err := s.EndLapsedClaims(ctx)
+		wasAway = err != nil
+		return err
+	})
+}
 
 // EndLapsedClaims ends the claims whose lease has run out or whose credential has ended. Each is
 // judged again under its task's lock, so a report or heartbeat that came in between stands.

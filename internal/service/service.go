@@ -53,7 +53,7 @@ func (s *Service) Run(ctx context.Context) {
 	group.Go(func() { s.announceNews(ctx) })
 	group.Go(func() { Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
 	group.Go(func() { Every(ctx, pollInterval, s.log, "poll", s.poll) })
-	group.Go(func() { Every(ctx, pollInterval, s.log, "end lapsed claims", s.EndLapsedClaims) })
+	group.Go(func() { s.watchLeases(ctx) })
 	group.Wait()
 }
 

@@ -86,12 +86,17 @@ func (b *Board) draw(event string) {
 	}
 	const eraseLineAbove, wrapOff, wrapOn = "\r\x1b[A\x1b[2K", "\x1b[?7l", "\x1b[?7h"
 	var jobs strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(b.jobs)) {
+	// A line that has scrolled away cannot be erased.
+	names := slices.Sorted(maps.Keys(b.jobs))
+	if _, height, _ := term.GetSize(int(b.out.Fd())); height > 1 {
+		names = names[:min(len(names), height-1)]
+	}
+	for _, name := range names {
 		j := b.jobs[name]
 		fmt.Fprintf(&jobs, "%8s  \x1b[1m%s\x1b[0m  %s\n", time.Since(j.since).Truncate(time.Second), Line(name), j.activity)
 	}
 	fmt.Fprint(b.out, strings.Repeat(eraseLineAbove, b.drawn)+event+wrapOff+jobs.String()+wrapOn)
-	if b.drawn = len(b.jobs); b.drawn > 0 && b.next == nil {
+	if b.drawn = len(names); b.drawn > 0 && b.next == nil {
 		b.next = time.AfterFunc(redrawInterval, func() {
 			b.mu.Lock()
 			defer b.mu.Unlock()

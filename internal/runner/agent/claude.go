@@ -117,3 +117,5 @@ func (e *claudeEvents) reply(process.Result) (reply Reply, err error) {
 	}
 	return reply, err
 }
+
+func (*claudeEvents) wary() bool { return false }

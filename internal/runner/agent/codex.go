@@ -127,3 +127,5 @@ func (e *codexEvents) reply(process.Result) (Reply, error) {
 		return e.said, errSilent
 	}
 }
+
+func (*codexEvents) wary() bool { return false }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/runner/config"
@@ -14,6 +15,8 @@ import (
 
 // exitTryLater is EX_TEMPFAIL.
 const exitTryLater = 75
+
+var scriptName = regexp.MustCompile(`^[^\s=]+\.(sh|py|m?js|ts|rb|pl)$`)
 
 // command is any program that reads a prompt and prints its answer last.
 type command struct{ config.Role }
@@ -27,10 +30,18 @@ func (c command) program() Program {
 }
 
 func (c command) Ask(ctx context.Context, job Job) (Reply, error) {
-	return converse(ctx, job, c.program(), &lastLine{readable: job.Readable})
+	return converse(ctx, job, c.program(), &lastLine{readable: job.Readable, judges: c.Name == config.Reviewer})
 }
 
 func (c command) Probe(ctx context.Context, job Job) (string, error) {
+	for _, word := range c.Command[1:] {
+		if !scriptName.MatchString(word) {
+			continue
+		}
+		if exit, err := job.Start(ctx, Program{Command: []string{"test", "-r", word}}); err == nil && !exit.OK() {
+			return "", fmt.Errorf("%s is missing, or the wrap hides it", word)
+		}
+	}
 	return Starts(ctx, job, Program{Command: c.Command[:1], Env: c.program().Env})
 }
 
@@ -41,8 +52,7 @@ func Starts(ctx context.Context, job Job, program Program) (string, error) {
 	name := program.Command[0]
 	program.Command, program.Stderr = []string{name, "--version"}, func(line string) { keepLast(&complaint, line) }
 	exit, err := start(ctx, job, program)
-	// bubblewrap exits with 1 when the program is missing.
-	if err == nil && (exit.ExitCode == notExecutable || exit.ExitCode == notFound || strings.HasPrefix(complaint, "bwrap:")) {
+	if err == nil && (exit.ExitCode == notExecutable || exit.ExitCode == notFound || strings.HasPrefix(complaint, wrapFailure)) {
 		err = fmt.Errorf("%s does not start: %s", name, complaint)
 	}
 	return name + " starts", err
@@ -50,6 +60,8 @@ func Starts(ctx context.Context, job Job, program Program) (string, error) {
 
 type lastLine struct {
 	readable func(string) bool
+	// judges is true for a reviewer, whose answer nobody checks after it.
+	judges   bool
 	line     string
 	answered bool
 }
@@ -64,12 +76,14 @@ func (l *lastLine) hear(line string) (string, bool) {
 	return line, false
 }
 
+func (l *lastLine) wary() bool { return l.judges }
+
 func (l *lastLine) reply(exit process.Result) (Reply, error) {
 	var spent struct{ Usage workflow.Usage }
 	_ = json.Unmarshal([]byte(l.line), &spent)
 	reply := Reply{Answer: l.line, Usage: spent.Usage}
 	switch exited := exit.Ending == process.Exited; {
-	case l.answered && (exit.OK() || !exited):
+	case l.answered && (exit.OK() || exit.Ending == process.Stopped || exit.Ending == process.TimedOut && !l.judges):
 		return reply, nil
 	case exited && (exit.ExitCode == exitTryLater || !json.Valid([]byte(l.line)) && limitWords.MatchString(l.line)):
 		return reply, &Outage{cmp.Or(workflow.Excerpt(l.line, workflow.MaxTitleChars), "it "+exit.String())}

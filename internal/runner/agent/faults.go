@@ -21,9 +21,10 @@ func (e *SetupError) Error() string { return e.Cause }
 
 var (
 	statusInText = regexp.MustCompile(`(?i)(?:status|API Error)(?: code)?:? (\d{3})\b`)
-	limitWords   = regexp.MustCompile(`(?i)(usage|rate|session|weekly)[ _-]limit|hit your \w* ?limit|too many requests|overloaded|high demand|at capacity`)
-	networkWords = regexp.MustCompile(`(?i)stream disconnected|error sending request|connection (error|refused|reset|failed)|unable to connect|request timed out|reconnecting`)
-	setupWords   = regexp.MustCompile(`(?i)not logged in|(invalid|incorrect) api key|missing environment variable|credit balance|quota exceeded|insufficient.quota`)
+	// limitWords is also tried on what any program prints, which may be about rate limits without having met one.
+	limitWords  = regexp.MustCompile(`(?i)\b(usage|rate|session|weekly)[ _]limit[ _](reached|exceeded|error)\b|\bhit your (\w+ )?limit\b|\b429 too many requests`)
+	outageWords = regexp.MustCompile(`(?i)(usage|rate).limit|overloaded|high demand|at capacity|stream disconnected|error sending request|connection (error|refused|reset|failed)|unable to connect|request timed out|reconnecting`)
+	setupWords  = regexp.MustCompile(`(?i)not logged in|(invalid|incorrect) api key|missing environment variable|credit balance|quota exceeded|insufficient.quota`)
 )
 
 // providerFault classes what a provider or its program said. status is 0 when only the text can tell.
@@ -37,7 +38,7 @@ func providerFault(status int, text string) error {
 	case status >= http.StatusUnauthorized && status <= http.StatusNotFound, setupWords.MatchString(text):
 		return &SetupError{text}
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= http.StatusInternalServerError,
-		status == 0 && (limitWords.MatchString(text) || networkWords.MatchString(text)):
+		status == 0 && (limitWords.MatchString(text) || outageWords.MatchString(text)):
 		return &Outage{text}
 	default:
 		return errors.New(text)

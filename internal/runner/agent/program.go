@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/runner/config"
@@ -20,9 +22,14 @@ const linger = 5 * time.Second
 type listener interface {
 	// hear returns what a line shows the agent doing, if anything, and whether the agent has now said all.
 	hear(line string) (activity string, finished bool)
+	// wary reports that output on stderr can mean that the agent has not finished after all.
+	wary() bool
 	// reply returns errSilent if the output holds neither an answer nor a reason.
 	reply(exit process.Result) (Reply, error)
 }
+
+// wrapFailure starts what bubblewrap says when it cannot start a program.
+const wrapFailure = "bwrap: "
 
 var errSilent = errors.New("no answer")
 
@@ -34,9 +41,18 @@ func converse(ctx context.Context, job Job, program Program, l listener) (Reply,
 	defer overstay.Stop()
 
 	var complaint string
+	var hearing sync.Mutex
 	program.Stdin = job.Prompt
-	program.Stderr = func(line string) { keepLast(&complaint, line) }
+	program.Stderr = func(line string) {
+		hearing.Lock()
+		defer hearing.Unlock()
+		if keepLast(&complaint, line); l.wary() && overstay.Stop() {
+			overstay.Reset(linger)
+		}
+	}
 	program.Stdout = func(line string) {
+		hearing.Lock()
+		defer hearing.Unlock()
 		activity, finished := l.hear(line)
 		if activity != "" {
 			job.Doing(activity)
@@ -61,6 +77,9 @@ func silence(exit process.Result, complaint string) error {
 	cause := fmt.Sprintf("it %s with no answer", exit)
 	if complaint != "" {
 		cause += ": " + workflow.Excerpt(complaint, shownChars)
+	}
+	if strings.HasPrefix(complaint, wrapFailure) {
+		return &SetupError{cause}
 	}
 	if exit.Ending == process.Exited && limitWords.MatchString(complaint) {
 		return &Outage{cause}

@@ -24,7 +24,11 @@ var passedOn = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR
 // forGit is what the runner's own git needs besides, to act with the user's identity and credentials.
 var forGit = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
 
-var secretName = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
+var (
+	secretName      = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASS(WORD)?|CREDENTIALS?)$`)
+	addressPassword = regexp.MustCompile(`://[^/:@]*:([^/@]+)@`)
+	plainWord       = regexp.MustCompile(`^[a-z]{0,12}$`)
+)
 
 // Environment is the runner's own variables.
 type Environment map[string]string
@@ -54,6 +58,13 @@ func (e Environment) Allowed(more ...Variables) []string {
 
 // ForGit returns the environment of the runner's git commands.
 func (e Environment) ForGit() []string { return e.Allowed(e.matching(forGit)) }
+
+// ForPerson returns all but Baton's own variables, for a command that runs as if its user had typed it.
+func (e Environment) ForPerson() []string {
+	return slices.DeleteFunc(e.matching(regexp.MustCompile("")), func(entry string) bool { return notForPerson.MatchString(entry) })
+}
+
+var notForPerson = regexp.MustCompile(`^(BATON_|GIT_(DIR|WORK_TREE|INDEX_FILE)=)`)
 
 func (e Environment) matching(names *regexp.Regexp) (entries []string) {
 	for _, name := range slices.Sorted(maps.Keys(e)) {
@@ -104,29 +115,29 @@ func (e Environment) Resolve(role *Role, stored func(name string) (string, error
 	return nil
 }
 
-// Redactor replaces the secrets that the runner knows of. Call it after [Environment.Resolve].
-func (e Environment) Redactor(c *Config) *strings.Replacer {
-	// A shorter value would match ordinary text.
-	const shortestSecret = 8
-	var secrets, pairs []string
+// Secrets returns those that the runner or its programs are given. Call it after [Environment.Resolve].
+func (e Environment) Secrets(c *Config) (secrets []string) {
 	for _, name := range queueCredentials {
 		secrets = append(secrets, e[name])
 	}
 	for _, role := range c.Roles() {
-		secrets = append(secrets, role.APIKey)
-		for name, value := range ParseEnvironment(e.Allowed(c.Env, role.Env, role.Logins())) {
-			if secretName.MatchString(name) {
-				secrets = append(secrets, value)
-			}
+		secrets = append(append(secrets, role.APIKey), ParseEnvironment(e.Allowed(c.Env, role.Env, role.Logins())).LikelySecrets()...)
+	}
+	return secrets
+}
+
+// LikelySecrets returns the values of variables that are named like one, and the passwords in addresses.
+// It leaves out plain words, such as "postgres", which would match ordinary text.
+func (e Environment) LikelySecrets() (secrets []string) {
+	for name, value := range e {
+		if password := addressPassword.FindStringSubmatch(value); password != nil {
+			secrets = append(secrets, password[1])
+		}
+		if secretName.MatchString(name) {
+			secrets = append(secrets, value)
 		}
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
-			pairs = append(pairs, secret, "[secret]")
-		}
-	}
-	return strings.NewReplacer(pairs...)
+	return slices.DeleteFunc(secrets, plainWord.MatchString)
 }
 
 // Logins are the variables through which the role's program finds a login of its own.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ func (c *Command) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+// InCheckout reports a program that is named by a relative path.
+func (c Command) InCheckout() bool { return strings.Contains(c[0], "/") && !filepath.IsAbs(c[0]) }
 
 // anchor points the program, and arguments that name a file in dir, away from the checkout, where a worker could replace them.
 func (c Command) anchor(dir string) {

@@ -87,16 +87,3 @@ func planOf(task *workflow.Task) workflow.CreateTaskArgs {
 	}
 	return args
 }
-
-// Remote returns where to push. One that is given becomes the repository's origin, for the next time.
-func (r Repo) Remote(given string) (string, error) {
-	if given != "" {
-		_, err := r.Run("config", "--", "remote.origin.url", given)
-		return given, err
-	}
-	known, _ := r.Run("config", "remote.origin.url")
-	if known == "" {
-		return "", errors.New("the context repository has no origin yet; pass --remote URL")
-	}
-	return known, nil
-}

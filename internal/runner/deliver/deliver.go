@@ -19,6 +19,9 @@ import (
 	"github.com/batonqueue/baton/internal/runner/runlog"
 )
 
+// DefaultDir is in the workdir.
+const DefaultDir = "artifacts"
+
 // The files that every delivery has.
 const (
 	ReportFile = "report.md"

@@ -47,12 +47,8 @@ func (r *Repo) Changes(origin Origin, to string) (changes Changes, err error) {
 // Touched returns the files of tip that the task added or changed, even after its branch was merged into the base.
 func (r *Repo) Touched(task workflow.TaskRef, base, tip string) ([]string, error) {
 	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
-	own, err := r.Run("rev-list", "--first-parent", "--reverse", "--grep", fmt.Sprintf("^%s: %s ", roundTrailer, task), tip)
-	if err != nil {
-		return nil, err
-	}
-	from, err := r.start(Origin{Base: base}, tip)
-	if oldest, _, _ := strings.Cut(own, "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
+	from, err := r.start(Origin{Task: task, Base: base}, tip)
+	if oldest, _, _ := strings.Cut(r.commitsOf(task, tip), "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
 		from, err = oldest+"^", nil
 	}
 	if err != nil {

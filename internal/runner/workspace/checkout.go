@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
@@ -24,6 +24,8 @@ type Checkout struct {
 	repo *Repo
 	lock *flock.Flock
 	memo
+	// Dropped has the refs of the commits that were left behind in taking it up.
+	Dropped []string
 }
 
 // memo is kept beside a checkout, where a sandboxed agent cannot change it.
@@ -35,9 +37,14 @@ type memo struct {
 	Branch, Round string
 	// Tip is the last commit that the runner checked out or made.
 	Tip string
-	// Copied and SetUp are paths that are never committed: those copied in, and those that the setup made.
-	Copied, SetUp []string
-	Prepared      bool
+	// Copied holds the files that were copied in, which are never committed.
+	Copied map[string]bool
+	// SetUp holds those that the setup made, with when they were written. One that an agent rewrites is its work.
+	SetUp map[string]int64
+	// PreparedAt is zero until the setup has succeeded.
+	PreparedAt time.Time
+	// Held and Checking tell the next runner what one that died was doing.
+	Held, Checking bool
 }
 
 func (r *Repo) hold(ctx context.Context, name string) (*Checkout, error) {
@@ -90,7 +97,7 @@ func (c *Checkout) create(ctx context.Context, task workflow.TaskRef, commit str
 		if _, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--detach", c.top, commit); err != nil {
 			return err
 		}
-		c.memo = memo{Task: task, Tip: commit}
+		c.memo = memo{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
 		if c.GitDir, err = (Git{Dir: c.top, Env: c.repo.Env}).Run("rev-parse", "--absolute-git-dir"); err != nil {
 			return err
 		}
@@ -116,45 +123,18 @@ func (c *Checkout) remove() error {
 	return errors.Join(os.RemoveAll(c.top), os.RemoveAll(c.top+".json"))
 }
 
-// Close lets go of the checkout, and removes one that is only read.
+// Close removes a checkout that is only read. Any other lets go of its branch, so that a person can check that out.
 func (c *Checkout) Close() (err error) {
 	if c.Branch == "" {
 		err = c.repo.alone(context.Background(), c.remove)
+	} else if c.Held {
+		c.Held = false
+		err = errors.Join(c.detach(c.Tip), c.remember())
 	}
 	return errors.Join(err, c.lock.Close())
 }
 
-// strays returns the files that git neither tracks nor ignores, apart from those never committed.
-// A path that ends in a slash is a repository of its own.
-func (c *Checkout) strays() ([]string, error) {
-	paths, err := c.git().paths("ls-files", "-z", "--others", "--exclude-standard")
-	return slices.DeleteFunc(paths, func(path string) bool {
-		_, madeBySetup := slices.BinarySearch(c.SetUp, path)
-		return madeBySetup || slices.ContainsFunc(c.Copied, func(copied string) bool { return path == copied || strings.HasPrefix(path, copied+"/") })
-	}), err
-}
-
-// Restore undoes what checks have done to the committed files, and deletes the strays that they left.
-func (c *Checkout) Restore() error {
-	if _, err := c.git().Run("reset", "--quiet", "--hard", c.Tip); err != nil {
-		return err
-	}
-	strays, err := c.strays()
-	for _, path := range strays {
-		if !strings.HasSuffix(path, "/") {
-			err = errors.Join(err, os.Remove(filepath.Join(c.top, path)))
-		}
-	}
+func (c *Checkout) detach(commit string) error {
+	_, err := c.git().Run("update-ref", "--no-deref", "HEAD", commit)
 	return err
-}
-
-// Prepare runs setup unless it has already succeeded in this checkout.
-func (c *Checkout) Prepare(setup func() error) error {
-	if c.Prepared {
-		return nil
-	}
-	failure := setup()
-	made, err := c.strays()
-	c.SetUp, c.Prepared = slices.Sorted(slices.Values(append(c.SetUp, made...))), failure == nil
-	return errors.Join(failure, err, c.remember(), c.Restore())
 }

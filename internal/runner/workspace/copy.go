@@ -12,17 +12,12 @@ import (
 
 // Copy brings a file or a directory from the workdir to a path in the checkout, to be left out of every commit.
 // Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
-func (c *Checkout) Copy(from, to string) error {
+func (c *Checkout) Copy(from, to string) (err error) {
+	defer func() { err = errors.Join(err, c.remember()) }()
 	below, _ := filepath.Rel(c.top, filepath.Join(c.Dir, to))
 	below = filepath.ToSlash(below)
 	tracked, err := c.git().paths("ls-files", "-z", "--", below)
 	if err != nil {
-		return err
-	}
-	if !slices.Contains(c.Copied, below) && !slices.Contains(tracked, below) {
-		c.Copied = append(c.Copied, below)
-	}
-	if err := c.remember(); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(c.top)
@@ -40,6 +35,7 @@ func (c *Checkout) Copy(from, to string) error {
 		if err != nil || entry.IsDir() || slices.Contains(tracked, target) {
 			return err
 		}
+		c.Copied[target] = true
 		if err := errors.Join(root.MkdirAll(path.Dir(target), 0o755), root.RemoveAll(target)); err != nil {
 			return err
 		}

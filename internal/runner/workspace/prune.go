@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,8 +13,9 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Prune removes the checkouts that nobody uses: those of finished tasks if all in them is committed, and those only read.
-func (p Place) Prune(finished func(workflow.TaskRef) bool) error {
+// Prune removes the checkouts that nobody uses: those of closed tasks if all in them is committed, and those only read.
+// closed also gives the last accepted commit of a task that is done.
+func (p Place) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
 	memos, err := fs.Glob(os.DirFS(p.Dir), "*/*.json")
 	for _, name := range memos {
 		top := filepath.Join(p.Dir, strings.TrimSuffix(name, ".json"))
@@ -21,7 +23,14 @@ func (p Place) Prune(finished func(workflow.TaskRef) bool) error {
 		if free, _ := c.lock.TryLock(); !free {
 			continue
 		}
-		if c.recall(); c.Branch != "" && finished(c.Task) && c.clean() {
+		if c.recall(); c.Branch != "" {
+			result, ok := closed(c.Task)
+			if !ok || !c.clean() {
+				// Close would hide from the next claim that a runner died here.
+				err = errors.Join(err, c.lock.Close())
+				continue
+			}
+			err = errors.Join(err, c.endAt(result))
 			c.Branch = ""
 		}
 		err = errors.Join(err, c.Close())
@@ -33,6 +42,23 @@ func (c *Checkout) clean() bool {
 	if _, err := os.Stat(c.top); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
-	strays, err := c.strays()
-	return c.registered() && err == nil && len(strays) == 0 && c.git().succeeds("diff", "--quiet", "--no-ext-diff", "--ignore-submodules", "HEAD")
+	unsaved, err := c.Unsaved()
+	return c.registered() && err == nil && (len(unsaved) == 0 || !c.prepared()) && c.git().Commit("HEAD") == c.Tip &&
+		c.git().succeeds("diff", "--quiet", "--no-ext-diff", "--ignore-submodules", "HEAD")
+}
+
+// endAt takes work that nobody accepted, such as a cancelled last stage's, off a finished branch.
+func (c *Checkout) endAt(result string) error {
+	if result == "" || !c.exists() {
+		return nil
+	}
+	c.repo.Git = c.git()
+	if c.repo.Commit("refs/heads/"+c.Branch) != c.Tip || c.repo.Commit(result) == c.Tip || !c.repo.contains(c.Tip, result) {
+		return nil
+	}
+	if err := cmp.Or(c.detach(c.Tip), c.dropUnlessIn(result, c.Tip, c.Branch)); err != nil {
+		return err
+	}
+	_, err := c.repo.Run("branch", "--force", c.Branch, result)
+	return err
 }

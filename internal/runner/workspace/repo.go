@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Place is the runner's side of all repositories.
@@ -94,6 +96,7 @@ func (r *Repo) Require(commit string) (string, error) {
 
 // Origin is what a stage's work builds on.
 type Origin struct {
+	Task workflow.TaskRef
 	// Checkpoint is the commit of the last accepted stage. While there is none, work builds on Base and Dependencies.
 	Checkpoint   string
 	Base         string
@@ -125,6 +128,10 @@ func (r *Repo) start(origin Origin, tip string) (string, error) {
 		others = append(others, dependency.Commit)
 	}
 	own, err := r.Run(append([]string{"rev-list", "--first-parent", "--no-merges", "--reverse", tip, "--not"}, others...)...)
+	if err == nil && own == "" && r.commitsOf(origin.Task, "--no-walk", tip) != "" {
+		// The branch has been merged into the base already.
+		own = r.commitsOf(origin.Task, tip)
+	}
 	if err != nil || own == "" {
 		return tip, err
 	}
@@ -133,6 +140,12 @@ func (r *Repo) start(origin Origin, tip string) (string, error) {
 		return parent, nil
 	}
 	return others[0], nil
+}
+
+// commitsOf lists the runner's commits for a task, oldest first.
+func (r *Repo) commitsOf(task workflow.TaskRef, among ...string) string {
+	commits, _ := r.Run(append([]string{"rev-list", "--first-parent", "--reverse", "--grep", fmt.Sprintf("^%s: %s ", roundTrailer, task)}, among...)...)
+	return commits
 }
 
 func tracking(branch string) string { return "refs/remotes/origin/" + branch }

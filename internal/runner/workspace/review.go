@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -34,7 +35,9 @@ func (c *Checkout) Tracked() ([]string, error) { return c.git().paths("ls-files"
 func (c *Checkout) Top() string { return c.top }
 
 // instructionName matches what agents load as orders: instruction files, and directories of settings, hooks and skills.
-var instructionName = regexp.MustCompile(`(?i)^((agents|claude|gemini)(\.\w+)?\.md|\.(claude|codex|agents|gemini|cursor|cursorrules|mcp\.json))$`)
+// Outside Linux, a file system finds them in any letter case.
+var instructionName = regexp.MustCompile(map[bool]string{false: "(?i)"}[runtime.GOOS == "linux"] +
+	`^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(claude|codex|agents|gemini|cursor|cursorrules|mcp\.json))$`)
 
 // HideInstructions deletes them from the checkout, though not from its commit, and returns those that git tracks.
 func (c *Checkout) HideInstructions() ([]string, error) {

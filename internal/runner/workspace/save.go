@@ -1,15 +1,40 @@
 package workspace
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// Save commits all that is in the checkout, and makes no commit if nothing has changed.
+// Save commits all that is in the checkout to its branch, and makes no commit if nothing has changed.
 func (c *Checkout) Save(message string) error {
-	git := c.git()
-	head, err := c.reclaimBranch()
-	if err != nil {
+	if err := c.commit(message + c.trailer()); err != nil {
+		return err
+	}
+	return c.attach()
+}
+
+func (c *Checkout) trailer() string { return "\n\n" + roundTrailer + ": " + c.Round }
+
+func (c *Checkout) attach() error {
+	_, err := c.git().Run("checkout", "--quiet", "--no-track", "-B", c.Branch)
+	return err
+}
+
+// commit moves Tip, and no branch.
+func (c *Checkout) commit(message string) error {
+	if !c.exists() {
+		return fmt.Errorf("the checkout %s was deleted while it was in use", c.top)
+	}
+	// Whoever held this lock has ended, since we hold the checkout's and nothing runs in it.
+	_ = os.Remove(filepath.Join(c.GitDir, "index.lock"))
+	git, head := c.git(), c.agentsHead()
+	if err := c.detach(head); err != nil {
+		return err
+	}
+	if _, err := git.Run("reset", "--quiet", "--mixed"); err != nil {
 		return err
 	}
 	strays, err := c.strays()
@@ -27,37 +52,23 @@ func (c *Checkout) Save(message string) error {
 	if head == c.Tip && git.succeeds("diff-index", "--quiet", "--cached", head) {
 		return nil
 	}
-	if _, err := git.feed(message+"\n\n"+roundTrailer+": "+c.Round+"\n", "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file", "-"); err != nil {
+	if _, err := git.feed(message+"\n", "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file", "-"); err != nil {
 		return err
 	}
 	c.Tip = git.Commit("HEAD")
 	return c.remember()
 }
 
-// reclaimBranch puts HEAD back on the branch and leaves the files alone. It keeps commits that the agent made,
-// unless they rewrite the branch or hold a copied file.
-func (c *Checkout) reclaimBranch() (head string, err error) {
+// agentsHead keeps commits that the agent made, unless they rewrite the branch or hold a copied file. The files stay either way.
+func (c *Checkout) agentsHead() string {
 	git := c.git()
-	if head = git.Commit("HEAD"); head != c.Tip && (head == "" || !git.contains(head, c.Tip) || c.commitsCopies(head)) {
-		head = c.Tip
+	head := git.Commit("HEAD")
+	if head == c.Tip || head == "" || !git.contains(head, c.Tip) {
+		return c.Tip
 	}
-	if _, err := git.Run("symbolic-ref", "HEAD", "refs/heads/"+c.Branch); err != nil {
-		return "", err
+	committed, err := git.paths("log", "-z", "-m", "--name-only", "--no-show-signature", "--format=", head, "--not", c.Tip)
+	if err != nil || slices.ContainsFunc(committed, func(path string) bool { return c.Copied[path] }) {
+		return c.Tip
 	}
-	_, err = git.Run("reset", "--quiet", "--mixed", head)
-	return head, err
-}
-
-func (c *Checkout) commitsCopies(head string) bool {
-	if len(c.Copied) == 0 {
-		return false
-	}
-	commits, err := c.git().Run(append([]string{"rev-list", "--full-history", head, "--not", c.Tip, "--"}, c.Copied...)...)
-	return err != nil || commits != ""
-}
-
-// Unsaved returns what [Checkout.Save] cannot commit: repositories that the agent made inside this one.
-func (c *Checkout) Unsaved() []string {
-	strays, _ := c.strays()
-	return strays
+	return head
 }

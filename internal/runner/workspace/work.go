@@ -1,20 +1,17 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Assignment is a stage that needs its task's checkout.
 type Assignment struct {
-	Task workflow.TaskRef
 	// Round differs for each stage, and again after each rollback. Every commit of the runner names its round,
 	// so any machine can tell from the branch alone which commits still count.
 	Round string
@@ -39,51 +36,66 @@ func (r *Repo) Work(ctx context.Context, a Assignment) (*Checkout, error) {
 }
 
 func (c *Checkout) takeUp(ctx context.Context, a Assignment, branch string) error {
-	if c.exists() && c.Prepared {
-		// Whoever held this lock is dead, since we hold the checkout's.
-		_ = os.Remove(filepath.Join(c.GitDir, "index.lock"))
-		if err := c.Save("Unfinished work from a runner that died"); err != nil {
-			return err
-		}
-	}
-	tip, err := c.repo.resume(a, branch)
+	leftover, err := c.commitLeftovers()
 	if err != nil {
 		return err
 	}
-	if !c.exists() || !c.Prepared || tip != c.Tip {
-		if err := c.create(ctx, a.Task, tip); err != nil {
+	tips := []string{"", c.repo.Commit("refs/heads/" + branch), leftover}
+	if a.Shared {
+		tips[0] = c.repo.Commit(tracking(branch))
+	}
+	tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == "" })
+	chosen, err := c.repo.resume(a, tips)
+	if err != nil {
+		return err
+	}
+	for _, tip := range slices.Compact(tips) {
+		if err := c.dropUnlessIn(chosen, tip, branch); err != nil {
 			return err
 		}
 	}
-	if err := c.mergeDependencies(a); err != nil {
+	if !c.exists() || !c.prepared() || chosen != c.Tip {
+		if err := c.create(ctx, a.Task, chosen); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(c.mergeDependencies(a), c.requireFree(branch)); err != nil {
 		return err
 	}
-	if err := c.requireFree(branch); err != nil {
-		return err
-	}
-	if _, err := c.git().Run("checkout", "--quiet", "--no-track", "-B", branch); err != nil {
-		return err
-	}
-	c.Branch, c.Round, c.Tip = branch, fmt.Sprint(a.Task, " ", a.Round), c.git().Commit("HEAD")
-	return c.remember()
+	c.Branch, c.Round, c.Tip, c.Held = branch, fmt.Sprint(a.Task, " ", a.Round), c.git().Commit("HEAD"), true
+	return errors.Join(c.remember(), c.attach())
 }
 
-// resume picks the commit to go on from. A tip that it passes over stays under a ref.
-func (r *Repo) resume(a Assignment, branch string) (string, error) {
+// commitLeftovers returns the commit that it made, if any.
+func (c *Checkout) commitLeftovers() (string, error) {
+	if !c.exists() || !c.prepared() {
+		return "", nil
+	}
+	if c.Checking {
+		return "", c.restore()
+	}
+	before, message := c.Tip, "Changes made by hand in the runner's checkout"
+	if c.Held {
+		message = "Unfinished work from a runner that died" + c.trailer()
+	}
+	if err := c.commit(message); err != nil || c.Tip == before && !c.Held {
+		return "", err
+	}
+	return c.Tip, nil
+}
+
+// resume picks the commit to go on from. Of tips that have diverged, the first wins.
+func (r *Repo) resume(a Assignment, tips []string) (string, error) {
 	start := a.Checkpoint
 	if start == "" {
 		bases, err := r.Bases(a.Base)
 		if err != nil {
 			return "", err
 		}
-		start = bases[0]
+		if start = bases[0]; a.Shared && r.contains(bases[len(bases)-1], start) {
+			start = bases[len(bases)-1]
+		}
 	}
-	tips := []string{r.Commit("refs/heads/" + branch)}
-	if a.Shared {
-		tips = slices.Insert(tips, 0, r.Commit(tracking(branch)))
-	}
-	tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == "" })
-
 	chosen := ""
 	for _, tip := range tips {
 		counts, err := r.stillCounts(a, start, tip)
@@ -95,16 +107,20 @@ func (r *Repo) resume(a Assignment, branch string) (string, error) {
 		}
 	}
 	if chosen == "" || r.contains(start, chosen) {
-		chosen = start
-	}
-	for _, tip := range tips {
-		if !r.contains(chosen, tip) {
-			if _, err := r.Run("update-ref", abandoned(branch)+tip[:12], tip); err != nil {
-				return "", err
-			}
-		}
+		return start, nil
 	}
 	return chosen, nil
+}
+
+// dropUnlessIn keeps a tip that the branch is about to lose under a ref.
+func (c *Checkout) dropUnlessIn(kept, tip, branch string) error {
+	if c.repo.contains(kept, tip) {
+		return nil
+	}
+	ref := abandoned(branch) + tip[:12]
+	c.Dropped = append(c.Dropped, ref)
+	_, err := c.repo.Run("update-ref", ref, tip)
+	return err
 }
 
 func abandoned(branch string) string {

@@ -1,0 +1,43 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	entryPurpose  = "sign_in"
+	entryLifetime = 7 * 24 * time.Hour
+)
+
+// NewEntryToken returns a secret that signs in once as an admin of this name, whom it creates if need be.
+// No door calls it: it is for a command that runs a server of its own, for the person who started it.
+func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, error) {
+	token := rand.Text()
+	return token, a.store.Write(ctx, func(tx *store.Tx) error {
+		tx.LockPeople()
+		account, err := tx.Account(email)
+		if workflow.ReasonOf(err) == workflow.NotFound {
+			account, err = tx.InsertPerson(&workflow.CreatePersonArgs{Email: email, Name: name, Permissions: workflow.Permissions()}, hashPassword(rand.Text()))
+		}
+		tx.InsertLink(store.Link{Purpose: entryPurpose, PersonID: account.ID}, hash(token), entryLifetime)
+		return err
+	})
+}
+
+// Enter is [Auth.SignIn] with a token of [Auth.NewEntryToken].
+func (a *Auth) Enter(ctx context.Context, token, browser string) (string, error) {
+	secret, spent := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
+	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
+		purpose, account, err := tx.UseLink(hash(token), spent)
+		if err == nil && purpose != entryPurpose {
+			return spent
+		}
+		tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+		return err
+	})
+}

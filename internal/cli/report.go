@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/deliver"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// desk is what a command needs that works on tasks after the agents have.
+type desk struct {
+	*runner.Machine
+	client *client.Client
+	// task is the word given, or else that of --dir.
+	task workflow.TaskRef
+}
+
+// deskCommand takes a task, or with --dir that run's own, and starts that run's server if it has one.
+func deskCommand(use, short string, f *machineFlags, run func(*cobra.Command, desk) error) *cobra.Command {
+	command := leaf(use, short, 0, func(command *cobra.Command, words []string) (err error) {
+		var d desk
+		if d.Machine, err = f.machineOrDefault(command); err != nil {
+			return err
+		}
+		record, err := f.record()
+		if d.task = record.Task; len(words) > 0 {
+			d.task = workflow.TaskRef(words[0])
+		}
+		if err != nil {
+			return err
+		}
+		if record.Task == "" || record.Server != "" {
+			if d.client, err = connect(); err != nil {
+				return err
+			}
+			return run(command, d)
+		}
+		link, err := f.dir().Serve(command.Context(), anyLoopbackPort, warnings(command))
+		if err != nil {
+			return err
+		}
+		d.client = link.Client
+		return errors.Join(run(command, d), link.Close())
+	})
+	command.Args = cobra.MaximumNArgs(1)
+	settings(command, f.define)
+	f.defineRunDir(command)
+	return command
+}
+
+func reportCommand() *cobra.Command {
+	var f machineFlags
+	var output string
+	command := deskCommand("report TASK", "Write a task's report, review prompt, archive and builds", &f, func(command *cobra.Command, d desk) error {
+		if d.task == "" {
+			return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
+		}
+		dossier, err := runner.ReadDossier(command.Context(), d.client, d.task)
+		if err != nil {
+			return err
+		}
+		// A project with no workdir here gets its report in the current directory.
+		workdir, _ := d.Workdir(dossier.Project)
+		dir, _ := filepath.Abs(cmp.Or(output, filepath.Join(cmp.Or(f.runDir, workdir), deliver.DefaultDir)))
+		result, err := deliver.Write(command.Context(), d.Machine, dossier, dir)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(show(command, result, viewDelivery), result.Failure())
+	})
+	command.Flags().StringVarP(&output, "output", "o", "", "`directory` to write to (default: artifacts in the project's workdir)")
+	return command
+}
+
+func viewDelivery(p *page, r deliver.Result) {
+	for _, name := range r.Files {
+		p.line("%s", filepath.Join(r.Dir, name))
+	}
+}

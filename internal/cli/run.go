@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/oneshot"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/plan"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+type runFlags struct {
+	machineFlags
+	assignmentFlags
+	listen *string
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	command := leaf("run --dir DIR", "Take an assignment to a reviewed deliverable, with no set-up", 0, func(command *cobra.Command, _ []string) error {
+		run, err := f.newRun(command)
+		if err != nil {
+			return err
+		}
+		outcome, err := run.Finish(command.Context())
+		if err != nil {
+			return err
+		}
+		err = show(command, outcome.Status, func(p *page, status workflow.Status) {
+			p.line("%s is %s%s.", status.Ref, status.Status, map[bool]string{true: ", as a dry run"}[run.DryRun])
+			if last := len(status.Checkpoints) - 1; last >= 0 && status.Checkpoints[last].ResultRef != "" {
+				p.line("Its result is %s.", status.Checkpoints[last].ResultRef)
+			}
+			viewDelivery(p, outcome.Delivery)
+		})
+		if outcome.Status.Status != workflow.TaskDone {
+			err = errors.New("the task was cancelled")
+		}
+		return cmp.Or(err, outcome.Delivery.Failure())
+	})
+	settings(command, f.defineFiles)
+	command.Flags().Lookup("config").Usage = "the runner's `file`; without one this is a dry run [$BATON_CONFIG]"
+	f.assignmentFlags.define(command)
+	f.listen = listenFlag(command)
+	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of the repository, the data and the deliverable")
+	require(command, "dir")
+	return command
+}
+
+func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) {
+	if f.runDir == "" {
+		return nil, workflow.Refuse(workflow.Invalid, "--dir cannot be empty")
+	}
+	run = &oneshot.Run{Dir: f.dir(), DryRun: f.config == "", Listen: *f.listen, Log: warnings(command)}
+	if f.prompt != "" || len(f.inputs) > 0 {
+		request, err := plan.NewRequest(f.prompt, f.inputs)
+		if run.Request = &request; err != nil {
+			return nil, err
+		}
+	}
+	if run.DryRun {
+		rehearsal := config.Default()
+		for _, role := range rehearsal.Roles() {
+			role.Backend = config.DryRun
+		}
+		command.PrintErrln("This is a dry run, since there is no --config: no model runs, and no real work is done.")
+		run.Machine, err = f.machineWith(command, rehearsal)
+	} else {
+		run.Machine, err = f.machine(command)
+	}
+	if err != nil {
+		return nil, err
+	}
+	run.Exposed = func() []string { return run.Machine.Exposed(command.Context(), f.sensitivePaths(run.Dir.Data())) }
+	if os.Getenv("BATON_URL") != "" {
+		c, err := connect()
+		if err != nil {
+			return nil, err
+		}
+		address, _ := client.ParseURL(serverURL())
+		run.Link = oneshot.Shared(address, c)
+	}
+	return run, nil
+}
+
+func (f *machineFlags) dir() oneshot.Dir {
+	absolute, _ := filepath.Abs(f.runDir)
+	return oneshot.Dir(absolute)
+}

@@ -1,0 +1,95 @@
+package oneshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Link is the way to a run's server.
+type Link struct {
+	URL    string
+	Client *client.Client
+	// own is nil for a server that runs elsewhere.
+	own  *server.Embedded
+	keys keyMaker
+	made []string
+}
+
+type keyMaker interface {
+	CreateKey(context.Context, workflow.CreateKeyArgs) (workflow.KeyResult, error)
+	Keys(context.Context, workflow.ListKeysArgs) (workflow.KeysResult, error)
+	RevokeKey(context.Context, workflow.RevokeKeyArgs) (workflow.KeyResult, error)
+}
+
+// Shared is a link to a server that runs elsewhere.
+func Shared(address string, c *client.Client) *Link { return &Link{URL: address, Client: c, keys: c} }
+
+// Serve starts the directory's own server.
+func (d Dir) Serve(ctx context.Context, listen string, log *slog.Logger) (*Link, error) {
+	own, err := server.Embed(ctx, d.Data(), listen, log)
+	if err != nil {
+		return nil, err
+	}
+	l := &Link{URL: own.URL, own: own, keys: server.Keys{Embedded: own}}
+	key, err := l.key(ctx, "baton run", workflow.ScopeWrite, nil)
+	if err == nil {
+		l.Client, err = client.New(own.URL, key)
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
+// key makes one that is kept nowhere but in memory.
+func (l *Link) key(ctx context.Context, name string, scope workflow.Scope, projects []string) (string, error) {
+	// Revoking a dead run's key also releases its claims, with no wait for their leases.
+	if err := l.revoke(ctx, name); err != nil {
+		return "", err
+	}
+	const month = 30 * 24 * 60 * 60
+	created, err := l.keys.CreateKey(ctx, workflow.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}, Projects: projects, ExpiresInSeconds: new(int64(month))})
+	l.made = append(l.made, name)
+	return created.Secret, err
+}
+
+func (l *Link) revoke(ctx context.Context, name string) error {
+	listed, err := l.keys.Keys(ctx, workflow.ListKeysArgs{})
+	for _, key := range listed.Keys {
+		if key.Name == name && key.RevokedAt == nil && err == nil {
+			_, err = l.keys.RevokeKey(ctx, workflow.RevokeKeyArgs{Key: fmt.Sprint(key.ID)})
+		}
+	}
+	return err
+}
+
+// page returns a task's address in the panel. On the directory's own server it signs in too.
+func (l *Link) page(ctx context.Context, task int64) string {
+	path := fmt.Sprint("/tasks/", task)
+	if l.own != nil {
+		if link, err := l.own.SignInLink(ctx, path); err == nil {
+			return link
+		}
+	}
+	return l.URL + path
+}
+
+// Close revokes the keys that it made, and stops the server if it started it.
+func (l *Link) Close() (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	for _, name := range l.made {
+		err = errors.Join(err, l.revoke(ctx, name))
+	}
+	if l.own != nil {
+		err = errors.Join(err, l.own.Stop())
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package oneshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const watchInterval = 250 * time.Millisecond
+
+// work runs the agents until the task closes, and says when it waits for a person.
+func (r *Run) work(ctx context.Context, task *workflow.Task) (status workflow.Status, err error) {
+	c, on := r.Link.Client, workflow.OnTask{Task: task.Ref}
+	if task.Status == workflow.TaskDraft {
+		if _, err := c.ReadyTask(ctx, workflow.ReadyTaskArgs{OnTask: on}); err != nil {
+			return status, err
+		}
+	}
+	if !task.Status.Closed() {
+		r.Say("The panel is at %s", r.Link.page(ctx, task.ID))
+		working, stop := context.WithCancel(ctx)
+		go func() {
+			defer stop()
+			r.watch(working, on)
+		}()
+		err = r.Work(working, runner.Options{Server: r.Link.URL, Project: r.project.Slug, Parallel: 1})
+		stop()
+	}
+	if ctx.Err() != nil {
+		return status, errors.New("interrupted; the work is saved, and the same command carries on")
+	}
+	if err != nil {
+		return status, err
+	}
+	return c.Status(ctx, workflow.StatusArgs{OnTask: on})
+}
+
+// watch leaves it to the runner to tell of a server that is away.
+func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
+	told := ""
+	for ticks := time.Tick(watchInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		read, err := r.Link.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		task := read.Task
+		if err != nil {
+			continue
+		}
+		if task.Status.Closed() {
+			return
+		}
+		stage := task.Current()
+		if wait := fmt.Sprint(stage.ID, stage.Attempt, len(stage.Questions), task.WaitingReason); task.WaitingForPerson && wait != told {
+			told = wait
+			message := task.Message(task.Notice(), "")
+			r.Say("%s, for stage %d, %q: %s", message.Headline, stage.Position, stage.Title, message.Excerpt)
+			r.Say("Waiting for you at %s", r.Link.page(ctx, task.ID))
+		}
+	}
+}

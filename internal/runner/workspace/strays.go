@@ -1,0 +1,95 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// strays returns the files that git neither tracks nor ignores, apart from those that are not an agent's.
+// A path that ends in a slash is a repository of its own.
+func (c *Checkout) strays() ([]string, error) {
+	paths, err := c.git().paths("ls-files", "-z", "--others", "--exclude-standard")
+	return slices.DeleteFunc(paths, func(path string) bool {
+		written, bySetup := c.SetUp[path]
+		return c.Copied[path] || bySetup && written == c.writtenAt(path)
+	}), err
+}
+
+func (c *Checkout) writtenAt(path string) int64 {
+	info, err := os.Lstat(filepath.Join(c.top, path))
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
+// Prepare runs setup unless it has already succeeded in this checkout.
+func (c *Checkout) Prepare(setup func() error) error {
+	if c.prepared() {
+		return nil
+	}
+	failure := setup()
+	made, err := c.strays()
+	for _, path := range made {
+		c.SetUp[path] = c.writtenAt(path)
+	}
+	if failure == nil {
+		c.PreparedAt = time.Now()
+	}
+	return errors.Join(failure, err, c.restore())
+}
+
+func (c *Checkout) prepared() bool { return !c.PreparedAt.IsZero() }
+
+// Check lets run do as it likes to the checkout, and then puts back what is committed.
+func (c *Checkout) Check(run func() error) error {
+	c.Checking = true
+	if err := c.remember(); err != nil {
+		return err
+	}
+	return errors.Join(run(), c.restore())
+}
+
+func (c *Checkout) restore() error {
+	if _, err := c.git().Run("reset", "--quiet", "--hard", c.Tip); err != nil {
+		return err
+	}
+	for path := range c.SetUp {
+		c.SetUp[path] = c.writtenAt(path)
+	}
+	strays, err := c.strays()
+	for _, path := range strays {
+		if !strings.HasSuffix(path, "/") {
+			err = errors.Join(err, os.Remove(filepath.Join(c.top, path)))
+		}
+	}
+	c.Checking = false
+	return errors.Join(err, c.remember())
+}
+
+// Unsaved returns what [Checkout.Save] could not commit, such as repositories inside this one.
+func (c *Checkout) Unsaved() ([]string, error) {
+	unsaved, err := c.strays()
+	entries, listErr := c.git().paths("ls-files", "-z", "--stage")
+	for _, entry := range entries {
+		const submoduleMode = "160000"
+		if about, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, submoduleMode) && c.writtenSinceSetup(path) {
+			unsaved = append(unsaved, path+"/")
+		}
+	}
+	return unsaved, errors.Join(err, listErr)
+}
+
+// writtenSinceSetup stands in for git status in a submodule, which would obey a config that an agent can write.
+func (c *Checkout) writtenSinceSetup(dir string) (written bool) {
+	_ = filepath.Walk(filepath.Join(c.top, dir), func(_ string, info fs.FileInfo, err error) error {
+		written = written || err == nil && info.ModTime().After(c.PreparedAt)
+		return nil
+	})
+	return written
+}

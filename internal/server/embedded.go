@@ -1,0 +1,56 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+
+	"github.com/batonqueue/baton/internal/panel"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Embedded is a server inside another command, on a private database.
+type Embedded struct {
+	*Server
+	// Stop returns once the database has stopped too.
+	Stop func() error
+}
+
+// Embed serves until Stop, even after ctx ends, so that the command can finish its moves first.
+func Embed(ctx context.Context, dataDir, listen string, log *slog.Logger) (*Embedded, error) {
+	s, err := Open(ctx, Config{Storage: Storage{DataDir: dataDir}, Listen: listen, Version: "embedded"}, log)
+	if err != nil {
+		return nil, err
+	}
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	ended := make(chan error, 1)
+	go func() { ended <- s.Run(serving) }()
+	return &Embedded{s, func() error {
+		stop()
+		return <-ended
+	}}, nil
+}
+
+// SignInLink signs in the person who started the command, once, and leads to path. It is a secret.
+func (e *Embedded) SignInLink(ctx context.Context, path string) (string, error) {
+	token, err := e.Auth.NewEntryToken(ctx, "Owner", "owner@localhost")
+	return e.URL + panel.EntryPath + "?" + url.Values{"token": {token}, "next": {path}}.Encode(), err
+}
+
+// Keys makes, lists and revokes keys as the host does.
+type Keys struct{ *Embedded }
+
+// CreateKey has the form of the client's.
+func (k Keys) CreateKey(ctx context.Context, args workflow.CreateKeyArgs) (workflow.KeyResult, error) {
+	return k.Auth.CreateKey(ctx, workflow.Host(), &args)
+}
+
+// Keys has the form of the client's.
+func (k Keys) Keys(ctx context.Context, args workflow.ListKeysArgs) (workflow.KeysResult, error) {
+	return k.Auth.Keys(ctx, workflow.Host(), &args)
+}
+
+// RevokeKey has the form of the client's.
+func (k Keys) RevokeKey(ctx context.Context, args workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
+	return k.Auth.RevokeKey(ctx, workflow.Host(), &args)
+}
