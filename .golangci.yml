@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, conformance]
+  build-tags: [agents, browser, conformance, latex]
 
 linters:
   default: standard

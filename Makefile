@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run demo test test-browser test-agents conformance lint generate check-generated
+.PHONY: help build run demo test test-browser test-latex test-agents conformance lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -29,7 +29,11 @@ test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	npm ci --silent --ignore-scripts --prefix internal/browsertest
 	go test -tags browser -count=1 ./internal/browsertest
 
-test-agents: ## Run the real Codex and Claude Code against a scripted model, with no network (needs Linux, Node 22, bubblewrap)
+test-latex: ## Build documents with latexmk
+	@.ci/ensure latexmk
+	go test -tags latex -count=1 ./internal/runner/deliver
+
+test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux, Node 22, bubblewrap, latexmk, Octave, gnuplot, pdftotext)
 	@.ci/ensure postgres
 	npm ci --silent --prefix internal/agenttest
 	go test -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/agenttest $(ARGS)
@@ -40,7 +44,7 @@ conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs
 	go test -tags conformance -count=1 -v ./internal/conformance
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,conformance ./...
+	go vet -tags agents,browser,conformance,latex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

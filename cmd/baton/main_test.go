@@ -1,6 +1,8 @@
 package main
 
 import (
+	"archive/zip"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,7 +32,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("BATON_PG_BIN", os.Getenv("BATON_PG_BIN"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"serve": serve, "keep": keep, "exits": exits, "agent": agent, "login": login},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"serve": serve, "keep": keep, "exits": exits, "agent": agent, "login": login, "unzip": unzip},
 	})
 }
 
@@ -54,5 +56,15 @@ func keep(ts *testscript.TestScript, _ bool, words []string) {
 func exits(ts *testscript.TestScript, _ bool, words []string) {
 	if err := ts.Exec("baton", words[1:]...); err == nil || err.Error() != "exit status "+words[0] {
 		ts.Fatalf("wanted exit code %s, got: %v", words[0], err)
+	}
+}
+
+// unzip FILE prints the names in an archive.
+func unzip(ts *testscript.TestScript, _ bool, words []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(words[0]))
+	ts.Check(err)
+	defer archive.Close()
+	for _, file := range archive.File {
+		fmt.Fprintln(ts.Stdout(), file.Name)
 	}
 }

@@ -61,6 +61,9 @@ func reportCommand() *cobra.Command {
 		if d.task == "" {
 			return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
 		}
+		if record, _ := f.record(); record.Builds && f.config == "" {
+			return workflow.Refuse(workflow.Invalid, "this run's config has builds, whose files a report without them would remove; pass its --config again")
+		}
 		dossier, err := runner.ReadDossier(command.Context(), d.client, d.task)
 		if err != nil {
 			return err

@@ -42,6 +42,8 @@ type Record struct {
 	// Assignment is a digest of the prompt and the inputs.
 	Assignment string `json:"assignment"`
 	DryRun     bool   `json:"dry_run"`
+	// Builds is true if the config had any.
+	Builds bool `json:"builds"`
 }
 
 // Record has no task before the first plan.

@@ -92,7 +92,7 @@ func (r *Run) checkStart() error {
 	case r.Request == nil && (!known || r.record.DryRun != r.DryRun):
 		return workflow.Refuse(workflow.Invalid, "there is no assignment to carry on with; give --prompt, --input or both")
 	}
-	r.record.Server = server
+	r.record.Server, r.record.Builds = server, len(r.Config.Builds) > 0
 	return nil
 }
 

@@ -79,7 +79,7 @@ func (r *runner) greet(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.Say("The %s is %s, with the key %s.", s.Name, s.Backend, me.Name)
+		r.Say("The %s is %s, with the key %q.", s.Name, s.Backend, me.Name)
 	}
 	if len(r.seats) == 2 && r.Env[r.seats[0].variable] == r.Env[r.seats[1].variable] {
 		r.Say("Warning: both roles have one key, which reviews its own work only where the policy is independence: agent.")

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	model "github.com/batonqueue/baton/internal/modeltest"
+)
+
+// running is a command in the background, with all that it has printed.
+type running struct {
+	*exec.Cmd
+	t      *testing.T
+	output *Log
+}
+
+func (m *machine) start(words ...string) running {
+	r := running{m.command(words...), m.t, new(Log)}
+	r.Stdout = io.MultiWriter(r.output, m.t.Output())
+	r.Stderr = r.Stdout
+	require.NoError(m.t, r.Start())
+	m.t.Cleanup(func() { _, _ = r.Process.Signal(os.Interrupt), r.Wait() })
+	return r
+}
+
+// awaits returns the first group of the pattern, once that has been printed.
+func (r running) awaits(pattern string) string {
+	var match []string
+	Eventually(r.t, pattern, func() bool {
+		match = regexp.MustCompile(pattern).FindStringSubmatch(r.output.String())
+		return match != nil
+	})
+	return match[len(match)-1]
+}
+
+// acceptAt opens a sign-in link in a new browser, and accepts the stage that the page offers.
+func acceptAt(t *testing.T, link string) (page string) {
+	jar, _ := cookiejar.New(nil)
+	browser := http.Client{Jar: jar}
+	opened, err := browser.Get(link)
+	require.NoError(t, err)
+	defer opened.Body.Close()
+	body, _ := io.ReadAll(opened.Body)
+	action := regexp.MustCompile(`action="([^"]+/accept)"`).FindSubmatch(body)
+	require.NotNil(t, action, "%s", body)
+	address, _ := opened.Request.URL.Parse(string(action[1]))
+	accepted, err := browser.PostForm(address.String(), Form("attempt", "1"))
+	require.NoError(t, err)
+	defer accepted.Body.Close()
+	require.Equal(t, http.StatusOK, accepted.StatusCode)
+	return string(body)
+}
+
+const analysisPlan = `{"title": "Analyse", "spec": "The tone.", "acceptance": "It is named.", "stages": [
+	{"title": "Read", "brief": "List words.", "acceptance": "Listed."}, {"title": "Judge", "brief": "Name it.", "acceptance": "Named.", "review_mode": "human"}]}`
+
+// analyst returns the arguments of a run whose model is a chat API. It calls second before it answers for the second stage.
+func analyst(m *machine, firsts *atomic.Int64, second func()) []string {
+	address := model.Start(m.t, func(turn model.Turn) model.Step {
+		assert.Contains(m.t, turn.Prompt, "Ein schöner Tag")
+		switch {
+		case turn.Sees("You are the planner"):
+			return model.Step{Answer: analysisPlan}
+		case turn.Sees("You are the independent reviewer"):
+			return model.Accept()
+		case turn.Sees("stage, 1 of 2"):
+			firsts.Add(1)
+			return model.Done("Words: schön.")
+		default:
+			second()
+			return model.Done("The tone is cheerful.")
+		}
+	})
+	role := fmt.Sprintf("{backend: chat, model: %s, base_url: '%s/v1', api_key: %s}", model.Name, address, model.Key)
+	WriteFiles(m.t, m.home, "letter.txt", "Ein schöner Tag.", "runner.yaml", fmt.Sprintf("planner: %s\nworker: %[1]s\nreviewer: %[1]s", role))
+	return strings.Fields("run --dir tone --config runner.yaml --prompt Tone? --input letter.txt")
+}
+
+func TestATextAnalysisSurvivesAKillAndWaitsForAPerson(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, nil)
+	var firsts atomic.Int64
+	killed := make(chan struct{})
+	command := analyst(m, &firsts, func() { <-killed })
+
+	first := m.start(command...)
+	first.awaits("2/2 worker: waits")
+	assert.ErrorContains(t, m.command(command...).Run(), "exit status 1", "one run at a time")
+	require.NoError(t, first.Process.Kill())
+	close(killed)
+	_ = first.Wait()
+
+	other, _ := m.command(append(command, "--prompt", "Another")...).CombinedOutput()
+	assert.Contains(t, string(other), "another assignment that is not finished")
+	second := m.start(command...)
+	link := second.awaits(`(?s)Review needed, for stage 2.*Waiting for you at (\S+)\n`)
+	acceptAt(t, link)
+	require.NoError(t, second.Wait())
+
+	assert.Equal(t, int64(1), firsts.Load())
+	prompt, err := os.ReadFile(filepath.Join(m.home, "tone/artifacts/final_review_prompt.md"))
+	require.NoError(t, err)
+	assert.Contains(t, string(prompt), "The tone is cheerful.")
+	assert.NotContains(t, string(prompt), "Words:")
+	assert.Empty(t, Survivors(m.home))
+}
+
+func TestARunUsesTheServerThatItIsGiven(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, nil)
+	m.serve()
+	m.env = append(m.env, "BATON_TOKEN="+m.run("key create --name boss --scopes tasks:write"))
+	refused, _ := m.command("run", "--dir", "shared", "--prompt", "Try").CombinedOutput()
+	assert.Contains(t, string(refused), "or log in as an admin")
+
+	m.env = append(m.env, "BATON_WORKER_KEY="+m.run("key create --name w --scopes tasks:work"), "BATON_REVIEWER_KEY="+m.run("key create --name r --scopes tasks:review"))
+	m.run("run --dir shared --prompt Try")
+	assert.Regexp(t, `shared-\w{6}#1 +done`, m.run("task list"))
+	assert.NoDirExists(t, filepath.Join(m.home, "shared/.baton/data"))
+}
+
+func TestTheDemoWaitsForItsVisitorAndLeavesNothing(t *testing.T) {
+	t.Parallel()
+	m, temporary := newMachine(t, nil), t.TempDir()
+	m.env = append(m.env, "TMPDIR="+temporary)
+	demo := m.start("demo")
+	link := demo.awaits(`(http\S+)\n`)
+	page := acceptAt(t, link)
+	for _, story := range []string{"splits into two columns", "Who should see the button?", "with the key scripted reviewer"} {
+		assert.Contains(t, page, story)
+	}
+	demo.awaits("The task is done")
+	again, err := http.Get(link)
+	require.NoError(t, err)
+	defer again.Body.Close()
+	assert.Equal(t, http.StatusNotFound, again.StatusCode, "the link works once")
+
+	require.NoError(t, demo.Process.Signal(os.Interrupt))
+	require.NoError(t, demo.Wait())
+	left, _ := os.ReadDir(temporary)
+	assert.Empty(t, left)
+}
