@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, conformance, latex]
+  build-tags: [agents, browser, chaos, conformance, fixture, latex]
 
 linters:
   default: standard

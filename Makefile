@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run demo test test-browser test-latex test-agents conformance lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-agents conformance fuzz chaos bench soak fixture lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -18,6 +18,9 @@ run: build ## Build and start the server; ARGS adds flags
 demo: build ## Watch scripted agents work a task, and accept its last stage yourself
 	@.ci/ensure postgres
 	@exec bin/baton demo
+
+dist: ## Build archives for Linux, macOS and Windows in dist/
+	deploy/dist $(ARGS)
 
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres
@@ -43,8 +46,16 @@ conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs
 	npm ci --silent --ignore-scripts --prefix internal/conformance
 	go test -tags conformance -count=1 -v ./internal/conformance
 
+FUZZTIME ?= 30s
+fuzz: ## Run each fuzz target for FUZZTIME
+	@grep -rEo '^func Fuzz\w+' --include '*_test.go' internal | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; done
+
+fixture: ## Dump a new schema with data in every state, for the upgrade test
+	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server
+
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,conformance,latex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,latex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

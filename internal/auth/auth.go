@@ -2,17 +2,20 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"strings"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Options set up OAuth. A command on the host needs none of them.
+// Options are a server's. A command on the host needs none of them.
 type Options struct {
 	// Issuer is the server's public URL.
 	Issuer string
@@ -20,6 +23,8 @@ type Options struct {
 	RefreshGrace time.Duration
 	// Documents is nil when client metadata documents are off.
 	Documents *Documents
+	// RateLimit is [DefaultRateLimit] when 0.
+	RateLimit int
 }
 
 // Auth knows every kind of credential.
@@ -27,6 +32,7 @@ type Auth struct {
 	Options
 	store      *store.Store
 	recent     recentActors
+	rates      rates
 	signingKey []byte
 	// releaseClaims runs after a credential has ended.
 	releaseClaims func(context.Context) error
@@ -35,11 +41,17 @@ type Auth struct {
 // New returns an Auth that calls releaseClaims whenever it has ended a credential.
 func New(ctx context.Context, st *store.Store, releaseClaims func(context.Context) error, options Options) (*Auth, error) {
 	key, err := read(ctx, st, (*store.Tx).SigningKey)
-	return &Auth{Options: options, store: st, signingKey: key, releaseClaims: releaseClaims}, err
+	options.RateLimit = cmp.Or(options.RateLimit, DefaultRateLimit)
+	return &Auth{Options: options, store: st, rates: rates{buckets: map[string]*rate.Limiter{}}, signingKey: key, releaseClaims: releaseClaims}, err
 }
 
 // Bearer authenticates the value of an Authorization header: a key, or an access token for the channel's resource.
 func (a *Auth) Bearer(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
+	return a.counted(a.Recheck(ctx, header, channel))
+}
+
+// Recheck is [Auth.Bearer] for a stream that is already open, and does not count as a request.
+func (a *Auth) Recheck(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
 	scheme, secret, _ := strings.Cut(header, " ")
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || secret == "" {
 		return workflow.Actor{}, workflow.Refuse(workflow.Unauthenticated, `send a credential as "Authorization: Bearer <key>"`)

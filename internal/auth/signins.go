@@ -61,5 +61,5 @@ func (a *Auth) verify(ctx context.Context, email, password string) (account stor
 func (a *Auth) SignedIn(ctx context.Context, secret string) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) { return tx.SignedIn(hash(secret), errUnknownCredential()) })
 	actor.Channel = workflow.ChannelPanel
-	return actor, err
+	return a.counted(actor, err)
 }

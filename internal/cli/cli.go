@@ -78,7 +78,8 @@ func newRoot() *cobra.Command {
 		}
 	}
 	section("start", "With no set-up:", demoCommand(), runCommand())
-	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand())
+	section("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand(),
+		backupCommand(), restoreCommand())
 	section("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
 	section("runner", "Running agents:", planCommand(), workCommand(), reportCommand(), syncCommand(), logsCommand(), doctorCommand(), secretCommands())

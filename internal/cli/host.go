@@ -38,11 +38,15 @@ func storageFlags(flags *pflag.FlagSet, storage *server.Storage) {
 	flags.StringVar(&storage.DataDir, "data-dir", "", "where the private PostgreSQL lives (default ~/.local/share/baton)")
 }
 
+func hostLog(command *cobra.Command) *slog.Logger {
+	return slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))
+}
+
 // hostCommand reaches the database directly, and so needs no credential.
 func hostCommand[R any](use, short string, words int, run func(context.Context, *server.Backend, []string) (R, error), view func(*page, R)) *cobra.Command {
 	var storage server.Storage
 	command := leaf(use, short, words, func(command *cobra.Command, words []string) error {
-		backend, err := server.OpenBackend(command.Context(), storage, slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil)))
+		backend, err := server.OpenBackend(command.Context(), storage, hostLog(command))
 		if err != nil {
 			return err
 		}

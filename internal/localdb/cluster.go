@@ -1,3 +1,5 @@
+//go:build unix
+
 package localdb
 
 import (
@@ -17,6 +19,7 @@ const (
 	socketName = ".s.PGSQL." + port
 	// maxSocketPath is the lowest limit among the supported systems.
 	maxSocketPath = 103
+	homeName      = "postgres"
 	clusterName   = "cluster"
 )
 
@@ -29,7 +32,7 @@ type cluster struct {
 }
 
 func openCluster(dataDir string) (*cluster, error) {
-	path, err := filepath.Abs(filepath.Join(dataDir, "postgres"))
+	path, err := filepath.Abs(filepath.Join(dataDir, homeName))
 	if err != nil {
 		return nil, err
 	}

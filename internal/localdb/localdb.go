@@ -1,5 +1,5 @@
-// Package localdb runs a private PostgreSQL in a data directory, reachable only through a socket there.
-// It never erases data.
+//go:build unix
+
 package localdb
 
 import (
@@ -32,15 +32,6 @@ type DB struct {
 	stop    func()
 }
 
-// DefaultDir is where the data lives when no directory is given.
-func DefaultDir() (string, error) {
-	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
-		return filepath.Join(base, "baton"), nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "share", "baton"), err
-}
-
 // Serve starts PostgreSQL for a server, and starts it again should it die. One server can use a directory.
 func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 	return open(ctx, dataDir, func(db *DB, turn *os.File) error {
@@ -69,6 +60,14 @@ func Attach(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) 
 		}
 		return errors.Join(owner.Close(), db.start(ctx, log))
 	})
+}
+
+// AttachExisting is [Attach] that makes no new database.
+func AttachExisting(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
+	if _, err := os.Stat(filepath.Join(dataDir, homeName, clusterName)); errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("there is no database in %s; name the server's with --data-dir or --database-url", dataDir)
+	}
+	return Attach(ctx, dataDir, log)
 }
 
 func open(ctx context.Context, dataDir string, withTurn func(*DB, *os.File) error) (*DB, error) {

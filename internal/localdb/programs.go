@@ -3,6 +3,7 @@ package localdb
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,18 +28,15 @@ var installPatterns = []string{
 // BATON_PG_BIN names the only directory to look in.
 func Programs(ctx context.Context, major int) (string, error) {
 	best, bestMajor := "", oldestMajor-1
-	for _, dir := range candidateDirs() {
-		if found := majorIn(ctx, dir); found > bestMajor && (major == 0 || found == major) {
+	for _, dir := range candidateDirs("postgres") {
+		if found := majorOf(ctx, filepath.Join(dir, "postgres")); found > bestMajor && (major == 0 || found == major) {
 			best, bestMajor = dir, found
 		}
 	}
 	if best != "" {
 		return best, nil
 	}
-	where := "on this machine"
-	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
-		where = "in BATON_PG_BIN (" + dir + ")"
-	}
+	where := searched()
 	if major != 0 {
 		return "", fmt.Errorf("the data was written by PostgreSQL %d, whose programs are not %s; "+
 			"install that version or point BATON_PG_BIN at it. The data is untouched", major, where)
@@ -47,7 +45,30 @@ func Programs(ctx context.Context, major int) (string, error) {
 		"point BATON_PG_BIN at its programs, or pass --database-url", oldestMajor, where)
 }
 
-func candidateDirs() []string {
+// Tool returns the path of a client program for a server of this major version. An older program
+// refuses the server, and a newer one may send what it does not know, so the nearest wins.
+func Tool(ctx context.Context, name string, major int) (string, error) {
+	best, bestMajor := "", math.MaxInt
+	for _, dir := range candidateDirs(name) {
+		if found := majorOf(ctx, filepath.Join(dir, name)); found >= major && found < bestMajor {
+			best, bestMajor = filepath.Join(dir, name), found
+		}
+	}
+	if best == "" {
+		return "", fmt.Errorf("no %s of PostgreSQL %d or later is %s; install it (apt install postgresql-client-%[2]d), or point BATON_PG_BIN at it",
+			name, major, searched())
+	}
+	return best, nil
+}
+
+func searched() string {
+	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
+		return "in BATON_PG_BIN (" + dir + ")"
+	}
+	return "on this machine"
+}
+
+func candidateDirs(program string) []string {
 	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
 		absolute, _ := filepath.Abs(dir)
 		return []string{absolute}
@@ -57,7 +78,7 @@ func candidateDirs() []string {
 		matches, _ := filepath.Glob(pattern)
 		dirs = append(dirs, matches...)
 	}
-	if path, err := exec.LookPath("postgres"); err == nil {
+	if path, err := exec.LookPath(program); err == nil {
 		dirs = append(dirs, filepath.Dir(path))
 	}
 	return dirs
@@ -65,9 +86,9 @@ func candidateDirs() []string {
 
 var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
-// majorIn returns 0 when dir holds no server.
-func majorIn(ctx context.Context, dir string) int {
-	output, _ := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").Output()
+// majorOf returns 0 when there is no such program.
+func majorOf(ctx context.Context, program string) int {
+	output, _ := exec.CommandContext(ctx, program, "--version").Output()
 	match := versionLine.FindSubmatch(output)
 	if match == nil {
 		return 0

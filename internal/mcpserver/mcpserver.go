@@ -72,6 +72,12 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
 	}
+	if err == nil && r.Header.Get(mcp.HeaderMethod) == string(mcp.MethodSubscriptionsListen) {
+		var leave func()
+		if leave, err = d.queue.TakeSeat(actor); err == nil {
+			defer leave()
+		}
+	}
 	if err != nil {
 		problem.Write(w, r, d.log, err)
 		return

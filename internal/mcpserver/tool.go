@@ -83,7 +83,7 @@ func (d *Door) handler(t tool) server.ToolHandlerFunc {
 		call := callOf(ctx)
 		result, err := t.call(call.request.Context(), call.actor, request.Params.RawArguments)
 		if err != nil {
-			return mcp.NewToolResultError(refusalText(problem.Of(ctx, d.log, err))), nil
+			return mcp.NewToolResultError(refusalText(problem.Of(call.request.Context(), d.log, err))), nil
 		}
 		// Clients show the model one or the other, so each is complete.
 		return mcp.NewToolResultStructured(result, string(result)), nil

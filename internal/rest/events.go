@@ -38,6 +38,11 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 			return workflow.RefuseField(workflow.Invalid, "Last-Event-ID", "must be the id of an event")
 		}
 	}
+	leave, err := a.queue.TakeSeat(actor)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	feed, err := a.queue.Follow(r.Context(), actor, &args)
 	if err != nil {
 		return err
@@ -69,7 +74,7 @@ func (a *api) stream(w http.ResponseWriter, r *http.Request, feed *service.Feed)
 		if err != nil {
 			return
 		}
-		if _, err := a.authenticate(r); err != nil {
+		if _, err := a.auth.Recheck(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST); err != nil {
 			return
 		}
 		for _, event := range events {

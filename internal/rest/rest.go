@@ -37,7 +37,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Couri
 	router := chi.NewRouter()
 	for _, route := range a.routes() {
 		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
-			actor, err := a.authenticate(r)
+			actor, err := credentials.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
 			if err == nil {
 				err = route.serve(w, r, actor)
 			}
@@ -53,10 +53,6 @@ func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Couri
 		problem.Write(w, r, log, workflow.Refuse(workflow.NotFound, "there is no such route; /openapi.json lists them"))
 	})
 	return router
-}
-
-func (a *api) authenticate(r *http.Request) (workflow.Actor, error) {
-	return a.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
 }
 
 // route is one operation, with the types that describe it in the OpenAPI document.

@@ -25,6 +25,7 @@ type Backend struct {
 	Auth      *auth.Auth
 	Migration Migration
 
+	url     string
 	store   *store.Store
 	private *localdb.DB
 	// dataDir is empty with an external database.
@@ -57,8 +58,7 @@ func Ping(ctx context.Context, databaseURL string) error {
 type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
 
 func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger, launch launcher) (err error) {
-	url := storage.DatabaseURL
-	if url == "" {
+	if b.url = storage.DatabaseURL; b.url == "" {
 		if b.dataDir = storage.DataDir; b.dataDir == "" {
 			if b.dataDir, err = localdb.DefaultDir(); err != nil {
 				return err
@@ -67,27 +67,34 @@ func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger
 		if b.private, err = launch(ctx, b.dataDir, log); err != nil {
 			return err
 		}
-		if url = b.private.URL; b.private.Created {
+		if b.url = b.private.URL; b.private.Created {
 			log.Info("created a new private database", "data_dir", b.dataDir)
 		}
 	}
-	if b.store, err = store.Open(ctx, url); err != nil {
-		return err
-	}
+	b.store, err = store.Open(ctx, b.url)
+	return err
+}
+
+func (b *Backend) migrate(ctx context.Context) (err error) {
 	b.Migration, err = b.store.Migrate(ctx)
 	return err
 }
 
 func (b *Backend) assemble(ctx context.Context, log *slog.Logger, notices service.Options, oauth auth.Options) (err error) {
+	if err := b.migrate(ctx); err != nil {
+		return err
+	}
 	b.Queue = service.New(b.store, log, notices)
 	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndLapsedClaims, oauth)
 	return err
 }
 
+func (b *Backend) keyFile() string { return filepath.Join(b.dataDir, "secret.key") }
+
 // secrets uses the given key, or else one that is kept beside the private database.
 func (b *Backend) secrets(key string) (box seal.Box, err error) {
 	if key == "" && b.dataDir != "" {
-		return seal.FromFile(filepath.Join(b.dataDir, "secret.key"))
+		return seal.FromFile(b.keyFile())
 	}
 	if key != "" {
 		if box, err = seal.New(key); err != nil {

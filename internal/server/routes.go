@@ -15,7 +15,7 @@ import (
 )
 
 func (s *Server) routes() http.Handler {
-	metrics := newMetrics()
+	metrics := newMetrics(s.Queue.Collectors())
 	router := chi.NewRouter()
 	router.Use(s.observe(metrics), middleware.SetHeader("X-Content-Type-Options", "nosniff"))
 	router.Mount(rest.Prefix, rest.Handler(s.Queue, s.Auth, s.Courier, s.log))

@@ -29,11 +29,18 @@ import (
 // DefaultListen is on loopback, so that nothing is exposed by accident.
 const DefaultListen = "127.0.0.1:8080"
 
+// DefaultClientTimeout lets the largest request through at 70 KB a second.
+const DefaultClientTimeout = time.Minute
+
 const (
-	headerTimeout = 10 * time.Second
-	idleTimeout   = 2 * time.Minute
-	shutdownGrace = 15 * time.Second
+	maxHeaderBytes = 64 << 10
+	headerTimeout  = 10 * time.Second
+	idleTimeout    = 2 * time.Minute
+	shutdownGrace  = 15 * time.Second
 )
+
+// DefaultMaxWaiting is for commands, which do not import the service.
+const DefaultMaxWaiting = service.DefaultMaxWaiting
 
 // Config is everything that serve can be told.
 type Config struct {
@@ -44,7 +51,11 @@ type Config struct {
 	TelegramAPIURL string
 	// SecretKey encrypts stored secrets. With the private database it may be empty.
 	SecretKey string
-	// RefreshGrace and Documents are those of [auth.Options].
+	// ClientTimeout is how long a client may take to send a request, and again to read the answer.
+	ClientTimeout time.Duration
+	// MaxWaiting is that of [service.Options], and the rest are those of [auth.Options].
+	MaxWaiting   int
+	RateLimit    int
 	RefreshGrace time.Duration
 	Documents    *auth.Documents
 }
@@ -59,13 +70,18 @@ type Server struct {
 	Courier  *jobs.Courier
 	Bot      *telegrambot.Bot
 
-	listener net.Listener
-	mcp      *mcpserver.Door
-	log      *slog.Logger
+	listener      net.Listener
+	mcp           *mcpserver.Door
+	log           *slog.Logger
+	clientTimeout time.Duration
 }
 
 // Open listens and opens the database. Call [Server.Run] next, which closes both.
 func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
+	if config.ClientTimeout < 0 || config.MaxWaiting < 0 || config.RateLimit < 0 {
+		return nil, errors.New("--client-timeout, --max-waiting and --rate-limit cannot be negative")
+	}
+	log = slog.New(withRequestID{log.Handler()})
 	botAPI, err := telegramURL(config)
 	if err != nil {
 		return nil, err
@@ -74,7 +90,7 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	s := &Server{Backend: &Backend{}, listener: listener, log: log}
+	s := &Server{Backend: &Backend{}, listener: listener, log: log, clientTimeout: cmp.Or(config.ClientTimeout, DefaultClientTimeout)}
 	public, err := publicURL(config, listener.Addr())
 	if err == nil {
 		s.URL = public.String()
@@ -107,8 +123,8 @@ func (s *Server) openBackend(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	oauth := auth.Options{Issuer: s.URL, RefreshGrace: config.RefreshGrace, Documents: config.Documents}
-	if err := s.assemble(ctx, s.log, service.Options{PublicURL: s.URL, Secrets: secrets}, oauth); err != nil {
+	oauth := auth.Options{Issuer: s.URL, RefreshGrace: config.RefreshGrace, Documents: config.Documents, RateLimit: config.RateLimit}
+	if err := s.assemble(ctx, s.log, service.Options{PublicURL: s.URL, Secrets: secrets, MaxWaiting: config.MaxWaiting}, oauth); err != nil {
 		return err
 	}
 	token, err := s.Auth.NewSetupToken(ctx)
@@ -157,8 +173,11 @@ func (s *Server) Run(ctx context.Context) error {
 	})
 
 	web := &http.Server{
-		Handler: s.routes(), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
-		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		Handler: s.routes(), MaxHeaderBytes: maxHeaderBytes, IdleTimeout: idleTimeout,
+		ReadHeaderTimeout: min(headerTimeout, s.clientTimeout), ReadTimeout: s.clientTimeout,
+		// This clock starts with the request, so it has to cover sending and waiting too. The event stream sets its own.
+		WriteTimeout: 2*s.clientTimeout + workflow.MaxWaitSeconds*time.Second,
+		ErrorLog:     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(s.listener) }()

@@ -109,6 +109,7 @@ type Setback struct {
 
 // Undelivered records a failure for the settings page, and a final one in the task's journal too.
 func (s *Service) Undelivered(ctx context.Context, letter workflow.Letter, setback Setback) error {
+	s.meters.noticeFailed(letter.To.Channel, setback.Final)
 	return s.write(ctx, func(u *unit) error {
 		if notice := letter.Message.Notice; setback.Final && notice.TaskID != 0 {
 			_, err := u.apply(workflow.System(), taskOf(notice), func(m *workflow.Move) error {

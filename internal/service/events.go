@@ -17,6 +17,8 @@ type Feed struct {
 	service *Service
 	slugs   []string
 	taskID  int64
+	// grew closes when there may be more to read. It is nil when there is.
+	grew <-chan struct{}
 	// Position is the id of the last event that was looked at, whether or not it passed the filter.
 	Position int64
 }
@@ -51,11 +53,22 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 
 // Next returns the next events, or none after a short wait. It returns io.EOF when the server shuts down.
 func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
-	grew := f.service.feedGrew.next()
+	if f.grew != nil {
+		select {
+		case <-f.grew:
+		case <-time.After(feedWait):
+			return nil, nil
+		case <-f.service.draining:
+			return nil, io.EOF
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	f.grew = f.service.feedGrew.next()
 	var events []workflow.Event
-	var until int64
-	err := f.service.store.Read(ctx, func(tx *store.Tx) error {
-		head, err := tx.FeedHead()
+	var head, until int64
+	err := f.service.store.Read(ctx, func(tx *store.Tx) (err error) {
+		head, err = tx.FeedHead()
 		if until = min(head, f.Position+workflow.MaxPageRows); err == nil && until > f.Position {
 			events, err = tx.Events(f.slugs, f.taskID, f.Position, until)
 		}
@@ -64,17 +77,8 @@ func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if until > f.Position {
-		f.Position = until
-		return events, nil
+	if f.Position = max(f.Position, until); until < head {
+		f.grew = nil
 	}
-	select {
-	case <-grew:
-	case <-time.After(feedWait):
-	case <-f.service.draining:
-		return nil, io.EOF
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	return nil, nil
+	return events, nil
 }

@@ -71,6 +71,11 @@ func (s *Service) handOut(ctx context.Context, h handout) (pack *workflow.Packag
 	if h.args.WaitSeconds == 0 {
 		return s.takeNext(ctx, h)
 	}
+	leave, err := s.TakeSeat(h.actor)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	// Joining before the first try leaves no moment in which an opening could be missed.
 	waiter := s.waiters.join(h.offer, reach(h.actor, h.args.Project), h.actor.Signature())
 	defer func() { s.waiters.leave(waiter, pack != nil || err != nil) }()

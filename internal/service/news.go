@@ -127,6 +127,7 @@ func (s *Service) listen(ctx context.Context) error {
 func (s *Service) poll(context.Context) error {
 	s.waiters.wakeEachLine()
 	s.news.poke()
+	s.feedGrew.send()
 	return nil
 }
 

@@ -13,10 +13,12 @@ import (
 	"github.com/batonqueue/baton/internal/store"
 )
 
-// Options are what notices need. A command on the host needs none of them.
+// Options are a server's. A command on the host needs none of them.
 type Options struct {
 	PublicURL string
 	Secrets   seal.Box
+	// MaxWaiting is [DefaultMaxWaiting] when 0.
+	MaxWaiting int
 }
 
 // Service is the queue as one replica offers it.
@@ -27,6 +29,8 @@ type Service struct {
 	// replica tells this process's notifications from those of others.
 	replica string
 
+	meters   meters
+	seats    seats
 	waiters  waiters
 	news     news
 	feedGrew broadcast
@@ -39,7 +43,7 @@ type Service struct {
 // a running server notices those at its next poll.
 func New(st *store.Store, log *slog.Logger, options Options) *Service {
 	return &Service{
-		Options: options, store: st, log: log, replica: rand.Text(),
+		Options: options, store: st, log: log, replica: rand.Text(), meters: newMeters(), seats: seats{taken: map[string]int{}},
 		news: news{pending: make(chan struct{}, 1)}, draining: make(chan struct{}),
 	}
 }

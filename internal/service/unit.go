@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -31,6 +32,7 @@ func (s *Service) write(ctx context.Context, work func(*unit) error) error {
 			return work(u)
 		})
 	}
+	start := time.Now()
 	err := attempt(false)
 	if errors.Is(err, errNeedsGraph) {
 		err = attempt(true)
@@ -38,6 +40,7 @@ func (s *Service) write(ctx context.Context, work func(*unit) error) error {
 	if err == nil {
 		for _, move := range u.saved {
 			s.spread(move)
+			s.meters.moved(move, time.Since(start))
 		}
 	}
 	return err

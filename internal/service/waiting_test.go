@@ -2,11 +2,6 @@ package service_test
 
 import (
 	"context"
-	"fmt"
-	"net"
-	"net/url"
-	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -117,55 +112,17 @@ func TestACallerThatHasGoneHoldsNothing(t *testing.T) {
 	assert.Equal(t, workflow.TaskReady, w.Get(task).Status)
 }
 
-// cuttableProxy forwards to the database, and can silence the connections that have sent LISTEN without closing them.
-type cuttableProxy struct {
-	listeners, cutUpTo atomic.Int32
-}
-
-func (p *cuttableProxy) start(t *testing.T, databaseURL string) string {
-	address, err := url.Parse(databaseURL)
-	require.NoError(t, err)
-	socket := address.Query().Get("host") + "/.s.PGSQL.5432"
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	go func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			if database, err := new(net.Dialer).DialContext(t.Context(), "unix", socket); err == nil {
-				number := new(atomic.Int32)
-				go p.forward(client, database, number)
-				go p.forward(database, client, number)
-			}
-		}
-	}()
-	return fmt.Sprintf("postgres://baton@%s%s?sslmode=disable", listener.Addr(), address.Path)
-}
-
-func (p *cuttableProxy) forward(from, to net.Conn, listenerNumber *atomic.Int32) {
-	defer to.Close()
-	buffer := make([]byte, 1<<16)
-	for n, err := from.Read(buffer); err == nil; n, err = from.Read(buffer) {
-		if listenerNumber.Load() == 0 && strings.Contains(string(buffer[:n]), "LISTEN baton") {
-			listenerNumber.Store(p.listeners.Add(1))
-		}
-		if number := listenerNumber.Load(); number == 0 || number > p.cutUpTo.Load() {
-			_, _ = to.Write(buffer[:n])
-		}
-	}
-}
-
 func TestACutListenConnectionStarvesNobodyAndIsReplaced(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	var proxy cuttableProxy
-	address := proxy.start(t, w.Config.DatabaseURL)
-	deaf := w.Replica(func(c *server.Config) { c.DatabaseURL = address })
-	Eventually(w.T, "it listens", func() bool { return proxy.listeners.Load() == 1 })
+	proxy := StartProxy(t, w.Config.DatabaseURL)
+	deaf := w.Replica(func(c *server.Config) { c.DatabaseURL = proxy.URL })
+	Eventually(w.T, "it listens", proxy.Listening)
 	wait := waitForWork(deaf)
 	settle()
 
-	proxy.cutUpTo.Store(1)
+	proxy.SilenceListeners()
 	w.Task(OneStage)
 	requireWork(t, wait)
-	Eventually(w.T, "it listens again", func() bool { return proxy.listeners.Load() > 1 })
+	Eventually(w.T, "it listens again", proxy.Listening)
 }

@@ -20,19 +20,11 @@ type Migration struct {
 // Migrate brings the schema up to date under a lock, so that replicas can start together.
 // It refuses a schema that is newer than this binary.
 func (s *Store) Migrate(ctx context.Context) (Migration, error) {
-	const retrySeconds, retries = 1, 600
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, retries))
+	provider, err := s.migrations()
 	if err != nil {
 		return Migration{}, err
 	}
-	database := stdlib.OpenDB(*s.pool.Config().ConnConfig)
-	defer database.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
-		goose.WithGoMigrations(migrations.InGo()...), goose.WithSessionLocker(locker))
-	if err != nil {
-		return Migration{}, err
-	}
-
+	defer provider.Close()
 	stored, known, err := provider.GetVersions(ctx)
 	if err != nil {
 		return Migration{}, fmt.Errorf("read the schema's version: %w", err)
@@ -45,4 +37,42 @@ func (s *Store) Migrate(ctx context.Context) (Migration, error) {
 		return Migration{}, fmt.Errorf("migrate the database: %w", err)
 	}
 	return Migration{Version: known, Applied: len(applied)}, nil
+}
+
+func (s *Store) migrations() (*goose.Provider, error) {
+	const retrySeconds, retries = 1, 600
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, retries))
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(goose.DialectPostgres, stdlib.OpenDB(*s.pool.Config().ConnConfig), migrations.Files,
+		goose.WithGoMigrations(migrations.InGo()...), goose.WithSessionLocker(locker))
+}
+
+// Contents is what a database holds.
+type Contents struct {
+	// PostgreSQL is the server's major version.
+	PostgreSQL int
+	Tables     int
+	// Schema is 0 where Baton has never run. KnownSchema is the newest that this binary has.
+	Schema, KnownSchema int64
+}
+
+// Contents changes nothing, whereas goose would make its own table just to read the version.
+func (s *Store) Contents(ctx context.Context) (contents Contents, err error) {
+	provider, err := s.migrations()
+	if err != nil {
+		return contents, err
+	}
+	defer provider.Close()
+	sources := provider.ListSources()
+	contents.KnownSchema = sources[len(sources)-1].Version
+
+	var migrated bool
+	err = s.pool.QueryRow(ctx, `SELECT current_setting('server_version_num')::int / 10000, count(*), to_regclass('goose_db_version') IS NOT NULL
+		FROM pg_tables WHERE schemaname = current_schema()`).Scan(&contents.PostgreSQL, &contents.Tables, &migrated)
+	if err == nil && migrated {
+		contents.Schema, err = provider.GetDBVersion(ctx)
+	}
+	return contents, err
 }

@@ -1,2 +1,2 @@
--- Tells sqlc of the columns of River's table that we write. River's own migrations create it.
-CREATE TABLE river_job (kind text NOT NULL, args jsonb NOT NULL, max_attempts smallint NOT NULL);
+-- Tells sqlc of the columns of River's table that we use. River's own migrations create it.
+CREATE TABLE river_job (kind text NOT NULL, args jsonb NOT NULL, max_attempts smallint NOT NULL, state text NOT NULL);

@@ -24,7 +24,8 @@ const (
 
 // Store is a pool of connections to Baton's database.
 type Store struct {
-	pool *pgxpool.Pool
+	pool     *pgxpool.Pool
+	watchdog *watchdog
 }
 
 // Open connects to PostgreSQL. The schema is left as it is; see [Store.Migrate].
@@ -40,10 +41,13 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	if config.PingTimeout == 0 {
+		config.PingTimeout = connectTimeout
+	}
 	params := config.ConnConfig.RuntimeParams
 	params["application_name"] = "baton"
 	// A frozen replica must not hold a task's lock for ever.
-	params["idle_in_transaction_session_timeout"] = "30s"
+	params["idle_in_transaction_session_timeout"] = "10s"
 
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -53,7 +57,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		pool.Close()
 		return nil, err
 	}
-	return &Store{pool: pool}, nil
+	return &Store{pool: pool, watchdog: newWatchdog(pool)}, nil
 }
 
 func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
@@ -80,12 +84,7 @@ func (s *Store) Close() { s.pool.Close() }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	if err := s.pool.Ping(ctx); err != nil {
-		return unavailable(err)
-	}
-	return nil
+	return s.Read(ctx, func(*Tx) error { return nil })
 }
 
 func unavailable(cause error) error {

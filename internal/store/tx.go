@@ -38,8 +38,19 @@ func (s *Store) Read(ctx context.Context, work func(*Tx) error) error {
 }
 
 func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error) error {
-	acquiring, cancel := context.WithTimeout(ctx, acquireTimeout)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	answering := s.watchdog.whileAnswering()
+	if answering.Err() != nil {
+		s.watchdog.suspect()
+		return unavailable(nil)
+	}
+	defer time.AfterFunc(suspectAfter, s.watchdog.suspect).Stop()
+
+	acquiring, cancel := context.WithTimeout(answering, acquireTimeout)
 	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
 	conn, err := s.pool.Acquire(acquiring)
 	if err != nil {
 		if ctx.Err() != nil {
@@ -49,14 +60,14 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 	}
 	defer conn.Release()
 
-	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), transactionTimeout)
+	ctx, cancel = context.WithTimeout(answering, transactionTimeout)
 	defer cancel()
 	tx := &Tx{ctx: ctx, conn: conn, queued: []statement{literal(begin)}}
 	if err = work(tx); err == nil {
 		tx.queued = append(tx.queued, literal("COMMIT"))
 		err = tx.Flush()
 	}
-	if err != nil && conn.Conn().IsClosed() {
+	if err != nil && (conn.Conn().IsClosed() || ctx.Err() != nil) {
 		return unavailable(err)
 	}
 	if conn.Conn().PgConn().TxStatus() != 'I' {

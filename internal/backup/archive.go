@@ -1,0 +1,135 @@
+// Package backup writes and reads Baton's backups: a zip of pg_dump's output, the secret key and a manifest.
+package backup
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	format       = 1
+	manifestName = "manifest.json"
+	dumpName     = "database.dump"
+	keyName      = "secret.key"
+)
+
+// Manifest describes a backup.
+type Manifest struct {
+	Format     int       `json:"format"`
+	CreatedAt  time.Time `json:"created_at"`
+	Schema     int64     `json:"schema"`
+	PostgreSQL int       `json:"postgresql"`
+	HasKey     bool      `json:"has_key"`
+}
+
+// Write dumps one snapshot of the database, with the key unless that is empty. The file appears whole or not at all.
+func Write(ctx context.Context, path string, from Database, schema int64, key string) (Manifest, error) {
+	manifest := Manifest{format, time.Now().UTC().Truncate(time.Second), schema, from.Major, key != ""}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".unfinished-")
+	if err != nil {
+		return manifest, err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+
+	archive := zip.NewWriter(file)
+	add := func(name string, fill func(io.Writer) error) {
+		if err != nil {
+			return
+		}
+		header := &zip.FileHeader{Name: name, Modified: manifest.CreatedAt}
+		header.SetMode(0o600)
+		var member io.Writer
+		if member, err = archive.CreateHeader(header); err == nil {
+			err = fill(member)
+		}
+	}
+	add(manifestName, func(to io.Writer) error { return json.NewEncoder(to).Encode(manifest) })
+	if manifest.HasKey {
+		add(keyName, func(to io.Writer) error {
+			_, err := io.WriteString(to, key+"\n")
+			return err
+		})
+	}
+	add(dumpName, func(to io.Writer) error { return from.run(ctx, "pg_dump", nil, to, "--format=custom") })
+	if err := cmp.Or(err, archive.Close(), file.Sync(), file.Close()); err != nil {
+		return manifest, err
+	}
+	return manifest, os.Rename(file.Name(), path)
+}
+
+// Archive is a backup whose checksums are right.
+type Archive struct {
+	Manifest
+	// Key is empty unless the manifest has one.
+	Key string
+	zip *zip.ReadCloser
+}
+
+// Open reads the whole backup once, so that damage is found before anything is restored.
+func Open(path string) (*Archive, error) {
+	reader, err := zip.OpenReader(path)
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return nil, err
+	}
+	a := &Archive{zip: reader}
+	if err == nil {
+		if err = a.read(); err != nil {
+			a.Close()
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a whole backup that this baton can read: %w", path, err)
+	}
+	return a, nil
+}
+
+func (a *Archive) read() error {
+	manifest, err := fs.ReadFile(a.zip, manifestName)
+	if err := cmp.Or(err, json.Unmarshal(manifest, &a.Manifest)); err != nil {
+		return err
+	}
+	if a.Format != format {
+		return fmt.Errorf("it has format %d; run a newer baton", a.Format)
+	}
+	if a.HasKey {
+		key, err := fs.ReadFile(a.zip, keyName)
+		if err != nil {
+			return err
+		}
+		a.Key = strings.TrimSpace(string(key))
+	}
+	return a.withDump(func(dump io.Reader) error {
+		_, err := io.Copy(io.Discard, dump)
+		return err
+	})
+}
+
+func (a *Archive) withDump(use func(io.Reader) error) error {
+	dump, err := a.zip.Open(dumpName)
+	if err != nil {
+		return err
+	}
+	defer dump.Close()
+	return use(dump)
+}
+
+// Restore loads the dump in one transaction, so that a failure leaves the database as it was.
+func (a *Archive) Restore(ctx context.Context, into Database) error {
+	return a.withDump(func(dump io.Reader) error {
+		return into.run(ctx, "pg_restore", dump, nil, "--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces")
+	})
+}
+
+// Close closes the file.
+func (a *Archive) Close() { _ = a.zip.Close() }

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/batonqueue/baton/internal/backup"
+	"github.com/batonqueue/baton/internal/server"
+)
+
+func withBackups(use, short string, run func(command *cobra.Command, backups server.Backups, path string) error) *cobra.Command {
+	var storage server.Storage
+	command := leaf(use, short, 1, func(command *cobra.Command, words []string) error {
+		return run(command, server.Backups{Storage: storage, SecretKey: os.Getenv("BATON_SECRET_KEY"), Log: hostLog(command)}, words[0])
+	})
+	command.ValidArgsFunction = nil
+	settings(command, func(flags *pflag.FlagSet) { storageFlags(flags, &storage) })
+	return command
+}
+
+func backupCommand() *cobra.Command {
+	var withoutKey bool
+	command := withBackups("backup FILE", "Save the database and the secret key as a zip", func(command *cobra.Command, backups server.Backups, path string) error {
+		manifest, err := backups.Save(command.Context(), path, !withoutKey)
+		if err != nil {
+			return err
+		}
+		return show(command, manifest, func(p *page, manifest backup.Manifest) {
+			key := "without a secret key"
+			if manifest.HasKey {
+				key = "with the secret key"
+			}
+			p.line("Saved to %s, %s. Guard it as you do the database.", path, key)
+		})
+	})
+	command.Flags().BoolVar(&withoutKey, "without-key", false, "leave out the secret key, if you keep it elsewhere")
+	return command
+}
+
+func restoreCommand() *cobra.Command {
+	return withBackups("restore FILE", "Load a backup into a new data directory or an empty database", func(command *cobra.Command, backups server.Backups, path string) error {
+		restored, err := backups.Restore(command.Context(), path)
+		if err != nil {
+			return err
+		}
+		return show(command, restored, func(p *page, restored server.Restored) {
+			p.line("Restored the data of %s.", restored.CreatedAt.Format(time.RFC3339))
+			if restored.NeedsKey {
+				p.line("Start the server with BATON_SECRET_KEY set to the content of secret.key inside the backup.")
+			}
+			if !restored.HasKey {
+				p.line("The backup has no secret key. Give the server the old one, or enter the bot's token and webhook secrets again.")
+			}
+		})
+	})
+}

@@ -1,0 +1,17 @@
+// Package localdb runs a private PostgreSQL in a data directory, reachable only through a socket there.
+// It never erases data.
+package localdb
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// DefaultDir is where the data lives when no directory is given.
+func DefaultDir() (string, error) {
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "baton"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share", "baton"), err
+}

@@ -1,0 +1,23 @@
+package localdb
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+)
+
+// DB is never opened on Windows.
+type DB struct {
+	URL     string
+	Created bool
+}
+
+// Close does nothing.
+func (*DB) Close() {}
+
+// None of the ways to open one works on Windows.
+var Serve, Attach, AttachExisting = unavailable, unavailable, unavailable
+
+func unavailable(context.Context, string, *slog.Logger) (*DB, error) {
+	return nil, errors.New("the private database is not available on Windows; use WSL, or give serve a --database-url")
+}

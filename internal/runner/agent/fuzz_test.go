@@ -1,0 +1,61 @@
+package agent
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/runner/process"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const approval = `{"verdict": "accept", "criteria": [{"criterion": "c", "met": true, "evidence": "e"}], "usage": {"input_tokens": 1}}`
+
+// fuzzEvents wants no answer from an agent that has not finished, no approval of an unmet criterion, and no usage that would get the move refused.
+func fuzzEvents(f *testing.F, newListener func() listener, seeds ...string) {
+	for _, seed := range append(seeds, "", "null\n[]\n{", approval) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, output string) {
+		l, finished := newListener(), false
+		for line := range strings.SplitSeq(output, "\n") {
+			_, finished = l.hear(line)
+		}
+		reply, err := l.reply(process.Result{Ending: process.Exited})
+
+		release := workflow.ReleaseArgs{OnStage: workflow.OnStage{Stage: 1}, Spending: workflow.Spending{Usage: new(reply.Usage.Bounded())}}
+		_, refusal := workflow.Admit(workflow.Actor{Scopes: workflow.KeyScopes()}, &release)
+		require.NoError(t, refusal)
+
+		review := Review{NeedsCriteria: true}
+		if errors.Join(err, Read(reply.Answer, &review)) == nil && review.Approves() {
+			require.True(t, finished)
+			require.NotEmpty(t, review.Criteria)
+			for _, criterion := range review.Criteria {
+				require.True(t, criterion.Met)
+			}
+		}
+	})
+}
+
+func FuzzClaudeEvents(f *testing.F) {
+	fuzzEvents(f, func() listener { return &claudeEvents{messages: map[string]claudeUsage{}} },
+		`{"type": "assistant", "message": {"id": "1", "usage": {"input_tokens": -3}, "content": [{"type": "tool_use", "name": "Bash", "input": {"command": "ls"}}]}}`,
+		`{"type": "result", "total_cost_usd": 1e300, "structured_output": `+approval+`}`,
+		`{"type": "result", "is_error": true, "api_error_status": 429, "result": "usage limit reached"}`)
+}
+
+func FuzzCodexEvents(f *testing.F) {
+	fuzzEvents(f, func() listener { return new(codexEvents) },
+		`{"type": "item.completed", "item": {"type": "agent_message", "text": `+strconv.Quote(approval)+`}}`+"\n"+
+			`{"type": "turn.completed", "usage": {"input_tokens": 1, "cached_input_tokens": 2}}`,
+		`{"type": "item.completed", "item": {"changes": [{"path": ""}]}}`+"\n"+`{"type": "turn.failed", "error": {"message": "status 401"}}`)
+}
+
+func FuzzCommandOutput(f *testing.F) {
+	readable := func(line string) bool { return Read(line, &Review{NeedsCriteria: true}) == nil }
+	fuzzEvents(f, func() listener { return &lastLine{readable: readable, judges: true} }, approval+"\nand then it went on", "rate limit")
+}

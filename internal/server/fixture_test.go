@@ -1,0 +1,117 @@
+//go:build fixture
+
+package server_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/localdb"
+	"github.com/batonqueue/baton/internal/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// forPsql matches the comments and commands that only psql needs.
+var forPsql = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*|)\n`)
+
+func TestWriteFixture(t *testing.T) {
+	w := StartWithBot(t)
+	dir := fmt.Sprintf("testdata/schema-%03d", w.Migration.Version)
+	require.NoDirExists(t, dir, "a fixture is written once")
+	addCredentials(w)
+	addFinishedTasks(w)
+	addWaitingTasks(w)
+	holding := addHeldAndQueuedTasks(w)
+	w.Stop()
+
+	var emptyTables []string
+	for _, table := range Scalar[[]string](w, "SELECT array_agg(tablename::text) FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'river%'") {
+		if Scalar[bool](w, "SELECT NOT EXISTS (SELECT FROM "+table+")") && table != "feed_inbox" {
+			emptyTables = append(emptyTables, table)
+		}
+	}
+	require.Empty(t, emptyTables)
+	require.Equal(t, 7, Scalar[int](w, "SELECT count(DISTINCT status) FROM tasks"))
+	require.Equal(t, 8, Scalar[int](w, "SELECT count(DISTINCT status) FROM stages"))
+
+	program, err := localdb.Tool(t.Context(), "pg_dump", Scalar[int](w, "SELECT current_setting('server_version_num')::int / 10000"))
+	require.NoError(t, err)
+	dump, err := exec.CommandContext(t.Context(), program, "--inserts", "--no-owner", "--no-privileges", w.Config.DatabaseURL).Output()
+	require.NoError(t, err)
+	encoded, _ := json.Marshal(holding)
+	WriteFiles(t, dir, dumpFile, forPsql.ReplaceAllString(string(dump), ""), heldFile, string(encoded)+"\n", contentFile, string(contentOf(t, w.Config.Storage))+"\n")
+}
+
+func addCredentials(w *World) {
+	w.LinkTelegram(w.Person, 7)
+	w.Invitation(w.Person, "/settings/chats/invite")
+	w.Assistant(w.Person, workflow.ResourceMCP)
+	w.Allow(w.Person, AuthorizePath())
+	w.Request(Caller{}, "POST", "/oauth/register", `{"client_name": "An assistant", "redirect_uris": ["https://assistant.example/callback"]}`)
+	w.Post(Caller{}, "/login", Form("email", "nobody@example.com", "password", "wrong"))
+	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("former", workflow.Permissions()[0]))
+	Do(w, w.Auth.CreateKey, w.Person, `{"name": "limited", "scopes": ["tasks:read"], "projects": ["shop"], "expires_in_seconds": 86400}`)
+	revoked := Do(w, w.Auth.CreateKey, w.Person, `{"name": "revoked", "scopes": ["tasks:work"]}`)
+	Do(w, w.Auth.RevokeKey, w.Person, `{"key": %d}`, revoked.Key.ID)
+}
+
+func addFinishedTasks(w *World) {
+	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "old", "title": "Älteres 项目", "rules": "Be brief.", "workdir": "/srv/old", "max_active": 2,
+		"policy": {"independence": "agent", "human_review": "direct", "last_stage_human": true}}`)
+	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "old", "title": "A draft", "request_id": "first", %s}`, HumanStage)
+	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "old", "archived": true, "paused": true}`)
+
+	done := w.Task(`"spec": "Größe: 大", "acceptance": "It's 'quoted'.", "priority": "high", "branch": "next", "stages": [{"title": "build", "checks": ["unit"]}, {"title": "skipped"}]`)
+	Do(w, w.Queue.CancelStage, w.Manager, `{"stage": %d, "reason": "Not needed."}`, done.Stages[1].ID)
+	pack := w.Claim()
+	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
+	Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": 1, "checks": [{"name": "unit", "passed": true, "output": "ok"}]}`, pack.Stage.ID)
+	Do(w, w.Queue.Comment, w.Person, `{"task": %d, "body": "Thanks."}`, done.ID)
+
+	cancelled := w.Task(TwoStages)
+	w.Task(fmt.Sprintf(`"depends_on": [%d], %s`, cancelled.ID, OneStage))
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d, "reason": "Obsolete."}`, cancelled.ID)
+}
+
+func addWaitingTasks(w *World) {
+	w.Configure(`"max_attempts": 1`)
+	w.Task(OneStage)
+	w.SendBack(w.Work())
+	w.Configure(`"max_attempts": 3`)
+	w.Task(OneStage)
+	w.Ask(w.Claim(), "Which colour?", "red", "blue")
+	w.Task(HumanStage)
+	w.Work()
+	w.Task(OneStage)
+	w.Work()
+	Do(w, w.Queue.NextReview, w.Reviewer, `{}`)
+	w.Delivered()
+}
+
+func addHeldAndQueuedTasks(w *World) held {
+	w.Telegram.Break(Group, telegramtest.BadGateway)
+	w.Task(`"stages": [{"title": "Not yet announced", "review_mode": "human"}]`)
+	w.Work()
+	Eventually(w.T, "the delivery fails", func() bool { return Scalar[bool](w, "SELECT last_error <> '' FROM destinations") })
+
+	w.Task(OneStage)
+	Do(w, w.Queue.Unblock, w.Person, `{"stage": %d, "answer": "Yes."}`, w.Ask(w.Claim(), "Go on?").Stage.ID)
+	late := Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 60}`).Claimed
+	w.ExpireLeases()
+	_, _ = Try(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Too late."}`, late.Stage.ID, late.Claim)
+	leased := Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 3600}`).Claimed
+	Do(w, w.Queue.Heartbeat, w.Worker, `{"stage": %d, "claim": %q, "note": "Halfway."}`, leased.Stage.ID, leased.Claim)
+	w.Task(TwoStages)
+	pack := w.Claim()
+
+	w.Task(TwoStages)
+	Do(w, w.Queue.Rollback, w.Person, `{"stage": %d, "remarks": "Once more."}`, w.Accept(w.Work()).Stage.ID)
+	w.Task(`"budget_tokens": 1000, ` + OneStage)
+	return held{w.Worker.Secret, pack.Stage.ID, pack.Claim}
+}

@@ -1,0 +1,82 @@
+package server_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/telegramtest"
+)
+
+func awaitMetric(w *World, line string) (page string) {
+	w.T.Helper()
+	Eventually(w.T, line, func() bool {
+		page = w.Page(Caller{}, "/metrics").Text()
+		return strings.Contains(page, "\n"+line+"\n")
+	})
+	return page
+}
+
+func TestMetricsCountTheQueueAndNameNothingInIt(t *testing.T) {
+	t.Parallel()
+	w := StartWithBot(t)
+	w.Telegram.Break(Group, telegramtest.Blocked)
+	w.Task(`"spec": "sesame", "stages": [{"title": "sesame", "review_mode": "human"}]`)
+	w.Report(w.Claim(), "sesame")
+	task := w.Task(OneStage)
+	Do(w, w.Queue.Claim, w.Worker, `{"agent": "sesame", "lease_seconds": 60}`)
+	w.ExpireLeases()
+	w.Exec("UPDATE stages SET updated_at = now() - interval '2 hours' WHERE task_id = $1", task.ID)
+	w.Page(w.Worker, "/api/v1/projects/sesame")
+	w.Page(w.Person, "/sesame")
+
+	awaitMetric(w, `baton_notices_failed_total{channel="telegram",outcome="dropped"} 1`)
+	page := awaitMetric(w, "baton_notices_queued 0")
+	for _, line := range []string{
+		"baton_database_up 1", "baton_leases_expired_total 1", "baton_waiting_for_person 1",
+		`baton_queue_stages{status="ready"} 1`, `baton_queue_stages{status="review"} 1`, `baton_queue_stages{status="blocked"} 0`,
+		`baton_move_duration_seconds_count{move="claim"} 2`,
+	} {
+		assert.Contains(t, page, "\n"+line+"\n")
+	}
+	assert.Regexp(t, `baton_queue_oldest_age_seconds{status="ready"} 72\d\d`, page)
+	assert.NotRegexp(t, "sesame|shop|worker|A task", page)
+
+	w.Configure(`"paused": true`)
+	awaitMetric(w, `baton_queue_oldest_age_seconds{status="ready"} 0`)
+}
+
+func TestAFailureIsLoggedUnderItsRequestsID(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Exec("ALTER TABLE task_numbers RENAME TO elsewhere")
+	create := func(id string) string {
+		reply := w.Request(w.Manager, "POST", "/api/v1/tasks", `{"project": "shop", "title": "t", `+OneStage+`}`, "X-Request-Id", id)
+		assert.Equal(t, 500, reply.Status)
+		return reply.Header.Get("X-Request-Id")
+	}
+	assert.Equal(t, "from-the-proxy.1", create("from-the-proxy.1"))
+	generated := create(`x level=INFO msg="forged"`)
+	assert.Regexp(t, `task_numbers.* request_id=from-the-proxy.1\n.*task_numbers.* request_id=`+generated+`\n`, w.Log.String())
+	assert.NotContains(t, w.Log.String(), "forged")
+}
+
+func TestASilentDatabaseIsUnavailableUntilItAnswersAgain(t *testing.T) {
+	t.Parallel()
+	direct := Start(t)
+	direct.Task(OneStage)
+	proxy := StartProxy(t, direct.Config.DatabaseURL)
+	w := direct.Replica(func(c *server.Config) { c.DatabaseURL = proxy.URL })
+	claim := func() int { return w.Request(w.Worker, "POST", "/api/v1/claims", `{"request_id": "1"}`).Status }
+
+	proxy.Freeze(true)
+	assert.Equal(t, 503, claim())
+	assert.Equal(t, 503, w.Page(Caller{}, "/readyz").Status)
+	awaitMetric(w, "baton_database_up 0")
+	proxy.Freeze(false)
+	Eventually(t, "it recovers", func() bool { return claim() == 200 })
+	assert.Equal(t, 1, w.Entries("claim"))
+}

@@ -1,0 +1,127 @@
+package server_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/pgtest"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// A fixture is a directory that make fixture wrote. It is never changed once its schema is released.
+const (
+	dumpFile    = "dump.sql"
+	contentFile = "content.json"
+	heldFile    = "held.json"
+)
+
+// held is what an agent held when the dump was made.
+type held struct {
+	Key   string `json:"key"`
+	Stage int64  `json:"stage"`
+	Claim string `json:"claim"`
+}
+
+// content is all that callers can read.
+type content struct {
+	workflow.ProjectsResult
+	workflow.KeysResult
+	workflow.PeopleResult
+	Notices workflow.NoticeSettings `json:"notices"`
+	Tasks   []*workflow.Task        `json:"tasks"`
+}
+
+// contentOf opens the storage without serving it, so that no lease ends meanwhile.
+func contentOf(t *testing.T, storage server.Storage) []byte {
+	b, err := server.OpenBackend(t.Context(), storage, slog.Default())
+	require.NoError(t, err)
+	defer b.Close()
+	w, host := &World{T: t}, Caller{Actor: workflow.Host()}
+	all := content{
+		ProjectsResult: Do(w, b.Queue.Projects, host, `{"archived": true}`), KeysResult: Do(w, b.Auth.Keys, host, `{}`),
+		PeopleResult: Do(w, b.Auth.People, host, `{}`), Notices: Do(w, b.Queue.NoticeSettings, host, `{}`),
+	}
+	for _, summary := range slices.Backward(Do(w, b.Queue.Tasks, host, `{"limit": 200}`).Tasks) {
+		first := Do(w, b.Queue.Task, host, `{"task": %d}`, summary.ID).Task.Stages[0]
+		all.Tasks = append(all.Tasks, Do(w, b.Queue.Task, host, `{"task": %d, "stage": %d}`, summary.ID, first.ID).Task)
+	}
+	encoded, err := json.MarshalIndent(all, "", " ")
+	require.NoError(t, err)
+	return encoded
+}
+
+func read(t *testing.T, path ...string) []byte {
+	data, err := os.ReadFile(filepath.Join(path...))
+	require.NoError(t, err)
+	return data
+}
+
+func fixtures(t *testing.T) []string {
+	dirs, _ := filepath.Glob("testdata/schema-*")
+	require.NotEmpty(t, dirs)
+	return dirs
+}
+
+func load(t *testing.T, fixture string) server.Storage {
+	url := pgtest.Empty(t)
+	_, err := pgtest.Connect(t, url).Exec(t.Context(), string(read(t, fixture, dumpFile)))
+	require.NoError(t, err)
+	return server.Storage{DatabaseURL: url}
+}
+
+// assertKept allows new members of an object, and no other difference.
+func assertKept(t *testing.T, path string, was, is json.RawMessage) {
+	switch was[0] {
+	case '{':
+		now := Decode[map[string]json.RawMessage](t, is)
+		for name, value := range Decode[map[string]json.RawMessage](t, was) {
+			if assert.Contains(t, now, name, path) {
+				assertKept(t, path+"."+name, value, now[name])
+			}
+		}
+	case '[':
+		then, now := Decode[[]json.RawMessage](t, was), Decode[[]json.RawMessage](t, is)
+		require.Len(t, now, len(then), path)
+		for i := range then {
+			assertKept(t, fmt.Sprintf("%s[%d]", path, i), then[i], now[i])
+		}
+	default:
+		assert.JSONEq(t, string(was), string(is), path)
+	}
+}
+
+// assertWhole reads everything, and then carries on where the fixture left off.
+func assertWhole(t *testing.T, fixture string, config server.Config) {
+	assertKept(t, "content", read(t, fixture, contentFile), contentOf(t, config.Storage))
+
+	w := &World{T: t, Telegram: telegramtest.Start(t), Log: new(Log), Config: config}
+	w.Config.Listen, w.Config.TelegramAPIURL = "127.0.0.1:0", w.Telegram.URL
+	w = w.Replica()
+	defer w.Stop()
+	agent := Decode[held](t, read(t, fixture, heldFile))
+	report := w.Request(Caller{Secret: agent.Key}, "POST", fmt.Sprintf("/api/v1/stages/%d/report", agent.Stage), fmt.Sprintf(`{"claim": %q, "report": "Done."}`, agent.Claim))
+	assert.Equal(t, 200, report.Status, report.Text())
+	Do(w, w.Queue.CreateTask, w.SignIn("owner@example.com"), `{"project": "shop", "title": "New", %s}`, OneStage)
+	Eventually(t, "the queued notice is sent with the stored token", func() bool {
+		return slices.ContainsFunc(w.Telegram.Messages(Group), func(m telegramtest.Message) bool { return strings.Contains(m.Text, "Not yet announced") })
+	})
+}
+
+func TestTheDataOfEverySchemaOpensWhole(t *testing.T) {
+	t.Parallel()
+	for _, fixture := range fixtures(t) {
+		assertWhole(t, fixture, server.Config{Storage: load(t, fixture), SecretKey: SecretKey})
+	}
+}

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Backlog is how much is unfinished, outside archived projects.
+type Backlog struct {
+	Stages map[workflow.StageStatus]int
+	// OldestSeconds leaves out paused projects too.
+	OldestSeconds    map[workflow.StageStatus]float64
+	WaitingForPerson int
+	Notices          int
+}
+
+// Backlog reads only what is unfinished, however much is finished.
+func (tx *Tx) Backlog() (Backlog, error) {
+	var others db.CountBacklogRow
+	into(tx, &others, (*db.Queries).CountBacklog, Delivery{}.Kind())
+	rows, err := fetch(tx, plain((*db.Queries).MeasureQueue), none{})
+	backlog := Backlog{
+		Stages: map[workflow.StageStatus]int{}, OldestSeconds: map[workflow.StageStatus]float64{},
+		WaitingForPerson: others.Waits, Notices: others.Notices,
+	}
+	for _, row := range rows {
+		status := workflow.StageStatus(row.Status)
+		backlog.Stages[status], backlog.OldestSeconds[status] = row.Count, row.OldestSeconds
+	}
+	return backlog, err
+}
