@@ -51,6 +51,11 @@ fuzz: ## Run each fuzz target for FUZZTIME
 	@grep -rEo '^func Fuzz\w+' --include '*_test.go' internal | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; done
 
+SEEDS ?= 1
+chaos: ## Run three servers and 64 clients through crashes, and check every promise; SEEDS="1 2 3"
+	@.ci/ensure postgres
+	go test -tags chaos -count=1 -v -timeout 0 ./internal/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
+
 fixture: ## Dump a new schema with data in every state, for the upgrade test
 	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server
 

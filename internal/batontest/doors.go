@@ -84,11 +84,16 @@ func (w *World) MCP(as Caller) Agent { return ConnectMCP(w.T, "http://"+w.Addr()
 // ConnectMCP connects to any server.
 func ConnectMCP(t testing.TB, baseURL, secret string) Agent {
 	t.Helper()
-	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-	session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: baseURL + "/mcp", HTTPClient: &http.Client{Transport: bearer(secret)}}, nil)
+	session, err := DialMCP(t.Context(), baseURL, secret)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return Agent{session, t}
+}
+
+// DialMCP is [ConnectMCP] for a server that may be away.
+func DialMCP(ctx context.Context, baseURL, secret string) (*mcp.ClientSession, error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	return client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: baseURL + "/mcp", HTTPClient: &http.Client{Transport: bearer(secret)}}, nil)
 }
 
 // Try calls a tool, and returns its JSON or the refusal that its text spells out.

@@ -82,6 +82,12 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		problem.Write(w, r, d.log, err)
 		return
 	}
+	// mcp-go would log each client's try at a stream.
+	if r.Method == http.MethodGet {
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, "Send MCP requests with POST.", http.StatusMethodNotAllowed)
+		return
+	}
 	d.transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, call{actor, r})))
 }
 

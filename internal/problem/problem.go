@@ -7,6 +7,9 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -45,6 +48,9 @@ var statuses = map[workflow.Reason]int{
 	internal:                 http.StatusInternalServerError,
 }
 
+// outageLines keeps an outage from flooding the log.
+var outageLines = rate.Sometimes{Interval: time.Second}
+
 // Of returns what the caller may know of err, and logs the rest.
 func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 	refusal, refused := errors.AsType[*workflow.Refusal](err)
@@ -52,7 +58,12 @@ func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 		refusal = &workflow.Refusal{Reason: internal, Detail: "the server failed; its log says why", Cause: err}
 	}
 	if refusal.Cause != nil && !errors.Is(refusal.Cause, context.Canceled) {
-		log.ErrorContext(ctx, "a request failed", "error", refusal.Cause)
+		tell := func() { log.ErrorContext(ctx, "a request failed", "error", refusal.Cause) }
+		if refusal.Reason == workflow.Unavailable {
+			outageLines.Do(tell)
+		} else {
+			tell()
+		}
 	}
 	status := statuses[refusal.Reason]
 	return Problem{"about:blank", http.StatusText(status), status, refusal.Reason, refusal.Detail, refusal.Field}

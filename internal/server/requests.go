@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,7 +15,11 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 )
 
-const requestIDHeader = "X-Request-Id"
+const (
+	requestIDHeader = "X-Request-Id"
+	// statusCallerLeft is nginx's name for it.
+	statusCallerLeft = 499
+)
 
 // usableID lets a proxy's id through, and nothing that could pass for something else in a log.
 var usableID = regexp.MustCompile(`^[\w.-]{1,64}$`)
@@ -35,6 +40,9 @@ func (s *Server) observe(m *metrics) func(http.Handler) http.Handler {
 			start, recorded := time.Now(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 			next.ServeHTTP(recorded, r.WithContext(ctx))
 			route, status, took := chi.RouteContext(ctx).RoutePattern(), cmp.Or(recorded.Status(), http.StatusOK), time.Since(start)
+			if status == http.StatusInternalServerError && ctx.Err() != nil {
+				status = statusCallerLeft
+			}
 			m.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
 			s.log.LogAttrs(ctx, levelOf(status), "request",
 				slog.String("method", r.Method), slog.String("route", route), slog.Int("status", status), slog.Duration("took", took))
@@ -42,9 +50,11 @@ func (s *Server) observe(m *metrics) func(http.Handler) http.Handler {
 	}
 }
 
-// levelOf shows refusals, but not the two that come in floods.
+// routine are the refusals that come in floods, and the one that each MCP client gets as it connects.
+var routine = []int{http.StatusTooManyRequests, http.StatusServiceUnavailable, http.StatusMethodNotAllowed}
+
 func levelOf(status int) slog.Level {
-	if status < http.StatusBadRequest || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
+	if status < http.StatusBadRequest || slices.Contains(routine, status) {
 		return slog.LevelDebug
 	}
 	return slog.LevelInfo

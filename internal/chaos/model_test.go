@@ -1,0 +1,139 @@
+//go:build chaos
+
+package chaos_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+type phase string
+
+const (
+	queued    phase = "queued"
+	working   phase = "working"
+	inReview  phase = "in review"
+	asking    phase = "asking"
+	done      phase = "done"
+	cancelled phase = "cancelled"
+)
+
+// state is one task as the rules have it. It shares no code with them.
+type state struct {
+	phase             phase
+	position, attempt int
+	claim             string
+	expires           time.Time
+}
+
+func (s state) at(p phase) state { return state{phase: p, position: s.position, attempt: s.attempt} }
+
+// next reports whether a server could have given this answer in this state.
+// No step ends a lease; a claim may be gone for any step that was answered after its lease ran out.
+func (s state) next(op step) (bool, state) {
+	here := s.position == op.position && s.attempt == op.attempt
+	free := s.claim == "" || !s.expires.After(op.ended)
+	switch op.kind {
+	case workflow.KindClaim:
+		return here && free && (s.phase == queued || s.phase == working), state{working, s.position, s.attempt, op.claim, op.expires}
+	case workflow.KindReserve:
+		return here && free && s.phase == inReview, state{inReview, s.position, s.attempt, op.claim, op.expires}
+	case workflow.KindAccept, workflow.KindRework:
+		return s.afterVerdict(op, here && s.phase == inReview)
+	case workflow.KindUnblock:
+		return here && s.phase == asking, s.at(queued)
+	case workflow.KindComment:
+		return op.refused == "", s
+	case workflow.KindCancel:
+		if op.refused == "" {
+			return s.phase != done, state{phase: cancelled}
+		}
+		return op.refused == workflow.WrongState && s.phase == done, s
+	case kindRead:
+		// A claim whose answer never arrived is in no history, and can be seen until its lease ends.
+		unseenClaim := s.phase == queued && op.seen == working
+		return here && (s.phase == op.seen || unseenClaim || s.phase == working && free && op.seen == queued), s
+	default:
+		return s.afterHoldersMove(op, free)
+	}
+}
+
+func (s state) afterHoldersMove(op step, lapsed bool) (bool, state) {
+	holds := s.claim == op.claim
+	switch {
+	case op.refused != "" && holds:
+		return op.refused == workflow.ClaimLost && lapsed, s.at(queued)
+	case op.refused != "":
+		return op.refused == workflow.ClaimLost, s
+	case op.kind == workflow.KindHeartbeat:
+		s.expires = op.expires
+		return holds, s
+	default:
+		return holds, s.at(map[workflow.EntryKind]phase{workflow.KindReport: inReview, workflow.KindRelease: queued, workflow.KindBlock: asking}[op.kind])
+	}
+}
+
+func (s state) afterVerdict(op step, due bool) (bool, state) {
+	switch {
+	case op.gated:
+		return op.refused == workflow.PersonOnly, s
+	case op.refused == workflow.OwnWork:
+		return due, s
+	case op.refused != "":
+		return !due && (op.refused == workflow.WrongState || op.refused == workflow.StaleAttempt), s
+	case op.kind == workflow.KindRework:
+		return due, state{phase: queued, position: s.position, attempt: s.attempt + 1}
+	case s.position == stages:
+		return due, state{phase: done}
+	default:
+		return due, state{phase: queued, position: s.position + 1, attempt: 1}
+	}
+}
+
+func readOf(task *workflow.Task) step {
+	s := step{kind: kindRead, task: task.ID, seen: phase(task.Status)}
+	if stage := task.Current(); stage != nil {
+		s.position, s.attempt = stage.Position, stage.Attempt
+		s.seen = cmp.Or(map[workflow.StageStatus]phase{workflow.InProgress: working, workflow.Review: inReview, workflow.Blocked: asking}[stage.Status], queued)
+	}
+	return s
+}
+
+var model = porcupine.Model{
+	Init: func() any { return state{phase: queued, position: 1, attempt: 1} },
+	Step: func(s, op, _ any) (bool, any) { return s.(state).next(op.(step)) },
+}
+
+// impossibleTasks returns, written out, each task's history that no single order of its steps explains.
+func (h *history) impossibleTasks(t *testing.T) (impossible []string) {
+	byTask := map[int64][]porcupine.Operation{}
+	for _, s := range h.steps {
+		byTask[s.task] = append(byTask[s.task], porcupine.Operation{ClientId: s.client, Input: s, Call: s.began.UnixNano(), Return: s.ended.UnixNano()})
+	}
+	for task, operations := range byTask {
+		result := porcupine.CheckOperationsTimeout(model, operations, hangLimit)
+		require.NotEqual(t, porcupine.Unknown, result)
+		if result == porcupine.Illegal {
+			lines := []string{fmt.Sprintf("task %d:", task)}
+			for _, operation := range operations {
+				lines = append(lines, operation.Input.(step).String())
+			}
+			impossible = append(impossible, strings.Join(lines, "\n"))
+		}
+	}
+	return impossible
+}
+
+func (s step) String() string {
+	const clock = "04:05.000"
+	return fmt.Sprintf("%s-%s client %2d %-9s stage %d attempt %d claim %-4.4s until %s %s%s",
+		s.began.Format(clock), s.ended.Format(clock), s.client, s.kind, s.position, s.attempt, s.claim, s.expires.Format(clock), s.refused, s.seen)
+}
