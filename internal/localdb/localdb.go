@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -81,9 +82,10 @@ func open(ctx context.Context, dataDir string, withTurn func(*DB, *os.File) erro
 	db := &DB{locks: []*os.File{turn}, stop: func() {}}
 	if db.cluster, err = openCluster(dataDir); err == nil {
 		db.locks = append(db.locks, db.cluster.home)
-		db.URL = "postgres:///postgres?" + url.Values{
+		// A database URL has no plus for a space.
+		db.URL = "postgres:///postgres?" + strings.ReplaceAll(url.Values{
 			"host": {db.cluster.socketDir()}, "port": {port}, "user": {superuser}, "sslmode": {"disable"},
-		}.Encode()
+		}.Encode(), "+", "%20")
 		err = withTurn(db, turn)
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ package localdb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,12 +12,15 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // fastShutdown ends open transactions and writes a checkpoint.
 const fastShutdown = syscall.SIGINT
+
+const socketPatience = time.Minute
 
 // process is one of PostgreSQL's programs. err is set when exited closes.
 type process struct {
@@ -38,10 +42,16 @@ func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	for {
-		if conn, err := pgconn.Connect(ctx, url); err == nil {
+	for began := time.Now(); ; {
+		conn, err := pgconn.Connect(ctx, url)
+		if err == nil {
 			_ = conn.Close(ctx)
 			return postgres, nil
+		}
+		// Recovery may take any time, but PostgreSQL answers meanwhile.
+		if _, answered := errors.AsType[*pgconn.PgError](err); !answered && time.Since(began) > socketPatience {
+			postgres.stop()
+			return nil, c.failure("Connecting to PostgreSQL", err)
 		}
 		select {
 		case <-postgres.exited:

@@ -20,6 +20,14 @@ func backups(storage server.Storage, key string) server.Backups {
 	return server.Backups{Storage: storage, SecretKey: key, Log: slog.New(slog.DiscardHandler)}
 }
 
+// shortDir leaves room for the socket's path, which is otherwise reached in another way.
+func shortDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("", "baton-")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
 func save(t *testing.T, from server.Backups, withKey bool) string {
 	path := filepath.Join(t.TempDir(), "backup.zip")
 	_, err := from.Save(t.Context(), path, withKey)
@@ -30,7 +38,7 @@ func save(t *testing.T, from server.Backups, withKey bool) string {
 func TestABackupMovesDataAndKeyToAPrivateDatabaseAndOnToAnExternalOne(t *testing.T) {
 	t.Parallel()
 	fixture := fixtures(t)[0]
-	private, external := server.Storage{DataDir: filepath.Join(t.TempDir(), "with space")}, server.Storage{DatabaseURL: pgtest.Empty(t) + "&pool_max_conns=4"}
+	private, external := server.Storage{DataDir: filepath.Join(shortDir(t), "with space")}, server.Storage{DatabaseURL: pgtest.Empty(t) + "&pool_max_conns=4"}
 
 	restored, err := backups(private, "").Restore(t.Context(), save(t, backups(load(t, fixture), SecretKey), true))
 	require.NoError(t, err)
