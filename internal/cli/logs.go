@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,13 +18,17 @@ type runsResult struct {
 func logsCommand() *cobra.Command {
 	var setup machineFlags
 	var number int
-	command := leaf("logs TASK", "Show the programs that this machine ran for a task", 1, func(command *cobra.Command, words []string) error {
-		runs, err := setup.state().Runs().Of(workflow.TaskRef(words[0]))
+	command := leaf("logs TASK", "Show the programs that this machine ran for a task", 0, func(command *cobra.Command, words []string) error {
+		task, err := setup.task(words)
+		if err != nil || task == "" {
+			return cmp.Or(err, errNoTask())
+		}
+		runs, err := setup.state().Runs().Of(task)
 		switch {
 		case err != nil:
 			return err
 		case len(runs) == 0:
-			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", setup.state().Runs(), words[0])
+			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", setup.state().Runs(), task)
 		case number < 0 || number > len(runs):
 			return workflow.Refuse(workflow.Invalid, "--run must be from 1 to %d", len(runs))
 		case number > 0:
@@ -31,6 +36,7 @@ func logsCommand() *cobra.Command {
 		}
 		return show(command, runsResult{runs}, func(p *page, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
 	})
+	command.Args = cobra.MaximumNArgs(1)
 	settings(command, setup.defineState)
 	command.Flags().StringVar(&setup.runDir, "dir", "", "the `directory` of a baton run, instead of --state-dir")
 	command.Flags().IntVar(&number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -57,6 +58,9 @@ func (f *planFlags) plan(command *cobra.Command) error {
 	if info, err := os.Stat(f.output); err == nil && (info.Size() > 0 || info.IsDir()) {
 		return workflow.Refuse(workflow.Invalid, "%s exists; remove it, or choose another --output", f.output)
 	}
+	if _, err := os.Stat(filepath.Dir(f.output)); err != nil {
+		return workflow.Refuse(workflow.Invalid, "--output cannot be written: %v", err)
+	}
 	request, err := plan.NewRequest(f.prompt, f.inputs)
 	if err != nil {
 		return err
@@ -92,6 +96,7 @@ func (f *planFlags) write(command *cobra.Command, args workflow.CreateTaskArgs) 
 	if err != nil {
 		return err
 	}
+	text = "# Keep the spec's last section: it tells the assignment from the plan, which an outside reviewer must not see.\n" + text
 	if f.output == "-" {
 		_, err = fmt.Fprint(command.OutOrStdout(), text)
 		return err
@@ -131,6 +136,9 @@ func (f *planFlags) addInputs(command *cobra.Command) error {
 	dossier, err := runner.ReadDossier(command.Context(), c, workflow.TaskRef(f.task))
 	if err != nil {
 		return err
+	}
+	if dossier.Task.Status.Closed() {
+		return workflow.Refuse(workflow.WrongState, "%s is %s, so nobody would use more inputs", dossier.Task.Ref, dossier.Task.Status)
 	}
 	added, err := plan.Planner{Machine: machine, Client: c, Project: dossier.Project}.Add(command.Context(), dossier.Task.Ref, inputs)
 	if err != nil {

@@ -17,8 +17,20 @@ import (
 type desk struct {
 	*runner.Machine
 	client *client.Client
-	// task is the word given, or else that of --dir.
-	task workflow.TaskRef
+	task   workflow.TaskRef
+}
+
+// task is the word given, or else that of --dir, or else empty.
+func (f *machineFlags) task(words []string) (workflow.TaskRef, error) {
+	record, err := f.record()
+	if len(words) > 0 {
+		return workflow.TaskRef(words[0]), err
+	}
+	return record.Task, err
+}
+
+func errNoTask() error {
+	return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
 }
 
 // deskCommand takes a task, or with --dir that run's own, and starts that run's server if it has one.
@@ -28,19 +40,21 @@ func deskCommand(use, short string, f *machineFlags, run func(*cobra.Command, de
 		if d.Machine, err = f.machineOrDefault(command); err != nil {
 			return err
 		}
-		record, err := f.record()
-		if d.task = record.Task; len(words) > 0 {
-			d.task = workflow.TaskRef(words[0])
-		}
-		if err != nil {
+		if d.task, err = f.task(words); err != nil {
 			return err
 		}
+		record, _ := f.record()
 		if record.Task == "" || record.Server != "" {
 			if d.client, err = connect(); err != nil {
 				return err
 			}
 			return run(command, d)
 		}
+		lock, err := f.dir().Occupy()
+		if err != nil {
+			return err
+		}
+		defer lock.Close()
 		link, err := f.dir().Serve(command.Context(), anyLoopbackPort, warnings(command))
 		if err != nil {
 			return err
@@ -59,7 +73,7 @@ func reportCommand() *cobra.Command {
 	var output string
 	command := deskCommand("report TASK", "Write a task's report, review prompt, archive and builds", &f, func(command *cobra.Command, d desk) error {
 		if d.task == "" {
-			return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
+			return errNoTask()
 		}
 		if record, _ := f.record(); record.Builds && f.config == "" {
 			return workflow.Refuse(workflow.Invalid, "this run's config has builds, whose files a report without them would remove; pass its --config again")

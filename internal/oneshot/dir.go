@@ -63,14 +63,15 @@ func (d Dir) save(r Record) error {
 	return maybe.WriteFile(d.home("run.json"), content, 0o600)
 }
 
-func (d Dir) occupy() (*flock.Flock, error) {
+// Occupy keeps other commands out of the directory.
+func (d Dir) Occupy() (*flock.Flock, error) {
 	if err := ingest.MakeIgnored(d.home("")); err != nil {
 		return nil, err
 	}
 	lock := flock.New(d.home("run.lock"))
 	free, err := lock.TryLock()
 	if err == nil && !free {
-		err = fmt.Errorf("another baton run is using %s", d)
+		err = fmt.Errorf("another baton run is using %s; let it finish, or stop it", d)
 	}
 	return lock, err
 }

@@ -47,7 +47,7 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.checkStart(); err != nil {
 		return outcome, err
 	}
-	lock, err := r.Dir.occupy()
+	lock, err := r.Dir.Occupy()
 	if err != nil {
 		return outcome, err
 	}

@@ -3,6 +3,8 @@ package agent
 import (
 	"errors"
 	"fmt"
+
+	"github.com/batonqueue/baton/internal/arguments"
 )
 
 // Plan is a planner's answer.
@@ -20,6 +22,12 @@ type PlannedStage struct {
 	Acceptance string   `json:"acceptance" doc:"Markdown list of criteria that a reviewer can verify"`
 	ReviewMode string   `json:"review_mode" enum:"auto,human"`
 	Checks     []string `json:"checks" doc:"Only names of checks that the prompt offers"`
+}
+
+// UnmarshalJSON refuses an unknown member, which may be a misspelt human gate.
+func (s *PlannedStage) UnmarshalJSON(data []byte) error {
+	type members PlannedStage
+	return arguments.Decode(data, (*members)(s))
 }
 
 // Check implements [Answer]. The server judges the rest.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -103,9 +104,9 @@ func (s *syncer) commit(context.Context) (err error) {
 	return err
 }
 
-// findRemote makes --remote the context repository's origin, and never changes the code's.
 func (s *syncer) findRemote(context.Context) error {
-	if s.target = s.Remote; strings.HasPrefix(s.target, ".") {
+	s.target = s.Remote
+	if _, err := os.Stat(s.target); err == nil {
 		s.target, _ = filepath.Abs(s.target)
 	}
 	if s.Code {
@@ -114,10 +115,6 @@ func (s *syncer) findRemote(context.Context) error {
 			return err
 		}
 		s.from = workspace.Git{Dir: repo.Dir, Env: s.Env.ForPerson()}
-	} else if s.target != "" {
-		if _, err := s.from.Run("config", "remote.origin.url", s.target); err != nil {
-			return err
-		}
 	}
 	if s.result.Remote = s.target; s.target == "" {
 		s.target = "origin"
@@ -147,6 +144,7 @@ func (s *syncer) createRemote(ctx context.Context) error {
 	return err
 }
 
+// push makes a --remote that worked the context repository's origin, and never changes the code's.
 func (s *syncer) push(ctx context.Context) error {
 	var branches, refs []string
 	if !s.Code {
@@ -165,8 +163,11 @@ func (s *syncer) push(ctx context.Context) error {
 		refs = append(refs, "refs/heads/"+branch+":refs/heads/"+branch)
 	}
 	err := s.from.Interact(ctx, append([]string{"push", "--quiet", "--no-follow-tags", "--", s.target}, refs...)...)
-	if err == nil {
-		s.result.Pushed = branches
+	if err != nil {
+		return err
+	}
+	if s.result.Pushed = branches; !s.Code && s.Remote != "" {
+		_, err = s.from.Run("config", "remote.origin.url", s.target)
 	}
 	return err
 }

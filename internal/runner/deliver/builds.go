@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/ingest"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -57,7 +59,9 @@ func (d *delivery) run(ctx context.Context, site runner.Site, name string, build
 		return err
 	}
 	defer root.Close()
-	if found, _ := fs.Glob(root.FS(), build.IfExists); build.IfExists != "" && len(found) == 0 {
+	if found, _ := fs.Glob(root.FS(), path.Clean(build.IfExists)); build.IfExists != "" && len(found) == 0 {
+		d.Skipped = append(d.Skipped, fmt.Sprintf("%s was skipped, since the result has no %s.", name, build.IfExists))
+		d.Say("The build %s", d.Skipped[len(d.Skipped)-1])
 		return nil
 	}
 	before := stamps(root)
@@ -71,6 +75,9 @@ func (d *delivery) run(ctx context.Context, site runner.Site, name string, build
 	made := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(file string) bool {
 		return after[file] == before[file] || len(build.Outputs) > 0 && !slices.ContainsFunc(build.Outputs, func(pattern string) bool { return matches(pattern, file) })
 	})
+	if lost := lostCharacter.FindString(result.Output); lost != "" {
+		result.Passed, result.Output = false, result.Output+"[Text is missing from the PDF. "+lost+"]\n"
+	}
 	for _, pattern := range build.Outputs {
 		if !slices.ContainsFunc(made, func(file string) bool { return matches(pattern, file) }) {
 			result.Passed, result.Output = false, result.Output+"[The build wrote no "+pattern+"]\n"
@@ -79,7 +86,7 @@ func (d *delivery) run(ctx context.Context, site runner.Site, name string, build
 	kept := []string{}
 	for _, file := range made {
 		as := file
-		if top, _, _ := strings.Cut(strings.ToLower(file), "/"); slices.Contains([]string{ReportFile, PromptFile, ExportFile, listFile, "logs", ".gitignore"}, top) {
+		if top, _, _ := strings.Cut(strings.ToLower(file), "/"); slices.Contains([]string{ReportFile, PromptFile, ExportFile, ingest.DeliveredList, "logs", ".gitignore"}, top) {
 			as = path.Join("built", file)
 		}
 		if err := cmp.Or(d.keep(root, file, as), d.packFile(root, file, path.Join("builds", name, file))); err != nil {
@@ -90,9 +97,10 @@ func (d *delivery) run(ctx context.Context, site runner.Site, name string, build
 	return d.note(name, result, kept)
 }
 
+// matches lets a pattern name a folder too.
 func matches(pattern, file string) bool {
 	matched, _ := path.Match(path.Clean(pattern), file)
-	return matched
+	return matched || file != "." && matches(pattern, path.Dir(file))
 }
 
 func (d *delivery) keep(root *os.Root, name, as string) error {

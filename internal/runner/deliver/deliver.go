@@ -62,6 +62,7 @@ type delivery struct {
 	Commit      string
 	Deliverable []shownFile
 	Builds      []Built
+	Skipped     []string
 
 	out     *folder
 	archive *zip.Writer

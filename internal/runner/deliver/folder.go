@@ -13,9 +13,6 @@ import (
 	"github.com/batonqueue/baton/internal/runner/ingest"
 )
 
-// listFile names what the last delivery wrote, so that the next leaves no stale PDF beside a failed build.
-const listFile = ".delivered.json"
-
 // folder is a delivery's files before they are published.
 type folder struct {
 	dir   string
@@ -60,16 +57,16 @@ func (f *folder) publish(dir string) error {
 	}
 	defer root.Close()
 	var earlier []string
-	list, _ := root.ReadFile(listFile)
+	list, _ := root.ReadFile(ingest.DeliveredList)
 	_ = json.Unmarshal(list, &earlier)
 	for _, name := range f.names {
 		if _, err := root.Lstat(name); err == nil && !slices.Contains(earlier, name) {
-			return fmt.Errorf("%s is in the way, and Baton did not write it; move it, or choose another --output", filepath.Join(dir, name))
+			return fmt.Errorf("%s is in the way, and Baton did not write it; move it, and repeat the command", filepath.Join(dir, name))
 		}
 	}
 	for _, name := range earlier {
 		_ = root.Remove(name)
 	}
 	list, _ = json.Marshal(f.names)
-	return cmp.Or(root.WriteFile(listFile, list, 0o644), os.CopyFS(dir, os.DirFS(f.dir)))
+	return cmp.Or(root.WriteFile(ingest.DeliveredList, list, 0o644), os.CopyFS(dir, os.DirFS(f.dir)))
 }

@@ -20,7 +20,9 @@ const latexBuild = "latex"
 var (
 	asksForLaTeX  = regexp.MustCompile(`(?i)\b(pdf|xe|lua)?latex\b|\w\.tex\b`)
 	documentClass = regexp.MustCompile(`(?m)^[^%\n]*\\documentclass`)
-	needsXeTeX    = regexp.MustCompile(`(?m)^[^%\n]*\\(usepackage|documentclass)[^%\n]*\b(fontspec|xeCJK|ctex\w*|polyglossia|unicode-math)\b`)
+	needsXeTeX    = regexp.MustCompile(`(?m)^[^%\n]*\\(usepackage|RequirePackage|documentclass|LoadClass)[^%\n]*\b(fontspec|xeCJK|ctex\w*|polyglossia|unicode-math)\b`)
+	// TeX only mentions a character that its font lacks. One in nullfont was never meant to show.
+	lostCharacter = regexp.MustCompile(`(?m)^Missing character: There is no .+ in font [^n].*$`)
 	// latexmk hands the name to a shell.
 	safeName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ./-]*$`)
 )
@@ -39,13 +41,21 @@ func (d *delivery) latexDocuments(top *os.Root, touched []string) (documents []d
 	if _, replaced := d.Config.Builds[latexBuild]; replaced || !slices.ContainsFunc(asked, asksForLaTeX.MatchString) {
 		return nil
 	}
+	// The preamble may be in a file of its own.
+	partNeedsXeTeX := slices.ContainsFunc(touched, func(name string) bool {
+		if !slices.Contains([]string{".tex", ".sty", ".cls"}, strings.ToLower(path.Ext(name))) {
+			return false
+		}
+		source, _ := top.ReadFile(name)
+		return needsXeTeX.Match(source) && !documentClass.Match(source)
+	})
 	for _, name := range touched {
 		if !strings.EqualFold(path.Ext(name), ".tex") {
 			continue
 		}
 		if source, _ := top.ReadFile(name); documentClass.Match(source) {
 			found := document{build: latexBuild, path: name, engine: "-pdf"}
-			if needsXeTeX.Match(source) {
+			if partNeedsXeTeX || needsXeTeX.Match(source) {
 				found.engine = "-xelatex"
 			}
 			if len(documents) > 0 {

@@ -95,7 +95,7 @@ func (b *Bundle) add(given string) error {
 		switch {
 		case err != nil:
 			return refuse(source, "cannot be read: %v", err)
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == HomeName):
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == HomeName || path != top && isDelivery(path)):
 			return fs.SkipDir
 		case entry.IsDir() || entry.Name() == ".git":
 			return nil
@@ -120,6 +120,11 @@ func (b *Bundle) add(given string) error {
 		return refuse(given, "holds no file")
 	}
 	return err
+}
+
+func isDelivery(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, DeliveredList))
+	return err == nil
 }
 
 func checksum(path string) (string, error) {

@@ -1,8 +1,10 @@
 package ingest_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,12 +26,15 @@ func read(t *testing.T, paths ...string) (*ingest.Bundle, error) {
 
 func TestPDFsOfRealTypesettersAreRead(t *testing.T) {
 	t.Parallel()
-	bundle, err := read(t, "testdata/lab.pdf", "testdata/partly-scanned.pdf")
+	bundle, err := read(t, "testdata/lab.pdf", "testdata/partly-scanned.pdf", "testdata/numbers.pdf")
 	require.NoError(t, err)
 	for _, words := range []string{"Übung 3", "Prüfen Sie die Größe der Auslenkung für jede", "find the first coefficient"} {
 		assert.Contains(t, bundle.Files[0].Text, words)
 	}
 	assert.Contains(t, bundle.Files[1].Text, "实验报告：测量弹簧的劲度系数。Größe in m²")
+	for _, words := range []string{"2 × 10³ and 10⁻¹², (a + b)²", "m²", "10 − 3, 103, g2, (a)1, p-4 and x1", "Garçon, Erdős, voilà, ğ, ż, ō"} {
+		assert.Contains(t, bundle.Files[2].Text, words)
+	}
 	assert.Equal(t, []string{"testdata/partly-scanned.pdf has no text on page 2; what is pictured there was not read"}, bundle.Warnings)
 }
 
@@ -38,13 +43,15 @@ func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
 	whole, err := os.ReadFile("testdata/lab.pdf")
 	require.NoError(t, err)
 	dir := t.TempDir()
-	batontest.WriteFiles(t, dir, "half.PDF", string(whole[:len(whole)/2]), "junk.pdf", "%PDF-1.4 junk %%EOF", "latin.csv", "a\nGr\xf6\xdfe", "wide.txt", "a\x00b\x00",
+	holed := slices.Clone(whole)
+	clear(holed[bytes.Index(whole, []byte("stream"))+100:][:10])
+	batontest.WriteFiles(t, dir, "holed.pdf", string(holed), "half.PDF", string(whole[:len(whole)/2]), "junk.pdf", "%PDF-1.4 junk %%EOF", "latin.csv", "a\nGr\xf6\xdfe", "wide.txt", "a\x00b\x00",
 		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "")
 	require.NoError(t, os.Symlink("/etc", filepath.Join(dir, "linked/link")))
 	for path, cause := range map[string]string{
 		"testdata/encrypted.pdf": " is encrypted", "testdata/scan.pdf": " has no text, only images", "testdata/absent": " cannot be read",
 		dir + "/half.PDF": " is damaged", dir + "/junk.pdf": " is damaged", dir + "/latin.csv": ":2: this line is not UTF-8", dir + "/wide.txt": " is not text",
-		dir + "/empty.md": " is empty", dir + "/big.csv": " is too large for the prompt", dir + "/linked": "/link is a link",
+		dir + "/holed.pdf": " is damaged", dir + "/empty.md": " is empty", dir + "/big.csv": " is too large for the prompt", dir + "/linked": "/link is a link",
 	} {
 		_, err := read(t, path)
 		assert.ErrorContains(t, err, path+cause)
@@ -56,7 +63,7 @@ func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
 func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	t.Parallel()
 	dir, workdir := t.TempDir(), t.TempDir()
-	batontest.WriteFiles(t, dir, "Data.CSV", "\uFEFFa,b\r\n1,2", "photos/notes.md", "Unread", "photos/.git/config", "", "later/Data.CSV", "newer")
+	batontest.WriteFiles(t, dir, "Data.CSV", "\uFEFFa,b\r\n1,2", "photos/notes.md", "Unread", "photos/.git/config", "", "photos/artifacts/"+ingest.DeliveredList, "[]", "later/Data.CSV", "newer")
 	first, err := read(t, dir+"/Data.CSV", dir+"/photos")
 	require.NoError(t, err)
 	_, err = first.Store(workdir)

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +24,6 @@ import (
 const (
 	maxPDFBytes = 100 << 20
 	pdfTimeout  = 2 * time.Minute
-	// endMarkerWithin is how far from a whole PDF's end its last marker can be.
-	endMarkerWithin = 2 << 10
 )
 
 // pdfReader starts PDFium only for the first PDF, since that takes seconds.
@@ -40,6 +37,7 @@ func (r *pdfReader) start() (err error) {
 	if r.engine != nil {
 		return nil
 	}
+	// The interpreter starts four times as fast as the compiler, which wins only past some fifteen dense pages.
 	// With no file system of its own, it would be given the machine's.
 	r.pool, err = webassembly.Init(webassembly.Config{
 		MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
@@ -66,9 +64,8 @@ func (r *pdfReader) read(ctx context.Context, file File, room int) (string, erro
 	if err != nil {
 		return "", err
 	}
-	// PDFium would make what it can of half a download, and say nothing.
-	if !bytes.Contains(content[max(0, len(content)-endMarkerWithin):], []byte("%%EOF")) {
-		return "", refuse(file.source, "is damaged or is no PDF: its end is missing")
+	if cause := damage(content); cause != "" {
+		return "", refuse(file.source, "is damaged or is no PDF: %s", cause)
 	}
 	if err := r.start(); err != nil {
 		return "", fmt.Errorf("start the PDF reader: %w", err)
@@ -111,18 +108,11 @@ func (r *pdfReader) pages(content []byte, room int) (pages []string, err error) 
 }
 
 func (r *pdfReader) text(page requests.Page) (string, error) {
-	flat, err := r.engine.GetPageText(&requests.GetPageText{Page: page})
-	if err != nil {
-		return "", err
-	}
-	if !strings.ContainsAny(flat.Text, looseAccents) {
-		return flat.Text, nil
-	}
 	placed, err := r.engine.GetPageTextStructured(&requests.GetPageTextStructured{Page: page, Mode: requests.GetPageTextStructuredModeChars})
 	if err != nil {
 		return "", err
 	}
-	return attachAccents(placed.Chars), nil
+	return textOf(placed.Chars), nil
 }
 
 func (r *pdfReader) join(path string, pages []string) (string, error) {

@@ -9,23 +9,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// TeX's default fonts draw an accent apart from its letter, and PDFium may put it anywhere in the line.
-const looseAccents = "¨´ˆ˜ˇ˚"
-
-var combining = strings.NewReplacer("¨", "\u0308", "´", "\u0301", "ˆ", "\u0302", "˜", "\u0303", "ˇ", "\u030C", "˚", "\u030A")
-
 type glyph = *responses.GetPageTextStructuredChar
 
-// attachAccents joins each loose accent to the letter that it is drawn over.
-func attachAccents(glyphs []glyph) string {
-	for _, accent := range glyphs {
-		if accent.Text == "" || !strings.Contains(looseAccents, accent.Text) {
-			continue
-		}
-		if i := slices.IndexFunc(glyphs, func(letter glyph) bool { return under(accent, letter) }); i >= 0 {
-			glyphs[i].Text, accent.Text = strings.ReplaceAll(glyphs[i].Text, "ı", "i")+combining.Replace(accent.Text), ""
-		}
-	}
+func textOf(glyphs []glyph) string {
+	attachAccents(glyphs)
+	raiseExponents(glyphs)
 	var text strings.Builder
 	for _, g := range glyphs {
 		text.WriteString(g.Text)
@@ -33,10 +21,65 @@ func attachAccents(glyphs []glyph) string {
 	return text.String()
 }
 
-func under(accent, letter glyph) bool {
+const cedilla = "¸"
+
+// TeX's default fonts draw an accent apart from its letter, and PDFium may put it anywhere in the line.
+var combining = map[string]string{
+	"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
+	"¨": "\u0308", "˚": "\u030A", "˝": "\u030B", "ˇ": "\u030C", cedilla: "\u0327",
+}
+
+func attachAccents(glyphs []glyph) {
+	for _, accent := range glyphs {
+		mark, loose := combining[accent.Text]
+		if !loose {
+			continue
+		}
+		if i := slices.IndexFunc(glyphs, func(letter glyph) bool { return carries(letter, accent) }); i >= 0 {
+			glyphs[i].Text, accent.Text = strings.ReplaceAll(glyphs[i].Text, "ı", "i")+mark, ""
+		}
+	}
+}
+
+func carries(letter, accent glyph) bool {
 	a, l := accent.PointPosition, letter.PointPosition
 	middle, gap, reach := (a.Left+a.Right)/2, a.Bottom-l.Top, (l.Top-l.Bottom)/2
+	if accent.Text == cedilla {
+		gap = l.Bottom - a.Top
+	}
 	return letter != accent && l.Left < middle && middle < l.Right && -reach < gap && gap < reach && strings.ContainsFunc(letter.Text, unicode.IsLetter)
+}
+
+var superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹",
+	"+", "⁺", "-", "⁻", "−", "⁻", "–", "⁻", "\r", "", "\n", "")
+
+// raiseExponents keeps 10³ from being read as 103.
+func raiseExponents(glyphs []glyph) {
+	for i, base := range glyphs {
+		if !strings.ContainsFunc(base.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == ')' }) {
+			continue
+		}
+		// PDFium may take the exponent for a new line.
+		end := i + 1
+		for end < len(glyphs) && strings.ContainsAny(glyphs[end].Text, "\r\n") {
+			end++
+		}
+		if end < len(glyphs) && strings.ContainsAny(glyphs[end].Text, "+-−–") {
+			end++
+		}
+		for next := i + 1; end < len(glyphs) && raisedDigit(glyphs[end], base); end++ {
+			for ; next <= end; next++ {
+				glyphs[next].Text = superscript.Replace(glyphs[next].Text)
+			}
+		}
+	}
+}
+
+func raisedDigit(g, base glyph) bool {
+	// A digit beside a letter with a descender is already a third of its height above its foot.
+	const least, most = 0.38, 1.3
+	rise := (g.PointPosition.Bottom - base.PointPosition.Bottom) / (base.PointPosition.Top - base.PointPosition.Bottom)
+	return strings.ContainsFunc(g.Text, unicode.IsDigit) && least < rise && rise < most && g.PointPosition.Left > base.PointPosition.Left
 }
 
 // PDFium marks a hyphen at a line's end with \x02 or U+FFFE.

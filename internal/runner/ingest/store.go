@@ -18,6 +18,8 @@ const (
 	CheckoutDir = "baton-inputs"
 	// TextDir, among the inputs, has NAME.txt for each that was read.
 	TextDir = "_text"
+	// DeliveredList names what a delivery wrote to its directory, so that the next leaves no stale PDF beside a failed build.
+	DeliveredList = ".delivered.json"
 )
 
 // Dir is the bundle's directory, from the workdir. Its manifest has the same name with .json.

@@ -75,6 +75,9 @@ func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.C
 			}
 		}()
 		assignment.Bundles = []*ingest.Bundle{request.Inputs}
+		if p.Config.Planner.Backend == config.Chat && assignment.Prompt == "" && len(assignment.Texts()) == 0 {
+			return workflow.Refuse(workflow.Invalid, "a chat planner can read none of the inputs; give --prompt, or a PDF, Markdown, text or CSV file")
+		}
 	}
 
 	var runs []string
@@ -109,8 +112,12 @@ func (p Planner) takeIn(ctx context.Context, inputs *ingest.Bundle) (undo func()
 	if err != nil {
 		return nil, fmt.Errorf("the inputs have nowhere to go: %w", err)
 	}
+	p.Say("Reading the inputs.")
 	if err := inputs.Extract(ctx); err != nil {
 		return nil, err
+	}
+	if unread := (ingest.Assignment{Bundles: []*ingest.Bundle{inputs}}).Resources(); len(unread) > 0 && p.Config.Worker.Backend == config.Chat {
+		p.Say("Warning: a chat worker cannot open files, and will not see %s.", workflow.Excerpt(strings.Join(unread, ", "), workflow.MaxTitleChars))
 	}
 	for _, warning := range inputs.Warnings {
 		p.Say("Warning: %s.", warning)
