@@ -56,6 +56,14 @@ chaos: ## Run three servers and 64 clients through crashes, and check every prom
 	@.ci/ensure postgres
 	go test -tags chaos -count=1 -v -timeout 0 ./internal/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
 
+bench: build ## Measure speed against pgbench and River; the last line is JSON
+	@.ci/ensure postgres
+	@go run ./internal/bench $(ARGS)
+
+soak: build ## Watch memory and table sizes through ten minutes at full speed
+	@.ci/ensure postgres
+	@go run ./internal/bench -parts soak $(ARGS)
+
 fixture: ## Dump a new schema with data in every state, for the upgrade test
 	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server
 

@@ -74,6 +74,9 @@ func Serve(command *exec.Cmd) (*Process, error) {
 // Log returns all that the server has written to stderr.
 func (p *Process) Log() string { return p.log.String() }
 
+// PID is the id of the process.
+func (p *Process) PID() int { return p.command.Process.Pid }
+
 // Stop asks the server to shut down, and returns how it exited.
 func (p *Process) Stop() error {
 	if err := p.command.Process.Signal(syscall.SIGTERM); err != nil && !errors.Is(err, os.ErrProcessDone) {

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+)
+
+type door string
+
+const (
+	overREST door = "REST"
+	overMCP  door = "MCP"
+)
+
+func alternate(turn int) door { return []door{overREST, overMCP}[turn%2] }
+
+// client is one connection. It shares the machine with the server, so like pgbench it does little beside sending and checking.
+type client struct {
+	site   *site
+	door   door
+	conn   net.Conn
+	reader *bufio.Reader
+	body   bytes.Buffer
+	err    error
+}
+
+func (s *site) connect(door door) *client {
+	c := &client{site: s, door: door}
+	c.conn, c.err = net.Dial("tcp", strings.TrimPrefix(s.server.URL, "http://"))
+	c.reader = bufio.NewReader(c.conn)
+	return c
+}
+
+func (c *client) close() {
+	if c.err == nil {
+		_ = c.conn.Close()
+	}
+}
+
+func bearer(key string) string { return "Authorization: Bearer " + key }
+
+// send returns a body that is valid until the next request.
+func (c *client) send(method, path, header, body string) ([]byte, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	_, err := fmt.Fprintf(c.conn, "%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n%s\r\nContent-Length: %d\r\n\r\n%s", method, path, header, len(body), body)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.ReadResponse(c.reader, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	c.body.Reset()
+	if _, err = c.body.ReadFrom(response.Body); err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		err = fmt.Errorf("%s %s: %s: %s", method, path, response.Status, &c.body)
+	}
+	return c.body.Bytes(), err
+}
+
+const mcpHeaders = "\r\nAccept: application/json, text/event-stream\r\nMcp-Protocol-Version: 2025-11-25"
+
+// call returns the text from the start of the result on. members are those of the JSON arguments.
+func (c *client) call(key, path, tool, members string) ([]byte, error) {
+	arguments := `{"agent":"bench",` + members + `}`
+	if c.door == overREST {
+		return c.send("POST", "/api/v1"+path, bearer(key), arguments)
+	}
+	body, err := c.send("POST", "/mcp", bearer(key)+mcpHeaders, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+tool+`","arguments":`+arguments+`}}`)
+	_, result, found := bytes.Cut(body, []byte(`"structuredContent":`))
+	if err == nil && !found {
+		err = fmt.Errorf("%s: %s", tool, body)
+	}
+	return result, err
+}
+
+type claim struct {
+	Claim string
+	Stage struct{ ID int64 }
+}
+
+var errNoWork = errors.New("the queue ran empty")
+
+func (c *client) claim(members string) (*claim, error) {
+	body, err := c.call(c.site.worker, "/claims", "tasks_claim_next", members)
+	if err != nil {
+		return nil, err
+	}
+	var result struct{ Claimed *claim }
+	if err = json.NewDecoder(bytes.NewReader(body)).Decode(&result); err == nil && result.Claimed == nil {
+		err = errNoWork
+	}
+	return result.Claimed, err
+}
+
+var report = strings.Repeat("Changed the export and ran its tests. ", 5)
+
+func (c *client) finish(held *claim) error {
+	path, stage := fmt.Sprint("/stages/", held.Stage.ID), fmt.Sprintf(`"stage":%d,`, held.Stage.ID)
+	_, err := c.call(c.site.worker, path+"/report", "tasks_stage_report", stage+`"claim":"`+held.Claim+`","report":"`+report+`"`)
+	if err == nil {
+		_, err = c.call(c.site.reviewer, path+"/accept", "tasks_stage_accept", stage+`"attempt":1`)
+	}
+	return err
+}
+
+// stage takes one stage from ready to done, and returns how long the claim took.
+func (c *client) stage() (milliseconds float64, err error) {
+	start := time.Now()
+	held, err := c.claim(`"lease_seconds":60`)
+	if milliseconds = millisecondsSince(start); err == nil {
+		err = c.finish(held)
+	}
+	return milliseconds, err
+}
+
+// drive has all clients repeat a step for as long as more says, given their own count so far. It returns what the steps did.
+func (s *site) drive(door door, more func(done int) bool, step func(*client) (float64, error)) (samples []float64, err error) {
+	var mu sync.Mutex
+	var running sync.WaitGroup
+	for range clients {
+		running.Go(func() {
+			c := s.connect(door)
+			defer c.close()
+			var own []float64
+			var failure error
+			for failure == nil && more(len(own)) {
+				var sample float64
+				sample, failure = step(c)
+				own = append(own, sample)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			samples, err = append(samples, own...), cmp.Or(err, failure)
+		})
+	}
+	running.Wait()
+	return samples, err
+}
+
+func (s *site) stepsPerSecond(door door, duration time.Duration, step func(*client) (float64, error)) (float64, error) {
+	start := time.Now()
+	samples, err := s.drive(door, func(int) bool { return time.Since(start) < duration }, step)
+	return float64(len(samples)) / time.Since(start).Seconds(), err
+}

@@ -1,0 +1,25 @@
+-- Copy n gets the ids of the newest task's rows plus n strides, and a title of its own.
+DO $$
+DECLARE
+    copies  constant bigint := %d;
+    source  constant bigint := (SELECT max(id) FROM tasks);
+    stages  constant bigint := (SELECT count(*) FROM stages WHERE task_id = source);
+    entries constant bigint := (SELECT count(*) FROM journal WHERE task_id = source);
+    before  constant bigint := (SELECT max(id) FROM journal);
+BEGIN
+    INSERT INTO tasks SELECT copy.* FROM tasks t, generate_series(1, copies) n, jsonb_populate_record(t, jsonb_build_object(
+        'id', t.id + n, 'number', t.number + n, 'stage_id', t.stage_id + n * stages, 'title', t.title || ' ' || md5(n::text))) copy
+    WHERE t.id = source;
+    INSERT INTO stages SELECT copy.* FROM generate_series(1, copies) n, stages s, jsonb_populate_record(s, jsonb_build_object(
+        'id', s.id + n * stages, 'task_id', source + n)) copy
+    WHERE s.task_id = source;
+    INSERT INTO journal SELECT copy.* FROM generate_series(1, copies) n, journal j, jsonb_populate_record(j, jsonb_build_object(
+        'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages)) copy
+    WHERE j.task_id = source;
+    PERFORM pg_advisory_xact_lock(hashtextextended('feed', 0));
+    INSERT INTO feed SELECT (SELECT coalesce(max(number), 0) FROM feed) + id - before, id FROM journal WHERE id > before;
+
+    UPDATE task_numbers SET last_number = last_number + copies WHERE project_id = (SELECT project_id FROM tasks WHERE id = source);
+    PERFORM setval('tasks_id_seq', source + copies), setval('stages_id_seq', (SELECT max(id) FROM stages)), setval('journal_id_seq', before + copies * entries);
+END
+$$

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+type target struct{ least, most float64 }
+
+var targets = map[string]target{
+	"rest_vs_floor":       {least: 0.40},
+	"mcp_vs_rest":         {least: 0.75},
+	"stages_vs_river":     {least: 0.75},
+	"wake_vs_river":       {most: 1.5},
+	"claim_1m_vs_10k":     {most: 1.25},
+	"rss_mb_1000_waiters": {most: 100},
+}
+
+func (t target) judge(value float64) string {
+	bound, met := fmt.Sprint("≥ ", t.least), value >= t.least
+	if t.most > 0 {
+		bound, met = fmt.Sprint("≤ ", t.most), value <= t.most
+	}
+	if !met {
+		return bound + " MISSED"
+	}
+	return bound
+}
+
+// figures has one value for each round. A ratio is taken inside its round, so that a slow minute hits both its sides.
+type figures struct {
+	names  []string
+	values map[string][]float64
+}
+
+func (f *figures) add(name string, value float64) {
+	if f.values == nil {
+		f.values = map[string][]float64{}
+	}
+	if f.values[name] == nil {
+		f.names = append(f.names, name)
+	}
+	f.values[name] = append(f.values[name], value)
+}
+
+func (f *figures) print(to io.Writer) error {
+	if len(f.names) == 0 {
+		return nil
+	}
+	table, headline := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0), map[string]float64{}
+	fmt.Fprintln(table, "FIGURE\tMEDIAN\tRANGE\tTARGET")
+	for _, name := range f.names {
+		values, verdict := f.values[name], ""
+		if target, has := targets[name]; has {
+			headline[name], verdict = math.Round(median(values)*1000)/1000, target.judge(median(values))
+		}
+		fmt.Fprintf(table, "%s\t%.4g\t%.4g to %.4g\t%s\n", name, median(values), slices.Min(values), slices.Max(values), verdict)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return json.NewEncoder(to).Encode(headline)
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
+
+// p50 takes n samples, one after another.
+func p50(n int, sample func() (milliseconds float64, err error)) (float64, error) {
+	samples := make([]float64, n)
+	for i := range samples {
+		var err error
+		if samples[i], err = sample(); err != nil {
+			return 0, err
+		}
+	}
+	return median(samples), nil
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"time"
+
+	"github.com/batonqueue/baton/internal/server"
+)
+
+const (
+	openTasks = 1600
+	// heldBack is how many urgent tasks a paused or a full project has at the head of the queue.
+	heldBack = 50_000
+	readings = 20
+)
+
+// aged is a site with so many stages in all, of which the same number are open.
+type aged struct {
+	*site
+	backend *server.Backend
+	cookie  string
+}
+
+func (p *postgres) startAged(ctx context.Context, stages int) (a aged, err error) {
+	if a.site, err = p.startSite(ctx, fmt.Sprint("stages_", stages)); err != nil {
+		return a, err
+	}
+	const email, password = "owner@example.com", "for the benchmark"
+	_, err = a.run(ctx, password, "user", "add", "--email", email, "--name", "Owner", "--permissions", "tasks.view", "--password-stdin")
+	// The oldest task is the one that a search or a filter has to go furthest for.
+	err = cmp.Or(err, a.manage("POST", "/projects", `{"slug": "old"}`), a.manage("POST", "/tasks", taskJSON("old", `"ready": false`)), a.manage("POST", "/tasks/1/cancel", ""),
+		a.addFinished(ctx, stages/stagesPerTask-openTasks-1), a.addTasks(ctx, openTasks, "shop", `"ready": true`), a.settle(ctx))
+	if err != nil {
+		return a, err
+	}
+	if a.backend, err = server.OpenBackend(ctx, server.Storage{DatabaseURL: string(a.database)}, slog.Default()); err != nil {
+		return a, err
+	}
+	secret, err := a.backend.Auth.SignIn(ctx, email, password, "bench")
+	address, _ := url.Parse(a.server.URL)
+	a.cookie = "Cookie: baton" + address.Port() + "=" + secret
+	return a, err
+}
+
+func (a aged) stop() {
+	a.backend.Close()
+	a.site.stop()
+}
+
+type reading struct {
+	name string
+	take func(context.Context, aged, *client) error
+}
+
+func get(name, path string) reading {
+	return reading{name, func(_ context.Context, a aged, c *client) error {
+		_, err := c.send("GET", path, bearer(a.manager)+"\r\n"+a.cookie, "")
+		return err
+	}}
+}
+
+var reads = []reading{
+	get("queue", "/api/v1/queue"),
+	get("list", "/api/v1/tasks"),
+	get("list done", "/api/v1/tasks?status=done"),
+	get("list cancelled", "/api/v1/tasks?status=cancelled"),
+	get("list drafts", "/api/v1/tasks?status=draft"),
+	get("list waiting for a person", "/api/v1/tasks?waiting_for_person=true"),
+	get("list an old project", "/api/v1/tasks?project=old"),
+	get("search, common", "/api/v1/tasks?query=customers"),
+	get("search, rare", "/api/v1/tasks?query=c4ca4238a0b9"),
+	get("search, absent", "/api/v1/tasks?query=invoice"),
+	get("panel home", "/"),
+	{"sweep", func(ctx context.Context, a aged, _ *client) error {
+		_, err := a.backend.Queue.Sweep(ctx)
+		return err
+	}},
+	{"lease sweep", func(ctx context.Context, a aged, _ *client) error { return a.backend.Queue.EndLapsedClaims(ctx) }},
+}
+
+func (a aged) time(ctx context.Context, r reading) (float64, error) {
+	c := a.connect(overREST)
+	defer c.close()
+	return p50(readings, func() (float64, error) {
+		start := time.Now()
+		err := r.take(ctx, a, c)
+		return millisecondsSince(start), err
+	})
+}
+
+// claimP50 uses up one round's share of the open stages.
+func (a aged) claimP50() (float64, error) {
+	share := (openTasks - clients) * stagesPerTask / (*rounds + 1) / clients
+	samples, err := a.drive(overREST, func(done int) bool { return done < share }, (*client).stage)
+	return median(samples), err
+}
+
+// history measures what must not grow with finished work.
+func history(ctx context.Context, pg *postgres, all *figures) error {
+	small, err := pg.startAged(ctx, 10_000)
+	if err != nil {
+		return err
+	}
+	defer small.stop()
+	large, err := pg.startAged(ctx, 1_000_000)
+	if err != nil {
+		return err
+	}
+	defer large.stop()
+
+	compare := func(name string, measure func(aged) (float64, error)) (ratio float64) {
+		few, fewErr := measure(small)
+		many, manyErr := measure(large)
+		err = cmp.Or(err, fewErr, manyErr)
+		all.add(name+" at 10k, ms", few)
+		all.add(name+" at 1m, ms", many)
+		return many / few
+	}
+	for range *rounds {
+		for _, r := range reads {
+			compare(r.name, func(a aged) (float64, error) { return a.time(ctx, r) })
+		}
+	}
+	for range *rounds {
+		all.add("claim_1m_vs_10k", compare("claim", aged.claimP50))
+	}
+	return cmp.Or(err, behindOthers(ctx, large, all))
+}
+
+// behindOthers measures one client's claims, first alone and then behind each kind of project that hands out nothing.
+func behindOthers(ctx context.Context, a aged, all *figures) error {
+	c := a.connect(overREST)
+	defer c.close()
+	measure := func(name string) error {
+		err := a.settle(ctx)
+		for i := 0; i < *rounds && err == nil; i++ {
+			var took float64
+			took, err = p50(readings, c.stage)
+			all.add("one client's claim at 1m"+name+", ms", took)
+		}
+		return err
+	}
+	const urgent = `"ready": true, "priority": "high"`
+	if err := cmp.Or(a.addTasks(ctx, *rounds*readings, "shop", `"ready": true`), measure(""),
+		a.manage("POST", "/projects", `{"slug": "paused", "paused": true}`), a.addTasks(ctx, heldBack, "paused", urgent), measure(" behind a paused project"),
+		a.manage("POST", "/projects", `{"slug": "full", "max_active": 1}`), a.addTasks(ctx, heldBack, "full", urgent)); err != nil {
+		return err
+	}
+	_, err := c.claim(`"project":"full"`)
+	return cmp.Or(err, measure(" behind a full one too"))
+}

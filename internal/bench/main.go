@@ -1,0 +1,55 @@
+// Bench measures the real binary against pgbench and River on one PostgreSQL. docs/performance.md has the method.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const clients = 16
+
+var (
+	program = flag.String("baton", "bin/baton", "the binary to measure")
+	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
+	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
+	parts   = flag.String("parts", "moves wake history", "what to run: moves, wake, history or soak")
+	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
+)
+
+func main() {
+	flag.Parse()
+	log.SetFlags(0)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	pg, err := startPostgres(ctx)
+	if err != nil {
+		return err
+	}
+	defer pg.close()
+	known := map[string]func(context.Context, *postgres, *figures) error{"moves": moves, "wake": wake, "history": history, "soak": soak}
+	var all figures
+	for name := range strings.FieldsSeq(*parts) {
+		if known[name] == nil {
+			return fmt.Errorf("there is no part %q", name)
+		}
+		log.Printf("Measuring %s.", name)
+		if err := known[name](ctx, pg, &all); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return all.print(os.Stdout)
+}

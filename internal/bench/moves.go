@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	movesPerStage = 3
+	backlog       = 1000
+)
+
+// moves measures throughput, with the four contenders taking turns.
+func moves(ctx context.Context, pg *postgres, all *figures) error {
+	s, err := pg.startSite(ctx, "moves")
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	bare, err := pg.create(ctx, "floor")
+	if err != nil {
+		return err
+	}
+	r, err := pg.startRival(ctx, "chains")
+	if err != nil {
+		return err
+	}
+	defer r.pool.Close()
+	if err := cmp.Or(bare.exec(ctx, floorSchema), r.addChains(ctx, backlog)); err != nil {
+		return err
+	}
+
+	// The first round only warms up, and tells how much work the others need.
+	perSecond := 5000.0
+	for i := range *rounds + 1 {
+		if err := cmp.Or(s.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask), s.settle(ctx), r.settle(ctx), bare.settle(ctx)); err != nil {
+			return err
+		}
+		floor, floorErr := floor(ctx, bare)
+		rest, restErr := s.stepsPerSecond(overREST, *round, (*client).stage)
+		mcp, mcpErr := s.stepsPerSecond(overMCP, *round, (*client).stage)
+		jobs, riverErr := r.jobsPerSecond(ctx)
+		if err := cmp.Or(floorErr, restErr, mcpErr, riverErr); err != nil {
+			return err
+		}
+		if perSecond = rest; i == 0 {
+			continue
+		}
+		all.add("pgbench transactions/s", floor)
+		all.add("REST moves/s", rest*movesPerStage)
+		all.add("MCP moves/s", mcp*movesPerStage)
+		all.add("River jobs/s", jobs)
+		all.add("rest_vs_floor", rest*movesPerStage/floor)
+		all.add("mcp_vs_rest", mcp/rest)
+		all.add("stages_vs_river", rest/jobs)
+	}
+	return nil
+}
+
+func (s *site) topUp(ctx context.Context, tasks int) error {
+	var ready int
+	err := s.with(ctx, func(conn *pgx.Conn) error {
+		return conn.QueryRow(ctx, "SELECT count(*) FROM tasks WHERE status = 'ready'").Scan(&ready)
+	})
+	if err != nil || ready >= tasks {
+		return err
+	}
+	return s.addTasks(ctx, tasks-ready, "shop", `"ready": true`)
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+)
+
+const stagesPerTask = 4
+
+//go:embed clone.sql
+var cloneSQL string
+
+func taskJSON(project, members string) string {
+	stage := `{"title": "A stage", "brief": "Change the export so that it quotes commas.", "acceptance": "The tests pass."}`
+	return fmt.Sprintf(`{"project": %q, "title": "Export orders", "spec": "Customers want their orders as a CSV file.", %s, "stages": [%s%s]}`,
+		project, members, strings.Repeat(stage+",", stagesPerTask-1), stage)
+}
+
+// multiplyNewest copies the newest task with its stages and journal, which is far quicker than making each move.
+func (s *site) multiplyNewest(ctx context.Context, total int) error {
+	return s.exec(ctx, fmt.Sprintf(cloneSQL, total-1))
+}
+
+func (s *site) addTasks(ctx context.Context, count int, project, members string) error {
+	if err := s.manage("POST", "/tasks", taskJSON(project, members)); err != nil {
+		return err
+	}
+	return s.multiplyNewest(ctx, count)
+}
+
+// addFinished needs an empty queue.
+func (s *site) addFinished(ctx context.Context, count int) error {
+	if err := s.manage("POST", "/tasks", taskJSON("shop", `"ready": true`)); err != nil {
+		return err
+	}
+	c := s.connect(overREST)
+	defer c.close()
+	if _, err := p50(stagesPerTask, c.stage); err != nil {
+		return err
+	}
+	return s.multiplyNewest(ctx, count)
+}
