@@ -1,5 +1,15 @@
 -- +goose Up
 
+-- Enums, because PostgreSQL parses a table's CHECK constraints again for each statement that writes to it.
+CREATE TYPE priority AS ENUM ('low', 'normal', 'high');
+CREATE TYPE task_status AS ENUM ('draft', 'waiting', 'ready', 'in_progress', 'review', 'done', 'cancelled');
+CREATE TYPE stage_status AS ENUM ('pending', 'ready', 'in_progress', 'review', 'rework', 'blocked', 'done', 'cancelled');
+CREATE TYPE review_mode AS ENUM ('auto', 'human');
+CREATE TYPE actor_type AS ENUM ('person', 'agent', 'system');
+
+-- What a task waits for: to be readied, its dependencies, a worker, a reviewer, its holder, a person, or nothing more.
+CREATE TYPE lane AS ENUM ('draft', 'waiting', 'work', 'review', 'held', 'person', 'done', 'cancelled');
+
 CREATE TABLE projects (
     id                    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     slug                  text NOT NULL UNIQUE,
@@ -34,21 +44,22 @@ CREATE TABLE tasks (
     title               text NOT NULL,
     spec                text NOT NULL,
     acceptance          text NOT NULL,
-    priority            text NOT NULL CHECK (priority IN ('low', 'normal', 'high')),
+    priority            priority NOT NULL,
     branch              text NOT NULL,
     budget_tokens       bigint NOT NULL,
     version             integer NOT NULL,
-    status              text NOT NULL DEFAULT 'draft'
-        CHECK (status IN ('draft', 'waiting', 'ready', 'in_progress', 'review', 'done', 'cancelled')),
+    status              task_status NOT NULL DEFAULT 'draft',
     input_tokens        bigint NOT NULL DEFAULT 0,
     output_tokens       bigint NOT NULL DEFAULT 0,
     cost_usd            double precision NOT NULL DEFAULT 0,
     seconds             double precision NOT NULL DEFAULT 0,
     tokens_forgiven     bigint NOT NULL DEFAULT 0,
+    -- True from when the task first has a dependency or a dependent. Most never do, and are spared the query.
+    linked              boolean NOT NULL DEFAULT false,
     -- Derived from the stages by each move, so that the queue is read without them.
     stage_id            bigint,
     active_status       text,
-    offer               text CHECK (offer IN ('work', 'review')),
+    lane                lane NOT NULL DEFAULT 'draft',
     rank                integer NOT NULL DEFAULT 0,
     waiting_reason      text,
     -- A token is useless without the credential that it is bound to.
@@ -60,14 +71,27 @@ CREATE TABLE tasks (
     active_at           timestamptz NOT NULL DEFAULT now(),
     created_at          timestamptz NOT NULL,
     updated_at          timestamptz NOT NULL DEFAULT now(),
-    UNIQUE (project_id, number),
-    CHECK ((claim_token IS NULL) = (claim_credential IS NULL))
+    UNIQUE (project_id, number)
+)
+-- By default dead entries would stay at the head of the queue until they were a fifth of all history.
+WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000);
+
+-- One index serves every view of the queue, because each move has to write to each index of this table.
+CREATE INDEX tasks_by_lane ON tasks (lane, project_id, rank, id);
+
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+
+-- What only history needs an index for, written once as a task closes.
+CREATE TABLE closed_tasks (
+    task_id    bigint PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+    project_id bigint NOT NULL,
+    lane       lane NOT NULL,
+    held_at    timestamptz,
+    words      text NOT NULL
 );
 
-CREATE INDEX tasks_offered ON tasks (offer, project_id, rank, id) WHERE offer IS NOT NULL;
-CREATE INDEX tasks_claimed ON tasks (project_id) WHERE claim_token IS NOT NULL;
-CREATE INDEX tasks_active ON tasks (rank, id) WHERE active_status IS NOT NULL;
-CREATE INDEX tasks_waiting_for_person ON tasks (id) WHERE waiting_reason IS NOT NULL;
+CREATE INDEX closed_tasks_last_held ON closed_tasks (project_id, held_at);
+CREATE INDEX closed_tasks_words ON closed_tasks USING gin (words gin_trgm_ops) WITH (gin_pending_list_limit = 256);
 
 CREATE TABLE dependencies (
     task_id       bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
@@ -85,10 +109,9 @@ CREATE TABLE stages (
     title          text NOT NULL,
     brief          text NOT NULL,
     acceptance     text NOT NULL,
-    review_mode    text NOT NULL CHECK (review_mode IN ('auto', 'human')),
+    review_mode    review_mode NOT NULL,
     checks         text[] NOT NULL,
-    status         text NOT NULL DEFAULT 'pending'
-        CHECK (status IN ('pending', 'ready', 'in_progress', 'review', 'rework', 'blocked', 'done', 'cancelled')),
+    status         stage_status NOT NULL DEFAULT 'pending',
     assignee       text NOT NULL DEFAULT '',
     attempt        integer NOT NULL DEFAULT 1,
     note           text NOT NULL DEFAULT '',
@@ -114,13 +137,13 @@ CREATE TABLE stages (
 CREATE UNIQUE INDEX stages_one_active ON stages (task_id)
     WHERE status IN ('ready', 'in_progress', 'review', 'rework', 'blocked');
 
--- stage_id has no foreign key: a draft's stage can be dropped, and the entries about it stay.
+-- No foreign keys: an entry is written under its task's lock, and those about a draft's dropped stage stay.
 CREATE TABLE journal (
     id              bigserial PRIMARY KEY,
-    task_id         bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    task_id         bigint NOT NULL,
     stage_id        bigint,
     kind            text NOT NULL,
-    actor_type      text NOT NULL CHECK (actor_type IN ('person', 'agent', 'system')),
+    actor_type      actor_type NOT NULL,
     actor_name      text NOT NULL,
     credential      text NOT NULL,
     credential_name text NOT NULL,
@@ -146,9 +169,12 @@ $$;
 CREATE TRIGGER journal_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON journal
     FOR EACH STATEMENT EXECUTE FUNCTION keep_journal();
 
+CREATE TRIGGER tasks_keep_their_journal BEFORE DELETE OR TRUNCATE ON tasks
+    FOR EACH STATEMENT EXECUTE FUNCTION keep_journal();
+
 -- Entry ids become visible out of order, so a reader that followed them would miss some.
 -- An entry waits in feed_inbox until it has committed, and is then given its number in the feed.
-CREATE TABLE feed_inbox (entry_id bigint PRIMARY KEY);
+CREATE TABLE feed_inbox (entry_id bigint NOT NULL);
 
 CREATE TABLE feed (
     number   bigint PRIMARY KEY,

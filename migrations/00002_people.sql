@@ -97,7 +97,6 @@ $$;
 
 -- When the task was last held, which tells an idle project from one that is between two claims.
 ALTER TABLE tasks ADD COLUMN held_at timestamptz;
-CREATE INDEX tasks_last_held ON tasks (project_id, held_at) WHERE held_at IS NOT NULL;
 
 -- Everything that needs a person: what a move left waiting, and what has been silent for too long.
 CREATE VIEW waits AS
@@ -105,21 +104,22 @@ SELECT w.task_id::bigint AS task_id, w.reason::text AS reason, w.since::timestam
 FROM (SELECT id, paused, now() - stale_after_seconds * interval '1 second' AS stale_before FROM projects WHERE NOT archived) p,
 LATERAL (
     SELECT t.id AS task_id, t.waiting_reason AS reason, t.active_at AS since
-    FROM tasks t WHERE t.project_id = p.id AND t.waiting_reason IS NOT NULL
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'person'
     UNION ALL
     SELECT t.id, 'silent_claim', t.active_at
-    FROM tasks t WHERE t.project_id = p.id AND t.claim_token IS NOT NULL AND t.claim_expires_at IS NULL AND t.active_at < p.stale_before
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'held' AND t.claim_expires_at IS NULL AND t.active_at < p.stale_before
     UNION ALL
     SELECT t.id, 'no_reviewer', t.active_at
-    FROM tasks t WHERE t.project_id = p.id AND t.offer = 'review' AND NOT p.paused AND t.active_at < p.stale_before
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'review' AND NOT p.paused AND t.active_at < p.stale_before
     UNION ALL
-    (SELECT t.id, 'no_worker', greatest(t.active_at, (SELECT max(h.held_at) FROM tasks h WHERE h.project_id = p.id))
-     FROM tasks t
-     WHERE t.project_id = p.id AND t.offer = 'work' AND NOT p.paused AND t.active_at < p.stale_before
-       AND NOT EXISTS (SELECT 1 FROM tasks h WHERE h.project_id = p.id AND h.claim_token IS NOT NULL)
-       AND NOT EXISTS (SELECT 1 FROM tasks h WHERE h.project_id = p.id AND h.held_at >= p.stale_before)
-     ORDER BY t.active_at, t.id LIMIT 1)
+    SELECT idle.id, 'no_worker', idle.since FROM (
+        SELECT oldest.id, greatest(oldest.active_at,
+            (SELECT max(h.held_at) FROM tasks h WHERE h.project_id = p.id AND h.lane IN ('waiting', 'work', 'review', 'person')),
+            (SELECT max(c.held_at) FROM closed_tasks c WHERE c.project_id = p.id)) AS since
+        FROM (SELECT t.id, t.active_at FROM tasks t
+              WHERE t.project_id = p.id AND t.lane = 'work' AND NOT p.paused AND t.active_at < p.stale_before
+                AND NOT EXISTS (SELECT 1 FROM tasks h WHERE h.project_id = p.id AND h.lane = 'held')
+              ORDER BY t.active_at, t.id LIMIT 1) oldest
+        OFFSET 0) idle
+    WHERE idle.since < p.stale_before
 ) w;
-
-DROP INDEX tasks_waiting_for_person;
-CREATE INDEX tasks_waiting_for_person ON tasks (project_id, id) WHERE waiting_reason IS NOT NULL;

@@ -16,6 +16,8 @@ BEGIN
     INSERT INTO journal SELECT copy.* FROM generate_series(1, copies) n, journal j, jsonb_populate_record(j, jsonb_build_object(
         'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages)) copy
     WHERE j.task_id = source;
+    INSERT INTO closed_tasks SELECT t.id, c.project_id, c.lane, c.held_at, t.title || E'\n' || t.spec FROM closed_tasks c, tasks t
+    WHERE c.task_id = source AND t.id > source;
     PERFORM pg_advisory_xact_lock(hashtextextended('feed', 0));
     INSERT INTO feed SELECT (SELECT coalesce(max(number), 0) FROM feed) + id - before, id FROM journal WHERE id > before;
 

@@ -98,10 +98,11 @@ func (s *site) command(ctx context.Context, words ...string) *exec.Cmd {
 
 func (s *site) run(ctx context.Context, stdin string, words ...string) (string, error) {
 	command := s.command(ctx, words...)
-	command.Stdin, command.Stderr = strings.NewReader(stdin), os.Stderr
+	var stderr strings.Builder
+	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("baton %s: %w", words[0], err)
+		return "", fmt.Errorf("baton %s: %w: %s", words[0], err, &stderr)
 	}
 	return strings.TrimSpace(string(output)), nil
 }

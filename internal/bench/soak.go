@@ -11,7 +11,7 @@ import (
 
 const soakSQL = `SELECT (SELECT count(*) FROM tasks),
 	pg_total_relation_size('tasks'), pg_total_relation_size('stages'), pg_database_size(current_database()),
-	pg_relation_size('tasks_offered') + pg_total_relation_size('feed_inbox'), (SELECT sum(n_dead_tup) FROM pg_stat_user_tables)`
+	pg_total_relation_size('feed_inbox'), (SELECT sum(n_dead_tup) FROM pg_stat_user_tables)`
 
 // soak creates and finishes tasks at full speed, and prints each minute what must stay level.
 func soak(ctx context.Context, pg *postgres, _ *figures) error {
@@ -31,19 +31,19 @@ func soak(ctx context.Context, pg *postgres, _ *figures) error {
 		return p50(stagesPerTask, c.stage)
 	}
 	const line = "%6v %5v %8v %7v %7v %13v %14v %13v %9v %10v\n"
-	fmt.Printf(line, "minute", "door", "moves/s", "RSS MB", "tasks", "tasks B/task", "stages B/task", "all kB/task", "queue MB", "dead rows")
+	fmt.Printf(line, "minute", "door", "moves/s", "RSS MB", "tasks", "tasks B/task", "stages B/task", "all kB/task", "inbox MB", "dead rows")
 	for minute := range int(soakFor.Minutes()) {
 		door := alternate(minute)
 		rate, err := s.stepsPerSecond(door, time.Minute, task)
 		memory, memoryErr := s.residentMB()
-		var tasks, taskBytes, stageBytes, allBytes, queueBytes, dead int64
+		var tasks, taskBytes, stageBytes, allBytes, inboxBytes, dead int64
 		err = cmp.Or(err, memoryErr, s.with(ctx, func(conn *pgx.Conn) error {
-			return conn.QueryRow(ctx, soakSQL).Scan(&tasks, &taskBytes, &stageBytes, &allBytes, &queueBytes, &dead)
+			return conn.QueryRow(ctx, soakSQL).Scan(&tasks, &taskBytes, &stageBytes, &allBytes, &inboxBytes, &dead)
 		}))
 		if err != nil {
 			return err
 		}
-		fmt.Printf(line, minute+1, door, int(rate*(stagesPerTask*movesPerStage+1)), int(memory), tasks, taskBytes/tasks, stageBytes/tasks, allBytes/tasks/1e3, queueBytes/1e6, dead)
+		fmt.Printf(line, minute+1, door, int(rate*(stagesPerTask*movesPerStage+1)), int(memory), tasks, taskBytes/tasks, stageBytes/tasks, allBytes/tasks/1e3, inboxBytes/1e6, dead)
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ func serveCommand() *cobra.Command {
 			fmt.Fprintf(command.OutOrStdout(), "\nOpen this link to create the first admin. It works once, within a day:\n\n  %s\n\n", s.SetupURL)
 		}
 		log.Info("Baton is ready", "listen", s.Addr(), "url", s.URL, "mcp", s.URL+"/mcp", "version", config.Version)
+		go server.PaceGC(command.Context())
 		return s.Run(command.Context())
 	})
 	settings(command, func(flags *pflag.FlagSet) {

@@ -15,6 +15,7 @@ import (
 func passTime(w *World) {
 	w.Exec(`BEGIN; SET LOCAL session_replication_role = replica;
 		UPDATE tasks SET active_at = active_at - interval '2 hours', held_at = held_at - interval '2 hours';
+		UPDATE closed_tasks SET held_at = held_at - interval '2 hours';
 		UPDATE journal SET created_at = created_at - interval '2 hours'; COMMIT`)
 }
 

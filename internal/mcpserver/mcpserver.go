@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/problem"
 	"github.com/batonqueue/baton/internal/service"
@@ -57,48 +58,43 @@ func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, optio
 	return d
 }
 
-// call is what the handlers need from the HTTP request, which mcp-go passes on only through a context.
-type call struct {
-	actor   workflow.Actor
-	request *http.Request
-}
-
-type callKey struct{}
-
-func callOf(ctx context.Context) call { return ctx.Value(callKey{}).(call) }
-
 func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	actor, err := d.admit(r)
+	err := d.serve(w, r)
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
 	}
-	if err == nil && r.Header.Get(mcp.HeaderMethod) == string(mcp.MethodSubscriptionsListen) {
-		var leave func()
-		if leave, err = d.queue.TakeSeat(actor); err == nil {
-			defer leave()
-		}
-	}
 	if err != nil {
 		problem.Write(w, r, d.log, err)
-		return
+	}
+}
+
+func (d *Door) serve(w http.ResponseWriter, r *http.Request) error {
+	if d.origins.Check(r) != nil {
+		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
+	}
+	actor, err := d.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+	if err != nil {
+		return err
 	}
 	// mcp-go would log each client's try at a stream.
 	if r.Method == http.MethodGet {
 		w.Header().Set("Allow", http.MethodPost)
 		http.Error(w, "Send MCP requests with POST.", http.StatusMethodNotAllowed)
-		return
+		return nil
 	}
-	d.transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, call{actor, r})))
-}
-
-func (d *Door) admit(r *http.Request) (workflow.Actor, error) {
-	if d.origins.Check(r) != nil {
-		return workflow.Actor{}, workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
+	body, err := arguments.ReadBody(w, r)
+	if err != nil {
+		return err
 	}
-	if r.ContentLength > workflow.MaxRequestBytes {
-		return workflow.Actor{}, workflow.RequestTooLarge()
+	if isListen(r) {
+		leave, err := d.queue.TakeSeat(actor)
+		if err != nil {
+			return err
+		}
+		defer leave()
 	}
-	return d.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+	(&call{actor: actor, request: r}).serve(d.transport, w, body)
+	return nil
 }
 
 // Shutdown ends the streams that clients hold open to listen for changes.

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,12 +28,13 @@ type tool struct {
 	// forKeys requires agent on a write. A person who passed it would stop acting as a person.
 	forKeys, forPeople mcp.Tool
 	needs              []workflow.Scope
-	run                func(ctx context.Context, actor workflow.Actor, rawArguments []byte) (any, error)
+	newArgs            func() workflow.Request
+	run                func(context.Context, workflow.Actor, workflow.Request) (any, error)
 }
 
 func newTool[A workflow.Request, R any](name string, effect effect, call func(context.Context, workflow.Actor, A) (R, error), description string) tool {
 	argsType := reflect.TypeFor[A]().Elem()
-	newArgs := func() A { return reflect.New(argsType).Interface().(A) }
+	newArgs := func() workflow.Request { return reflect.New(argsType).Interface().(A) }
 	schema := arguments.SchemaOf(argsType)
 	annotations := mcp.ToolAnnotation{ReadOnlyHint: new(!newArgs().Writes()), DestructiveHint: new(bool(effect)), OpenWorldHint: new(false)}
 	describe := func() mcp.Tool {
@@ -40,7 +42,7 @@ func newTool[A workflow.Request, R any](name string, effect effect, call func(co
 		return mcp.Tool{Name: name, Description: description, RawInputSchema: encoded, Annotations: annotations}
 	}
 
-	t := tool{forKeys: describe(), forPeople: describe(), needs: newArgs().Needs()}
+	t := tool{forKeys: describe(), forPeople: describe(), needs: newArgs().Needs(), newArgs: newArgs}
 	if agent := schema.Properties["agent"]; agent != nil {
 		person := *agent
 		person.Description = "Your name, when you act on your own. Leave it out only when your person told you to make this very move"
@@ -49,15 +51,8 @@ func newTool[A workflow.Request, R any](name string, effect effect, call func(co
 		schema.Properties["agent"], schema.Required = agent, append(schema.Required, "agent")
 		t.forKeys = describe()
 	}
-	t.run = func(ctx context.Context, actor workflow.Actor, rawArguments []byte) (any, error) {
-		if err := actor.Require(t.needs...); err != nil {
-			return nil, err
-		}
-		args := newArgs()
-		if err := arguments.Decode(rawArguments, args); err != nil {
-			return nil, err
-		}
-		result, err := call(ctx, actor, args)
+	t.run = func(ctx context.Context, actor workflow.Actor, args workflow.Request) (any, error) {
+		result, err := call(ctx, actor, args.(A))
 		return &result, err
 	}
 	return t
@@ -79,24 +74,43 @@ func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 
 func (d *Door) handler(t tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
 		call := callOf(ctx)
-		result, err := t.call(call.request.Context(), call.actor, request.Params.RawArguments)
-		if err != nil {
-			return mcp.NewToolResultError(refusalText(problem.Of(call.request.Context(), d.log, err))), nil
+		if call.answer != nil {
+			return call.answer, nil
 		}
-		// Clients show the model one or the other, so each is complete.
-		return mcp.NewToolResultStructured(result, string(result)), nil
+		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
+		ctx = call.request.Context()
+		args := t.newArgs()
+		if err := cmp.Or(call.actor.Require(t.needs...), arguments.Decode(request.Params.RawArguments, args)); err != nil {
+			return d.refuse(ctx, err), nil
+		}
+		answer := func() *mcp.CallToolResult {
+			result, err := t.call(ctx, call.actor, args)
+			if err != nil {
+				return d.refuse(ctx, err)
+			}
+			// Clients show the model one or the other, so each is complete.
+			return mcp.NewToolResultStructured(result, string(result))
+		}
+		if next, asks := args.(interface{ Waits() bool }); asks && next.Waits() {
+			call.wait = answer
+			return new(mcp.CallToolResult), nil
+		}
+		return answer(), nil
 	}
 }
 
-func (t tool) call(ctx context.Context, actor workflow.Actor, rawArguments []byte) (encoded json.RawMessage, err error) {
+func (d *Door) refuse(ctx context.Context, err error) *mcp.CallToolResult {
+	return mcp.NewToolResultError(refusalText(problem.Of(ctx, d.log, err)))
+}
+
+func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
 	}()
-	result, err := t.run(ctx, actor, rawArguments)
+	result, err := t.run(ctx, actor, args)
 	if err != nil {
 		return nil, err
 	}

@@ -70,6 +70,7 @@ func TestHomeListsEachKindOfWaitLongestFirst(t *testing.T) {
 	}
 	passTime := func() {
 		w.Exec("UPDATE tasks SET active_at = active_at - interval '2 hours', held_at = held_at - interval '2 hours'")
+		w.Exec("UPDATE closed_tasks SET held_at = held_at - interval '2 hours'")
 	}
 
 	w.Task(HumanStage)

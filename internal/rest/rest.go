@@ -4,8 +4,6 @@ package rest
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -91,12 +89,9 @@ func readArguments(w http.ResponseWriter, r *http.Request, actor workflow.Actor,
 	if err := actor.Require(args.Needs()...); err != nil {
 		return err
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, workflow.MaxRequestBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return workflow.RequestTooLarge()
-	}
+	body, err := arguments.ReadBody(w, r)
 	if err != nil {
-		return workflow.Refuse(workflow.Invalid, "the request's body did not arrive whole")
+		return err
 	}
 	if err := arguments.Decode(body, args); err != nil {
 		return err

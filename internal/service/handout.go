@@ -68,7 +68,7 @@ func (h handout) request() store.Request {
 
 // handOut holds no connection while it waits.
 func (s *Service) handOut(ctx context.Context, h handout) (pack *workflow.Package, err error) {
-	if h.args.WaitSeconds == 0 {
+	if !h.args.Waits() {
 		return s.takeNext(ctx, h)
 	}
 	leave, err := s.TakeSeat(h.actor)

@@ -37,23 +37,6 @@ func (l *Loaded) Move(actor workflow.Actor) *workflow.Move {
 
 // Task reads a task without locking it.
 func (tx *Tx) Task(target Target) (*Loaded, error) {
-	tx.selectTask(target)
-	loaded, err := tx.loadSelected()
-	return loaded, orMissing(err, target.Missing())
-}
-
-// LockTask reads a task that nobody else can change until the transaction ends.
-func (tx *Tx) LockTask(target Target) (*Loaded, error) {
-	tx.selectTask(target)
-	exec(tx, plainExec((*db.Queries).LockSelectedTask), none{})
-	loaded, err := tx.loadSelected()
-	return loaded, orMissing(err, target.Missing())
-}
-
-// Diff returns the diff of a stage's report, which is not loaded with the task.
-func (tx *Tx) Diff(stageID int64) (string, error) { return fetch(tx, (*db.Queries).StageDiff, stageID) }
-
-func (tx *Tx) selectTask(target Target) {
 	params := db.FindTaskParams{StageID: target.Stage}
 	if project, number := target.Task.Split(); project == "" {
 		params.TaskID = number
@@ -61,24 +44,48 @@ func (tx *Tx) selectTask(target Target) {
 		params.Project, params.Number = project, number
 	}
 	into(tx, new(int64), (*db.Queries).FindTask, params)
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
 }
+
+// LockTask reads a task that nobody else can change until the transaction ends.
+func (tx *Tx) LockTask(target Target) (*Loaded, error) {
+	switch project, number := target.Task.Split(); {
+	case target.Stage != 0:
+		into(tx, new(int64), (*db.Queries).LockTaskOfStage, target.Stage)
+	case project == "":
+		into(tx, new(int64), (*db.Queries).LockTaskByID, number)
+	default:
+		into(tx, new(int64), (*db.Queries).LockTaskByNumber, db.LockTaskByNumberParams{Slug: project, Number: number})
+	}
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
+}
+
+// Diff returns the diff of a stage's report, which is not loaded with the task.
+func (tx *Tx) Diff(stageID int64) (string, error) { return fetch(tx, (*db.Queries).StageDiff, stageID) }
 
 func (tx *Tx) loadSelected() (*Loaded, error) {
 	var (
-		row          db.SelectedTaskRow
-		stages       []db.SelectedStagesRow
-		dependencies []db.SelectedDependenciesRow
+		row    db.SelectedTaskRow
+		stages []db.SelectedStagesRow
 	)
 	into(tx, &row, plain((*db.Queries).SelectedTask), none{})
 	into(tx, &stages, plain((*db.Queries).SelectedStages), none{})
-	into(tx, &dependencies, plain((*db.Queries).SelectedDependencies), none{})
 	if err := tx.Flush(); err != nil {
 		return nil, err
 	}
 	task := taskOf(row.Task, row.Project.Slug)
 	task.Stages = convert(stages, stageOf)
+	task.Dependencies = []workflow.Dependency{}
+	loaded := &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now}
+	if !row.Task.Linked {
+		return loaded, nil
+	}
+	into(tx, &loaded.HasDependents, plain((*db.Queries).SelectedTaskHasDependents), none{})
+	dependencies, err := fetch(tx, plain((*db.Queries).SelectedDependencies), none{})
 	task.Dependencies = convert(dependencies, dependencyOf)
-	return &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now, HasDependents: row.HasDependents}, nil
+	return loaded, err
 }
 
 func headerOf(row db.Task, project string) workflow.TaskHeader {

@@ -54,9 +54,11 @@ func (tx *Tx) OpenDependentsOfProject(project workflow.Project) ([]workflow.Task
 
 // DeleteProject needs [Tx.LockGraph]. It returns the project as it was once its tasks were locked.
 func (tx *Tx) DeleteProject(project workflow.Project) (workflow.Project, error) {
+	var tasks []int64
 	exec(tx, plainExec((*db.Queries).AllowJournalDeletion), none{})
-	exec(tx, (*db.Queries).DeleteTasksOfProject, project.ID)
+	into(tx, &tasks, (*db.Queries).DeleteTasksOfProject, project.ID)
 	last, err := tx.LockProject(project.Slug)
+	exec(tx, (*db.Queries).DeleteJournals, tasks)
 	exec(tx, (*db.Queries).DeleteProject, project.ID)
 	exec(tx, (*db.Queries).RemoveProjectFromKeys, project.Slug)
 	return last, err

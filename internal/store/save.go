@@ -31,6 +31,11 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	if !reflect.DeepEqual(before, task) {
 		tx.saveTaskState(task)
 	}
+	if closed := task.Status.Closed(); closed && !before.Status.Closed() {
+		exec(tx, (*db.Queries).FileClosedTask, task.ID)
+	} else if !closed && before.Status.Closed() {
+		exec(tx, (*db.Queries).UnfileClosedTask, task.ID)
+	}
 	for _, entry := range m.Journal() {
 		tx.appendEntry(entry)
 	}
@@ -112,11 +117,11 @@ func (tx *Tx) saveTaskState(task *workflow.Task) {
 	params := db.SetTaskStateParams{
 		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensForgiven,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
-		Offer: nullable(task.Offer()), Rank: task.Rank(), WaitingReason: nullable(task.WaitingReason),
+		Lane: laneOf(task), WaitingReason: nullable(task.WaitingReason),
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt,
 	}
 	if stage := task.Current(); stage != nil {
-		params.StageID = &stage.ID
+		params.StageID, params.Rank = &stage.ID, task.Rank()
 		if stage.Status.Active() {
 			params.ActiveStatus = nullable(stage.Status)
 		}
@@ -126,4 +131,17 @@ func (tx *Tx) saveTaskState(task *workflow.Task) {
 		params.ClaimLeaseSeconds, params.ClaimExpiresAt = claim.LeaseSeconds, claim.ExpiresAt
 	}
 	exec(tx, (*db.Queries).SetTaskState, params)
+}
+
+func laneOf(task *workflow.Task) db.Lane {
+	switch offer := task.Offer(); {
+	case task.Claim != nil:
+		return db.LaneHeld
+	case task.WaitingForPerson:
+		return db.LanePerson
+	case offer != workflow.OfferNothing:
+		return db.Lane(offer)
+	default:
+		return db.Lane(task.Status)
+	}
 }

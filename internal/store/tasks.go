@@ -2,6 +2,7 @@ package store
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/store/db"
@@ -17,22 +18,22 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 	if err != nil {
 		return result, err
 	}
-	params := db.ListTasksParams{BeforeID: before.ID, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, RowLimit: args.Limit + 1}
-	if args.Query != "" {
-		params.Pattern = "%" + escapeLike.Replace(args.Query) + "%"
-	}
-	rows, err := fetch(tx, (*db.Queries).ListTasks, params)
+	ids, err := tx.matchingTasks(slugs, args, before.ID)
 	if err != nil {
 		return result, err
 	}
-	rows, result.NextCursor = page(rows, args.Paging, func(row db.ListTasksRow) cursor { return cursor{ID: row.ID} })
+	ids, result.NextCursor = page(ids, args.Paging, func(id int64) cursor { return cursor{ID: id} })
+	rows, err := fetch(tx, (*db.Queries).TaskSummaries, ids)
+	if err != nil {
+		return result, err
+	}
 
-	stages, err := fetch(tx, (*db.Queries).StageSummaries, convert(rows, func(row db.ListTasksRow) int64 { return orZero(row.StageID) }))
+	stages, err := fetch(tx, (*db.Queries).StageSummaries, convert(rows, func(row db.TaskSummariesRow) int64 { return orZero(row.StageID) }))
 	current := map[int64]*workflow.StageSummary{}
 	for _, stage := range stages {
 		current[stage.ID] = new(workflow.StageSummary(stage))
 	}
-	result.Tasks = convert(rows, func(row db.ListTasksRow) workflow.TaskSummary {
+	result.Tasks = convert(rows, func(row db.TaskSummariesRow) workflow.TaskSummary {
 		header := headerOf(db.Task{
 			ID: row.ID, Number: row.Number, Title: row.Title, Priority: row.Priority, Status: row.Status,
 			WaitingReason: row.WaitingReason, CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
@@ -40,4 +41,32 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 		return workflow.TaskSummary{TaskHeader: header, StageCount: row.StageCount, CurrentStage: current[orZero(row.StageID)]}
 	})
 	return result, err
+}
+
+// matchingTasks reads all open tasks, and of the closed ones only what an index leads to. It returns ids, the newest first.
+func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before int64) ([]int64, error) {
+	var pattern string
+	if args.Query != "" {
+		pattern = "%" + escapeLike.Replace(args.Query) + "%"
+	}
+	var open, closed []int64
+	if !args.Status.Closed() {
+		into(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
+			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Pattern: pattern, RowLimit: args.Limit + 1,
+		})
+	}
+	lanes := slices.DeleteFunc([]string{string(db.LaneDone), string(db.LaneCancelled)}, func(lane string) bool {
+		return orZero(args.WaitingForPerson) || args.Status != "" && string(args.Status) != lane
+	})
+	if pattern == "" {
+		into(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: args.Limit + 1})
+	} else if len(lanes) > 0 {
+		exec(tx, plainExec((*db.Queries).PlanForEachValue), none{})
+		into(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{BeforeID: before, Slugs: slugs, Lanes: lanes, Pattern: pattern, RowLimit: args.Limit + 1})
+	}
+	err := tx.Flush()
+	ids := slices.Concat(open, closed)
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	return ids, err
 }

@@ -17,6 +17,9 @@ func (a *NextArgs) check(c *checker) {
 	a.checkRequestID(c)
 }
 
+// Waits reports whether the caller will wait for something to take.
+func (a *NextArgs) Waits() bool { return a.WaitSeconds > 0 }
+
 func (a *NextArgs) leaseOr(seconds int) int {
 	assign(&seconds, a.LeaseSeconds)
 	return seconds

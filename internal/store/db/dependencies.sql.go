@@ -21,6 +21,7 @@ func (q *Queries) ClearDependencies(ctx context.Context, taskID int64) error {
 }
 
 const insertDependency = `-- name: InsertDependency :exec
+WITH marked AS (UPDATE tasks SET linked = true WHERE id IN ($1::bigint, $2::bigint) AND NOT linked)
 INSERT INTO dependencies (task_id, depends_on_id) VALUES ($1, $2)
 `
 
@@ -29,6 +30,7 @@ type InsertDependencyParams struct {
 	DependsOnID int64
 }
 
+// The caller holds the locks of both tasks.
 func (q *Queries) InsertDependency(ctx context.Context, arg InsertDependencyParams) error {
 	_, err := q.db.Exec(ctx, insertDependency, arg.TaskID, arg.DependsOnID)
 	return err

@@ -39,14 +39,43 @@ func (q *Queries) FindTask(ctx context.Context, arg FindTaskParams) (int64, erro
 	return select_task, err
 }
 
-const lockSelectedTask = `-- name: LockSelectedTask :exec
-SELECT 1 FROM tasks WHERE id = selected_task() FOR NO KEY UPDATE
+const lockTaskByID = `-- name: LockTaskByID :one
+SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE
 `
 
 // NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
-func (q *Queries) LockSelectedTask(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, lockSelectedTask)
-	return err
+func (q *Queries) LockTaskByID(ctx context.Context, id int64) (int64, error) {
+	row := q.db.QueryRow(ctx, lockTaskByID, id)
+	var select_task int64
+	err := row.Scan(&select_task)
+	return select_task, err
+}
+
+const lockTaskByNumber = `-- name: LockTaskByNumber :one
+SELECT select_task(t.id) FROM tasks t WHERE t.project_id = (SELECT p.id FROM projects p WHERE p.slug = $1) AND t.number = $2 FOR NO KEY UPDATE
+`
+
+type LockTaskByNumberParams struct {
+	Slug   string
+	Number int64
+}
+
+func (q *Queries) LockTaskByNumber(ctx context.Context, arg LockTaskByNumberParams) (int64, error) {
+	row := q.db.QueryRow(ctx, lockTaskByNumber, arg.Slug, arg.Number)
+	var select_task int64
+	err := row.Scan(&select_task)
+	return select_task, err
+}
+
+const lockTaskOfStage = `-- name: LockTaskOfStage :one
+SELECT select_task(t.id) FROM tasks t WHERE t.id = (SELECT s.task_id FROM stages s WHERE s.id = $1) FOR NO KEY UPDATE
+`
+
+func (q *Queries) LockTaskOfStage(ctx context.Context, id int64) (int64, error) {
+	row := q.db.QueryRow(ctx, lockTaskOfStage, id)
+	var select_task int64
+	err := row.Scan(&select_task)
+	return select_task, err
 }
 
 const selectedDependencies = `-- name: SelectedDependencies :many
@@ -171,17 +200,15 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 }
 
 const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.stage_id, t.active_status, t.offer, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.active_at, t.created_at, t.updated_at, t.held_at, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, clock_timestamp()::timestamptz AS now,
-       EXISTS (SELECT 1 FROM dependencies d WHERE d.depends_on_id = t.id) AS has_dependents
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.active_at, t.created_at, t.updated_at, t.held_at, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
 `
 
 type SelectedTaskRow struct {
-	Task          Task
-	Project       Project
-	Now           time.Time
-	HasDependents bool
+	Task    Task
+	Project Project
+	Now     time.Time
 }
 
 func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
@@ -204,9 +231,10 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Task.CostUSD,
 		&i.Task.Seconds,
 		&i.Task.TokensForgiven,
+		&i.Task.Linked,
 		&i.Task.StageID,
 		&i.Task.ActiveStatus,
-		&i.Task.Offer,
+		&i.Task.Lane,
 		&i.Task.Rank,
 		&i.Task.WaitingReason,
 		&i.Task.ClaimToken,
@@ -236,9 +264,19 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Project.LastStageHuman,
 		&i.Project.CreatedAt,
 		&i.Now,
-		&i.HasDependents,
 	)
 	return i, err
+}
+
+const selectedTaskHasDependents = `-- name: SelectedTaskHasDependents :one
+SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task())
+`
+
+func (q *Queries) SelectedTaskHasDependents(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, selectedTaskHasDependents)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const stageDiff = `-- name: StageDiff :one

@@ -15,7 +15,7 @@ import (
 const listHolds = `-- name: ListHolds :many
 SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS credential, t.claim_expires_at, t.active_at, s.title, s.status, s.note
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
-WHERE t.claim_token IS NOT NULL AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
+WHERE t.lane = 'held' AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
 ORDER BY t.id
 `
 

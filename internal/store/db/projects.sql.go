@@ -22,7 +22,7 @@ func (q *Queries) AllowJournalDeletion(ctx context.Context) error {
 }
 
 const countInProgress = `-- name: CountInProgress :one
-SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND claim_token IS NOT NULL AND active_status = 'in_progress'
+SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND lane = 'held' AND active_status = 'in_progress'
 `
 
 func (q *Queries) CountInProgress(ctx context.Context, projectID int64) (int, error) {
@@ -30,6 +30,15 @@ func (q *Queries) CountInProgress(ctx context.Context, projectID int64) (int, er
 	var column_1 int
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const deleteJournals = `-- name: DeleteJournals :exec
+DELETE FROM journal WHERE task_id = ANY ($1::bigint[])
+`
+
+func (q *Queries) DeleteJournals(ctx context.Context, taskIds []int64) error {
+	_, err := q.db.Exec(ctx, deleteJournals, taskIds)
+	return err
 }
 
 const deleteProject = `-- name: DeleteProject :exec
@@ -41,13 +50,28 @@ func (q *Queries) DeleteProject(ctx context.Context, id int64) error {
 	return err
 }
 
-const deleteTasksOfProject = `-- name: DeleteTasksOfProject :exec
-DELETE FROM tasks WHERE project_id = $1
+const deleteTasksOfProject = `-- name: DeleteTasksOfProject :many
+DELETE FROM tasks WHERE project_id = $1 RETURNING id
 `
 
-func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) error {
-	_, err := q.db.Exec(ctx, deleteTasksOfProject, projectID)
-	return err
+func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, deleteTasksOfProject, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const getProject = `-- name: GetProject :one

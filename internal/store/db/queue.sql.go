@@ -15,7 +15,7 @@ import (
 const countQueue = `-- name: CountQueue :many
 SELECT t.active_status::text AS status, count(*)::integer AS count
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.active_status IS NOT NULL AND NOT p.archived AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
+WHERE t.lane IN ('work', 'review', 'held', 'person') AND t.active_status IS NOT NULL AND NOT p.archived AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
 GROUP BY 1
 `
 
@@ -47,7 +47,7 @@ func (q *Queries) CountQueue(ctx context.Context, slugs []string) ([]CountQueueR
 const lapsedClaims = `-- name: LapsedClaims :many
 SELECT id, claim_token::text, credential_has_ended(claim_credential) AS orphaned
 FROM tasks
-WHERE claim_token IS NOT NULL AND (claim_expires_at <= now() OR credential_has_ended(claim_credential))
+WHERE lane = 'held' AND (claim_expires_at <= now() OR credential_has_ended(claim_credential))
 `
 
 type LapsedClaimsRow struct {
@@ -80,10 +80,13 @@ const listQueue = `-- name: ListQueue :many
 SELECT t.id AS task_id, t.number, t.title AS task_title, t.priority, t.rank, t.waiting_reason, t.claim_holder, t.claim_expires_at,
        p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.updated_at
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
-WHERE t.active_status IS NOT NULL AND NOT p.archived AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
-  AND (t.rank, t.id) > ($2::integer, $3::bigint)
+WHERE t.id = ANY (ARRAY(
+    SELECT q.id FROM tasks q JOIN projects qp ON qp.id = q.project_id
+    WHERE q.lane IN ('work', 'review', 'held', 'person') AND q.active_status IS NOT NULL
+      AND NOT qp.archived AND ($1::text[] IS NULL OR qp.slug = ANY ($1::text[]))
+      AND (q.rank, q.id) > ($2::integer, $3::bigint)
+    ORDER BY q.rank, q.id LIMIT $4::integer))
 ORDER BY t.rank, t.id
-LIMIT $4::integer
 `
 
 type ListQueueParams struct {
@@ -162,7 +165,7 @@ WITH heads AS MATERIALIZED (
     FROM (SELECT id, (CASE independence WHEN 'agent' THEN $1::text ELSE $2::text END) AS mark FROM projects
           WHERE NOT paused AND NOT archived AND ($3::text[] IS NULL OR slug = ANY ($3::text[]))) p,
     LATERAL (SELECT h.rank, h.id FROM tasks h
-             WHERE h.offer = 'review' AND h.project_id = p.id
+             WHERE h.lane = 'review' AND h.project_id = p.id
                AND (SELECT p.mark <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
@@ -170,7 +173,7 @@ WITH heads AS MATERIALIZED (
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
         SELECT t.id FROM tasks t
-        WHERE t.offer = 'review' AND t.project_id = heads.project_id
+        WHERE t.lane = 'review' AND t.project_id = heads.project_id
           AND (SELECT heads.mark <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id
@@ -199,15 +202,15 @@ const lockNextWork = `-- name: LockNextWork :one
 WITH heads AS MATERIALIZED (
     SELECT p.id AS project_id
     FROM projects p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.offer = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
+    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.lane = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
     WHERE NOT p.paused AND NOT p.archived AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
       AND (p.max_active = 0 OR p.max_active > (
-          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.claim_token IS NOT NULL AND c.active_status = 'in_progress'))
+          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.lane = 'held' AND c.active_status = 'in_progress'))
     ORDER BY head.rank, head.id
 )
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t WHERE t.offer = 'work' AND t.project_id = heads.project_id
+        SELECT t.id FROM tasks t WHERE t.lane = 'work' AND t.project_id = heads.project_id
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id
 `

@@ -21,6 +21,16 @@ func (q *Queries) DeleteStage(ctx context.Context, id int64) error {
 	return err
 }
 
+const fileClosedTask = `-- name: FileClosedTask :exec
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1
+`
+
+func (q *Queries) FileClosedTask(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, fileClosedTask, id)
+	return err
+}
+
 const newStageIDs = `-- name: NewStageIDs :many
 SELECT nextval('stages_id_seq')::bigint FROM generate_series(1, $1::integer)
 `
@@ -200,7 +210,7 @@ func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) er
 const setTaskState = `-- name: SetTaskState :exec
 UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
-    stage_id = $8, active_status = $9, offer = $10, rank = $11, waiting_reason = $12,
+    stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
     active_at = $18, updated_at = $19, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1
@@ -216,7 +226,7 @@ type SetTaskStateParams struct {
 	TokensForgiven    int64
 	StageID           *int64
 	ActiveStatus      *string
-	Offer             *string
+	Lane              Lane
 	Rank              int
 	WaitingReason     *string
 	ClaimToken        *string
@@ -239,7 +249,7 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.TokensForgiven,
 		arg.StageID,
 		arg.ActiveStatus,
-		arg.Offer,
+		arg.Lane,
 		arg.Rank,
 		arg.WaitingReason,
 		arg.ClaimToken,
@@ -250,5 +260,14 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.ActiveAt,
 		arg.UpdatedAt,
 	)
+	return err
+}
+
+const unfileClosedTask = `-- name: UnfileClosedTask :exec
+DELETE FROM closed_tasks WHERE task_id = $1
+`
+
+func (q *Queries) UnfileClosedTask(ctx context.Context, taskID int64) error {
+	_, err := q.db.Exec(ctx, unfileClosedTask, taskID)
 	return err
 }

@@ -12,20 +12,58 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const listTasks = `-- name: ListTasks :many
-SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
-       (SELECT count(*) FROM stages s WHERE s.task_id = t.id)::integer AS stage_count
-FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id < $1
-  AND ($2::text[] IS NULL OR p.slug = ANY ($2::text[]))
-  AND ($3::text = '' OR t.status = $3::text)
-  AND ($4::boolean IS NULL OR (t.waiting_reason IS NOT NULL) = $4::boolean)
-  AND ($5::text = '' OR t.title ILIKE $5::text OR t.spec ILIKE $5::text)
-ORDER BY t.id DESC
-LIMIT $6::integer
+const closedTaskIDs = `-- name: ClosedTaskIDs :many
+SELECT newest.id FROM projects p, unnest($1::text[]) AS wanted, LATERAL (
+    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.rank >= 0 AND t.rank <= 0 AND t.id < $2::bigint
+    ORDER BY t.rank DESC, t.id DESC LIMIT $3::integer) newest
+WHERE $4::text[] IS NULL OR p.slug = ANY ($4::text[])
+ORDER BY newest.id DESC LIMIT $3::integer
 `
 
-type ListTasksParams struct {
+type ClosedTaskIDsParams struct {
+	Lanes    []string
+	BeforeID int64
+	RowLimit int
+	Slugs    []string
+}
+
+// A closed task's rank is 0. Said as a range, that leaves only the lane's index able to give this order.
+func (q *Queries) ClosedTaskIDs(ctx context.Context, arg ClosedTaskIDsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, closedTaskIDs,
+		arg.Lanes,
+		arg.BeforeID,
+		arg.RowLimit,
+		arg.Slugs,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const openTaskIDs = `-- name: OpenTaskIDs :many
+SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.id + 0 < $1::bigint
+  AND ($2::text[] IS NULL OR p.slug = ANY ($2::text[]))
+  AND ($3::text = '' OR t.status::text = $3::text)
+  AND ($4::boolean IS NULL OR (t.lane = 'person') = $4::boolean)
+  AND ($5::text = '' OR t.title || E'\n' || t.spec ILIKE $5::text)
+ORDER BY t.id + 0 DESC LIMIT $6::integer
+`
+
+type OpenTaskIDsParams struct {
 	BeforeID int64
 	Slugs    []string
 	Status   string
@@ -34,22 +72,9 @@ type ListTasksParams struct {
 	RowLimit int
 }
 
-type ListTasksRow struct {
-	ID            int64
-	Number        int64
-	Slug          string
-	Title         string
-	Priority      workflow.Priority
-	Status        workflow.TaskStatus
-	WaitingReason *string
-	StageID       *int64
-	CreatedAt     time.Time
-	UpdatedAt     time.Time
-	StageCount    int
-}
-
-func (q *Queries) ListTasks(ctx context.Context, arg ListTasksParams) ([]ListTasksRow, error) {
-	rows, err := q.db.Query(ctx, listTasks,
+// The + 0 keeps the planner from walking through all tasks by id.
+func (q *Queries) OpenTaskIDs(ctx context.Context, arg OpenTaskIDsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, openTaskIDs,
 		arg.BeforeID,
 		arg.Slugs,
 		arg.Status,
@@ -61,25 +86,64 @@ func (q *Queries) ListTasks(ctx context.Context, arg ListTasksParams) ([]ListTas
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListTasksRow
+	var items []int64
 	for rows.Next() {
-		var i ListTasksRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Number,
-			&i.Slug,
-			&i.Title,
-			&i.Priority,
-			&i.Status,
-			&i.WaitingReason,
-			&i.StageID,
-			&i.CreatedAt,
-			&i.UpdatedAt,
-			&i.StageCount,
-		); err != nil {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const planForEachValue = `-- name: PlanForEachValue :exec
+SELECT set_config('plan_cache_mode', 'force_custom_plan', true)
+`
+
+// A rare word is found through the trigram index, and a common one by reading the newest tasks.
+func (q *Queries) PlanForEachValue(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, planForEachValue)
+	return err
+}
+
+const searchClosedTasks = `-- name: SearchClosedTasks :many
+SELECT c.task_id FROM closed_tasks c
+WHERE c.words ILIKE $1::text AND c.task_id < $2::bigint AND c.lane::text = ANY ($3::text[])
+  AND ($4::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY ($4::text[])))
+ORDER BY c.task_id DESC LIMIT $5::integer
+`
+
+type SearchClosedTasksParams struct {
+	Pattern  string
+	BeforeID int64
+	Lanes    []string
+	Slugs    []string
+	RowLimit int
+}
+
+func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, searchClosedTasks,
+		arg.Pattern,
+		arg.BeforeID,
+		arg.Lanes,
+		arg.Slugs,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var task_id int64
+		if err := rows.Scan(&task_id); err != nil {
+			return nil, err
+		}
+		items = append(items, task_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -118,6 +182,60 @@ func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSumma
 			&i.ReviewMode,
 			&i.Attempt,
 			&i.Assignee,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskSummaries = `-- name: TaskSummaries :many
+SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
+       (SELECT count(*) FROM stages s WHERE s.task_id = t.id)::integer AS stage_count
+FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE t.id = ANY ($1::bigint[])
+ORDER BY t.id DESC
+`
+
+type TaskSummariesRow struct {
+	ID            int64
+	Number        int64
+	Slug          string
+	Title         string
+	Priority      workflow.Priority
+	Status        workflow.TaskStatus
+	WaitingReason *string
+	StageID       *int64
+	CreatedAt     time.Time
+	UpdatedAt     time.Time
+	StageCount    int
+}
+
+func (q *Queries) TaskSummaries(ctx context.Context, ids []int64) ([]TaskSummariesRow, error) {
+	rows, err := q.db.Query(ctx, taskSummaries, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummariesRow
+	for rows.Next() {
+		var i TaskSummariesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Number,
+			&i.Slug,
+			&i.Title,
+			&i.Priority,
+			&i.Status,
+			&i.WaitingReason,
+			&i.StageID,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StageCount,
 		); err != nil {
 			return nil, err
 		}

@@ -2,7 +2,9 @@
 DELETE FROM dependencies WHERE task_id = $1;
 
 -- name: InsertDependency :exec
-INSERT INTO dependencies (task_id, depends_on_id) VALUES ($1, $2);
+-- The caller holds the locks of both tasks.
+WITH marked AS (UPDATE tasks SET linked = true WHERE id IN (@task_id::bigint, @depends_on_id::bigint) AND NOT linked)
+INSERT INTO dependencies (task_id, depends_on_id) VALUES (@task_id, @depends_on_id);
 
 -- name: OpenDependents :many
 SELECT t.id FROM dependencies d JOIN tasks t ON t.id = d.task_id

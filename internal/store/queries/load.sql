@@ -5,13 +5,18 @@ WHERE t.id = coalesce(
     (SELECT s.task_id FROM stages s WHERE s.id = @stage_id),
     @task_id::bigint);
 
--- name: LockSelectedTask :exec
+-- name: LockTaskByID :one
 -- NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
-SELECT 1 FROM tasks WHERE id = selected_task() FOR NO KEY UPDATE;
+SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE;
+
+-- name: LockTaskByNumber :one
+SELECT select_task(t.id) FROM tasks t WHERE t.project_id = (SELECT p.id FROM projects p WHERE p.slug = $1) AND t.number = $2 FOR NO KEY UPDATE;
+
+-- name: LockTaskOfStage :one
+SELECT select_task(t.id) FROM tasks t WHERE t.id = (SELECT s.task_id FROM stages s WHERE s.id = $1) FOR NO KEY UPDATE;
 
 -- name: SelectedTask :one
-SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now,
-       EXISTS (SELECT 1 FROM dependencies d WHERE d.depends_on_id = t.id) AS has_dependents
+SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task();
 
@@ -25,6 +30,9 @@ FROM stages WHERE task_id = selected_task() ORDER BY position;
 SELECT t.id, p.slug, t.number, t.status
 FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
 WHERE d.task_id = selected_task() ORDER BY t.id;
+
+-- name: SelectedTaskHasDependents :one
+SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task());
 
 -- name: StageDiff :one
 SELECT diff FROM stages WHERE id = $1;

@@ -19,7 +19,7 @@ GROUP BY j.actor_name, j.credential;
 -- name: ListHolds :many
 SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS credential, t.claim_expires_at, t.active_at, s.title, s.status, s.note
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
-WHERE t.claim_token IS NOT NULL AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+WHERE t.lane = 'held' AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
 ORDER BY t.id;
 
 -- name: UntoldStalls :many

@@ -24,7 +24,7 @@ WHERE (@with_archived::boolean OR NOT archived) AND (@slugs::text[] IS NULL OR s
 ORDER BY slug;
 
 -- name: CountInProgress :one
-SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND claim_token IS NOT NULL AND active_status = 'in_progress';
+SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND lane = 'held' AND active_status = 'in_progress';
 
 -- name: OpenDependentsOfProject :many
 SELECT DISTINCT p.slug, t.number
@@ -39,8 +39,11 @@ LIMIT 10;
 -- name: AllowJournalDeletion :exec
 SELECT set_config('baton.deleting_project', 'on', true);
 
--- name: DeleteTasksOfProject :exec
-DELETE FROM tasks WHERE project_id = $1;
+-- name: DeleteTasksOfProject :many
+DELETE FROM tasks WHERE project_id = $1 RETURNING id;
+
+-- name: DeleteJournals :exec
+DELETE FROM journal WHERE task_id = ANY (@task_ids::bigint[]);
 
 -- name: DeleteProject :exec
 DELETE FROM projects WHERE id = $1;

@@ -4,15 +4,15 @@
 WITH heads AS MATERIALIZED (
     SELECT p.id AS project_id
     FROM projects p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.offer = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
+    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.lane = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
     WHERE NOT p.paused AND NOT p.archived AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
       AND (p.max_active = 0 OR p.max_active > (
-          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.claim_token IS NOT NULL AND c.active_status = 'in_progress'))
+          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.lane = 'held' AND c.active_status = 'in_progress'))
     ORDER BY head.rank, head.id
 )
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t WHERE t.offer = 'work' AND t.project_id = heads.project_id
+        SELECT t.id FROM tasks t WHERE t.lane = 'work' AND t.project_id = heads.project_id
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id;
 
@@ -23,7 +23,7 @@ WITH heads AS MATERIALIZED (
     FROM (SELECT id, (CASE independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS mark FROM projects
           WHERE NOT paused AND NOT archived AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[]))) p,
     LATERAL (SELECT h.rank, h.id FROM tasks h
-             WHERE h.offer = 'review' AND h.project_id = p.id
+             WHERE h.lane = 'review' AND h.project_id = p.id
                AND (SELECT p.mark <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
@@ -31,7 +31,7 @@ WITH heads AS MATERIALIZED (
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
         SELECT t.id FROM tasks t
-        WHERE t.offer = 'review' AND t.project_id = heads.project_id
+        WHERE t.lane = 'review' AND t.project_id = heads.project_id
           AND (SELECT heads.mark <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id;
@@ -39,19 +39,22 @@ SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
 -- name: LapsedClaims :many
 SELECT id, claim_token::text, credential_has_ended(claim_credential) AS orphaned
 FROM tasks
-WHERE claim_token IS NOT NULL AND (claim_expires_at <= now() OR credential_has_ended(claim_credential));
+WHERE lane = 'held' AND (claim_expires_at <= now() OR credential_has_ended(claim_credential));
 
 -- name: CountQueue :many
 SELECT t.active_status::text AS status, count(*)::integer AS count
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.active_status IS NOT NULL AND NOT p.archived AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+WHERE t.lane IN ('work', 'review', 'held', 'person') AND t.active_status IS NOT NULL AND NOT p.archived AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
 GROUP BY 1;
 
 -- name: ListQueue :many
 SELECT t.id AS task_id, t.number, t.title AS task_title, t.priority, t.rank, t.waiting_reason, t.claim_holder, t.claim_expires_at,
        p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.updated_at
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
-WHERE t.active_status IS NOT NULL AND NOT p.archived AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
-  AND (t.rank, t.id) > (@after_rank::integer, @after_id::bigint)
-ORDER BY t.rank, t.id
-LIMIT @row_limit::integer;
+WHERE t.id = ANY (ARRAY(
+    SELECT q.id FROM tasks q JOIN projects qp ON qp.id = q.project_id
+    WHERE q.lane IN ('work', 'review', 'held', 'person') AND q.active_status IS NOT NULL
+      AND NOT qp.archived AND (@slugs::text[] IS NULL OR qp.slug = ANY (@slugs::text[]))
+      AND (q.rank, q.id) > (@after_rank::integer, @after_id::bigint)
+    ORDER BY q.rank, q.id LIMIT @row_limit::integer))
+ORDER BY t.rank, t.id;

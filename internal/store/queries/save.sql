@@ -15,7 +15,7 @@ SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_t
 -- name: SetTaskState :exec
 UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
-    stage_id = $8, active_status = $9, offer = $10, rank = $11, waiting_reason = $12,
+    stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
     active_at = $18, updated_at = $19, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1;
@@ -38,3 +38,10 @@ WHERE id = @id;
 
 -- name: DeleteStage :exec
 DELETE FROM stages WHERE id = $1;
+
+-- name: FileClosedTask :exec
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1;
+
+-- name: UnfileClosedTask :exec
+DELETE FROM closed_tasks WHERE task_id = $1;

@@ -1,14 +1,37 @@
--- name: ListTasks :many
+-- name: OpenTaskIDs :many
+-- The + 0 keeps the planner from walking through all tasks by id.
+SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.id + 0 < @before_id::bigint
+  AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+  AND (@status::text = '' OR t.status::text = @status::text)
+  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
+  AND (@pattern::text = '' OR t.title || E'\n' || t.spec ILIKE @pattern::text)
+ORDER BY t.id + 0 DESC LIMIT @row_limit::integer;
+
+-- name: ClosedTaskIDs :many
+-- A closed task's rank is 0. Said as a range, that leaves only the lane's index able to give this order.
+SELECT newest.id FROM projects p, unnest(@lanes::text[]) AS wanted, LATERAL (
+    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.rank >= 0 AND t.rank <= 0 AND t.id < @before_id::bigint
+    ORDER BY t.rank DESC, t.id DESC LIMIT @row_limit::integer) newest
+WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])
+ORDER BY newest.id DESC LIMIT @row_limit::integer;
+
+-- name: PlanForEachValue :exec
+-- A rare word is found through the trigram index, and a common one by reading the newest tasks.
+SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
+
+-- name: SearchClosedTasks :many
+SELECT c.task_id FROM closed_tasks c
+WHERE c.words ILIKE @pattern::text AND c.task_id < @before_id::bigint AND c.lane::text = ANY (@lanes::text[])
+  AND (@slugs::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY (@slugs::text[])))
+ORDER BY c.task_id DESC LIMIT @row_limit::integer;
+
+-- name: TaskSummaries :many
 SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
        (SELECT count(*) FROM stages s WHERE s.task_id = t.id)::integer AS stage_count
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id < @before_id
-  AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
-  AND (@status::text = '' OR t.status = @status::text)
-  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.waiting_reason IS NOT NULL) = sqlc.narg(waiting)::boolean)
-  AND (@pattern::text = '' OR t.title ILIKE @pattern::text OR t.spec ILIKE @pattern::text)
-ORDER BY t.id DESC
-LIMIT @row_limit::integer;
+WHERE t.id = ANY (@ids::bigint[])
+ORDER BY t.id DESC;
 
 -- name: StageSummaries :many
 SELECT id, position, title, status, review_mode, attempt, assignee FROM stages WHERE id = ANY (@ids::bigint[]);

@@ -8,6 +8,32 @@ SET check_function_bodies = false;
 SET xmloption = content;
 SET client_min_messages = warning;
 SET row_security = off;
+CREATE EXTENSION IF NOT EXISTS pg_trgm WITH SCHEMA public;
+COMMENT ON EXTENSION pg_trgm IS 'text similarity measurement and index searching based on trigrams';
+CREATE TYPE public.actor_type AS ENUM (
+    'person',
+    'agent',
+    'system'
+);
+CREATE TYPE public.lane AS ENUM (
+    'draft',
+    'waiting',
+    'work',
+    'review',
+    'held',
+    'person',
+    'done',
+    'cancelled'
+);
+CREATE TYPE public.priority AS ENUM (
+    'low',
+    'normal',
+    'high'
+);
+CREATE TYPE public.review_mode AS ENUM (
+    'auto',
+    'human'
+);
 CREATE TYPE public.river_job_state AS ENUM (
     'available',
     'cancelled',
@@ -17,6 +43,25 @@ CREATE TYPE public.river_job_state AS ENUM (
     'retryable',
     'running',
     'scheduled'
+);
+CREATE TYPE public.stage_status AS ENUM (
+    'pending',
+    'ready',
+    'in_progress',
+    'review',
+    'rework',
+    'blocked',
+    'done',
+    'cancelled'
+);
+CREATE TYPE public.task_status AS ENUM (
+    'draft',
+    'waiting',
+    'ready',
+    'in_progress',
+    'review',
+    'done',
+    'cancelled'
 );
 CREATE FUNCTION public.credential_has_ended(credential text) RETURNS boolean
     LANGUAGE plpgsql STABLE
@@ -64,6 +109,13 @@ CREATE FUNCTION public.selected_task() RETURNS bigint
     AS $$ SELECT nullif(current_setting('baton.task', true), '')::bigint $$;
 SET default_tablespace = '';
 SET default_table_access_method = heap;
+CREATE TABLE public.closed_tasks (
+    task_id bigint NOT NULL,
+    project_id bigint NOT NULL,
+    lane public.lane NOT NULL,
+    held_at timestamp with time zone,
+    words text NOT NULL
+);
 CREATE TABLE public.dependencies (
     task_id bigint NOT NULL,
     depends_on_id bigint NOT NULL,
@@ -140,15 +192,14 @@ CREATE TABLE public.journal (
     task_id bigint NOT NULL,
     stage_id bigint,
     kind text NOT NULL,
-    actor_type text NOT NULL,
+    actor_type public.actor_type NOT NULL,
     actor_name text NOT NULL,
     credential text NOT NULL,
     credential_name text NOT NULL,
     channel text NOT NULL,
     body text NOT NULL,
     meta jsonb NOT NULL,
-    created_at timestamp with time zone NOT NULL,
-    CONSTRAINT journal_actor_type_check CHECK ((actor_type = ANY (ARRAY['person'::text, 'agent'::text, 'system'::text])))
+    created_at timestamp with time zone NOT NULL
 );
 CREATE SEQUENCE public.journal_id_seq
     START WITH 1
@@ -394,9 +445,9 @@ CREATE TABLE public.stages (
     title text NOT NULL,
     brief text NOT NULL,
     acceptance text NOT NULL,
-    review_mode text NOT NULL,
+    review_mode public.review_mode NOT NULL,
     checks text[] NOT NULL,
-    status text DEFAULT 'pending'::text NOT NULL,
+    status public.stage_status DEFAULT 'pending'::public.stage_status NOT NULL,
     assignee text DEFAULT ''::text NOT NULL,
     attempt integer DEFAULT 1 NOT NULL,
     note text DEFAULT ''::text NOT NULL,
@@ -415,9 +466,7 @@ CREATE TABLE public.stages (
     started_at timestamp with time zone,
     reported_at timestamp with time zone,
     finished_at timestamp with time zone,
-    updated_at timestamp with time zone NOT NULL,
-    CONSTRAINT stages_review_mode_check CHECK ((review_mode = ANY (ARRAY['auto'::text, 'human'::text]))),
-    CONSTRAINT stages_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'ready'::text, 'in_progress'::text, 'review'::text, 'rework'::text, 'blocked'::text, 'done'::text, 'cancelled'::text])))
+    updated_at timestamp with time zone NOT NULL
 );
 CREATE SEQUENCE public.stages_id_seq
     START WITH 1
@@ -437,19 +486,20 @@ CREATE TABLE public.tasks (
     title text NOT NULL,
     spec text NOT NULL,
     acceptance text NOT NULL,
-    priority text NOT NULL,
+    priority public.priority NOT NULL,
     branch text NOT NULL,
     budget_tokens bigint NOT NULL,
     version integer NOT NULL,
-    status text DEFAULT 'draft'::text NOT NULL,
+    status public.task_status DEFAULT 'draft'::public.task_status NOT NULL,
     input_tokens bigint DEFAULT 0 NOT NULL,
     output_tokens bigint DEFAULT 0 NOT NULL,
     cost_usd double precision DEFAULT 0 NOT NULL,
     seconds double precision DEFAULT 0 NOT NULL,
     tokens_forgiven bigint DEFAULT 0 NOT NULL,
+    linked boolean DEFAULT false NOT NULL,
     stage_id bigint,
     active_status text,
-    offer text,
+    lane public.lane DEFAULT 'draft'::public.lane NOT NULL,
     rank integer DEFAULT 0 NOT NULL,
     waiting_reason text,
     claim_token text,
@@ -460,12 +510,9 @@ CREATE TABLE public.tasks (
     active_at timestamp with time zone DEFAULT now() NOT NULL,
     created_at timestamp with time zone NOT NULL,
     updated_at timestamp with time zone DEFAULT now() NOT NULL,
-    held_at timestamp with time zone,
-    CONSTRAINT tasks_check CHECK (((claim_token IS NULL) = (claim_credential IS NULL))),
-    CONSTRAINT tasks_offer_check CHECK ((offer = ANY (ARRAY['work'::text, 'review'::text]))),
-    CONSTRAINT tasks_priority_check CHECK ((priority = ANY (ARRAY['low'::text, 'normal'::text, 'high'::text]))),
-    CONSTRAINT tasks_status_check CHECK ((status = ANY (ARRAY['draft'::text, 'waiting'::text, 'ready'::text, 'in_progress'::text, 'review'::text, 'done'::text, 'cancelled'::text])))
-);
+    held_at timestamp with time zone
+)
+WITH (autovacuum_vacuum_scale_factor='0.01', autovacuum_vacuum_threshold='1000');
 CREATE SEQUENCE public.tasks_id_seq
     START WITH 1
     INCREMENT BY 1
@@ -492,40 +539,50 @@ CREATE VIEW public.waits AS
             t.waiting_reason AS reason,
             t.active_at AS since
            FROM public.tasks t
-          WHERE ((t.project_id = p.id) AND (t.waiting_reason IS NOT NULL))
+          WHERE ((t.project_id = p.id) AND (t.lane = 'person'::public.lane))
         UNION ALL
          SELECT t.id,
             'silent_claim'::text,
             t.active_at
            FROM public.tasks t
-          WHERE ((t.project_id = p.id) AND (t.claim_token IS NOT NULL) AND (t.claim_expires_at IS NULL) AND (t.active_at < p.stale_before))
+          WHERE ((t.project_id = p.id) AND (t.lane = 'held'::public.lane) AND (t.claim_expires_at IS NULL) AND (t.active_at < p.stale_before))
         UNION ALL
          SELECT t.id,
             'no_reviewer'::text,
             t.active_at
            FROM public.tasks t
-          WHERE ((t.project_id = p.id) AND (t.offer = 'review'::text) AND (NOT p.paused) AND (t.active_at < p.stale_before))
+          WHERE ((t.project_id = p.id) AND (t.lane = 'review'::public.lane) AND (NOT p.paused) AND (t.active_at < p.stale_before))
         UNION ALL
-        ( SELECT t.id,
+         SELECT idle.id,
             'no_worker'::text,
-            GREATEST(t.active_at, ( SELECT max(h.held_at) AS max
-                   FROM public.tasks h
-                  WHERE (h.project_id = p.id))) AS "greatest"
-           FROM public.tasks t
-          WHERE ((t.project_id = p.id) AND (t.offer = 'work'::text) AND (NOT p.paused) AND (t.active_at < p.stale_before) AND (NOT (EXISTS ( SELECT 1
-                   FROM public.tasks h
-                  WHERE ((h.project_id = p.id) AND (h.claim_token IS NOT NULL))))) AND (NOT (EXISTS ( SELECT 1
-                   FROM public.tasks h
-                  WHERE ((h.project_id = p.id) AND (h.held_at >= p.stale_before))))))
-          ORDER BY t.active_at, t.id
-         LIMIT 1)) w;
+            idle.since
+           FROM ( SELECT oldest.id,
+                    GREATEST(oldest.active_at, ( SELECT max(h.held_at) AS max
+                           FROM public.tasks h
+                          WHERE ((h.project_id = p.id) AND (h.lane = ANY (ARRAY['waiting'::public.lane, 'work'::public.lane, 'review'::public.lane, 'person'::public.lane])))), ( SELECT max(c.held_at) AS max
+                           FROM public.closed_tasks c
+                          WHERE (c.project_id = p.id))) AS since
+                   FROM ( SELECT t.id,
+                            t.active_at
+                           FROM public.tasks t
+                          WHERE ((t.project_id = p.id) AND (t.lane = 'work'::public.lane) AND (NOT p.paused) AND (t.active_at < p.stale_before) AND (NOT (EXISTS ( SELECT 1
+                                   FROM public.tasks h
+                                  WHERE ((h.project_id = p.id) AND (h.lane = 'held'::public.lane))))))
+                          ORDER BY t.active_at, t.id
+                         LIMIT 1) oldest
+                 OFFSET 0) idle
+          WHERE (idle.since < p.stale_before)) w;
 ALTER TABLE ONLY public.journal ALTER COLUMN id SET DEFAULT nextval('public.journal_id_seq'::regclass);
 ALTER TABLE ONLY public.river_job ALTER COLUMN id SET DEFAULT nextval('public.river_job_id_seq'::regclass);
 ALTER TABLE ONLY public.river_notification ALTER COLUMN id SET DEFAULT nextval('public.river_notification_id_seq'::regclass);
 ALTER TABLE ONLY public.stages ALTER COLUMN id SET DEFAULT nextval('public.stages_id_seq'::regclass);
 ALTER TABLE ONLY public.tasks ALTER COLUMN id SET DEFAULT nextval('public.tasks_id_seq'::regclass);
+INSERT INTO public.closed_tasks VALUES (2, 1, 'done', '2026-12-26 09:17:14.725119+00', 'A task
+Größe: 大');
+INSERT INTO public.closed_tasks VALUES (3, 1, 'cancelled', NULL, 'A task
+');
 INSERT INTO public.dependencies VALUES (4, 3);
-INSERT INTO public.destinations OVERRIDING SYSTEM VALUE VALUES (1, 'telegram', '-100123', 0, '', NULL, NULL, '502 Bad Gateway, with a body that is not the Bot API''s', '2026-12-26 08:33:18.685376+00', false, '2026-12-26 08:33:18.685376+00');
+INSERT INTO public.destinations OVERRIDING SYSTEM VALUE VALUES (1, 'telegram', '-100123', 0, '', NULL, NULL, '502 Bad Gateway, with a body that is not the Bot API''s', '2026-12-26 09:17:16.46144+00', false, '2026-12-26 09:17:16.46144+00');
 INSERT INTO public.feed VALUES (1, 1);
 INSERT INTO public.feed VALUES (2, 2);
 INSERT INTO public.feed VALUES (3, 3);
@@ -589,11 +646,11 @@ INSERT INTO public.feed VALUES (60, 60);
 INSERT INTO public.feed VALUES (61, 61);
 INSERT INTO public.feed VALUES (62, 62);
 INSERT INTO public.feed VALUES (63, 63);
-INSERT INTO public.feed_inbox VALUES (64);
-INSERT INTO public.feed_inbox VALUES (65);
-INSERT INTO public.feed_inbox VALUES (66);
-INSERT INTO public.feed_inbox VALUES (67);
-INSERT INTO public.feed_inbox VALUES (68);
+INSERT INTO public.feed VALUES (64, 64);
+INSERT INTO public.feed VALUES (65, 65);
+INSERT INTO public.feed VALUES (66, 66);
+INSERT INTO public.feed VALUES (67, 67);
+INSERT INTO public.feed VALUES (68, 68);
 INSERT INTO public.feed_inbox VALUES (69);
 INSERT INTO public.feed_inbox VALUES (70);
 INSERT INTO public.feed_inbox VALUES (71);
@@ -601,159 +658,159 @@ INSERT INTO public.feed_inbox VALUES (72);
 INSERT INTO public.feed_inbox VALUES (73);
 INSERT INTO public.feed_inbox VALUES (74);
 INSERT INTO public.feed_inbox VALUES (75);
-INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-26 08:33:14.891133');
-INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-26 08:33:14.897292');
-INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-26 08:33:14.932776');
-INSERT INTO public.goose_db_version VALUES (4, 3, true, '2026-12-26 08:33:15.016824');
-INSERT INTO public.goose_db_version VALUES (5, 4, true, '2026-12-26 08:33:15.01713');
-INSERT INTO public.grants OVERRIDING SYSTEM VALUE VALUES (1, 1, 1, 'baton-cli', 'The baton command', 'mcp', '{tasks:read,tasks:write,tasks:work,tasks:review}', 'http://127.0.0.1:1/callback', '\xaaa793ca3711b21946ab9f2db0e5e964556f86cbd89d1afb131b950940a448ee', '-R75rLZ96KCp9s0-SZNlnHgqrMY-bImwW2GgcJpfZec', '2026-12-26 08:33:16.233447+00', '2026-12-26 08:33:16.235809+00', '2027-01-25 08:33:16.235809+00');
-INSERT INTO public.grants OVERRIDING SYSTEM VALUE VALUES (2, 1, 1, 'baton-cli', 'The baton command', 'mcp', '{tasks:read,tasks:write,tasks:work,tasks:review}', 'http://127.0.0.1:1/callback', '\x265d132c622f6fd0a5ea02c10092117660334af0c61baa8acf80f7f5c4ffd3b2', '-R75rLZ96KCp9s0-SZNlnHgqrMY-bImwW2GgcJpfZec', '2026-12-26 08:33:16.247289+00', NULL, '2026-12-26 08:38:16.247289+00');
-INSERT INTO public.journal VALUES (1, 1, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.365612+00');
-INSERT INTO public.journal VALUES (2, 2, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.372056+00');
-INSERT INTO public.journal VALUES (3, 2, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.372056+00');
-INSERT INTO public.journal VALUES (4, 2, 2, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.372056+00');
-INSERT INTO public.journal VALUES (5, 2, 3, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', 'Not needed.', '{"to": "cancelled", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.377194+00');
-INSERT INTO public.journal VALUES (6, 2, 2, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.379961+00');
-INSERT INTO public.journal VALUES (7, 2, 2, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Built.', '{"to": "review", "from": "in_progress", "usage": {"seconds": 0, "cost_usd": 0.5, "input_tokens": 5, "output_tokens": 0}, "attempt": 1, "result_ref": "abc123"}', '2026-12-26 08:33:16.381386+00');
-INSERT INTO public.journal VALUES (8, 2, 2, 'accept', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"to": "done", "from": "review", "checks": [{"name": "unit", "output": "ok", "passed": true}], "attempt": 1, "result_ref": "abc123"}', '2026-12-26 08:33:16.382667+00');
-INSERT INTO public.journal VALUES (9, 2, NULL, 'done', 'system', 'baton', '', '', '', '', '{}', '2026-12-26 08:33:16.382667+00');
-INSERT INTO public.journal VALUES (10, 2, NULL, 'comment', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Thanks.', '{}', '2026-12-26 08:33:16.384923+00');
-INSERT INTO public.journal VALUES (11, 3, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.385758+00');
-INSERT INTO public.journal VALUES (12, 3, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.385758+00');
-INSERT INTO public.journal VALUES (13, 3, 4, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.385758+00');
-INSERT INTO public.journal VALUES (14, 4, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.387777+00');
-INSERT INTO public.journal VALUES (15, 4, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.387777+00');
-INSERT INTO public.journal VALUES (16, 3, 4, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', '', '{"to": "cancelled", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.389893+00');
-INSERT INTO public.journal VALUES (17, 3, 5, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', '', '{"to": "cancelled", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.389893+00');
-INSERT INTO public.journal VALUES (18, 3, NULL, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', 'Obsolete.', '{}', '2026-12-26 08:33:16.389893+00');
-INSERT INTO public.journal VALUES (19, 4, 6, 'stall', 'system', 'baton', '', '', '', 'A task that this one depends on was cancelled. Remove the dependency, or cancel this task too.', '{"wait": "dependency_cancelled", "attempt": 1}', '2026-12-26 08:33:16.3911+00');
-INSERT INTO public.journal VALUES (20, 5, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.392967+00');
-INSERT INTO public.journal VALUES (21, 5, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.392967+00');
-INSERT INTO public.journal VALUES (22, 5, 7, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.392967+00');
-INSERT INTO public.journal VALUES (23, 5, 7, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.39528+00');
-INSERT INTO public.journal VALUES (24, 5, 7, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:16.396248+00');
-INSERT INTO public.journal VALUES (25, 5, 7, 'rework', 'agent', 'reviewer', 'key:3', 'reviewer', '', 'Fix it.', '{"to": "rework", "from": "review", "attempt": 1}', '2026-12-26 08:33:16.39695+00');
-INSERT INTO public.journal VALUES (26, 5, 7, 'block', 'system', 'baton', '', '', '', 'Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.', '{"to": "blocked", "from": "rework", "limit": "send_backs", "attempt": 2}', '2026-12-26 08:33:16.39695+00');
-INSERT INTO public.journal VALUES (27, 6, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.398408+00');
-INSERT INTO public.journal VALUES (28, 6, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.398408+00');
-INSERT INTO public.journal VALUES (29, 6, 8, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.398408+00');
-INSERT INTO public.journal VALUES (30, 6, 8, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.39993+00');
-INSERT INTO public.journal VALUES (31, 6, 8, 'block', 'agent', 'worker', 'key:2', 'worker', '', 'Which colour?', '{"to": "blocked", "from": "in_progress", "attempt": 1, "options": ["red", "blue"]}', '2026-12-26 08:33:16.400703+00');
-INSERT INTO public.journal VALUES (32, 7, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.401913+00');
-INSERT INTO public.journal VALUES (33, 7, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.401913+00');
-INSERT INTO public.journal VALUES (34, 7, 9, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.401913+00');
-INSERT INTO public.journal VALUES (35, 7, 9, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.403369+00');
-INSERT INTO public.journal VALUES (36, 7, 9, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:16.404056+00');
-INSERT INTO public.journal VALUES (37, 8, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.404852+00');
-INSERT INTO public.journal VALUES (38, 8, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:16.404852+00');
-INSERT INTO public.journal VALUES (39, 8, 10, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:16.404852+00');
-INSERT INTO public.journal VALUES (40, 8, 10, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:16.406169+00');
-INSERT INTO public.journal VALUES (41, 8, 10, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:16.407155+00');
-INSERT INTO public.journal VALUES (42, 8, 10, 'reserve', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"attempt": 1}', '2026-12-26 08:33:16.409438+00');
-INSERT INTO public.journal VALUES (43, 9, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.513222+00');
-INSERT INTO public.journal VALUES (44, 9, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.513222+00');
-INSERT INTO public.journal VALUES (45, 9, 11, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.513222+00');
-INSERT INTO public.journal VALUES (46, 9, 11, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.519195+00');
-INSERT INTO public.journal VALUES (47, 9, 11, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:18.521128+00');
-INSERT INTO public.journal VALUES (48, 10, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.697013+00');
-INSERT INTO public.journal VALUES (49, 10, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.697013+00');
-INSERT INTO public.journal VALUES (50, 10, 12, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.697013+00');
-INSERT INTO public.journal VALUES (51, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.700888+00');
-INSERT INTO public.journal VALUES (52, 10, 12, 'block', 'agent', 'worker', 'key:2', 'worker', '', 'Go on?', '{"to": "blocked", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:18.70279+00');
-INSERT INTO public.journal VALUES (53, 10, 12, 'unblock', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Yes.', '{"to": "ready", "from": "blocked", "attempt": 1}', '2026-12-26 08:33:18.704663+00');
-INSERT INTO public.journal VALUES (54, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.707559+00');
-INSERT INTO public.journal VALUES (55, 8, 10, 'expire', 'system', 'baton', '', '', '', 'The lease of reviewer ran out.', '{"attempt": 1}', '2026-12-26 08:33:18.711449+00');
-INSERT INTO public.journal VALUES (56, 10, 12, 'expire', 'system', 'baton', '', '', '', 'The lease of worker ran out.', '{"to": "ready", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:18.712972+00');
-INSERT INTO public.journal VALUES (57, 10, 12, 'comment', 'agent', 'worker', 'key:2', 'worker', '', 'Too late.', '{"late": true, "attempt": 1}', '2026-12-26 08:33:18.714218+00');
-INSERT INTO public.journal VALUES (58, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.716021+00');
-INSERT INTO public.journal VALUES (59, 10, 12, 'heartbeat', 'agent', 'worker', 'key:2', 'worker', '', 'Halfway.', '{"attempt": 1}', '2026-12-26 08:33:18.717224+00');
-INSERT INTO public.journal VALUES (60, 11, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.71835+00');
-INSERT INTO public.journal VALUES (61, 11, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.71835+00');
-INSERT INTO public.journal VALUES (62, 11, 13, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.71835+00');
-INSERT INTO public.journal VALUES (63, 11, 13, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.721165+00');
-INSERT INTO public.journal VALUES (64, 12, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.722844+00');
-INSERT INTO public.journal VALUES (65, 12, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.722844+00');
-INSERT INTO public.journal VALUES (66, 12, 15, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.722844+00');
-INSERT INTO public.journal VALUES (67, 12, 15, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.72559+00');
-INSERT INTO public.journal VALUES (68, 12, 15, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 08:33:18.726703+00');
-INSERT INTO public.journal VALUES (69, 12, 15, 'accept', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"to": "done", "from": "review", "attempt": 1}', '2026-12-26 08:33:18.727712+00');
-INSERT INTO public.journal VALUES (70, 12, 16, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.727712+00');
-INSERT INTO public.journal VALUES (71, 12, 16, 'rollback', 'person', 'owner', 'sign_in:1', 'owner', 'panel', '', '{"to": "pending", "from": "ready", "attempt": 1}', '2026-12-26 08:33:18.728913+00');
-INSERT INTO public.journal VALUES (72, 12, 15, 'rollback', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Once more.', '{"to": "rework", "from": "done", "attempt": 1}', '2026-12-26 08:33:18.728913+00');
-INSERT INTO public.journal VALUES (73, 13, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.73011+00');
-INSERT INTO public.journal VALUES (74, 13, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 08:33:18.73011+00');
-INSERT INTO public.journal VALUES (75, 13, 17, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 08:33:18.73011+00');
-INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (1, 'manager', 'baton_TCS7', '\x579e522406cc90cd8440789f61102a19599cdac3896ff7af38544d9d6dbce7b5', '{tasks:write}', '{}', '2026-12-26 08:33:15.189841+00', NULL, NULL, NULL);
-INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (2, 'worker', 'baton_XUOR', '\xbec6e070015a1db44229e0a8fac10686b9b826181f04abfb58ad43cbeefc348e', '{tasks:work}', '{}', '2026-12-26 08:33:15.190897+00', NULL, NULL, NULL);
-INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (3, 'reviewer', 'baton_VOOD', '\xa1217f1573d9ff6e20782a691c758cd3223b9e54ef18e76b8522d683c20f8c99', '{tasks:review}', '{}', '2026-12-26 08:33:15.191281+00', NULL, NULL, NULL);
-INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (4, 'limited', 'baton_YW6N', '\x4e478c9c0be9995436ccbc1b574fe3f85c4d2a9a96353333347b7ec6406b58f5', '{tasks:read}', '{shop}', '2026-12-26 08:33:16.36324+00', '2026-12-27 08:33:16.36324+00', NULL, NULL);
-INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (5, 'revoked', 'baton_DGZI', '\x91a8a40b4449f33ecf1ab299ba24c3f0424531cd6d5c75b9e80de2d2fbc41ee6', '{tasks:work}', '{}', '2026-12-26 08:33:16.363689+00', NULL, '2026-12-26 08:33:16.364024+00', NULL);
-INSERT INTO public.notice_settings VALUES ('{}', '\xd38345c5a5db364279acfe530fe525afec9b70e1fd0dd1bf66e69b11f190e850a98c0ae74cb8ad5fe2e53c901703008188cf3f0d783ef7f55870c0', 'JG7BNE7VXLRT7XDW53TQOFBUCB', '2026-12-26 08:33:18.734543+00');
-INSERT INTO public.oauth_clients VALUES ('H6STSQ3NPRVBDZUKCTX3KQ45TZ', 'An assistant', '{https://assistant.example/callback}', false, '2026-12-26 08:33:16.249175+00');
-INSERT INTO public.one_time_links VALUES ('\x298148abe4b844dae564be146f0ef121c785fbf744d5952bddb452447e8d436f', 'setup', NULL, '2026-12-27 08:33:15.182787+00', NULL);
-INSERT INTO public.one_time_links VALUES ('\x4625a68b10cd3d9eb08916197fdcf733bc7c2d08c16982e56c353f7f74255943', 'telegram_chat', 1, '2026-12-26 08:48:16.225189+00', 1);
-INSERT INTO public.people OVERRIDING SYSTEM VALUE VALUES (1, 'owner@example.com', 'owner', '{tasks.view,tasks.manage,tasks.work,tasks.review,admin}', '$argon2id$v=19$m=19456,t=2,p=1$NFNDRDI2NUY0V1daR1JWR1lGUjVWVk1OSzI$vteTdisDXaJ7uPEhz1UQ6IC+a13aL4FmphnUVZbbcLg', false, 1, '2026-12-26 08:33:15.249223+00');
-INSERT INTO public.people OVERRIDING SYSTEM VALUE VALUES (2, 'former@example.com', 'former', '{tasks.view}', '$argon2id$v=19$m=19456,t=2,p=1$RVZaVjdaTk1QVE41UUdTRUxHWUhZNklEUUs$GVMquvwgpZ2Mpxhp3W6NfyLCjTxIgNSu3J1hfRuutjY', true, 2, '2026-12-26 08:33:16.360948+00');
-INSERT INTO public.projects OVERRIDING SYSTEM VALUE VALUES (2, 'old', 'Älteres 项目', '/srv/old', '', 'main', 'Be brief.', true, true, 2, 0, 3600, 3, 'agent', 'direct', true, '2026-12-26 08:33:16.364857+00');
-INSERT INTO public.projects OVERRIDING SYSTEM VALUE VALUES (1, 'shop', 'shop', '', '', 'main', '', false, false, 0, 0, 3600, 3, 'credential', 'any', false, '2026-12-26 08:33:15.312016+00');
-INSERT INTO public.refresh_tokens VALUES ('\x5af24cfe60bb3b5edab69cb7da77f5a96862e4da8e5dd89c08da2ffdc35f5f67', 1, NULL, '2027-01-25 08:33:16.235809+00');
-INSERT INTO public.requests VALUES ('telegram', 'update', '4242:1', '\x68616e646c6564', false, '2026-12-26 08:33:16.21792+00');
-INSERT INTO public.requests VALUES ('key:1', 'create', 'first', '\x7b226964223a312c226e756d626572223a312c22726566223a226f6c642331222c2270726f6a656374223a226f6c64222c227469746c65223a2241206472616674222c227072696f72697479223a226e6f726d616c222c22737461747573223a226472616674222c2277616974696e675f666f725f706572736f6e223a66616c73652c22637265617465645f6174223a22323032362d31322d32365430383a33333a31362e3336353631325a222c22757064617465645f6174223a22323032362d31322d32365430383a33333a31362e3336353631325a222c2273706563223a22222c22616363657074616e6365223a22222c226272616e6368223a22222c22646570656e64735f6f6e223a5b5d2c226275646765745f746f6b656e73223a302c227573616765223a7b22696e7075745f746f6b656e73223a302c226f75747075745f746f6b656e73223a302c22636f73745f757364223a302c227365636f6e6473223a307d2c2276657273696f6e223a312c22737461676573223a5b7b226964223a312c22706f736974696f6e223a312c227469746c65223a2267617465222c226272696566223a22222c22616363657074616e6365223a22222c227265766965775f6d6f6465223a2268756d616e222c22636865636b73223a5b5d2c22737461747573223a2270656e64696e67222c2261737369676e6565223a22222c22617474656d7074223a312c227265706f7274223a22222c22726573756c745f726566223a22222c22757064617465645f6174223a22323032362d31322d32365430383a33333a31362e3336353631325a227d5d7d', false, '2026-12-26 08:33:16.365308+00');
-INSERT INTO public.river_job VALUES (1, 'completed', 1, 32767, '2026-12-26 08:33:16.546023+00', '2026-12-26 08:33:16.382372+00', '2026-12-26 08:33:16.553036+00', '2026-12-26 08:33:16.382372+00', 1, '{"notice": {"event": "done", "moment": 1798273996382667, "task_id": 2}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (3, 'completed', 1, 32767, '2026-12-26 08:33:16.546023+00', '2026-12-26 08:33:16.396846+00', '2026-12-26 08:33:16.565659+00', '2026-12-26 08:33:16.396846+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798273996396950, "task_id": 5}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (4, 'completed', 1, 32767, '2026-12-26 08:33:16.546023+00', '2026-12-26 08:33:16.400603+00', '2026-12-26 08:33:16.563336+00', '2026-12-26 08:33:16.400603+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798273996400703, "task_id": 6}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (5, 'completed', 1, 32767, '2026-12-26 08:33:16.546023+00', '2026-12-26 08:33:16.403918+00', '2026-12-26 08:33:16.563298+00', '2026-12-26 08:33:16.403918+00', 1, '{"notice": {"wait": "review", "event": "review", "moment": 1798273996404056, "task_id": 7}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (6, 'completed', 1, 1, '2026-12-26 08:33:17.33667+00', '2026-12-26 08:33:17.198824+00', '2026-12-26 08:33:17.34678+00', '2026-12-26 08:33:17.198623+00', 1, '{}', '{vm_2026_12_26T08_33_15_188680}', NULL, 'sweep', '{"periodic": true}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (2, 'completed', 1, 32767, '2026-12-26 08:33:18.409394+00', '2026-12-26 08:33:16.389784+00', '2026-12-26 08:33:18.414849+00', '2026-12-26 08:33:18.19269+00', 1, '{"notice": {"wait": "dependency_cancelled", "event": "stale", "moment": 1798273996391100, "task_id": 4}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680,vm_2026_12_26T08_33_15_188680}', NULL, 'deliver', '{"snoozes": 1}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (8, 'available', 0, 32767, NULL, '2026-12-26 08:33:18.702219+00', NULL, '2026-12-26 08:33:18.702219+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798273998702790, "task_id": 10}, "destination": 1}', NULL, NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (7, 'available', 1, 32767, '2026-12-26 08:33:18.681728+00', '2026-12-26 08:33:18.520548+00', NULL, '2026-12-26 08:33:19.68571+00', 1, '{"notice": {"wait": "review", "event": "review", "moment": 1798273998521128, "task_id": 9}, "destination": 1}', '{vm_2026_12_26T08_33_15_188680}', '{"{\"at\": \"2026-12-26T08:33:18.682658734Z\", \"error\": \"502 Bad Gateway, with a body that is not the Bot API''s\", \"trace\": \"\", \"attempt\": 1}"}', 'deliver', '{}', 'default', '{}', NULL, NULL);
-INSERT INTO public.river_migration VALUES ('main', 1, '2026-12-26 08:33:14.969137+00');
-INSERT INTO public.river_migration VALUES ('main', 2, '2026-12-26 08:33:14.975232+00');
-INSERT INTO public.river_migration VALUES ('main', 3, '2026-12-26 08:33:14.987737+00');
-INSERT INTO public.river_migration VALUES ('main', 4, '2026-12-26 08:33:14.989354+00');
-INSERT INTO public.river_migration VALUES ('main', 5, '2026-12-26 08:33:14.99475+00');
-INSERT INTO public.river_migration VALUES ('main', 6, '2026-12-26 08:33:15.005748+00');
-INSERT INTO public.river_migration VALUES ('main', 7, '2026-12-26 08:33:15.008484+00');
-INSERT INTO public.river_migration VALUES ('main', 8, '2026-12-26 08:33:15.015846+00');
-INSERT INTO public.river_queue VALUES ('default', '2026-12-26 08:33:15.21019+00', '{}', NULL, '2026-12-26 08:33:15.21019+00');
-INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:4', 7, 1, '{"url": "http://127.0.0.1:36319/tasks/7", "task": {"id": 7, "ref": "shop#6", "title": "A task", "project": "shop"}, "stage": {"id": 9, "of": 1, "title": "gate", "attempt": 1, "position": 1}, "notice": {"wait": "review", "event": "review", "moment": 1798273996404056, "task_id": 7}, "excerpt": "Done.", "headline": "Review needed"}', 0, NULL);
-INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:5', 6, 1, '{"url": "http://127.0.0.1:36319/tasks/6", "task": {"id": 6, "ref": "shop#5", "title": "A task", "project": "shop"}, "stage": {"id": 8, "of": 1, "title": "only", "attempt": 1, "position": 1, "question": 1}, "notice": {"wait": "question", "event": "question", "moment": 1798273996400703, "task_id": 6}, "excerpt": "Which colour?", "options": ["red", "blue"], "headline": "Answer needed: a question blocks the work"}', 0, NULL);
-INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:6', 5, 1, '{"url": "http://127.0.0.1:36319/tasks/5", "task": {"id": 5, "ref": "shop#4", "title": "A task", "project": "shop"}, "stage": {"id": 7, "of": 1, "title": "only", "attempt": 2, "position": 1, "question": 1}, "notice": {"wait": "question", "event": "question", "moment": 1798273996396950, "task_id": 5}, "excerpt": "Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.", "headline": "Answer needed: a question blocks the work"}', 0, NULL);
-INSERT INTO public.sign_in_tries VALUES ('\xe788ea2014693dcdb86767aceb3860a432fc626c6477a6c53016aff40726842b', 1, '2026-12-26 08:48:16.250511+00');
-INSERT INTO public.sign_ins OVERRIDING SYSTEM VALUE VALUES (1, 1, 1, '\xc6cb469e560a9d343402a281a366dd36a82a3e140ae5e0debc208aaecdaa2659', 'Go-http-client/1.1', '2026-12-26 08:33:15.308212+00', '2027-01-25 08:33:15.308212+00');
-INSERT INTO public.signing_key VALUES ('\xe41d350fc69d29c10c424d3d2958f50093b564700aa3347bc0d6ddd450426bc3');
-INSERT INTO public.stages VALUES (1, 1, 1, 'gate', '', '', 'human', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:16.365612+00');
-INSERT INTO public.stages VALUES (3, 2, 2, 'skipped', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:16.377194+00', '2026-12-26 08:33:16.377194+00');
-INSERT INTO public.stages VALUES (2, 2, 1, 'build', '', '', 'auto', '{unit}', 'done', 'worker', 1, '', 'Built.', 1, 'abc123', '+new', '[{"name": "unit", "output": "ok", "passed": true}]', '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{G5edtGNN2E01H70Y,nbab9OTKw/eW7pWr,/iriGO7FR3Ly8iuE}', '2026-12-26 08:33:16.379961+00', '2026-12-26 08:33:16.381386+00', '2026-12-26 08:33:16.382667+00', '2026-12-26 08:33:16.382667+00');
-INSERT INTO public.stages VALUES (6, 4, 1, 'only', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:16.387777+00');
-INSERT INTO public.stages VALUES (4, 3, 1, 'first', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:16.389893+00', '2026-12-26 08:33:16.389893+00');
-INSERT INTO public.stages VALUES (5, 3, 2, 'second', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:16.389893+00', '2026-12-26 08:33:16.389893+00');
-INSERT INTO public.stages VALUES (7, 5, 1, 'only', '', '', 'auto', '{}', 'blocked', '', 2, '', 'Done.', 1, '', '', NULL, 'Fix it.', true, '[{"limit": "send_backs", "answer": "", "number": 1, "asked_by": "baton", "question": "Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.", "answered_by": ""}]', '{"send_backs": 1}', NULL, '{key:2,key:2/worker}', '{vt7JBOeHVj+OxtGO,CrUdndrfrc3epZmM,VbDM6o7GIKKzY+Sf}', '2026-12-26 08:33:16.39528+00', '2026-12-26 08:33:16.396248+00', NULL, '2026-12-26 08:33:16.39695+00');
-INSERT INTO public.stages VALUES (8, 6, 1, 'only', '', '', 'auto', '{}', 'blocked', 'worker', 1, '', '', 0, '', '', NULL, '', false, '[{"answer": "", "number": 1, "options": ["red", "blue"], "asked_by": "worker", "question": "Which colour?", "answered_by": ""}]', '{}', '{key:2,key:2/worker}', NULL, '{Yb+91DsBDDyVtdS1,lsPbNfdfaecMAAdT}', '2026-12-26 08:33:16.39993+00', NULL, NULL, '2026-12-26 08:33:16.400703+00');
-INSERT INTO public.stages VALUES (9, 7, 1, 'gate', '', '', 'human', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{r9C9dg8T/BPZJd2O,I7qPrbHufopQUR8p}', '2026-12-26 08:33:16.403369+00', '2026-12-26 08:33:16.404056+00', NULL, '2026-12-26 08:33:16.404056+00');
-INSERT INTO public.stages VALUES (11, 9, 1, 'Not yet announced', '', '', 'human', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{K9ogokB6Rner8qkH,0lE9NPPqIUl9zawt}', '2026-12-26 08:33:18.519195+00', '2026-12-26 08:33:18.521128+00', NULL, '2026-12-26 08:33:18.521128+00');
-INSERT INTO public.stages VALUES (10, 8, 1, 'only', '', '', 'auto', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{"failed_reviews": 1}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{FEPbcdxK3aRMmmqs,LTTe8IIILD7RyFsk,2PQlpA63aeoLOcFk}', '2026-12-26 08:33:16.406169+00', '2026-12-26 08:33:16.407155+00', NULL, '2026-12-26 08:33:16.407155+00');
-INSERT INTO public.stages VALUES (12, 10, 1, 'only', '', '', 'auto', '{}', 'in_progress', 'worker', 1, 'Halfway.', '', 0, '', '', NULL, '', false, '[{"answer": "Yes.", "number": 1, "asked_by": "worker", "question": "Go on?", "answered_by": "owner"}]', '{"expiries": 1}', '{key:2,key:2/worker}', NULL, '{lxYGKxEpo/1Ee6Mz,9Ii1gTPTLj/dJvS0,jFdA0V3wfQ3K6RcO,UngzQswBZSEPu9Pt,07z9wS2t9CoahJZk}', '2026-12-26 08:33:18.700888+00', NULL, NULL, '2026-12-26 08:33:18.716021+00');
-INSERT INTO public.stages VALUES (14, 11, 2, 'second', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:18.71835+00');
-INSERT INTO public.stages VALUES (13, 11, 1, 'first', '', '', 'auto', '{}', 'in_progress', 'worker', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', NULL, '{hxCGDXTNX60DIJLn}', '2026-12-26 08:33:18.721165+00', NULL, NULL, '2026-12-26 08:33:18.721165+00');
-INSERT INTO public.stages VALUES (16, 12, 2, 'second', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:18.728913+00');
-INSERT INTO public.stages VALUES (15, 12, 1, 'first', '', '', 'auto', '{}', 'rework', '', 2, '', 'Done.', 1, '', '', NULL, 'Once more.', true, NULL, '{}', NULL, '{key:2,key:2/worker}', '{TKBP5Px6v5o8wvbX,cLmSQmVh3SCMiZut,rZLnKZNmLLj4+A69}', '2026-12-26 08:33:18.72559+00', '2026-12-26 08:33:18.726703+00', NULL, '2026-12-26 08:33:18.728913+00');
-INSERT INTO public.stages VALUES (17, 13, 1, 'only', '', '', 'auto', '{}', 'ready', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 08:33:18.73011+00');
+INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-26 09:17:13.342243');
+INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-26 09:17:13.347226');
+INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-26 09:17:13.375794');
+INSERT INTO public.goose_db_version VALUES (4, 3, true, '2026-12-26 09:17:13.430709');
+INSERT INTO public.goose_db_version VALUES (5, 4, true, '2026-12-26 09:17:13.430923');
+INSERT INTO public.grants OVERRIDING SYSTEM VALUE VALUES (1, 1, 1, 'baton-cli', 'The baton command', 'mcp', '{tasks:read,tasks:write,tasks:work,tasks:review}', 'http://127.0.0.1:1/callback', '\x0861edd595963d83bc3ed36970f6e945e3d5b4311203dbc9821c8ecb9be38fd9', '-R75rLZ96KCp9s0-SZNlnHgqrMY-bImwW2GgcJpfZec', '2026-12-26 09:17:14.591051+00', '2026-12-26 09:17:14.59303+00', '2027-01-25 09:17:14.59303+00');
+INSERT INTO public.grants OVERRIDING SYSTEM VALUE VALUES (2, 1, 1, 'baton-cli', 'The baton command', 'mcp', '{tasks:read,tasks:write,tasks:work,tasks:review}', 'http://127.0.0.1:1/callback', '\xf93cfe1a4abbee37ad74635b6cec682ac9f53f77212af460be6c7cecd935464c', '-R75rLZ96KCp9s0-SZNlnHgqrMY-bImwW2GgcJpfZec', '2026-12-26 09:17:14.598444+00', NULL, '2026-12-26 09:22:14.598444+00');
+INSERT INTO public.journal VALUES (1, 1, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.712164+00');
+INSERT INTO public.journal VALUES (2, 2, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.717772+00');
+INSERT INTO public.journal VALUES (3, 2, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.717772+00');
+INSERT INTO public.journal VALUES (4, 2, 2, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.717772+00');
+INSERT INTO public.journal VALUES (5, 2, 3, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', 'Not needed.', '{"to": "cancelled", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.721935+00');
+INSERT INTO public.journal VALUES (6, 2, 2, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.724209+00');
+INSERT INTO public.journal VALUES (7, 2, 2, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Built.', '{"to": "review", "from": "in_progress", "usage": {"seconds": 0, "cost_usd": 0.5, "input_tokens": 5, "output_tokens": 0}, "attempt": 1, "result_ref": "abc123"}', '2026-12-26 09:17:14.725331+00');
+INSERT INTO public.journal VALUES (8, 2, 2, 'accept', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"to": "done", "from": "review", "checks": [{"name": "unit", "output": "ok", "passed": true}], "attempt": 1, "result_ref": "abc123"}', '2026-12-26 09:17:14.726239+00');
+INSERT INTO public.journal VALUES (9, 2, NULL, 'done', 'system', 'baton', '', '', '', '', '{}', '2026-12-26 09:17:14.726239+00');
+INSERT INTO public.journal VALUES (10, 2, NULL, 'comment', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Thanks.', '{}', '2026-12-26 09:17:14.728936+00');
+INSERT INTO public.journal VALUES (11, 3, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.731473+00');
+INSERT INTO public.journal VALUES (12, 3, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.731473+00');
+INSERT INTO public.journal VALUES (13, 3, 4, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.731473+00');
+INSERT INTO public.journal VALUES (14, 4, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.734754+00');
+INSERT INTO public.journal VALUES (15, 4, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.734754+00');
+INSERT INTO public.journal VALUES (16, 3, 4, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', '', '{"to": "cancelled", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.739051+00');
+INSERT INTO public.journal VALUES (17, 3, 5, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', '', '{"to": "cancelled", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.739051+00');
+INSERT INTO public.journal VALUES (18, 3, NULL, 'cancel', 'agent', 'manager', 'key:1', 'manager', '', 'Obsolete.', '{}', '2026-12-26 09:17:14.739051+00');
+INSERT INTO public.journal VALUES (19, 4, 6, 'stall', 'system', 'baton', '', '', '', 'A task that this one depends on was cancelled. Remove the dependency, or cancel this task too.', '{"wait": "dependency_cancelled", "attempt": 1}', '2026-12-26 09:17:14.742128+00');
+INSERT INTO public.journal VALUES (20, 5, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.744485+00');
+INSERT INTO public.journal VALUES (21, 5, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.744485+00');
+INSERT INTO public.journal VALUES (22, 5, 7, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.744485+00');
+INSERT INTO public.journal VALUES (23, 5, 7, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.746716+00');
+INSERT INTO public.journal VALUES (24, 5, 7, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:14.747725+00');
+INSERT INTO public.journal VALUES (25, 5, 7, 'rework', 'agent', 'reviewer', 'key:3', 'reviewer', '', 'Fix it.', '{"to": "rework", "from": "review", "attempt": 1}', '2026-12-26 09:17:14.74874+00');
+INSERT INTO public.journal VALUES (26, 5, 7, 'block', 'system', 'baton', '', '', '', 'Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.', '{"to": "blocked", "from": "rework", "limit": "send_backs", "attempt": 2}', '2026-12-26 09:17:14.74874+00');
+INSERT INTO public.journal VALUES (27, 6, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.75079+00');
+INSERT INTO public.journal VALUES (28, 6, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.75079+00');
+INSERT INTO public.journal VALUES (29, 6, 8, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.75079+00');
+INSERT INTO public.journal VALUES (30, 6, 8, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.752787+00');
+INSERT INTO public.journal VALUES (31, 6, 8, 'block', 'agent', 'worker', 'key:2', 'worker', '', 'Which colour?', '{"to": "blocked", "from": "in_progress", "attempt": 1, "options": ["red", "blue"]}', '2026-12-26 09:17:14.753656+00');
+INSERT INTO public.journal VALUES (32, 7, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.754802+00');
+INSERT INTO public.journal VALUES (33, 7, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.754802+00');
+INSERT INTO public.journal VALUES (34, 7, 9, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.754802+00');
+INSERT INTO public.journal VALUES (35, 7, 9, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.75666+00');
+INSERT INTO public.journal VALUES (36, 7, 9, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:14.75742+00');
+INSERT INTO public.journal VALUES (37, 8, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.758444+00');
+INSERT INTO public.journal VALUES (38, 8, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:14.758444+00');
+INSERT INTO public.journal VALUES (39, 8, 10, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:14.758444+00');
+INSERT INTO public.journal VALUES (40, 8, 10, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:14.76082+00');
+INSERT INTO public.journal VALUES (41, 8, 10, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:14.761827+00');
+INSERT INTO public.journal VALUES (42, 8, 10, 'reserve', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"attempt": 1}', '2026-12-26 09:17:14.7641+00');
+INSERT INTO public.journal VALUES (43, 9, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.372444+00');
+INSERT INTO public.journal VALUES (44, 9, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.372444+00');
+INSERT INTO public.journal VALUES (45, 9, 11, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.372444+00');
+INSERT INTO public.journal VALUES (46, 9, 11, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.381283+00');
+INSERT INTO public.journal VALUES (47, 9, 11, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:16.383167+00');
+INSERT INTO public.journal VALUES (48, 10, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.470523+00');
+INSERT INTO public.journal VALUES (49, 10, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.470523+00');
+INSERT INTO public.journal VALUES (50, 10, 12, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.470523+00');
+INSERT INTO public.journal VALUES (51, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.473266+00');
+INSERT INTO public.journal VALUES (52, 10, 12, 'block', 'agent', 'worker', 'key:2', 'worker', '', 'Go on?', '{"to": "blocked", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:16.474483+00');
+INSERT INTO public.journal VALUES (53, 10, 12, 'unblock', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Yes.', '{"to": "ready", "from": "blocked", "attempt": 1}', '2026-12-26 09:17:16.47607+00');
+INSERT INTO public.journal VALUES (54, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.478231+00');
+INSERT INTO public.journal VALUES (55, 8, 10, 'expire', 'system', 'baton', '', '', '', 'The lease of reviewer ran out.', '{"attempt": 1}', '2026-12-26 09:17:16.481133+00');
+INSERT INTO public.journal VALUES (56, 10, 12, 'expire', 'system', 'baton', '', '', '', 'The lease of worker ran out.', '{"to": "ready", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:16.482242+00');
+INSERT INTO public.journal VALUES (57, 10, 12, 'comment', 'agent', 'worker', 'key:2', 'worker', '', 'Too late.', '{"late": true, "attempt": 1}', '2026-12-26 09:17:16.483247+00');
+INSERT INTO public.journal VALUES (58, 10, 12, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.484674+00');
+INSERT INTO public.journal VALUES (59, 10, 12, 'heartbeat', 'agent', 'worker', 'key:2', 'worker', '', 'Halfway.', '{"attempt": 1}', '2026-12-26 09:17:16.485567+00');
+INSERT INTO public.journal VALUES (60, 11, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.486385+00');
+INSERT INTO public.journal VALUES (61, 11, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.486385+00');
+INSERT INTO public.journal VALUES (62, 11, 13, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.486385+00');
+INSERT INTO public.journal VALUES (63, 11, 13, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.488462+00');
+INSERT INTO public.journal VALUES (64, 12, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.489296+00');
+INSERT INTO public.journal VALUES (65, 12, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.489296+00');
+INSERT INTO public.journal VALUES (66, 12, 15, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.489296+00');
+INSERT INTO public.journal VALUES (67, 12, 15, 'claim', 'agent', 'worker', 'key:2', 'worker', '', '', '{"to": "in_progress", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.491215+00');
+INSERT INTO public.journal VALUES (68, 12, 15, 'report', 'agent', 'worker', 'key:2', 'worker', '', 'Done.', '{"to": "review", "from": "in_progress", "attempt": 1}', '2026-12-26 09:17:16.492196+00');
+INSERT INTO public.journal VALUES (69, 12, 15, 'accept', 'agent', 'reviewer', 'key:3', 'reviewer', '', '', '{"to": "done", "from": "review", "attempt": 1}', '2026-12-26 09:17:16.493478+00');
+INSERT INTO public.journal VALUES (70, 12, 16, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.493478+00');
+INSERT INTO public.journal VALUES (71, 12, 16, 'rollback', 'person', 'owner', 'sign_in:1', 'owner', 'panel', '', '{"to": "pending", "from": "ready", "attempt": 1}', '2026-12-26 09:17:16.494507+00');
+INSERT INTO public.journal VALUES (72, 12, 15, 'rollback', 'person', 'owner', 'sign_in:1', 'owner', 'panel', 'Once more.', '{"to": "rework", "from": "done", "attempt": 1}', '2026-12-26 09:17:16.494507+00');
+INSERT INTO public.journal VALUES (73, 13, NULL, 'create', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.495426+00');
+INSERT INTO public.journal VALUES (74, 13, NULL, 'ready', 'agent', 'manager', 'key:1', 'manager', '', '', '{}', '2026-12-26 09:17:16.495426+00');
+INSERT INTO public.journal VALUES (75, 13, 17, 'open', 'system', 'baton', '', '', '', '', '{"to": "ready", "from": "pending", "attempt": 1}', '2026-12-26 09:17:16.495426+00');
+INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (1, 'manager', 'baton_O4H2', '\xa3b1b8311cea0b21f6e27018665d2ae4a172e9208aa324ac8e427e0118d15ed0', '{tasks:write}', '{}', '2026-12-26 09:17:13.547898+00', NULL, NULL, NULL);
+INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (2, 'worker', 'baton_6SAE', '\x4e03db482b3728501e177c73b039bb79e863f9d7916f041ad2a8e487d10c752c', '{tasks:work}', '{}', '2026-12-26 09:17:13.549091+00', NULL, NULL, NULL);
+INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (3, 'reviewer', 'baton_AXLZ', '\x54475fc5b8617200129452d14e198f48f8b8fa3d160c9f1a97c7521979b154da', '{tasks:review}', '{}', '2026-12-26 09:17:13.552033+00', NULL, NULL, NULL);
+INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (4, 'limited', 'baton_ZIIN', '\x2b5fad151f495d613558115c6394939c811e8de04158236b6f50243c92265c62', '{tasks:read}', '{shop}', '2026-12-26 09:17:14.71001+00', '2026-12-27 09:17:14.71001+00', NULL, NULL);
+INSERT INTO public.keys OVERRIDING SYSTEM VALUE VALUES (5, 'revoked', 'baton_I2Y5', '\x5e8817beb83feb0eb7c6a68c23c03df7e50391170099023eab553b02532f3b4e', '{tasks:work}', '{}', '2026-12-26 09:17:14.710438+00', NULL, '2026-12-26 09:17:14.710825+00', NULL);
+INSERT INTO public.notice_settings VALUES ('{}', '\xf90e1ae833fd449303883474cb663f546446f868b0d723c575fe1dbd2ed0ec23c52b2611dfa039d3ccdfe8bf254ca64eed0fa663fa4f3337bc5ad1', 'AZCUDXVSDCW64L77NQGHBXYH4O', '2026-12-26 09:17:16.502443+00');
+INSERT INTO public.oauth_clients VALUES ('NPWPBRPPCAZEFQYJ7ZH5ZTHSGC', 'An assistant', '{https://assistant.example/callback}', false, '2026-12-26 09:17:14.599777+00');
+INSERT INTO public.one_time_links VALUES ('\x62ef1cffdc1a038fc0011d4dbfe34f3d13cd5ff672363460d661aee71e9cf96d', 'setup', NULL, '2026-12-27 09:17:13.541216+00', NULL);
+INSERT INTO public.one_time_links VALUES ('\x1f56cdf653ffc8c7d9a5ae6a449570e8757a531022493037a582a16f39fdc917', 'telegram_chat', 1, '2026-12-26 09:32:14.583665+00', 1);
+INSERT INTO public.people OVERRIDING SYSTEM VALUE VALUES (1, 'owner@example.com', 'owner', '{tasks.view,tasks.manage,tasks.work,tasks.review,admin}', '$argon2id$v=19$m=19456,t=2,p=1$V1FaNFhRSTIzVTJVVVpQSk5QRkRVV0M1UVk$y2s6CNoIKr5HcXqWMKWp20DTX64fugsPjY6Qd7ULuDs', false, 1, '2026-12-26 09:17:13.627343+00');
+INSERT INTO public.people OVERRIDING SYSTEM VALUE VALUES (2, 'former@example.com', 'former', '{tasks.view}', '$argon2id$v=19$m=19456,t=2,p=1$WFJDUzNSV1lUWU9XRUpMRjdEQUVSWjVEREM$Npo0/jQBI+5N72ICc6r81/Zr3cxN746JxI9n4Z5Ooxw', true, 2, '2026-12-26 09:17:14.707753+00');
+INSERT INTO public.projects OVERRIDING SYSTEM VALUE VALUES (2, 'old', 'Älteres 项目', '/srv/old', '', 'main', 'Be brief.', true, true, 2, 0, 3600, 3, 'agent', 'direct', true, '2026-12-26 09:17:14.711497+00');
+INSERT INTO public.projects OVERRIDING SYSTEM VALUE VALUES (1, 'shop', 'shop', '', '', 'main', '', false, false, 0, 0, 3600, 3, 'credential', 'any', false, '2026-12-26 09:17:13.682458+00');
+INSERT INTO public.refresh_tokens VALUES ('\x2693344a1a55426a460213a57ec7f39b9e32eaf7715a1a9aaf07216282f8d77b', 1, NULL, '2027-01-25 09:17:14.59303+00');
+INSERT INTO public.requests VALUES ('telegram', 'update', '4242:1', '\x68616e646c6564', false, '2026-12-26 09:17:14.57364+00');
+INSERT INTO public.requests VALUES ('key:1', 'create', 'first', '\x7b226964223a312c226e756d626572223a312c22726566223a226f6c642331222c2270726f6a656374223a226f6c64222c227469746c65223a2241206472616674222c227072696f72697479223a226e6f726d616c222c22737461747573223a226472616674222c2277616974696e675f666f725f706572736f6e223a66616c73652c22637265617465645f6174223a22323032362d31322d32365430393a31373a31342e3731323136345a222c22757064617465645f6174223a22323032362d31322d32365430393a31373a31342e3731323136345a222c2273706563223a22222c22616363657074616e6365223a22222c226272616e6368223a22222c22646570656e64735f6f6e223a5b5d2c226275646765745f746f6b656e73223a302c227573616765223a7b22696e7075745f746f6b656e73223a302c226f75747075745f746f6b656e73223a302c22636f73745f757364223a302c227365636f6e6473223a307d2c2276657273696f6e223a312c22737461676573223a5b7b226964223a312c22706f736974696f6e223a312c227469746c65223a2267617465222c226272696566223a22222c22616363657074616e6365223a22222c227265766965775f6d6f6465223a2268756d616e222c22636865636b73223a5b5d2c22737461747573223a2270656e64696e67222c2261737369676e6565223a22222c22617474656d7074223a312c227265706f7274223a22222c22726573756c745f726566223a22222c22757064617465645f6174223a22323032362d31322d32365430393a31373a31342e3731323136345a227d5d7d', false, '2026-12-26 09:17:14.711872+00');
+INSERT INTO public.river_job VALUES (1, 'completed', 1, 1, '2026-12-26 09:17:14.632022+00', '2026-12-26 09:17:14.468221+00', '2026-12-26 09:17:14.639054+00', '2026-12-26 09:17:14.46794+00', 1, '{}', '{vm_2026_12_26T09_17_13_546662}', NULL, 'sweep', '{"periodic": true}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (2, 'completed', 1, 32767, '2026-12-26 09:17:14.895333+00', '2026-12-26 09:17:14.726028+00', '2026-12-26 09:17:14.908442+00', '2026-12-26 09:17:14.726028+00', 1, '{"notice": {"event": "done", "moment": 1798276634726239, "task_id": 2}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (3, 'completed', 1, 32767, '2026-12-26 09:17:14.895333+00', '2026-12-26 09:17:14.738845+00', '2026-12-26 09:17:14.915202+00', '2026-12-26 09:17:14.738845+00', 1, '{"notice": {"wait": "dependency_cancelled", "event": "stale", "moment": 1798276634742128, "task_id": 4}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (4, 'completed', 1, 32767, '2026-12-26 09:17:14.895333+00', '2026-12-26 09:17:14.748436+00', '2026-12-26 09:17:14.914828+00', '2026-12-26 09:17:14.748436+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798276634748740, "task_id": 5}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (6, 'completed', 1, 32767, '2026-12-26 09:17:14.895333+00', '2026-12-26 09:17:14.757301+00', '2026-12-26 09:17:14.902027+00', '2026-12-26 09:17:14.757301+00', 1, '{"notice": {"wait": "review", "event": "review", "moment": 1798276634757420, "task_id": 7}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662}', NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (5, 'completed', 1, 32767, '2026-12-26 09:17:16.201989+00', '2026-12-26 09:17:14.753402+00', '2026-12-26 09:17:16.206478+00', '2026-12-26 09:17:16.195539+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798276634753656, "task_id": 6}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662,vm_2026_12_26T09_17_13_546662}', NULL, 'deliver', '{"snoozes": 1}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (8, 'available', 0, 32767, NULL, '2026-12-26 09:17:16.474202+00', NULL, '2026-12-26 09:17:16.474202+00', 1, '{"notice": {"wait": "question", "event": "question", "moment": 1798276636474483, "task_id": 10}, "destination": 1}', NULL, NULL, 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (7, 'available', 1, 32767, '2026-12-26 09:17:16.458102+00', '2026-12-26 09:17:16.382912+00', NULL, '2026-12-26 09:17:17.461741+00', 1, '{"notice": {"wait": "review", "event": "review", "moment": 1798276636383167, "task_id": 9}, "destination": 1}', '{vm_2026_12_26T09_17_13_546662}', '{"{\"at\": \"2026-12-26T09:17:16.459247752Z\", \"error\": \"502 Bad Gateway, with a body that is not the Bot API''s\", \"trace\": \"\", \"attempt\": 1}"}', 'deliver', '{}', 'default', '{}', NULL, NULL);
+INSERT INTO public.river_migration VALUES ('main', 1, '2026-12-26 09:17:13.399431+00');
+INSERT INTO public.river_migration VALUES ('main', 2, '2026-12-26 09:17:13.403347+00');
+INSERT INTO public.river_migration VALUES ('main', 3, '2026-12-26 09:17:13.411656+00');
+INSERT INTO public.river_migration VALUES ('main', 4, '2026-12-26 09:17:13.412908+00');
+INSERT INTO public.river_migration VALUES ('main', 5, '2026-12-26 09:17:13.416116+00');
+INSERT INTO public.river_migration VALUES ('main', 6, '2026-12-26 09:17:13.423258+00');
+INSERT INTO public.river_migration VALUES ('main', 7, '2026-12-26 09:17:13.425409+00');
+INSERT INTO public.river_migration VALUES ('main', 8, '2026-12-26 09:17:13.42993+00');
+INSERT INTO public.river_queue VALUES ('default', '2026-12-26 09:17:13.562305+00', '{}', NULL, '2026-12-26 09:17:13.562305+00');
+INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:3', 7, 1, '{"url": "http://127.0.0.1:35639/tasks/7", "task": {"id": 7, "ref": "shop#6", "title": "A task", "project": "shop"}, "stage": {"id": 9, "of": 1, "title": "gate", "attempt": 1, "position": 1}, "notice": {"wait": "review", "event": "review", "moment": 1798276634757420, "task_id": 7}, "excerpt": "Done.", "headline": "Review needed"}', 0, NULL);
+INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:5', 5, 1, '{"url": "http://127.0.0.1:35639/tasks/5", "task": {"id": 5, "ref": "shop#4", "title": "A task", "project": "shop"}, "stage": {"id": 7, "of": 1, "title": "only", "attempt": 2, "position": 1, "question": 1}, "notice": {"wait": "question", "event": "question", "moment": 1798276634748740, "task_id": 5}, "excerpt": "Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.", "headline": "Answer needed: a question blocks the work"}', 0, NULL);
+INSERT INTO public.sent_messages VALUES ('telegram:4242:-100123:7', 6, 1, '{"url": "http://127.0.0.1:35639/tasks/6", "task": {"id": 6, "ref": "shop#5", "title": "A task", "project": "shop"}, "stage": {"id": 8, "of": 1, "title": "only", "attempt": 1, "position": 1, "question": 1}, "notice": {"wait": "question", "event": "question", "moment": 1798276634753656, "task_id": 6}, "excerpt": "Which colour?", "options": ["red", "blue"], "headline": "Answer needed: a question blocks the work"}', 0, NULL);
+INSERT INTO public.sign_in_tries VALUES ('\xe788ea2014693dcdb86767aceb3860a432fc626c6477a6c53016aff40726842b', 1, '2026-12-26 09:32:14.601357+00');
+INSERT INTO public.sign_ins OVERRIDING SYSTEM VALUE VALUES (1, 1, 1, '\x709e279350f1f8a01ff3763c6e695779eb1fd6acd1f3c1addefa1addcf5e08e9', 'Go-http-client/1.1', '2026-12-26 09:17:13.678834+00', '2027-01-25 09:17:13.678834+00');
+INSERT INTO public.signing_key VALUES ('\x32accab6150cd8d25dd7f4d0be850f3a0fe409e49a7e48c1761fc7f7c72d9c13');
+INSERT INTO public.stages VALUES (1, 1, 1, 'gate', '', '', 'human', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:14.712164+00');
+INSERT INTO public.stages VALUES (3, 2, 2, 'skipped', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:14.721935+00', '2026-12-26 09:17:14.721935+00');
+INSERT INTO public.stages VALUES (2, 2, 1, 'build', '', '', 'auto', '{unit}', 'done', 'worker', 1, '', 'Built.', 1, 'abc123', '+new', '[{"name": "unit", "output": "ok", "passed": true}]', '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{cjfxvl4ymfzjyLc0,GZHquGOpDNqymqfN,/iriGO7FR3Ly8iuE}', '2026-12-26 09:17:14.724209+00', '2026-12-26 09:17:14.725331+00', '2026-12-26 09:17:14.726239+00', '2026-12-26 09:17:14.726239+00');
+INSERT INTO public.stages VALUES (6, 4, 1, 'only', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:14.734754+00');
+INSERT INTO public.stages VALUES (4, 3, 1, 'first', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:14.739051+00', '2026-12-26 09:17:14.739051+00');
+INSERT INTO public.stages VALUES (5, 3, 2, 'second', '', '', 'auto', '{}', 'cancelled', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:14.739051+00', '2026-12-26 09:17:14.739051+00');
+INSERT INTO public.stages VALUES (7, 5, 1, 'only', '', '', 'auto', '{}', 'blocked', '', 2, '', 'Done.', 1, '', '', NULL, 'Fix it.', true, '[{"limit": "send_backs", "answer": "", "number": 1, "asked_by": "baton", "question": "Agents have sent this stage back once. Should it go on, and how? An answer grants the same allowance again.", "answered_by": ""}]', '{"send_backs": 1}', NULL, '{key:2,key:2/worker}', '{NyuKyriWIXlzuL1g,G5s0sDWr772bdxZ+,VbDM6o7GIKKzY+Sf}', '2026-12-26 09:17:14.746716+00', '2026-12-26 09:17:14.747725+00', NULL, '2026-12-26 09:17:14.74874+00');
+INSERT INTO public.stages VALUES (8, 6, 1, 'only', '', '', 'auto', '{}', 'blocked', 'worker', 1, '', '', 0, '', '', NULL, '', false, '[{"answer": "", "number": 1, "options": ["red", "blue"], "asked_by": "worker", "question": "Which colour?", "answered_by": ""}]', '{}', '{key:2,key:2/worker}', NULL, '{v5S8oF4XFIXdO0Bu,hU0/50I+Mqy+Y5qP}', '2026-12-26 09:17:14.752787+00', NULL, NULL, '2026-12-26 09:17:14.753656+00');
+INSERT INTO public.stages VALUES (9, 7, 1, 'gate', '', '', 'human', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{EiNHIoh18b+GId3c,ylyqamLI7Mr/2mLb}', '2026-12-26 09:17:14.75666+00', '2026-12-26 09:17:14.75742+00', NULL, '2026-12-26 09:17:14.75742+00');
+INSERT INTO public.stages VALUES (11, 9, 1, 'Not yet announced', '', '', 'human', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{ohN4wNt55ndCyYmB,xLfKf5rSJrZrWCnl}', '2026-12-26 09:17:16.381283+00', '2026-12-26 09:17:16.383167+00', NULL, '2026-12-26 09:17:16.383167+00');
+INSERT INTO public.stages VALUES (10, 8, 1, 'only', '', '', 'auto', '{}', 'review', 'worker', 1, '', 'Done.', 1, '', '', NULL, '', false, NULL, '{"failed_reviews": 1}', '{key:2,key:2/worker}', '{key:2,key:2/worker}', '{JVoeb2IcbkqnlOhP,3Qh6x5zhjcL0iBwq,huwjfv0f8SagLlJb}', '2026-12-26 09:17:14.76082+00', '2026-12-26 09:17:14.761827+00', NULL, '2026-12-26 09:17:14.761827+00');
+INSERT INTO public.stages VALUES (12, 10, 1, 'only', '', '', 'auto', '{}', 'in_progress', 'worker', 1, 'Halfway.', '', 0, '', '', NULL, '', false, '[{"answer": "Yes.", "number": 1, "asked_by": "worker", "question": "Go on?", "answered_by": "owner"}]', '{"expiries": 1}', '{key:2,key:2/worker}', NULL, '{cwnKzkHsaSp9WTxM,+kHzKnp/C+bSFXa7,Tfx+nC1V1bBSX0xA,pXSYaameRSMLmjyH,9X8Cfp6AlHP1ebDI}', '2026-12-26 09:17:16.473266+00', NULL, NULL, '2026-12-26 09:17:16.484674+00');
+INSERT INTO public.stages VALUES (14, 11, 2, 'second', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:16.486385+00');
+INSERT INTO public.stages VALUES (13, 11, 1, 'first', '', '', 'auto', '{}', 'in_progress', 'worker', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', '{key:2,key:2/worker}', NULL, '{Wfqag/SHeMp9ivhm}', '2026-12-26 09:17:16.488462+00', NULL, NULL, '2026-12-26 09:17:16.488462+00');
+INSERT INTO public.stages VALUES (16, 12, 2, 'second', '', '', 'auto', '{}', 'pending', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:16.494507+00');
+INSERT INTO public.stages VALUES (15, 12, 1, 'first', '', '', 'auto', '{}', 'rework', '', 2, '', 'Done.', 1, '', '', NULL, 'Once more.', true, NULL, '{}', NULL, '{key:2,key:2/worker}', '{1gKO7h6jaTUQOoQH,WuIz4jw91ZGaRU50,rZLnKZNmLLj4+A69}', '2026-12-26 09:17:16.491215+00', '2026-12-26 09:17:16.492196+00', NULL, '2026-12-26 09:17:16.494507+00');
+INSERT INTO public.stages VALUES (17, 13, 1, 'only', '', '', 'auto', '{}', 'ready', '', 1, '', '', 0, '', '', NULL, '', false, NULL, '{}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-26 09:17:16.495426+00');
 INSERT INTO public.task_numbers VALUES (2, 1);
 INSERT INTO public.task_numbers VALUES (1, 12);
-INSERT INTO public.tasks VALUES (1, 2, 1, 'A draft', '', '', 'normal', '', 0, 1, 'draft', 0, 0, 0, 0, 0, 1, NULL, NULL, 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.365612+00', '2026-12-26 08:33:16.365612+00', '2026-12-26 08:33:16.365612+00', NULL);
-INSERT INTO public.tasks VALUES (2, 1, 1, 'A task', 'Größe: 大', 'It''s ''quoted''.', 'high', 'next', 0, 1, 'done', 5, 0, 0.5, 0, 0, NULL, NULL, NULL, 3, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.382667+00', '2026-12-26 08:33:16.372056+00', '2026-12-26 08:33:16.384923+00', '2026-12-26 08:33:16.381043+00');
-INSERT INTO public.tasks VALUES (3, 1, 2, 'A task', '', '', 'normal', '', 0, 1, 'cancelled', 0, 0, 0, 0, 0, NULL, NULL, NULL, 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.389893+00', '2026-12-26 08:33:16.385758+00', '2026-12-26 08:33:16.389893+00', NULL);
-INSERT INTO public.tasks VALUES (4, 1, 3, 'A task', '', '', 'normal', '', 0, 1, 'waiting', 0, 0, 0, 0, 0, 6, NULL, NULL, 4, 'dependency_cancelled', NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.3911+00', '2026-12-26 08:33:16.387777+00', '2026-12-26 08:33:16.3911+00', NULL);
-INSERT INTO public.tasks VALUES (5, 1, 4, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, 7, 'blocked', NULL, 4, 'question', NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.39695+00', '2026-12-26 08:33:16.392967+00', '2026-12-26 08:33:16.39695+00', '2026-12-26 08:33:16.396128+00');
-INSERT INTO public.tasks VALUES (6, 1, 5, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, 8, 'blocked', NULL, 4, 'question', NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.400703+00', '2026-12-26 08:33:16.398408+00', '2026-12-26 08:33:16.400703+00', '2026-12-26 08:33:16.400603+00');
-INSERT INTO public.tasks VALUES (7, 1, 6, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, 9, 'review', NULL, 4, 'review', NULL, NULL, '', 0, NULL, '2026-12-26 08:33:16.404056+00', '2026-12-26 08:33:16.401913+00', '2026-12-26 08:33:16.404056+00', '2026-12-26 08:33:16.403918+00');
-INSERT INTO public.tasks VALUES (9, 1, 8, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, 11, 'review', NULL, 4, 'review', NULL, NULL, '', 0, NULL, '2026-12-26 08:33:18.521128+00', '2026-12-26 08:33:18.513222+00', '2026-12-26 08:33:18.521128+00', '2026-12-26 08:33:18.520548+00');
-INSERT INTO public.tasks VALUES (12, 1, 11, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, 15, 'rework', 'work', 1, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:18.728913+00', '2026-12-26 08:33:18.722844+00', '2026-12-26 08:33:18.728913+00', '2026-12-26 08:33:18.726557+00');
-INSERT INTO public.tasks VALUES (8, 1, 7, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, 10, 'review', 'review', 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:18.711449+00', '2026-12-26 08:33:16.404852+00', '2026-12-26 08:33:18.711449+00', '2026-12-26 08:33:18.711267+00');
-INSERT INTO public.tasks VALUES (13, 1, 12, 'A task', '', '', 'normal', '', 1000, 1, 'ready', 0, 0, 0, 0, 0, 17, 'ready', 'work', 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 08:33:18.73011+00', '2026-12-26 08:33:18.73011+00', '2026-12-26 08:33:18.73011+00', NULL);
-INSERT INTO public.tasks VALUES (10, 1, 9, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, 12, 'in_progress', NULL, 4, NULL, 'HI4EAJZJBQTFQQSZUNRPNF42BL', 'key:2', 'worker', 3600, '2026-12-26 09:33:18.717224+00', '2026-12-26 08:33:18.717224+00', '2026-12-26 08:33:18.697013+00', '2026-12-26 08:33:18.717224+00', '2026-12-26 08:33:18.717063+00');
-INSERT INTO public.tasks VALUES (11, 1, 10, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, 13, 'in_progress', NULL, 4, NULL, 'VZCGF37F56BHQVM3ORBWWRTZWG', 'key:2', 'worker', 0, NULL, '2026-12-26 08:33:18.721165+00', '2026-12-26 08:33:18.71835+00', '2026-12-26 08:33:18.721165+00', NULL);
+INSERT INTO public.tasks VALUES (1, 2, 1, 'A draft', '', '', 'normal', '', 0, 1, 'draft', 0, 0, 0, 0, 0, false, 1, NULL, 'draft', 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.712164+00', '2026-12-26 09:17:14.712164+00', '2026-12-26 09:17:14.712164+00', NULL);
+INSERT INTO public.tasks VALUES (2, 1, 1, 'A task', 'Größe: 大', 'It''s ''quoted''.', 'high', 'next', 0, 1, 'done', 5, 0, 0.5, 0, 0, false, NULL, NULL, 'done', 0, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.726239+00', '2026-12-26 09:17:14.717772+00', '2026-12-26 09:17:14.728936+00', '2026-12-26 09:17:14.725119+00');
+INSERT INTO public.tasks VALUES (3, 1, 2, 'A task', '', '', 'normal', '', 0, 1, 'cancelled', 0, 0, 0, 0, 0, true, NULL, NULL, 'cancelled', 0, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.739051+00', '2026-12-26 09:17:14.731473+00', '2026-12-26 09:17:14.739051+00', NULL);
+INSERT INTO public.tasks VALUES (4, 1, 3, 'A task', '', '', 'normal', '', 0, 1, 'waiting', 0, 0, 0, 0, 0, true, 6, NULL, 'person', 4, 'dependency_cancelled', NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.742128+00', '2026-12-26 09:17:14.734754+00', '2026-12-26 09:17:14.742128+00', NULL);
+INSERT INTO public.tasks VALUES (5, 1, 4, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, false, 7, 'blocked', 'person', 4, 'question', NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.74874+00', '2026-12-26 09:17:14.744485+00', '2026-12-26 09:17:14.74874+00', '2026-12-26 09:17:14.747432+00');
+INSERT INTO public.tasks VALUES (6, 1, 5, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, false, 8, 'blocked', 'person', 4, 'question', NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.753656+00', '2026-12-26 09:17:14.75079+00', '2026-12-26 09:17:14.753656+00', '2026-12-26 09:17:14.753402+00');
+INSERT INTO public.tasks VALUES (7, 1, 6, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, false, 9, 'review', 'person', 4, 'review', NULL, NULL, '', 0, NULL, '2026-12-26 09:17:14.75742+00', '2026-12-26 09:17:14.754802+00', '2026-12-26 09:17:14.75742+00', '2026-12-26 09:17:14.757301+00');
+INSERT INTO public.tasks VALUES (9, 1, 8, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, false, 11, 'review', 'person', 4, 'review', NULL, NULL, '', 0, NULL, '2026-12-26 09:17:16.383167+00', '2026-12-26 09:17:16.372444+00', '2026-12-26 09:17:16.383167+00', '2026-12-26 09:17:16.382912+00');
+INSERT INTO public.tasks VALUES (12, 1, 11, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, false, 15, 'rework', 'work', 1, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:16.494507+00', '2026-12-26 09:17:16.489296+00', '2026-12-26 09:17:16.494507+00', '2026-12-26 09:17:16.49194+00');
+INSERT INTO public.tasks VALUES (8, 1, 7, 'A task', '', '', 'normal', '', 0, 1, 'review', 0, 0, 0, 0, 0, false, 10, 'review', 'review', 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:16.481133+00', '2026-12-26 09:17:14.758444+00', '2026-12-26 09:17:16.481133+00', '2026-12-26 09:17:16.480948+00');
+INSERT INTO public.tasks VALUES (13, 1, 12, 'A task', '', '', 'normal', '', 1000, 1, 'ready', 0, 0, 0, 0, 0, false, 17, 'ready', 'work', 4, NULL, NULL, NULL, '', 0, NULL, '2026-12-26 09:17:16.495426+00', '2026-12-26 09:17:16.495426+00', '2026-12-26 09:17:16.495426+00', NULL);
+INSERT INTO public.tasks VALUES (10, 1, 9, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, false, 12, 'in_progress', 'held', 4, NULL, '5F5UQKYG2AHPTHNIK44ICUKFGZ', 'key:2', 'worker', 3600, '2026-12-26 10:17:16.485567+00', '2026-12-26 09:17:16.485567+00', '2026-12-26 09:17:16.470523+00', '2026-12-26 09:17:16.485567+00', '2026-12-26 09:17:16.485332+00');
+INSERT INTO public.tasks VALUES (11, 1, 10, 'A task', '', '', 'normal', '', 0, 1, 'in_progress', 0, 0, 0, 0, 0, false, 13, 'in_progress', 'held', 4, NULL, 'O45LN2MRIV7YOPERU5EZIGKJPG', 'key:2', 'worker', 0, NULL, '2026-12-26 09:17:16.488462+00', '2026-12-26 09:17:16.486385+00', '2026-12-26 09:17:16.488462+00', NULL);
 INSERT INTO public.telegram_accounts VALUES (7, 1, 1, 'User <7>');
 SELECT pg_catalog.setval('public.destinations_id_seq', 1, true);
 SELECT pg_catalog.setval('public.goose_db_version_id_seq', 5, true);
@@ -767,12 +824,12 @@ SELECT pg_catalog.setval('public.river_notification_id_seq', 1, false);
 SELECT pg_catalog.setval('public.sign_ins_id_seq', 1, true);
 SELECT pg_catalog.setval('public.stages_id_seq', 17, true);
 SELECT pg_catalog.setval('public.tasks_id_seq', 13, true);
+ALTER TABLE ONLY public.closed_tasks
+    ADD CONSTRAINT closed_tasks_pkey PRIMARY KEY (task_id);
 ALTER TABLE ONLY public.dependencies
     ADD CONSTRAINT dependencies_pkey PRIMARY KEY (task_id, depends_on_id);
 ALTER TABLE ONLY public.destinations
     ADD CONSTRAINT destinations_pkey PRIMARY KEY (id);
-ALTER TABLE ONLY public.feed_inbox
-    ADD CONSTRAINT feed_inbox_pkey PRIMARY KEY (entry_id);
 ALTER TABLE ONLY public.feed
     ADD CONSTRAINT feed_pkey PRIMARY KEY (number);
 ALTER TABLE ONLY public.goose_db_version
@@ -835,6 +892,8 @@ ALTER TABLE ONLY public.telegram_accounts
     ADD CONSTRAINT telegram_accounts_person_id_key UNIQUE (person_id);
 ALTER TABLE ONLY public.telegram_accounts
     ADD CONSTRAINT telegram_accounts_pkey PRIMARY KEY (user_id);
+CREATE INDEX closed_tasks_last_held ON public.closed_tasks USING btree (project_id, held_at);
+CREATE INDEX closed_tasks_words ON public.closed_tasks USING gin (words public.gin_trgm_ops) WITH (gin_pending_list_limit='256');
 CREATE INDEX dependencies_reversed ON public.dependencies USING btree (depends_on_id);
 CREATE INDEX journal_of_task ON public.journal USING btree (task_id, id);
 CREATE INDEX journal_stalls ON public.journal USING btree (created_at) WHERE (kind = 'stall'::text);
@@ -849,21 +908,18 @@ CREATE UNIQUE INDEX river_job_unique_idx ON public.river_job USING btree (unique
 CREATE INDEX river_notification_created_at_idx ON public.river_notification USING btree (created_at);
 CREATE INDEX river_notification_topic_id_idx ON public.river_notification USING btree (topic, id);
 CREATE INDEX sent_messages_of_task ON public.sent_messages USING btree (task_id);
-CREATE UNIQUE INDEX stages_one_active ON public.stages USING btree (task_id) WHERE (status = ANY (ARRAY['ready'::text, 'in_progress'::text, 'review'::text, 'rework'::text, 'blocked'::text]));
-CREATE INDEX tasks_active ON public.tasks USING btree (rank, id) WHERE (active_status IS NOT NULL);
-CREATE INDEX tasks_claimed ON public.tasks USING btree (project_id) WHERE (claim_token IS NOT NULL);
-CREATE INDEX tasks_last_held ON public.tasks USING btree (project_id, held_at) WHERE (held_at IS NOT NULL);
-CREATE INDEX tasks_offered ON public.tasks USING btree (offer, project_id, rank, id) WHERE (offer IS NOT NULL);
-CREATE INDEX tasks_waiting_for_person ON public.tasks USING btree (project_id, id) WHERE (waiting_reason IS NOT NULL);
+CREATE UNIQUE INDEX stages_one_active ON public.stages USING btree (task_id) WHERE (status = ANY (ARRAY['ready'::public.stage_status, 'in_progress'::public.stage_status, 'review'::public.stage_status, 'rework'::public.stage_status, 'blocked'::public.stage_status]));
+CREATE INDEX tasks_by_lane ON public.tasks USING btree (lane, project_id, rank, id);
 CREATE TRIGGER journal_append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON public.journal FOR EACH STATEMENT EXECUTE FUNCTION public.keep_journal();
+CREATE TRIGGER tasks_keep_their_journal BEFORE DELETE OR TRUNCATE ON public.tasks FOR EACH STATEMENT EXECUTE FUNCTION public.keep_journal();
+ALTER TABLE ONLY public.closed_tasks
+    ADD CONSTRAINT closed_tasks_task_id_fkey FOREIGN KEY (task_id) REFERENCES public.tasks(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.dependencies
     ADD CONSTRAINT dependencies_depends_on_id_fkey FOREIGN KEY (depends_on_id) REFERENCES public.tasks(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.dependencies
     ADD CONSTRAINT dependencies_task_id_fkey FOREIGN KEY (task_id) REFERENCES public.tasks(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.grants
     ADD CONSTRAINT grants_person_id_fkey FOREIGN KEY (person_id) REFERENCES public.people(id);
-ALTER TABLE ONLY public.journal
-    ADD CONSTRAINT journal_task_id_fkey FOREIGN KEY (task_id) REFERENCES public.tasks(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.one_time_links
     ADD CONSTRAINT one_time_links_person_id_fkey FOREIGN KEY (person_id) REFERENCES public.people(id);
 ALTER TABLE ONLY public.refresh_tokens

@@ -1,0 +1,23 @@
+package server
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	runtimemetrics "runtime/metrics"
+	"time"
+
+	"github.com/batonqueue/baton/internal/service"
+)
+
+// PaceGC lets about 8 MB of garbage gather, until ctx ends. By default the heap doubles between
+// collections, and so each waiting caller would count twice. GOGC switches this off.
+func PaceGC(ctx context.Context) {
+	const garbage, leastPercent, mostPercent = 8 << 20, 20, 100
+	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+	for os.Getenv("GOGC") == "" && service.Sleep(ctx, time.Second) {
+		runtimemetrics.Read(samples)
+		live := 1 + samples[0].Value.Uint64() + samples[1].Value.Uint64()
+		debug.SetGCPercent(int(min(max(100*garbage/live, leastPercent), mostPercent)))
+	}
+}
