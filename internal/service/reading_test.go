@@ -3,6 +3,7 @@ package service_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -123,4 +124,41 @@ func TestTheFeedMissesNothingFromRacingWriters(t *testing.T) {
 		next[event.Entry.TaskID]++
 	}
 	_, _ = written()
+}
+
+func TestClosedTasksAreListedAndFoundAmongOpenOnes(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "other"}`)
+	w.Task(OneStage + `, "spec": "100% Größe", "priority": "low"`)
+	done := w.Accept(w.Work()).Stage
+	w.Task(OneStage + `, "spec": "1000 größer"`)
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, w.Task(OneStage+`, "spec": "实验报告"`).ID)
+	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "other", "title": "Größe", %s}`, OneStage)
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": "other#1"}`)
+	list := func(filter string) string {
+		var refs []string
+		for cursor := new(""); cursor != nil; {
+			page := Do(w, w.Queue.Tasks, w.Worker, `{"limit": 1, "cursor": %q %s}`, *cursor, filter)
+			for _, task := range page.Tasks {
+				refs = append(refs, string(task.Ref))
+			}
+			cursor = page.NextCursor
+		}
+		return strings.Join(refs, " ")
+	}
+	for filter, want := range map[string]string{
+		``: "other#1 shop#3 shop#2 shop#1", `, "project": "shop"`: "shop#3 shop#2 shop#1", `, "status": "cancelled"`: "other#1 shop#3",
+		`, "waiting_for_person": true`: "", `, "waiting_for_person": false, "status": "done"`: "shop#1",
+		`, "query": "GRÖß"`: "other#1 shop#2 shop#1", `, "query": "größ", "project": "shop", "status": "done"`: "shop#1",
+		`, "query": "0%"`: "shop#1", `, "query": "实验"`: "shop#3",
+	} {
+		assert.Equal(t, want, list(filter), filter)
+	}
+
+	Do(w, w.Queue.Rollback, w.Person, `{"stage": %d, "remarks": "Again."}`, done.ID)
+	assert.Equal(t, "shop#1", list(`, "query": "0%"`))
+	assert.Empty(t, list(`, "query": "0%", "status": "done"`))
+	w.Accept(w.Work())
+	assert.Equal(t, "shop#1", list(`, "query": "0%", "status": "done"`))
 }
