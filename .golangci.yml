@@ -32,8 +32,8 @@ linters:
     depguard:
       rules:
         workflow:
-          files: ["**/internal/workflow/*.go", "**/internal/localdb/*.go", "!$test"]
-          allow: [$gostd, github.com/jackc/pgx/v5]
+          files: ["**/internal/workflow/*.go", "**/internal/localdb/*.go", "**/internal/backup/*.go", "!$test"]
+          allow: [$gostd, github.com/jackc/pgx/v5, github.com/batonqueue/baton/internal/localdb]
         store:
           list-mode: lax
           files: ["**/internal/store/**", "!$test"]

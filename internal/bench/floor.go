@@ -26,12 +26,12 @@ COMMIT;
 var tps = regexp.MustCompile(`tps = ([\d.]+)`)
 
 // floor returns how many of the smallest transactions that could count as a move PostgreSQL commits in a second.
-func floor(ctx context.Context, d database) (float64, error) {
+func floor(ctx context.Context, d database, protocol string) (float64, error) {
 	pgbench, err := localdb.Tool(ctx, "pgbench", 1)
 	if err != nil {
 		return 0, err
 	}
-	command := exec.CommandContext(ctx, pgbench, "--no-vacuum", "--file=-", "--jobs=2", "--protocol=prepared",
+	command := exec.CommandContext(ctx, pgbench, "--no-vacuum", "--file=-", "--jobs=2", "--protocol="+protocol,
 		fmt.Sprint("--client=", clients), fmt.Sprintf("--time=%.0f", round.Seconds()), string(d))
 	command.Stdin = strings.NewReader(floorScript)
 	output, err := command.CombinedOutput()

@@ -12,7 +12,7 @@ const (
 	backlog       = 1000
 )
 
-// moves measures throughput, with the four contenders taking turns.
+// moves measures throughput, with the contenders taking turns.
 func moves(ctx context.Context, pg *postgres, all *figures) error {
 	s, err := pg.startSite(ctx, "moves")
 	if err != nil {
@@ -38,17 +38,19 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 		if err := cmp.Or(s.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask), s.settle(ctx), r.settle(ctx), bare.settle(ctx)); err != nil {
 			return err
 		}
-		floor, floorErr := floor(ctx, bare)
+		plain, plainErr := floor(ctx, bare, "simple")
+		floor, floorErr := floor(ctx, bare, "prepared")
 		rest, restErr := s.stepsPerSecond(overREST, *round, (*client).stage)
 		mcp, mcpErr := s.stepsPerSecond(overMCP, *round, (*client).stage)
 		jobs, riverErr := r.jobsPerSecond(ctx)
-		if err := cmp.Or(floorErr, restErr, mcpErr, riverErr); err != nil {
+		if err := cmp.Or(plainErr, floorErr, restErr, mcpErr, riverErr); err != nil {
 			return err
 		}
 		if perSecond = rest; i == 0 {
 			continue
 		}
 		all.add("pgbench transactions/s", floor)
+		all.add("pgbench, not prepared", plain)
 		all.add("REST moves/s", rest*movesPerStage)
 		all.add("MCP moves/s", mcp*movesPerStage)
 		all.add("River jobs/s", jobs)

@@ -15,8 +15,6 @@ import (
 const (
 	// newsPause gathers the news of many moves into one NOTIFY; one in each commit would serialise them.
 	newsPause = 20 * time.Millisecond
-	// headStart lets a waiter on this replica claim, before the others are sent to compete with it.
-	headStart = 3 * time.Millisecond
 	// openingsPerBulletin keeps a payload under PostgreSQL's 8,000 bytes.
 	openingsPerBulletin = 50
 )
@@ -79,9 +77,6 @@ func (s *Service) announceNews(ctx context.Context) {
 	Every(ctx, newsPause, s.log, "tell other replicas", func(ctx context.Context) error {
 		select {
 		case <-s.news.pending:
-			if s.waiters.present() {
-				Sleep(ctx, headStart)
-			}
 			return s.publish(ctx, s.news.take())
 		case <-ctx.Done():
 			return nil

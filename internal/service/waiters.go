@@ -76,12 +76,6 @@ func (w *waiters) leave(leaving *waiter, mayBeMore bool) {
 	}
 }
 
-func (w *waiters) present() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return len(w.lines) > 0
-}
-
 func (w *waiters) wake(o opening) {
 	w.wakeLines(func(key lineKey, l *line) bool {
 		return key.offer == o.Offer && (l.projects == nil || slices.Contains(l.projects, o.Project))
