@@ -32,7 +32,7 @@ func (p *postgres) startAged(ctx context.Context, stages int) (a aged, err error
 	const email, password = "owner@example.com", "for the benchmark"
 	_, err = a.run(ctx, password, "user", "add", "--email", email, "--name", "Owner", "--permissions", "tasks.view", "--password-stdin")
 	// The oldest task is the one that a search or a filter has to go furthest for.
-	err = cmp.Or(err, a.manage("POST", "/projects", `{"slug": "old"}`), a.manage("POST", "/tasks", taskJSON("old", `"ready": false`)), a.manage("POST", "/tasks/1/cancel", ""),
+	err = cmp.Or(err, a.post("/projects", `{"slug": "old"}`), a.post("/tasks", taskJSON("old", `"ready": false`)), a.post("/tasks/1/cancel", ""),
 		a.addFinished(ctx, stages/stagesPerTask-openTasks-1), a.addTasks(ctx, openTasks, "shop", `"ready": true`), a.settle(ctx))
 	if err != nil {
 		return a, err
@@ -146,8 +146,8 @@ func behindOthers(ctx context.Context, a aged, all *figures) error {
 	}
 	const urgent = `"ready": true, "priority": "high"`
 	if err := cmp.Or(a.addTasks(ctx, *rounds*readings, "shop", `"ready": true`), measure(""),
-		a.manage("POST", "/projects", `{"slug": "paused", "paused": true}`), a.addTasks(ctx, heldBack, "paused", urgent), measure(" behind a paused project"),
-		a.manage("POST", "/projects", `{"slug": "full", "max_active": 1}`), a.addTasks(ctx, heldBack, "full", urgent)); err != nil {
+		a.post("/projects", `{"slug": "paused", "paused": true}`), a.addTasks(ctx, heldBack, "paused", urgent), measure(" behind a paused project"),
+		a.post("/projects", `{"slug": "full", "max_active": 1}`), a.addTasks(ctx, heldBack, "full", urgent)); err != nil {
 		return err
 	}
 	_, err := c.claim(`"project":"full"`)

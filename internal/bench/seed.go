@@ -24,7 +24,7 @@ func (s *site) multiplyNewest(ctx context.Context, total int) error {
 }
 
 func (s *site) addTasks(ctx context.Context, count int, project, members string) error {
-	if err := s.manage("POST", "/tasks", taskJSON(project, members)); err != nil {
+	if err := s.post("/tasks", taskJSON(project, members)); err != nil {
 		return err
 	}
 	return s.multiplyNewest(ctx, count)
@@ -32,7 +32,7 @@ func (s *site) addTasks(ctx context.Context, count int, project, members string)
 
 // addFinished needs an empty queue.
 func (s *site) addFinished(ctx context.Context, count int) error {
-	if err := s.manage("POST", "/tasks", taskJSON("shop", `"ready": true`)); err != nil {
+	if err := s.post("/tasks", taskJSON("shop", `"ready": true`)); err != nil {
 		return err
 	}
 	c := s.connect(overREST)

@@ -54,9 +54,9 @@ func (d database) with(ctx context.Context, use func(*pgx.Conn) error) error {
 	return use(conn)
 }
 
-func (d database) exec(ctx context.Context, sql string, args ...any) error {
+func (d database) exec(ctx context.Context, sql string) error {
 	return d.with(ctx, func(conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sql, args...)
+		_, err := conn.Exec(ctx, sql)
 		return err
 	})
 }
@@ -87,7 +87,7 @@ func (p *postgres) startSite(ctx context.Context, name string) (s *site, err err
 	if s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000")); err != nil {
 		return nil, err
 	}
-	return s, s.manage("POST", "/projects", `{"slug": "shop"}`)
+	return s, s.post("/projects", `{"slug": "shop"}`)
 }
 
 func (s *site) command(ctx context.Context, words ...string) *exec.Cmd {
@@ -107,10 +107,10 @@ func (s *site) run(ctx context.Context, stdin string, words ...string) (string, 
 	return strings.TrimSpace(string(output)), nil
 }
 
-func (s *site) manage(method, path, body string) error {
+func (s *site) post(path, body string) error {
 	c := s.connect(overREST)
 	defer c.close()
-	_, err := c.send(method, "/api/v1"+path, bearer(s.manager), body)
+	_, err := c.send("POST", "/api/v1"+path, bearer(s.manager), body)
 	return err
 }
 

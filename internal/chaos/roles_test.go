@@ -181,7 +181,7 @@ func (c *caller) manage() {
 		text := c.text()
 		_, refused := call(c, "tasks_comment", c.rest.Comment, workflow.CommentArgs{OnTask: on, Body: text, Retryable: workflow.Retryable{RequestID: text}})
 		c.history.add(c.id, began, step{kind: workflow.KindComment, task: task.id, text: text, refused: refused})
-	case c.chance(20):
+	case c.chance(25):
 		priority := []workflow.Priority{workflow.PriorityLow, workflow.PriorityHigh}[c.random.IntN(2)]
 		_, refused := call(c, "tasks_update", c.rest.UpdateTask, workflow.UpdateTaskArgs{OnTask: on, TaskFields: workflow.TaskFields{Priority: priority}})
 		c.expect("an edit", refused, workflow.WrongState)

@@ -16,7 +16,7 @@ const (
 	HomeName = ".baton"
 	// CheckoutDir has a task's inputs in each of its checkouts.
 	CheckoutDir = "baton-inputs"
-	// TextDir, among the inputs, has NAME.txt for each that was read.
+	// TextDir is among the inputs, and has NAME.txt for each that was read.
 	TextDir = "_text"
 	// DeliveredList names what a delivery wrote to its directory, so that the next leaves no stale PDF beside a failed build.
 	DeliveredList = ".delivered.json"
