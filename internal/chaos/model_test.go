@@ -53,10 +53,11 @@ func (s state) next(op step) (bool, state) {
 	case workflow.KindComment:
 		return op.refused == "", s
 	case workflow.KindCancel:
-		if op.refused == "" {
-			return s.phase != done, state{phase: cancelled}
+		if s.phase == done {
+			return op.refused == workflow.WrongState, s
 		}
-		return op.refused == workflow.WrongState && s.phase == done, s
+		// A cancel that is sent again is refused, because of its own first try.
+		return op.refused == workflow.WrongState || op.refused == "" && s.phase != cancelled, state{phase: cancelled}
 	case kindRead:
 		// A claim whose answer never arrived is in no history, and can be seen until its lease ends.
 		unseenClaim := s.phase == queued && op.seen == working

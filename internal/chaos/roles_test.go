@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stretchr/testify/assert"
-
 	. "github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -46,6 +44,9 @@ func (c *caller) work() {
 	}
 	held := c.granted(workflow.KindClaim, began, result.Claimed)
 	c.pause(10*time.Millisecond, 200*time.Millisecond)
+	if held.capped {
+		c.pause(300*time.Millisecond, 600*time.Millisecond)
+	}
 	if oversleeps {
 		c.pause(time.Second, 3*time.Second)
 	} else if c.chance(30) && !c.hold(held, workflow.KindHeartbeat) {
@@ -192,7 +193,7 @@ func (c *caller) manage() {
 
 func (c *caller) create() {
 	args := workflow.CreateTaskArgs{Title: c.text(), Ready: true, Stages: make([]workflow.StageInput, stages)}
-	if args.Project, args.RequestID = "shop", args.Title; c.chance(20) {
+	if args.Project, args.RequestID = "shop", args.Title; c.chance(15) {
 		args.Project = cappedProject
 	}
 	for i := range args.Stages {
@@ -212,9 +213,12 @@ func (c *caller) create() {
 
 func (c *cluster) follow(ctx context.Context, into *stream) {
 	follower := newCaller(ctx, c, nil, 0, c.manager, false)
-	err := follower.rest.Follow(ctx, workflow.EventsArgs{After: new(int64(0))}, func(event workflow.Event) error {
-		into.add(event.Entry)
-		return nil
-	})
-	assert.NoError(c.t, err)
+	// Follow returns only if its first connection fails.
+	_, refused := call(follower, "", func(_ context.Context, args workflow.EventsArgs) (struct{}, error) {
+		return struct{}{}, follower.rest.Follow(ctx, args, func(event workflow.Event) error {
+			into.add(event.Entry)
+			return nil
+		})
+	}, workflow.EventsArgs{After: new(int64(0))})
+	follower.expect("the stream", refused)
 }
