@@ -17,6 +17,9 @@ groups:
       - alert: BatonWaitsForADay
         expr: max by (status) (baton_queue_oldest_age_seconds{status=~"review|blocked"}) > 86400
         annotations: {summary: "A stage has had the status {{ $labels.status }} for a day."}
+      - alert: BatonClaimIsOld
+        expr: max(baton_queue_oldest_age_seconds{status="in_progress"}) > 8 * 3600
+        annotations: {summary: "A stage has been held for eight hours. Its agent may be gone."}
       - alert: BatonLeasesExpire
         expr: sum(increase(baton_leases_expired_total[30m])) > 5
         annotations: {summary: "Agents keep dying or losing their connection."}

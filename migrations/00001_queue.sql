@@ -68,6 +68,8 @@ CREATE TABLE tasks (
     claim_holder        text NOT NULL DEFAULT '',
     claim_lease_seconds integer NOT NULL DEFAULT 0,
     claim_expires_at    timestamptz,
+    -- Tells an idle project from one that is between two claims.
+    held_at             timestamptz,
     active_at           timestamptz NOT NULL DEFAULT now(),
     created_at          timestamptz NOT NULL,
     updated_at          timestamptz NOT NULL DEFAULT now(),
@@ -225,3 +227,29 @@ CREATE FUNCTION select_task(id bigint) RETURNS bigint LANGUAGE sql
 
 CREATE FUNCTION selected_task() RETURNS bigint LANGUAGE sql STABLE
     AS $$ SELECT nullif(current_setting('baton.task', true), '')::bigint $$;
+
+-- Everything that needs a person: what a move left waiting, and what has been silent for too long.
+CREATE VIEW waits AS
+SELECT w.task_id::bigint AS task_id, w.reason::text AS reason, w.since::timestamptz AS since
+FROM (SELECT id, paused, now() - stale_after_seconds * interval '1 second' AS stale_before FROM projects WHERE NOT archived) p,
+LATERAL (
+    SELECT t.id AS task_id, t.waiting_reason AS reason, t.active_at AS since
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'person'
+    UNION ALL
+    SELECT t.id, 'silent_claim', t.active_at
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'held' AND t.claim_expires_at IS NULL AND t.active_at < p.stale_before
+    UNION ALL
+    SELECT t.id, 'no_reviewer', t.active_at
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'review' AND NOT p.paused AND t.active_at < p.stale_before
+    UNION ALL
+    SELECT idle.id, 'no_worker', idle.since FROM (
+        SELECT oldest.id, greatest(oldest.active_at,
+            (SELECT max(h.held_at) FROM tasks h WHERE h.project_id = p.id AND h.lane IN ('waiting', 'work', 'review', 'person')),
+            (SELECT max(c.held_at) FROM closed_tasks c WHERE c.project_id = p.id)) AS since
+        FROM (SELECT t.id, t.active_at FROM tasks t
+              WHERE t.project_id = p.id AND t.lane = 'work' AND NOT p.paused AND t.active_at < p.stale_before
+                AND NOT EXISTS (SELECT 1 FROM tasks h WHERE h.project_id = p.id AND h.lane = 'held')
+              ORDER BY t.active_at, t.id LIMIT 1) oldest
+        OFFSET 0) idle
+    WHERE idle.since < p.stale_before
+) w;

@@ -202,7 +202,7 @@ func find(t reflect.Type, name, path string) (Field, error) {
 			known = append(known, field.Name)
 		}
 	}
-	return Field{}, invalid(Join(path, workflow.Excerpt(name, shownChars)), "is not a known argument; the known ones are: %s",
+	return Field{}, invalid(Join(path, cmp.Or(workflow.Excerpt(name, shownChars), `""`)), "is not a known argument; the known ones are: %s",
 		cmp.Or(strings.Join(known, ", "), "none"))
 }
 

@@ -35,9 +35,12 @@ type Manifest struct {
 // Write dumps one snapshot of the database, with the key unless that is empty. The file appears whole or not at all.
 func Write(ctx context.Context, path string, from Database, schema int64, key string) (Manifest, error) {
 	manifest := Manifest{format, time.Now().UTC().Truncate(time.Second), schema, from.Major, key != ""}
+	if !replaceable(path) {
+		return manifest, fmt.Errorf("%s is not a new file or an earlier backup; choose another name", path)
+	}
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".unfinished-")
 	if err != nil {
-		return manifest, err
+		return manifest, fmt.Errorf("%s cannot be written: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
@@ -66,6 +69,20 @@ func Write(ctx context.Context, path string, from Database, schema int64, key st
 		return manifest, err
 	}
 	return manifest, os.Rename(file.Name(), path)
+}
+
+func replaceable(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return path != "-" && (err != nil || info.Mode().IsRegular())
+	}
+	earlier, err := zip.OpenReader(path)
+	if err != nil {
+		return false
+	}
+	defer earlier.Close()
+	_, err = fs.Stat(earlier, dumpName)
+	return err == nil
 }
 
 // Archive is a backup whose checksums are right.

@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/batonqueue/baton/internal/localdb"
 )
 
@@ -36,15 +38,16 @@ func (d Database) run(ctx context.Context, name string, stdin io.Reader, stdout 
 		command.Env = append(os.Environ(), "PGPASSWORD="+password)
 	}
 	if err := command.Run(); err != nil {
-		return fmt.Errorf("%s failed (%w): %s", name, err, strings.TrimSpace(stderr.String()))
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("%s failed (%w): %s", name, err, strings.TrimSpace(stderr.String())))
 	}
 	return nil
 }
 
-// forLibpq takes out the password, since other users can read a process's arguments, and the settings that only pgx knows.
+// forLibpq takes out the password, since other users can read a process's arguments, and the settings that libpq refuses.
 func forLibpq(databaseURL string) (address, password string, err error) {
 	parsed, err := url.Parse(databaseURL)
-	if err != nil || !strings.HasPrefix(parsed.Scheme, "postgres") {
+	config, configErr := pgconn.ParseConfig(databaseURL)
+	if cmp.Or(err, configErr) != nil || !strings.HasPrefix(parsed.Scheme, "postgres") {
 		return "", "", errors.New("write the database URL as postgres://user:password@host:5432/database")
 	}
 	query := parsed.Query()
@@ -53,10 +56,9 @@ func forLibpq(databaseURL string) (address, password string, err error) {
 	if parsed.User != nil {
 		parsed.User = url.User(parsed.User.Username())
 	}
-	for name := range query {
-		if name == "password" || name == "default_query_exec_mode" || strings.HasPrefix(name, "pool_") || strings.HasSuffix(name, "_cache_capacity") {
-			query.Del(name)
-		}
+	query.Del("password")
+	for name := range config.RuntimeParams {
+		query.Del(name)
 	}
 	// libpq does not read a plus as a space.
 	parsed.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")

@@ -9,8 +9,8 @@ import (
 
 func TestThePasswordStaysOffTheCommandLine(t *testing.T) {
 	for given, want := range map[string]string{
-		"postgres://me:p%40ss@db:5432/baton?sslmode=require&pool_max_conns=4": "postgres://me@db:5432/baton?sslmode=require",
-		"postgresql:///baton?password=p%40ss&host=/a+b":                       "postgresql:///baton?host=%2Fa%20b",
+		"postgres://me:p%40ss@db:5432/baton?sslmode=require&pool_max_conns=4&statement_timeout=1": "postgres://me@db:5432/baton?sslmode=require",
+		"postgresql:///baton?password=p%40ss&host=/a+b":                                           "postgresql:///baton?host=%2Fa%20b",
 	} {
 		address, password, err := forLibpq(given)
 		require.NoError(t, err)

@@ -9,11 +9,15 @@ import (
 
 	"github.com/batonqueue/baton/internal/backup"
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func withBackups(use, short string, run func(command *cobra.Command, backups server.Backups, path string) error) *cobra.Command {
 	var storage server.Storage
 	command := leaf(use, short, 1, func(command *cobra.Command, words []string) error {
+		if storage.DatabaseURL != "" && command.Flags().Changed("data-dir") {
+			return workflow.Refuse(workflow.Invalid, "both --data-dir and a database URL are given; drop the flag, or unset BATON_DATABASE_URL")
+		}
 		return run(command, server.Backups{Storage: storage, SecretKey: os.Getenv("BATON_SECRET_KEY"), Log: hostLog(command)}, words[0])
 	})
 	command.ValidArgsFunction = nil

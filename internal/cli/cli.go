@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,11 +87,14 @@ func newRoot() *cobra.Command {
 	return root
 }
 
+// release is set by the linker, in make dist.
+var release string
+
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
 		return info.Main.Version
 	}
-	return "development"
+	return cmp.Or(release, "development")
 }
 
 // failure is an error of a command that ran, as opposed to one in how it was called.

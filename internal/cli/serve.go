@@ -11,6 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func serveCommand() *cobra.Command {
@@ -18,6 +19,9 @@ func serveCommand() *cobra.Command {
 	var level slog.Level
 	var logJSON, documents bool
 	command := leaf("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
+		if config.ClientTimeout <= 0 || config.MaxWaiting <= 0 || config.RateLimit <= 0 {
+			return workflow.Refuse(workflow.Invalid, "--client-timeout, --max-waiting and --rate-limit must be above 0")
+		}
 		options := &slog.HandlerOptions{Level: level}
 		log := slog.New(slog.NewTextHandler(command.ErrOrStderr(), options))
 		if logJSON {

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 
@@ -19,6 +20,10 @@ func (q *quiet) Enabled(ctx context.Context, level slog.Level) bool {
 }
 
 func (q *quiet) Handle(ctx context.Context, record slog.Record) (err error) {
+	// River reports the queries that a shutdown cuts off.
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil
+	}
 	limit, _ := q.byMessage.LoadOrStore(record.Message, &rate.Sometimes{Interval: sweepInterval})
 	limit.(*rate.Sometimes).Do(func() { err = q.Handler.Handle(ctx, record) })
 	return err

@@ -82,12 +82,12 @@ func (d *Door) handler(t tool) server.ToolHandlerFunc {
 		ctx = call.request.Context()
 		args := t.newArgs()
 		if err := cmp.Or(call.actor.Require(t.needs...), arguments.Decode(request.Params.RawArguments, args)); err != nil {
-			return d.refuse(ctx, err), nil
+			return d.refuse(ctx, t, err), nil
 		}
 		answer := func() *mcp.CallToolResult {
 			result, err := t.call(ctx, call.actor, args)
 			if err != nil {
-				return d.refuse(ctx, err)
+				return d.refuse(ctx, t, err)
 			}
 			// Clients show the model one or the other, so each is complete.
 			return mcp.NewToolResultStructured(result, string(result))
@@ -100,8 +100,12 @@ func (d *Door) handler(t tool) server.ToolHandlerFunc {
 	}
 }
 
-func (d *Door) refuse(ctx context.Context, err error) *mcp.CallToolResult {
-	return mcp.NewToolResultError(refusalText(problem.Of(ctx, d.log, err)))
+func (d *Door) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
+	refusal := problem.Of(ctx, d.log, err)
+	if !refusal.Passing() && ctx.Err() == nil {
+		d.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
+	}
+	return mcp.NewToolResultError(refusalText(refusal))
 }
 
 func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {

@@ -78,9 +78,14 @@ func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) 
 	_ = json.NewEncoder(w).Encode(problem)
 }
 
-// AdviseRetry sets Retry-After on a refusal that time will cure, unless it is set.
+// Passing reports a refusal that time will cure.
+func (p Problem) Passing() bool {
+	return p.Reason == workflow.RateLimited || p.Reason == workflow.Unavailable
+}
+
+// AdviseRetry sets Retry-After on a passing refusal, unless it is set.
 func (p Problem) AdviseRetry(header http.Header) {
-	if (p.Reason == workflow.RateLimited || p.Reason == workflow.Unavailable) && header.Get("Retry-After") == "" {
+	if p.Passing() && header.Get("Retry-After") == "" {
 		header.Set("Retry-After", "1")
 	}
 }

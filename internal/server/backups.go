@@ -87,6 +87,8 @@ func (b Backups) Restore(ctx context.Context, path string) (restored Restored, e
 		switch {
 		case contents.Tables > 0:
 			return errors.New("the database is not empty, and was left as it is; restore into a new --data-dir or a new database, before a server starts on it")
+		case archive.PostgreSQL > contents.PostgreSQL:
+			return fmt.Errorf("the backup is from PostgreSQL %d, and this database runs %d; restore into a new one of %[1]d or later", archive.PostgreSQL, contents.PostgreSQL)
 		case archive.Schema > contents.KnownSchema:
 			return fmt.Errorf("the backup's schema is version %d, but this baton knows only up to %d; run a newer baton", archive.Schema, contents.KnownSchema)
 		}
@@ -104,12 +106,12 @@ func (b Backups) Restore(ctx context.Context, path string) (restored Restored, e
 func (b Backups) adoptKey(backend *Backend, saved string) (needed bool, err error) {
 	present, err := b.key(backend)
 	switch {
-	case err != nil || saved == "" || saved == present:
+	case err != nil || saved == "":
 		return false, err
-	case present != "":
+	case present != "" && present != saved:
 		return false, errors.New("the secret key here is not the backup's, so its secrets could not be read; set BATON_SECRET_KEY to the secret.key inside the backup")
 	case backend.dataDir == "":
-		return true, nil
+		return present == "", nil
 	default:
 		return false, maybe.WriteFile(backend.keyFile(), []byte(saved+"\n"), 0o600)
 	}

@@ -42,7 +42,7 @@ const (
 // DefaultMaxWaiting is for commands, which do not import the service.
 const DefaultMaxWaiting = service.DefaultMaxWaiting
 
-// Config is everything that serve can be told.
+// Config is everything that serve can be told. A limit of 0 means its default.
 type Config struct {
 	Storage
 	Listen         string
@@ -78,9 +78,6 @@ type Server struct {
 
 // Open listens and opens the database. Call [Server.Run] next, which closes both.
 func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
-	if config.ClientTimeout < 0 || config.MaxWaiting < 0 || config.RateLimit < 0 {
-		return nil, errors.New("--client-timeout, --max-waiting and --rate-limit cannot be negative")
-	}
 	log = slog.New(withRequestID{log.Handler()})
 	botAPI, err := telegramURL(config)
 	if err != nil {

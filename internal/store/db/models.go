@@ -193,10 +193,10 @@ type Task struct {
 	ClaimHolder       string
 	ClaimLeaseSeconds int
 	ClaimExpiresAt    *time.Time
+	HeldAt            *time.Time
 	ActiveAt          time.Time
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
-	HeldAt            *time.Time
 }
 
 type Wait struct {
