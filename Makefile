@@ -3,7 +3,7 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT := .tools/golangci-lint-v2.15.0/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run demo dist test test-browser test-latex test-agents conformance fuzz chaos bench soak fixture lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-agents conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -66,6 +66,8 @@ soak: build ## Watch memory and table sizes through ten minutes at full speed
 
 fixture: ## Dump a new schema with data in every state, for the upgrade test
 	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server
+
+tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
 	go vet -tags agents,browser,chaos,conformance,fixture,latex ./...
