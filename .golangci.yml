@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, chaos, conformance, fixture, latex]
+  build-tags: [agents, browser, chaos, conformance, fixture, latex, xetex]
 
 linters:
   default: standard

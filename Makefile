@@ -1,9 +1,10 @@
 # Tools stay out of go.mod. Each is installed under its version, so changing one here reinstalls it.
 SQLC := .tools/sqlc-v1.31.1/sqlc
-LINT := .tools/golangci-lint-v2.15.0/golangci-lint
+LINT_VERSION := 2.12.2
+LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run demo dist test test-browser test-latex test-agents conformance fuzz chaos bench soak fixture tools lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -35,6 +36,9 @@ test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk
 	go test -tags latex -count=1 ./internal/runner/deliver
+
+test-xetex: ## The same, and with XeTeX, which you have to install
+	go test -tags latex,xetex -count=1 ./internal/runner/deliver
 
 test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux, Node 22, bubblewrap, latexmk, Octave, gnuplot, pdftotext)
 	@.ci/ensure postgres
@@ -70,7 +74,7 @@ fixture: ## Dump a new schema with data in every state, for the upgrade test
 tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,chaos,conformance,fixture,latex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,latex,xetex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document
@@ -81,8 +85,14 @@ check-generated: generate ## Fail if generated files or go.mod are out of date
 	go mod tidy -diff
 	@test -z "$$(git status --porcelain $(GENERATED) | tee /dev/stderr)" || { echo "Commit what make generate changed." >&2; exit 1; }
 
+# Optimising sqlc would take longer than all its runs.
 .tools/sqlc-%/sqlc:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/sqlc-dev/sqlc/cmd/sqlc@$*
+	CGO_CFLAGS=-O0 GOBIN="$(CURDIR)/$(@D)" go install -gcflags='all=-N -l -dwarf=false' -ldflags=-s github.com/sqlc-dev/sqlc/cmd/sqlc@$*
 
-.tools/golangci-lint-%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+# Compiling it takes minutes, so conda-forge's build is preferred.
+$(LINT):
+ifeq ($(shell command -v micromamba),)
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+else
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(dir $(@D))" --channel conda-forge golangci-lint=$(LINT_VERSION)
+endif

@@ -150,7 +150,7 @@ func TestAServerRestartLongerThanTheLeaseCostsNothing(t *testing.T) {
 	task := r.Task(OneStage)
 	_, wait := r.start()
 	r.Stop()
-	r.Exec("UPDATE tasks SET lease_expires_at = now() - interval '1 hour'")
+	r.Exec("UPDATE tasks SET claim_expires_at = now() - interval '1 hour'")
 	restarted := r.Replica(func(c *server.Config) { c.Listen = r.Addr() })
 	WriteFiles(t, r.dir, "back", "")
 	wait()

@@ -66,12 +66,3 @@ func TestAStrayDocumentStartsNothing(t *testing.T) {
 	assert.Empty(t, deliverTask(t, "Fix the parser.", "testdata/sample.tex", document("Text")).Builds)
 	assert.Empty(t, deliverTask(t, "Fix the LaTeX parser.", "parser.go", "package parser").Builds)
 }
-
-func TestASplitPreambleChoosesXeTeXAndLostTextFailsTheBuild(t *testing.T) {
-	result := deliverTask(t, "Write it in LaTeX.", "preamble.tex", `\usepackage{fontspec}`,
-		"good.tex", `\documentclass{article}\input{preamble}\begin{document}Größe\end{document}`, "lost.tex", document("实验"))
-	assert.EqualError(t, result.Failure(), "the build latex-2 failed; see "+filepath.Join(result.Dir, "logs/latex-2.log"))
-	log, err := os.ReadFile(filepath.Join(result.Dir, "logs/latex-2.log"))
-	require.NoError(t, err)
-	assert.Contains(t, string(log), "Text is missing from the PDF")
-}
