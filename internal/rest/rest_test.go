@@ -39,8 +39,9 @@ func (d documented) call(as Caller, route string, parameter any, body string, st
 	d.T.Helper()
 	method, pattern, _ := strings.Cut(route, " ")
 	path := pattern
-	if start, end := strings.Index(pattern, "{"), strings.Index(pattern, "}"); start >= 0 {
-		path = fmt.Sprint(pattern[:start], parameter, pattern[end+1:])
+	if before, rest, found := strings.Cut(pattern, "{"); found {
+		_, after, _ := strings.Cut(rest, "}")
+		path = fmt.Sprint(before, parameter, after)
 	}
 	reply := d.Request(as, method, "/api/v1"+path, body)
 	require.Equal(d.T, status, reply.Status, "%s: %s", route, reply.Body)

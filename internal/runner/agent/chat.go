@@ -56,7 +56,7 @@ func (c chat) request(job Job) openai.ChatCompletionRequest {
 	schema, _ := json.Marshal(job.Schema)
 	request := openai.ChatCompletionRequest{
 		Model:          c.Model,
-		MaxTokens:      c.MaxTokens, //nolint:staticcheck // DeepSeek and Ollama do not know its successor.
+		MaxTokens:      c.MaxTokens, // DeepSeek and Ollama do not know its successor.
 		ResponseFormat: &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject},
 		Messages: []openai.ChatCompletionMessage{
 			{Role: openai.ChatMessageRoleSystem, Content: "Answer with one JSON object that fits this JSON Schema, and nothing else:\n" + string(schema)},
