@@ -37,7 +37,7 @@ func (a *Auth) Enter(ctx context.Context, token, browser string) (string, error)
 		if err == nil && purpose != entryPurpose {
 			return spent
 		}
-		tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+		keepSignIn(tx, account, secret, browser)
 		return err
 	})
 }

@@ -27,9 +27,13 @@ func (a *Auth) SignIn(ctx context.Context, email, password, browser string) (str
 	secret := rand.Text()
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
 		tx.ForgetSignInTries(hash(account.Email))
-		tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+		keepSignIn(tx, account, secret, browser)
 		return nil
 	})
+}
+
+func keepSignIn(tx *store.Tx, account store.Account, secret, browser string) {
+	tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
 }
 
 // verify answers alike for a wrong password, a disabled person and an unknown address.

@@ -72,9 +72,11 @@ func Write(ctx context.Context, path string, from Database, schema int64, key st
 }
 
 func replaceable(path string) bool {
-	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return path != "-" && (err != nil || info.Mode().IsRegular())
+	switch info, err := os.Lstat(path); {
+	case path == "-", err == nil && !info.Mode().IsRegular():
+		return false
+	case err != nil, info.Size() == 0:
+		return true
 	}
 	earlier, err := zip.OpenReader(path)
 	if err != nil {

@@ -19,7 +19,8 @@ func logsCommand() *cobra.Command {
 	var setup machineFlags
 	var number int
 	command := leaf("logs TASK", "Show the programs that this machine ran for a task", 0, func(command *cobra.Command, words []string) error {
-		task, err := setup.task(words)
+		record, err := setup.record()
+		task := taskNamed(words, record)
 		if err != nil || task == "" {
 			return cmp.Or(err, errNoTask())
 		}

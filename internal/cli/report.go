@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/oneshot"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/deliver"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -17,16 +18,16 @@ import (
 type desk struct {
 	*runner.Machine
 	client *client.Client
+	record oneshot.Record
 	task   workflow.TaskRef
 }
 
-// task is the word given, or else that of --dir, or else empty.
-func (f *machineFlags) task(words []string) (workflow.TaskRef, error) {
-	record, err := f.record()
+// taskNamed is the word given, or else the task of --dir, or else empty.
+func taskNamed(words []string, record oneshot.Record) workflow.TaskRef {
 	if len(words) > 0 {
-		return workflow.TaskRef(words[0]), err
+		return workflow.TaskRef(words[0])
 	}
-	return record.Task, err
+	return record.Task
 }
 
 func errNoTask() error {
@@ -40,11 +41,11 @@ func deskCommand(use, short string, f *machineFlags, run func(*cobra.Command, de
 		if d.Machine, err = f.machineOrDefault(command); err != nil {
 			return err
 		}
-		if d.task, err = f.task(words); err != nil {
+		if d.record, err = f.record(); err != nil {
 			return err
 		}
-		record, _ := f.record()
-		if record.Task == "" || record.Server != "" {
+		d.task = taskNamed(words, d.record)
+		if d.record.Task == "" || d.record.Server != "" {
 			if d.client, err = connect(); err != nil {
 				return err
 			}
@@ -75,7 +76,7 @@ func reportCommand() *cobra.Command {
 		if d.task == "" {
 			return errNoTask()
 		}
-		if record, _ := f.record(); record.Builds && f.config == "" {
+		if d.record.Builds && f.config == "" {
 			return workflow.Refuse(workflow.Invalid, "this run's config has builds, whose files a report without them would remove; pass its --config again")
 		}
 		dossier, err := runner.ReadDossier(command.Context(), d.client, d.task)

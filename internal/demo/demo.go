@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/taskfile"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -105,11 +106,4 @@ func (d Demo) follow(ctx context.Context, person workflow.Actor, ref workflow.Ta
 	return nil
 }
 
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(beat):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
+func pause(ctx context.Context) bool { return service.Sleep(ctx, beat) }

@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -80,8 +79,11 @@ func (d *Door) handler(t tool) server.ToolHandlerFunc {
 		}
 		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
 		ctx = call.request.Context()
+		if err := call.actor.Require(t.needs...); err != nil {
+			return d.refuse(ctx, t, err), nil
+		}
 		args := t.newArgs()
-		if err := cmp.Or(call.actor.Require(t.needs...), arguments.Decode(request.Params.RawArguments, args)); err != nil {
+		if err := arguments.Decode(request.Params.RawArguments, args); err != nil {
 			return d.refuse(ctx, t, err), nil
 		}
 		answer := func() *mcp.CallToolResult {

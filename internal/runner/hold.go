@@ -77,7 +77,7 @@ func (h *hold) see(running context.Context) {
 
 // beat keeps trying through an outage, and the agent keeps working.
 func (h *hold) beat(ctx context.Context, lose context.CancelCauseFunc) {
-	for sleep(ctx, min(time.Duration(h.Config.Lease)/4, longestBeat)) == nil {
+	for Sleep(ctx, min(time.Duration(h.Config.Lease)/4, longestBeat)) == nil {
 		if err := h.heartbeat(ctx, ""); ended(err) {
 			lose(err)
 			return

@@ -26,7 +26,7 @@ func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
 func insist(ctx context.Context, reach func(context.Context) error) error {
 	const lastPause = 4 * time.Second
 	for pause := time.Second; ; pause *= 2 {
-		if err := reach(ctx); err == nil || pause > lastPause || sleep(ctx, pause) != nil {
+		if err := reach(ctx); err == nil || pause > lastPause || Sleep(ctx, pause) != nil {
 			return err
 		}
 	}

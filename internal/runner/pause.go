@@ -29,7 +29,7 @@ func (p *pause) sitOut(ctx context.Context, cause error) error {
 	}
 	until := p.until
 	p.mu.Unlock()
-	return sleep(ctx, time.Until(until))
+	return Sleep(ctx, time.Until(until))
 }
 
 func (p *pause) end() {
@@ -47,7 +47,8 @@ func (p *pause) lasts() bool {
 	return time.Now().Before(p.until)
 }
 
-func sleep(ctx context.Context, duration time.Duration) error {
+// Sleep returns the cause if ctx ends first.
+func Sleep(ctx context.Context, duration time.Duration) error {
 	select {
 	case <-time.After(duration):
 		return nil

@@ -198,10 +198,8 @@ func (p Planner) ask(ctx context.Context, site runner.Site, job agent.Job) (*age
 			return nil, workflow.Refuse(workflow.Unavailable, "%v", err)
 		}
 		p.Say("Trying again in %s: %v", pause, err)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+		if err := runner.Sleep(ctx, pause); err != nil {
+			return nil, err
 		}
 	}
 }
