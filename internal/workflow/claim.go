@@ -107,7 +107,7 @@ func (m *Move) mayReserve() error {
 
 func (m *Move) grant(stage *Stage, token string, leaseSeconds int) {
 	m.Task.Claim = &Claim{Token: token, Credential: m.Actor.Credential, Holder: m.Actor.Label(), LeaseSeconds: leaseSeconds}
-	stage.keep(m.receipt(KindClaim, token))
+	stage.addReceipt(m.claimReceipt(token))
 	m.renew()
 }
 

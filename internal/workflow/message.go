@@ -133,3 +133,12 @@ type Letter struct {
 	// Rewrites is the ref of an earlier message that this one replaces, or "".
 	Rewrites string
 }
+
+// outcomes returns the results without their output.
+func outcomes(results []CheckResult) []CheckResult {
+	bare := make([]CheckResult, len(results))
+	for i, result := range results {
+		bare[i] = CheckResult{Name: result.Name, Passed: result.Passed}
+	}
+	return bare
+}

@@ -11,14 +11,14 @@ func (m *Move) Block(args *BlockArgs) error {
 	if err != nil {
 		return err
 	}
-	receipt := m.receipt(KindBlock, args.Claim, args.Question, args.Options)
-	if stage.has(receipt) {
+	receipt := m.blockReceipt(args)
+	if stage.hasReceipt(receipt) {
 		return nil
 	}
 	if err := cmp.Or(m.checkHolder(stage, args.Claim), stage.requireStatus("blocked", InProgress)); err != nil {
 		return err
 	}
-	stage.keep(receipt)
+	stage.addReceipt(receipt)
 	stage.Setbacks.endStreaks()
 	m.charge(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.Usage)
 	m.settle()

@@ -5,22 +5,79 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 )
 
-// Receipt is a digest of a move that a stage has taken. It lets a retry be told from a stale move.
+// Receipt is a digest of a move that a stage has taken. A move whose receipt the stage already has is a retry,
+// and succeeds without changing anything.
+//
+// Receipts are stored, so the encoding in this file is a data format. It looks like Go source because the first
+// release hashed Go's own printing of the values, but it no longer depends on any type's name or fields.
+// To cover a new argument, append it only when it is given, so that a move without it keeps its receipt.
 type Receipt string
 
-// maxReceipts bounds a stage's row. A retry that arrives after this many later moves is refused as stale.
+// maxReceipts is how many receipts a stage keeps, which bounds its row. An older move's retry is refused as stale.
 const maxReceipts = 100
 
-// receipt binds the content of a move to the credential that made it.
-func (m *Move) receipt(kind EntryKind, content ...any) Receipt {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %#v", m.Actor.Credential, kind, content))
+func (m *Move) claimReceipt(token string) Receipt { return m.receipt(KindClaim, encodeText(token)) }
+
+func (m *Move) reportReceipt(args *ReportArgs) Receipt {
+	return m.receipt(KindReport, encodeText(args.Claim), encodeText(args.Report), encodeText(args.ResultRef))
+}
+
+func (m *Move) lateReportReceipt(args *ReportArgs) Receipt {
+	return m.receipt(KindComment, encodeText(args.Claim), encodeText(args.Report))
+}
+
+func (m *Move) blockReceipt(args *BlockArgs) Receipt {
+	return m.receipt(KindBlock, encodeText(args.Claim), encodeText(args.Question), encodeTexts(args.Options))
+}
+
+func (m *Move) releaseReceipt(args *ReleaseArgs) Receipt {
+	return m.receipt(KindRelease, encodeText(args.Claim), encodeText(args.Reason), encoded(strconv.FormatBool(args.Failed)))
+}
+
+// verdictReceipt returns the receipt of an accept with its note, or of a send-back with its remarks.
+func (m *Move) verdictReceipt(kind EntryKind, verdict *Verdict, text string) Receipt {
+	return m.receipt(kind, encodeText(m.Actor.Agent), encoded(strconv.Itoa(verdict.Attempt)), encodeText(text), encodeOutcomes(verdict.Checks))
+}
+
+// receipt hashes a move's content with the credential that made it, so that nobody can repeat another's move.
+func (m *Move) receipt(kind EntryKind, content ...encoded) Receipt {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q []interface {}{%s}", m.Actor.Credential, kind, join(content, ", ")))
 	return Receipt(base64.RawStdEncoding.EncodeToString(digest[:12]))
 }
 
-func (s *Stage) has(receipt Receipt) bool { return slices.Contains(s.Receipts, receipt) }
+// encoded is one argument of a move in the form that is hashed.
+type encoded string
 
-func (s *Stage) keep(receipt Receipt) {
+func encodeText(text string) encoded { return encoded(strconv.Quote(text)) }
+
+func encodeTexts(texts []string) encoded {
+	if texts == nil {
+		return "[]string(nil)"
+	}
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = strconv.Quote(text)
+	}
+	return encoded("[]string{" + strings.Join(items, ", ") + "}")
+}
+
+// encodeOutcomes encodes which checks passed. It leaves out their output, whose timings differ when a retrying
+// reviewer runs them again.
+func encodeOutcomes(results []CheckResult) encoded {
+	items := make([]string, len(results))
+	for i, result := range results {
+		items[i] = fmt.Sprintf(`workflow.CheckResult{Name:%q, Passed:%t, Output:""}`, result.Name, result.Passed)
+	}
+	return encoded("[]workflow.CheckResult{" + strings.Join(items, ", ") + "}")
+}
+
+func (s *Stage) hasReceipt(receipt Receipt) bool { return slices.Contains(s.Receipts, receipt) }
+
+// addReceipt stores a receipt, and drops the oldest when there are more than [maxReceipts].
+func (s *Stage) addReceipt(receipt Receipt) {
 	s.Receipts = with(s.Receipts[max(0, len(s.Receipts)-maxReceipts+1):], receipt)
 }

@@ -13,14 +13,14 @@ func (m *Move) Release(args *ReleaseArgs) error {
 			return err
 		}
 	} else {
-		receipt := m.receipt(KindRelease, args.Claim, args.Reason, args.Failed)
-		if stage.has(receipt) {
+		receipt := m.releaseReceipt(args)
+		if stage.hasReceipt(receipt) {
 			return nil
 		}
 		if err := m.checkHolder(stage, args.Claim); err != nil {
 			return err
 		}
-		stage.keep(receipt)
+		stage.addReceipt(receipt)
 	}
 
 	entry := m.endClaim(stage, KindRelease, args.Reason)

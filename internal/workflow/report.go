@@ -6,12 +6,12 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	if err != nil {
 		return err
 	}
-	receipt := m.receipt(KindReport, args.Claim, args.Report, args.ResultRef)
-	if stage.has(receipt) {
+	receipt := m.reportReceipt(&args.ReportArgs)
+	if stage.hasReceipt(receipt) {
 		return nil
 	}
 	if err := m.checkHolder(stage, args.Claim); err != nil {
-		if ReasonOf(err) == ClaimLost && stage.has(m.receipt(KindClaim, args.Claim)) {
+		if ReasonOf(err) == ClaimLost && stage.hasReceipt(m.claimReceipt(args.Claim)) {
 			return m.keepLateReport(stage, args)
 		}
 		return err
@@ -20,7 +20,7 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 		return err
 	}
 
-	stage.keep(receipt)
+	stage.addReceipt(receipt)
 	stage.Report, stage.ResultRef, stage.Diff, stage.CheckResults = args.Report, args.ResultRef, args.Diff, args.Checks
 	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
 	stage.RemarksOpen = false
@@ -34,8 +34,8 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 
 // keepLateReport saves the work of a holder whose claim has ended, and still refuses the move.
 func (m *Move) keepLateReport(stage *Stage, args *DetailedReportArgs) error {
-	if receipt := m.receipt(KindComment, args.Claim, args.Report); !stage.has(receipt) {
-		stage.keep(receipt)
+	if receipt := m.lateReportReceipt(&args.ReportArgs); !stage.hasReceipt(receipt) {
+		stage.addReceipt(receipt)
 		entry := m.record(m.Actor, stage, KindComment, args.Report)
 		entry.Meta.Late, entry.Meta.ResultRef = true, args.ResultRef
 		m.keptLateReport = true

@@ -12,8 +12,8 @@ func (m *Move) Accept(args *AcceptArgs) error {
 	if err != nil {
 		return err
 	}
-	receipt := m.receipt(KindAccept, m.Actor.Agent, args.Attempt, args.Note, outcomes(args.Checks))
-	if stage.has(receipt) {
+	receipt := m.verdictReceipt(KindAccept, &args.Verdict, args.Note)
+	if stage.hasReceipt(receipt) {
 		return nil
 	}
 	if err := m.mayAccept(stage, args.Attempt); err != nil {
@@ -40,8 +40,8 @@ func (m *Move) Rework(args *ReworkArgs) error {
 	if err != nil {
 		return err
 	}
-	receipt := m.receipt(KindRework, m.Actor.Agent, args.Attempt, args.Remarks, outcomes(args.Checks))
-	if stage.has(receipt) {
+	receipt := m.verdictReceipt(KindRework, &args.Verdict, args.Remarks)
+	if stage.hasReceipt(receipt) {
 		return nil
 	}
 	if err := m.mayJudge(stage, args.Attempt); err != nil {
@@ -57,7 +57,7 @@ func (m *Move) Rework(args *ReworkArgs) error {
 }
 
 func (m *Move) judge(stage *Stage, verdict *Verdict, receipt Receipt, to StageStatus, kind EntryKind, body string) *Entry {
-	stage.keep(receipt)
+	stage.addReceipt(receipt)
 	stage.Setbacks.endStreaks()
 	stage.CheckResults = overlaid(stage.CheckResults, verdict.Checks)
 	entry := m.shift(m.Actor, stage, to, kind, body)
@@ -152,13 +152,4 @@ func overlaid(older, newer []CheckResult) []CheckResult {
 		return slices.ContainsFunc(newer, func(result CheckResult) bool { return strings.EqualFold(result.Name, old.Name) })
 	})
 	return append(kept, newer...)
-}
-
-// outcomes drops the output, whose timings differ when a retrying reviewer runs the checks again.
-func outcomes(results []CheckResult) []CheckResult {
-	bare := make([]CheckResult, len(results))
-	for i, result := range results {
-		bare[i] = CheckResult{Name: result.Name, Passed: result.Passed}
-	}
-	return bare
 }
