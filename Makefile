@@ -30,25 +30,25 @@ test: ## Run the tests, with the race detector
 test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure postgres
 	@.ci/ensure chromium
-	npm ci --silent --ignore-scripts --prefix internal/browsertest
-	go test -tags browser -count=1 ./internal/browsertest
+	npm ci --silent --ignore-scripts --prefix internal/testing/browser
+	go test -tags browser -count=1 ./internal/testing/browser
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk
-	go test -tags latex -count=1 ./internal/runner/deliver
+	go test -tags latex -count=1 ./internal/assignment/deliver
 
 test-xetex: ## The same, and with XeTeX, which you have to install
-	go test -tags latex,xetex -count=1 ./internal/runner/deliver
+	go test -tags latex,xetex -count=1 ./internal/assignment/deliver
 
 test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux, Node 22, bubblewrap, latexmk, Octave, gnuplot, pdftotext)
 	@.ci/ensure postgres
-	npm ci --silent --prefix internal/agenttest
-	go test -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/agenttest $(ARGS)
+	npm ci --silent --prefix internal/testing/agents
+	go test -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
-	npm ci --silent --ignore-scripts --prefix internal/conformance
-	go test -tags conformance -count=1 -v ./internal/conformance
+	npm ci --silent --ignore-scripts --prefix internal/testing/conformance
+	go test -tags conformance -count=1 -v ./internal/testing/conformance
 
 FUZZTIME ?= 30s
 fuzz: ## Run each fuzz target for FUZZTIME
@@ -58,15 +58,15 @@ fuzz: ## Run each fuzz target for FUZZTIME
 SEEDS ?= 1
 chaos: ## Run three servers and 64 clients through crashes, and check every promise; SEEDS="1 2 3"
 	@.ci/ensure postgres
-	go test -tags chaos -count=1 -v -timeout 0 ./internal/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
+	go test -tags chaos -count=1 -v -timeout 0 ./internal/testing/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
 
 bench: build ## Measure speed against pgbench and River; the last line is JSON
 	@.ci/ensure postgres
-	@go run ./internal/bench $(ARGS)
+	@go run ./internal/testing/bench $(ARGS)
 
 soak: build ## Watch memory and table sizes through ten minutes at full speed
 	@.ci/ensure postgres
-	@go run ./internal/bench -parts soak $(ARGS)
+	@go run ./internal/testing/bench -parts soak $(ARGS)
 
 fixture: ## Dump a new schema with data in every state, for the upgrade test
 	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server

@@ -6,7 +6,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/batonqueue/baton/internal/rest"
+	"github.com/batonqueue/baton/internal/transport/rest"
 )
 
 func main() {

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // login runs baton login and consents as owner@example.com. With "paste" the browser cannot reach the command.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/batonqueue/baton/internal/batontest"
+	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // The test binary is put on PATH as baton, so the race detector covers the real command too.

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
-	model "github.com/batonqueue/baton/internal/modeltest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	model "github.com/batonqueue/baton/internal/testing/modeltest"
 )
 
 // running is a command in the background, with all that it has printed.

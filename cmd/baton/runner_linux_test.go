@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // spy's first run tries to read the runner's environment, starts a daemon that ignores SIGTERM, and hangs.

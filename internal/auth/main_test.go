@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/batonqueue/baton/internal/pgtest"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }

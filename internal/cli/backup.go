@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/batonqueue/baton/internal/backup"
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/server/backup"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -6,13 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/setup"
+	"github.com/batonqueue/baton/internal/transport/mcpsetup"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func connectCommand() *cobra.Command {
 	var clients []string
-	for _, snippet := range setup.Snippets("") {
+	for _, snippet := range mcpsetup.Snippets("") {
 		clients = append(clients, snippet.Client)
 	}
 	command := leaf("connect "+strings.Join(clients, "|"), "Print the set-up for an MCP client", 1, func(command *cobra.Command, words []string) error {
@@ -20,9 +20,9 @@ func connectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, snippet := range setup.Snippets(address) {
+		for _, snippet := range mcpsetup.Snippets(address) {
 			if strings.EqualFold(snippet.Client, words[0]) {
-				return show(command, snippet, func(p *page, s setup.Snippet) {
+				return show(command, snippet, func(p *page, s mcpsetup.Snippet) {
 					p.WriteString(s.Text + "\n")
 					p.hint("%s", s.Instructions)
 				})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/batonqueue/baton/internal/demo"
+	"github.com/batonqueue/baton/internal/cli/demo"
 	"github.com/batonqueue/baton/internal/server"
 )
 

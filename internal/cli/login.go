@@ -8,8 +8,8 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/cli/login"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/login"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -11,16 +11,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/batonqueue/baton/internal/localdb"
-	"github.com/batonqueue/baton/internal/login"
-	"github.com/batonqueue/baton/internal/oneshot"
+	"github.com/batonqueue/baton/internal/assignment/oneshot"
+	"github.com/batonqueue/baton/internal/cli/login"
+	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
 	"github.com/batonqueue/baton/internal/runner/secrets"
 	"github.com/batonqueue/baton/internal/server"
-	"github.com/batonqueue/baton/internal/taskfile"
-	"github.com/batonqueue/baton/internal/terminal"
+	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/batonqueue/baton/internal/terminal"
+	"github.com/batonqueue/baton/internal/cli/terminal"
 )
 
 // page is a result being written for a person to read.

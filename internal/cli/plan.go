@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/assignment/plan"
+	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/runner"
-	"github.com/batonqueue/baton/internal/runner/ingest"
-	"github.com/batonqueue/baton/internal/runner/plan"
-	"github.com/batonqueue/baton/internal/taskfile"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/client/taskfile"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/terminal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/cli/login"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/login"
 	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

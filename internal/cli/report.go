@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/assignment/oneshot"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/oneshot"
 	"github.com/batonqueue/baton/internal/runner"
-	"github.com/batonqueue/baton/internal/runner/deliver"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

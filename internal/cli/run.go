@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/assignment/oneshot"
+	"github.com/batonqueue/baton/internal/assignment/plan"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/oneshot"
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/runner/plan"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

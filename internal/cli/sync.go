@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/assignment/contextrepo"
 	"github.com/batonqueue/baton/internal/runner"
-	"github.com/batonqueue/baton/internal/runner/contextrepo"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

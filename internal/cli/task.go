@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/terminal"
+	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

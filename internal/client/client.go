@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/batonqueue/baton/internal/arguments"
-	"github.com/batonqueue/baton/internal/problem"
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -17,10 +17,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/client"
-	"github.com/batonqueue/baton/internal/pgtest"
 	"github.com/batonqueue/baton/internal/server"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "github.com/batonqueue/baton/internal/batontest"
-	model "github.com/batonqueue/baton/internal/modeltest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	model "github.com/batonqueue/baton/internal/testing/modeltest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/server"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/batonqueue/baton/internal/runner/ingest"
+	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 )

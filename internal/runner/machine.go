@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/runner/ingest"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/runner/secrets"
 	"github.com/batonqueue/baton/internal/runner/workspace"

@@ -5,8 +5,8 @@ import (
 	"embed"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/runner/ingest"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"

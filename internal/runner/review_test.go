@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "github.com/batonqueue/baton/internal/batontest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

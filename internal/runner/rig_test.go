@@ -10,11 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
-	"github.com/batonqueue/baton/internal/pgtest"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 
 	"github.com/batonqueue/baton/internal/auth"
-	"github.com/batonqueue/baton/internal/localdb"
-	"github.com/batonqueue/baton/internal/seal"
+	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/seal"
 )
 
 // Storage says where the data is: at DatabaseURL, or without one in a private PostgreSQL in DataDir.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/batonqueue/baton/internal/backup"
-	"github.com/batonqueue/baton/internal/localdb"
+	"github.com/batonqueue/baton/internal/server/backup"
+	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"net/url"
 
-	"github.com/batonqueue/baton/internal/panel"
+	"github.com/batonqueue/baton/internal/transport/panel"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

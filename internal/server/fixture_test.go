@@ -11,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
-	"github.com/batonqueue/baton/internal/localdb"
-	"github.com/batonqueue/baton/internal/telegramtest"
+	"github.com/batonqueue/baton/internal/server/localdb"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/telegramtest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

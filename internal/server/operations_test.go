@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/server"
-	"github.com/batonqueue/baton/internal/telegramtest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/telegramtest"
 )
 
 func awaitMetric(w *World, line string) (page string) {

@@ -8,10 +8,10 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/batonqueue/baton/api"
-	"github.com/batonqueue/baton/internal/oauth"
-	"github.com/batonqueue/baton/internal/panel"
-	"github.com/batonqueue/baton/internal/problem"
-	"github.com/batonqueue/baton/internal/rest"
+	"github.com/batonqueue/baton/internal/transport/oauth"
+	"github.com/batonqueue/baton/internal/transport/panel"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/transport/rest"
 )
 
 func (s *Server) routes() http.Handler {

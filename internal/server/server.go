@@ -15,14 +15,14 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/auth"
-	"github.com/batonqueue/baton/internal/jobs"
-	"github.com/batonqueue/baton/internal/localdb"
-	"github.com/batonqueue/baton/internal/mcpserver"
+	"github.com/batonqueue/baton/internal/notify/jobs"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/notify/webhook"
-	"github.com/batonqueue/baton/internal/panel"
+	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/service"
-	"github.com/batonqueue/baton/internal/telegrambot"
+	"github.com/batonqueue/baton/internal/transport/mcpserver"
+	"github.com/batonqueue/baton/internal/transport/panel"
+	"github.com/batonqueue/baton/internal/transport/telegrambot"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

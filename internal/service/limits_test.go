@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	. "github.com/batonqueue/baton/internal/batontest"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

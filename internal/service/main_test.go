@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/batonqueue/baton/internal/pgtest"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) {

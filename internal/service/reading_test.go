@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/service"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

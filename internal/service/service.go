@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/batonqueue/baton/internal/seal"
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/seal"
 )
 
 // Options are a server's. A command on the host needs none of them.

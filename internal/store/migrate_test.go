@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/pgtest"
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }

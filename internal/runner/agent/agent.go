@@ -4,9 +4,9 @@ package agent
 import (
 	"context"
 
-	"github.com/batonqueue/baton/internal/arguments"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
 // Answer is a pointer to what a role has to answer.

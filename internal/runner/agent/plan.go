@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
 // Plan is a planner's answer.

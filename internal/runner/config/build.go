@@ -5,7 +5,7 @@ import (
 	"path"
 	"regexp"
 
-	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
 // Build makes files from a task's result.

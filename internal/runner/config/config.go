@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/batonqueue/baton/internal/taskfile"
+	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/batontest"
 	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 func read(dir, text string) (*config.Config, error) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/batonqueue/baton/internal/arguments"
+	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
 // Duration is written with its unit.

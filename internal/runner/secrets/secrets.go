@@ -17,7 +17,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/seal"
+	"github.com/batonqueue/baton/internal/support/seal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 

@@ -8,8 +8,9 @@ package db
 import (
 	"context"
 
-	"github.com/batonqueue/baton/internal/workflow"
 	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const deleteGrant = `-- name: DeleteGrant :exec

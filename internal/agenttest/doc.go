@@ -1,2 +1,0 @@
-// Package agenttest runs the real Codex and Claude Code programs against a scripted model. Run it with make test-agents.
-package agenttest

@@ -1,0 +1,89 @@
+// Package contextrepo keeps how a task was done in a repository of its own, apart from the code.
+package contextrepo
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/client/taskfile"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Repo is a context repository.
+type Repo struct{ workspace.Git }
+
+// Open makes the repository if dir is absent or empty.
+func Open(dir string, env []string) (Repo, error) {
+	r := Repo{workspace.Git{Dir: dir, Env: env}}
+	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
+		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+			return r, fmt.Errorf("%s has files and is no git repository; choose another --context", dir)
+		}
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return r, err
+		}
+		if _, err := r.Run("init", "--quiet", "--initial-branch", "main"); err != nil {
+			return r, err
+		}
+	}
+	return Repo{r.Signed()}, nil
+}
+
+// Record commits a task's plan, prompts, reviews and journal, and reports whether any had changed.
+func (r Repo) Record(m *runner.Machine, d runner.Dossier) (changed bool, err error) {
+	plan, err := taskfile.Format(planOf(d.Task))
+	if err != nil {
+		return false, err
+	}
+	var journal bytes.Buffer
+	for _, entry := range d.Journal {
+		_ = json.NewEncoder(&journal).Encode(entry)
+	}
+	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + deliver.Reviews(d), "journal.jsonl": journal.String()}
+	runs, err := m.State.Runs().Of(d.Task.Ref)
+	if err != nil {
+		return false, err
+	}
+	for _, run := range runs {
+		if run.Prompt != "" && run.TaskID == d.Task.ID {
+			files[fmt.Sprintf("prompts/%s-%s.md", run.StartedAt.UTC().Format("20060102-150405.000"), run.Kind)] = run.Prompt
+		}
+	}
+
+	folder := fmt.Sprintf("%s/%d", d.Task.Project, d.Task.Number)
+	for name, text := range files {
+		path := filepath.Join(r.Dir, folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			return false, err
+		}
+	}
+	if _, err := r.Run("add", "--force", "--", folder); err != nil {
+		return false, err
+	}
+	if staged, err := r.Run("diff", "--cached", "--name-only", "--", folder); err != nil || staged == "" {
+		return false, err
+	}
+	_, err = r.Run("commit", "--quiet", "--message", fmt.Sprintf("Record %s, which is %s", d.Task.Ref, d.Task.Status), "--", folder)
+	return err == nil, err
+}
+
+// planOf returns a task file that would make the task again.
+func planOf(task *workflow.Task) workflow.CreateTaskArgs {
+	args := workflow.CreateTaskArgs{
+		InProject: workflow.InProject{Project: task.Project}, Title: task.Title,
+		TaskFields: workflow.TaskFields{
+			Spec: &task.Spec, Acceptance: &task.Acceptance, Priority: task.Priority, Branch: &task.Branch, DependsOn: task.DependsOn, BudgetTokens: &task.BudgetTokens,
+		},
+	}
+	for _, s := range task.Stages {
+		args.Stages = append(args.Stages, workflow.StageInput{Title: &s.Title, Brief: &s.Brief, Acceptance: &s.Acceptance, ReviewMode: s.ReviewMode, Checks: s.Checks})
+	}
+	return args
+}

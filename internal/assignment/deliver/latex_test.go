@@ -1,0 +1,68 @@
+//go:build latex
+
+package deliver_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func document(body string) string {
+	return `\documentclass{article}\begin{document}` + body + `\end{document}`
+}
+
+// deliverTask reports on a task that wrote these files, in a project that had a document before.
+func deliverTask(t *testing.T, spec string, files ...string) deliver.Result {
+	repo := batontest.NewRepo(t, "manual.tex", document("Old"))
+	repo.Git("switch", "--quiet", "--create", "work")
+	repo.Commit(files...)
+	c := config.Default()
+	c.Roots = []string{repo.Dir}
+	machine := &runner.Machine{
+		Config: c, Env: config.Environment{"PATH": os.Getenv("PATH"), "HOME": t.TempDir()}, State: runner.State(t.TempDir()), Screen: terminal.NewBoard(os.Stderr),
+	}
+	result, err := deliver.Write(t.Context(), machine, runner.Dossier{
+		Project: workflow.Project{Workdir: repo.Dir, DefaultBranch: "main"},
+		Task: &workflow.Task{
+			TaskHeader: workflow.TaskHeader{Ref: "shop#1", Project: "shop"}, Spec: spec,
+			Stages: []*workflow.Stage{{Status: workflow.Done, ResultRef: repo.Git("rev-parse", "HEAD")}},
+		},
+	}, t.TempDir())
+	require.NoError(t, err)
+	return result
+}
+
+func TestADocumentIsBuiltAndCanRunNothing(t *testing.T) {
+	ran := filepath.Join(t.TempDir(), "ran")
+	result := deliverTask(t, "Write it in LaTeX.", "my paper/Größe.tex", document(`\immediate\write18{touch `+ran+`}\input{part}`), "my paper/part.tex", "Text",
+		"my paper/Größe.pdf", "forged", "latexmkrc", `system("touch `+ran+`");`)
+	assert.Equal(t, []deliver.Built{{Name: "latex", Passed: true, Log: "logs/latex.log", Files: []string{"my paper/Größe.pdf"}}}, result.Builds)
+	pdf, err := os.ReadFile(filepath.Join(result.Dir, "my paper/Größe.pdf"))
+	require.NoError(t, err)
+	assert.Equal(t, "%PDF", string(pdf[:4]))
+	assert.NoFileExists(t, ran)
+}
+
+func TestABrokenDocumentFailsWithItsLog(t *testing.T) {
+	result := deliverTask(t, "Hand in report.tex.", "report.tex", document(`\nonsense`), "`id`.tex", document("Text"))
+	assert.ErrorContains(t, result.Failure(), "the build latex failed")
+	log, err := os.ReadFile(filepath.Join(result.Dir, "logs/latex-2.log"))
+	require.NoError(t, err)
+	assert.Contains(t, string(log), "Undefined control sequence")
+}
+
+func TestAStrayDocumentStartsNothing(t *testing.T) {
+	assert.Empty(t, deliverTask(t, "Fix the parser.", "testdata/sample.tex", document("Text")).Builds)
+	assert.Empty(t, deliverTask(t, "Fix the LaTeX parser.", "parser.go", "package parser").Builds)
+}

@@ -1,0 +1,189 @@
+// Package ingest reads an assignment's files, and keeps them in a project's workdir. The server stores none of them.
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/client/taskfile"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Limits on the inputs of one command.
+const (
+	// MaxTextBytes is for all text together, since it goes into one prompt.
+	MaxTextBytes = 256 << 10
+	maxBytes     = 1 << 30
+	maxFiles     = 10_000
+)
+
+// File is one input, or one file of a folder.
+type File struct {
+	// Name is its path among the inputs, with slashes.
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+	// Text is empty for a resource, which is kept and not read.
+	Text string `json:"text,omitempty"`
+
+	source string
+	direct bool
+}
+
+// Bundle is the inputs that were given together.
+type Bundle struct {
+	Files []File `json:"files"`
+	// Warnings say what part of a file could not be read.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ID depends on the names and contents alone.
+func (b *Bundle) ID() string {
+	var lines []string
+	for _, file := range b.Files {
+		lines = append(lines, file.SHA256+file.Name)
+	}
+	slices.Sort(lines)
+	sum := sha256.Sum256([]byte(strings.Join(lines, "\x00")))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// List finds the files at paths and takes their checksums.
+func List(paths []string) (*Bundle, error) {
+	b := &Bundle{}
+	for _, path := range paths {
+		if err := b.add(path); err != nil {
+			return nil, err
+		}
+	}
+	taken := map[string]string{}
+	for i := range b.Files {
+		file := &b.Files[i]
+		if other, twice := taken[strings.ToLower(file.Name)]; twice {
+			return nil, refuse(file.source, "has the same name as %s; rename one", other)
+		}
+		taken[strings.ToLower(file.Name)] = file.source
+		var err error
+		if file.SHA256, err = checksum(file.source); err != nil {
+			return nil, refuse(file.source, "cannot be read: %v", err)
+		}
+	}
+	return b, nil
+}
+
+func (b *Bundle) add(given string) error {
+	absolute, _ := filepath.Abs(given)
+	top, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return refuse(given, "cannot be read: %v", err)
+	}
+	var total int64
+	for _, file := range b.Files {
+		total += file.Bytes
+	}
+	before := len(b.Files)
+	err = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		below, _ := filepath.Rel(top, path)
+		source := filepath.Join(given, below)
+		switch {
+		case err != nil:
+			return refuse(source, "cannot be read: %v", err)
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == HomeName || path != top && isDelivery(path)):
+			return fs.SkipDir
+		case entry.IsDir() || entry.Name() == ".git":
+			return nil
+		case !entry.Type().IsRegular():
+			return refuse(source, "is a link or a special file; only files and folders can be inputs")
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if total += info.Size(); total > maxBytes || len(b.Files) == maxFiles {
+			return tooLarge(source, "takes the inputs past %d GiB or %d files", maxBytes>>30, maxFiles)
+		}
+		name := filepath.ToSlash(filepath.Join(filepath.Base(absolute), below))
+		if workflow.Clean(name) != name || strings.HasPrefix(name+"/", TextDir+"/") {
+			return refuse(source, "has a name that cannot be kept; rename it")
+		}
+		b.Files = append(b.Files, File{Name: name, Bytes: info.Size(), source: source, direct: path == top})
+		return nil
+	})
+	if err == nil && len(b.Files) == before {
+		return refuse(given, "holds no file")
+	}
+	return err
+}
+
+func isDelivery(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, DeliveredList))
+	return err == nil
+}
+
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+// Extract reads the PDF, Markdown, text and CSV files that were named. Files in folders stay resources.
+func (b *Bundle) Extract(ctx context.Context) (err error) {
+	pdfs := &pdfReader{warn: func(warning string) { b.Warnings = append(b.Warnings, warning) }}
+	defer pdfs.close()
+	room := MaxTextBytes
+	for i := range b.Files {
+		file := &b.Files[i]
+		switch kind := strings.ToLower(filepath.Ext(file.Name)); {
+		case file.direct && kind == ".pdf":
+			file.Text, err = pdfs.read(ctx, *file, room)
+		case file.direct && slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".csv", ".tsv"}, kind):
+			file.Text, err = readText(file.source)
+		}
+		if room -= len(file.Text); room < 0 || workflow.ReasonOf(err) == workflow.TooLarge {
+			return tooLarge(file.source, "is too large for the prompt, which takes %d KiB of text from all inputs together. "+
+				"To keep it as a resource that agents open themselves, put it in a folder and pass the folder", MaxTextBytes>>10)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := taskfile.ReadText(path, file)
+	switch {
+	case err != nil:
+		return "", err
+	case strings.ContainsRune(text, 0):
+		return "", refuse(path, "is not text: it holds NUL bytes. Save it as UTF-8")
+	case strings.TrimSpace(text) == "":
+		return "", refuse(path, "is empty")
+	}
+	return strings.TrimRight(text, "\n") + "\n", nil
+}
+
+func refuse(path, format string, args ...any) error {
+	return workflow.Refuse(workflow.Invalid, "%s %s", path, fmt.Sprintf(format, args...))
+}
+
+func tooLarge(path, format string, args ...any) error {
+	return workflow.Refuse(workflow.TooLarge, "%s %s", path, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,91 @@
+package ingest_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func read(t *testing.T, paths ...string) (*ingest.Bundle, error) {
+	bundle, err := ingest.List(paths)
+	if err == nil {
+		err = bundle.Extract(t.Context())
+	}
+	return bundle, err
+}
+
+func TestPDFsOfRealTypesettersAreRead(t *testing.T) {
+	t.Parallel()
+	bundle, err := read(t, "testdata/lab.pdf", "testdata/partly-scanned.pdf", "testdata/numbers.pdf")
+	require.NoError(t, err)
+	for _, words := range []string{"Übung 3", "Prüfen Sie die Größe der Auslenkung für jede", "find the first coefficient"} {
+		assert.Contains(t, bundle.Files[0].Text, words)
+	}
+	assert.Contains(t, bundle.Files[1].Text, "实验报告：测量弹簧的劲度系数。Größe in m²")
+	for _, words := range []string{"2 × 10³ and 10⁻¹², (a + b)²", "m²", "10 − 3, 103, g2, (a)1, p-4 and x1", "Garçon, Erdős, voilà, ğ, ż, ō"} {
+		assert.Contains(t, bundle.Files[2].Text, words)
+	}
+	assert.Equal(t, []string{"testdata/partly-scanned.pdf has no text on page 2; what is pictured there was not read"}, bundle.Warnings)
+}
+
+func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
+	t.Parallel()
+	whole, err := os.ReadFile("testdata/lab.pdf")
+	require.NoError(t, err)
+	dir := t.TempDir()
+	holed := slices.Clone(whole)
+	clear(holed[bytes.Index(whole, []byte("stream"))+100:][:10])
+	batontest.WriteFiles(t, dir, "holed.pdf", string(holed), "half.PDF", string(whole[:len(whole)/2]), "junk.pdf", "%PDF-1.4 junk %%EOF", "latin.csv", "a\nGr\xf6\xdfe", "wide.txt", "a\x00b\x00",
+		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "")
+	require.NoError(t, os.Symlink("/etc", filepath.Join(dir, "linked/link")))
+	for path, cause := range map[string]string{
+		"testdata/encrypted.pdf": " is encrypted", "testdata/scan.pdf": " has no text, only images", "testdata/absent": " cannot be read",
+		dir + "/half.PDF": " is damaged", dir + "/junk.pdf": " is damaged", dir + "/latin.csv": ":2: this line is not UTF-8", dir + "/wide.txt": " is not text",
+		dir + "/holed.pdf": " is damaged", dir + "/empty.md": " is empty", dir + "/big.csv": " is too large for the prompt", dir + "/linked": "/link is a link",
+	} {
+		_, err := read(t, path)
+		assert.ErrorContains(t, err, path+cause)
+	}
+	_, err = read(t, dir+"/empty.md", dir+"/./empty.md")
+	assert.ErrorContains(t, err, "has the same name")
+}
+
+func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
+	t.Parallel()
+	dir, workdir := t.TempDir(), t.TempDir()
+	batontest.WriteFiles(t, dir, "Data.CSV", "\uFEFFa,b\r\n1,2", "photos/notes.md", "Unread", "photos/.git/config", "", "photos/artifacts/"+ingest.DeliveredList, "[]", "later/Data.CSV", "newer")
+	first, err := read(t, dir+"/Data.CSV", dir+"/photos")
+	require.NoError(t, err)
+	_, err = first.Store(workdir)
+	require.NoError(t, err)
+	given := ingest.Assignment{Prompt: "One\n\n## The assignment as it was given\n> two", Bundles: []*ingest.Bundle{first}}
+	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return workdir, nil }
+
+	found, err := ingest.Of(task, nil, here)
+	require.NoError(t, err)
+	assert.Equal(t, given.Prompt, found.Prompt)
+	assert.Equal(t, "a,b\n1,2\n", found.Texts()[0].Text)
+	assert.Equal(t, []string{"photos/notes.md"}, found.Resources())
+
+	second, err := read(t, dir+"/later/Data.CSV")
+	require.NoError(t, err)
+	_, err = second.Store(workdir)
+	require.NoError(t, err)
+	found, err = ingest.Of(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Mention()}}, here)
+	require.NoError(t, err)
+	assert.Equal(t, "newer\n", found.Texts()[0].Text)
+
+	batontest.WriteFiles(t, workdir, first.Dir()+"/Data.CSV", "forged")
+	_, err = ingest.Of(task, nil, here)
+	assert.ErrorContains(t, err, "Data.CSV is missing from")
+}

@@ -1,0 +1,172 @@
+package oneshot
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/assignment/plan"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Run is one start of baton run.
+type Run struct {
+	*runner.Machine
+	Dir Dir
+	// Request is nil to carry on with the directory's assignment.
+	Request *plan.Request
+	DryRun  bool
+	// Link is nil to start the directory's own server, on Listen.
+	Link   *Link
+	Listen string
+	Log    *slog.Logger
+	// Exposed warns of what agents can read. It is called once the server's data exists.
+	Exposed func() []string
+
+	record  Record
+	project workflow.Project
+}
+
+// Outcome is a task that has closed.
+type Outcome struct {
+	Status   workflow.Status
+	Delivery deliver.Result
+}
+
+// Finish plans unless that is done, works until the task closes, and writes the delivery.
+func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
+	if r.record, err = r.Dir.Record(); err != nil {
+		return outcome, err
+	}
+	if err := r.checkStart(); err != nil {
+		return outcome, err
+	}
+	lock, err := r.Dir.Occupy()
+	if err != nil {
+		return outcome, err
+	}
+	defer lock.Close()
+	if err := r.Equip(r.Config.Roles()...); err != nil {
+		return outcome, err
+	}
+	if r.Link == nil {
+		if r.Link, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
+			return outcome, err
+		}
+	}
+	defer func() { err = errors.Join(err, r.Link.Close()) }()
+	if err := r.setUp(ctx); err != nil {
+		return outcome, err
+	}
+	task, err := r.task(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	if outcome.Status, err = r.work(ctx, task); err != nil {
+		return outcome, err
+	}
+	dossier, err := runner.ReadDossier(ctx, r.Link.Client, task.Ref)
+	if err == nil {
+		outcome.Delivery, err = deliver.Write(ctx, r.Machine, dossier, filepath.Join(string(r.Dir), deliver.DefaultDir))
+	}
+	return outcome, err
+}
+
+// checkStart refuses what it can before anything is made.
+func (r *Run) checkStart() error {
+	server := ""
+	if r.Link != nil {
+		server = r.Link.URL
+	}
+	switch known := r.record.Task != ""; {
+	case known && r.record.Server != server:
+		return workflow.Refuse(workflow.Invalid, "%s was started with BATON_URL=%q; set it so again, or choose another --dir", r.Dir, r.record.Server)
+	case known && r.DryRun && !r.record.DryRun:
+		return workflow.Refuse(workflow.Invalid, "%s holds real work, which a dry run must not touch; pass its --config again", r.Dir)
+	case r.Request == nil && (!known || r.record.DryRun != r.DryRun):
+		return workflow.Refuse(workflow.Invalid, "there is no assignment to carry on with; give --prompt, --input or both")
+	}
+	r.record.Server, r.record.Builds = server, len(r.Config.Builds) > 0
+	return nil
+}
+
+// setUp makes the repository, the project and the keys.
+func (r *Run) setUp(ctx context.Context) error {
+	base, err := r.Dir.repository(r.Env.ForGit())
+	if err != nil {
+		return err
+	}
+	c, workdir := r.Link.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
+	if r.record.Project == "" {
+		r.record.Project = r.Dir.slug(r.Link.own == nil)
+	}
+	// Setting the workdir again lets the directory be moved.
+	result, err := c.UpdateProject(ctx, workflow.UpdateProjectArgs{InProject: workflow.InProject{Project: r.record.Project}, ProjectFields: workdir})
+	if workflow.ReasonOf(err) == workflow.NotFound {
+		workdir.DefaultBranch = &base
+		result, err = c.CreateProject(ctx, workflow.CreateProjectArgs{Slug: r.record.Project, ProjectFields: workdir})
+	}
+	if r.project = result.Project; err != nil {
+		return err
+	}
+	for variable, scope := range map[string]workflow.Scope{config.WorkerKey: workflow.ScopeWork, config.ReviewerKey: workflow.ScopeReview} {
+		if r.Link.own == nil && r.Env[variable] != "" {
+			continue
+		}
+		if r.Env[variable], err = r.Link.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
+			return fmt.Errorf("set %s, or log in as an admin so that a key can be made: %w", variable, err)
+		}
+	}
+	for _, warning := range r.Exposed() {
+		r.Say("Warning: %s", warning)
+	}
+	return nil
+}
+
+// task returns the directory's task if it is for this assignment, and otherwise plans one.
+func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
+	digest := r.record.Assignment
+	if r.Request != nil {
+		digest = fmt.Sprintf("%x", sha256.Sum256([]byte(r.Request.Inputs.ID()+r.Request.Prompt)))
+	}
+	if r.record.Task != "" {
+		on := workflow.OnTask{Task: r.record.Task}
+		earlier, err := r.Link.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		switch task := earlier.Task; {
+		case err != nil:
+			return nil, err
+		case digest == r.record.Assignment && r.DryRun == r.record.DryRun && (task.Status != workflow.TaskCancelled || r.Request == nil):
+			r.Say("Carrying on with %s: %s", task.Ref, task.Title)
+			return task, nil
+		case task.Status.Closed():
+		case !r.record.DryRun:
+			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt and --input to carry on with it, or choose another --dir", r.Dir)
+		default:
+			if _, err := r.Link.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
+				return nil, err
+			}
+		}
+	}
+
+	// The task stays a draft until it is on record, so a crash in between leaves nothing running.
+	var created workflow.TaskResult
+	err := plan.Planner{Machine: r.Machine, Client: r.Link.Client, Project: r.project}.Plan(ctx, *r.Request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
+		created, err = r.Link.Client.CreateTask(ctx, args)
+		return created.Task, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.Say("Planned %s: %s", created.Task.Ref, created.Task.Title)
+	for _, stage := range created.Task.Stages {
+		r.Say("Stage %d: %s (%s review)", stage.Position, stage.Title, stage.ReviewMode)
+	}
+	r.record.Task, r.record.Assignment, r.record.DryRun = created.Task.Ref, digest, r.DryRun
+	return created.Task, r.Dir.save(r.record)
+}

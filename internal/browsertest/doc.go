@@ -1,3 +1,0 @@
-// Package browsertest drives the panel in Chromium, and checks its pages with axe-core.
-// Run it with make test-browser; SCREENSHOTS=dir also saves each page that it checks.
-package browsertest

@@ -1,0 +1,109 @@
+// Package demo has scripted agents work a sample task over MCP, up to the stage that only its visitor can accept.
+package demo
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/client/taskfile"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+//go:embed task.yaml
+var taskFile []byte
+
+// beat keeps the story slow enough to follow.
+const beat = 250 * time.Millisecond
+
+// Demo is played on a server with nothing in it.
+type Demo struct {
+	*server.Embedded
+	// Say tells what happens, and Invite shows the visitor's sign-in link.
+	Say    func(format string, args ...any)
+	Invite func(link string)
+}
+
+// Play returns when ctx ends.
+func (d Demo) Play(ctx context.Context) error {
+	person, err := d.scriptedPerson(ctx)
+	if err != nil {
+		return err
+	}
+	var task workflow.CreateTaskArgs
+	if _, err := taskfile.Read("task.yaml", bytes.NewReader(taskFile), &task); err != nil {
+		return err
+	}
+	if _, err := d.Queue.CreateProject(ctx, person, &workflow.CreateProjectArgs{Slug: task.Project}); err != nil {
+		return err
+	}
+	created, err := d.Queue.CreateTask(ctx, person, &task)
+	if err != nil {
+		return err
+	}
+	d.Say("The task %q has three stages. Its agents are scripts that speak MCP; no model runs.", task.Title)
+
+	playing, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var cast sync.WaitGroup
+	cast.Go(func() { stop(d.act(playing, "scripted worker", workflow.ScopeWork, (*agent).work)) })
+	cast.Go(func() { stop(d.act(playing, "scripted reviewer", workflow.ScopeReview, (*agent).review)) })
+	cast.Go(func() { stop(d.follow(playing, person, created.Task.Ref)) })
+	if cast.Wait(); ctx.Err() != nil {
+		return nil
+	}
+	return context.Cause(playing)
+}
+
+// scriptedPerson answers the question, which no key can.
+func (d Demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
+	account := workflow.CreatePersonArgs{
+		Name: "scripted person", Email: "script@localhost", Password: rand.Text(), Permissions: []workflow.Permission{workflow.MayManage},
+	}
+	_, err := d.Auth.CreatePerson(ctx, workflow.Host(), &account)
+	if err != nil {
+		return workflow.Actor{}, err
+	}
+	signIn, err := d.Auth.SignIn(ctx, account.Email, account.Password, "baton demo")
+	if err != nil {
+		return workflow.Actor{}, err
+	}
+	return d.Auth.SignedIn(ctx, signIn)
+}
+
+func (d Demo) follow(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
+	var told workflow.Notice
+	for pause(ctx) {
+		read, err := d.Queue.Task(ctx, person, &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
+		if err != nil {
+			return err
+		}
+		notice := read.Task.Notice()
+		switch stage := read.Task.Current(); {
+		case notice == told:
+		case notice.Event == workflow.EventDone:
+			d.Say("The task is done, and its journal shows who did what. Ctrl-C ends the demo and deletes its data.")
+		case notice.Event == workflow.EventQuestion && stage.OpenQuestion().Limit == "":
+			answer := stage.OpenQuestion().Options[0]
+			d.Say("scripted person answers: %s", answer)
+			_, err = d.Queue.Unblock(ctx, person, &workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: answer})
+		case notice.Event == workflow.EventReview:
+			var link string
+			link, err = d.SignInLink(ctx, fmt.Sprint("/tasks/", read.Task.ID))
+			d.Say("Stage %d waits for you: no key can accept it. Open this link, then accept it or send it back.", stage.Position)
+			d.Invite(link)
+		}
+		if told = notice; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pause(ctx context.Context) bool { return service.Sleep(ctx, beat) }

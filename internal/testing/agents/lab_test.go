@@ -1,0 +1,57 @@
+//go:build agents
+
+package agents
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	model "github.com/batonqueue/baton/internal/testing/modeltest"
+)
+
+const labPlan = `{"title": "Spring lab", "spec": "A LaTeX report.", "acceptance": "It has a figure.", "stages": [
+	{"title": "Fit", "brief": "Write fit.m.", "acceptance": "It reads the CSV.", "review_mode": "auto", "checks": []},
+	{"title": "Write", "brief": "Write report.tex.", "acceptance": "It includes the figure.", "review_mode": "auto", "checks": []}]}`
+
+const labReport = `\documentclass{article}\usepackage{graphicx}
+\begin{document}Die Größe: \input{stiffness} N/m.\par\includegraphics{figure}\end{document}`
+
+func TestALabAssignmentBecomesAPDFWithAFigureFromItsData(t *testing.T) {
+	example, _ := filepath.Abs("../../../docs/examples/lab")
+	assignment, _ := filepath.Abs("../../assignment/ingest/testdata/lab.pdf")
+	address := model.Start(t, func(turn model.Turn) model.Step {
+		switch {
+		case turn.Sees("You are the planner"):
+			assert.Contains(t, turn.Prompt, "Übung 3")
+			assert.Contains(t, turn.Prompt, "0.5,0.0982")
+			return model.Step{Answer: labPlan}
+		case turn.Sees("You are the independent reviewer"):
+			return model.Accept()
+		case turn.Sees("stage, 1 of 2"):
+			return turn.After(fmt.Sprintf("test -e baton-inputs/measurements.csv && cp %s/fit.m .", example), model.Done("Wrote fit.m."))
+		default:
+			return turn.After("cat > report.tex <<'END'\n"+labReport+"\nEND", model.Done("Wrote report.tex."))
+		}
+	})
+	u := newUser(t)
+	u.env = append(u.env, "OPENAI_BASE_URL="+address+"/v1")
+	// With twice the masses of the example, the result can only have come from this file.
+	measurements, err := os.ReadFile(filepath.Join(example, "measurements.csv"))
+	require.NoError(t, err)
+	WriteFiles(t, u.home, "measurements.csv", strings.NewReplacer("0.05,", "0.1,", "0.10,", "0.2,", "0.15,", "0.3,", "0.20,", "0.4,", "0.25,", "0.5,").Replace(string(measurements)))
+
+	command := []string{"baton", "run", "--input", assignment, "--input", "measurements.csv"}
+	u.run(append(command, "--dir", "lab", "--config", filepath.Join(example, "runner.yaml"))...)
+	text := u.run("pdftotext", "lab/artifacts/report.pdf", "-")
+	assert.Contains(t, text, ": 50.0 N/m.")
+	assert.Contains(t, text, "k = 50.0 N/m", "the figure's title")
+
+	assert.Contains(t, u.run(append(command, "--dir", "rehearsal")...), "is done, as a dry run")
+}

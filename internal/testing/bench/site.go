@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/batonqueue/baton/internal/server/localdb"
+	"github.com/batonqueue/baton/internal/testing/batontest"
+)
+
+// postgres is a private database with PostgreSQL's default settings, as baton serve would start it.
+type postgres struct {
+	*localdb.DB
+	dir string
+}
+
+func startPostgres(ctx context.Context) (*postgres, error) {
+	dir, err := os.MkdirTemp("", "baton-bench-")
+	if err != nil {
+		return nil, err
+	}
+	db, err := localdb.Serve(ctx, dir, slog.Default())
+	return &postgres{db, dir}, err
+}
+
+func (p *postgres) close() {
+	p.Close()
+	_ = os.RemoveAll(p.dir)
+}
+
+type database string
+
+func (p *postgres) create(ctx context.Context, name string) (database, error) {
+	address, _ := url.Parse(p.URL)
+	address.Path = "/" + name
+	return database(address.String()), database(p.URL).exec(ctx, "CREATE DATABASE "+name)
+}
+
+func (d database) with(ctx context.Context, use func(*pgx.Conn) error) error {
+	conn, err := pgx.Connect(ctx, string(d))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	return use(conn)
+}
+
+func (d database) exec(ctx context.Context, sql string) error {
+	return d.with(ctx, func(conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sql)
+		return err
+	})
+}
+
+// settle leaves no vacuum or checkpoint from the set-up to fall into a round.
+func (d database) settle(ctx context.Context) error {
+	return cmp.Or(d.exec(ctx, "VACUUM ANALYZE"), d.exec(ctx, "CHECKPOINT"))
+}
+
+// site is a server on a database of its own, with the project "shop".
+type site struct {
+	database
+	server                    *batontest.Process
+	manager, worker, reviewer string
+}
+
+func (p *postgres) startSite(ctx context.Context, name string) (s *site, err error) {
+	s = &site{}
+	if s.database, err = p.create(ctx, name); err != nil {
+		return nil, err
+	}
+	for scope, key := range map[string]*string{"write": &s.manager, "work": &s.worker, "review": &s.reviewer} {
+		if *key, err = s.run(ctx, "", "key", "create", "--name", scope, "--scopes", "tasks:"+scope); err != nil {
+			return nil, err
+		}
+	}
+	// All clients share a key, so the limit is raised. It is still counted.
+	if s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000")); err != nil {
+		return nil, err
+	}
+	return s, s.post("/projects", `{"slug": "shop"}`)
+}
+
+func (s *site) command(ctx context.Context, words ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, *program, words...)
+	command.Env = append(os.Environ(), "BATON_DATABASE_URL="+string(s.database))
+	return command
+}
+
+func (s *site) run(ctx context.Context, stdin string, words ...string) (string, error) {
+	command := s.command(ctx, words...)
+	var stderr strings.Builder
+	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("baton %s: %w: %s", words[0], err, &stderr)
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+func (s *site) post(path, body string) error {
+	c := s.connect(overREST)
+	defer c.close()
+	_, err := c.send("POST", "/api/v1"+path, bearer(s.manager), body)
+	return err
+}
+
+func (s *site) stop() { _ = s.server.Stop() }
+
+func (s *site) residentMB() (float64, error) {
+	memory, err := (&process.Process{Pid: int32(s.server.PID())}).MemoryInfo()
+	if err != nil {
+		return 0, err
+	}
+	return float64(memory.RSS) / 1e6, nil
+}

@@ -1,0 +1,110 @@
+//go:build browser
+
+package browser
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/telegramtest"
+)
+
+const report = `Added ` + "`GET /orders.csv`" + `, which streams the orders that match the list's filters.
+
+- Fields with commas, quotes or line breaks are now quoted, with a test for each.
+- 100,000 orders export in constant memory.`
+
+const diff = `diff --git a/orders/export.go b/orders/export.go
+@@ -18,5 +18,6 @@ func Export(w io.Writer, orders iter.Seq[Order]) error {
++	out := csv.NewWriter(w)
+ 	for order := range orders {
+-		fmt.Fprintln(w, strings.Join(order.Fields(), ","))
++		out.Write(order.Fields())
+ 	}
+-	return nil
++	out.Flush()
+ }
+`
+
+// busyWorld has a review on its second attempt, a question, a stall, a running stage and a draft.
+func busyWorld(t *testing.T) *World {
+	w := Start(t)
+	Do(w, w.Queue.CreateTask, w.Person, `{"project": "shop", "title": "Export orders as CSV", "ready": true, "budget_tokens": 400000,
+		"spec": "The accountant copies orders by hand each month. Give the order list a **Download CSV** button.",
+		"acceptance": "The file opens in a spreadsheet with one order on each row.",
+		"stages": [{"title": "Design the format"},
+			{"title": "Build the endpoint", "review_mode": "human", "checks": ["test", "lint"],
+				"acceptance": "- It applies the same filters as the list\n- Any customer name survives the round trip\n- Memory does not grow with the export"},
+			{"title": "Add the button"}, {"title": "Release", "review_mode": "human"}]}`)
+	w.Accept(w.Work())
+	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "A name with a comma splits into two columns."}`, w.Work().ID)
+	pack := w.Claim()
+	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": %q, "diff": %q, "result_ref": "baton/shop/1@4f2a9c1",
+		"checks": [{"name": "test", "passed": true, "output": "ok"}, {"name": "lint", "passed": true}],
+		"usage": {"input_tokens": 118200, "output_tokens": 9400, "cost_usd": 0.52, "seconds": 420}}`, pack.Stage.ID, pack.Claim, report, diff)
+
+	create := func(title string, ready bool) {
+		Do(w, w.Queue.CreateTask, w.Person, `{"project": "shop", "title": %q, "ready": %t, "stages": [{"title": "Implement"}]}`, title, ready)
+	}
+	create("Round prices in the basket", true)
+	w.Ask(w.Claim(), "Should a half cent round up, or to the even cent?", "Up", "To even")
+	create("Upgrade the payment library", true)
+	w.Claim()
+	w.Exec("UPDATE tasks SET active_at = now() - interval '3 hours' WHERE id = 3")
+	create("Speed up the search", true)
+	Do(w, w.Queue.Claim, w.Worker, `{"agent": "codex-2", "lease_seconds": 900}`)
+	create("Gift cards", false)
+	return w
+}
+
+func TestEveryPageIsAccessible(t *testing.T) {
+	w := busyWorld(t)
+	b := signedInTab(w, "/")
+	for name, path := range map[string]string{
+		"home": "/", "tasks": "/tasks", "review": "/tasks/1", "working": "/tasks/4", "edit": "/tasks/1/edit", "journal": "/tasks/1/journal",
+		"projects": "/projects", "project": "/projects/shop/settings", "agents": "/agents", "keys": "/keys",
+		"people": "/people", "person": "/people/1", "missing": "/tasks/99",
+	} {
+		b.open(w.URL + path)
+		b.audit(name)
+	}
+}
+
+func TestNoticesAreSetUpWithNoChatID(t *testing.T) {
+	w := Start(t)
+	b := signedInTab(w, "/settings")
+	b.audit("notices-empty")
+	b.fill("Bot token", telegramtest.Token)
+	b.press("Save the token")
+	b.press("Add a chat")
+	b.audit("notices-invitation")
+	start := evaluate[string](b, `new URL(document.querySelector("#invitation a").href).searchParams.get("start")`)
+	w.Tell(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
+
+	w.Telegram.Break(Group, telegramtest.Blocked)
+	b.open(w.URL + "/settings")
+	b.press("Send a test")
+	b.sees("bot was blocked by the user")
+	b.audit("notices")
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	w := Start(t)
+	const hostile = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script>`
+	text := hostile + "\n\n![pixel](http://tracker.invalid/p.png) [link](javascript:alert(1)) " + strings.Repeat("wide", 200)
+	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": %q, "spec": %q, "ready": true, "stages": [{"title": %[1]q, "review_mode": "human"}]}`, hostile, text)
+	pack := w.Claim()
+	Do(w, w.Queue.Report, w.Worker, `{"agent": %q, "stage": %d, "claim": %q, "report": %q, "diff": %[4]q, "result_ref": %[1]q,
+		"checks": [{"name": %[1]q, "passed": false, "output": %[4]q}]}`, hostile, pack.Stage.ID, pack.Claim, text)
+
+	b := signedInTab(w, "/")
+	for _, path := range []string{"/", "/tasks", "/agents", "/tasks/1/journal", "/tasks/1"} {
+		b.open(w.URL + path)
+		b.sees(hostile)
+		assert.Zero(t, evaluate[int](b, `document.querySelectorAll("main :is(img, script, [href^=javascript])").length`), path)
+	}
+	b.audit("hostile")
+}

@@ -1,0 +1,93 @@
+//go:build chaos
+
+package chaos_test
+
+import (
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/server/localdb"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	replicas      = 3
+	cappedProject = "capped"
+	maxActive     = 3
+)
+
+// cluster is a PostgreSQL with fsync on, the servers on it, each behind a link of its own, and a balancer in front of them.
+type cluster struct {
+	t       *testing.T
+	seed    uint64
+	random  *rand.Rand
+	program string
+
+	dataDir  string
+	database *localdb.DB
+	links    [replicas]*Proxy
+	servers  [replicas]*Process
+	balancer *balancer
+	telegram *telegramtest.Server
+	// started has every server that ever ran, for its log.
+	started []*Process
+
+	manager, worker, reviewer, both, person string
+}
+
+func startCluster(t *testing.T, program string, seed uint64) *cluster {
+	c := &cluster{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), program: program, telegram: telegramtest.Start(t)}
+	c.balancer = startBalancer(t, seed)
+	// t.TempDir is too long for a socket, whose address would then change with each start.
+	var err error
+	c.dataDir, err = os.MkdirTemp("", "baton-chaos-")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(c.dataDir) })
+	c.startDatabase()
+	t.Cleanup(func() { c.database.Close() })
+	c.setUp()
+	for i := range replicas {
+		c.links[i] = StartProxy(t, c.database.URL)
+		c.startServer(i)
+	}
+	return c
+}
+
+func (c *cluster) startDatabase() {
+	var err error
+	c.database, err = localdb.Serve(c.t.Context(), c.dataDir, slog.New(slog.DiscardHandler))
+	require.NoError(c.t, err)
+}
+
+func (c *cluster) startServer(i int) {
+	command := exec.Command(c.program, "serve", "--listen", "127.0.0.1:0", "--public-url", c.balancer.URL, "--telegram-api-url", c.telegram.URL)
+	command.Env = []string{"BATON_DATABASE_URL=" + c.links[i].URL, "BATON_SECRET_KEY=" + SecretKey}
+	process, err := Serve(command)
+	require.NoError(c.t, err)
+	c.t.Cleanup(process.Kill)
+	c.servers[i], c.started = process, append(c.started, process)
+	c.balancer.route(i, process.URL)
+}
+
+func (c *cluster) setUp() {
+	w := (&World{T: c.t, Log: new(Log), Config: server.Config{
+		Storage: server.Storage{DatabaseURL: c.database.URL}, Listen: "127.0.0.1:0", PublicURL: c.balancer.URL, TelegramAPIURL: c.telegram.URL, SecretKey: SecretKey,
+	}}).Replica()
+	defer w.Stop()
+	w.Person = w.SignIn(w.Account("owner", workflow.Permissions()...))
+	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
+	// The model knows no limit on attempts, so none may be reached.
+	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "shop", "max_attempts": 100}`)
+	Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100, "max_active": %d}`, cappedProject, maxActive)
+	c.manager, c.worker, c.reviewer = w.Key("manager", workflow.ScopeWrite).Secret, w.Key("worker", workflow.ScopeWork).Secret, w.Key("reviewer", workflow.ScopeReview).Secret
+	c.both = w.Key("both", workflow.ScopeWork, workflow.ScopeReview).Secret
+	c.person = w.Assistant(w.Person, workflow.ResourceAPI).Secret
+}

@@ -1,0 +1,224 @@
+//go:build chaos
+
+package chaos_test
+
+import (
+	"context"
+	"regexp"
+	"strings"
+	"time"
+
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	shortLease = 1
+	longLease  = 10
+	// openTasks bounds the backlog, so that workers compete for each stage.
+	openTasks = 60
+	stages    = 3
+)
+
+func (c *caller) next(lease int) workflow.NextArgs {
+	return workflow.NextArgs{WaitSeconds: 1, LeaseSeconds: &lease, Retryable: workflow.Retryable{RequestID: c.text()}}
+}
+
+func (c *caller) granted(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
+	s := step{kind: kind, task: pack.Task.ID, stage: pack.Stage.ID, position: pack.Stage.Position, attempt: pack.Stage.Attempt, claim: pack.Claim, expires: *pack.LeaseExpiresAt}
+	s.capped = pack.Project.Slug == cappedProject
+	c.history.add(c.id, began, s)
+	return s
+}
+
+// work claims a stage and ends the claim in any of the ways that agents do.
+func (c *caller) work() {
+	lease, began := longLease, time.Now()
+	oversleeps := c.chance(6)
+	if oversleeps {
+		lease = shortLease
+	}
+	result, refused := call(c, "tasks_claim_next", c.rest.Claim, workflow.ClaimArgs{NextArgs: c.next(lease)})
+	if !c.expect("a claim", refused) || result.Claimed == nil {
+		return
+	}
+	held := c.granted(workflow.KindClaim, began, result.Claimed)
+	c.pause(10*time.Millisecond, 200*time.Millisecond)
+	if held.capped {
+		c.pause(300*time.Millisecond, 600*time.Millisecond)
+	}
+	if oversleeps {
+		c.pause(time.Second, 3*time.Second)
+	} else if c.chance(30) && !c.hold(held, workflow.KindHeartbeat) {
+		return
+	}
+	switch {
+	case c.chance(10):
+		c.hold(held, workflow.KindRelease)
+		// By now another client, perhaps with the same key, has the stage.
+		c.pause(10*time.Millisecond, 100*time.Millisecond)
+		if c.hold(held, workflow.KindHeartbeat) {
+			c.history.honouredAReleasedClaim.Store(true)
+		}
+	case c.chance(5):
+		c.hold(held, workflow.KindBlock)
+	default:
+		c.hold(held, workflow.KindReport)
+	}
+}
+
+// hold makes a holder's move, and reports whether it was taken.
+func (c *caller) hold(s step, kind workflow.EntryKind) bool {
+	on, began := workflow.OnStage{Stage: s.stage}, time.Now()
+	holding := workflow.Holding{OnStage: on, Claim: s.claim}
+	switch s.kind, s.text = kind, c.text(); kind {
+	case workflow.KindHeartbeat:
+		var result workflow.HeartbeatResult
+		result, s.refused = call(c, "tasks_stage_heartbeat", c.rest.Heartbeat, workflow.HeartbeatArgs{Holding: holding})
+		if s.text = ""; s.refused == "" {
+			s.expires = *result.LeaseExpiresAt
+		}
+	case workflow.KindRelease:
+		_, s.refused = call(c, "tasks_stage_release", c.rest.Release, workflow.ReleaseArgs{OnStage: on, Claim: s.claim, Reason: s.text})
+	case workflow.KindBlock:
+		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{Holding: holding, Question: s.text})
+	default:
+		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{Holding: holding, Report: s.text}})
+	}
+	c.history.add(c.id, began, s)
+	return s.refused == ""
+}
+
+// review mostly reserves a review, and sometimes barges in on any stage in review: a human one, its own, or another's.
+func (c *caller) review() {
+	if c.chance(20) {
+		queue, _ := call(c, "tasks_queue", c.rest.Queue, workflow.QueueArgs{Paging: workflow.Paging{Limit: workflow.MaxPageRows}})
+		for _, i := range c.random.Perm(len(queue.Stages)) {
+			if stage := queue.Stages[i]; stage.Status == workflow.Review {
+				c.judge(step{task: stage.TaskID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt, gated: stage.ReviewMode == workflow.Human})
+				return
+			}
+		}
+	}
+	began := time.Now()
+	result, refused := call(c, "tasks_review_next", c.rest.NextReview, workflow.ReviewArgs{NextArgs: c.next(longLease / 2)})
+	if c.expect("a reservation", refused) && result.Review != nil {
+		reserved := c.granted(workflow.KindReserve, began, result.Review)
+		c.pause(10*time.Millisecond, 100*time.Millisecond)
+		c.judge(reserved)
+	}
+}
+
+func (c *caller) judge(s step) {
+	verdict, began := workflow.Verdict{OnStage: workflow.OnStage{Stage: s.stage}, Attempt: s.attempt}, time.Now()
+	if s.text = c.text(); c.chance(20) && !c.history.isEnding() {
+		s.kind = workflow.KindRework
+		_, s.refused = call(c, "tasks_stage_rework", c.rest.Rework, workflow.ReworkArgs{Verdict: verdict, Remarks: s.text})
+	} else {
+		s.kind = workflow.KindAccept
+		_, s.refused = call(c, "tasks_stage_accept", c.rest.Accept, workflow.AcceptArgs{Verdict: verdict, Note: s.text})
+	}
+	c.history.add(c.id, began, s)
+}
+
+func (c *caller) read(id int64) *workflow.Task {
+	began := time.Now()
+	result, refused := call(c, "tasks_get", c.rest.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(id)}})
+	if !c.expect("a read", refused) {
+		return &workflow.Task{}
+	}
+	c.history.add(c.id, began, readOf(result.Task))
+	return result.Task
+}
+
+var mentionedTask = regexp.MustCompile(`(shop|` + cappedProject + `)#\d+`)
+
+// decide is a person who looks only at what Telegram tells them of. So a lost notice leaves its task unfinished.
+func (c *caller) decide() {
+	message, found := c.history.nextMessage(c.cluster.telegram.Messages(Group))
+	if !found {
+		c.pause(50*time.Millisecond, 100*time.Millisecond)
+		return
+	}
+	if len(message.Buttons) == 0 && !strings.Contains(message.Text, "Answer needed") {
+		return
+	}
+	result, _ := call(c, "", c.rest.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(mentionedTask.FindString(message.Text))}})
+	task := c.read(result.Task.ID)
+	switch stage := task.Current(); {
+	case stage == nil:
+	case stage.Status == workflow.Review && stage.ReviewMode == workflow.Human:
+		c.judge(step{task: task.ID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt})
+	case stage.Status == workflow.Blocked:
+		c.answer(task.ID, stage)
+	}
+}
+
+// answer reads the outcome back, because a server does not recognise an answer that is sent again.
+func (c *caller) answer(task int64, stage *workflow.Stage) {
+	began, text, number := time.Now(), c.text(), stage.OpenQuestion().Number
+	_, refused := call(c, "", c.rest.Unblock, workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: text, Question: number})
+	if c.expect("an answer", refused, workflow.WrongState, workflow.Conflict) || c.read(task).Stage(stage.ID).Questions[number-1].Answer == text {
+		c.history.add(c.id, began, step{kind: workflow.KindUnblock, task: task, position: stage.Position, attempt: stage.Attempt, text: text})
+	}
+}
+
+// manage creates tasks, and disturbs those under way with everything that takes a lock.
+func (c *caller) manage() {
+	c.pause(10*time.Millisecond, 100*time.Millisecond)
+	if c.history.beginCreating(openTasks) {
+		c.create()
+	}
+	task, found := c.history.anyOpenTask(c.random)
+	if !found {
+		return
+	}
+	on, began := workflow.OnTask{Task: workflow.TaskRefOfID(task.id)}, time.Now()
+	switch {
+	case task.doomed && c.chance(30):
+		_, refused := call(c, "tasks_cancel", c.rest.CancelTask, workflow.CancelTaskArgs{OnTask: on})
+		c.history.add(c.id, began, step{kind: workflow.KindCancel, task: task.id, refused: refused})
+	case c.chance(20):
+		text := c.text()
+		_, refused := call(c, "tasks_comment", c.rest.Comment, workflow.CommentArgs{OnTask: on, Body: text, Retryable: workflow.Retryable{RequestID: text}})
+		c.history.add(c.id, began, step{kind: workflow.KindComment, task: task.id, text: text, refused: refused})
+	case c.chance(25):
+		priority := []workflow.Priority{workflow.PriorityLow, workflow.PriorityHigh}[c.random.IntN(2)]
+		_, refused := call(c, "tasks_update", c.rest.UpdateTask, workflow.UpdateTaskArgs{OnTask: on, TaskFields: workflow.TaskFields{Priority: priority}})
+		c.expect("an edit", refused, workflow.WrongState)
+	default:
+		c.read(task.id)
+	}
+}
+
+func (c *caller) create() {
+	args := workflow.CreateTaskArgs{Title: c.text(), Ready: true, Stages: make([]workflow.StageInput, stages)}
+	if args.Project, args.RequestID = "shop", args.Title; c.chance(15) {
+		args.Project = cappedProject
+	}
+	for i := range args.Stages {
+		args.Stages[i].Title = new("stage")
+	}
+	if c.chance(15) {
+		args.Stages[c.random.IntN(stages)].ReviewMode = workflow.Human
+	}
+	if other, found := c.history.anyOpenTask(c.random); found && !other.doomed && c.chance(15) {
+		args.DependsOn = []workflow.TaskRef{workflow.TaskRefOfID(other.id)}
+	}
+	result, refused := call(c, "tasks_create", c.rest.CreateTask, args)
+	if c.expect("a new task", refused) {
+		c.history.created(createdTask{id: result.Task.ID, doomed: c.chance(10)})
+	}
+}
+
+func (c *cluster) follow(ctx context.Context, into *stream) {
+	follower := newCaller(ctx, c, nil, 0, c.manager, false)
+	// Follow returns only if its first connection fails.
+	_, refused := call(follower, "", func(_ context.Context, args workflow.EventsArgs) (struct{}, error) {
+		return struct{}{}, follower.rest.Follow(ctx, args, func(event workflow.Event) error {
+			into.add(event.Entry)
+			return nil
+		})
+	}, workflow.EventsArgs{After: new(int64(0))})
+	follower.expect("the stream", refused)
+}

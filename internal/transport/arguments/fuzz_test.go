@@ -1,0 +1,49 @@
+package arguments_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// FuzzDecode wants any input refused with a reason, or admitted as arguments that a client can send on unchanged.
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{
+		`{"project": "shop", "title": "t", "stages": "[{\"title\": \"s\", \"review_mode\": \"HUMAN\"}]", "depends_on": [7, "shop#1"], "ready": "true"}`,
+		`{"stage": "7", "claim": "c", "report": "\u0000\ud800", "usage": {"cost_usd": "1e3", "seconds": "NaN"}, "checks": [{"name": "n", "passed": 1}]}`,
+		`{"project": "shop", "max_active": 2.0, "policy": {"independence": "Agent"}, "rules": null}`,
+		`{"events": {"done": false}, "telegram": {"chats": [{"id": -1}]}, "webhooks": [{"url": "https://example.com/"}]}`,
+		`[`, ``, `null`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, args := range []workflow.Request{
+			new(workflow.CreateTaskArgs), new(workflow.DetailedReportArgs), new(workflow.UpdateProjectArgs), new(workflow.UpdateNoticeSettingsArgs),
+		} {
+			err := arguments.Decode(data, args)
+			if err == nil {
+				_, err = workflow.Admit(workflow.Actor{Kind: workflow.BySignIn, Scopes: workflow.ResourceAPI.Scopes()}, args)
+			}
+			if err != nil {
+				require.Contains(t, []workflow.Reason{workflow.Invalid, workflow.TooLarge}, workflow.ReasonOf(err), err)
+				require.True(t, utf8.ValidString(err.Error()), "%q", err)
+				continue
+			}
+			sent, err := json.Marshal(args)
+			require.NoError(t, err)
+			require.NotRegexp(t, `[^\\](\\\\)*\\u0000`, string(sent), "PostgreSQL refuses NUL")
+			again := reflect.New(reflect.TypeOf(args).Elem()).Interface()
+			require.NoError(t, arguments.Decode(sent, again))
+			resent, err := json.Marshal(again)
+			require.NoError(t, err)
+			require.JSONEq(t, string(sent), string(resent))
+		}
+	})
+}

@@ -1,0 +1,101 @@
+// Package mcpserver is the door for agents: MCP over Streamable HTTP. It keeps no session, so any replica can answer.
+package mcpserver
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Options are what the door has to know about the server around it.
+type Options struct {
+	Version string
+	// OnlyHost, when set, is the one Host beside loopback names that requests may carry.
+	OnlyHost string
+}
+
+// Door is the handler of /mcp.
+type Door struct {
+	queue     *service.Service
+	auth      *auth.Auth
+	log       *slog.Logger
+	transport *server.StreamableHTTPServer
+	origins   *http.CrossOriginProtection
+}
+
+// New returns the door.
+func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Door {
+	d := &Door{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
+	tools := d.tools()
+	hooks := &server.Hooks{}
+	// mcp-go's own filter would answer a call to a hidden tool with "not found", and not name the scope.
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+		result.Tools = listFor(callOf(ctx).actor, tools)
+	})
+	core := server.NewMCPServer("baton", options.Version,
+		server.WithTitle("Baton"), server.WithInstructions(text("instructions")), server.WithHooks(hooks),
+		server.WithToolCapabilities(false), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false),
+		server.WithCacheHints(0, mcp.CacheScopePrivate))
+	for _, tool := range tools {
+		core.AddTool(tool.forPeople, d.handler(tool))
+	}
+	d.addResources(core)
+	addPrompts(core)
+
+	d.transport = server.NewStreamableHTTPServer(core,
+		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithStreamableHTTPLogger(log),
+		server.WithAllowedHosts(options.OnlyHost), server.WithDisableLocalhostProtection(options.OnlyHost == ""),
+		server.WithMaxRequestBodyBytes(workflow.MaxRequestBytes))
+	return d
+}
+
+func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := d.serve(w, r)
+	if workflow.ReasonOf(err) == workflow.Unauthenticated {
+		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
+	}
+	if err != nil {
+		problem.Write(w, r, d.log, err)
+	}
+}
+
+func (d *Door) serve(w http.ResponseWriter, r *http.Request) error {
+	if d.origins.Check(r) != nil {
+		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
+	}
+	actor, err := d.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+	if err != nil {
+		return err
+	}
+	// mcp-go would log each client's try at a stream.
+	if r.Method == http.MethodGet {
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, "Send MCP requests with POST.", http.StatusMethodNotAllowed)
+		return nil
+	}
+	body, err := arguments.ReadBody(w, r)
+	if err != nil {
+		return err
+	}
+	if isListen(r) {
+		leave, err := d.queue.TakeSeat(actor)
+		if err != nil {
+			return err
+		}
+		defer leave()
+	}
+	(&call{actor: actor, request: r}).serve(d.transport, w, body)
+	return nil
+}
+
+// Shutdown ends the streams that clients hold open to listen for changes.
+func (d *Door) Shutdown(ctx context.Context) error { return d.transport.Shutdown(ctx) }

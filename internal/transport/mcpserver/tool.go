@@ -1,0 +1,124 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// effect says whether a tool can destroy something. Clients do not call such tools unattended.
+type effect bool
+
+const (
+	harmless    effect = false
+	destructive effect = true
+)
+
+type tool struct {
+	// forKeys requires agent on a write. A person who passed it would stop acting as a person.
+	forKeys, forPeople mcp.Tool
+	needs              []workflow.Scope
+	newArgs            func() workflow.Request
+	run                func(context.Context, workflow.Actor, workflow.Request) (any, error)
+}
+
+func newTool[A workflow.Request, R any](name string, effect effect, call func(context.Context, workflow.Actor, A) (R, error), description string) tool {
+	argsType := reflect.TypeFor[A]().Elem()
+	newArgs := func() workflow.Request { return reflect.New(argsType).Interface().(A) }
+	schema := arguments.SchemaOf(argsType)
+	annotations := mcp.ToolAnnotation{ReadOnlyHint: new(!newArgs().Writes()), DestructiveHint: new(bool(effect)), OpenWorldHint: new(false)}
+	describe := func() mcp.Tool {
+		encoded, _ := json.Marshal(schema)
+		return mcp.Tool{Name: name, Description: description, RawInputSchema: encoded, Annotations: annotations}
+	}
+
+	t := tool{forKeys: describe(), forPeople: describe(), needs: newArgs().Needs(), newArgs: newArgs}
+	if agent := schema.Properties["agent"]; agent != nil {
+		person := *agent
+		person.Description = "Your name, when you act on your own. Leave it out only when your person told you to make this very move"
+		schema.Properties["agent"] = &person
+		t.forPeople = describe()
+		schema.Properties["agent"], schema.Required = agent, append(schema.Required, "agent")
+		t.forKeys = describe()
+	}
+	t.run = func(ctx context.Context, actor workflow.Actor, args workflow.Request) (any, error) {
+		result, err := call(ctx, actor, args.(A))
+		return &result, err
+	}
+	return t
+}
+
+func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
+	listed := []mcp.Tool{}
+	for _, tool := range tools {
+		switch {
+		case !actor.Has(tool.needs...):
+		case actor.Kind == workflow.ByKey:
+			listed = append(listed, tool.forKeys)
+		default:
+			listed = append(listed, tool.forPeople)
+		}
+	}
+	return listed
+}
+
+func (d *Door) handler(t tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		call := callOf(ctx)
+		if call.answer != nil {
+			return call.answer, nil
+		}
+		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
+		ctx = call.request.Context()
+		if err := call.actor.Require(t.needs...); err != nil {
+			return d.refuse(ctx, t, err), nil
+		}
+		args := t.newArgs()
+		if err := arguments.Decode(request.Params.RawArguments, args); err != nil {
+			return d.refuse(ctx, t, err), nil
+		}
+		answer := func() *mcp.CallToolResult {
+			result, err := t.call(ctx, call.actor, args)
+			if err != nil {
+				return d.refuse(ctx, t, err)
+			}
+			// Clients show the model one or the other, so each is complete.
+			return mcp.NewToolResultStructured(result, string(result))
+		}
+		if next, asks := args.(interface{ Waits() bool }); asks && next.Waits() {
+			call.wait = answer
+			return new(mcp.CallToolResult), nil
+		}
+		return answer(), nil
+	}
+}
+
+func (d *Door) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
+	refusal := problem.Of(ctx, d.log, err)
+	if !refusal.Passing() && ctx.Err() == nil {
+		d.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
+	}
+	return mcp.NewToolResultError(refusalText(refusal))
+}
+
+func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	result, err := t.run(ctx, actor, args)
+	if err != nil {
+		return nil, err
+	}
+	return fitted(result)
+}

@@ -1,0 +1,141 @@
+package panel
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/transport/panel/markup"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+var functions = template.FuncMap{
+	"static":   staticURL,
+	"markdown": markup.Markdown,
+	"diff":     markup.Diff,
+	"visible":  terminal.Escape,
+	"excerpt":  func(chars int, text string) string { return workflow.Excerpt(text, chars) },
+	"words":    words,
+	"explain":  explain,
+	"number":   func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
+	"span":     span,
+	"ago":      ago,
+	"now":      time.Now,
+	"deed":     deed,
+	"via":      via,
+	"browser":  browserName,
+	"scope":    func(scope workflow.Scope) string { return scopeWords[scope].Label },
+
+	"hint":         func(text string, f field) field { f.Hint = text; return f },
+	"kind":         func(kind string, f field) field { f.Type = kind; return f },
+	"autocomplete": func(purpose string, f field) field { f.Autocomplete = purpose; return f },
+	"rows":         func(rows int, f field) field { f.Rows = rows; return f },
+	"required":     func(f field) field { f.Required = true; return f },
+	"lockedIf":     func(locked bool, f field) field { f.ReadOnly = locked; return f },
+	"focusIf":      func(focus bool, f field) field { f.Focus = focus; return f },
+	"among":        func(options []option, f field) field { f.Options = options; return f },
+	"ticking":      func(values []string, f field) field { f.Values = values; return f },
+	"events":       eventOptions,
+	"orAny":        func(f field) field { f.Options = append(choices("", "Any"), f.Options...); return f },
+	"choices":      choices,
+	"projects":     projectOptions,
+	"keyScopes":    keyScopeOptions,
+	"permissions":  permissionOptions,
+	"statuses":     statusOptions,
+}
+
+func words(name any) string { return sentence(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }
+
+func sentence(text string) string {
+	letters := []rune(text)
+	if len(letters) > 0 {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}
+
+// span is never finer than a minute, so that a page stays the same between polls.
+func span(seconds float64) string {
+	switch minutes := int(seconds / 60); {
+	case minutes < 1:
+		return "under a minute"
+	case minutes < 120:
+		return fmt.Sprintf("%d min", minutes)
+	case minutes < 48*60:
+		return fmt.Sprintf("%d hours", minutes/60)
+	default:
+		return fmt.Sprintf("%d days", minutes/(24*60))
+	}
+}
+
+func ago(moment time.Time) string {
+	switch elapsed := time.Since(moment); {
+	case elapsed.Abs() < time.Minute:
+		return "just now"
+	case elapsed < 0:
+		return "in " + span(-elapsed.Seconds())
+	default:
+		return span(elapsed.Seconds()) + " ago"
+	}
+}
+
+var deeds = map[workflow.EntryKind]string{
+	workflow.KindCreate: "created", workflow.KindEdit: "edited", workflow.KindReady: "queued", workflow.KindOpen: "opened",
+	workflow.KindWait: "held back", workflow.KindClaim: "claimed", workflow.KindHeartbeat: "noted progress on",
+	workflow.KindReport: "reported on", workflow.KindBlock: "asked about", workflow.KindUnblock: "answered for",
+	workflow.KindRelease: "released", workflow.KindExpire: "ended the lease on", workflow.KindReserve: "began to review",
+	workflow.KindAccept: "accepted", workflow.KindRework: "sent back", workflow.KindCancel: "cancelled", workflow.KindRollback: "rolled back",
+	workflow.KindComment: "commented on", workflow.KindStall: "flagged", workflow.KindDone: "finished",
+	workflow.KindUndelivered: "gave up on a notice about",
+}
+
+// deed says what an entry's actor did, as in "accepted stage 2".
+func deed(task *workflow.Task, entry workflow.Entry) string {
+	object := "the task"
+	if entry.StageID != nil {
+		object = "a dropped stage"
+		if stage := task.Stage(*entry.StageID); stage != nil {
+			object = fmt.Sprint("stage ", stage.Position)
+		}
+	}
+	if entry.Meta.Attempt > 1 {
+		object += fmt.Sprint(", attempt ", entry.Meta.Attempt)
+	}
+	return deeds[entry.Kind] + " " + object
+}
+
+// via names the credential, since an agent can call itself anything.
+func via(entry workflow.Entry) string {
+	switch kind, _, _ := strings.Cut(entry.Credential, ":"); kind {
+	case "key":
+		return "with the key " + entry.CredentialName
+	case "grant":
+		return "through a program connected by " + entry.CredentialName
+	case "sign_in":
+		return "in the panel"
+	case "telegram":
+		return "in Telegram"
+	default:
+		return words(entry.Channel)
+	}
+}
+
+// browserName shortens a User-Agent header enough to recognise one's own devices by.
+func browserName(userAgent string) string {
+	first := func(fallback string, marksAndNames ...string) string {
+		for _, known := range choices(marksAndNames...) {
+			if strings.Contains(userAgent, known.Value) {
+				return known.Label
+			}
+		}
+		return fallback
+	}
+	return first("A browser", "Firefox", "Firefox", "Edg", "Edge", "Chrome", "Chrome", "Safari", "Safari") +
+		first("", "Android", " on Android", "iPhone", " on iPhone", "Windows", " on Windows", "Mac OS", " on macOS", "Linux", " on Linux")
+}

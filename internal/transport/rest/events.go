@@ -1,0 +1,87 @@
+package rest
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"reflect"
+	"time"
+
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	eventsPath = "/events"
+	// keepAlive is well under the idle time-outs of common proxies.
+	keepAlive = 15 * time.Second
+	// stalledReader is how long a follower may leave events unread.
+	stalledReader = time.Minute
+)
+
+func (a *api) eventsRoute() route {
+	return route{
+		http.MethodGet, eventsPath, "followEvents", "Follow the journal as server-sent events, each one entry; resumes from Last-Event-ID",
+		http.StatusOK, reflect.TypeFor[workflow.EventsArgs](), reflect.TypeFor[workflow.Entry](), a.serveEvents,
+	}
+}
+
+func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
+	var args workflow.EventsArgs
+	if err := readArguments(w, r, actor, &args); err != nil {
+		return err
+	}
+	if last := r.Header.Get("Last-Event-ID"); last != "" {
+		args.After = nil
+		if arguments.Set(&args, "after", last) != nil {
+			return workflow.RefuseField(workflow.Invalid, "Last-Event-ID", "must be the id of an event")
+		}
+	}
+	leave, err := a.queue.TakeSeat(actor)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	feed, err := a.queue.Follow(r.Context(), actor, &args)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Accel-Buffering", "no")
+	a.stream(w, r, feed)
+	return nil
+}
+
+// stream ends on any failure. The follower reconnects, and then learns the cause from the status.
+func (a *api) stream(w http.ResponseWriter, r *http.Request, feed *service.Feed) {
+	control := http.NewResponseController(w)
+	send := func(format string, args ...any) bool {
+		_ = control.SetWriteDeadline(time.Now().Add(stalledReader))
+		_, err := fmt.Fprintf(w, format, args...)
+		return err == nil && control.Flush() == nil
+	}
+	var lastSign time.Time
+	for {
+		// An id with no data is no event, but lets a follower resume from here.
+		if time.Since(lastSign) > keepAlive {
+			if lastSign = time.Now(); !send("id: %d\n\n", feed.Position) {
+				return
+			}
+		}
+		events, err := feed.Next(r.Context())
+		if err != nil {
+			return
+		}
+		if _, err := a.auth.Recheck(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST); err != nil {
+			return
+		}
+		for _, event := range events {
+			data, err := json.Marshal(event.Entry)
+			if err != nil || !send("id: %d\ndata: %s\n\n", event.ID, data) {
+				return
+			}
+		}
+	}
+}

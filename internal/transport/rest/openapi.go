@@ -1,0 +1,94 @@
+package rest
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// OpenAPI describes the routes from the Go types that they read and write.
+func OpenAPI() ([]byte, error) {
+	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	document := &huma.OpenAPI{
+		OpenAPI:  "3.1.0",
+		Info:     &huma.Info{Title: "Baton", Version: "1", Description: "A queue of work between people and AI agents."},
+		Security: []map[string][]string{{"bearer": {}}},
+		Components: &huma.Components{
+			Schemas:         schemas,
+			SecuritySchemes: map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}},
+		},
+	}
+	for _, route := range new(api).routes() {
+		document.AddOperation(route.describe(schemas))
+	}
+
+	for _, schema := range schemas.Map() {
+		// Results may gain fields.
+		schema.AdditionalProperties = nil
+		for _, name := range schema.Required {
+			schema.Properties[name] = withTrueNullability(name, schema.Properties[name])
+		}
+	}
+	return json.MarshalIndent(document, "", "  ")
+}
+
+// withTrueNullability corrects huma, to which every list may be null and no object may.
+func withTrueNullability(name string, property *huma.Schema) *huma.Schema {
+	if property.Type == huma.TypeArray {
+		property.Nullable = false
+	}
+	if property.Ref != "" && slices.Contains([]string{"claimed", "review", "current_step"}, name) {
+		return &huma.Schema{Description: property.Description, OneOf: []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}}
+	}
+	return property
+}
+
+func (r route) describe(schemas huma.Registry) *huma.Operation {
+	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
+		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, "")}}
+	}
+	mediaType := "application/json"
+	if r.path == eventsPath {
+		mediaType = "text/event-stream"
+	}
+	scopes := reflect.New(r.args).Interface().(workflow.Request).Needs()
+	operation := &huma.Operation{
+		Method: r.method, Path: Prefix + r.path, OperationID: r.id, Summary: r.summary,
+		Description: "Needs the scope " + strings.ReplaceAll(strings.Trim(fmt.Sprint(scopes), "[]"), " ", " or ") + ".",
+		Tags:        []string{strings.Split(r.path, "/")[1]},
+		Responses: map[string]*huma.Response{
+			strconv.Itoa(r.status): {Description: http.StatusText(r.status), Content: content(mediaType, r.result)},
+			"default":              {Description: "A refusal", Content: content(problem.MediaType, reflect.TypeFor[problem.Problem]())},
+		},
+	}
+
+	body := huma.SchemaFromType(schemas, r.args)
+	body.Properties = maps.Clone(body.Properties)
+	for _, parameter := range pathNames(r.path) {
+		name := argumentOf(parameter)
+		operation.Parameters = append(operation.Parameters, &huma.Param{Name: parameter, In: "path", Required: true, Schema: body.Properties[name]})
+		delete(body.Properties, name)
+		body.Required = slices.DeleteFunc(body.Required, func(required string) bool { return required == name })
+	}
+	if r.method != http.MethodGet && r.method != http.MethodDelete {
+		operation.RequestBody = &huma.RequestBody{Required: len(body.Required) > 0, Content: map[string]*huma.MediaType{"application/json": {Schema: body}}}
+		return operation
+	}
+	for _, field := range arguments.Fields(r.args) {
+		if schema := body.Properties[field.Name]; schema != nil && !field.Hidden {
+			operation.Parameters = append(operation.Parameters, &huma.Param{Name: field.Name, In: "query", Schema: schema})
+		}
+	}
+	return operation
+}

@@ -1,0 +1,120 @@
+// Package rest is the HTTP door: JSON under /api/v1, described by OpenAPI.
+package rest
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"reflect"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify/jobs"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Prefix is where the API is mounted.
+const Prefix = "/api/v1"
+
+type api struct {
+	queue   *service.Service
+	auth    *auth.Auth
+	courier *jobs.Courier
+	log     *slog.Logger
+}
+
+// Handler serves the routes below [Prefix].
+func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Courier, log *slog.Logger) http.Handler {
+	a := &api{queue: queue, auth: credentials, courier: courier, log: log}
+	router := chi.NewRouter()
+	for _, route := range a.routes() {
+		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
+			actor, err := credentials.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
+			if err == nil {
+				err = route.serve(w, r, actor)
+			}
+			if workflow.ReasonOf(err) == workflow.Unauthenticated {
+				w.Header().Set("WWW-Authenticate", credentials.Challenge(r.Header.Get("Authorization"), workflow.ChannelREST))
+			}
+			if err != nil {
+				problem.Write(w, r, log, err)
+			}
+		})
+	}
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		problem.Write(w, r, log, workflow.Refuse(workflow.NotFound, "there is no such route; /openapi.json lists them"))
+	})
+	return router
+}
+
+// route is one operation, with the types that describe it in the OpenAPI document.
+type route struct {
+	method, path string
+	id, summary  string
+	status       int
+	args, result reflect.Type
+	serve        func(http.ResponseWriter, *http.Request, workflow.Actor) error
+}
+
+func handle[A workflow.Request, R any](method string, status int, path, id, summary string, call func(context.Context, workflow.Actor, A) (R, error)) route {
+	argsType := reflect.TypeFor[A]().Elem()
+	return route{method, path, id, summary, status, argsType, reflect.TypeFor[R](), func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
+		args := reflect.New(argsType).Interface().(A)
+		if err := readArguments(w, r, actor, args); err != nil {
+			return err
+		}
+		result, err := call(r.Context(), actor, args)
+		if err != nil {
+			return err
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Cache-Control", "no-store")
+		if create, ok := any(args).(*workflow.CreateTaskArgs); !ok || !create.DryRun {
+			w.WriteHeader(status)
+		}
+		// A failure here means that the caller has gone.
+		_ = json.NewEncoder(w).Encode(result)
+		return nil
+	}}
+}
+
+// readArguments merges the body, the query and the path.
+func readArguments(w http.ResponseWriter, r *http.Request, actor workflow.Actor, args workflow.Request) error {
+	if err := actor.Require(args.Needs()...); err != nil {
+		return err
+	}
+	body, err := arguments.ReadBody(w, r)
+	if err != nil {
+		return err
+	}
+	if err := arguments.Decode(body, args); err != nil {
+		return err
+	}
+
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return workflow.Refuse(workflow.Invalid, "the query string is malformed: %v", err)
+	}
+	for _, name := range pathNames(chi.RouteContext(r.Context()).RoutePattern()) {
+		// chi leaves a parameter escaped when the path was not escaped the way Go would do it.
+		value := chi.URLParam(r, name)
+		if unescaped, err := url.PathUnescape(value); err == nil {
+			value = unescaped
+		}
+		values.Add(argumentOf(name), value)
+	}
+	for name, texts := range values {
+		for _, text := range texts {
+			if err := arguments.Set(args, name, text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

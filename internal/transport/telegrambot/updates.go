@@ -1,0 +1,57 @@
+package telegrambot
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/notify/telegram"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// handle acts on an update and answers it. It returns an error only when the update should come again.
+func (s *session) handle(ctx context.Context, update telegram.Update) error {
+	answer, err := s.act(ctx, update)
+	if err != nil {
+		refusal := problem.Of(ctx, s.log, err)
+		if refusal.Status == http.StatusServiceUnavailable || ctx.Err() != nil {
+			return err
+		}
+		answer = "Sorry, " + refusal.Detail + "."
+	}
+	switch refused := err != nil; {
+	case update.Tap != nil:
+		err = s.api.Toast(ctx, update.Tap, answer, refused)
+	case answer != "":
+		err = s.api.Reply(ctx, update.Message, answer)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("an answer in Telegram was not delivered", "error", err)
+	}
+	return nil
+}
+
+// act returns what to tell the person, or "" for talk that is not meant for the bot.
+func (s *session) act(ctx context.Context, update telegram.Update) (string, error) {
+	if update.Tap != nil {
+		return s.tapped(ctx, update.Tap)
+	}
+	message := update.Message
+	if message == nil {
+		return "", nil
+	}
+	word, rest, _ := strings.Cut(message.Text, " ")
+	if command, _, _ := strings.Cut(word, "@"); command == "/start" && rest != "" {
+		return s.acceptInvitation(ctx, message, strings.TrimSpace(rest))
+	}
+	if message.ReplyTo != nil {
+		if answer, err := s.replied(ctx, message); workflow.ReasonOf(err) != workflow.NotFound {
+			return answer, err
+		}
+	}
+	if message.Chat.Private() {
+		return "I bring notices from Baton. To decide on one, tap its buttons or reply to it. To link your account, open your account's page in Baton.", nil
+	}
+	return "", nil
+}
