@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/server/localdb"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -22,7 +23,7 @@ func TestANoticeCutOffByAKillArrivesAfterTheRestart(t *testing.T) {
 	m, telegram := newMachine(t, nil), telegramtest.Start(t)
 	dataDir := filepath.Join(m.home, ".local/share/baton")
 	w := (&World{T: t, Telegram: telegram, Log: new(Log), Config: server.Config{Storage: server.Storage{DataDir: dataDir}, Listen: "127.0.0.1:0", TelegramAPIURL: telegram.URL}}).Replica()
-	w.Person = w.SignIn(w.Account("owner", workflow.Permissions()...))
+	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
 	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	w.Stop()
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -36,14 +37,14 @@ func (a *Auth) signAccessToken(grant store.Consent) (string, error) {
 	return token.SignedString(a.signingKey)
 }
 
-func (a *Auth) readAccessToken(token string, resource workflow.Resource) (claims accessClaims, err error) {
+func (a *Auth) readAccessToken(token string, resource account.Resource) (claims accessClaims, err error) {
 	_, err = jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return a.signingKey, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(),
 		jwt.WithIssuer(a.Issuer), jwt.WithAudience(a.ResourceURL(resource)), jwt.WithExpirationRequired())
 	return claims, err
 }
 
-func (a *Auth) tokenActor(ctx context.Context, token string, resource workflow.Resource) (workflow.Actor, error) {
+func (a *Auth) tokenActor(ctx context.Context, token string, resource account.Resource) (workflow.Actor, error) {
 	claims, err := a.readAccessToken(token, resource)
 	if errors.Is(err, jwt.ErrTokenInvalidAudience) {
 		return workflow.Actor{}, workflow.Refuse(workflow.Unauthenticated, "the token is for another resource; ask for one for %s", a.ResourceURL(resource))
@@ -51,8 +52,8 @@ func (a *Auth) tokenActor(ctx context.Context, token string, resource workflow.R
 	if err != nil {
 		return workflow.Actor{}, errUnknownCredential()
 	}
-	person, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Person, error) {
+	person, err := read(ctx, a.store, func(tx *store.Tx) (account.Person, error) {
 		return tx.PersonOfGrant(claims.GrantID, errUnknownCredential())
 	})
-	return person.Actor(workflow.ByOAuth, workflow.Grant{ID: claims.GrantID}.Credential()).Within(scopesIn(claims.Scope, resource.Scopes())), err
+	return account.LimitScopes(person.Actor(workflow.ByOAuth, account.Grant{ID: claims.GrantID}.Credential()), scopesIn(claims.Scope, resource.Scopes())), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -69,18 +70,18 @@ func (a *Auth) Recheck(ctx context.Context, header string, channel workflow.Chan
 // Challenge is the WWW-Authenticate header that tells a refused client where to get a token.
 func (a *Auth) Challenge(header string, channel workflow.Channel) string {
 	resource := resourceOf(channel)
-	challenge := fmt.Sprintf(`Bearer resource_metadata="%s%s/%s", scope="%s"`, a.Issuer, ResourceMetadataPath, resource, ScopeText(workflow.KeyScopes()))
+	challenge := fmt.Sprintf(`Bearer resource_metadata="%s%s/%s", scope="%s"`, a.Issuer, ResourceMetadataPath, resource, ScopeText(account.KeyScopes()))
 	if header != "" {
 		challenge += `, error="invalid_token"`
 	}
 	return challenge
 }
 
-func resourceOf(channel workflow.Channel) workflow.Resource {
+func resourceOf(channel workflow.Channel) account.Resource {
 	if channel == workflow.ChannelMCP {
-		return workflow.ResourceMCP
+		return account.ResourceMCP
 	}
-	return workflow.ResourceAPI
+	return account.ResourceAPI
 }
 
 func (a *Auth) ended(ctx context.Context) error {

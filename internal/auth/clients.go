@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -30,21 +31,21 @@ type ClientMetadata struct {
 	RedirectURIs []string `json:"redirect_uris"`
 }
 
-func (m ClientMetadata) client() (workflow.Client, error) {
+func (m ClientMetadata) client() (account.Client, error) {
 	if len(m.RedirectURIs) == 0 || len(m.RedirectURIs) > maxRedirectURIs {
-		return workflow.Client{}, oauthError("invalid_redirect_uri", "redirect_uris must list from 1 to %d addresses", maxRedirectURIs)
+		return account.Client{}, oauthError("invalid_redirect_uri", "redirect_uris must list from 1 to %d addresses", maxRedirectURIs)
 	}
 	if i := slices.IndexFunc(m.RedirectURIs, func(uri string) bool { return !safeRedirect(uri) }); i >= 0 {
-		return workflow.Client{}, oauthError("invalid_redirect_uri",
+		return account.Client{}, oauthError("invalid_redirect_uri",
 			"redirect_uris[%d] must be https, http on loopback, or an app's own scheme, with no fragment or user", i)
 	}
 	// Without this, a name could reverse or hide the consent page's text around it.
 	name := strings.Join(strings.FieldsFunc(workflow.Clean(m.ClientName), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	return workflow.Client{ID: m.ClientID, Name: workflow.Excerpt(cmp.Or(name, "An unnamed program"), maxClientNameChars), RedirectURIs: m.RedirectURIs}, nil
+	return account.Client{ID: m.ClientID, Name: workflow.Excerpt(cmp.Or(name, "An unnamed program"), maxClientNameChars), RedirectURIs: m.RedirectURIs}, nil
 }
 
 // Register stores a new client.
-func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (workflow.Client, error) {
+func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (account.Client, error) {
 	metadata.ClientID = rand.Text()
 	client, err := metadata.client()
 	if err != nil {
@@ -56,16 +57,16 @@ func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (workflow.
 	})
 }
 
-func (a *Auth) client(ctx context.Context, id string) (workflow.Client, error) {
+func (a *Auth) client(ctx context.Context, id string) (account.Client, error) {
 	switch {
-	case id == workflow.CommandLine().ID:
-		return workflow.CommandLine(), nil
+	case id == account.CommandLine().ID:
+		return account.CommandLine(), nil
 	case !strings.HasPrefix(id, "https://"):
-		return read(ctx, a.store, func(tx *store.Tx) (workflow.Client, error) {
+		return read(ctx, a.store, func(tx *store.Tx) (account.Client, error) {
 			return tx.Client(workflow.Clean(id), workflow.Refuse(workflow.Invalid, "this program is not registered here; remove Baton from it and add it again"))
 		})
 	case a.Documents == nil:
-		return workflow.Client{}, workflow.Refuse(workflow.Invalid, "this server takes no client metadata documents; the program has to register")
+		return account.Client{}, workflow.Refuse(workflow.Invalid, "this server takes no client metadata documents; the program has to register")
 	default:
 		return a.Documents.client(ctx, id)
 	}
@@ -95,7 +96,7 @@ func isLoopback(uri *url.URL) bool {
 }
 
 // mayRedirect wants an exact match, but for the port on loopback: a program there takes whichever is free.
-func mayRedirect(client workflow.Client, uri string) bool {
+func mayRedirect(client account.Client, uri string) bool {
 	withoutPort := func(uri string) string {
 		parsed, _ := url.Parse(uri)
 		if parsed.Scheme == "http" {

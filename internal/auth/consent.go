@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -17,9 +18,9 @@ const codeLifetime = 5 * time.Minute
 
 // Authorization is a known client's request for a grant, with a redirect that is its own.
 type Authorization struct {
-	Client   workflow.Client
+	Client   account.Client
 	Redirect *url.URL
-	Resource workflow.Resource
+	Resource account.Resource
 	// Scopes are those asked for.
 	Scopes []workflow.Scope
 	// Fault, when set, is why the request must go back to the client without being put to the person.
@@ -52,7 +53,7 @@ func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Author
 
 	z := &Authorization{Client: client, issuer: a.Issuer, query: query}
 	z.Redirect, _ = url.Parse(redirect)
-	z.Resource, z.Fault = a.resource(query.Get("resource"), workflow.ResourceMCP)
+	z.Resource, z.Fault = a.resource(query.Get("resource"), account.ResourceMCP)
 	z.Scopes = askedScopes(query.Get("scope"), z.Resource)
 	switch {
 	case query.Get("response_type") != "code":
@@ -60,15 +61,15 @@ func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Author
 	case query.Get("code_challenge_method") != "S256" || !s256Challenge.MatchString(query.Get("code_challenge")):
 		z.Fault = oauthError("invalid_request", "a PKCE code_challenge is required, with code_challenge_method S256")
 	case z.Fault == nil && len(z.Scopes) == 0:
-		z.Fault = oauthError("invalid_scope", "admin exists only at %s", a.ResourceURL(workflow.ResourceAPI))
+		z.Fault = oauthError("invalid_scope", "admin exists only at %s", a.ResourceURL(account.ResourceAPI))
 	}
 	return z, nil
 }
 
 // askedScopes ignores scopes that Baton does not have, such as offline_access. Admin is never a default.
-func askedScopes(text string, resource workflow.Resource) []workflow.Scope {
-	if len(scopesIn(text, workflow.ResourceAPI.Scopes())) == 0 {
-		return workflow.KeyScopes()
+func askedScopes(text string, resource account.Resource) []workflow.Scope {
+	if len(scopesIn(text, account.ResourceAPI.Scopes())) == 0 {
+		return account.KeyScopes()
 	}
 	return scopesIn(text, resource.Scopes())
 }
@@ -82,7 +83,7 @@ func (z *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
 
 // Approve grants the offered scopes that were ticked, and returns where to send the browser.
 func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorization, ticked []string) (string, error) {
-	if err := actor.RequireOwnHands("connect a program"); err != nil {
+	if err := account.RequirePanelOrHost(actor, "connect a program"); err != nil {
 		return "", err
 	}
 	if z.Fault != nil {
@@ -90,7 +91,7 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorizati
 	}
 	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(ticked, " "), z.Offered(actor))
 	consent := store.Consent{
-		Grant:       workflow.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: scopes},
+		Grant:       account.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: scopes},
 		RedirectURI: z.query.Get("redirect_uri"), CodeChallenge: z.query.Get("code_challenge"),
 	}
 	code := rand.Text()

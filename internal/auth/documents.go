@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -35,7 +36,7 @@ func InternetDocuments() *Documents {
 	return &Documents{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 }
 
-func (d *Documents) client(ctx context.Context, id string) (client workflow.Client, err error) {
+func (d *Documents) client(ctx context.Context, id string) (client account.Client, err error) {
 	metadata, err := d.fetch(ctx, id)
 	if err == nil {
 		client, err = metadata.client()

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -20,11 +21,11 @@ func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, e
 	token := rand.Text()
 	return token, a.store.Write(ctx, func(tx *store.Tx) error {
 		tx.LockPeople()
-		account, err := tx.Account(email)
+		stored, err := tx.Account(email)
 		if workflow.ReasonOf(err) == workflow.NotFound {
-			account, err = tx.InsertPerson(&workflow.CreatePersonArgs{Email: email, Name: name, Permissions: workflow.Permissions()}, hashPassword(rand.Text()))
+			stored, err = tx.InsertPerson(&account.CreatePersonArgs{Email: email, Name: name, Permissions: account.Permissions()}, hashPassword(rand.Text()))
 		}
-		tx.InsertLink(store.Link{Purpose: entryPurpose, PersonID: account.ID}, hash(token), entryLifetime)
+		tx.InsertLink(store.Link{Purpose: entryPurpose, PersonID: stored.ID}, hash(token), entryLifetime)
 		return err
 	})
 }
@@ -33,11 +34,11 @@ func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, e
 func (a *Auth) Enter(ctx context.Context, token, browser string) (string, error) {
 	secret, spent := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
-		purpose, account, err := tx.UseLink(hash(token), spent)
+		purpose, stored, err := tx.UseLink(hash(token), spent)
 		if err == nil && purpose != entryPurpose {
 			return spent
 		}
-		keepSignIn(tx, account, secret, browser)
+		keepSignIn(tx, stored, secret, browser)
 		return err
 	})
 }

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const (
@@ -113,7 +113,7 @@ func (a *Auth) issue(ctx context.Context, request TokenRequest, find func(*store
 
 // Revoke ends the grant of an access or refresh token. A token that it does not know is no error (RFC 7009).
 func (a *Auth) Revoke(ctx context.Context, token string) error {
-	for _, resource := range workflow.OAuthResources() {
+	for _, resource := range account.OAuthResources() {
 		if claims, err := a.readAccessToken(token, resource); err == nil {
 			return a.revokeGrant(ctx, claims.GrantID)
 		}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"strconv"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -16,8 +17,8 @@ const (
 )
 
 // CreateKey returns the key's secret, which is stored nowhere.
-func (a *Auth) CreateKey(ctx context.Context, actor workflow.Actor, args *workflow.CreateKeyArgs) (workflow.KeyResult, error) {
-	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result workflow.KeyResult, err error) {
+func (a *Auth) CreateKey(ctx context.Context, actor workflow.Actor, args *account.CreateKeyArgs) (account.KeyResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result account.KeyResult, err error) {
 		for _, slug := range args.Projects {
 			if _, _, err := tx.Project(slug); err != nil {
 				return result, err
@@ -31,16 +32,16 @@ func (a *Auth) CreateKey(ctx context.Context, actor workflow.Actor, args *workfl
 }
 
 // Keys lists all keys.
-func (a *Auth) Keys(ctx context.Context, actor workflow.Actor, args *workflow.ListKeysArgs) (workflow.KeysResult, error) {
-	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.KeysResult, error) {
+func (a *Auth) Keys(ctx context.Context, actor workflow.Actor, args *account.ListKeysArgs) (account.KeysResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (account.KeysResult, error) {
 		keys, err := tx.Keys()
-		return workflow.KeysResult{Keys: keys}, err
+		return account.KeysResult{Keys: keys}, err
 	})
 }
 
 // RevokeKey ends a key and releases its claims.
-func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
-	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result workflow.KeyResult, err error) {
+func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *account.RevokeKeyArgs) (account.KeyResult, error) {
+	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result account.KeyResult, err error) {
 		keys, err := tx.Keys()
 		if err != nil {
 			return result, err
@@ -58,7 +59,7 @@ func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *workfl
 	return result, a.ended(ctx)
 }
 
-func findKey(keys []workflow.Key, idOrName string) (int64, error) {
+func findKey(keys []account.Key, idOrName string) (int64, error) {
 	var named []int64
 	for _, key := range keys {
 		if strconv.FormatInt(key.ID, 10) == idOrName {
@@ -80,7 +81,7 @@ func findKey(keys []workflow.Key, idOrName string) (int64, error) {
 }
 
 func (a *Auth) keyActor(ctx context.Context, secret string) (workflow.Actor, error) {
-	var key workflow.Key
+	var key account.Key
 	err := a.store.Write(ctx, func(tx *store.Tx) (err error) {
 		key, err = tx.UseKey(hash(secret))
 		return err

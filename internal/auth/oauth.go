@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -28,21 +29,21 @@ func oauthError(code, format string, args ...any) *OAuthError {
 }
 
 // ResourceURL is the resource's identifier, and the audience of its tokens.
-func (a *Auth) ResourceURL(resource workflow.Resource) string {
+func (a *Auth) ResourceURL(resource account.Resource) string {
 	return a.Issuer + "/" + string(resource)
 }
 
 // resource reads a resource parameter (RFC 8707), which some clients leave out.
-func (a *Auth) resource(given string, fallback workflow.Resource) (workflow.Resource, *OAuthError) {
+func (a *Auth) resource(given string, fallback account.Resource) (account.Resource, *OAuthError) {
 	if given == "" {
 		return fallback, nil
 	}
-	for _, resource := range workflow.OAuthResources() {
+	for _, resource := range account.OAuthResources() {
 		if strings.EqualFold(strings.TrimSuffix(given, "/"), a.ResourceURL(resource)) {
 			return resource, nil
 		}
 	}
-	return "", oauthError("invalid_target", "resource must be %s or %s", a.ResourceURL(workflow.ResourceMCP), a.ResourceURL(workflow.ResourceAPI))
+	return "", oauthError("invalid_target", "resource must be %s or %s", a.ResourceURL(account.ResourceMCP), a.ResourceURL(account.ResourceAPI))
 }
 
 // ScopeText writes scopes as OAuth does.

@@ -4,39 +4,40 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // CreatePerson creates an account.
-func (a *Auth) CreatePerson(ctx context.Context, actor workflow.Actor, args *workflow.CreatePersonArgs) (workflow.PersonResult, error) {
-	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.PersonResult, error) {
-		if err := actor.RequireOwnHands("create a person"); err != nil {
-			return workflow.PersonResult{}, err
+func (a *Auth) CreatePerson(ctx context.Context, actor workflow.Actor, args *account.CreatePersonArgs) (account.PersonResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (account.PersonResult, error) {
+		if err := account.RequirePanelOrHost(actor, "create a person"); err != nil {
+			return account.PersonResult{}, err
 		}
-		account, err := tx.InsertPerson(args, hashPassword(args.Password))
-		return workflow.PersonResult{User: account.Person}, err
+		stored, err := tx.InsertPerson(args, hashPassword(args.Password))
+		return account.PersonResult{User: stored.Person}, err
 	})
 }
 
 // People lists everyone.
-func (a *Auth) People(ctx context.Context, actor workflow.Actor, args *workflow.ListPeopleArgs) (workflow.PeopleResult, error) {
-	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.PeopleResult, error) {
+func (a *Auth) People(ctx context.Context, actor workflow.Actor, args *account.ListPeopleArgs) (account.PeopleResult, error) {
+	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (account.PeopleResult, error) {
 		people, err := tx.People()
-		return workflow.PeopleResult{Users: people}, err
+		return account.PeopleResult{Users: people}, err
 	})
 }
 
 // DisablePerson is [Auth.UpdatePerson] for the one change that a token may make.
-func (a *Auth) DisablePerson(ctx context.Context, actor workflow.Actor, args *workflow.DisablePersonArgs) (workflow.PersonResult, error) {
-	return a.UpdatePerson(ctx, actor, &workflow.UpdatePersonArgs{OnPerson: args.OnPerson, Disabled: new(true)})
+func (a *Auth) DisablePerson(ctx context.Context, actor workflow.Actor, args *account.DisablePersonArgs) (account.PersonResult, error) {
+	return a.UpdatePerson(ctx, actor, &account.UpdatePersonArgs{OnPerson: args.OnPerson, Disabled: new(true)})
 }
 
-// UpdatePerson runs [workflow.Person.Edited]. Disabling a person or setting their password ends their sign-ins and grants.
-func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *workflow.UpdatePersonArgs) (workflow.PersonResult, error) {
-	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.PersonResult, err error) {
+// UpdatePerson runs [account.Person.Edited]. Disabling a person or setting their password ends their sign-ins and grants.
+func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *account.UpdatePersonArgs) (account.PersonResult, error) {
+	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result account.PersonResult, err error) {
 		tx.LockPeople()
-		account, err := tx.Account(args.User)
+		stored, err := tx.Account(args.User)
 		if err != nil {
 			return result, err
 		}
@@ -44,17 +45,17 @@ func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *wor
 		if err != nil {
 			return result, err
 		}
-		if account.Person, err = account.Edited(actor, args, everyone); err != nil {
+		if stored.Person, err = stored.Edited(actor, args, everyone); err != nil {
 			return result, err
 		}
-		if account.Disabled {
-			account.Epoch++
+		if stored.Disabled {
+			stored.Epoch++
 		}
 		if args.Password != nil {
-			setPassword(tx, &account, *args.Password)
+			setPassword(tx, &stored, *args.Password)
 		}
-		tx.UpdateAccount(account)
-		return workflow.PersonResult{User: account.Person}, nil
+		tx.UpdateAccount(stored)
+		return account.PersonResult{User: stored.Person}, nil
 	})
 	if err != nil {
 		return result, err
@@ -62,75 +63,75 @@ func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *wor
 	return result, a.ended(ctx)
 }
 
-func setPassword(tx *store.Tx, account *store.Account, password string) {
-	account.PasswordHash = hashPassword(password)
-	account.Epoch++
-	tx.ForgetSignInTries(hash(account.Email))
+func setPassword(tx *store.Tx, stored *store.Account, password string) {
+	stored.PasswordHash = hashPassword(password)
+	stored.Epoch++
+	tx.ForgetSignInTries(hash(stored.Email))
 }
 
 // ChangePassword changes the actor's own password, and ends all their sign-ins and grants.
-func (a *Auth) ChangePassword(ctx context.Context, actor workflow.Actor, args *workflow.ChangePasswordArgs) (workflow.Person, error) {
+func (a *Auth) ChangePassword(ctx context.Context, actor workflow.Actor, args *account.ChangePasswordArgs) (account.Person, error) {
 	actor, err := workflow.Admit(actor, args)
 	if err != nil {
-		return workflow.Person{}, err
+		return account.Person{}, err
 	}
 	self, err := a.Profile(ctx, actor)
 	if err != nil {
-		return workflow.Person{}, err
+		return account.Person{}, err
 	}
 	verified, err := a.verify(ctx, self.Email, args.CurrentPassword)
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
 		err = workflow.RefuseField(workflow.Invalid, "current_password", "is wrong")
 	}
 	if err != nil {
-		return workflow.Person{}, err
+		return account.Person{}, err
 	}
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
 		tx.LockPeople()
-		account, err := tx.Account(self.Email)
+		stored, err := tx.Account(self.Email)
 		if err != nil {
 			return err
 		}
-		if account.Epoch != verified.Epoch {
+		if stored.Epoch != verified.Epoch {
 			return errUnknownCredential()
 		}
-		setPassword(tx, &account, args.NewPassword)
-		tx.UpdateAccount(account)
+		setPassword(tx, &stored, args.NewPassword)
+		tx.UpdateAccount(stored)
 		return nil
 	})
 	if err != nil {
-		return workflow.Person{}, err
+		return account.Person{}, err
 	}
 	return self.Person, a.ended(ctx)
 }
 
 // Profile is a person with everything that can act as them.
 type Profile struct {
-	workflow.Person
-	SignIns []workflow.SignIn
-	Grants  []workflow.Grant
+	account.Person
+	SignIns []account.SignIn
+	Grants  []account.Grant
 	// Telegram is the name of the linked account, or "".
 	Telegram string
 }
 
 // Profile returns the actor's own.
 func (a *Auth) Profile(ctx context.Context, actor workflow.Actor) (Profile, error) {
-	if err := actor.RequireOwnHands("manage your account"); err != nil {
+	if err := account.RequirePanelOrHost(actor, "manage your account"); err != nil {
 		return Profile{}, err
 	}
 	return read(ctx, a.store, func(tx *store.Tx) (profile Profile, err error) {
-		account, err := tx.Account(strconv.FormatInt(actor.PersonID, 10))
+		stored, err := tx.Account(strconv.FormatInt(actor.PersonID, 10))
 		if err != nil {
 			return profile, err
 		}
-		profile.Person = account.Person
-		if profile.SignIns, err = tx.SignIns(account.ID); err != nil {
+		profile.Person = stored.Person
+		if profile.SignIns, err = tx.SignIns(stored.ID); err != nil {
 			return profile, err
 		}
-		if profile.Telegram, err = tx.TelegramName(account.ID); err != nil {
+		if profile.Telegram, err = tx.TelegramName(stored.ID); err != nil {
 			return profile, err
 		}
-		profile.Grants, err = tx.Grants(account.ID)
+		profile.Grants, err = tx.Grants(stored.ID)
 		return profile, err
 	})
 }

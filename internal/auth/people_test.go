@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -43,7 +44,7 @@ func TestThePrintedLinkCreatesOneAdmin(t *testing.T) {
 func TestSigningInDoesNotRevealWhoExists(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("gone", workflow.MayView))
+	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("gone", account.MayView))
 	passwords := map[string]string{"owner@example.com": "wrong", "nobody@example.com": Password, "gone@example.com": Password}
 	for try := 1; try <= 11; try++ {
 		answers := map[string]bool{}
@@ -68,7 +69,7 @@ func TestTheCookie(t *testing.T) {
 	assert.Regexp(t, `^__Host-baton=.*; HttpOnly; Secure; SameSite=Lax$`, signIn(behindTLS, "owner@example.com", Password).Header.Get("Set-Cookie"))
 
 	assert.Equal(t, http.StatusUnauthorized, w.Page(w.Person, "/api/v1/me").Status, "it opens the panel alone")
-	other := w.SignIn(w.Account("other", workflow.MayAdmin))
+	other := w.SignIn(w.Account("other", account.MayAdmin))
 	w.Post(other, "/account/end", Form("credential", w.Person.Credential))
 	assert.Equal(t, http.StatusOK, w.Page(w.Person, "/").Status, "nobody ends another's sign-in")
 	w.Post(w.Person, "/logout", nil)
@@ -84,8 +85,8 @@ func TestDisablingOrANewPasswordEndsEverySignInAndGrant(t *testing.T) {
 	t.Parallel()
 	for name, end := range map[string]func(w *World, member Caller){
 		"disabled over REST, then enabled": func(w *World, _ Caller) {
-			reply := w.Request(w.Assistant(w.Person, workflow.ResourceAPI), http.MethodPost, "/api/v1/users/member@example.com/disable", "")
-			assert.True(w.T, Decode[workflow.PersonResult](w.T, reply.Body).User.Disabled)
+			reply := w.Request(w.Assistant(w.Person, account.ResourceAPI), http.MethodPost, "/api/v1/users/member@example.com/disable", "")
+			assert.True(w.T, Decode[account.PersonResult](w.T, reply.Body).User.Disabled)
 			Do(w, w.Auth.UpdatePerson, w.Person, `{"user": 2, "disabled": false}`)
 		},
 		"set by an admin": func(w *World, _ Caller) {
@@ -102,8 +103,8 @@ func TestDisablingOrANewPasswordEndsEverySignInAndGrant(t *testing.T) {
 			t.Parallel()
 			w := Start(t)
 			task := w.Task(OneStage)
-			member := w.SignIn(w.Account("member", workflow.MayWork))
-			assistant, unredeemed := w.Assistant(member, workflow.ResourceAPI), w.Allow(member, AuthorizePath()).Query().Get("code")
+			member := w.SignIn(w.Account("member", account.MayWork))
+			assistant, unredeemed := w.Assistant(member, account.ResourceAPI), w.Allow(member, AuthorizePath()).Query().Get("code")
 			require.NotNil(t, Do(w, w.Queue.Claim, assistant, `{}`).Claimed)
 
 			end(w, member)
@@ -121,7 +122,7 @@ func TestTheLastAdminStays(t *testing.T) {
 	Refused(w, workflow.WrongState, w.Auth.DisablePerson, w.Person, `{"user": 1}`)
 	Refused(w, workflow.WrongState, w.Auth.UpdatePerson, Caller{Actor: workflow.Host()}, `{"user": 1, "permissions": ["tasks.view"]}`)
 
-	second := w.SignIn(w.Account("second", workflow.MayAdmin))
+	second := w.SignIn(w.Account("second", account.MayAdmin))
 	for range 10 {
 		var racers sync.WaitGroup
 		racers.Go(func() { _, _ = Try(w, w.Auth.DisablePerson, w.Person, `{"user": 2}`) })
@@ -135,8 +136,8 @@ func TestTheLastAdminStays(t *testing.T) {
 func TestNoTokenMintsOrTakesOverAPerson(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("member", workflow.MayView))
-	admin := w.Assistant(w.Person, workflow.ResourceAPI)
+	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("member", account.MayView))
+	admin := w.Assistant(w.Person, account.ResourceAPI)
 	Refused(w, workflow.PersonOnly, w.Auth.CreatePerson, admin, `{"email": "new@example.com", "name": "New", "password": %q, "permissions": ["admin"]}`, Password)
 	for _, change := range []string{`"password": "taken over"`, `"permissions": ["admin"]`, `"disabled": false`, `"name": "owner"`} {
 		Refused(w, workflow.PersonOnly, w.Auth.UpdatePerson, admin, `{"user": 2, %s}`, change)
@@ -144,8 +145,8 @@ func TestNoTokenMintsOrTakesOverAPerson(t *testing.T) {
 	Refused(w, workflow.PersonOnly, w.Auth.ChangePassword, admin, `{"current_password": %q, "new_password": "taken over"}`, Password)
 
 	people := w.Page(admin, "/api/v1/users")
-	assert.Len(t, Decode[workflow.PeopleResult](t, people.Body).Users, 2)
+	assert.Len(t, Decode[account.PeopleResult](t, people.Body).Users, 2)
 	assert.NotContains(t, people.Text(), "argon2")
 	assert.Equal(t, http.StatusCreated, w.Request(admin, http.MethodPost, "/api/v1/keys", `{"name": "k", "scopes": ["tasks:work"]}`).Status)
-	assert.Equal(t, http.StatusForbidden, w.Page(w.Key("all", workflow.KeyScopes()...), "/api/v1/users").Status)
+	assert.Equal(t, http.StatusForbidden, w.Page(w.Key("all", account.KeyScopes()...), "/api/v1/users").Status)
 }

@@ -6,12 +6,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/account"
 )
 
 // FuzzRedirect judges the matcher by a pattern that shares no parser with it.
 func FuzzRedirect(f *testing.F) {
-	client := workflow.Client{RedirectURIs: []string{"https://app.example/cb", "http://127.0.0.1:1/cb", "http://[::1]/cb", "cursor://app/cb"}}
+	client := account.Client{RedirectURIs: []string{"https://app.example/cb", "http://127.0.0.1:1/cb", "http://[::1]/cb", "cursor://app/cb"}}
 	allowed := regexp.MustCompile(`^(https://app\.example/cb|cursor://app/cb|(?i:http)://(127\.0\.0\.1|\[::1\])(:\d*)?/cb)$`)
 	for _, seed := range append(client.RedirectURIs,
 		"http://127.0.0.1:8080/cb", "http://127.0.0.1:80@evil.example/cb", "http://127.0.0.1.evil.example/cb", `http://127.0.0.1\@evil.example/cb`,

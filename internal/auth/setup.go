@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -20,7 +21,7 @@ func (a *Auth) HasAdmin(ctx context.Context) (bool, error) { return read(ctx, a.
 
 func hasAdmin(tx *store.Tx) (bool, error) {
 	people, err := tx.People()
-	return slices.ContainsFunc(people, workflow.Person.IsAdmin), err
+	return slices.ContainsFunc(people, account.Person.IsAdmin), err
 }
 
 // NewSetupToken returns a secret that creates the first admin, or "" when there is one.
@@ -55,14 +56,14 @@ func checkSetupToken(tx *store.Tx, token string) error {
 }
 
 // SetUp creates the first admin, with every permission.
-func (a *Auth) SetUp(ctx context.Context, token string, args *workflow.CreatePersonArgs) (workflow.PersonResult, error) {
-	args.Permissions = workflow.Permissions()
-	return store.Admitted(ctx, a.store, workflow.Host(), args, func(tx *store.Tx, _ workflow.Actor) (workflow.PersonResult, error) {
+func (a *Auth) SetUp(ctx context.Context, token string, args *account.CreatePersonArgs) (account.PersonResult, error) {
+	args.Permissions = account.Permissions()
+	return store.Admitted(ctx, a.store, workflow.Host(), args, func(tx *store.Tx, _ workflow.Actor) (account.PersonResult, error) {
 		tx.LockPeople()
 		if err := checkSetupToken(tx, token); err != nil {
-			return workflow.PersonResult{}, err
+			return account.PersonResult{}, err
 		}
-		account, err := tx.InsertPerson(args, hashPassword(args.Password))
-		return workflow.PersonResult{User: account.Person}, err
+		stored, err := tx.InsertPerson(args, hashPassword(args.Password))
+		return account.PersonResult{User: stored.Person}, err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -20,44 +21,44 @@ const (
 
 // SignIn returns the secret for a cookie. browser describes the sign-in to its owner.
 func (a *Auth) SignIn(ctx context.Context, email, password, browser string) (string, error) {
-	account, err := a.verify(ctx, workflow.NormalEmail(email), password)
+	stored, err := a.verify(ctx, account.NormalEmail(email), password)
 	if err != nil {
 		return "", err
 	}
 	secret := rand.Text()
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
-		tx.ForgetSignInTries(hash(account.Email))
-		keepSignIn(tx, account, secret, browser)
+		tx.ForgetSignInTries(hash(stored.Email))
+		keepSignIn(tx, stored, secret, browser)
 		return nil
 	})
 }
 
-func keepSignIn(tx *store.Tx, account store.Account, secret, browser string) {
-	tx.InsertSignIn(account, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+func keepSignIn(tx *store.Tx, stored store.Account, secret, browser string) {
+	tx.InsertSignIn(stored, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
 }
 
 // verify answers alike for a wrong password, a disabled person and an unknown address.
 // A try is counted before it is judged, so that parallel tries get no more than their share.
-func (a *Auth) verify(ctx context.Context, email, password string) (account store.Account, err error) {
+func (a *Auth) verify(ctx context.Context, email, password string) (stored store.Account, err error) {
 	var tries int
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if tries, err = tx.CountSignInTry(hash(email), TryWindow); err != nil {
 			return err
 		}
-		if account, err = tx.Account(email); workflow.ReasonOf(err) == workflow.NotFound {
+		if stored, err = tx.Account(email); workflow.ReasonOf(err) == workflow.NotFound {
 			return nil
 		}
 		return err
 	})
 	switch {
 	case err != nil:
-		return account, err
+		return stored, err
 	case tries > maxTries:
-		return account, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", TryWindow.Minutes())
-	case !passwordMatches(password, account.PasswordHash) || account.Disabled || account.Email != email:
-		return account, workflow.Refuse(workflow.Unauthenticated, "the email address or the password is wrong")
+		return stored, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", TryWindow.Minutes())
+	case !passwordMatches(password, stored.PasswordHash) || stored.Disabled || stored.Email != email:
+		return stored, workflow.Refuse(workflow.Unauthenticated, "the email address or the password is wrong")
 	default:
-		return account, nil
+		return stored, nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -23,7 +24,7 @@ const InvitationLifetime = 15 * time.Minute
 
 // Invite returns the secret of a one-time link in the actor's name.
 func (a *Auth) Invite(ctx context.Context, actor workflow.Actor, to Invitation) (string, error) {
-	err := actor.RequireOwnHands("link Telegram")
+	err := account.RequirePanelOrHost(actor, "link Telegram")
 	if err == nil && to == InviteChat {
 		err = actor.Require(workflow.ScopeAdmin)
 	}
@@ -48,13 +49,13 @@ type TelegramUser struct {
 // AcceptInvitation uses up a link, and returns what it is for and who made it. One for an account links the user.
 func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user TelegramUser) (to Invitation, inviter workflow.Actor, err error) {
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
-		purpose, account, err := tx.UseLink(hash(secret), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; get a new one in Baton's panel"))
-		to, inviter = Invitation(purpose), account.Actor(workflow.ByTelegram, "")
+		purpose, stored, err := tx.UseLink(hash(secret), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; get a new one in Baton's panel"))
+		to, inviter = Invitation(purpose), stored.Actor(workflow.ByTelegram, "")
 		if err == nil && to != InviteAccount && to != InviteChat {
 			return workflow.Refuse(workflow.NotFound, "this is no link for Telegram")
 		}
 		if err == nil && to == InviteAccount && user.InPrivate {
-			tx.LinkTelegram(account, user.ID, workflow.Clean(user.Name))
+			tx.LinkTelegram(stored, user.ID, workflow.Clean(user.Name))
 		}
 		return err
 	})

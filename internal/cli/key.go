@@ -10,40 +10,41 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func keyCommands() *cobra.Command {
 	listKeys := hostCommand("list", "List keys, without their secrets", 0,
-		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.KeysResult, error) {
-			return backend.Auth.Keys(ctx, workflow.Host(), &workflow.ListKeysArgs{})
+		func(ctx context.Context, backend *server.Backend, _ []string) (account.KeysResult, error) {
+			return backend.Auth.Keys(ctx, workflow.Host(), &account.ListKeysArgs{})
 		}, viewKeys)
 	revoke := hostCommand("revoke ID_OR_NAME", "Revoke a key and release its claims", 1,
-		func(ctx context.Context, backend *server.Backend, words []string) (workflow.KeyResult, error) {
-			return backend.Auth.RevokeKey(ctx, workflow.Host(), &workflow.RevokeKeyArgs{Key: words[0]})
+		func(ctx context.Context, backend *server.Backend, words []string) (account.KeyResult, error) {
+			return backend.Auth.RevokeKey(ctx, workflow.Host(), &account.RevokeKeyArgs{Key: words[0]})
 		},
-		func(p *page, r workflow.KeyResult) { p.line("Key %d (%s) is revoked.", r.Key.ID, r.Key.Name) })
+		func(p *page, r account.KeyResult) { p.line("Key %d (%s) is revoked.", r.Key.ID, r.Key.Name) })
 	return group("key", "Manage the keys that agents and programs use", keyCreateCommand(), listKeys, revoke)
 }
 
 func keyCreateCommand() *cobra.Command {
-	var args workflow.CreateKeyArgs
+	var args account.CreateKeyArgs
 	var scopes []string
 	command := hostCommand("create", "Create a key and print it, this once", 0,
-		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.KeyResult, error) {
+		func(ctx context.Context, backend *server.Backend, _ []string) (account.KeyResult, error) {
 			for _, scope := range scopes {
 				args.Scopes = append(args.Scopes, workflow.Scope(scope))
 			}
 			return backend.Auth.CreateKey(ctx, workflow.Host(), &args)
 		},
-		func(p *page, r workflow.KeyResult) {
+		func(p *page, r account.KeyResult) {
 			p.line("%s", r.Secret)
 			p.hint("Created key %d (%s). Keep it now: it cannot be shown again.", r.Key.ID, r.Key.Name)
 		})
 	flags := command.Flags()
 	flags.StringVar(&args.Name, "name", "", "what the journal calls the key")
-	flags.StringSliceVar(&scopes, "scopes", nil, "any of "+list(workflow.KeyScopes()))
+	flags.StringSliceVar(&scopes, "scopes", nil, "any of "+list(account.KeyScopes()))
 	flags.StringSliceVar(&args.Projects, "project", nil, "limit the key to these projects")
 	flags.Func("expires", "`lifetime`, such as 90d or 12h (default: none)", func(text string) error {
 		lifetime, err := parseLifetime(text)
@@ -65,15 +66,15 @@ func parseLifetime(text string) (time.Duration, error) {
 	return 0, errors.New("write a number and a unit, such as 90d, 12h or 30m")
 }
 
-func viewKeys(p *page, r workflow.KeysResult) {
+func viewKeys(p *page, r account.KeysResult) {
 	table(p, r.Keys, "No keys yet. Make one with: baton key create --name worker --scopes tasks:work",
 		row{"ID", "NAME", "STARTS WITH", "SCOPES", "PROJECTS", "LAST USED", "STATE"},
-		func(k workflow.Key) row {
+		func(k account.Key) row {
 			return row{k.ID, k.Name, k.Prefix, list(k.Scopes), cmp.Or(list(k.Projects), "all"), clock(k.LastUsedAt), keyState(k)}
 		})
 }
 
-func keyState(k workflow.Key) string {
+func keyState(k account.Key) string {
 	state := k.State(time.Now())
 	if state == "live" && k.ExpiresAt != nil {
 		return state + " until " + clock(k.ExpiresAt)

@@ -12,61 +12,62 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func userCommands() *cobra.Command {
 	listPeople := hostCommand("list", "List people", 0,
-		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.PeopleResult, error) {
-			return backend.Auth.People(ctx, workflow.Host(), &workflow.ListPeopleArgs{})
+		func(ctx context.Context, backend *server.Backend, _ []string) (account.PeopleResult, error) {
+			return backend.Auth.People(ctx, workflow.Host(), &account.ListPeopleArgs{})
 		}, viewPeople)
 
 	var password string
 	setPassword := userUpdate("password EMAIL", "Set a person's password, which ends their sign-ins and grants", 1,
-		func(args *workflow.UpdatePersonArgs, _ []string) { args.Password = &password })
+		func(args *account.UpdatePersonArgs, _ []string) { args.Password = &password })
 	askPassword(setPassword, &password)
 
 	return group("user", "Manage the people who sign in", userAddCommand(), listPeople, setPassword,
-		userUpdate("permissions EMAIL LIST", "Replace a person's permissions with any of "+list(workflow.Permissions()), 2,
-			func(args *workflow.UpdatePersonArgs, words []string) {
+		userUpdate("permissions EMAIL LIST", "Replace a person's permissions with any of "+list(account.Permissions()), 2,
+			func(args *account.UpdatePersonArgs, words []string) {
 				args.Permissions = permissions(strings.Split(words[1], ","))
 			}),
 		userUpdate("disable EMAIL", "End a person's access, with their sign-ins and grants", 1,
-			func(args *workflow.UpdatePersonArgs, _ []string) { args.Disabled = new(true) }),
+			func(args *account.UpdatePersonArgs, _ []string) { args.Disabled = new(true) }),
 		userUpdate("enable EMAIL", "Let a disabled person sign in again", 1,
-			func(args *workflow.UpdatePersonArgs, _ []string) { args.Disabled = new(false) }))
+			func(args *account.UpdatePersonArgs, _ []string) { args.Disabled = new(false) }))
 }
 
 func userAddCommand() *cobra.Command {
-	var args workflow.CreatePersonArgs
+	var args account.CreatePersonArgs
 	var names []string
 	command := hostCommand("add", "Create an account", 0,
-		func(ctx context.Context, backend *server.Backend, _ []string) (workflow.PersonResult, error) {
+		func(ctx context.Context, backend *server.Backend, _ []string) (account.PersonResult, error) {
 			args.Permissions = permissions(names)
 			return backend.Auth.CreatePerson(ctx, workflow.Host(), &args)
 		}, viewPerson)
 	flags := command.Flags()
 	flags.StringVar(&args.Email, "email", "", "the address to sign in with")
 	flags.StringVar(&args.Name, "name", "", "what the journal calls the person")
-	flags.StringSliceVar(&names, "permissions", nil, "any of "+list(workflow.Permissions()))
+	flags.StringSliceVar(&names, "permissions", nil, "any of "+list(account.Permissions()))
 	require(command, "email", "name", "permissions")
 	askPassword(command, &args.Password)
 	return command
 }
 
-func userUpdate(use, short string, words int, change func(*workflow.UpdatePersonArgs, []string)) *cobra.Command {
-	return hostCommand(use, short, words, func(ctx context.Context, backend *server.Backend, words []string) (workflow.PersonResult, error) {
-		args := workflow.UpdatePersonArgs{OnPerson: workflow.OnPerson{User: words[0]}}
+func userUpdate(use, short string, words int, change func(*account.UpdatePersonArgs, []string)) *cobra.Command {
+	return hostCommand(use, short, words, func(ctx context.Context, backend *server.Backend, words []string) (account.PersonResult, error) {
+		args := account.UpdatePersonArgs{OnPerson: account.OnPerson{User: words[0]}}
 		change(&args, words)
 		return backend.Auth.UpdatePerson(ctx, workflow.Host(), &args)
 	}, viewPerson)
 }
 
-func permissions(names []string) []workflow.Permission {
-	converted := make([]workflow.Permission, len(names))
+func permissions(names []string) []account.Permission {
+	converted := make([]account.Permission, len(names))
 	for i, name := range names {
-		converted[i] = workflow.Permission(name)
+		converted[i] = account.Permission(name)
 	}
 	return converted
 }
@@ -102,14 +103,14 @@ func readSecret(command *cobra.Command, prompt string, fromStdin bool) (string, 
 	}{os.Stdin, os.Stderr}, "").ReadPassword(prompt + ": ")
 }
 
-func viewPerson(p *page, r workflow.PersonResult) {
-	viewPeople(p, workflow.PeopleResult{Users: []workflow.Person{r.User}})
+func viewPerson(p *page, r account.PersonResult) {
+	viewPeople(p, account.PeopleResult{Users: []account.Person{r.User}})
 }
 
-func viewPeople(p *page, r workflow.PeopleResult) {
+func viewPeople(p *page, r account.PeopleResult) {
 	table(p, r.Users, "Nobody yet. Open the link that 'baton serve' prints, or use 'baton user add'.",
 		row{"ID", "EMAIL", "NAME", "PERMISSIONS", "STATE"},
-		func(person workflow.Person) row {
+		func(person account.Person) row {
 			state := "active"
 			if person.Disabled {
 				state = "disabled"

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -163,18 +164,18 @@ func (c *Client) Me(ctx context.Context, args workflow.MeArgs) (workflow.Me, err
 }
 
 // CreateKey is for an admin.
-func (c *Client) CreateKey(ctx context.Context, args workflow.CreateKeyArgs) (workflow.KeyResult, error) {
-	return call[workflow.KeyResult](ctx, c, onlyOnce, http.MethodPost, "/keys", &args)
+func (c *Client) CreateKey(ctx context.Context, args account.CreateKeyArgs) (account.KeyResult, error) {
+	return call[account.KeyResult](ctx, c, onlyOnce, http.MethodPost, "/keys", &args)
 }
 
 // Keys is for an admin.
-func (c *Client) Keys(ctx context.Context, args workflow.ListKeysArgs) (workflow.KeysResult, error) {
-	return call[workflow.KeysResult](ctx, c, repeatable, http.MethodGet, "/keys", &args)
+func (c *Client) Keys(ctx context.Context, args account.ListKeysArgs) (account.KeysResult, error) {
+	return call[account.KeysResult](ctx, c, repeatable, http.MethodGet, "/keys", &args)
 }
 
 // RevokeKey is for an admin.
-func (c *Client) RevokeKey(ctx context.Context, args workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
-	return call[workflow.KeyResult](ctx, c, onlyOnce, http.MethodDelete, "/keys/"+url.PathEscape(args.Key), &args)
+func (c *Client) RevokeKey(ctx context.Context, args account.RevokeKeyArgs) (account.KeyResult, error) {
+	return call[account.KeyResult](ctx, c, onlyOnce, http.MethodDelete, "/keys/"+url.PathEscape(args.Key), &args)
 }
 
 func projectPath(in workflow.InProject) string { return "/projects/" + url.PathEscape(in.Project) }

@@ -14,17 +14,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const (
-	firstPause = 100 * time.Millisecond
-	maxPause   = 2 * time.Second
-	// answerTimeout is longer than any wait that a caller can ask for.
-	answerTimeout = (workflow.MaxWaitSeconds + 40) * time.Second
-)
+// answerTimeout is longer than any wait that a caller can ask for.
+const answerTimeout = (workflow.MaxWaitSeconds + 40) * time.Second
+
+var requestBackoff = retry.Backoff{First: 100 * time.Millisecond, Longest: 2 * time.Second}
 
 // Client acts with one credential. Its errors are [workflow.Refusal]s, and a server that cannot be reached is unavailable.
 type Client struct {
@@ -68,12 +67,9 @@ const (
 
 func call[R any](ctx context.Context, c *Client, repeat repeat, method, path string, args workflow.Request) (result R, err error) {
 	giveUp := time.Now().Add(c.Patience)
-	for pause := firstPause; ; pause = min(2*pause, maxPause) {
-		err = c.exchange(ctx, method, path, args, &result)
-		if !mayRetry(err, repeat) || time.Now().After(giveUp) || !sleep(ctx, pause) {
-			return result, err
-		}
-	}
+	policy := retry.Policy{Backoff: requestBackoff, If: func(err error) bool { return mayRetry(err, repeat) && !time.Now().After(giveUp) }}
+	err = retry.Do(ctx, policy, func() error { return c.exchange(ctx, method, path, args, &result) })
+	return result, err
 }
 
 func mayRetry(err error, repeat repeat) bool {
@@ -151,14 +147,4 @@ func query(args workflow.Request) url.Values {
 		}
 	}
 	return values
-}
-
-// sleep returns false if ctx ended first.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

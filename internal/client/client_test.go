@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -52,7 +53,7 @@ func lossyProxy(w *World) string {
 func TestLostAnswersNeverMakeAMoveTwice(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	c := connect(t, lossyProxy(w), w.Key("all", workflow.KeyScopes()...))
+	c := connect(t, lossyProxy(w), w.Key("all", account.KeyScopes()...))
 	create := workflow.CreateTaskArgs{Title: "T", Ready: true, Stages: []workflow.StageInput{{Title: new("s")}}}
 	create.Project = "shop"
 	for range 2 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -24,7 +25,7 @@ func (c *Client) Follow(ctx context.Context, args workflow.EventsArgs, receive f
 		if ctx.Err() == nil && err != nil && (!connected || !mayRetry(err, repeatable)) {
 			return err
 		}
-		if !sleep(ctx, time.Second) {
+		if retry.Sleep(ctx, time.Second) != nil {
 			return nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -77,7 +78,7 @@ func (h *hold) see(running context.Context) {
 
 // beat keeps trying through an outage, and the agent keeps working.
 func (h *hold) beat(ctx context.Context, lose context.CancelCauseFunc) {
-	for Sleep(ctx, min(time.Duration(h.Config.Lease)/4, longestBeat)) == nil {
+	for retry.Sleep(ctx, min(time.Duration(h.Config.Lease)/4, longestBeat)) == nil {
 		if err := h.heartbeat(ctx, ""); ended(err) {
 			lose(err)
 			return

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -14,7 +15,7 @@ import (
 func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
 	repo, err := h.Repository(h.pack.Project)
 	if err == nil && h.Config.Push {
-		err = insist(ctx, repo.Fetch)
+		err = retryRemote(ctx, repo.Fetch)
 	}
 	if err != nil {
 		return nil, obstacle{err}
@@ -22,14 +23,10 @@ func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
 	return repo, nil
 }
 
-// insist outlasts a hiccup of a git remote.
-func insist(ctx context.Context, reach func(context.Context) error) error {
-	const lastPause = 4 * time.Second
-	for pause := time.Second; ; pause *= 2 {
-		if err := reach(ctx); err == nil || pause > lastPause || Sleep(ctx, pause) != nil {
-			return err
-		}
-	}
+// retryRemote runs a fetch or a push up to four times in seven seconds, which outlasts a short fault of the git remote.
+func retryRemote(ctx context.Context, operation func(context.Context) error) error {
+	policy := retry.Policy{Backoff: retry.Backoff{First: time.Second, Longest: 4 * time.Second}, Tries: 4}
+	return retry.Do(ctx, policy, func() error { return operation(ctx) })
 }
 
 func (h *hold) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -17,6 +18,8 @@ const (
 	// farewell is how long a runner that is told to stop goes on trying to hand back its claims.
 	farewell = 15 * time.Second
 )
+
+var serverBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Second}
 
 // Options say what a runner takes.
 type Options struct {
@@ -41,7 +44,7 @@ type runner struct {
 
 // Work plays the roles that the machine has keys for, until ctx ends or, with UntilIdle, nothing is left to do.
 func (m *Machine) Work(ctx context.Context, options Options) (err error) {
-	r := &runner{Machine: m, Options: options, server: &pause{say: m.Say, what: "the server", first: time.Second, longest: 10 * time.Second}}
+	r := &runner{Machine: m, Options: options, server: &pause{say: m.Say, what: "the server", backoff: serverBackoff}}
 	if r.seats, err = m.seats(options.Server); err != nil {
 		return err
 	}

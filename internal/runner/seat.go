@@ -11,6 +11,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -28,6 +29,8 @@ type seat struct {
 	// failing holds the tasks that the agent has failed on since its last answer.
 	failing map[int64]bool
 }
+
+var providerBackoff = retry.Backoff{First: 2 * time.Second, Longest: 10 * time.Minute}
 
 // brokenAfter is how many tasks in a row an agent may fail on before it is the agent that is at fault.
 const brokenAfter = 5
@@ -59,7 +62,7 @@ func (m *Machine) seats(server string) (seats []*seat, err error) {
 			return nil, err
 		}
 		s.agent = fmt.Sprintf("%s-%s@%s", s.Backend, s.Name, host)
-		s.provider = &pause{say: m.Say, what: fmt.Sprintf("the %s's provider", s.Name), first: 2 * time.Second, longest: 10 * time.Minute}
+		s.provider = &pause{say: m.Say, what: fmt.Sprintf("the %s's provider", s.Name), backoff: providerBackoff}
 		seats = append(seats, s)
 	}
 	if len(seats) == 0 {

@@ -127,7 +127,7 @@ func (h *hold) share(checkout *workspace.Checkout) error {
 	if err != nil {
 		return err
 	}
-	if err := insist(h.settling, checkout.Push); err != nil {
+	if err := retryRemote(h.settling, checkout.Push); err != nil {
 		return obstaclef("the work is committed here, but %w", err)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/url"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/transport/panel"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -41,16 +42,16 @@ func (e *Embedded) SignInLink(ctx context.Context, path string) (string, error) 
 type Keys struct{ *Embedded }
 
 // CreateKey has the form of the client's.
-func (k Keys) CreateKey(ctx context.Context, args workflow.CreateKeyArgs) (workflow.KeyResult, error) {
+func (k Keys) CreateKey(ctx context.Context, args account.CreateKeyArgs) (account.KeyResult, error) {
 	return k.Auth.CreateKey(ctx, workflow.Host(), &args)
 }
 
 // Keys has the form of the client's.
-func (k Keys) Keys(ctx context.Context, args workflow.ListKeysArgs) (workflow.KeysResult, error) {
+func (k Keys) Keys(ctx context.Context, args account.ListKeysArgs) (account.KeysResult, error) {
 	return k.Auth.Keys(ctx, workflow.Host(), &args)
 }
 
 // RevokeKey has the form of the client's.
-func (k Keys) RevokeKey(ctx context.Context, args workflow.RevokeKeyArgs) (workflow.KeyResult, error) {
+func (k Keys) RevokeKey(ctx context.Context, args account.RevokeKeyArgs) (account.KeyResult, error) {
 	return k.Auth.RevokeKey(ctx, workflow.Host(), &args)
 }

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server/localdb"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // forPsql matches the comments and commands that only psql needs.
@@ -51,11 +51,11 @@ func TestWriteFixture(t *testing.T) {
 func addCredentials(w *World) {
 	w.LinkTelegram(w.Person, 7)
 	w.Invitation(w.Person, "/settings/chats/invite")
-	w.Assistant(w.Person, workflow.ResourceMCP)
+	w.Assistant(w.Person, account.ResourceMCP)
 	w.Allow(w.Person, AuthorizePath())
 	w.Request(Caller{}, "POST", "/oauth/register", `{"client_name": "An assistant", "redirect_uris": ["https://assistant.example/callback"]}`)
 	w.Post(Caller{}, "/login", Form("email", "nobody@example.com", "password", "wrong"))
-	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("former", workflow.Permissions()[0]))
+	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("former", account.Permissions()[0]))
 	Do(w, w.Auth.CreateKey, w.Person, `{"name": "limited", "scopes": ["tasks:read"], "projects": ["shop"], "expires_in_seconds": 86400}`)
 	revoked := Do(w, w.Auth.CreateKey, w.Person, `{"name": "revoked", "scopes": ["tasks:work"]}`)
 	Do(w, w.Auth.RevokeKey, w.Person, `{"key": %d}`, revoked.Key.ID)

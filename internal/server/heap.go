@@ -7,7 +7,7 @@ import (
 	runtimemetrics "runtime/metrics"
 	"time"
 
-	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 // PaceGC lets about 8 MB of garbage gather, until ctx ends. By default the heap doubles between
@@ -15,7 +15,7 @@ import (
 func PaceGC(ctx context.Context) {
 	const garbage, leastPercent, mostPercent = 8 << 20, 20, 100
 	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
-	for os.Getenv("GOGC") == "" && service.Sleep(ctx, time.Second) {
+	for os.Getenv("GOGC") == "" && retry.Sleep(ctx, time.Second) == nil {
 		runtimemetrics.Read(samples)
 		live := 1 + samples[0].Value.Uint64() + samples[1].Value.Uint64()
 		debug.SetGCPercent(int(min(max(100*garbage/live, leastPercent), mostPercent)))

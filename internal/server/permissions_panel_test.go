@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // panelMoves are the table's moves that a person makes. The others need a claim, which only programs hold.
@@ -37,8 +37,8 @@ func TestEveryCallerMoveAndStateInThePanel(t *testing.T) {
 			w := Start(t)
 			names, outcomes := expectations(t, state)
 			programs, people := cast(w, "rest"), map[string]Caller{"person": w.Person}
-			for name, permission := range map[string]workflow.Permission{
-				"reader": workflow.MayView, "manager": workflow.MayManage, "worker": workflow.MayWork, "reviewer": workflow.MayReview,
+			for name, permission := range map[string]account.Permission{
+				"reader": account.MayView, "manager": account.MayManage, "worker": account.MayWork, "reviewer": account.MayReview,
 			} {
 				people[name] = w.SignIn(w.Account(name, permission))
 			}

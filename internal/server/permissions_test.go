@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
 	"github.com/batonqueue/baton/internal/transport/problem"
@@ -129,15 +130,15 @@ func expectations(t *testing.T, state string) (callers []string, outcomes map[st
 }
 
 func cast(w *World, door string) map[string]Caller {
-	resource := workflow.ResourceAPI
+	resource := account.ResourceAPI
 	if door == "mcp" {
-		resource = workflow.ResourceMCP
+		resource = account.ResourceMCP
 	}
 	connection := w.Assistant(w.Person, resource)
 	callers := map[string]Caller{
 		"reader": w.Key("reader", workflow.ScopeRead), "manager": w.Manager, "worker": w.Worker, "reviewer": w.Reviewer,
 		"holder":    w.Key("holder", workflow.ScopeWork, workflow.ScopeReview),
-		"outsider":  w.KeyWith(workflow.CreateKeyArgs{Name: "outsider", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}}),
+		"outsider":  w.KeyWith(account.CreateKeyArgs{Name: "outsider", Scopes: account.KeyScopes(), Projects: []string{"shop"}}),
 		"assistant": connection, "person": connection,
 	}
 	w.Worker = callers["holder"]

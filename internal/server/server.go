@@ -15,11 +15,13 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/notify/jobs"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/notify/webhook"
 	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/transport/mcpserver"
 	"github.com/batonqueue/baton/internal/transport/panel"
 	"github.com/batonqueue/baton/internal/transport/telegrambot"
@@ -100,7 +102,7 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	s.Bot = telegrambot.New(s.Queue, s.Auth, botAPI, log)
 	s.Courier = jobs.NewCourier(s.Queue, jobs.Channels{
 		workflow.ChannelTelegram: telegram.Notifier{URL: botAPI},
-		workflow.ChannelWebhook:  webhook.Notifier{},
+		notify.ChannelWebhook:    webhook.Notifier{},
 	}, log)
 
 	options := mcpserver.Options{Version: config.Version}
@@ -166,7 +168,7 @@ func (s *Server) Run(ctx context.Context) error {
 	background.Go(func() { s.Queue.Run(working) })
 	background.Go(func() { s.Bot.Run(working) })
 	background.Go(func() {
-		service.Every(working, time.Second, s.log, "run jobs", func(ctx context.Context) error { return jobs.Run(ctx, s.store.Pool(), s.Courier, s.log) })
+		retry.Every(working, time.Second, s.log, "run jobs", func(ctx context.Context) error { return jobs.Run(ctx, s.store.Pool(), s.Courier, s.log) })
 	})
 
 	web := &http.Server{

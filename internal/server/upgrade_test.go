@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
@@ -37,10 +39,10 @@ type held struct {
 // content is all that callers can read.
 type content struct {
 	workflow.ProjectsResult
-	workflow.KeysResult
-	workflow.PeopleResult
-	Notices workflow.NoticeSettings `json:"notices"`
-	Tasks   []*workflow.Task        `json:"tasks"`
+	account.KeysResult
+	account.PeopleResult
+	Notices notify.NoticeSettings `json:"notices"`
+	Tasks   []*workflow.Task      `json:"tasks"`
 }
 
 // contentOf opens the storage without serving it, so that no lease ends meanwhile.

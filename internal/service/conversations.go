@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -12,14 +13,14 @@ import (
 type SentMessage = store.SentMessage
 
 // Asked returns what the task has asked of people since moment. If that is over, the message has only its Outcome.
-func (s *Service) Asked(ctx context.Context, actor workflow.Actor, taskID, moment int64) (workflow.Message, error) {
+func (s *Service) Asked(ctx context.Context, actor workflow.Actor, taskID, moment int64) (notify.Message, error) {
 	args := &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(taskID)}}
-	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.Message, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (notify.Message, error) {
 		if notice := loaded.Task.Notice(); notice.Decidable() && notice.Moment == moment {
-			return loaded.Task.Message(notice, s.PublicURL), nil
+			return notify.NewMessage(loaded.Task, notice, s.PublicURL), nil
 		}
 		entry, err := tx.EndOfWait(workflow.Notice{TaskID: taskID, Moment: moment})
-		return workflow.Message{Outcome: new(entry.Outcome())}, err
+		return notify.Message{Outcome: new(notify.OutcomeOf(entry))}, err
 	})
 }
 
@@ -33,7 +34,7 @@ func (s *Service) SentMessage(ctx context.Context, ref string) (sent SentMessage
 }
 
 // AwaitRemarks makes the actor's reply to the message, or to the prompt that followed it, count as remarks.
-func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, message workflow.Message, messageRef, promptRef string) error {
+func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, message notify.Message, messageRef, promptRef string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
 		tx.InsertSentMessage(promptRef, 0, SentMessage{Message: message, RemarksFrom: actor.PersonID})
 		tx.AwaitRemarks(messageRef, actor.PersonID)
@@ -43,7 +44,7 @@ func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, messag
 
 // HoldPolling returns the bot's token to the one replica that may poll for the length of the lease, and "" to the others.
 func (s *Service) HoldPolling(ctx context.Context, lease time.Duration) (string, error) {
-	var token workflow.Sealed
+	var token notify.Sealed
 	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
 		token, err = tx.HoldPolling(s.replica, lease)
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -16,16 +17,16 @@ var errDropped = errors.New("the notice is no longer wanted")
 
 // Letter words a delivery as things are now. It returns nil when the stage has moved on, or the task or the destination is gone.
 // A letter comes with an error when only its secret is missing.
-func (s *Service) Letter(ctx context.Context, delivery Delivery) (*workflow.Letter, error) {
-	letter := &workflow.Letter{Rewrites: delivery.Rewrites}
-	var secret workflow.Sealed
+func (s *Service) Letter(ctx context.Context, delivery Delivery) (*notify.Letter, error) {
+	letter := &notify.Letter{Rewrites: delivery.Rewrites}
+	var secret notify.Sealed
 	err := s.store.Read(ctx, func(tx *store.Tx) error {
 		setup, err := tx.NoticeSetup()
 		if err != nil {
 			return err
 		}
 		var found bool
-		if letter.To, found = setup.Find(func(d workflow.Destination) bool { return d.ID == delivery.Destination }); !found {
+		if letter.To, found = setup.Find(func(d notify.Destination) bool { return d.ID == delivery.Destination }); !found {
 			return errDropped
 		}
 		secret = setup.SecretOf(letter.To)
@@ -49,7 +50,7 @@ func (s *Service) Letter(ctx context.Context, delivery Delivery) (*workflow.Lett
 	return letter, err
 }
 
-func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message workflow.Message, err error) {
+func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message notify.Message, err error) {
 	loaded, err := tx.Task(taskOf(notice))
 	if err != nil {
 		return message, err
@@ -63,16 +64,16 @@ func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message
 	if !loaded.Task.Stands(notice, stall) {
 		return message, errDropped
 	}
-	return loaded.Task.Message(notice, s.PublicURL), nil
+	return notify.NewMessage(loaded.Task, notice, s.PublicURL), nil
 }
 
-func closedMessage(tx *store.Tx, ref string) (workflow.Message, error) {
+func closedMessage(tx *store.Tx, ref string) (notify.Message, error) {
 	sent, err := tx.SentMessage(ref)
 	if err != nil {
 		return sent.Message, err
 	}
 	entry, err := tx.EndOfWait(sent.Message.Notice)
-	sent.Message.Outcome = new(entry.Outcome())
+	sent.Message.Outcome = new(notify.OutcomeOf(entry))
 	return sent.Message, err
 }
 
@@ -81,7 +82,7 @@ func taskOf(notice workflow.Notice) store.Target {
 }
 
 // Delivered records a success. A message with a ref is rewritten when its stage is decided, even if that was while it was on its way.
-func (s *Service) Delivered(ctx context.Context, letter workflow.Letter, ref string) error {
+func (s *Service) Delivered(ctx context.Context, letter notify.Letter, ref string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
 		if notice := letter.Message.Notice; ref != "" && letter.Rewrites == "" && notice.Decidable() {
 			loaded, err := tx.LockTask(taskOf(notice))
@@ -108,12 +109,12 @@ type Setback struct {
 }
 
 // Undelivered records a failure for the settings page, and a final one in the task's journal too.
-func (s *Service) Undelivered(ctx context.Context, letter workflow.Letter, setback Setback) error {
+func (s *Service) Undelivered(ctx context.Context, letter notify.Letter, setback Setback) error {
 	s.meters.noticeFailed(letter.To.Channel, setback.Final)
 	return s.write(ctx, func(u *unit) error {
 		if notice := letter.Message.Notice; setback.Final && notice.TaskID != 0 {
 			_, err := u.apply(workflow.System(), taskOf(notice), func(m *workflow.Move) error {
-				m.NoteUndelivered(notice, letter.To, setback.Cause)
+				m.NoteUndelivered(notice, letter.To.Name(), setback.Cause)
 				return nil
 			})
 			if err != nil {
@@ -125,10 +126,10 @@ func (s *Service) Undelivered(ctx context.Context, letter workflow.Letter, setba
 	})
 }
 
-// MoveDestination runs [workflow.NoticeSetup.Moved].
-func (s *Service) MoveDestination(ctx context.Context, destination workflow.Destination, address string) error {
+// MoveDestination runs [notify.NoticeSetup.Moved].
+func (s *Service) MoveDestination(ctx context.Context, destination notify.Destination, address string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
-		_, err := tx.EditNoticeSetup(func(old workflow.NoticeSetup) (workflow.NoticeSetup, error) {
+		_, err := tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) {
 			return old.Moved(destination, address), nil
 		})
 		return err

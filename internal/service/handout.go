@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -110,7 +111,7 @@ func (s *Service) takeNext(ctx context.Context, h handout) (*workflow.Package, e
 		case errors.Is(err, store.ErrNothingOffered):
 			return nil, nil
 		case errors.Is(err, store.ErrContended):
-			Sleep(ctx, time.Duration(contended)*contendedPause)
+			_ = retry.Sleep(ctx, time.Duration(contended)*contendedPause)
 			contended++
 		case err != nil:
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -14,9 +15,9 @@ const comeback = 3 * time.Second
 
 func (s *Service) watchLeases(ctx context.Context) {
 	wasAway := true
-	Every(ctx, pollInterval, s.log, "end lapsed claims", func(ctx context.Context) error {
+	retry.Every(ctx, pollInterval, s.log, "end lapsed claims", func(ctx context.Context) error {
 		if wasAway {
-			if err := s.Ping(ctx); err != nil || !Sleep(ctx, comeback) {
+			if err := s.Ping(ctx); err != nil || retry.Sleep(ctx, comeback) != nil {
 				return err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -35,7 +36,7 @@ const machineCap = 2
 func TestRandomMovesKeepTheInvariants(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	callers := []Caller{w.Key("a", workflow.KeyScopes()...), w.Key("b", workflow.KeyScopes()...), w.Person}
+	callers := []Caller{w.Key("a", account.KeyScopes()...), w.Key("b", account.KeyScopes()...), w.Person}
 	rapid.Check(t, func(t *rapid.T) {
 		m := &machine{World: w, callers: callers, project: fmt.Sprint("p", Scalar[int](w, "SELECT count(*) FROM projects"))}
 		Do(w, w.Queue.CreateProject, w.Manager, `{"slug": %q, "max_active": %d, "max_attempts": 2, "default_lease_seconds": 3600}`, m.project, machineCap)

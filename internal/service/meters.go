@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -37,7 +38,7 @@ func newMeters() meters {
 		waiting: prometheus.NewGauge(prometheus.GaugeOpts{Name: "baton_waiting_callers", Help: "Open waits and streams."}),
 	}
 	// An alert on an increase misses the first failure of a series that does not exist yet.
-	for _, channel := range []workflow.Channel{workflow.ChannelTelegram, workflow.ChannelWebhook} {
+	for _, channel := range []workflow.Channel{workflow.ChannelTelegram, notify.ChannelWebhook} {
 		m.failedNotices.WithLabelValues(string(channel), noticeRetried)
 		m.failedNotices.WithLabelValues(string(channel), noticeDropped)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -74,7 +75,7 @@ func (s *Service) announce(o opening) {
 }
 
 func (s *Service) announceNews(ctx context.Context) {
-	Every(ctx, newsPause, s.log, "tell other replicas", func(ctx context.Context) error {
+	retry.Every(ctx, newsPause, s.log, "tell other replicas", func(ctx context.Context) error {
 		select {
 		case <-s.news.pending:
 			return s.publish(ctx, s.news.take())

@@ -4,44 +4,45 @@ import (
 	"context"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // NoticeSettings returns where notices go, with no secret.
-func (s *Service) NoticeSettings(ctx context.Context, actor workflow.Actor, args *workflow.NoticeSettingsArgs) (workflow.NoticeSettings, error) {
+func (s *Service) NoticeSettings(ctx context.Context, actor workflow.Actor, args *notify.NoticeSettingsArgs) (notify.NoticeSettings, error) {
 	setup, err := s.noticeSetup(ctx, actor, args)
 	return setup.Settings(), err
 }
 
-func (s *Service) noticeSetup(ctx context.Context, actor workflow.Actor, args workflow.Request) (workflow.NoticeSetup, error) {
-	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.NoticeSetup, error) { return tx.NoticeSetup() })
+func (s *Service) noticeSetup(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.NoticeSetup, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSetup, error) { return tx.NoticeSetup() })
 }
 
-// UpdateNoticeSettings runs [workflow.NoticeSetup.Edited].
-func (s *Service) UpdateNoticeSettings(ctx context.Context, actor workflow.Actor, args *workflow.UpdateNoticeSettingsArgs) (workflow.NoticeSettings, error) {
-	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.NoticeSettings, error) {
+// UpdateNoticeSettings runs [notify.NoticeSetup.Edited].
+func (s *Service) UpdateNoticeSettings(ctx context.Context, actor workflow.Actor, args *notify.UpdateNoticeSettingsArgs) (notify.NoticeSettings, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSettings, error) {
 		projects, err := tx.Projects(nil, true)
 		if err != nil {
-			return workflow.NoticeSettings{}, err
+			return notify.NoticeSettings{}, err
 		}
-		setup, err := tx.EditNoticeSetup(func(old workflow.NoticeSetup) (workflow.NoticeSetup, error) {
+		setup, err := tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) {
 			return old.Edited(args, projects, s.Secrets.Seal)
 		})
 		return setup.Settings(), err
 	})
 }
 
-// AddChat runs [workflow.NoticeSetup.WithChat].
-func (s *Service) AddChat(ctx context.Context, actor workflow.Actor, chat workflow.Destination) error {
-	_, err := store.Admitted(ctx, s.store, actor, &workflow.UpdateNoticeSettingsArgs{}, func(tx *store.Tx, _ workflow.Actor) (workflow.NoticeSetup, error) {
-		return tx.EditNoticeSetup(func(old workflow.NoticeSetup) (workflow.NoticeSetup, error) { return old.WithChat(chat) })
+// AddChat runs [notify.NoticeSetup.WithChat].
+func (s *Service) AddChat(ctx context.Context, actor workflow.Actor, chat notify.Destination) error {
+	_, err := store.Admitted(ctx, s.store, actor, &notify.UpdateNoticeSettingsArgs{}, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSetup, error) {
+		return tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) { return old.WithChat(chat) })
 	})
 	return err
 }
 
 // TestLetters returns a test for each destination.
-func (s *Service) TestLetters(ctx context.Context, actor workflow.Actor, args *workflow.TestNoticesArgs) ([]workflow.Letter, error) {
+func (s *Service) TestLetters(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]notify.Letter, error) {
 	setup, err := s.noticeSetup(ctx, actor, args)
 	if err != nil {
 		return nil, err
@@ -49,27 +50,27 @@ func (s *Service) TestLetters(ctx context.Context, actor workflow.Actor, args *w
 	if len(setup.Destinations) == 0 {
 		return nil, workflow.Refuse(workflow.WrongState, "there is nowhere to send a test; add a chat or a webhook first")
 	}
-	var letters []workflow.Letter
+	var letters []notify.Letter
 	for _, destination := range setup.Destinations {
 		secret, err := s.reveal(setup.SecretOf(destination))
 		if err != nil {
 			return nil, err
 		}
-		letters = append(letters, workflow.Letter{To: destination, Secret: secret, Message: workflow.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
+		letters = append(letters, notify.Letter{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
 	}
 	return letters, nil
 }
 
 // BotToken is for the doors that speak to Telegram, and must go no further.
 func (s *Service) BotToken(ctx context.Context) (string, error) {
-	setup, err := s.noticeSetup(ctx, workflow.Host(), &workflow.NoticeSettingsArgs{})
+	setup, err := s.noticeSetup(ctx, workflow.Host(), &notify.NoticeSettingsArgs{})
 	if err != nil {
 		return "", err
 	}
 	return s.reveal(setup.BotToken)
 }
 
-func (s *Service) reveal(secret workflow.Sealed) (string, error) {
+func (s *Service) reveal(secret notify.Sealed) (string, error) {
 	if secret == nil {
 		return "", workflow.Refuse(workflow.WrongState, "Telegram is not set up; an admin has to enter a bot's token under Notices")
 	}

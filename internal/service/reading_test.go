@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/service"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -21,7 +22,7 @@ func TestALimitedKeySeesNoOtherProject(t *testing.T) {
 	secret := w.Task(OneStage)
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "site"}`)
 	own := Do(w, w.Queue.CreateTask, w.Manager, `{"project": "site", "title": "T", "depends_on": [%d]}`, secret.ID).Task
-	key := w.KeyWith(workflow.CreateKeyArgs{Name: "site", Scopes: workflow.KeyScopes(), Projects: []string{"site"}})
+	key := w.KeyWith(account.CreateKeyArgs{Name: "site", Scopes: account.KeyScopes(), Projects: []string{"site"}})
 
 	assert.Len(t, Do(w, w.Queue.Projects, key, `{}`).Projects, 1)
 	assert.Len(t, Do(w, w.Queue.Tasks, key, `{}`).Tasks, 1)
@@ -46,7 +47,7 @@ func TestTheJournalGoesOnlyWithItsProject(t *testing.T) {
 		_, err := w.SQL.Exec(t.Context(), statement)
 		require.ErrorContains(t, err, "append-only", statement)
 	}
-	key := w.KeyWith(workflow.CreateKeyArgs{Name: "shop", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}})
+	key := w.KeyWith(account.CreateKeyArgs{Name: "shop", Scopes: account.KeyScopes(), Projects: []string{"shop"}})
 
 	const shop = `{"project": "shop"}`
 	Refused(w, workflow.WrongState, w.Queue.DeleteProject, w.Person, shop)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -61,7 +62,7 @@ func TestNobodyJudgesTheirOwnWork(t *testing.T) {
 	Do(w, w.Queue.Accept, dispatcher, accept, stage, "critic")
 
 	w.Configure(`"policy": {"independence": "credential"}`)
-	laptop, phone := w.Assistant(w.Person, workflow.ResourceMCP), w.Assistant(w.Person, workflow.ResourceAPI)
+	laptop, phone := w.Assistant(w.Person, account.ResourceMCP), w.Assistant(w.Person, account.ResourceAPI)
 	phone.Credential += "-2"
 	stage = work(laptop, "coder")
 	Refused(w, workflow.OwnWork, w.Queue.Accept, phone, accept, stage, "")
@@ -71,7 +72,7 @@ func TestNobodyJudgesTheirOwnWork(t *testing.T) {
 func TestDirectPolicyKeepsAssistantsFromGates(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	connection := w.Assistant(w.Person, workflow.ResourceMCP)
+	connection := w.Assistant(w.Person, account.ResourceMCP)
 	Do(w, w.Queue.UpdateProject, connection, `{"project": "shop", "policy": {"human_review": "direct", "last_stage_human": true}}`)
 	Refused(w, workflow.PersonOnly, w.Queue.UpdateProject, connection, `{"project": "shop", "policy": {"human_review": "any"}}`)
 	Refused(w, workflow.Invalid, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "T", "ready": true, %s}`, OneStage)

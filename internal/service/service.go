@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/support/seal"
 )
 
@@ -55,8 +56,8 @@ const pollInterval = time.Second
 func (s *Service) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() { s.announceNews(ctx) })
-	group.Go(func() { Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
-	group.Go(func() { Every(ctx, pollInterval, s.log, "poll", s.poll) })
+	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
+	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "poll", s.poll) })
 	group.Go(func() { s.watchLeases(ctx) })
 	group.Wait()
 }
@@ -69,28 +70,3 @@ func (s *Service) Draining() <-chan struct{} { return s.draining }
 
 // Ping reports whether the database answers.
 func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
-
-// Every repeats a job until ctx ends. It logs only the first of a run of failures, so that an outage does not flood the log.
-func Every(ctx context.Context, pause time.Duration, log *slog.Logger, name string, job func(context.Context) error) {
-	failing := false
-	for {
-		err := job(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			log.Warn("background work failed and will be retried", "work", name, "error", err)
-		}
-		failing = err != nil
-		if !Sleep(ctx, pause) {
-			return
-		}
-	}
-}
-
-// Sleep returns false if ctx ended first.
-func Sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

@@ -1,12 +1,12 @@
 package store
 
 import (
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store/db"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // InsertKey stores a key by the hash of its secret.
-func (tx *Tx) InsertKey(args *workflow.CreateKeyArgs, prefix string, hash []byte) (workflow.Key, error) {
+func (tx *Tx) InsertKey(args *account.CreateKeyArgs, prefix string, hash []byte) (account.Key, error) {
 	row, err := fetch(tx, (*db.Queries).InsertKey, db.InsertKeyParams{
 		Name: args.Name, Prefix: prefix, SecretHash: hash, Scopes: args.Scopes,
 		Projects: append([]string{}, args.Projects...), ExpiresInSeconds: args.ExpiresInSeconds,
@@ -15,25 +15,25 @@ func (tx *Tx) InsertKey(args *workflow.CreateKeyArgs, prefix string, hash []byte
 }
 
 // Keys lists all keys, oldest first.
-func (tx *Tx) Keys() ([]workflow.Key, error) {
+func (tx *Tx) Keys() ([]account.Key, error) {
 	rows, err := fetch(tx, plain((*db.Queries).ListKeys), none{})
 	return convert(rows, keyOf), err
 }
 
 // UseKey notes the use of the key with this hash. Its ID is 0 if it is unknown, expired or revoked.
-func (tx *Tx) UseKey(hash []byte) (workflow.Key, error) {
+func (tx *Tx) UseKey(hash []byte) (account.Key, error) {
 	row, err := fetch(tx, (*db.Queries).UseKey, hash)
 	return keyOf(row), orMissing(err, nil)
 }
 
 // RevokeKey keeps the time of an earlier revocation.
-func (tx *Tx) RevokeKey(id int64) (workflow.Key, error) {
+func (tx *Tx) RevokeKey(id int64) (account.Key, error) {
 	row, err := fetch(tx, (*db.Queries).RevokeKey, id)
 	return keyOf(row), err
 }
 
-func keyOf(row db.Key) workflow.Key {
-	return workflow.Key{
+func keyOf(row db.Key) account.Key {
+	return account.Key{
 		ID: row.ID, Name: row.Name, Prefix: row.Prefix, Scopes: row.Scopes, Projects: row.Projects,
 		CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, RevokedAt: row.RevokedAt, LastUsedAt: row.LastUsedAt,
 	}

@@ -17,7 +17,7 @@ const (
 )
 
 // Notify sends payload to every [Store.Listen] when the transaction commits.
-func (tx *Tx) Notify(payload string) { exec(tx, (*db.Queries).Notify, payload) }
+func (tx *Tx) Notify(payload string) { exec(tx, (*db.Queries).NotifyReplicas, payload) }
 
 // Listen passes on notifications, from a connection of its own, until that fails or ctx ends.
 func (s *Store) Listen(ctx context.Context, receive func(payload string)) error {

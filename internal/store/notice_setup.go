@@ -3,20 +3,20 @@ package store
 import (
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store/db"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // NoticeSetup returns where notices go.
-func (tx *Tx) NoticeSetup() (workflow.NoticeSetup, error) {
+func (tx *Tx) NoticeSetup() (notify.NoticeSetup, error) {
 	var settings db.NoticeSettingsRow
 	into(tx, &settings, plain((*db.Queries).NoticeSettings), none{})
 	rows, err := fetch(tx, plain((*db.Queries).ListDestinations), none{})
-	return workflow.NoticeSetup{Muted: settings.Muted, BotToken: settings.BotToken, Destinations: convert(rows, destinationOf)}, err
+	return notify.NoticeSetup{Muted: settings.Muted, BotToken: settings.BotToken, Destinations: convert(rows, destinationOf)}, err
 }
 
 // EditNoticeSetup stores what edit makes of the setup. Edits take turns.
-func (tx *Tx) EditNoticeSetup(edit func(workflow.NoticeSetup) (workflow.NoticeSetup, error)) (workflow.NoticeSetup, error) {
+func (tx *Tx) EditNoticeSetup(edit func(notify.NoticeSetup) (notify.NoticeSetup, error)) (notify.NoticeSetup, error) {
 	exec(tx, plainExec((*db.Queries).LockNoticeSettings), none{})
 	setup, err := tx.NoticeSetup()
 	if err != nil {
@@ -26,7 +26,7 @@ func (tx *Tx) EditNoticeSetup(edit func(workflow.NoticeSetup) (workflow.NoticeSe
 		return setup, err
 	}
 	exec(tx, (*db.Queries).SetNoticeSettings, db.SetNoticeSettingsParams{Muted: setup.Muted, BotToken: setup.BotToken})
-	exec(tx, (*db.Queries).DeleteDestinationsExcept, convert(setup.Destinations, func(d workflow.Destination) int64 { return d.ID }))
+	exec(tx, (*db.Queries).DeleteDestinationsExcept, convert(setup.Destinations, func(d notify.Destination) int64 { return d.ID }))
 	for _, d := range setup.Destinations {
 		if d.ID != 0 {
 			exec(tx, (*db.Queries).UpdateDestination, db.UpdateDestinationParams{ID: d.ID, Address: d.Address, Title: d.Title, Projects: d.Projects, Secret: d.Secret})
@@ -50,14 +50,14 @@ func (tx *Tx) MarkFailing(destinationID int64, cause string, gaveUp bool, pause 
 }
 
 // HoldPolling returns the bot's token to the one replica that may poll until the lease ends, and nil to the others.
-func (tx *Tx) HoldPolling(replica string, lease time.Duration) (workflow.Sealed, error) {
+func (tx *Tx) HoldPolling(replica string, lease time.Duration) (notify.Sealed, error) {
 	token, err := fetch(tx, (*db.Queries).HoldPolling, db.HoldPollingParams{Replica: replica, Lease: lease})
 	return token, orMissing(err, nil)
 }
 
-func destinationOf(row db.Destination) workflow.Destination {
-	return workflow.Destination{
+func destinationOf(row db.Destination) notify.Destination {
+	return notify.Destination{
 		ID: row.ID, Channel: row.Channel, Address: row.Address, Thread: row.Thread, Title: row.Title, Projects: row.Projects, Secret: row.Secret,
-		Health: workflow.Health{LastError: row.LastError, FailedAt: row.FailedAt, GaveUp: row.GaveUp}, NotBefore: row.NotBefore,
+		Health: notify.Health{LastError: row.LastError, FailedAt: row.FailedAt, GaveUp: row.GaveUp}, NotBefore: row.NotBefore,
 	}
 }

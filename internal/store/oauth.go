@@ -3,28 +3,28 @@ package store
 import (
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store/db"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // SigningKey returns the secret that every replica signs access tokens with.
 func (tx *Tx) SigningKey() ([]byte, error) { return fetch(tx, plain((*db.Queries).SigningKey), none{}) }
 
 // InsertClient stores a client, and of those that nobody has approved keeps only the newest.
-func (tx *Tx) InsertClient(client workflow.Client, keepUnapproved int) {
+func (tx *Tx) InsertClient(client account.Client, keepUnapproved int) {
 	exec(tx, (*db.Queries).InsertClient, db.InsertClientParams(client))
 	exec(tx, (*db.Queries).TrimUnapprovedClients, keepUnapproved)
 }
 
 // Client returns a registered client, or else the given error.
-func (tx *Tx) Client(id string, missing error) (workflow.Client, error) {
+func (tx *Tx) Client(id string, missing error) (account.Client, error) {
 	row, err := fetch(tx, (*db.Queries).FindClient, id)
-	return workflow.Client(row), orMissing(err, missing)
+	return account.Client(row), orMissing(err, missing)
 }
 
 // Consent is a grant with what its code is bound to.
 type Consent struct {
-	workflow.Grant
+	account.Grant
 	PersonID      int64
 	RedirectURI   string
 	CodeChallenge string
@@ -65,20 +65,20 @@ func (tx *Tx) RenewGrant(id int64, secretHash []byte, lifetime time.Duration) {
 func (tx *Tx) DeleteGrant(id int64) { exec(tx, (*db.Queries).DeleteGrant, id) }
 
 // PersonOfGrant returns whose live grant this is, or else the given error.
-func (tx *Tx) PersonOfGrant(id int64, missing error) (workflow.Person, error) {
+func (tx *Tx) PersonOfGrant(id int64, missing error) (account.Person, error) {
 	row, err := fetch(tx, (*db.Queries).PersonOfGrant, id)
 	return accountOf(row).Person, orMissing(err, missing)
 }
 
 // Grants lists a person's live grants whose code was redeemed, newest first.
-func (tx *Tx) Grants(personID int64) ([]workflow.Grant, error) {
+func (tx *Tx) Grants(personID int64) ([]account.Grant, error) {
 	rows, err := fetch(tx, (*db.Queries).ListGrants, personID)
-	return convert(rows, func(row db.LiveGrant) workflow.Grant { return consentOf(db.Grant(row)).Grant }), err
+	return convert(rows, func(row db.LiveGrant) account.Grant { return consentOf(db.Grant(row)).Grant }), err
 }
 
 func consentOf(row db.Grant) Consent {
 	return Consent{
-		Grant: workflow.Grant{
+		Grant: account.Grant{
 			ID: row.ID, ClientID: row.ClientID, ClientName: row.ClientName, Resource: row.Resource, Scopes: row.Scopes,
 			CreatedAt: row.CreatedAt, RenewedAt: row.RenewedAt,
 		},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -44,7 +45,7 @@ func (tx *Tx) QueueRewrites(notice workflow.Notice) {
 
 // SentMessage is a message that people can reply to.
 type SentMessage struct {
-	Message workflow.Message
+	Message notify.Message
 	// RemarksFrom is the person whose reply sends the stage back, or 0.
 	RemarksFrom int64
 }

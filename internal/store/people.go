@@ -3,13 +3,14 @@ package store
 import (
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Account is a person with what proves who they are.
 type Account struct {
-	workflow.Person
+	account.Person
 	PasswordHash string
 	// Epoch is counted up to end all of the person's sign-ins and grants.
 	Epoch int
@@ -19,7 +20,7 @@ type Account struct {
 func (tx *Tx) LockPeople() { exec(tx, plainExec((*db.Queries).LockPeople), none{}) }
 
 // InsertPerson refuses an address that is taken.
-func (tx *Tx) InsertPerson(args *workflow.CreatePersonArgs, passwordHash string) (Account, error) {
+func (tx *Tx) InsertPerson(args *account.CreatePersonArgs, passwordHash string) (Account, error) {
 	row, err := fetch(tx, (*db.Queries).InsertPerson, db.InsertPersonParams{
 		Email: args.Email, Name: args.Name, Permissions: args.Permissions, PasswordHash: passwordHash,
 	})
@@ -27,9 +28,9 @@ func (tx *Tx) InsertPerson(args *workflow.CreatePersonArgs, passwordHash string)
 }
 
 // People lists everyone, oldest account first.
-func (tx *Tx) People() ([]workflow.Person, error) {
+func (tx *Tx) People() ([]account.Person, error) {
 	rows, err := fetch(tx, plain((*db.Queries).ListPeople), none{})
-	return convert(rows, func(row db.Person) workflow.Person { return accountOf(row).Person }), err
+	return convert(rows, func(row db.Person) account.Person { return accountOf(row).Person }), err
 }
 
 // Account finds a person by id or by email address.
@@ -65,13 +66,13 @@ func (tx *Tx) InsertSignIn(a Account, secretHash []byte, browser string, lifetim
 // SignedIn returns who holds the live sign-in with this hash, or else the given error.
 func (tx *Tx) SignedIn(secretHash []byte, missing error) (workflow.Actor, error) {
 	row, err := fetch(tx, (*db.Queries).FindSignIn, secretHash)
-	return accountOf(row.Person).Actor(workflow.BySignIn, workflow.SignIn{ID: row.ID}.Credential()), orMissing(err, missing)
+	return accountOf(row.Person).Actor(workflow.BySignIn, account.SignIn{ID: row.ID}.Credential()), orMissing(err, missing)
 }
 
 // SignIns lists a person's live sign-ins, newest first.
-func (tx *Tx) SignIns(personID int64) ([]workflow.SignIn, error) {
+func (tx *Tx) SignIns(personID int64) ([]account.SignIn, error) {
 	rows, err := fetch(tx, (*db.Queries).ListSignIns, personID)
-	return convert(rows, func(row db.ListSignInsRow) workflow.SignIn { return workflow.SignIn(row) }), err
+	return convert(rows, func(row db.ListSignInsRow) account.SignIn { return account.SignIn(row) }), err
 }
 
 // EndCredential deletes a sign-in or a grant, if it is this person's.
@@ -102,8 +103,8 @@ func (tx *Tx) UseLink(secretHash []byte, missing error) (string, Account, error)
 	if err != nil {
 		return "", Account{}, orMissing(err, missing)
 	}
-	account, err := tx.Account(row.Person)
-	return row.Purpose, account, err
+	stored, err := tx.Account(row.Person)
+	return row.Purpose, stored, err
 }
 
 // DeleteExpiredCredentials deletes the sign-ins, links, codes and tokens that no longer work.
@@ -113,7 +114,7 @@ func (tx *Tx) DeleteExpiredCredentials() {
 
 func accountOf(row db.Person) Account {
 	return Account{
-		Person: workflow.Person{
+		Person: account.Person{
 			ID: row.ID, Email: row.Email, Name: row.Name, Permissions: row.Permissions, Disabled: row.Disabled, CreatedAt: row.CreatedAt,
 		},
 		PasswordHash: row.PasswordHash, Epoch: row.Epoch,

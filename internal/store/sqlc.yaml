@@ -32,10 +32,10 @@ sql:
           - {column: journal.channel, go_type: {import: *workflow, type: Channel}}
           - {column: projects.independence, go_type: {import: *workflow, type: Independence}}
           - {column: projects.human_review, go_type: {import: *workflow, type: HumanReview}}
-          - {column: people.permissions, go_type: {import: *workflow, type: Permission, slice: true}}
+          - {column: people.permissions, go_type: {import: &account github.com/batonqueue/baton/internal/account, type: Permission, slice: true}}
           - {column: "*grants.scopes", go_type: {import: *workflow, type: Scope, slice: true}}
-          - {column: "*grants.resource", go_type: {import: *workflow, type: Resource}}
+          - {column: "*grants.resource", go_type: {import: *account, type: Resource}}
           - {column: keys.scopes, go_type: {import: *workflow, type: Scope, slice: true}}
           - {column: notice_settings.muted, go_type: {import: *workflow, type: NoticeEvent, slice: true}}
           - {column: destinations.channel, go_type: {import: *workflow, type: Channel}}
-          - {column: sent_messages.message, go_type: {import: *workflow, type: Message}}
+          - {column: sent_messages.message, go_type: {import: github.com/batonqueue/baton/internal/notify, type: Message}}

@@ -17,6 +17,16 @@ const (
 	ScopeAdmin  Scope = "admin"
 )
 
+// Scopes returns every scope.
+func Scopes() []Scope { return []Scope{ScopeRead, ScopeWrite, ScopeWork, ScopeReview, ScopeAdmin} }
+
+var permissionNames = map[Scope]string{
+	ScopeRead: "tasks.view", ScopeWrite: "tasks.manage", ScopeWork: "tasks.work", ScopeReview: "tasks.review", ScopeAdmin: "admin",
+}
+
+// PermissionName returns what the scope is called when a person holds it, rather than a credential.
+func (s Scope) PermissionName() string { return permissionNames[s] }
+
 // CredentialKind says how a caller proved who they are, which alone decides whether they are a person.
 type CredentialKind string
 
@@ -118,7 +128,12 @@ func (a Actor) Require(anyOf ...Scope) error {
 		return nil
 	}
 	if a.IsDirect() {
-		needed := slices.DeleteFunc(Permissions(), func(p Permission) bool { return !slices.Contains(anyOf, p.Scope()) })
+		var needed []string
+		for _, scope := range Scopes() {
+			if slices.Contains(anyOf, scope) {
+				needed = append(needed, scope.PermissionName())
+			}
+		}
 		return Refuse(Forbidden, "this needs the permission %s, which an admin can give you", join(needed, " or "))
 	}
 	return Refuse(Forbidden, "this needs the scope %s, which your credential lacks", join(anyOf, " or "))

@@ -7,7 +7,7 @@ type Request interface {
 	// Writes reports whether the operation can change anything.
 	Writes() bool
 	agent() *string
-	check(*checker)
+	Validate(*Validator)
 }
 
 // Reading is embedded in the arguments of operations that change nothing.
@@ -24,7 +24,8 @@ func (*Reading) Writes() bool { return false }
 
 func (r *Reading) agent() *string { return &r.Agent }
 
-func (*Reading) check(*checker) {}
+// Validate implements [Request].
+func (*Reading) Validate(*Validator) {}
 
 // Writing is embedded in the arguments of operations that may change something.
 type Writing struct {
@@ -42,16 +43,16 @@ func Admit(actor Actor, request Request) (Actor, error) {
 	if err := actor.Require(request.Needs()...); err != nil {
 		return actor, err
 	}
-	var c checker
+	var v Validator
 	if request.Writes() {
-		c.line("agent", request.agent(), maxNameChars)
+		v.Line("agent", request.agent(), MaxNameChars)
 		actor.Agent = *request.agent()
 		if actor.Agent == "" && actor.Kind == ByKey && actor.Channel == ChannelMCP {
-			c.invalid("agent", `is required: give your name for the journal, such as "codex-1"`)
+			v.Invalid("agent", `is required: give your name for the journal, such as "codex-1"`)
 		}
 	}
-	request.check(&c)
-	return actor, c.err
+	request.Validate(&v)
+	return actor, v.Err
 }
 
 // Managing is embedded in the arguments of writes that need tasks:write.

@@ -38,7 +38,7 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 	if args.Version != nil && *args.Version != task.Version {
 		return Refuse(Conflict, "task %s is at version %d, not %d: someone edited it meanwhile", task.Ref, task.Version, *args.Version)
 	}
-	assign(&task.Title, args.Title)
+	Assign(&task.Title, args.Title)
 	task.apply(args.TaskFields)
 	if args.DependsOn != nil {
 		// A caller cannot list what they cannot see, so those stay.
@@ -66,10 +66,10 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 }
 
 func (t *Task) apply(fields TaskFields) {
-	assign(&t.Spec, fields.Spec)
-	assign(&t.Acceptance, fields.Acceptance)
-	assign(&t.Branch, fields.Branch)
-	assign(&t.BudgetTokens, fields.BudgetTokens)
+	Assign(&t.Spec, fields.Spec)
+	Assign(&t.Acceptance, fields.Acceptance)
+	Assign(&t.Branch, fields.Branch)
+	Assign(&t.BudgetTokens, fields.BudgetTokens)
 	t.Priority = cmp.Or(fields.Priority, t.Priority)
 }
 
@@ -80,13 +80,13 @@ func (m *Move) restage(inputs []StageInput) error {
 		stage := &Stage{StagePlan: StagePlan{ReviewMode: Auto, Checks: []string{}}, Status: Pending, Attempt: 1, UpdatedAt: m.Now}
 		if input.ID != 0 {
 			if stage = m.Task.Stage(input.ID); stage == nil || slices.Contains(stages, stage) {
-				return RefuseField(Invalid, item("stages", i)+".id", "must name a stage of this task, once; leave it out for a new stage")
+				return RefuseField(Invalid, ItemField("stages", i)+".id", "must name a stage of this task, once; leave it out for a new stage")
 			}
 		}
 		stage.Position = i + 1
-		assign(&stage.Title, input.Title)
-		assign(&stage.Brief, input.Brief)
-		assign(&stage.Acceptance, input.Acceptance)
+		Assign(&stage.Title, input.Title)
+		Assign(&stage.Brief, input.Brief)
+		Assign(&stage.Acceptance, input.Acceptance)
 		stage.ReviewMode = cmp.Or(input.ReviewMode, stage.ReviewMode)
 		if input.Checks != nil {
 			stage.Checks = input.Checks

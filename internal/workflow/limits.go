@@ -11,19 +11,17 @@ const (
 	MaxWaitSeconds  = 50
 	MaxLeaseSeconds = 86_400
 	MaxOptions      = 20
-	// MaxDestinations is for each channel.
-	MaxDestinations = 50
 	// MaxCheckOutputBytes and MaxDiffBytes cut a text; they never refuse it.
 	MaxCheckOutputBytes = 16 << 10
 	MaxDiffBytes        = MaxTextBytes
 
-	maxNameChars     = 200
-	maxLocationChars = 2000
+	MaxNameChars     = 200
+	MaxLocationChars = 2000
 	maxChecks        = 100
 	maxDependencies  = 200
 	maxCount         = 1_000_000
 	// maxAmount keeps sums of tokens far from overflow.
-	maxAmount       = 1_000_000_000_000
+	MaxAmount       = 1_000_000_000_000
 	maxStaleSeconds = 365 * 86_400
 )
 

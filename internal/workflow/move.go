@@ -108,7 +108,7 @@ func (m *Move) settle() {
 	}
 
 	wait := m.waitingReason()
-	if explanation := explainWait(wait, task); explanation != "" && wait != task.WaitingReason {
+	if explanation := task.ExplainWait(wait); explanation != "" && wait != task.WaitingReason {
 		m.record(System(), task.Current(), KindStall, explanation).Meta.Wait = wait
 		task.ActiveAt = m.Now
 	}

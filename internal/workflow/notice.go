@@ -82,28 +82,28 @@ func (m *Move) FlagStall(stall Wait, since time.Time) {
 		return
 	}
 	m.flagged = stall
-	m.record(System(), m.Task.Current(), KindStall, explainWait(stall, m.Task)).Meta.Wait = stall
+	m.record(System(), m.Task.Current(), KindStall, m.Task.ExplainWait(stall)).Meta.Wait = stall
 }
 
-// explainWait is for the waits that begin with no change of status, and is empty for the others.
-func explainWait(wait Wait, task *Task) string {
+// ExplainWait is for the waits that begin with no change of status, and is empty for the others.
+func (t *Task) ExplainWait(wait Wait) string {
 	switch wait {
 	case WaitReviewFailed:
 		return "Reviews of this stage keep failing. It is offered to no more agents; a person has to judge it."
 	case WaitDependencyCancelled:
 		return "A task that this one depends on was cancelled. Remove the dependency, or cancel this task too."
 	case StallSilentClaim:
-		return fmt.Sprintf("%s holds this stage and has gone silent. If that agent is gone, release the stage.", task.Claim.Holder)
+		return fmt.Sprintf("%s holds this stage and has gone silent. If that agent is gone, release the stage.", t.Claim.Holder)
 	case StallNoReviewer:
 		return "No agent has come to review this stage. Start a reviewer, or judge it yourself."
 	case StallNoWorker:
-		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", task.Project)
+		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", t.Project)
 	default:
 		return ""
 	}
 }
 
 // NoteUndelivered journals that a notice has been given up on.
-func (m *Move) NoteUndelivered(notice Notice, to Destination, cause string) {
-	m.record(System(), nil, KindUndelivered, fmt.Sprintf("The %s notice did not reach %s: %s", notice.Event, to.Name(), cause))
+func (m *Move) NoteUndelivered(notice Notice, destination, cause string) {
+	m.record(System(), nil, KindUndelivered, fmt.Sprintf("The %s notice did not reach %s: %s", notice.Event, destination, cause))
 }

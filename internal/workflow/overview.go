@@ -31,7 +31,8 @@ type WaitsArgs struct {
 	Reading
 }
 
-func (a *WaitsArgs) check(c *checker) { a.checkPaging(c) }
+// Validate implements [Request].
+func (a *WaitsArgs) Validate(v *Validator) { a.validatePaging(v) }
 
 // WaitsResult holds the first of Count waits.
 type WaitsResult struct {

@@ -74,17 +74,17 @@ func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
 		}
 		p.Policy = policy
 	}
-	assign(&p.Title, fields.Title)
-	assign(&p.Workdir, fields.Workdir)
-	assign(&p.RepoURL, fields.RepoURL)
-	assign(&p.DefaultBranch, fields.DefaultBranch)
-	assign(&p.Rules, fields.Rules)
-	assign(&p.Archived, fields.Archived)
-	assign(&p.Paused, fields.Paused)
-	assign(&p.MaxActive, fields.MaxActive)
-	assign(&p.DefaultLeaseSeconds, fields.DefaultLeaseSeconds)
-	assign(&p.StaleAfterSeconds, fields.StaleAfterSeconds)
-	assign(&p.MaxAttempts, fields.MaxAttempts)
+	Assign(&p.Title, fields.Title)
+	Assign(&p.Workdir, fields.Workdir)
+	Assign(&p.RepoURL, fields.RepoURL)
+	Assign(&p.DefaultBranch, fields.DefaultBranch)
+	Assign(&p.Rules, fields.Rules)
+	Assign(&p.Archived, fields.Archived)
+	Assign(&p.Paused, fields.Paused)
+	Assign(&p.MaxActive, fields.MaxActive)
+	Assign(&p.DefaultLeaseSeconds, fields.DefaultLeaseSeconds)
+	Assign(&p.StaleAfterSeconds, fields.StaleAfterSeconds)
+	Assign(&p.MaxAttempts, fields.MaxAttempts)
 	return p, nil
 }
 
@@ -115,7 +115,7 @@ func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
 		HumanReview:    cmp.Or(fields.HumanReview, p.HumanReview),
 		LastStageHuman: p.LastStageHuman,
 	}
-	assign(&next.LastStageHuman, fields.LastStageHuman)
+	Assign(&next.LastStageHuman, fields.LastStageHuman)
 	switch {
 	case next == p:
 		return next, nil

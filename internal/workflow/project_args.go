@@ -25,20 +25,20 @@ type PolicyFields struct {
 	LastStageHuman *bool        `json:"last_stage_human,omitempty" doc:"Every task must end with a human stage"`
 }
 
-func (f *ProjectFields) checkFields(c *checker) {
-	c.requiredLine("title", f.Title, MaxTitleChars)
-	c.line("workdir", f.Workdir, maxLocationChars)
-	c.line("repo_url", f.RepoURL, maxLocationChars)
-	c.branch("default_branch", f.DefaultBranch)
-	c.present("default_branch", f.DefaultBranch)
-	c.text("rules", f.Rules)
-	between(c, "max_active", f.MaxActive, 0, maxCount)
-	between(c, "default_lease_seconds", f.DefaultLeaseSeconds, 0, MaxLeaseSeconds)
-	between(c, "stale_after_seconds", f.StaleAfterSeconds, 1, maxStaleSeconds)
-	between(c, "max_attempts", f.MaxAttempts, 1, maxCount)
+func (f *ProjectFields) validateFields(v *Validator) {
+	v.RequiredLine("title", f.Title, MaxTitleChars)
+	v.Line("workdir", f.Workdir, MaxLocationChars)
+	v.Line("repo_url", f.RepoURL, MaxLocationChars)
+	v.Branch("default_branch", f.DefaultBranch)
+	v.Present("default_branch", f.DefaultBranch)
+	v.Text("rules", f.Rules)
+	Between(v, "max_active", f.MaxActive, 0, maxCount)
+	Between(v, "default_lease_seconds", f.DefaultLeaseSeconds, 0, MaxLeaseSeconds)
+	Between(v, "stale_after_seconds", f.StaleAfterSeconds, 1, maxStaleSeconds)
+	Between(v, "max_attempts", f.MaxAttempts, 1, maxCount)
 	if f.Policy != nil {
-		oneOf(c, "policy.independence", &f.Policy.Independence, IndependenceCredential, IndependenceAgent)
-		oneOf(c, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
+		OneOf(v, "policy.independence", &f.Policy.Independence, IndependenceCredential, IndependenceAgent)
+		OneOf(v, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
 	}
 }
 
@@ -51,12 +51,13 @@ type CreateProjectArgs struct {
 
 var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
 
-func (a *CreateProjectArgs) check(c *checker) {
-	c.project("slug", &a.Slug)
+// Validate implements [Request].
+func (a *CreateProjectArgs) Validate(v *Validator) {
+	v.Slug("slug", &a.Slug)
 	if !slugPattern.MatchString(a.Slug) {
-		c.invalid("slug", "must be 1 to 63 of a-z, 0-9, - and _, starting with a letter or digit")
+		v.Invalid("slug", "must be 1 to 63 of a-z, 0-9, - and _, starting with a letter or digit")
 	}
-	a.checkFields(c)
+	a.validateFields(v)
 }
 
 // InProject is embedded in the arguments of operations on one project.
@@ -64,9 +65,9 @@ type InProject struct {
 	Project string `json:"project" doc:"The project's slug"`
 }
 
-func (p *InProject) checkProject(c *checker) {
-	c.project("project", &p.Project)
-	c.present("project", &p.Project)
+func (p *InProject) validateProject(v *Validator) {
+	v.Slug("project", &p.Project)
+	v.Present("project", &p.Project)
 }
 
 // UpdateProjectArgs changes a project.
@@ -76,9 +77,10 @@ type UpdateProjectArgs struct {
 	Managing
 }
 
-func (a *UpdateProjectArgs) check(c *checker) {
-	a.checkProject(c)
-	a.checkFields(c)
+// Validate implements [Request].
+func (a *UpdateProjectArgs) Validate(v *Validator) {
+	a.validateProject(v)
+	a.validateFields(v)
 }
 
 // GetProjectArgs reads a project.
@@ -87,7 +89,8 @@ type GetProjectArgs struct {
 	Reading
 }
 
-func (a *GetProjectArgs) check(c *checker) { a.checkProject(c) }
+// Validate implements [Request].
+func (a *GetProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 
 // DeleteProjectArgs deletes an archived project with its tasks and their journal.
 type DeleteProjectArgs struct {
@@ -95,7 +98,8 @@ type DeleteProjectArgs struct {
 	Administering
 }
 
-func (a *DeleteProjectArgs) check(c *checker) { a.checkProject(c) }
+// Validate implements [Request].
+func (a *DeleteProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 
 // ListProjectsArgs lists projects.
 type ListProjectsArgs struct {

@@ -8,12 +8,12 @@ type Paging struct {
 	Cursor string `json:"cursor,omitempty" doc:"next_cursor of the last page"`
 }
 
-func (p *Paging) checkPaging(c *checker) {
+func (p *Paging) validatePaging(v *Validator) {
 	if p.Limit == 0 {
 		p.Limit = DefaultPageRows
 	}
-	between(c, "limit", &p.Limit, 1, MaxPageRows)
-	c.line("cursor", &p.Cursor, maxNameChars)
+	Between(v, "limit", &p.Limit, 1, MaxPageRows)
+	v.Line("cursor", &p.Cursor, MaxNameChars)
 }
 
 // ListTasksArgs lists tasks, newest first.
@@ -26,11 +26,12 @@ type ListTasksArgs struct {
 	Reading
 }
 
-func (a *ListTasksArgs) check(c *checker) {
-	c.project("project", &a.Project)
-	oneOf(c, "status", &a.Status, TaskStatuses()...)
-	c.line("query", &a.Query, MaxTitleChars)
-	a.checkPaging(c)
+// Validate implements [Request].
+func (a *ListTasksArgs) Validate(v *Validator) {
+	v.Slug("project", &a.Project)
+	OneOf(v, "status", &a.Status, TaskStatuses()...)
+	v.Line("query", &a.Query, MaxTitleChars)
+	a.validatePaging(v)
 }
 
 // TaskSummary is a task without its long texts.
@@ -64,9 +65,10 @@ type QueueArgs struct {
 	Reading
 }
 
-func (a *QueueArgs) check(c *checker) {
-	c.project("project", &a.Project)
-	a.checkPaging(c)
+// Validate implements [Request].
+func (a *QueueArgs) Validate(v *Validator) {
+	v.Slug("project", &a.Project)
+	a.validatePaging(v)
 }
 
 // QueueCounts counts the active stages by status.
@@ -111,15 +113,16 @@ type GetTaskArgs struct {
 	Reading
 }
 
-func (a *GetTaskArgs) check(c *checker) {
-	a.Task.check(c, "task")
-	c.project("part", &a.Part)
-	between(c, "offset", &a.Offset, 0, 1<<31-1)
+// Validate implements [Request].
+func (a *GetTaskArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.Slug("part", &a.Part)
+	Between(v, "offset", &a.Offset, 0, 1<<31-1)
 	if a.Stage != 0 && a.Part == "" {
 		a.Part = PartReport
 	}
 	if a.Offset != 0 && a.Part == "" {
-		c.invalid("offset", "needs stage or part, to say which text it is an offset in")
+		v.Invalid("offset", "needs stage or part, to say which text it is an offset in")
 	}
 }
 
@@ -129,7 +132,8 @@ type StatusArgs struct {
 	Reading
 }
 
-func (a *StatusArgs) check(c *checker) { a.Task.check(c, "task") }
+// Validate implements [Request].
+func (a *StatusArgs) Validate(v *Validator) { a.Task.validate(v, "task") }
 
 // JournalArgs reads a task's whole journal, oldest first.
 type JournalArgs struct {
@@ -138,9 +142,10 @@ type JournalArgs struct {
 	Reading
 }
 
-func (a *JournalArgs) check(c *checker) {
-	a.Task.check(c, "task")
-	a.checkPaging(c)
+// Validate implements [Request].
+func (a *JournalArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	a.validatePaging(v)
 }
 
 // JournalResult is a page of a journal.
@@ -157,13 +162,14 @@ type EventsArgs struct {
 	Reading
 }
 
-func (a *EventsArgs) check(c *checker) {
-	c.project("project", &a.Project)
+// Validate implements [Request].
+func (a *EventsArgs) Validate(v *Validator) {
+	v.Slug("project", &a.Project)
 	if a.Task != "" {
-		a.Task.check(c, "task")
+		a.Task.validate(v, "task")
 	}
 	if a.After != nil && *a.After < 0 {
-		c.invalid("after", "cannot be negative")
+		v.Invalid("after", "cannot be negative")
 	}
 }
 

@@ -60,5 +60,5 @@ func ReasonOf(err error) Reason {
 
 // Missing is the one answer for a thing that does not exist and a thing the caller may not see.
 func Missing(kind string, name any) error {
-	return Refuse(NotFound, "there is no %s %s", kind, Excerpt(fmt.Sprint(name), maxNameChars))
+	return Refuse(NotFound, "there is no %s %s", kind, Excerpt(fmt.Sprint(name), MaxNameChars))
 }

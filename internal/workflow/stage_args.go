@@ -10,18 +10,19 @@ type NextArgs struct {
 	Retryable
 }
 
-func (a *NextArgs) check(c *checker) {
-	c.project("project", &a.Project)
-	between(c, "wait_seconds", &a.WaitSeconds, 0, MaxWaitSeconds)
-	between(c, "lease_seconds", a.LeaseSeconds, 1, MaxLeaseSeconds)
-	a.checkRequestID(c)
+// Validate implements [Request].
+func (a *NextArgs) Validate(v *Validator) {
+	v.Slug("project", &a.Project)
+	Between(v, "wait_seconds", &a.WaitSeconds, 0, MaxWaitSeconds)
+	Between(v, "lease_seconds", a.LeaseSeconds, 1, MaxLeaseSeconds)
+	a.validateRequestID(v)
 }
 
 // Waits reports whether the caller will wait for something to take.
 func (a *NextArgs) Waits() bool { return a.WaitSeconds > 0 }
 
 func (a *NextArgs) leaseOr(seconds int) int {
-	assign(&seconds, a.LeaseSeconds)
+	Assign(&seconds, a.LeaseSeconds)
 	return seconds
 }
 
@@ -57,9 +58,9 @@ type Holding struct {
 	Claim string `json:"claim"`
 }
 
-func (h *Holding) checkClaim(c *checker) {
-	c.positive("stage", h.Stage)
-	c.requiredLine("claim", &h.Claim, maxNameChars)
+func (h *Holding) validateClaim(v *Validator) {
+	v.Positive("stage", h.Stage)
+	v.RequiredLine("claim", &h.Claim, MaxNameChars)
 }
 
 // Spending is embedded in the arguments of moves that end a claim or a review.
@@ -67,12 +68,12 @@ type Spending struct {
 	Usage *Usage `json:"usage,omitempty"`
 }
 
-func (s *Spending) checkUsage(c *checker) {
+func (s *Spending) validateUsage(v *Validator) {
 	if s.Usage != nil {
-		between(c, "usage.input_tokens", &s.Usage.InputTokens, 0, maxAmount)
-		between(c, "usage.output_tokens", &s.Usage.OutputTokens, 0, maxAmount)
-		between(c, "usage.cost_usd", &s.Usage.CostUSD, 0, maxAmount)
-		between(c, "usage.seconds", &s.Usage.Seconds, 0, maxAmount)
+		Between(v, "usage.input_tokens", &s.Usage.InputTokens, 0, MaxAmount)
+		Between(v, "usage.output_tokens", &s.Usage.OutputTokens, 0, MaxAmount)
+		Between(v, "usage.cost_usd", &s.Usage.CostUSD, 0, MaxAmount)
+		Between(v, "usage.seconds", &s.Usage.Seconds, 0, MaxAmount)
 	}
 }
 
@@ -86,9 +87,10 @@ type HeartbeatArgs struct {
 // Needs implements [Request].
 func (*HeartbeatArgs) Needs() []Scope { return []Scope{ScopeWork, ScopeReview} }
 
-func (a *HeartbeatArgs) check(c *checker) {
-	a.checkClaim(c)
-	c.text("note", &a.Note)
+// Validate implements [Request].
+func (a *HeartbeatArgs) Validate(v *Validator) {
+	a.validateClaim(v)
+	v.Text("note", &a.Note)
 }
 
 // ReportArgs hands in a stage's work.
@@ -100,11 +102,12 @@ type ReportArgs struct {
 	Working
 }
 
-func (a *ReportArgs) check(c *checker) {
-	a.checkClaim(c)
-	c.requiredText("report", &a.Report)
-	c.line("result_ref", &a.ResultRef, maxLocationChars)
-	a.checkUsage(c)
+// Validate implements [Request].
+func (a *ReportArgs) Validate(v *Validator) {
+	a.validateClaim(v)
+	v.RequiredText("report", &a.Report)
+	v.Line("result_ref", &a.ResultRef, MaxLocationChars)
+	a.validateUsage(v)
 }
 
 // DetailedReportArgs adds what a program, rather than a model, can attach to a report.
@@ -114,18 +117,19 @@ type DetailedReportArgs struct {
 	Diff   string        `json:"diff,omitempty" doc:"A unified diff; a long one is cut"`
 }
 
-func (a *DetailedReportArgs) check(c *checker) {
-	a.ReportArgs.check(c)
-	checkResults(c, a.Checks)
+// Validate implements [Request].
+func (a *DetailedReportArgs) Validate(v *Validator) {
+	a.ReportArgs.Validate(v)
+	validateResults(v, a.Checks)
 	a.Diff = CutMiddle(Clean(a.Diff), MaxDiffBytes)
 }
 
-func checkResults(c *checker, results []CheckResult) {
-	if !c.count("checks", len(results), maxChecks) {
+func validateResults(v *Validator, results []CheckResult) {
+	if !v.Count("checks", len(results), maxChecks) {
 		return
 	}
 	for i := range results {
-		c.requiredLine(item("checks", i)+".name", &results[i].Name, maxNameChars)
+		v.RequiredLine(ItemField("checks", i)+".name", &results[i].Name, MaxNameChars)
 		results[i].Output = CutMiddle(Clean(results[i].Output), MaxCheckOutputBytes)
 	}
 }
@@ -139,11 +143,12 @@ type BlockArgs struct {
 	Working
 }
 
-func (a *BlockArgs) check(c *checker) {
-	a.checkClaim(c)
-	c.requiredText("question", &a.Question)
-	c.lines("options", a.Options, MaxOptions, MaxTitleChars)
-	a.checkUsage(c)
+// Validate implements [Request].
+func (a *BlockArgs) Validate(v *Validator) {
+	a.validateClaim(v)
+	v.RequiredText("question", &a.Question)
+	v.Lines("options", a.Options, MaxOptions, MaxTitleChars)
+	a.validateUsage(v)
 }
 
 // UnblockArgs answers a question.
@@ -157,9 +162,10 @@ type UnblockArgs struct {
 // Needs implements [Request].
 func (*UnblockArgs) Needs() []Scope { return []Scope{ScopeWrite, ScopeReview} }
 
-func (a *UnblockArgs) check(c *checker) {
-	c.positive("stage", a.Stage)
-	c.requiredText("answer", &a.Answer)
+// Validate implements [Request].
+func (a *UnblockArgs) Validate(v *Validator) {
+	v.Positive("stage", a.Stage)
+	v.RequiredText("answer", &a.Answer)
 }
 
 // ReleaseArgs ends a claim with no result.
@@ -172,11 +178,12 @@ type ReleaseArgs struct {
 	Contributing
 }
 
-func (a *ReleaseArgs) check(c *checker) {
-	c.positive("stage", a.Stage)
-	c.line("claim", &a.Claim, maxNameChars)
-	c.text("reason", &a.Reason)
-	a.checkUsage(c)
+// Validate implements [Request].
+func (a *ReleaseArgs) Validate(v *Validator) {
+	v.Positive("stage", a.Stage)
+	v.Line("claim", &a.Claim, MaxNameChars)
+	v.Text("reason", &a.Reason)
+	a.validateUsage(v)
 }
 
 // Verdict is what accepting and sending back share.
@@ -188,11 +195,11 @@ type Verdict struct {
 	Reviewing
 }
 
-func (v *Verdict) checkVerdict(c *checker) {
-	c.positive("stage", v.Stage)
-	c.positive("attempt", int64(v.Attempt))
-	checkResults(c, v.Checks)
-	v.checkUsage(c)
+func (a *Verdict) validateVerdict(v *Validator) {
+	v.Positive("stage", a.Stage)
+	v.Positive("attempt", int64(a.Attempt))
+	validateResults(v, a.Checks)
+	a.validateUsage(v)
 }
 
 // AcceptArgs accepts an attempt.
@@ -201,9 +208,10 @@ type AcceptArgs struct {
 	Note string `json:"note,omitempty"`
 }
 
-func (a *AcceptArgs) check(c *checker) {
-	a.checkVerdict(c)
-	c.text("note", &a.Note)
+// Validate implements [Request].
+func (a *AcceptArgs) Validate(v *Validator) {
+	a.validateVerdict(v)
+	v.Text("note", &a.Note)
 }
 
 // ReworkArgs sends an attempt back.
@@ -212,9 +220,10 @@ type ReworkArgs struct {
 	Remarks string `json:"remarks" doc:"What to fix, for an agent that has seen nothing else"`
 }
 
-func (a *ReworkArgs) check(c *checker) {
-	a.checkVerdict(c)
-	c.requiredText("remarks", &a.Remarks)
+// Validate implements [Request].
+func (a *ReworkArgs) Validate(v *Validator) {
+	a.validateVerdict(v)
+	v.RequiredText("remarks", &a.Remarks)
 }
 
 // CancelStageArgs skips a stage.
@@ -224,9 +233,10 @@ type CancelStageArgs struct {
 	Managing
 }
 
-func (a *CancelStageArgs) check(c *checker) {
-	c.positive("stage", a.Stage)
-	c.text("reason", &a.Reason)
+// Validate implements [Request].
+func (a *CancelStageArgs) Validate(v *Validator) {
+	v.Positive("stage", a.Stage)
+	v.Text("reason", &a.Reason)
 }
 
 // RollbackArgs reopens an accepted stage.
@@ -236,9 +246,10 @@ type RollbackArgs struct {
 	Managing
 }
 
-func (a *RollbackArgs) check(c *checker) {
-	c.positive("stage", a.Stage)
-	c.requiredText("remarks", &a.Remarks)
+// Validate implements [Request].
+func (a *RollbackArgs) Validate(v *Validator) {
+	v.Positive("stage", a.Stage)
+	v.RequiredText("remarks", &a.Remarks)
 }
 
 // StageResult carries a stage and its task as they are after a move.

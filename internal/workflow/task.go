@@ -75,10 +75,10 @@ func (r TaskRef) Split() (project string, number int64) {
 	return project, number
 }
 
-func (r *TaskRef) check(c *checker, field string) {
-	c.project(field, (*string)(r))
+func (r *TaskRef) validate(v *Validator, field string) {
+	v.Slug(field, (*string)(r))
 	if _, number := r.Split(); number <= 0 {
-		c.invalid(field, `must be a task's id, such as 7, or its ref, such as "shop#12"`)
+		v.Invalid(field, `must be a task's id, such as 7, or its ref, such as "shop#12"`)
 	}
 }
 
@@ -98,7 +98,7 @@ func (u Usage) Bounded() Usage {
 	return Usage{bounded(u.InputTokens), bounded(u.OutputTokens), bounded(u.CostUSD), bounded(u.Seconds)}
 }
 
-func bounded[N int64 | float64](amount N) N { return min(max(amount, 0), maxAmount) }
+func bounded[N int64 | float64](amount N) N { return min(max(amount, 0), MaxAmount) }
 
 // Add adds other, which may be nil.
 func (u *Usage) Add(other *Usage) {
@@ -171,6 +171,16 @@ func (t *Task) find(match func(*Stage) bool) *Stage {
 		return t.Stages[i]
 	}
 	return nil
+}
+
+// LastAcceptedReport is empty while no stage is done.
+func (t *Task) LastAcceptedReport() string {
+	for _, stage := range slices.Backward(t.Stages) {
+		if stage.Status == Done {
+			return stage.Report
+		}
+	}
+	return ""
 }
 
 // Live reports a task that has been readied and is not closed.

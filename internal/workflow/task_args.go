@@ -10,15 +10,15 @@ type TaskFields struct {
 	BudgetTokens *int64    `json:"budget_tokens,omitempty" doc:"Input plus output tokens before a person is asked; 0 is no limit"`
 }
 
-func (f *TaskFields) checkFields(c *checker) {
-	c.text("spec", f.Spec)
-	c.text("acceptance", f.Acceptance)
-	oneOf(c, "priority", &f.Priority, PriorityLow, PriorityNormal, PriorityHigh)
-	c.branch("branch", f.Branch)
-	between(c, "budget_tokens", f.BudgetTokens, 0, maxAmount)
-	if c.count("depends_on", len(f.DependsOn), maxDependencies) {
+func (f *TaskFields) validateFields(v *Validator) {
+	v.Text("spec", f.Spec)
+	v.Text("acceptance", f.Acceptance)
+	OneOf(v, "priority", &f.Priority, PriorityLow, PriorityNormal, PriorityHigh)
+	v.Branch("branch", f.Branch)
+	Between(v, "budget_tokens", f.BudgetTokens, 0, MaxAmount)
+	if v.Count("depends_on", len(f.DependsOn), maxDependencies) {
 		for i := range f.DependsOn {
-			f.DependsOn[i].check(c, item("depends_on", i))
+			f.DependsOn[i].validate(v, ItemField("depends_on", i))
 		}
 	}
 }
@@ -33,20 +33,20 @@ type StageInput struct {
 	Checks     []string   `json:"checks,omitzero" doc:"Names of checks that must pass before an agent accepts"`
 }
 
-func checkStages(c *checker, stages []StageInput) {
-	if !c.count("stages", len(stages), MaxStages) {
+func validateStages(v *Validator, stages []StageInput) {
+	if !v.Count("stages", len(stages), MaxStages) {
 		return
 	}
 	for i := range stages {
-		stage, path := &stages[i], item("stages", i)
+		stage, path := &stages[i], ItemField("stages", i)
 		if stage.ID == 0 && stage.Title == nil {
-			c.invalid(path+".title", "is required for a new stage")
+			v.Invalid(path+".title", "is required for a new stage")
 		}
-		c.requiredLine(path+".title", stage.Title, MaxTitleChars)
-		c.text(path+".brief", stage.Brief)
-		c.text(path+".acceptance", stage.Acceptance)
-		oneOf(c, path+".review_mode", &stage.ReviewMode, Auto, Human)
-		c.lines(path+".checks", stage.Checks, maxChecks, maxNameChars)
+		v.RequiredLine(path+".title", stage.Title, MaxTitleChars)
+		v.Text(path+".brief", stage.Brief)
+		v.Text(path+".acceptance", stage.Acceptance)
+		OneOf(v, path+".review_mode", &stage.ReviewMode, Auto, Human)
+		v.Lines(path+".checks", stage.Checks, maxChecks, MaxNameChars)
 	}
 }
 
@@ -55,7 +55,7 @@ type Retryable struct {
 	RequestID string `json:"request_id,omitempty" doc:"A new UUID; reuse it only to retry"`
 }
 
-func (r *Retryable) checkRequestID(c *checker) { c.line("request_id", &r.RequestID, maxNameChars) }
+func (r *Retryable) validateRequestID(v *Validator) { v.Line("request_id", &r.RequestID, MaxNameChars) }
 
 // CreateTaskArgs creates a task. A task file holds the same.
 type CreateTaskArgs struct {
@@ -69,12 +69,13 @@ type CreateTaskArgs struct {
 	Managing
 }
 
-func (a *CreateTaskArgs) check(c *checker) {
-	a.checkProject(c)
-	c.requiredLine("title", &a.Title, MaxTitleChars)
-	a.checkFields(c)
-	checkStages(c, a.Stages)
-	a.checkRequestID(c)
+// Validate implements [Request].
+func (a *CreateTaskArgs) Validate(v *Validator) {
+	a.validateProject(v)
+	v.RequiredLine("title", &a.Title, MaxTitleChars)
+	a.validateFields(v)
+	validateStages(v, a.Stages)
+	a.validateRequestID(v)
 }
 
 // OnTask is embedded in the arguments of operations on one task.
@@ -93,11 +94,12 @@ type UpdateTaskArgs struct {
 	Managing
 }
 
-func (a *UpdateTaskArgs) check(c *checker) {
-	a.Task.check(c, "task")
-	c.requiredLine("title", a.Title, MaxTitleChars)
-	a.checkFields(c)
-	checkStages(c, a.Stages)
+// Validate implements [Request].
+func (a *UpdateTaskArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.RequiredLine("title", a.Title, MaxTitleChars)
+	a.validateFields(v)
+	validateStages(v, a.Stages)
 }
 
 // ReadyTaskArgs puts a draft in the queue.
@@ -106,7 +108,8 @@ type ReadyTaskArgs struct {
 	Managing
 }
 
-func (a *ReadyTaskArgs) check(c *checker) { a.Task.check(c, "task") }
+// Validate implements [Request].
+func (a *ReadyTaskArgs) Validate(v *Validator) { a.Task.validate(v, "task") }
 
 // CancelTaskArgs cancels a task.
 type CancelTaskArgs struct {
@@ -115,9 +118,10 @@ type CancelTaskArgs struct {
 	Managing
 }
 
-func (a *CancelTaskArgs) check(c *checker) {
-	a.Task.check(c, "task")
-	c.text("reason", &a.Reason)
+// Validate implements [Request].
+func (a *CancelTaskArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.Text("reason", &a.Reason)
 }
 
 // CommentArgs adds a comment to a task's journal.
@@ -129,10 +133,11 @@ type CommentArgs struct {
 	Contributing
 }
 
-func (a *CommentArgs) check(c *checker) {
-	a.Task.check(c, "task")
-	c.requiredText("body", &a.Body)
-	a.checkRequestID(c)
+// Validate implements [Request].
+func (a *CommentArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.RequiredText("body", &a.Body)
+	a.validateRequestID(v)
 }
 
 // TaskResult carries one task with its stages.

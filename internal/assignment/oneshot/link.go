@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -23,9 +24,9 @@ type Link struct {
 }
 
 type keyMaker interface {
-	CreateKey(context.Context, workflow.CreateKeyArgs) (workflow.KeyResult, error)
-	Keys(context.Context, workflow.ListKeysArgs) (workflow.KeysResult, error)
-	RevokeKey(context.Context, workflow.RevokeKeyArgs) (workflow.KeyResult, error)
+	CreateKey(context.Context, account.CreateKeyArgs) (account.KeyResult, error)
+	Keys(context.Context, account.ListKeysArgs) (account.KeysResult, error)
+	RevokeKey(context.Context, account.RevokeKeyArgs) (account.KeyResult, error)
 }
 
 // Shared is a link to a server that runs elsewhere.
@@ -55,16 +56,16 @@ func (l *Link) key(ctx context.Context, name string, scope workflow.Scope, proje
 		return "", err
 	}
 	const month = 30 * 24 * 60 * 60
-	created, err := l.keys.CreateKey(ctx, workflow.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}, Projects: projects, ExpiresInSeconds: new(int64(month))})
+	created, err := l.keys.CreateKey(ctx, account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}, Projects: projects, ExpiresInSeconds: new(int64(month))})
 	l.made = append(l.made, name)
 	return created.Secret, err
 }
 
 func (l *Link) revoke(ctx context.Context, name string) error {
-	listed, err := l.keys.Keys(ctx, workflow.ListKeysArgs{})
+	listed, err := l.keys.Keys(ctx, account.ListKeysArgs{})
 	for _, key := range listed.Keys {
 		if key.Name == name && key.RevokedAt == nil && err == nil {
-			_, err = l.keys.RevokeKey(ctx, workflow.RevokeKeyArgs{Key: fmt.Sprint(key.ID)})
+			_, err = l.keys.RevokeKey(ctx, account.RevokeKeyArgs{Key: fmt.Sprint(key.ID)})
 		}
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -59,7 +60,7 @@ func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
 		stage := task.Current()
 		if wait := fmt.Sprint(stage.ID, stage.Attempt, len(stage.Questions), task.WaitingReason); task.WaitingForPerson && wait != told {
 			told = wait
-			message := task.Message(task.Notice(), "")
+			message := notify.NewMessage(task, task.Notice(), "")
 			r.Say("%s, for stage %d, %q: %s", message.Headline, stage.Position, stage.Title, message.Excerpt)
 			r.Say("Waiting for you at %s", r.Link.page(ctx, task.ID))
 		}

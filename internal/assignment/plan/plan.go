@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -186,22 +188,20 @@ func (b briefing) title() string {
 	return workflow.Excerpt(b.Files()[0].Name, chars)
 }
 
-// ask waits out an outage for about a minute, since a person is waiting too.
-func (p Planner) ask(ctx context.Context, site runner.Site, job agent.Job) (*agent.Plan, error) {
-	const firstPause, lastPause = 2 * time.Second, 32 * time.Second
-	for pause := firstPause; ; pause *= 2 {
-		answer, _, err := runner.Ask(ctx, p.Machine, site, p.Config.Planner, job, func() *agent.Plan { return new(agent.Plan) })
-		if _, out := errors.AsType[*agent.Outage](err); !out {
-			return answer, err
-		}
-		if pause > lastPause || ctx.Err() != nil {
-			return nil, workflow.Refuse(workflow.Unavailable, "%v", err)
-		}
-		p.Say("Trying again in %s: %v", pause, err)
-		if err := runner.Sleep(ctx, pause); err != nil {
-			return nil, err
-		}
+// ask puts the job to the planner. It retries through a provider's outage for only about a minute, since a person is waiting.
+func (p Planner) ask(ctx context.Context, site runner.Site, job agent.Job) (answer *agent.Plan, err error) {
+	isOutage := func(err error) bool { return errors.As(err, new(*agent.Outage)) }
+	err = retry.Do(ctx, retry.Policy{
+		Backoff: retry.Backoff{First: 2 * time.Second, Longest: 32 * time.Second}, Tries: 6, If: isOutage,
+		Notify: func(err error, pause time.Duration) { p.Say("Trying again in %s: %v", pause, err) },
+	}, func() (err error) {
+		answer, _, err = runner.Ask(ctx, p.Machine, site, p.Config.Planner, job, func() *agent.Plan { return new(agent.Plan) })
+		return err
+	})
+	if isOutage(err) {
+		return nil, cmp.Or(context.Cause(ctx), workflow.Refuse(workflow.Unavailable, "%v", err))
 	}
+	return answer, err
 }
 
 // validate has the server try the plan as a task that is ready, which is when the policy applies.

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -21,7 +22,7 @@ type agent struct {
 
 // act takes turns until ctx ends. A refused turn is the visitor's doing, such as a cancel, and ends nothing.
 func (d Demo) act(ctx context.Context, name string, scope workflow.Scope, turn func(*agent, context.Context) error) error {
-	key, err := d.Auth.CreateKey(ctx, workflow.Host(), &workflow.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}})
+	key, err := d.Auth.CreateKey(ctx, workflow.Host(), &account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}})
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/server"
-	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -63,14 +64,14 @@ func (d Demo) Play(ctx context.Context) error {
 
 // scriptedPerson answers the question, which no key can.
 func (d Demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
-	account := workflow.CreatePersonArgs{
-		Name: "scripted person", Email: "script@localhost", Password: rand.Text(), Permissions: []workflow.Permission{workflow.MayManage},
+	args := account.CreatePersonArgs{
+		Name: "scripted person", Email: "script@localhost", Password: rand.Text(), Permissions: []account.Permission{account.MayManage},
 	}
-	_, err := d.Auth.CreatePerson(ctx, workflow.Host(), &account)
+	_, err := d.Auth.CreatePerson(ctx, workflow.Host(), &args)
 	if err != nil {
 		return workflow.Actor{}, err
 	}
-	signIn, err := d.Auth.SignIn(ctx, account.Email, account.Password, "baton demo")
+	signIn, err := d.Auth.SignIn(ctx, args.Email, args.Password, "baton demo")
 	if err != nil {
 		return workflow.Actor{}, err
 	}
@@ -106,4 +107,4 @@ func (d Demo) follow(ctx context.Context, person workflow.Actor, ref workflow.Ta
 	return nil
 }
 
-func pause(ctx context.Context) bool { return service.Sleep(ctx, beat) }
+func pause(ctx context.Context) bool { return retry.Sleep(ctx, beat) == nil }

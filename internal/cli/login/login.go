@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -22,7 +23,7 @@ const requestTimeout = 30 * time.Second
 
 func config(server string) *oauth2.Config {
 	return &oauth2.Config{
-		ClientID: workflow.CommandLine().ID,
+		ClientID: account.CommandLine().ID,
 		Endpoint: oauth2.Endpoint{AuthURL: server + "/oauth/authorize", TokenURL: server + "/oauth/token", AuthStyle: oauth2.AuthStyleInParams},
 	}
 }
@@ -51,7 +52,7 @@ func Begin(ctx context.Context, server string) (*Flow, error) {
 	}
 	f := &Flow{server: server, config: config(server), state: rand.Text(), verifier: oauth2.GenerateVerifier(), answers: make(chan url.Values, 1)}
 	f.config.RedirectURL = fmt.Sprintf("http://%s/callback", listener.Addr())
-	for _, scope := range workflow.ResourceAPI.Scopes() {
+	for _, scope := range account.ResourceAPI.Scopes() {
 		f.config.Scopes = append(f.config.Scopes, string(scope))
 	}
 	f.URL = f.config.AuthCodeURL(f.state, oauth2.S256ChallengeOption(f.verifier), oauth2.SetAuthURLParam("resource", resource))

@@ -14,7 +14,7 @@ import (
 func TestAttemptsOutlastADay(t *testing.T) {
 	var total time.Duration
 	for attempt := 1; attempt < lastAttempt; attempt++ {
-		total += pauseAfter(attempt)
+		total += deliveryBackoff.After(attempt)
 	}
 	assert.InDelta(t, 48, total.Hours(), 1)
 }
@@ -25,5 +25,5 @@ func TestASendThatACrashCutOffIsNotBackedOff(t *testing.T) {
 		return time.Until(new(Courier).NextRetry(&river.Job[service.Delivery]{JobRow: row}))
 	}
 	assert.LessOrEqual(t, pause(rescueAfter), time.Duration(0))
-	assert.Greater(t, pause(sendTimeout), longestPause/2)
+	assert.Greater(t, pause(sendTimeout), deliveryBackoff.Longest/2)
 }

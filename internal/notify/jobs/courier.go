@@ -13,6 +13,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -20,12 +21,13 @@ const (
 	sendTimeout = 15 * time.Second
 	// sendsAtOnce is for one destination, so that one that hangs cannot take every worker.
 	sendsAtOnce = 4
-	// The pause between attempts doubles from a second up to longestPause, so the last attempt comes after about two days.
-	longestPause = 10 * time.Minute
-	lastAttempt  = 300
+	// lastAttempt is the attempt after which a notice is given up. With [deliveryBackoff] it comes after about two days.
+	lastAttempt = 300
 	// longestRetryAfter bounds what a destination can ask for.
 	longestRetryAfter = time.Hour
 )
+
+var deliveryBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Minute}
 
 // Channels has a notifier for each kind of destination.
 type Channels map[workflow.Channel]notify.Notifier
@@ -79,7 +81,7 @@ func (c *Courier) Work(ctx context.Context, job *river.Job[service.Delivery]) er
 	}
 }
 
-func (c *Courier) failed(ctx context.Context, letter workflow.Letter, setback service.Setback) error {
+func (c *Courier) failed(ctx context.Context, letter notify.Letter, setback service.Setback) error {
 	failure := errors.New(setback.Cause)
 	if setback.Final {
 		failure = river.JobCancel(failure)
@@ -107,16 +109,11 @@ func (c *Courier) NextRetry(job *river.Job[service.Delivery]) time.Time {
 	if time.Since(*job.AttemptedAt) >= rescueAfter {
 		return time.Now()
 	}
-	return time.Now().Add(pauseAfter(job.Attempt))
-}
-
-func pauseAfter(attempt int) time.Duration {
-	const enoughDoublings = 20
-	return min(time.Second<<min(attempt-1, enoughDoublings), longestPause)
+	return time.Now().Add(deliveryBackoff.After(job.Attempt))
 }
 
 // send follows a destination that has moved, once.
-func (c *Courier) send(ctx context.Context, letter workflow.Letter) (string, error) {
+func (c *Courier) send(ctx context.Context, letter notify.Letter) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	channel := c.channels[letter.To.Channel]
@@ -133,17 +130,17 @@ func (c *Courier) send(ctx context.Context, letter workflow.Letter) (string, err
 }
 
 // Test sends a message to every destination now, and returns what each answered.
-func (c *Courier) Test(ctx context.Context, actor workflow.Actor, args *workflow.TestNoticesArgs) (workflow.TestNoticesResult, error) {
+func (c *Courier) Test(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) (notify.TestNoticesResult, error) {
 	letters, err := c.queue.TestLetters(ctx, actor, args)
 	if err != nil {
-		return workflow.TestNoticesResult{}, err
+		return notify.TestNoticesResult{}, err
 	}
-	tests, faults := make([]workflow.NoticeTest, len(letters)), make([]error, len(letters))
+	tests, faults := make([]notify.NoticeTest, len(letters)), make([]error, len(letters))
 	var sends sync.WaitGroup
 	for i, letter := range letters {
 		sends.Go(func() {
 			_, err := c.send(ctx, letter)
-			tests[i] = workflow.NoticeTest{Destination: letter.To.Name(), Delivered: err == nil}
+			tests[i] = notify.NoticeTest{Destination: letter.To.Name(), Delivered: err == nil}
 			if err == nil {
 				faults[i] = c.queue.Delivered(ctx, letter, "")
 			} else {
@@ -152,5 +149,5 @@ func (c *Courier) Test(ctx context.Context, actor workflow.Actor, args *workflow
 		})
 	}
 	sends.Wait()
-	return workflow.TestNoticesResult{Tests: tests}, cmp.Or(faults...)
+	return notify.TestNoticesResult{Tests: tests}, cmp.Or(faults...)
 }

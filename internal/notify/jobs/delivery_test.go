@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/notify"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -23,13 +24,13 @@ func headlines(w *World, chat int64) (lines []string) {
 	return lines
 }
 
-func chatHealth(w *World) workflow.Health {
+func chatHealth(w *World) notify.Health {
 	return Do(w, w.Queue.NoticeSettings, w.Person, `{}`).Telegram.Chats[0].Health
 }
 
 func TestEachEventIsSentOnceUnlessSwitchedOff(t *testing.T) {
 	t.Parallel()
-	for _, off := range append(workflow.Events(), "") {
+	for _, off := range append(notify.Events(), "") {
 		t.Run("without "+string(off), func(t *testing.T) {
 			t.Parallel()
 			w := StartWithBot(t)

@@ -10,7 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/notify"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	// stopGrace lets a send that is under way finish, so that a restart does not repeat it.
 	stopGrace = 5 * time.Second
 	// workers is enough for every destination to hang at once, with the sweep beside them.
-	workers = 2*workflow.MaxDestinations*sendsAtOnce + 100
+	workers = 2*notify.MaxDestinations*sendsAtOnce + 100
 )
 
 // Run works jobs until ctx ends. Every replica runs it; River elects the one that schedules the sweep.

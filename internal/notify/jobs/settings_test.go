@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
@@ -24,7 +26,7 @@ const settingsPath = "/api/v1/settings/notifications"
 func TestPartsLeftOutKeepTheirValues(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	admin := w.Assistant(w.Person, workflow.ResourceAPI)
+	admin := w.Assistant(w.Person, account.ResourceAPI)
 	put := func(body string) string {
 		reply := w.Request(admin, http.MethodPut, settingsPath, body)
 		require.Equal(t, http.StatusOK, reply.Status, "%s", reply.Body)
@@ -40,7 +42,7 @@ func TestPartsLeftOutKeepTheirValues(t *testing.T) {
 	assert.JSONEq(t, whole, put(whole), "what was read can be sent back")
 	assert.Contains(t, put(`{"telegram": {"token": "", "chats": []}, "webhooks": []}`), `"telegram":{"token_set":false,"chats":[]},"webhooks":[]`)
 
-	everything := w.Key("all", workflow.KeyScopes()...)
+	everything := w.Key("all", account.KeyScopes()...)
 	for _, method := range []string{http.MethodGet, http.MethodPut} {
 		assert.Equal(t, http.StatusForbidden, w.Request(everything, method, settingsPath, "").Status)
 	}
@@ -50,7 +52,7 @@ func TestPartsLeftOutKeepTheirValues(t *testing.T) {
 func TestBadSettingsAreRefusedByNameWithoutQuotingASecret(t *testing.T) {
 	t.Parallel()
 	w := StartWithBot(t)
-	admin := w.Assistant(w.Person, workflow.ResourceAPI)
+	admin := w.Assistant(w.Person, account.ResourceAPI)
 	before := w.Page(admin, settingsPath).Body
 	for body, field := range map[string]string{
 		`{"telegram": {"token": "1:hush/../x"}}`:                                 "telegram.token",
@@ -118,7 +120,7 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
 	post := func(path string, pairs ...string) string { return w.Post(w.Person, path, Form(pairs...)).Text() }
-	settings := func() workflow.NoticeSettings { return Do(w, w.Queue.NoticeSettings, w.Person, `{}`) }
+	settings := func() notify.NoticeSettings { return Do(w, w.Queue.NoticeSettings, w.Person, `{}`) }
 	assert.Contains(t, post("/settings/test"), "nowhere to send a test")
 	post("/settings/bot", "telegram.token", "1:wrong")
 	assert.Contains(t, post("/settings/chats/invite"), "401 Unauthorized")
@@ -128,7 +130,7 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: Group, Thread: 9, Text: start}), "notices now come here")
 	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: -5, Text: start}), "has been used")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "projects", "shop")
-	assert.Equal(t, []workflow.ChatSettings{{ChatPlace: workflow.ChatPlace{ID: Group, ThreadID: 9, Title: "The <team>", Projects: []string{"shop"}}}}, settings().Telegram.Chats)
+	assert.Equal(t, []notify.ChatSettings{{ChatPlace: notify.ChatPlace{ID: Group, ThreadID: 9, Title: "The <team>", Projects: []string{"shop"}}}}, settings().Telegram.Chats)
 
 	assert.Contains(t, post("/settings/test"), "The test reached the chat The <team>, topic 9")
 	assert.Contains(t, w.Message(Group, 2).Text, "Test from Baton")
@@ -141,9 +143,9 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	post("/settings/webhooks", "known", "http://127.0.0.1:1/a", "remove", "yes")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "remove", "yes")
 	w.Post(w.Person, "/settings/events", url.Values{"events": {"review", "stale"}})
-	assert.Equal(t, workflow.NoticeSetup{BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}}.Settings(), settings())
+	assert.Equal(t, notify.NoticeSetup{BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}}.Settings(), settings())
 
-	reviewer := w.SignIn(w.Account("reviewer", workflow.MayReview))
+	reviewer := w.SignIn(w.Account("reviewer", account.MayReview))
 	for _, path := range []string{"events", "bot", "chats", "chats/invite", "webhooks", "test"} {
 		assert.Equal(t, "forbidden", w.Post(reviewer, "/settings/"+path, nil).Outcome(), path)
 	}

@@ -5,6 +5,7 @@ import (
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -28,7 +29,7 @@ func (t *Tap) Button() (b Button, err error) {
 	return b, nil
 }
 
-func keyboard(message workflow.Message) (rows [][]tgbotapi.InlineKeyboardButton) {
+func keyboard(message notify.Message) (rows [][]tgbotapi.InlineKeyboardButton) {
 	notice := message.Notice
 	button := func(label string, action workflow.Action, option int) tgbotapi.InlineKeyboardButton {
 		return tgbotapi.NewInlineKeyboardButtonData(cut(label, maxLabelUnits), fmt.Sprintf(buttonFormat, action, notice.TaskID, notice.Moment, option))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // layOut returns the message as Telegram's HTML.
-func layOut(m workflow.Message) string {
+func layOut(m notify.Message) string {
 	headline := m.Headline
 	if m.Outcome != nil {
 		headline = m.Outcome.Summary
@@ -52,7 +53,7 @@ func layOut(m workflow.Message) string {
 }
 
 // checks lists failures first, so that cutting the list never hides them behind passes.
-func checks(m workflow.Message) string {
+func checks(m notify.Message) string {
 	var failed, passed []string
 	for _, name := range m.Unchecked {
 		failed = append(failed, "❔ "+oneLine(name)+" has no result")

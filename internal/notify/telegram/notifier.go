@@ -7,14 +7,14 @@ import (
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/notify"
 )
 
 // Notifier sends notices through the Bot API at URL.
 type Notifier struct{ URL string }
 
 // Send posts a letter's message with its buttons, or rewrites an earlier one without them.
-func (n Notifier) Send(ctx context.Context, letter workflow.Letter) (string, error) {
+func (n Notifier) Send(ctx context.Context, letter notify.Letter) (string, error) {
 	api := API{URL: n.URL, Token: letter.Secret}
 	if letter.Rewrites != "" {
 		return "", api.rewrite(ctx, letter.Rewrites, letter.Message)
@@ -28,7 +28,7 @@ func (n Notifier) Send(ctx context.Context, letter workflow.Letter) (string, err
 	return api.ref(letter.To.ChatID(), sent.ID), err
 }
 
-func (a API) rewrite(ctx context.Context, ref string, message workflow.Message) error {
+func (a API) rewrite(ctx context.Context, ref string, message notify.Message) error {
 	var botID, chatID, messageID int64
 	if _, err := fmt.Sscanf(ref, refFormat, &botID, &chatID, &messageID); err != nil || botID != a.BotID() {
 		// Only the bot that sent a message can change it.

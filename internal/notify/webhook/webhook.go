@@ -30,8 +30,8 @@ type Payload struct {
 type Data struct {
 	Reason    workflow.Wait          `json:"reason,omitempty"`
 	Headline  string                 `json:"headline"`
-	Task      *workflow.TaskMention  `json:"task,omitempty"`
-	Stage     *workflow.StageMention `json:"stage,omitempty"`
+	Task      *notify.TaskMention    `json:"task,omitempty"`
+	Stage     *notify.StageMention   `json:"stage,omitempty"`
 	Excerpt   string                 `json:"excerpt"`
 	Checks    []workflow.CheckResult `json:"checks,omitempty"`
 	Unchecked []string               `json:"unchecked,omitempty"`
@@ -43,7 +43,7 @@ type Data struct {
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Send implements [notify.Notifier].
-func (Notifier) Send(ctx context.Context, letter workflow.Letter) (string, error) {
+func (Notifier) Send(ctx context.Context, letter notify.Letter) (string, error) {
 	request, err := signedRequest(ctx, letter)
 	if err != nil {
 		return "", notify.WithoutURL(err)
@@ -62,13 +62,13 @@ func (Notifier) Send(ctx context.Context, letter workflow.Letter) (string, error
 	return "", nil
 }
 
-func signedRequest(ctx context.Context, letter workflow.Letter) (*http.Request, error) {
+func signedRequest(ctx context.Context, letter notify.Letter) (*http.Request, error) {
 	m, notice := letter.Message, letter.Message.Notice
 	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
 	if err != nil {
 		return nil, err
 	}
-	key, _ := workflow.WebhookKey(letter.Secret)
+	key, _ := notify.WebhookKey(letter.Secret)
 	signer, err := standardwebhooks.NewWebhookRaw(key)
 	if err != nil {
 		return nil, err

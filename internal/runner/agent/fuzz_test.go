@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/runner/process"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -27,7 +28,7 @@ func fuzzEvents(f *testing.F, newListener func() listener, seeds ...string) {
 		reply, err := l.reply(process.Result{Ending: process.Exited})
 
 		release := workflow.ReleaseArgs{OnStage: workflow.OnStage{Stage: 1}, Spending: workflow.Spending{Usage: new(reply.Usage.Bounded())}}
-		_, refusal := workflow.Admit(workflow.Actor{Scopes: workflow.KeyScopes()}, &release)
+		_, refusal := workflow.Admit(workflow.Actor{Scopes: account.KeyScopes()}, &release)
 		require.NoError(t, refusal)
 
 		review := Review{NeedsCriteria: true}

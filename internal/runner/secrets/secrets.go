@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/support/seal"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -25,7 +26,7 @@ import (
 type Store struct{ Path, KeyPath string }
 
 // sealed is keyed by [config.VariableFor] each name.
-type sealed map[string]workflow.Sealed
+type sealed map[string]notify.Sealed
 
 var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
 

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 const (
@@ -126,7 +128,7 @@ func (db *DB) supervise(ctx context.Context, running *process, log *slog.Logger)
 			log.Error("the private PostgreSQL stopped and is being started again", "cause", running.err)
 		}
 		for running = nil; running == nil; {
-			if pause(ctx, time.Second) != nil {
+			if retry.Sleep(ctx, time.Second) != nil {
 				return
 			}
 			var err error

@@ -9,6 +9,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 const retryPause = 15 * time.Millisecond
@@ -43,17 +45,8 @@ func waitForLock(ctx context.Context, path string) (*os.File, error) {
 		if file, err := tryLock(path); !errors.Is(err, errHeld) {
 			return file, err
 		}
-		if err := pause(ctx, retryPause); err != nil {
+		if err := retry.Sleep(ctx, retryPause); err != nil {
 			return nil, err
 		}
-	}
-}
-
-func pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 // fastShutdown ends open transactions and writes a checkpoint.
@@ -58,7 +60,7 @@ func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 			return nil, c.failure("PostgreSQL", postgres.err)
 		default:
 		}
-		if err := pause(ctx, retryPause); err != nil {
+		if err := retry.Sleep(ctx, retryPause); err != nil {
 			postgres.stop()
 			return nil, err
 		}

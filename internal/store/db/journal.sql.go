@@ -300,12 +300,12 @@ func (q *Queries) NewestTransitions(ctx context.Context, arg NewestTransitionsPa
 	return items, nil
 }
 
-const notify = `-- name: Notify :exec
+const notifyReplicas = `-- name: NotifyReplicas :exec
 SELECT pg_notify('baton', $1::text)
 `
 
-func (q *Queries) Notify(ctx context.Context, payload string) error {
-	_, err := q.db.Exec(ctx, notify, payload)
+func (q *Queries) NotifyReplicas(ctx context.Context, payload string) error {
+	_, err := q.db.Exec(ctx, notifyReplicas, payload)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -80,7 +81,7 @@ type Grant struct {
 	Epoch         int
 	ClientID      string
 	ClientName    string
-	Resource      workflow.Resource
+	Resource      account.Resource
 	Scopes        []workflow.Scope
 	RedirectURI   string
 	CodeHash      []byte
@@ -124,7 +125,7 @@ type LiveGrant struct {
 	Epoch         int
 	ClientID      string
 	ClientName    string
-	Resource      workflow.Resource
+	Resource      account.Resource
 	Scopes        []workflow.Scope
 	RedirectURI   string
 	CodeHash      []byte
@@ -138,7 +139,7 @@ type Person struct {
 	ID           int64
 	Email        string
 	Name         string
-	Permissions  []workflow.Permission
+	Permissions  []account.Permission
 	PasswordHash string
 	Disabled     bool
 	Epoch        int

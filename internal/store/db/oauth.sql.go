@@ -10,6 +10,7 @@ import (
 
 	"time"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -64,7 +65,7 @@ FROM live_sign_ins s WHERE 'sign_in:' || s.id = $9::text
 type InsertGrantParams struct {
 	ClientID      string
 	ClientName    string
-	Resource      workflow.Resource
+	Resource      account.Resource
 	Scopes        []workflow.Scope
 	RedirectURI   string
 	CodeHash      []byte

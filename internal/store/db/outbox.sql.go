@@ -9,7 +9,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/notify"
 )
 
 const awaitRemarks = `-- name: AwaitRemarks :exec
@@ -70,7 +70,7 @@ SELECT message, remarks_from FROM sent_messages WHERE ref = $1
 `
 
 type FindSentMessageRow struct {
-	Message     workflow.Message
+	Message     notify.Message
 	RemarksFrom int64
 }
 
@@ -92,7 +92,7 @@ type InsertSentMessageParams struct {
 	Ref           string
 	TaskID        int64
 	DestinationID int64
-	Message       workflow.Message
+	Message       notify.Message
 	RemarksFrom   int64
 }
 

@@ -9,7 +9,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/account"
 )
 
 const countSignInTry = `-- name: CountSignInTry :one
@@ -163,7 +163,7 @@ RETURNING id, email, name, permissions, password_hash, disabled, epoch, created_
 type InsertPersonParams struct {
 	Email        string
 	Name         string
-	Permissions  []workflow.Permission
+	Permissions  []account.Permission
 	PasswordHash string
 }
 
@@ -291,7 +291,7 @@ UPDATE people SET name = $2, permissions = $3, disabled = $4, password_hash = $5
 type UpdatePersonParams struct {
 	ID           int64
 	Name         string
-	Permissions  []workflow.Permission
+	Permissions  []account.Permission
 	Disabled     bool
 	PasswordHash string
 	Epoch        int

@@ -31,7 +31,7 @@ WHERE f.number > @after AND f.number <= @until
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])) AND (@task_id::bigint = 0 OR t.id = @task_id::bigint)
 ORDER BY f.number;
 
--- name: Notify :exec
+-- name: NotifyReplicas :exec
 SELECT pg_notify('baton', @payload::text);
 
 -- name: NewestRemarks :many

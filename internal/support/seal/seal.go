@@ -61,7 +61,7 @@ func errNoKey() error {
 }
 
 // Seal encrypts a secret.
-func (b Box) Seal(secret string) (workflow.Sealed, error) {
+func (b Box) Seal(secret string) ([]byte, error) {
 	if b.cipher == nil {
 		return nil, errNoKey()
 	}
@@ -69,7 +69,7 @@ func (b Box) Seal(secret string) (workflow.Sealed, error) {
 }
 
 // Open decrypts a secret.
-func (b Box) Open(sealed workflow.Sealed) (string, error) {
+func (b Box) Open(sealed []byte) (string, error) {
 	if b.cipher == nil {
 		return "", errNoKey()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/oauth2"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -22,9 +23,9 @@ const (
 )
 
 // Account creates a person, and returns their email address.
-func (w *World) Account(name string, permissions ...workflow.Permission) string {
+func (w *World) Account(name string, permissions ...account.Permission) string {
 	w.T.Helper()
-	args := workflow.CreatePersonArgs{Email: name + "@example.com", Name: name, Password: Password, Permissions: permissions}
+	args := account.CreatePersonArgs{Email: name + "@example.com", Name: name, Password: Password, Permissions: permissions}
 	_, err := w.Auth.CreatePerson(w.T.Context(), workflow.Host(), &args)
 	require.NoError(w.T, err)
 	return args.Email
@@ -59,7 +60,7 @@ func (w *World) SignIn(email string) Caller {
 // AuthorizePath is a valid request by the command line's client. changes are names and values in turn; an empty value leaves the name out.
 func AuthorizePath(changes ...string) string {
 	return auth.AuthorizePath + "?" + Form(append([]string{
-		"client_id", workflow.CommandLine().ID, "redirect_uri", Callback, "response_type", "code", "state", "xyz",
+		"client_id", account.CommandLine().ID, "redirect_uri", Callback, "response_type", "code", "state", "xyz",
 		"code_challenge", oauth2.S256ChallengeFromVerifier(Verifier), "code_challenge_method", "S256",
 	}, changes...)...).Encode()
 }
@@ -78,7 +79,7 @@ func Form(pairs ...string) url.Values {
 // Allow consents with every box ticked, and returns where the browser is sent. address may be a path or a whole URL.
 func (w *World) Allow(person Caller, address string) *url.URL {
 	w.T.Helper()
-	form := url.Values{"decision": {"allow"}, "scope": strings.Fields(auth.ScopeText(workflow.ResourceAPI.Scopes()))}
+	form := url.Values{"decision": {"allow"}, "scope": strings.Fields(auth.ScopeText(account.ResourceAPI.Scopes()))}
 	reply := w.Post(person, strings.TrimPrefix(address, w.URL), form)
 	require.Equal(w.T, http.StatusSeeOther, reply.Status, "%s", reply.Body)
 	location, err := url.Parse(reply.Header.Get("Location"))
@@ -90,7 +91,7 @@ func (w *World) Allow(person Caller, address string) *url.URL {
 func (w *World) Redeem(code string, changes ...string) Reply {
 	w.T.Helper()
 	return w.Post(Caller{}, "/oauth/token", Form(append([]string{
-		"grant_type", "authorization_code", "client_id", workflow.CommandLine().ID, "redirect_uri", Callback, "code", code, "code_verifier", Verifier,
+		"grant_type", "authorization_code", "client_id", account.CommandLine().ID, "redirect_uri", Callback, "code", code, "code_verifier", Verifier,
 	}, changes...)...))
 }
 
@@ -103,11 +104,11 @@ func (w *World) Tokens(person Caller, changes ...string) auth.Tokens {
 }
 
 // Assistant is a program that the person has connected to a resource, with all its scopes.
-func (w *World) Assistant(person Caller, resource workflow.Resource) Caller {
+func (w *World) Assistant(person Caller, resource account.Resource) Caller {
 	w.T.Helper()
 	token := w.Tokens(person, "resource", w.Auth.ResourceURL(resource), "scope", auth.ScopeText(resource.Scopes())).AccessToken
 	channel := workflow.ChannelREST
-	if resource == workflow.ResourceMCP {
+	if resource == account.ResourceMCP {
 		channel = workflow.ChannelMCP
 	}
 	actor, err := w.Auth.Bearer(w.T.Context(), "Bearer "+token, channel)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
@@ -65,7 +66,7 @@ func Start(t *testing.T, changes ...func(*server.Config)) *World {
 	w.Manager = w.Key("manager", workflow.ScopeWrite)
 	w.Worker = w.Key("worker", workflow.ScopeWork)
 	w.Reviewer = w.Key("reviewer", workflow.ScopeReview)
-	w.Person = w.SignIn(w.Account("owner", workflow.Permissions()...))
+	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "shop"}`)
 	return w
 }
@@ -94,11 +95,11 @@ func (w *World) Replica(changes ...func(*server.Config)) *World {
 
 // Key creates a key for all projects.
 func (w *World) Key(name string, scopes ...workflow.Scope) Caller {
-	return w.KeyWith(workflow.CreateKeyArgs{Name: name, Scopes: scopes})
+	return w.KeyWith(account.CreateKeyArgs{Name: name, Scopes: scopes})
 }
 
 // KeyWith creates any key.
-func (w *World) KeyWith(args workflow.CreateKeyArgs) Caller {
+func (w *World) KeyWith(args account.CreateKeyArgs) Caller {
 	w.T.Helper()
 	created, err := w.Auth.CreateKey(w.T.Context(), workflow.Host(), &args)
 	require.NoError(w.T, err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/server/localdb"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -82,12 +83,12 @@ func (c *cluster) setUp() {
 		Storage: server.Storage{DatabaseURL: c.database.URL}, Listen: "127.0.0.1:0", PublicURL: c.balancer.URL, TelegramAPIURL: c.telegram.URL, SecretKey: SecretKey,
 	}}).Replica()
 	defer w.Stop()
-	w.Person = w.SignIn(w.Account("owner", workflow.Permissions()...))
+	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
 	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	// The model knows no limit on attempts, so none may be reached.
 	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "shop", "max_attempts": 100}`)
 	Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100, "max_active": %d}`, cappedProject, maxActive)
 	c.manager, c.worker, c.reviewer = w.Key("manager", workflow.ScopeWrite).Secret, w.Key("worker", workflow.ScopeWork).Secret, w.Key("reviewer", workflow.ScopeReview).Secret
 	c.both = w.Key("both", workflow.ScopeWork, workflow.ScopeReview).Secret
-	c.person = w.Assistant(w.Person, workflow.ResourceAPI).Secret
+	c.person = w.Assistant(w.Person, account.ResourceAPI).Secret
 }

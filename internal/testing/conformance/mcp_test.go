@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
@@ -31,7 +31,7 @@ var generalScenarios = map[string][]string{
 
 func TestGeneralScenarios(t *testing.T) {
 	w := Start(t)
-	key := w.Key("suite", workflow.KeyScopes()...)
+	key := w.Key("suite", account.KeyScopes()...)
 	// The suite cannot send a credential. The proxy leaves Host and Origin as they came.
 	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(&url.URL{Scheme: "http", Host: w.Addr()})

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -25,11 +27,11 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, args := range []workflow.Request{
-			new(workflow.CreateTaskArgs), new(workflow.DetailedReportArgs), new(workflow.UpdateProjectArgs), new(workflow.UpdateNoticeSettingsArgs),
+			new(workflow.CreateTaskArgs), new(workflow.DetailedReportArgs), new(workflow.UpdateProjectArgs), new(notify.UpdateNoticeSettingsArgs),
 		} {
 			err := arguments.Decode(data, args)
 			if err == nil {
-				_, err = workflow.Admit(workflow.Actor{Kind: workflow.BySignIn, Scopes: workflow.ResourceAPI.Scopes()}, args)
+				_, err = workflow.Admit(workflow.Actor{Kind: workflow.BySignIn, Scopes: account.ResourceAPI.Scopes()}, args)
 			}
 			if err != nil {
 				require.Contains(t, []workflow.Reason{workflow.Invalid, workflow.TooLarge}, workflow.ReasonOf(err), err)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
@@ -64,7 +65,7 @@ func TestACallerListsOnlyItsToolsWithinTheBudget(t *testing.T) {
 func TestToolsAreDescribedTruthfullyInPlainSchemas(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	all := tools(w, w.Key("all", workflow.KeyScopes()...))
+	all := tools(w, w.Key("all", account.KeyScopes()...))
 	require.Len(t, all, 20)
 	for name, tool := range all {
 		readOnly := slices.Contains([]string{"get", "list", "queue", "projects_list"}, name)
@@ -83,7 +84,7 @@ func TestToolsAreDescribedTruthfullyInPlainSchemas(t *testing.T) {
 func TestArgumentsAsModelsSendThem(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	agent := w.MCP(w.Key("all", workflow.KeyScopes()...))
+	agent := w.MCP(w.Key("all", account.KeyScopes()...))
 	created := Call[workflow.TaskResult](agent, "tasks_create", `{"agent": "a", "project": "Shop", "title": "T", "ready": "true", "priority": "HIGH",
 		"branch": null, "stages": "[{\"title\": \"s\", \"review_mode\": \"Human\"}]"}`).Task
 	assert.Equal(t, workflow.PriorityHigh, created.Priority)
@@ -168,7 +169,7 @@ func TestResourcesAndPrompts(t *testing.T) {
 	w := Start(t)
 	w.Configure(`"rules": "Be kind."`)
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "hidden"}`)
-	agent := w.MCP(w.KeyWith(workflow.CreateKeyArgs{Name: "k", Scopes: workflow.KeyScopes(), Projects: []string{"shop"}}))
+	agent := w.MCP(w.KeyWith(account.CreateKeyArgs{Name: "k", Scopes: account.KeyScopes(), Projects: []string{"shop"}}))
 	for uri, want := range map[string]string{"tasks://rules": "tasks_claim_next", "tasks://projects/shop": `"rules":"Be kind."`} {
 		read, err := agent.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
 		require.NoError(t, err)

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/oauth2"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -130,13 +131,13 @@ func TestWhatRealClientsLeaveOutOrAdd(t *testing.T) {
 	assert.Equal(t, url.Values{"code": answer["code"], "iss": {w.URL}}, answer)
 	tokens := Decode[auth.Tokens](t, w.Redeem(answer.Get("code"), "client_id", registered.ClientID).Body)
 	assert.Equal(t, "tasks:read tasks:write tasks:work tasks:review", tokens.Scope)
-	assert.True(t, worksAt(w, tokens.AccessToken, workflow.ResourceMCP))
+	assert.True(t, worksAt(w, tokens.AccessToken, account.ResourceMCP))
 
 	t.Log("the Go SDK's library refreshes with no resource, and with its id as Basic authentication")
 	config := oauth2.Config{ClientID: "baton-cli", Endpoint: oauth2.Endpoint{TokenURL: w.URL + "/oauth/token", AuthStyle: oauth2.AuthStyleInHeader}}
 	renewed, err := config.TokenSource(t.Context(), &oauth2.Token{RefreshToken: w.Tokens(w.Person, "resource", w.URL+"/api").RefreshToken}).Token()
 	require.NoError(t, err)
-	assert.True(t, worksAt(w, renewed.AccessToken, workflow.ResourceAPI))
+	assert.True(t, worksAt(w, renewed.AccessToken, account.ResourceAPI))
 
 	t.Log("Chrome applies form-action to the redirect after consent")
 	assert.NotContains(t, w.Page(w.Person, AuthorizePath()).Header.Get("Content-Security-Policy"), "form-action")

@@ -12,14 +12,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func worksAt(w *World, token string, resource workflow.Resource) bool {
-	path := map[workflow.Resource]string{workflow.ResourceMCP: "/mcp", workflow.ResourceAPI: "/api/v1/claims"}[resource]
+func worksAt(w *World, token string, resource account.Resource) bool {
+	path := map[account.Resource]string{account.ResourceMCP: "/mcp", account.ResourceAPI: "/api/v1/claims"}[resource]
 	return w.Request(Caller{Secret: token}, http.MethodPost, path, "{}").Status != http.StatusUnauthorized
 }
 
@@ -43,7 +44,7 @@ func TestFaultyRequestsGetNoCode(t *testing.T) {
 	}
 	assert.Contains(t, w.Post(w.Person, AuthorizePath(), Form("decision", "deny")).Header.Get("Location"), "error=access_denied")
 	assert.Equal(t, "invalid", w.Page(w.Person, AuthorizePath("client_id", "unknown")).Outcome())
-	for _, program := range []Caller{w.Manager, w.Assistant(w.Person, workflow.ResourceAPI)} {
+	for _, program := range []Caller{w.Manager, w.Assistant(w.Person, account.ResourceAPI)} {
 		assert.Equal(t, "unauthenticated", w.Post(program, AuthorizePath(), Form("decision", "allow")).Outcome())
 	}
 	assert.Equal(t, 1, Scalar[int](w, "SELECT count(*) FROM grants"), "only the assistant's")
@@ -61,9 +62,9 @@ func TestACodeWorksOnceAndOnlyForItsClient(t *testing.T) {
 	assert.Equal(t, "invalid_target", errorOf(t, w.Redeem(code, "resource", w.URL+"/api")))
 
 	tokens := Decode[auth.Tokens](t, w.Redeem(code).Body)
-	require.True(t, worksAt(w, tokens.AccessToken, workflow.ResourceMCP))
+	require.True(t, worksAt(w, tokens.AccessToken, account.ResourceMCP))
 	assert.Equal(t, "invalid_grant", errorOf(t, w.Redeem(code)))
-	assert.False(t, worksAt(w, tokens.AccessToken, workflow.ResourceMCP), "a replay revokes what the code gave")
+	assert.False(t, worksAt(w, tokens.AccessToken, account.ResourceMCP), "a replay revokes what the code gave")
 
 	code = newCode()
 	var racers sync.WaitGroup
@@ -94,12 +95,12 @@ func TestParallelProcessesShareARefreshTokenWithinTheGrace(t *testing.T) {
 	w.Exec("UPDATE refresh_tokens SET used_at = used_at - interval '9 minutes'")
 	two := Decode[auth.Tokens](t, refresh(w, first.RefreshToken, "scope", "tasks:read admin").Body)
 	assert.Equal(t, "tasks:read", two.Scope)
-	require.True(t, worksAt(w, one.AccessToken, workflow.ResourceMCP) && worksAt(w, two.AccessToken, workflow.ResourceMCP))
+	require.True(t, worksAt(w, one.AccessToken, account.ResourceMCP) && worksAt(w, two.AccessToken, account.ResourceMCP))
 
 	w.Exec("UPDATE refresh_tokens SET used_at = used_at - interval '2 minutes'")
 	assert.Equal(t, "invalid_grant", errorOf(t, refresh(w, first.RefreshToken)))
 	assert.Equal(t, "invalid_grant", errorOf(t, refresh(w, one.RefreshToken)), "the replay has revoked the grant")
-	assert.False(t, worksAt(w, two.AccessToken, workflow.ResourceMCP))
+	assert.False(t, worksAt(w, two.AccessToken, account.ResourceMCP))
 }
 
 func TestRevokingEitherTokenEndsTheGrantAndItsClaims(t *testing.T) {
@@ -112,7 +113,7 @@ func TestRevokingEitherTokenEndsTheGrantAndItsClaims(t *testing.T) {
 		for range 2 {
 			assert.Equal(t, http.StatusOK, w.Post(Caller{}, "/oauth/revoke", Form("token", pick(tokens))).Status)
 		}
-		assert.False(t, worksAt(w, tokens.AccessToken, workflow.ResourceMCP))
+		assert.False(t, worksAt(w, tokens.AccessToken, account.ResourceMCP))
 		assert.Equal(t, "invalid_grant", errorOf(t, refresh(w, tokens.RefreshToken)))
 		assert.Equal(t, workflow.TaskReady, w.Get(task).Status)
 	}
@@ -121,10 +122,10 @@ func TestRevokingEitherTokenEndsTheGrantAndItsClaims(t *testing.T) {
 func TestATokenWorksOnlyAtItsOwnResource(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	for _, own := range workflow.OAuthResources() {
+	for _, own := range account.OAuthResources() {
 		tokens := w.Tokens(w.Person, "resource", w.Auth.ResourceURL(own), "scope", "tasks:work admin")
-		assert.Equal(t, map[workflow.Resource]string{"mcp": "tasks:read tasks:work", "api": "tasks:read tasks:work admin"}[own], tokens.Scope)
-		for _, at := range workflow.OAuthResources() {
+		assert.Equal(t, map[account.Resource]string{"mcp": "tasks:read tasks:work", "api": "tasks:read tasks:work admin"}[own], tokens.Scope)
+		for _, at := range account.OAuthResources() {
 			assert.Equal(t, own == at, worksAt(w, tokens.AccessToken, at))
 			assert.False(t, worksAt(w, tokens.RefreshToken, at))
 		}
@@ -134,7 +135,7 @@ func TestATokenWorksOnlyAtItsOwnResource(t *testing.T) {
 func TestATokenHasOnlyWhatWasTickedAndWhatThePersonStillHas(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	email := w.Account("member", workflow.MayManage, workflow.MayReview, workflow.MayWork)
+	email := w.Account("member", account.MayManage, account.MayReview, account.MayWork)
 	path := AuthorizePath("resource", w.URL+"/api", "scope", "tasks:write tasks:review admin")
 	location, _ := url.Parse(w.Post(w.SignIn(email), path, url.Values{"decision": {"allow"}, "scope": {"tasks:review", "tasks:work", "admin"}}).Header.Get("Location"))
 	assistant := Caller{Secret: Decode[auth.Tokens](t, w.Redeem(location.Query().Get("code")).Body).AccessToken}
@@ -156,7 +157,7 @@ func TestAccessTokensArePinned(t *testing.T) {
 		change(claims)
 		token, err := jwt.NewWithClaims(method, claims).SignedString(key)
 		require.NoError(t, err)
-		return worksAt(w, token, workflow.ResourceMCP)
+		return worksAt(w, token, account.ResourceMCP)
 	}
 	same := func(jwt.MapClaims) {}
 	assert.True(t, works(jwt.SigningMethodHS256, key, same))
@@ -168,5 +169,5 @@ func TestAccessTokensArePinned(t *testing.T) {
 	assert.False(t, works(jwt.SigningMethodHS256, key, func(c jwt.MapClaims) { delete(c, "exp") }))
 
 	replica := w.Replica(func(c *server.Config) { c.PublicURL = w.URL })
-	assert.True(t, worksAt(replica, genuine, workflow.ResourceMCP))
+	assert.True(t, worksAt(replica, genuine, account.ResourceMCP))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -52,18 +53,18 @@ func (d *door) mountMetadata(router chi.Router) {
 		router.Get(path, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, document) })
 	}
 	issuer := d.auth.Issuer
-	describe := func(resource workflow.Resource) resourceMetadata {
+	describe := func(resource account.Resource) resourceMetadata {
 		return resourceMetadata{d.auth.ResourceURL(resource), "Baton", []string{issuer}, resource.Scopes(), []string{"header"}}
 	}
-	for _, resource := range workflow.OAuthResources() {
+	for _, resource := range account.OAuthResources() {
 		publish(auth.ResourceMetadataPath+"/"+string(resource), describe(resource))
 	}
 	// Older clients look only here.
-	publish(auth.ResourceMetadataPath, describe(workflow.ResourceMCP))
+	publish(auth.ResourceMetadataPath, describe(account.ResourceMCP))
 	publish("/.well-known/oauth-authorization-server", serverMetadata{
 		Issuer: issuer, Authorization: issuer + auth.AuthorizePath, Token: issuer + tokenPath,
 		Registration: issuer + registerPath, Revocation: issuer + revokePath,
-		Scopes: workflow.ResourceAPI.Scopes(), ResponseTypes: responseTypes, ResponseModes: []string{"query"}, GrantTypes: grantTypes,
+		Scopes: account.ResourceAPI.Scopes(), ResponseTypes: responseTypes, ResponseModes: []string{"query"}, GrantTypes: grantTypes,
 		ChallengeMethods: []string{"S256"}, TokenAuthMethods: []string{publicClient}, RevocationAuthMethods: []string{publicClient},
 		IssuerInResponses: true, Documents: d.auth.Documents != nil,
 	})

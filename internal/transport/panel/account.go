@@ -1,8 +1,8 @@
 package panel
 
 import (
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func accountPage(v *visit) error { return showAccount(v, "") }
@@ -19,7 +19,7 @@ func showAccount(v *visit, telegramLink string) error {
 }
 
 func changePassword(v *visit) error {
-	person, err := call(v, v.auth.ChangePassword, workflow.ChangePasswordArgs{}, "current_password", "new_password")
+	person, err := call(v, v.auth.ChangePassword, account.ChangePasswordArgs{}, "current_password", "new_password")
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -100,14 +101,14 @@ func scopeOption(value string, scope workflow.Scope) option {
 }
 
 func keyScopeOptions() (options []option) {
-	for _, scope := range workflow.KeyScopes() {
+	for _, scope := range account.KeyScopes() {
 		options = append(options, scopeOption(string(scope), scope))
 	}
 	return options
 }
 
 func permissionOptions() (options []option) {
-	for _, permission := range workflow.Permissions() {
+	for _, permission := range account.Permissions() {
 		options = append(options, scopeOption(string(permission), permission.Scope()))
 	}
 	return options

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/support/escape"
 	"github.com/batonqueue/baton/internal/transport/panel/markup"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -19,7 +19,7 @@ var functions = template.FuncMap{
 	"static":   staticURL,
 	"markdown": markup.Markdown,
 	"diff":     markup.Diff,
-	"visible":  terminal.Escape,
+	"visible":  escape.Controls,
 	"excerpt":  func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"words":    words,
 	"explain":  explain,

@@ -3,11 +3,12 @@ package panel
 import (
 	"net/url"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func keysPage(v *visit) error {
-	keys, err := call(v, v.auth.Keys, workflow.ListKeysArgs{})
+	keys, err := call(v, v.auth.Keys, account.ListKeysArgs{})
 	if err != nil {
 		return err
 	}
@@ -17,14 +18,14 @@ func keysPage(v *visit) error {
 	}
 	v.startWith(url.Values{"scopes": {string(workflow.ScopeWork)}})
 	return v.show("keys", "Keys", struct {
-		workflow.KeysResult
+		account.KeysResult
 		workflow.ProjectsResult
 	}{keys, projects})
 }
 
 // createKey answers with the secret itself, which a redirect would have to store somewhere.
 func createKey(v *visit) error {
-	args := workflow.CreateKeyArgs{Scopes: ticked[workflow.Scope](v, "scopes"), Projects: v.values["projects"]}
+	args := account.CreateKeyArgs{Scopes: ticked[workflow.Scope](v, "scopes"), Projects: v.values["projects"]}
 	created, err := call(v, v.auth.CreateKey, args, "name", "expires_in_seconds")
 	if err != nil {
 		return err
@@ -33,5 +34,5 @@ func createKey(v *visit) error {
 }
 
 func revokeKey(v *visit) error {
-	return v.then("/keys", errorOf(call(v, v.auth.RevokeKey, workflow.RevokeKeyArgs{}, "key")))
+	return v.then("/keys", errorOf(call(v, v.auth.RevokeKey, account.RevokeKeyArgs{}, "key")))
 }

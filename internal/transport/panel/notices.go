@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/transport/telegrambot"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -12,37 +13,37 @@ const noticesPath = "/settings"
 
 // noticesView has the settings, and whatever the form that was just posted has to show once.
 type noticesView struct {
-	workflow.NoticeSettings
+	notify.NoticeSettings
 	workflow.ProjectsResult
 	Links     telegrambot.Links
-	Tests     []workflow.NoticeTest
+	Tests     []notify.NoticeTest
 	NewSecret string
 }
 
 func noticesPage(v *visit) error { return showNotices(v, noticesView{}) }
 
 func showNotices(v *visit, view noticesView) (err error) {
-	if view.NoticeSettings, err = call(v, v.queue.NoticeSettings, workflow.NoticeSettingsArgs{}); err != nil {
+	if view.NoticeSettings, err = call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{}); err != nil {
 		return err
 	}
 	if view.ProjectsResult, err = call(v, v.queue.Projects, workflow.ListProjectsArgs{Archived: true}); err != nil {
 		return err
 	}
-	v.values["events"] = texts(slices.DeleteFunc(workflow.Events(), func(event workflow.NoticeEvent) bool { return !*view.Events.Of(event) }))
+	v.values["events"] = texts(slices.DeleteFunc(notify.Events(), func(event workflow.NoticeEvent) bool { return !*view.Events.Of(event) }))
 	return v.show("notices", "Notices", view)
 }
 
-func (v *visit) saveNotices(args workflow.UpdateNoticeSettingsArgs) error {
+func (v *visit) saveNotices(args notify.UpdateNoticeSettingsArgs) error {
 	return errorOf(call(v, v.queue.UpdateNoticeSettings, args))
 }
 
 func setEvents(v *visit) error {
-	return v.then(noticesPath+"#saved", v.saveNotices(workflow.UpdateNoticeSettingsArgs{Events: workflow.Switches(ticked[workflow.NoticeEvent](v, "events"))}))
+	return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Events: notify.Switches(ticked[workflow.NoticeEvent](v, "events"))}))
 }
 
 func setBotToken(v *visit) error {
 	token := v.values.Get("telegram.token")
-	err := v.saveNotices(workflow.UpdateNoticeSettingsArgs{Telegram: workflow.TelegramInput{Token: &token}})
+	err := v.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Token: &token}})
 	if err == nil && token != "" {
 		_, err = v.bot.Name(v.ctx)
 	}
@@ -59,15 +60,15 @@ func inviteChat(v *visit) error {
 
 // editChat sets the projects of one chat, or removes it.
 func editChat(v *visit) error {
-	settings, err := call(v, v.queue.NoticeSettings, workflow.NoticeSettingsArgs{})
+	settings, err := call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{})
 	if err != nil {
 		return err
 	}
-	var edited workflow.ChatPlace
+	var edited notify.ChatPlace
 	if err := v.fill(&edited, "id", "thread_id"); err != nil {
 		return err
 	}
-	chats := []workflow.ChatInput{}
+	chats := []notify.ChatInput{}
 	for _, chat := range settings.Telegram.Chats {
 		if chat.ID == edited.ID && chat.ThreadID == edited.ThreadID {
 			if v.values.Has("remove") {
@@ -75,18 +76,18 @@ func editChat(v *visit) error {
 			}
 			chat.Projects = v.values["projects"]
 		}
-		chats = append(chats, workflow.ChatInput{ChatPlace: chat.ChatPlace})
+		chats = append(chats, notify.ChatInput{ChatPlace: chat.ChatPlace})
 	}
-	return v.then(noticesPath+"#saved", v.saveNotices(workflow.UpdateNoticeSettingsArgs{Telegram: workflow.TelegramInput{Chats: chats}}))
+	return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Chats: chats}}))
 }
 
 // editWebhook sets the projects of one webhook, removes it, or adds it with a new secret.
 func editWebhook(v *visit) error {
-	settings, err := call(v, v.queue.NoticeSettings, workflow.NoticeSettingsArgs{})
+	settings, err := call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{})
 	if err != nil {
 		return err
 	}
-	webhooks := []workflow.WebhookInput{}
+	webhooks := []notify.WebhookInput{}
 	for _, webhook := range settings.Webhooks {
 		if webhook.URL == v.values.Get("known") {
 			if v.values.Has("remove") {
@@ -94,14 +95,14 @@ func editWebhook(v *visit) error {
 			}
 			webhook.Projects = v.values["projects"]
 		}
-		webhooks = append(webhooks, workflow.WebhookInput{WebhookPlace: webhook.WebhookPlace})
+		webhooks = append(webhooks, notify.WebhookInput{WebhookPlace: webhook.WebhookPlace})
 	}
 	if v.values.Has("known") {
-		return v.then(noticesPath+"#saved", v.saveNotices(workflow.UpdateNoticeSettingsArgs{Webhooks: webhooks}))
+		return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: webhooks}))
 	}
 
-	added := workflow.WebhookInput{WebhookPlace: workflow.WebhookPlace{URL: v.values.Get("url")}, Secret: workflow.NewWebhookSecret()}
-	if err := v.saveNotices(workflow.UpdateNoticeSettingsArgs{Webhooks: append(webhooks, added)}); err != nil {
+	added := notify.WebhookInput{WebhookPlace: notify.WebhookPlace{URL: v.values.Get("url")}, Secret: notify.NewWebhookSecret()}
+	if err := v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: append(webhooks, added)}); err != nil {
 		return err
 	}
 	v.values.Del("url")
@@ -109,7 +110,7 @@ func editWebhook(v *visit) error {
 }
 
 func testNotices(v *visit) error {
-	result, err := call(v, v.courier.Test, workflow.TestNoticesArgs{})
+	result, err := call(v, v.courier.Test, notify.TestNoticesArgs{})
 	if err != nil {
 		return err
 	}

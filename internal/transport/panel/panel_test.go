@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -19,7 +20,7 @@ func TestWhoSeesWhichPage(t *testing.T) {
 	w := Start(t)
 	w.Task(HumanStage)
 	w.Work()
-	reader := w.SignIn(w.Account("reader", workflow.MayView))
+	reader := w.SignIn(w.Account("reader", account.MayView))
 	for path, forReader := range map[string]string{
 		"/": "ok", "/tasks": "ok", "/tasks/1": "ok", "/tasks/shop%231": "ok", "/tasks/1/journal": "ok", "/projects": "ok", "/projects/shop/settings": "ok",
 		"/agents": "ok", "/account": "ok", "/tasks/new": "forbidden", "/tasks/1/edit": "forbidden", "/projects/new": "forbidden",

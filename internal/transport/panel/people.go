@@ -5,25 +5,26 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func peoplePage(v *visit) error {
-	result, err := call(v, v.auth.People, workflow.ListPeopleArgs{})
+	result, err := call(v, v.auth.People, account.ListPeopleArgs{})
 	if err != nil {
 		return err
 	}
-	v.startWith(url.Values{"permissions": texts([]workflow.Permission{workflow.MayView, workflow.MayManage, workflow.MayReview})})
+	v.startWith(url.Values{"permissions": texts([]account.Permission{account.MayView, account.MayManage, account.MayReview})})
 	return v.show("people", "People", result.Users)
 }
 
 func createPerson(v *visit) error {
-	args := workflow.CreatePersonArgs{Permissions: ticked[workflow.Permission](v, "permissions")}
+	args := account.CreatePersonArgs{Permissions: ticked[account.Permission](v, "permissions")}
 	return v.then("/people", errorOf(call(v, v.auth.CreatePerson, args, "name", "email", "password")))
 }
 
 func personPage(v *visit) error {
-	result, err := call(v, v.auth.People, workflow.ListPeopleArgs{})
+	result, err := call(v, v.auth.People, account.ListPeopleArgs{})
 	if err != nil {
 		return err
 	}
@@ -37,7 +38,7 @@ func personPage(v *visit) error {
 }
 
 func editPerson(v *visit) error {
-	args := workflow.UpdatePersonArgs{Permissions: ticked[workflow.Permission](v, "permissions"), Disabled: new(v.values.Has("disabled"))}
+	args := account.UpdatePersonArgs{Permissions: ticked[account.Permission](v, "permissions"), Disabled: new(v.values.Has("disabled"))}
 	if password := v.values.Get("password"); password != "" {
 		args.Password = &password
 	}

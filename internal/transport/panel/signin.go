@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -111,7 +112,7 @@ func setupPage(v *visit) error {
 }
 
 func setUp(v *visit) error {
-	var args workflow.CreatePersonArgs
+	var args account.CreatePersonArgs
 	if err := v.fill(&args, "name", "email", "password"); err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/pgtest"
 	"github.com/batonqueue/baton/internal/transport/problem"
@@ -104,7 +105,7 @@ func TestRefusalsAreProblems(t *testing.T) {
 	w := Start(t)
 	w.Task(OneStage)
 	w.Work()
-	expired := w.KeyWith(workflow.CreateKeyArgs{Name: "old", Scopes: workflow.KeyScopes(), ExpiresInSeconds: new(int64(3600))})
+	expired := w.KeyWith(account.CreateKeyArgs{Name: "old", Scopes: account.KeyScopes(), ExpiresInSeconds: new(int64(3600))})
 	w.Exec("UPDATE keys SET expires_at = now() WHERE name = 'old'")
 	task := func(fields string) string { return `{"project": "shop", "title": "T", ` + fields + `}` }
 

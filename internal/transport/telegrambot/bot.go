@@ -13,6 +13,7 @@ import (
 	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 const (
@@ -41,7 +42,7 @@ func New(queue *service.Service, credentials *auth.Auth, apiURL string, log *slo
 func (b *Bot) Run(ctx context.Context) {
 	var polled string
 	stop := func() {}
-	service.Every(ctx, renewal, b.log, "hold the Telegram bot", func(ctx context.Context) error {
+	retry.Every(ctx, renewal, b.log, "hold the Telegram bot", func(ctx context.Context) error {
 		token, err := b.queue.HoldPolling(ctx, lease)
 		if token != polled {
 			stop()
@@ -61,7 +62,7 @@ func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 	var polling sync.WaitGroup
 	if token != "" {
 		s := &session{Bot: b, api: telegram.API{URL: b.apiURL, Token: token}}
-		polling.Go(func() { service.Every(ctx, emptyPause, b.log, "get updates from Telegram", s.poll) })
+		polling.Go(func() { retry.Every(ctx, emptyPause, b.log, "get updates from Telegram", s.poll) })
 	}
 	return func() {
 		cancel()
@@ -84,7 +85,7 @@ func (s *session) poll(ctx context.Context) error {
 		if failure, ok := errors.AsType[*notify.Failure](err); ok {
 			pause = max(pause, failure.RetryAfter)
 		}
-		service.Sleep(ctx, pause)
+		_ = retry.Sleep(ctx, pause)
 	}
 	return err
 }

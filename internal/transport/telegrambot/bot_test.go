@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -42,7 +44,7 @@ func closed(w *World, n int) string {
 func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
 	w := linked(t)
 	w.Configure(`"policy": {"human_review": "direct"}`)
-	w.LinkTelegram(w.SignIn(w.Account("viewer", workflow.MayView)), colleague)
+	w.LinkTelegram(w.SignIn(w.Account("viewer", account.MayView)), colleague)
 	task := w.Task(HumanStage)
 	w.Work()
 	message := w.Message(Group, 1)
@@ -66,7 +68,7 @@ func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
 
 func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
 	w := linked(t)
-	w.LinkTelegram(w.SignIn(w.Account("colleague", workflow.MayReview)), colleague)
+	w.LinkTelegram(w.SignIn(w.Account("colleague", account.MayReview)), colleague)
 	task := w.Task(HumanStage)
 	w.Work()
 	first := w.Message(Group, 1)
@@ -136,7 +138,7 @@ func TestADecisionDuringTheSendStillClosesTheMessage(t *testing.T) {
 	w.Delivered()
 	chat := Scalar[int64](w, "DELETE FROM sent_messages RETURNING destination_id")
 	ref := fmt.Sprintf("telegram:4242:%d:%d", Group, w.Message(Group, 1).ID)
-	onItsWay := workflow.Letter{To: workflow.Destination{ID: chat}, Message: w.Get(task).Message(w.Get(task).Notice(), w.URL)}
+	onItsWay := notify.Letter{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
 
 	Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
 	require.NoError(t, w.Queue.Delivered(t.Context(), onItsWay, ref))
@@ -175,7 +177,7 @@ func TestOneReplicaPollsAndAnUpdateActsOnce(t *testing.T) {
 
 func TestALinkWorksOnceInPrivateAndEndsWithTheAccount(t *testing.T) {
 	w := linked(t)
-	email := w.Account("colleague", workflow.MayReview)
+	email := w.Account("colleague", account.MayReview)
 	person := w.SignIn(email)
 	tell := func(user, chat int64, text string) string {
 		return w.Tell(user, telegramtest.Message{Chat: chat, Text: text})
@@ -204,6 +206,6 @@ func TestALinkWorksOnceInPrivateAndEndsWithTheAccount(t *testing.T) {
 	w.Post(w.Person, "/account/telegram/unlink", nil)
 	assert.False(t, isLinked(owner))
 
-	_, err := w.Bot.Invite(t.Context(), w.Assistant(w.Person, workflow.ResourceAPI).Actor, auth.InviteAccount)
+	_, err := w.Bot.Invite(t.Context(), w.Assistant(w.Person, account.ResourceAPI).Actor, auth.InviteAccount)
 	assert.Equal(t, workflow.PersonOnly, workflow.ReasonOf(err))
 }

@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/notify/telegram"
-	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // decision is a person before the attempt or the question that a message showed them.
 type decision struct {
 	actor workflow.Actor
-	asked workflow.Message
+	asked notify.Message
 }
 
 func (s *session) open(ctx context.Context, user telegram.User, taskID, moment int64) (d decision, err error) {
@@ -75,7 +76,7 @@ const recordingDelay = 500 * time.Millisecond
 func (s *session) replied(ctx context.Context, reply *telegram.Message) (string, error) {
 	ref := s.api.Ref(reply.ReplyTo)
 	sent, err := s.queue.SentMessage(ctx, ref)
-	if workflow.ReasonOf(err) == workflow.NotFound && reply.ReplyTo.From.ID == s.api.BotID() && service.Sleep(ctx, recordingDelay) {
+	if workflow.ReasonOf(err) == workflow.NotFound && reply.ReplyTo.From.ID == s.api.BotID() && retry.Sleep(ctx, recordingDelay) == nil {
 		sent, err = s.queue.SentMessage(ctx, ref)
 	}
 	if err != nil {

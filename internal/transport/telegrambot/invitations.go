@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -51,7 +52,7 @@ func (s *session) acceptInvitation(ctx context.Context, message *telegram.Messag
 	if err != nil || to == auth.InviteAccount {
 		return fmt.Sprintf("Linked. What you decide on Baton's notices now counts as %s.", inviter.Name), err
 	}
-	chat := workflow.Chat(message.Chat.ID, message.Topic())
+	chat := notify.Chat(message.Chat.ID, message.Topic())
 	chat.Title = message.Chat.Name()
 	return "Baton's notices now come here. To decide on them, link your account on your account's page in Baton.", s.queue.AddChat(ctx, inviter, chat)
 }

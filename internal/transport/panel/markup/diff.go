@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/support/escape"
 )
 
 // LineKind is also the line's class in the style sheet.
@@ -34,7 +34,7 @@ func Diff(diff string) []DiffLine {
 	var lines []DiffLine
 	// The lines left in the hunk tell a removed "-- comment" from a file's header.
 	var oldLeft, newLeft int
-	for line := range strings.Lines(terminal.Escape(diff)) {
+	for line := range strings.Lines(escape.Controls(diff)) {
 		kind, inHunk := Context, oldLeft > 0 || newLeft > 0
 		switch counts := hunkHeader.FindStringSubmatch(line); {
 		case counts != nil:

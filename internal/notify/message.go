@@ -1,22 +1,23 @@
-package workflow
+package notify
 
 import (
 	"cmp"
-	"slices"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const maxExcerptChars = 600
 
 // Message is what a notice says, for any channel to lay out. Its texts are plain, and not yet escaped.
 type Message struct {
-	Notice Notice `json:"notice"`
+	Notice workflow.Notice `json:"notice"`
 	// Headline says what is wanted.
 	Headline string        `json:"headline"`
 	Task     *TaskMention  `json:"task,omitempty"`
 	Stage    *StageMention `json:"stage,omitempty"`
 	// Excerpt is the start of the report or both ends of the question, or says what has stalled.
-	Excerpt string        `json:"excerpt"`
-	Checks  []CheckResult `json:"checks,omitempty"`
+	Excerpt string                 `json:"excerpt"`
+	Checks  []workflow.CheckResult `json:"checks,omitempty"`
 	// Unchecked names the stage's checks that have no result.
 	Unchecked []string `json:"unchecked,omitempty"`
 	Options   []string `json:"options,omitempty"`
@@ -27,10 +28,10 @@ type Message struct {
 
 // TaskMention is the task that a message is about.
 type TaskMention struct {
-	ID      int64   `json:"id"`
-	Ref     TaskRef `json:"ref"`
-	Project string  `json:"project"`
-	Title   string  `json:"title"`
+	ID      int64            `json:"id"`
+	Ref     workflow.TaskRef `json:"ref"`
+	Project string           `json:"project"`
+	Title   string           `json:"title"`
 }
 
 // StageMention is the stage that a message is about.
@@ -44,39 +45,39 @@ type StageMention struct {
 	Question int `json:"question,omitempty"`
 }
 
-var headlines = map[Wait]string{
-	WaitReview:              "Review needed",
-	WaitQuestion:            "Answer needed: a question blocks the work",
-	WaitReviewFailed:        "Review needed: agents keep failing to do it",
-	WaitDependencyCancelled: "Decision needed: a dependency was cancelled",
-	StallSilentClaim:        "Check on an agent: its stage has stalled",
-	StallNoReviewer:         "Reviewer needed: a review has stalled",
-	StallNoWorker:           "Worker needed: a project has stalled",
+var headlines = map[workflow.Wait]string{
+	workflow.WaitReview:              "Review needed",
+	workflow.WaitQuestion:            "Answer needed: a question blocks the work",
+	workflow.WaitReviewFailed:        "Review needed: agents keep failing to do it",
+	workflow.WaitDependencyCancelled: "Decision needed: a dependency was cancelled",
+	workflow.StallSilentClaim:        "Check on an agent: its stage has stalled",
+	workflow.StallNoReviewer:         "Reviewer needed: a review has stalled",
+	workflow.StallNoWorker:           "Worker needed: a project has stalled",
 }
 
-// Message words a notice that [Task.Stands]. publicURL is the server's.
-func (t *Task) Message(notice Notice, publicURL string) Message {
+// NewMessage words a notice that [workflow.Task.Stands] for t. publicURL is the server's.
+func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Message {
 	message := Message{
 		Notice: notice, Headline: cmp.Or(headlines[notice.Wait], "Task done"),
 		Task: &TaskMention{ID: t.ID, Ref: t.Ref, Project: t.Project, Title: t.Title},
-		URL:  publicURL + "/tasks/" + string(TaskRefOfID(t.ID)),
+		URL:  publicURL + "/tasks/" + string(workflow.TaskRefOfID(t.ID)),
 	}
 	stage := t.Current()
 	if stage != nil {
 		message.Stage = &StageMention{ID: stage.ID, Position: stage.Position, Of: len(t.Stages), Title: stage.Title, Attempt: stage.Attempt}
 	}
 	switch {
-	case notice.Wait == WaitQuestion:
+	case notice.Wait == workflow.WaitQuestion:
 		question := stage.OpenQuestion()
 		message.Excerpt, message.Options, message.Stage.Question = bothEnds(question.Question), question.Options, question.Number
 	case notice.Decidable():
 		message.Excerpt, message.Checks, message.Unchecked = stage.Report, outcomes(stage.CheckResults), stage.Unchecked()
-	case notice.Event == EventDone:
+	case notice.Event == workflow.EventDone:
 		message.Excerpt = t.LastAcceptedReport()
 	default:
-		message.Excerpt = explainWait(notice.Wait, t)
+		message.Excerpt = t.ExplainWait(notice.Wait)
 	}
-	message.Excerpt = Excerpt(message.Excerpt, maxExcerptChars)
+	message.Excerpt = workflow.Excerpt(message.Excerpt, maxExcerptChars)
 	return message
 }
 
@@ -89,20 +90,10 @@ func bothEnds(text string) string {
 	return text
 }
 
-// LastAcceptedReport is empty while no stage is done.
-func (t *Task) LastAcceptedReport() string {
-	for _, stage := range slices.Backward(t.Stages) {
-		if stage.Status == Done {
-			return stage.Report
-		}
-	}
-	return ""
-}
-
 // TestMessage is what an admin sends to try a destination. moment makes it unlike any other.
-func TestMessage(by Actor, moment int64, publicURL string) Message {
+func TestMessage(by workflow.Actor, moment int64, publicURL string) Message {
 	return Message{
-		Notice: Notice{Event: EventTest, Moment: moment}, Headline: "Test from Baton: nothing is needed",
+		Notice: workflow.Notice{Event: workflow.EventTest, Moment: moment}, Headline: "Test from Baton: nothing is needed",
 		Excerpt: by.Name + " sent this to see whether notices arrive here.", URL: publicURL,
 	}
 }
@@ -115,13 +106,13 @@ type Outcome struct {
 	Excerpt string `json:"excerpt"`
 }
 
-var outcomeWords = map[EntryKind]string{
-	KindAccept: "Accepted", KindRework: "Sent back", KindUnblock: "Answered", KindCancel: "Cancelled", KindRollback: "Rolled back",
+var outcomeWords = map[workflow.EntryKind]string{
+	workflow.KindAccept: "Accepted", workflow.KindRework: "Sent back", workflow.KindUnblock: "Answered", workflow.KindCancel: "Cancelled", workflow.KindRollback: "Rolled back",
 }
 
-// Outcome words the entry that took a stage out of its wait.
-func (e Entry) Outcome() Outcome {
-	return Outcome{Summary: cmp.Or(outcomeWords[e.Kind], "Closed") + " by " + e.ActorName, Excerpt: Excerpt(e.Body, maxExcerptChars)}
+// OutcomeOf words the entry that took a stage out of its wait.
+func OutcomeOf(e workflow.Entry) Outcome {
+	return Outcome{Summary: cmp.Or(outcomeWords[e.Kind], "Closed") + " by " + e.ActorName, Excerpt: workflow.Excerpt(e.Body, maxExcerptChars)}
 }
 
 // Letter is a message with all that a channel needs to deliver it. Never log one.
@@ -135,10 +126,10 @@ type Letter struct {
 }
 
 // outcomes returns the results without their output.
-func outcomes(results []CheckResult) []CheckResult {
-	bare := make([]CheckResult, len(results))
+func outcomes(results []workflow.CheckResult) []workflow.CheckResult {
+	bare := make([]workflow.CheckResult, len(results))
 	for i, result := range results {
-		bare[i] = CheckResult{Name: result.Name, Passed: result.Passed}
+		bare[i] = workflow.CheckResult{Name: result.Name, Passed: result.Passed}
 	}
 	return bare
 }

@@ -1,6 +1,10 @@
-package workflow
+package notify
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
 
 // NoticeSettings is a [NoticeSetup] as an admin reads it, with no secret.
 type NoticeSettings struct {
@@ -18,17 +22,19 @@ type EventSwitches struct {
 }
 
 // Events are those that have a switch.
-func Events() []NoticeEvent { return []NoticeEvent{EventReview, EventQuestion, EventDone, EventStale} }
+func Events() []workflow.NoticeEvent {
+	return []workflow.NoticeEvent{workflow.EventReview, workflow.EventQuestion, workflow.EventDone, workflow.EventStale}
+}
 
 // Switches returns the switches with exactly these events on.
-func Switches(on []NoticeEvent) EventSwitches {
-	is := func(event NoticeEvent) *bool { return new(slices.Contains(on, event)) }
-	return EventSwitches{is(EventReview), is(EventQuestion), is(EventDone), is(EventStale)}
+func Switches(on []workflow.NoticeEvent) EventSwitches {
+	is := func(event workflow.NoticeEvent) *bool { return new(slices.Contains(on, event)) }
+	return EventSwitches{is(workflow.EventReview), is(workflow.EventQuestion), is(workflow.EventDone), is(workflow.EventStale)}
 }
 
 // Of is nil for a switch that was left out.
-func (s EventSwitches) Of(event NoticeEvent) *bool {
-	return map[NoticeEvent]*bool{EventReview: s.Review, EventQuestion: s.Question, EventDone: s.Done, EventStale: s.Stale}[event]
+func (s EventSwitches) Of(event workflow.NoticeEvent) *bool {
+	return map[workflow.NoticeEvent]*bool{workflow.EventReview: s.Review, workflow.EventQuestion: s.Question, workflow.EventDone: s.Done, workflow.EventStale: s.Stale}[event]
 }
 
 // TelegramSettings says whether there is a bot, and where it writes.
@@ -52,10 +58,10 @@ type WebhookSettings struct {
 // Settings returns the setup without its secrets.
 func (s NoticeSetup) Settings() NoticeSettings {
 	settings := NoticeSettings{
-		Events:   Switches(slices.DeleteFunc(Events(), func(event NoticeEvent) bool { return slices.Contains(s.Muted, event) })),
+		Events:   Switches(slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(s.Muted, event) })),
 		Telegram: TelegramSettings{TokenSet: s.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
 	}
-	for _, d := range s.On(ChannelTelegram) {
+	for _, d := range s.On(workflow.ChannelTelegram) {
 		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatPlace{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
 	}
 	for _, d := range s.On(ChannelWebhook) {
@@ -65,12 +71,12 @@ func (s NoticeSetup) Settings() NoticeSettings {
 }
 
 // Edited returns the setup with the given parts replaced. A destination that stays keeps its id, and so its queued notices.
-func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []Project, seal func(string) (Sealed, error)) (NoticeSetup, error) {
+func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, seal func(string) (Sealed, error)) (NoticeSetup, error) {
 	e := setupEdit{old: s, projects: projects, sealer: seal}
-	edited := NoticeSetup{BotToken: s.BotToken, Muted: []NoticeEvent{}}
+	edited := NoticeSetup{BotToken: s.BotToken, Muted: []workflow.NoticeEvent{}}
 	for _, event := range Events() {
 		on := !slices.Contains(s.Muted, event)
-		if assign(&on, args.Events.Of(event)); !on {
+		if workflow.Assign(&on, args.Events.Of(event)); !on {
 			edited.Muted = append(edited.Muted, event)
 		}
 	}
@@ -79,10 +85,10 @@ func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []Project, 
 	}
 
 	if args.Telegram.Chats == nil {
-		e.placed = s.On(ChannelTelegram)
+		e.placed = s.On(workflow.ChannelTelegram)
 	}
 	for i, given := range args.Telegram.Chats {
-		chat := e.place(item("telegram.chats", i), Chat(given.ID, given.ThreadID), given.Projects)
+		chat := e.place(workflow.ItemField("telegram.chats", i), Chat(given.ID, given.ThreadID), given.Projects)
 		if given.Title != "" {
 			chat.Title = given.Title
 		}
@@ -92,45 +98,45 @@ func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []Project, 
 		e.placed = append(e.placed, s.On(ChannelWebhook)...)
 	}
 	for i, given := range args.Webhooks {
-		webhook := e.place(item("webhooks", i), Destination{Channel: ChannelWebhook, Address: given.URL}, given.Projects)
+		webhook := e.place(workflow.ItemField("webhooks", i), Destination{Channel: ChannelWebhook, Address: given.URL}, given.Projects)
 		if given.Secret != "" {
 			webhook.Secret = e.seal(given.Secret)
 		} else if webhook.Secret == nil {
-			e.invalid(item("webhooks", i)+".secret", "is required for a new webhook")
+			e.Invalid(workflow.ItemField("webhooks", i)+".secret", "is required for a new webhook")
 		}
 	}
 	edited.Destinations = e.placed
-	return edited, e.err
+	return edited, e.Err
 }
 
 type setupEdit struct {
-	checker
+	workflow.Validator
 	old      NoticeSetup
-	projects []Project
+	projects []workflow.Project
 	sealer   func(string) (Sealed, error)
 	placed   []Destination
 }
 
 func (e *setupEdit) seal(secret string) Sealed {
-	if secret == "" || e.err != nil {
+	if secret == "" || e.Err != nil {
 		return nil
 	}
 	var sealed Sealed
-	sealed, e.err = e.sealer(secret)
+	sealed, e.Err = e.sealer(secret)
 	return sealed
 }
 
 // place adds a destination, with all that is stored about it. A slug that it has already may outlive its project.
 func (e *setupEdit) place(field string, d Destination, slugs []string) *Destination {
 	if slices.ContainsFunc(e.placed, d.SamePlace) {
-		e.invalid(field, "is listed twice")
+		e.Invalid(field, "is listed twice")
 	}
 	if stored, found := e.old.Find(d.SamePlace); found {
 		d = stored
 	}
 	for _, slug := range slugs {
-		if !slices.Contains(d.Projects, slug) && !slices.ContainsFunc(e.projects, func(p Project) bool { return p.Slug == slug }) {
-			e.invalid(field+".projects", "names %q, which is not a project", slug)
+		if !slices.Contains(d.Projects, slug) && !slices.ContainsFunc(e.projects, func(p workflow.Project) bool { return p.Slug == slug }) {
+			e.Invalid(field+".projects", "names %q, which is not a project", slug)
 		}
 	}
 	d.Projects = slugs

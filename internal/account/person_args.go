@@ -1,9 +1,11 @@
-package workflow
+package account
 
 import (
 	"net/mail"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Limits on a password, in characters.
@@ -13,17 +15,19 @@ const (
 )
 
 // NormalEmail returns an address in the form that it is stored and looked up in.
-func NormalEmail(email string) string { return strings.ToLower(strings.TrimSpace(Clean(email))) }
+func NormalEmail(email string) string {
+	return strings.ToLower(strings.TrimSpace(workflow.Clean(email)))
+}
 
-func (c *checker) password(field string, value *string) {
+func validatePassword(v *workflow.Validator, field string, value *string) {
 	if value == nil {
 		return
 	}
 	if n := utf8.RuneCountInString(*value); n < MinPasswordChars || n > MaxPasswordChars {
-		c.invalid(field, "must have from %d to %d characters", MinPasswordChars, MaxPasswordChars)
+		v.Invalid(field, "must have from %d to %d characters", MinPasswordChars, MaxPasswordChars)
 	}
 	if !utf8.ValidString(*value) || strings.ContainsAny(*value, "\r\n") {
-		c.invalid(field, "must be one line of UTF-8, or it could not be typed to sign in")
+		v.Invalid(field, "must be one line of UTF-8, or it could not be typed to sign in")
 	}
 }
 
@@ -33,32 +37,34 @@ type CreatePersonArgs struct {
 	Name        string       `json:"name"`
 	Password    string       `json:"password"`
 	Permissions []Permission `json:"permissions"`
-	Administering
+	workflow.Administering
 }
 
-func (a *CreatePersonArgs) check(c *checker) {
+// Validate implements [workflow.Request].
+func (a *CreatePersonArgs) Validate(v *workflow.Validator) {
 	a.Email = NormalEmail(a.Email)
-	c.requiredLine("email", &a.Email, maxNameChars)
+	v.RequiredLine("email", &a.Email, workflow.MaxNameChars)
 	if parsed, err := mail.ParseAddress(a.Email); err != nil || parsed.Address != a.Email {
-		c.invalid("email", "must be an address such as name@example.com")
+		v.Invalid("email", "must be an address such as name@example.com")
 	}
-	c.requiredLine("name", &a.Name, maxNameChars)
-	c.password("password", &a.Password)
-	a.Permissions = someOf(c, "permissions", a.Permissions, Permissions())
+	v.RequiredLine("name", &a.Name, workflow.MaxNameChars)
+	validatePassword(v, "password", &a.Password)
+	a.Permissions = workflow.SomeOf(v, "permissions", a.Permissions, Permissions())
 }
 
 // OnPerson is embedded in the arguments of an admin's operations on one person.
 type OnPerson struct {
 	User string `json:"user" doc:"The person's id or email address"`
-	Administering
+	workflow.Administering
 }
 
 // DisablePersonArgs ends a person's access.
 type DisablePersonArgs struct{ OnPerson }
 
-func (a *OnPerson) check(c *checker) {
+// Validate implements [workflow.Request].
+func (a *OnPerson) Validate(v *workflow.Validator) {
 	a.User = NormalEmail(a.User)
-	c.requiredLine("user", &a.User, maxNameChars)
+	v.RequiredLine("user", &a.User, workflow.MaxNameChars)
 }
 
 // UpdatePersonArgs changes a person. Fields left out keep their values.
@@ -70,12 +76,13 @@ type UpdatePersonArgs struct {
 	Disabled    *bool        `json:"disabled,omitempty"`
 }
 
-func (a *UpdatePersonArgs) check(c *checker) {
-	a.OnPerson.check(c)
-	c.requiredLine("name", a.Name, maxNameChars)
-	c.password("password", a.Password)
+// Validate implements [workflow.Request].
+func (a *UpdatePersonArgs) Validate(v *workflow.Validator) {
+	a.OnPerson.Validate(v)
+	v.RequiredLine("name", a.Name, workflow.MaxNameChars)
+	validatePassword(v, "password", a.Password)
 	if a.Permissions != nil {
-		a.Permissions = someOf(c, "permissions", a.Permissions, Permissions())
+		a.Permissions = workflow.SomeOf(v, "permissions", a.Permissions, Permissions())
 	}
 }
 
@@ -83,19 +90,22 @@ func (a *UpdatePersonArgs) check(c *checker) {
 type ChangePasswordArgs struct {
 	CurrentPassword string `json:"current_password"`
 	NewPassword     string `json:"new_password"`
-	Writing
+	workflow.Writing
 }
 
-// Needs implements [Request].
-func (*ChangePasswordArgs) Needs() []Scope { return []Scope{ScopeRead} }
+// Needs implements [workflow.Request].
+func (*ChangePasswordArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeRead} }
 
-func (a *ChangePasswordArgs) check(c *checker) { c.password("new_password", &a.NewPassword) }
+// Validate implements [workflow.Request].
+func (a *ChangePasswordArgs) Validate(v *workflow.Validator) {
+	validatePassword(v, "new_password", &a.NewPassword)
+}
 
 // ListPeopleArgs lists everyone, disabled people too.
-type ListPeopleArgs struct{ Reading }
+type ListPeopleArgs struct{ workflow.Reading }
 
-// Needs implements [Request].
-func (*ListPeopleArgs) Needs() []Scope { return []Scope{ScopeAdmin} }
+// Needs implements [workflow.Request].
+func (*ListPeopleArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeAdmin} }
 
 // PersonResult carries one person.
 type PersonResult struct {

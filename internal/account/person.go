@@ -1,12 +1,14 @@
-package workflow
+package account
 
 import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Permission is to a person what a [Scope] is to a credential.
+// Permission is to a person what a [workflow.Scope] is to a credential.
 type Permission string
 
 // The permissions.
@@ -23,10 +25,15 @@ func Permissions() []Permission {
 	return []Permission{MayView, MayManage, MayWork, MayReview, MayAdmin}
 }
 
-var scopeOf = map[Permission]Scope{MayView: ScopeRead, MayManage: ScopeWrite, MayWork: ScopeWork, MayReview: ScopeReview, MayAdmin: ScopeAdmin}
-
-// Scope returns what the permission opens.
-func (p Permission) Scope() Scope { return scopeOf[p] }
+// Scope returns the scope that the permission gives, or "" for an unknown permission.
+func (p Permission) Scope() workflow.Scope {
+	for _, scope := range workflow.Scopes() {
+		if scope.PermissionName() == string(p) {
+			return scope
+		}
+	}
+	return ""
+}
 
 // Person is someone with an account, without their password.
 type Person struct {
@@ -39,52 +46,53 @@ type Person struct {
 }
 
 // Actor returns the person as they act through one of their credentials.
-func (p Person) Actor(kind CredentialKind, credential string) Actor {
-	actor := Actor{Kind: kind, Credential: credential, Owner: fmt.Sprintf("person:%d", p.ID), PersonID: p.ID, Name: p.Name}
+func (p Person) Actor(kind workflow.CredentialKind, credential string) workflow.Actor {
+	actor := workflow.Actor{Kind: kind, Credential: credential, Owner: fmt.Sprintf("person:%d", p.ID), PersonID: p.ID, Name: p.Name}
 	for _, permission := range p.Permissions {
 		actor.Scopes = append(actor.Scopes, permission.Scope())
 	}
 	return actor
 }
 
-// Within returns the actor with only those of the granted scopes that they have themselves.
-func (a Actor) Within(granted []Scope) Actor {
-	shared := slices.DeleteFunc(slices.Clone(granted), func(scope Scope) bool { return !a.Has(scope) })
-	if len(shared) == 0 && len(granted) > 0 && a.Has(ScopeRead) {
+// LimitScopes returns the actor with only those of the granted scopes that they have themselves.
+func LimitScopes(a workflow.Actor, granted []workflow.Scope) workflow.Actor {
+	shared := slices.DeleteFunc(slices.Clone(granted), func(scope workflow.Scope) bool { return !a.Has(scope) })
+	if len(shared) == 0 && len(granted) > 0 && a.Has(workflow.ScopeRead) {
 		// Every scope includes reading, so both sides have that.
-		shared = []Scope{ScopeRead}
+		shared = []workflow.Scope{workflow.ScopeRead}
 	}
 	a.Scopes = shared
 	return a
 }
 
-// RequireOwnHands keeps every token from minting a person or taking one over.
-func (a Actor) RequireOwnHands(deed string) error {
-	if a.Kind == BySignIn || a.Kind == ByHost {
+// RequirePanelOrHost refuses every caller but a browser that is signed in and a command on the server's host,
+// so that no token can create a person or take one over. action completes the sentence "to ...".
+func RequirePanelOrHost(a workflow.Actor, action string) error {
+	if a.Kind == workflow.BySignIn || a.Kind == workflow.ByHost {
 		return nil
 	}
-	return Refuse(PersonOnly, "to %s, use the panel or a command on the server's host", deed)
+	return workflow.Refuse(workflow.PersonOnly, "to %s, use the panel or a command on the server's host", action)
 }
 
 // IsAdmin is false for a disabled person.
 func (p Person) IsAdmin() bool { return !p.Disabled && slices.Contains(p.Permissions, MayAdmin) }
 
 // Edited returns the person with the given fields changed. everyone includes this person.
-func (p Person) Edited(actor Actor, args *UpdatePersonArgs, everyone []Person) (Person, error) {
+func (p Person) Edited(actor workflow.Actor, args *UpdatePersonArgs, everyone []Person) (Person, error) {
 	edited := p
-	assign(&edited.Name, args.Name)
-	assign(&edited.Disabled, args.Disabled)
+	workflow.Assign(&edited.Name, args.Name)
+	workflow.Assign(&edited.Disabled, args.Disabled)
 	if args.Permissions != nil {
 		edited.Permissions = args.Permissions
 	}
 	if args.Name != nil || args.Permissions != nil || args.Password != nil || p.Disabled && !edited.Disabled {
-		if err := actor.RequireOwnHands("change or enable a person"); err != nil {
+		if err := RequirePanelOrHost(actor, "change or enable a person"); err != nil {
 			return p, err
 		}
 	}
 	anotherAdmin := slices.ContainsFunc(everyone, func(other Person) bool { return other.ID != p.ID && other.IsAdmin() })
 	if p.IsAdmin() && !edited.IsAdmin() && !anotherAdmin {
-		return p, Refuse(WrongState, "%s is the last admin; make someone else an admin first", p.Name)
+		return p, workflow.Refuse(workflow.WrongState, "%s is the last admin; make someone else an admin first", p.Name)
 	}
 	return edited, nil
 }

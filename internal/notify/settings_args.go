@@ -1,4 +1,4 @@
-package workflow
+package notify
 
 import (
 	"crypto/rand"
@@ -7,20 +7,22 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // NoticeSettingsArgs reads where notices go.
-type NoticeSettingsArgs struct{ Reading }
+type NoticeSettingsArgs struct{ workflow.Reading }
 
-// Needs implements [Request].
-func (*NoticeSettingsArgs) Needs() []Scope { return []Scope{ScopeAdmin} }
+// Needs implements [workflow.Request].
+func (*NoticeSettingsArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeAdmin} }
 
 // UpdateNoticeSettingsArgs changes where notices go. Parts left out keep their values; a list is replaced whole.
 type UpdateNoticeSettingsArgs struct {
 	Events   EventSwitches  `json:"events,omitzero" required:"false"`
 	Telegram TelegramInput  `json:"telegram,omitzero" required:"false"`
 	Webhooks []WebhookInput `json:"webhooks,omitzero" required:"false"`
-	Administering
+	workflow.Administering
 }
 
 // TelegramInput sets the bot and its chats.
@@ -67,42 +69,43 @@ type echoedHealth struct {
 // A token becomes part of a URL's path.
 var botToken = regexp.MustCompile(`^[\w:-]*$`)
 
-func (a *UpdateNoticeSettingsArgs) check(c *checker) {
+// Validate implements [workflow.Request].
+func (a *UpdateNoticeSettingsArgs) Validate(v *workflow.Validator) {
 	token := a.Telegram.Token
-	if c.line("telegram.token", token, maxNameChars); token != nil && !botToken.MatchString(*token) {
-		c.invalid("telegram.token", "is not a bot token; BotFather gives one as digits, a colon and letters")
+	if v.Line("telegram.token", token, workflow.MaxNameChars); token != nil && !botToken.MatchString(*token) {
+		v.Invalid("telegram.token", "is not a bot token; BotFather gives one as digits, a colon and letters")
 	}
-	c.count("telegram.chats", len(a.Telegram.Chats), MaxDestinations)
+	v.Count("telegram.chats", len(a.Telegram.Chats), MaxDestinations)
 	for i := range a.Telegram.Chats {
-		a.Telegram.Chats[i].check(c, item("telegram.chats", i))
+		a.Telegram.Chats[i].validate(v, workflow.ItemField("telegram.chats", i))
 	}
-	c.count("webhooks", len(a.Webhooks), MaxDestinations)
+	v.Count("webhooks", len(a.Webhooks), MaxDestinations)
 	for i := range a.Webhooks {
-		a.Webhooks[i].check(c, item("webhooks", i))
+		a.Webhooks[i].validate(v, workflow.ItemField("webhooks", i))
 	}
 }
 
-func (p *ChatPlace) check(c *checker, field string) {
+func (p *ChatPlace) validate(v *workflow.Validator, field string) {
 	if p.ID == 0 {
-		c.invalid(field+".id", "is required")
+		v.Invalid(field+".id", "is required")
 	}
-	between(c, field+".thread_id", &p.ThreadID, 0, maxAmount)
-	c.line(field+".title", &p.Title, maxNameChars)
-	c.projects(field+".projects", p.Projects)
+	workflow.Between(v, field+".thread_id", &p.ThreadID, 0, workflow.MaxAmount)
+	v.Line(field+".title", &p.Title, workflow.MaxNameChars)
+	v.Slugs(field+".projects", p.Projects)
 }
 
-func (w *WebhookInput) check(c *checker, field string) {
-	c.requiredLine(field+".url", &w.URL, maxLocationChars)
+func (w *WebhookInput) validate(v *workflow.Validator, field string) {
+	v.RequiredLine(field+".url", &w.URL, workflow.MaxLocationChars)
 	if address, err := url.Parse(w.URL); err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
-		c.invalid(field+".url", "must be an http or https address")
+		v.Invalid(field+".url", "must be an http or https address")
 	} else if address.User != nil {
-		c.invalid(field+".url", "cannot hold a password, since it is stored in the clear; the signature proves the sender")
+		v.Invalid(field+".url", "cannot hold a password, since it is stored in the clear; the signature proves the sender")
 	}
-	c.line(field+".secret", &w.Secret, maxNameChars)
+	v.Line(field+".secret", &w.Secret, workflow.MaxNameChars)
 	if key, encoded := WebhookKey(w.Secret); strings.HasPrefix(w.Secret, webhookSecretPrefix) && (!encoded || len(key) == 0) {
-		c.invalid(field+".secret", "must have base64 after %s", webhookSecretPrefix)
+		v.Invalid(field+".secret", "must have base64 after %s", webhookSecretPrefix)
 	}
-	c.projects(field+".projects", w.Projects)
+	v.Slugs(field+".projects", w.Projects)
 }
 
 const webhookSecretPrefix = "whsec_"
@@ -124,9 +127,10 @@ func WebhookKey(secret string) (key []byte, encoded bool) {
 }
 
 // TestNoticesArgs sends a test to every destination.
-type TestNoticesArgs struct{ Administering }
+type TestNoticesArgs struct{ workflow.Administering }
 
-func (*TestNoticesArgs) check(*checker) {}
+// Validate implements [workflow.Request].
+func (*TestNoticesArgs) Validate(*workflow.Validator) {}
 
 // TestNoticesResult has what each destination answered.
 type TestNoticesResult struct {

@@ -1,8 +1,10 @@
-package workflow
+package account
 
 import (
 	"fmt"
 	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Client is a program that may ask a person for a grant. Its name is its own claim.
@@ -30,9 +32,9 @@ const (
 func OAuthResources() []Resource { return []Resource{ResourceMCP, ResourceAPI} }
 
 // Scopes are those that exist at the resource.
-func (r Resource) Scopes() []Scope {
+func (r Resource) Scopes() []workflow.Scope {
 	if r == ResourceAPI {
-		return append(KeyScopes(), ScopeAdmin)
+		return append(KeyScopes(), workflow.ScopeAdmin)
 	}
 	return KeyScopes()
 }
@@ -43,7 +45,7 @@ type Grant struct {
 	ClientID   string
 	ClientName string
 	Resource   Resource
-	Scopes     []Scope
+	Scopes     []workflow.Scope
 	CreatedAt  time.Time
 	// RenewedAt is when it last got tokens, and nil until its code is redeemed.
 	RenewedAt *time.Time

@@ -1,4 +1,4 @@
-package workflow
+package notify
 
 import (
 	"cmp"
@@ -7,18 +7,23 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // ChannelWebhook only carries notices out; no request comes through it.
-const ChannelWebhook Channel = "webhook"
+const ChannelWebhook workflow.Channel = "webhook"
 
-// Sealed is a secret as it is stored: encrypted.
-type Sealed []byte
+// Sealed is a bot's token or a webhook's secret as it is stored: encrypted.
+type Sealed = []byte
+
+// MaxDestinations is how many destinations each channel can have.
+const MaxDestinations = 50
 
 // Destination is one place that notices go to.
 type Destination struct {
 	ID      int64
-	Channel Channel
+	Channel workflow.Channel
 	// Address is a chat's id or a webhook's URL.
 	Address string
 	// Thread is a topic in a chat, or 0.
@@ -42,7 +47,7 @@ type Health struct {
 
 // Chat returns the destination for a Telegram chat, or for one topic in it.
 func Chat(id, thread int64) Destination {
-	return Destination{Channel: ChannelTelegram, Address: strconv.FormatInt(id, 10), Thread: thread}
+	return Destination{Channel: workflow.ChannelTelegram, Address: strconv.FormatInt(id, 10), Thread: thread}
 }
 
 // ChatID is 0 for a destination that is no chat.
@@ -70,7 +75,7 @@ func (d Destination) SamePlace(other Destination) bool {
 
 // NoticeSetup is all that is stored about where notices go.
 type NoticeSetup struct {
-	Muted []NoticeEvent
+	Muted []workflow.NoticeEvent
 	// BotToken is nil while Telegram is off.
 	BotToken     Sealed
 	Destinations []Destination
@@ -78,7 +83,7 @@ type NoticeSetup struct {
 
 // SecretOf returns what the channel needs to reach the destination, or nil if it cannot.
 func (s NoticeSetup) SecretOf(d Destination) Sealed {
-	if d.Channel == ChannelTelegram {
+	if d.Channel == workflow.ChannelTelegram {
 		return s.BotToken
 	}
 	return d.Secret
@@ -93,22 +98,22 @@ func (s NoticeSetup) Find(match func(Destination) bool) (Destination, bool) {
 }
 
 // On returns the destinations of one channel.
-func (s NoticeSetup) On(channel Channel) []Destination {
+func (s NoticeSetup) On(channel workflow.Channel) []Destination {
 	return slices.DeleteFunc(slices.Clone(s.Destinations), func(d Destination) bool { return d.Channel != channel })
 }
 
 // WithChat returns the setup with the chat added, or retitled if it is there.
 func (s NoticeSetup) WithChat(chat Destination) (NoticeSetup, error) {
-	var c checker
-	chat.Title = Excerpt(Clean(chat.Title), maxNameChars)
+	var v workflow.Validator
+	chat.Title = workflow.Excerpt(workflow.Clean(chat.Title), workflow.MaxNameChars)
 	s.Destinations = slices.Clone(s.Destinations)
 	if i := slices.IndexFunc(s.Destinations, chat.SamePlace); i >= 0 {
 		s.Destinations[i].Title = chat.Title
 	} else {
 		s.Destinations = append(s.Destinations, chat)
 	}
-	c.count("telegram.chats", len(s.On(ChannelTelegram)), MaxDestinations)
-	return s, c.err
+	v.Count("telegram.chats", len(s.On(workflow.ChannelTelegram)), MaxDestinations)
+	return s, v.Err
 }
 
 // Moved returns the setup with the destination at its new address, or without it if another is there already.
