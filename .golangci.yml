@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, chaos, conformance, fixture, latex, xetex]
+  build-tags: [agents, browser, chaos, conformance, fixture, latex, released, xetex]
 
 linters:
   default: standard
@@ -28,69 +28,100 @@ linters:
     testifylint:
       # Which failures end a test is the author's choice.
       disable: [require-error]
-    # The arrows of docs/architecture.md. Of our packages, each may import only those listed.
+    # The layers of docs/architecture.md. Of our packages, each may import only those listed.
+    # A name allows the packages below it too, unless it ends in $.
     depguard:
       rules:
         workflow:
-          files: ["**/internal/workflow/*.go", "**/internal/localdb/*.go", "**/internal/backup/*.go", "!$test"]
-          allow: [$gostd, github.com/jackc/pgx/v5, github.com/batonqueue/baton/internal/localdb]
-        store:
+          files: ["**/internal/workflow/**", "!$test"]
+          allow:
+            - $gostd
+        other-rules:
+          files: ["**/internal/account/**", "**/internal/notify/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/batonqueue/baton/internal/workflow
+        helpers:
+          files: ["**/internal/support/retry/**", "**/internal/support/escape/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/cenkalti/backoff/v5
+        seal:
           list-mode: lax
-          files: ["**/internal/store/**", "!$test"]
+          files: ["**/internal/support/seal/**", "!$test"]
           deny: &ours [{pkg: github.com/batonqueue/baton/internal, desc: see the layers in docs/architecture.md}]
           allow:
             - github.com/batonqueue/baton/internal/workflow
-            - github.com/batonqueue/baton/internal/store
-        service:
+        database-programs:
+          files: ["**/internal/server/localdb/*.go", "**/internal/server/backup/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/jackc/pgx/v5
+            - github.com/batonqueue/baton/internal/server/localdb
+            - github.com/batonqueue/baton/internal/support/retry
+        store:
           list-mode: lax
-          files: ["**/internal/service/*.go", "**/internal/auth/*.go", "!$test"]
+          files: ["**/internal/store/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
-            - github.com/batonqueue/baton/internal/store$
-            - github.com/batonqueue/baton/internal/seal
-        notices:
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/notify$
+            - github.com/batonqueue/baton/internal/store
+        service:
           list-mode: lax
-          files: ["**/internal/notify/**", "**/internal/seal/*.go", "!$test"]
+          files: ["**/internal/service/**", "**/internal/auth/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/notify$
+            - github.com/batonqueue/baton/internal/store$
+            - github.com/batonqueue/baton/internal/support/retry
+            - github.com/batonqueue/baton/internal/support/seal
+        channels:
+          list-mode: lax
+          files: ["**/internal/notify/telegram/**", "**/internal/notify/webhook/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/notify$
         jobs:
           list-mode: lax
-          files: ["**/internal/jobs/*.go", "!$test"]
+          files: ["**/internal/notify/jobs/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
-            - github.com/batonqueue/baton/internal/service
             - github.com/batonqueue/baton/internal/notify$
-        bot-api:
-          files: ["!**/internal/notify/telegram/*.go"]
-          deny: [{pkg: github.com/go-telegram-bot-api, desc: it stays inside notify/telegram}]
-        doors:
+            - github.com/batonqueue/baton/internal/service
+            - github.com/batonqueue/baton/internal/support/retry
+        transports:
           list-mode: lax
-          files: ["**/internal/rest/*.go", "**/internal/mcpserver/*.go", "**/internal/panel/*.go", "**/internal/oauth/*.go", "**/internal/telegrambot/*.go", "!$test"]
+          files: ["**/internal/transport/**", "!**/internal/transport/arguments/**", "!**/internal/transport/problem/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/notify
             - github.com/batonqueue/baton/internal/service
             - github.com/batonqueue/baton/internal/auth
-            - github.com/batonqueue/baton/internal/arguments
-            - github.com/batonqueue/baton/internal/problem
-            - github.com/batonqueue/baton/internal/jobs
-            - github.com/batonqueue/baton/internal/notify
-            - github.com/batonqueue/baton/internal/telegrambot
-            - github.com/batonqueue/baton/internal/markup
-            - github.com/batonqueue/baton/internal/setup
-            - github.com/batonqueue/baton/internal/terminal
+            - github.com/batonqueue/baton/internal/transport/arguments
+            - github.com/batonqueue/baton/internal/transport/problem
+            - github.com/batonqueue/baton/internal/transport/mcpsetup
+            - github.com/batonqueue/baton/internal/transport/panel/markup
+            - github.com/batonqueue/baton/internal/transport/telegrambot
+            - github.com/batonqueue/baton/internal/support/retry
+            - github.com/batonqueue/baton/internal/support/escape
         client:
           list-mode: lax
-          files: ["**/internal/client/*.go", "**/internal/login/*.go", "**/internal/taskfile/*.go", "**/internal/arguments/*.go", "**/internal/problem/*.go", "!$test"]
+          files: ["**/internal/client/**", "**/internal/cli/login/**", "**/internal/transport/arguments/**", "**/internal/transport/problem/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/workflow
-            - github.com/batonqueue/baton/internal/arguments
-            - github.com/batonqueue/baton/internal/problem
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/transport/arguments
+            - github.com/batonqueue/baton/internal/transport/problem
+            - github.com/batonqueue/baton/internal/support/retry
         runner:
           list-mode: lax
           files: ["**/internal/runner/**", "!$test"]
@@ -99,14 +130,47 @@ linters:
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/client
             - github.com/batonqueue/baton/internal/runner
-            - github.com/batonqueue/baton/internal/arguments
-            - github.com/batonqueue/baton/internal/taskfile
-            - github.com/batonqueue/baton/internal/seal
+            - github.com/batonqueue/baton/internal/assignment/ingest
+            - github.com/batonqueue/baton/internal/transport/arguments
+            - github.com/batonqueue/baton/internal/support/retry
+            - github.com/batonqueue/baton/internal/support/seal
+        assignment:
+          list-mode: lax
+          files: ["**/internal/assignment/**", "!**/internal/assignment/oneshot/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/client
+            - github.com/batonqueue/baton/internal/runner
+            - github.com/batonqueue/baton/internal/assignment/ingest
+            - github.com/batonqueue/baton/internal/assignment/deliver
+            - github.com/batonqueue/baton/internal/assignment/forge
+            - github.com/batonqueue/baton/internal/support/retry
+        # baton run starts a server of its own, and still makes its moves through the client.
+        oneshot:
+          list-mode: lax
+          files: ["**/internal/assignment/oneshot/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/notify$
+            - github.com/batonqueue/baton/internal/client
+            - github.com/batonqueue/baton/internal/runner
+            - github.com/batonqueue/baton/internal/assignment
+            - github.com/batonqueue/baton/internal/server$
+            - github.com/batonqueue/baton/internal/support/retry
         cli:
           files: ["**/internal/cli/*.go", "!$test"]
           deny:
             - {pkg: github.com/batonqueue/baton/internal/store, desc: commands go through server or client}
             - {pkg: github.com/batonqueue/baton/internal/service, desc: commands go through server or client}
+        bot-api:
+          files: ["!**/internal/notify/telegram/*.go"]
+          deny: [{pkg: github.com/go-telegram-bot-api, desc: it stays inside notify/telegram}]
+        test-kits:
+          files: ["!**/internal/testing/**", "!$test"]
+          deny: [{pkg: github.com/batonqueue/baton/internal/testing, desc: test kits stay out of the binary}]
   exclusions:
     presets: [std-error-handling]
     rules:

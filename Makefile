@@ -74,7 +74,7 @@ fixture: ## Dump a new schema with data in every state, for the upgrade test
 tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,chaos,conformance,fixture,latex,xetex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,latex,released,xetex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

@@ -51,7 +51,7 @@ type CreateKeyArgs struct {
 	Scopes           []workflow.Scope `json:"scopes" enum:"tasks:read,tasks:write,tasks:work,tasks:review"`
 	Projects         []string         `json:"projects,omitempty" doc:"Slugs that the key is limited to"`
 	ExpiresInSeconds *int64           `json:"expires_in_seconds,omitempty"`
-	workflow.Administering
+	workflow.NeedsAdmin
 }
 
 // Validate implements [workflow.Request].
@@ -64,7 +64,7 @@ func (a *CreateKeyArgs) Validate(v *workflow.Validator) {
 }
 
 // ListKeysArgs lists all keys, revoked ones too.
-type ListKeysArgs struct{ workflow.Reading }
+type ListKeysArgs struct{ workflow.ReadRequest }
 
 // Needs implements [workflow.Request].
 func (*ListKeysArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeAdmin} }
@@ -72,7 +72,7 @@ func (*ListKeysArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow
 // RevokeKeyArgs revokes a key and releases its claims.
 type RevokeKeyArgs struct {
 	Key string `json:"key" doc:"The key's id, or its name if no other live key has it"`
-	workflow.Administering
+	workflow.NeedsAdmin
 }
 
 // Validate implements [workflow.Request].

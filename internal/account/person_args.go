@@ -37,7 +37,7 @@ type CreatePersonArgs struct {
 	Name        string       `json:"name"`
 	Password    string       `json:"password"`
 	Permissions []Permission `json:"permissions"`
-	workflow.Administering
+	workflow.NeedsAdmin
 }
 
 // Validate implements [workflow.Request].
@@ -55,7 +55,7 @@ func (a *CreatePersonArgs) Validate(v *workflow.Validator) {
 // OnPerson is embedded in the arguments of an admin's operations on one person.
 type OnPerson struct {
 	User string `json:"user" doc:"The person's id or email address"`
-	workflow.Administering
+	workflow.NeedsAdmin
 }
 
 // DisablePersonArgs ends a person's access.
@@ -90,7 +90,7 @@ func (a *UpdatePersonArgs) Validate(v *workflow.Validator) {
 type ChangePasswordArgs struct {
 	CurrentPassword string `json:"current_password"`
 	NewPassword     string `json:"new_password"`
-	workflow.Writing
+	workflow.WriteRequest
 }
 
 // Needs implements [workflow.Request].
@@ -102,7 +102,7 @@ func (a *ChangePasswordArgs) Validate(v *workflow.Validator) {
 }
 
 // ListPeopleArgs lists everyone, disabled people too.
-type ListPeopleArgs struct{ workflow.Reading }
+type ListPeopleArgs struct{ workflow.ReadRequest }
 
 // Needs implements [workflow.Request].
 func (*ListPeopleArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeAdmin} }

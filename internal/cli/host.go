@@ -73,10 +73,10 @@ func migrateCommand() *cobra.Command {
 
 func sweepCommand() *cobra.Command {
 	return hostCommand("sweep", "Flag stalled work and clear what has expired, as serve does each minute", 0,
-		func(ctx context.Context, backend *server.Backend, _ []string) (server.Swept, error) {
+		func(ctx context.Context, backend *server.Backend, _ []string) (server.SweepResult, error) {
 			return backend.Queue.Sweep(ctx)
 		},
-		func(p *page, swept server.Swept) {
+		func(p *page, swept server.SweepResult) {
 			p.line("New stalls: %d. A running server delivers their notices.", swept.Stalls)
 		})
 }

@@ -67,12 +67,12 @@ func secretStore() secrets.Store {
 	return secrets.Store{Path: filepath.Join(configDir(), "secrets.json"), KeyPath: filepath.Join(defaultStateDir(), "secrets.key")}
 }
 
-func (f *machineFlags) state() runner.State {
+func (f *machineFlags) state() runner.StateDir {
 	if f.runDir != "" {
 		return f.dir().State()
 	}
 	dir, _ := filepath.Abs(cmp.Or(f.stateDir, defaultStateDir()))
-	return runner.State(dir)
+	return runner.StateDir(dir)
 }
 
 // configPath never defaults to the current directory, which may be a checkout that an agent wrote.
@@ -107,7 +107,7 @@ func (f *machineFlags) machineOrDefault(command *cobra.Command) (*runner.Machine
 }
 
 func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*runner.Machine, error) {
-	if err := cmp.Or(process.Conceal(), f.loadEnvFile(command)); err != nil {
+	if err := cmp.Or(process.HideFromChildren(), f.loadEnvFile(command)); err != nil {
 		return nil, err
 	}
 	if f.runDir != "" {

@@ -133,7 +133,7 @@ func (f *planFlags) addInputs(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	dossier, err := runner.ReadDossier(command.Context(), c, workflow.TaskRef(f.task))
+	dossier, err := runner.ReadTaskHistory(command.Context(), c, workflow.TaskRef(f.task))
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func deskCommand(use, short string, f *machineFlags, run func(*cobra.Command, de
 			}
 			return run(command, d)
 		}
-		lock, err := f.dir().Occupy()
+		lock, err := f.dir().Lock()
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func reportCommand() *cobra.Command {
 		if d.record.Builds && f.config == "" {
 			return workflow.Refuse(workflow.Invalid, "this run's config has builds, whose files a report without them would remove; pass its --config again")
 		}
-		dossier, err := runner.ReadDossier(command.Context(), d.client, d.task)
+		dossier, err := runner.ReadTaskHistory(command.Context(), d.client, d.task)
 		if err != nil {
 			return err
 		}

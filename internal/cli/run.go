@@ -77,14 +77,16 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 	if err != nil {
 		return nil, err
 	}
-	run.Exposed = func() []string { return run.Machine.Exposed(command.Context(), f.sensitivePaths(run.Dir.Data())) }
+	run.ExposureWarnings = func() []string {
+		return run.Machine.ExposureWarnings(command.Context(), f.sensitivePaths(run.Dir.Data()))
+	}
 	if os.Getenv("BATON_URL") != "" {
 		c, err := connect()
 		if err != nil {
 			return nil, err
 		}
 		address, _ := client.ParseURL(serverURL())
-		run.Link = oneshot.Shared(address, c)
+		run.Connection = oneshot.Shared(address, c)
 	}
 	return run, nil
 }

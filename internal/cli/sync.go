@@ -22,9 +22,9 @@ func syncCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var dossiers []runner.Dossier
+		var dossiers []runner.TaskHistory
 		for _, ref := range refs {
-			dossier, err := runner.ReadDossier(ctx, d.client, ref)
+			dossier, err := runner.ReadTaskHistory(ctx, d.client, ref)
 			if dossiers = append(dossiers, dossier); err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ func workCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, warning := range machine.Exposed(command.Context(), setup.sensitivePaths("")) {
+		for _, warning := range machine.ExposureWarnings(command.Context(), setup.sensitivePaths("")) {
 			machine.Say("Warning: %s", warning)
 		}
 		options.Server = runnerServer()
@@ -50,8 +50,8 @@ func doctorCommand() *cobra.Command {
 		}
 		if machine, err := setup.machine(command); d.Note("config", setup.configPath(), err) {
 			options.Server = runnerServer()
-			machine.Examine(ctx, options, d)
-			d.Warnings = machine.Exposed(ctx, setup.sensitivePaths(storage.DataDir))
+			machine.Diagnose(ctx, options, d)
+			d.Warnings = machine.ExposureWarnings(ctx, setup.sensitivePaths(storage.DataDir))
 		}
 		var failed []string
 		for _, step := range d.Steps {

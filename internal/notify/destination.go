@@ -68,13 +68,13 @@ func (d Destination) Name() string {
 	return name
 }
 
-// SamePlace reports whether both name the same chat and topic, or the same URL.
-func (d Destination) SamePlace(other Destination) bool {
+// SameAddress reports whether both name the same chat and topic, or the same URL.
+func (d Destination) SameAddress(other Destination) bool {
 	return d.Channel == other.Channel && d.Address == other.Address && d.Thread == other.Thread
 }
 
-// NoticeSetup is all that is stored about where notices go.
-type NoticeSetup struct {
+// Config is all that is stored about where notices go.
+type Config struct {
 	Muted []workflow.NoticeEvent
 	// BotToken is nil while Telegram is off.
 	BotToken     Sealed
@@ -82,7 +82,7 @@ type NoticeSetup struct {
 }
 
 // SecretOf returns what the channel needs to reach the destination, or nil if it cannot.
-func (s NoticeSetup) SecretOf(d Destination) Sealed {
+func (s Config) SecretOf(d Destination) Sealed {
 	if d.Channel == workflow.ChannelTelegram {
 		return s.BotToken
 	}
@@ -90,7 +90,7 @@ func (s NoticeSetup) SecretOf(d Destination) Sealed {
 }
 
 // Find returns the first destination that matches.
-func (s NoticeSetup) Find(match func(Destination) bool) (Destination, bool) {
+func (s Config) Find(match func(Destination) bool) (Destination, bool) {
 	if i := slices.IndexFunc(s.Destinations, match); i >= 0 {
 		return s.Destinations[i], true
 	}
@@ -98,16 +98,16 @@ func (s NoticeSetup) Find(match func(Destination) bool) (Destination, bool) {
 }
 
 // On returns the destinations of one channel.
-func (s NoticeSetup) On(channel workflow.Channel) []Destination {
+func (s Config) On(channel workflow.Channel) []Destination {
 	return slices.DeleteFunc(slices.Clone(s.Destinations), func(d Destination) bool { return d.Channel != channel })
 }
 
 // WithChat returns the setup with the chat added, or retitled if it is there.
-func (s NoticeSetup) WithChat(chat Destination) (NoticeSetup, error) {
+func (s Config) WithChat(chat Destination) (Config, error) {
 	var v workflow.Validator
 	chat.Title = workflow.Excerpt(workflow.Clean(chat.Title), workflow.MaxNameChars)
 	s.Destinations = slices.Clone(s.Destinations)
-	if i := slices.IndexFunc(s.Destinations, chat.SamePlace); i >= 0 {
+	if i := slices.IndexFunc(s.Destinations, chat.SameAddress); i >= 0 {
 		s.Destinations[i].Title = chat.Title
 	} else {
 		s.Destinations = append(s.Destinations, chat)
@@ -117,11 +117,11 @@ func (s NoticeSetup) WithChat(chat Destination) (NoticeSetup, error) {
 }
 
 // Moved returns the setup with the destination at its new address, or without it if another is there already.
-func (s NoticeSetup) Moved(d Destination, address string) NoticeSetup {
+func (s Config) Moved(d Destination, address string) Config {
 	d.Address = address
 	s.Destinations = slices.Clone(s.Destinations)
 	i := slices.IndexFunc(s.Destinations, func(other Destination) bool { return other.ID == d.ID })
-	switch there, taken := s.Find(d.SamePlace); {
+	switch there, taken := s.Find(d.SameAddress); {
 	case i < 0:
 	case taken && there.ID != d.ID:
 		s.Destinations = slices.Delete(s.Destinations, i, i+1)

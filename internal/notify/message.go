@@ -55,7 +55,7 @@ var headlines = map[workflow.Wait]string{
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
 }
 
-// NewMessage words a notice that [workflow.Task.Stands] for t. publicURL is the server's.
+// NewMessage words a notice that [workflow.Task.NoticeIsCurrent] for t. publicURL is the server's.
 func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Message {
 	message := Message{
 		Notice: notice, Headline: cmp.Or(headlines[notice.Wait], "Task done"),
@@ -115,8 +115,8 @@ func OutcomeOf(e workflow.Entry) Outcome {
 	return Outcome{Summary: cmp.Or(outcomeWords[e.Kind], "Closed") + " by " + e.ActorName, Excerpt: workflow.Excerpt(e.Body, maxExcerptChars)}
 }
 
-// Letter is a message with all that a channel needs to deliver it. Never log one.
-type Letter struct {
+// Envelope is a message with all that a channel needs to deliver it. Never log one.
+type Envelope struct {
 	To Destination
 	// Secret is the bot's token or the webhook's secret, in the clear.
 	Secret  string

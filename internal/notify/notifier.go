@@ -15,7 +15,7 @@ type Notifier interface {
 	//
 	// A channel that can rewrite its messages returns a ref for each, and gets that back in Rewrites once
 	// the stage is decided. An error is shown to people, so it holds no secret. It is retried unless a [Failure] says otherwise.
-	Send(ctx context.Context, letter Letter) (ref string, err error)
+	Send(ctx context.Context, letter Envelope) (ref string, err error)
 }
 
 // Failure is a channel's refusal.

@@ -6,7 +6,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// NoticeSettings is a [NoticeSetup] as an admin reads it, with no secret.
+// NoticeSettings is a [Config] as an admin reads it, with no secret.
 type NoticeSettings struct {
 	Events   EventSwitches     `json:"events"`
 	Telegram TelegramSettings  `json:"telegram"`
@@ -45,35 +45,35 @@ type TelegramSettings struct {
 
 // ChatSettings is one chat, or one topic in it.
 type ChatSettings struct {
-	ChatPlace
+	ChatFields
 	Health
 }
 
 // WebhookSettings is one webhook.
 type WebhookSettings struct {
-	WebhookPlace
+	WebhookFields
 	Health
 }
 
 // Settings returns the setup without its secrets.
-func (s NoticeSetup) Settings() NoticeSettings {
+func (s Config) Settings() NoticeSettings {
 	settings := NoticeSettings{
 		Events:   Switches(slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(s.Muted, event) })),
 		Telegram: TelegramSettings{TokenSet: s.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
 	}
 	for _, d := range s.On(workflow.ChannelTelegram) {
-		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatPlace{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
+		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatFields{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
 	}
 	for _, d := range s.On(ChannelWebhook) {
-		settings.Webhooks = append(settings.Webhooks, WebhookSettings{WebhookPlace{d.Address, d.Projects}, d.Health})
+		settings.Webhooks = append(settings.Webhooks, WebhookSettings{WebhookFields{d.Address, d.Projects}, d.Health})
 	}
 	return settings
 }
 
 // Edited returns the setup with the given parts replaced. A destination that stays keeps its id, and so its queued notices.
-func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, seal func(string) (Sealed, error)) (NoticeSetup, error) {
+func (s Config) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, seal func(string) (Sealed, error)) (Config, error) {
 	e := setupEdit{old: s, projects: projects, sealer: seal}
-	edited := NoticeSetup{BotToken: s.BotToken, Muted: []workflow.NoticeEvent{}}
+	edited := Config{BotToken: s.BotToken, Muted: []workflow.NoticeEvent{}}
 	for _, event := range Events() {
 		on := !slices.Contains(s.Muted, event)
 		if workflow.Assign(&on, args.Events.Of(event)); !on {
@@ -111,7 +111,7 @@ func (s NoticeSetup) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.
 
 type setupEdit struct {
 	workflow.Validator
-	old      NoticeSetup
+	old      Config
 	projects []workflow.Project
 	sealer   func(string) (Sealed, error)
 	placed   []Destination
@@ -128,10 +128,10 @@ func (e *setupEdit) seal(secret string) Sealed {
 
 // place adds a destination, with all that is stored about it. A slug that it has already may outlive its project.
 func (e *setupEdit) place(field string, d Destination, slugs []string) *Destination {
-	if slices.ContainsFunc(e.placed, d.SamePlace) {
+	if slices.ContainsFunc(e.placed, d.SameAddress) {
 		e.Invalid(field, "is listed twice")
 	}
-	if stored, found := e.old.Find(d.SamePlace); found {
+	if stored, found := e.old.Find(d.SameAddress); found {
 		d = stored
 	}
 	for _, slug := range slugs {

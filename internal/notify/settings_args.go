@@ -12,7 +12,7 @@ import (
 )
 
 // NoticeSettingsArgs reads where notices go.
-type NoticeSettingsArgs struct{ workflow.Reading }
+type NoticeSettingsArgs struct{ workflow.ReadRequest }
 
 // Needs implements [workflow.Request].
 func (*NoticeSettingsArgs) Needs() []workflow.Scope { return []workflow.Scope{workflow.ScopeAdmin} }
@@ -22,7 +22,7 @@ type UpdateNoticeSettingsArgs struct {
 	Events   EventSwitches  `json:"events,omitzero" required:"false"`
 	Telegram TelegramInput  `json:"telegram,omitzero" required:"false"`
 	Webhooks []WebhookInput `json:"webhooks,omitzero" required:"false"`
-	workflow.Administering
+	workflow.NeedsAdmin
 }
 
 // TelegramInput sets the bot and its chats.
@@ -32,8 +32,8 @@ type TelegramInput struct {
 	TokenSet bool        `json:"token_set,omitempty" hidden:"true"`
 }
 
-// ChatPlace is what an admin says about a chat.
-type ChatPlace struct {
+// ChatFields is what an admin says about a chat.
+type ChatFields struct {
 	ID       int64    `json:"id"`
 	ThreadID int64    `json:"thread_id,omitempty" doc:"A topic in a forum"`
 	Title    string   `json:"title,omitempty"`
@@ -42,19 +42,19 @@ type ChatPlace struct {
 
 // ChatInput is one chat.
 type ChatInput struct {
-	ChatPlace
+	ChatFields
 	echoedHealth
 }
 
-// WebhookPlace is what an admin says about a webhook, apart from its secret.
-type WebhookPlace struct {
+// WebhookFields is what an admin says about a webhook, apart from its secret.
+type WebhookFields struct {
 	URL      string   `json:"url"`
 	Projects []string `json:"projects,omitempty" doc:"Only these; all when absent"`
 }
 
 // WebhookInput is one webhook.
 type WebhookInput struct {
-	WebhookPlace
+	WebhookFields
 	Secret string `json:"secret,omitempty" doc:"whsec_ and base64. Left out, a known URL keeps its secret"`
 	echoedHealth
 }
@@ -85,7 +85,7 @@ func (a *UpdateNoticeSettingsArgs) Validate(v *workflow.Validator) {
 	}
 }
 
-func (p *ChatPlace) validate(v *workflow.Validator, field string) {
+func (p *ChatFields) validate(v *workflow.Validator, field string) {
 	if p.ID == 0 {
 		v.Invalid(field+".id", "is required")
 	}
@@ -127,7 +127,7 @@ func WebhookKey(secret string) (key []byte, encoded bool) {
 }
 
 // TestNoticesArgs sends a test to every destination.
-type TestNoticesArgs struct{ workflow.Administering }
+type TestNoticesArgs struct{ workflow.NeedsAdmin }
 
 // Validate implements [workflow.Request].
 func (*TestNoticesArgs) Validate(*workflow.Validator) {}

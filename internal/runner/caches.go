@@ -34,7 +34,7 @@ type Cache struct {
 }
 
 // Caches lists those that exist.
-func (s State) Caches() []Cache {
+func (s StateDir) Caches() []Cache {
 	caches := []Cache{}
 	names, _ := fs.Glob(os.DirFS(s.caches()), "*/*")
 	for _, name := range names {

@@ -13,7 +13,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Diagnosis is what [Machine.Examine] found.
+// Diagnosis is what [Machine.Diagnose] found.
 type Diagnosis struct {
 	Steps    []Step   `json:"steps"`
 	Warnings []string `json:"warnings"`
@@ -36,9 +36,9 @@ func (d *Diagnosis) Note(name, detail string, err error) bool {
 	return err == nil
 }
 
-// Examine tries all that [Machine.Work] depends on. It claims nothing and asks no model.
-func (m *Machine) Examine(ctx context.Context, options Options, d *Diagnosis) {
-	if !d.Note("state", string(m.State), m.Equip()) {
+// Diagnose tries all that [Machine.Work] depends on. It claims nothing and asks no model.
+func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
+	if !d.Note("state", string(m.State), m.InitRoles()) {
 		return
 	}
 	for _, root := range m.Config.Roots {
@@ -106,7 +106,7 @@ func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
 		if role.Backend == "" && m.Env[keys[role.Name]] == "" {
 			continue
 		}
-		detail, err := "", m.Equip(role)
+		detail, err := "", m.InitRoles(role)
 		if err == nil {
 			detail, err = m.probe(ctx, agent.New(*role).Probe)
 		}

@@ -7,15 +7,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Dossier is all that the server knows of a task.
-type Dossier struct {
+// TaskHistory is all that the server knows of a task.
+type TaskHistory struct {
 	Project workflow.Project
 	Task    *workflow.Task
 	Journal []workflow.Entry
 }
 
-// ReadDossier asks the server.
-func ReadDossier(ctx context.Context, c *client.Client, ref workflow.TaskRef) (d Dossier, err error) {
+// ReadTaskHistory asks the server.
+func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef) (d TaskHistory, err error) {
 	task, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 	if err != nil {
 		return d, err
@@ -25,11 +25,11 @@ func ReadDossier(ctx context.Context, c *client.Client, ref workflow.TaskRef) (d
 		return d, err
 	}
 	journal, err := c.WholeJournal(ctx, ref)
-	return Dossier{project.Project, task.Task, journal}, err
+	return TaskHistory{project.Project, task.Task, journal}, err
 }
 
 // Decisions returns a stage's reports, verdicts, questions and answers, oldest first.
-func (d Dossier) Decisions(stage *workflow.Stage) (entries []workflow.Entry) {
+func (d TaskHistory) Decisions(stage *workflow.Stage) (entries []workflow.Entry) {
 	for _, entry := range d.Journal {
 		switch entry.Kind {
 		case workflow.KindReport, workflow.KindAccept, workflow.KindRework, workflow.KindBlock, workflow.KindUnblock, workflow.KindRollback, workflow.KindCancel:

@@ -16,8 +16,8 @@ type SetupFailure struct{ Output string }
 
 func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown.Fence(f.Output) }
 
-// Furnish copies the task's inputs and the config's files into a checkout, and runs its setup there once.
-func (m *Machine) Furnish(ctx context.Context, site Site, checkout *workspace.Checkout, inputs ingest.Assignment) error {
+// PrepareCheckout copies the task's inputs and the config's files into a checkout, and runs its setup there once.
+func (m *Machine) PrepareCheckout(ctx context.Context, site RunTarget, checkout *workspace.Checkout, inputs ingest.Assignment) error {
 	if err := CopyInputs(checkout, inputs); err != nil {
 		return err
 	}

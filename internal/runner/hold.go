@@ -26,7 +26,7 @@ type hold struct {
 	*runner
 	seat  *seat
 	pack  *workflow.Package
-	site  Site
+	site  RunTarget
 	began time.Time
 	usage workflow.Usage
 }
@@ -40,7 +40,7 @@ var errOverBudget = errors.New("the task's token budget is used up")
 
 func (r *runner) newHold(s *seat, pack *workflow.Package) *hold {
 	task, stage := pack.Task, pack.Stage
-	return &hold{runner: r, seat: s, pack: pack, began: time.Now(), site: Site{
+	return &hold{runner: r, seat: s, pack: pack, began: time.Now(), site: RunTarget{
 		Subject: runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID, Stage: stage.Position, Attempt: stage.Attempt},
 		Label:   fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of),
 	}}
@@ -89,7 +89,7 @@ func (h *hold) beat(ctx context.Context, lose context.CancelCauseFunc) {
 func (h *hold) heartbeat(ctx context.Context, note string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(h.Config.Lease)/2)
 	defer cancel()
-	args := workflow.HeartbeatArgs{Holding: h.holding(), Note: h.text(note)}
+	args := workflow.HeartbeatArgs{UnderClaim: h.holding(), Note: h.text(note)}
 	args.Agent = h.seat.agent
 	_, err := h.seat.client.Heartbeat(ctx, args)
 	return err

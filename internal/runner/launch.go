@@ -18,32 +18,32 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Site is where a program runs, and what for.
-type Site struct {
+// RunTarget is where a program runs, and what for.
+type RunTarget struct {
 	runlog.Subject
 	// Label names the site on the screen.
 	Label string
 	// Dir is a checkout. With none, each program gets an empty directory.
 	Dir string
-	// Kept, if set, is told the directory of each run.
-	Kept func(dir string)
+	// OnStart, if set, is told the directory of each run.
+	OnStart func(dir string)
 }
 
 // launch is one run under way.
 type launch struct {
 	*Machine
 	*runlog.Run
-	site Site
+	site RunTarget
 }
 
 // record keeps all that do logs as a run of this kind. do returns the run's outcome.
-func (m *Machine) record(site Site, kind, prompt string, do func(*launch) string) (dir string, err error) {
+func (m *Machine) record(site RunTarget, kind, prompt string, do func(*launch) string) (dir string, err error) {
 	run, err := m.State.Runs().Start(runlog.Result{Subject: site.Subject, Kind: kind}, m.Redact(prompt))
 	if err != nil {
 		return "", err
 	}
-	if site.Kept != nil {
-		site.Kept(run.Dir)
+	if site.OnStart != nil {
+		site.OnStart(run.Dir)
 	}
 	if site.Dir == "" {
 		site.Dir = filepath.Join(run.Dir, "empty")
@@ -61,8 +61,8 @@ func (m *Machine) record(site Site, kind, prompt string, do func(*launch) string
 func (l *launch) doing(activity string) { l.Screen.Show(l.site.Label, activity) }
 
 func (l *launch) job(job agent.Job) agent.Job {
-	job.Dir, job.Cache, job.Notes = l.site.Dir, l.cache(l.site.Project), l.Dir
-	job.Start, job.Doing, job.Log = l.start, l.doing, func(line string) { l.Log(l.Redact(line)) }
+	job.Dir, job.Cache, job.RunDir = l.site.Dir, l.cache(l.site.Project), l.Dir
+	job.Start, job.ShowActivity, job.Log = l.start, l.doing, func(line string) { l.Log(l.Redact(line)) }
 	return job
 }
 
@@ -91,7 +91,7 @@ func (l *launch) start(ctx context.Context, program agent.Program) (process.Resu
 	return exit, err
 }
 
-func (m *Machine) wrap(site Site) []string {
+func (m *Machine) wrap(site RunTarget) []string {
 	places := strings.NewReplacer("{checkout}", site.Dir, "{cache}", m.cache(site.Project))
 	words := slices.Clone(m.Config.Wrap)
 	for i, word := range words {
@@ -101,7 +101,7 @@ func (m *Machine) wrap(site Site) []string {
 }
 
 // Execute runs a command of the config. One that fails or cannot start is a result, and no error.
-func (m *Machine) Execute(ctx context.Context, site Site, kind string, command config.Command) (result workflow.CheckResult, err error) {
+func (m *Machine) Execute(ctx context.Context, site RunTarget, kind string, command config.Command) (result workflow.CheckResult, err error) {
 	dir, err := m.record(site, kind, "", func(l *launch) string {
 		exit, err := l.start(ctx, agent.Program{Command: command, Stdout: l.doing})
 		outcome := exit.String()
@@ -122,7 +122,7 @@ func (m *Machine) Execute(ctx context.Context, site Site, kind string, command c
 }
 
 // Ask puts a job's prompt to a fresh agent, and validates its answer. blank returns an answer to fill.
-func Ask[A agent.Answer](ctx context.Context, m *Machine, site Site, role config.Role, job agent.Job, blank func() A) (answer A, usage workflow.Usage, err error) {
+func Ask[A agent.Answer](ctx context.Context, m *Machine, site RunTarget, role config.Role, job agent.Job, blank func() A) (answer A, usage workflow.Usage, err error) {
 	answer = blank()
 	job.Schema, job.Readable = agent.SchemaOf(answer), func(text string) bool { return agent.Read(text, blank()) == nil }
 	var failure error

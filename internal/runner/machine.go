@@ -22,29 +22,29 @@ type Screen interface {
 	Hide(job string)
 }
 
-// State is the directory of a runner's checkouts, runs and caches.
-type State string
+// StateDir is the directory of a runner's checkouts, runs and caches.
+type StateDir string
 
 // Runs returns where runs are kept.
-func (s State) Runs() runlog.Shelf { return runlog.Shelf(filepath.Join(string(s), "runs")) }
+func (s StateDir) Runs() runlog.Store { return runlog.Store(filepath.Join(string(s), "runs")) }
 
-func (s State) checkouts() string { return filepath.Join(string(s), "checkouts") }
+func (s StateDir) checkouts() string { return filepath.Join(string(s), "checkouts") }
 
-func (s State) caches() string { return filepath.Join(string(s), "caches") }
+func (s StateDir) caches() string { return filepath.Join(string(s), "caches") }
 
 // Machine starts programs as the config says, and keeps a record of each.
 type Machine struct {
 	Config  *config.Config
 	Env     config.Environment
 	Secrets secrets.Store
-	State   State
+	State   StateDir
 	Screen  Screen
 
 	redactor *redactor
 }
 
-// Equip makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
-func (m *Machine) Equip(roles ...*config.Role) error {
+// InitRoles makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
+func (m *Machine) InitRoles(roles ...*config.Role) error {
 	m.redactor = cmp.Or(m.redactor, new(redactor))
 	defer func() { m.redactor.learn(m.Env.Secrets(m.Config)) }()
 	for _, role := range roles {
@@ -63,9 +63,9 @@ func (m *Machine) Say(format string, args ...any) {
 	m.Screen.Say(m.Redact(fmt.Sprintf(format, args...)))
 }
 
-// Place returns where checkouts are made.
-func (m *Machine) Place() workspace.Place {
-	return workspace.Place{Dir: m.State.checkouts(), Roots: m.Config.Roots, Env: m.Env.ForGit()}
+// Workspaces returns where checkouts are made.
+func (m *Machine) Workspaces() workspace.Manager {
+	return workspace.Manager{Dir: m.State.checkouts(), Roots: m.Config.Roots, Env: m.Env.ForGit()}
 }
 
 // Workdir returns a project's, if it is inside the roots.
@@ -73,7 +73,7 @@ func (m *Machine) Workdir(project workflow.Project) (string, error) {
 	if project.Workdir == "" {
 		return "", fmt.Errorf("the project has no workdir; set one with: baton project update %s --workdir DIR", project.Slug)
 	}
-	return m.Place().Confine(project.Workdir)
+	return m.Workspaces().Confine(project.Workdir)
 }
 
 // Repository opens a project's.
@@ -82,7 +82,7 @@ func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) 
 	if err != nil {
 		return nil, err
 	}
-	return m.Place().Open(workdir)
+	return m.Workspaces().Open(workdir)
 }
 
 // Assignment returns what a person gave for a task.

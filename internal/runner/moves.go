@@ -6,14 +6,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func (h *hold) holding() workflow.Holding {
-	return workflow.Holding{OnStage: workflow.OnStage{Stage: h.pack.Stage.ID}, Claim: h.pack.Claim}
+func (h *hold) holding() workflow.UnderClaim {
+	return workflow.UnderClaim{OnStage: workflow.OnStage{Stage: h.pack.Stage.ID}, Claim: h.pack.Claim}
 }
 
-func (h *hold) spending() workflow.Spending {
+func (h *hold) spending() workflow.WithUsage {
 	usage := h.usage.Bounded()
 	usage.Seconds = time.Since(h.began).Seconds()
-	return workflow.Spending{Usage: &usage}
+	return workflow.WithUsage{Usage: &usage}
 }
 
 // text is fit for the journal: it holds no secret, and is not refused for its length.
@@ -22,7 +22,7 @@ func (h *hold) text(text string) string {
 }
 
 func (h *hold) report(args workflow.DetailedReportArgs) error {
-	args.Holding, args.Spending, args.Agent = h.holding(), h.spending(), h.seat.agent
+	args.UnderClaim, args.WithUsage, args.Agent = h.holding(), h.spending(), h.seat.agent
 	args.Report, args.Diff = h.text(args.Report), h.Redact(args.Diff)
 	result, err := call(h.settling, h, h.seat.client.Report, args)
 	if err == nil {
@@ -32,7 +32,7 @@ func (h *hold) report(args workflow.DetailedReportArgs) error {
 }
 
 func (h *hold) block(question string, options []string) error {
-	args := workflow.BlockArgs{Holding: h.holding(), Question: h.text(question), Spending: h.spending()}
+	args := workflow.BlockArgs{UnderClaim: h.holding(), Question: h.text(question), WithUsage: h.spending()}
 	for _, option := range options[:min(len(options), workflow.MaxOptions)] {
 		args.Options = append(args.Options, workflow.Excerpt(h.text(option), workflow.MaxTitleChars))
 	}
@@ -46,7 +46,7 @@ func (h *hold) block(question string, options []string) error {
 
 func (h *hold) release(reason string, failed bool) error {
 	holding := h.holding()
-	args := workflow.ReleaseArgs{OnStage: holding.OnStage, Claim: holding.Claim, Reason: h.text(reason), Failed: failed, Spending: h.spending()}
+	args := workflow.ReleaseArgs{OnStage: holding.OnStage, Claim: holding.Claim, Reason: h.text(reason), Failed: failed, WithUsage: h.spending()}
 	args.Agent = h.seat.agent
 	result, err := call(h.settling, h, h.seat.client.Release, args)
 	if err == nil {
@@ -56,7 +56,7 @@ func (h *hold) release(reason string, failed bool) error {
 }
 
 func (h *hold) verdict(checks []workflow.CheckResult) workflow.Verdict {
-	verdict := workflow.Verdict{OnStage: h.holding().OnStage, Attempt: h.pack.Stage.Attempt, Checks: checks, Spending: h.spending()}
+	verdict := workflow.Verdict{OnStage: h.holding().OnStage, Attempt: h.pack.Stage.Attempt, Checks: checks, WithUsage: h.spending()}
 	verdict.Agent = h.seat.agent
 	return verdict
 }

@@ -51,7 +51,7 @@ func LastCommit(task *workflow.Task) string {
 }
 
 // origin says what the stage builds on. dependencies are the task's own.
-func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (origin workspace.Origin, err error) {
+func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (origin workspace.StartPoint, err error) {
 	origin.Task, origin.Base = h.pack.Task.Ref, h.pack.Task.Branch
 	for _, accepted := range slices.Backward(h.pack.Accepted) {
 		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
@@ -88,7 +88,7 @@ func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []
 
 // past is what the journal says of the stage.
 type past struct {
-	// round is that of [workspace.Assignment].
+	// round is that of [workspace.WorkRequest].
 	round string
 	// LastFailure is why the last run failed, if it did.
 	LastFailure string

@@ -25,8 +25,8 @@ func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job
 	}
 	defer os.RemoveAll(scratch)
 	unseen := *m
-	unseen.State, unseen.Screen = State(scratch), blankScreen{}
-	_, unrecorded := unseen.record(Site{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(l *launch) string {
+	unseen.State, unseen.Screen = StateDir(scratch), blankScreen{}
+	_, unrecorded := unseen.record(RunTarget{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(l *launch) string {
 		detail, err = try(ctx, l.job(agent.Job{}))
 		return ""
 	})
@@ -44,11 +44,11 @@ func (m *Machine) succeeds(ctx context.Context, command ...string) error {
 	return err
 }
 
-// Exposed returns a warning for each of the paths that an agent can read, inside the wrap if there is one.
+// ExposureWarnings returns a warning for each of the paths that an agent can read, inside the wrap if there is one.
 // paths says what each holds.
-func (m *Machine) Exposed(ctx context.Context, paths map[string]string) []string {
+func (m *Machine) ExposureWarnings(ctx context.Context, paths map[string]string) []string {
 	warnings := []string{}
-	if m.Equip() != nil || !slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) && len(m.Config.Checks) == 0 {
+	if m.InitRoles() != nil || !slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) && len(m.Config.Checks) == 0 {
 		return warnings
 	}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {

@@ -54,14 +54,14 @@ func (h *hold) reviewCommit(ctx context.Context, b *briefing, repo *workspace.Re
 	if b.Changes, err = repo.Changes(origin, commit); err != nil {
 		return err
 	}
-	checkout, err := repo.Read(ctx, h.pack.Task.Ref, "review", commit)
+	checkout, err := repo.TemporaryCheckout(ctx, h.pack.Task.Ref, "review", commit)
 	if err != nil {
 		return err
 	}
 	defer checkout.Close()
 	h.site.Dir, b.Commit = checkout.Dir, commit
 
-	err = h.Furnish(ctx, h.site, checkout, b.Inputs)
+	err = h.PrepareCheckout(ctx, h.site, checkout, b.Inputs)
 	if _, failed := errors.AsType[SetupFailure](err); failed {
 		return h.sendBack("In a clean checkout of your commit, "+err.Error(), nil)
 	}
@@ -87,7 +87,7 @@ func (h *hold) judge(ctx context.Context, b *briefing, inert bool) error {
 	if b.Changes.Cut && !b.InCheckout() {
 		return errors.New("the diff is too long to show whole, and this reviewer sees nothing else")
 	}
-	job := agent.Job{Prompt: prompts.Render("review.md", b), Rehearsed: inert && strings.HasPrefix(h.pack.Stage.Report, agent.DryRunLabel)}
+	job := agent.Job{Prompt: prompts.Render("review.md", b), IsDryRunWork: inert && strings.HasPrefix(h.pack.Stage.Report, agent.DryRunLabel)}
 	review, err := consult(ctx, h, job, func() *agent.Review { return &agent.Review{NeedsCriteria: b.HasCriteria()} })
 	if err != nil {
 		return err

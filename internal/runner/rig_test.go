@@ -77,7 +77,7 @@ func (r *rig) configure(settings ...string) {
 	WriteFiles(r.T, r.dir, "runner.yaml", text)
 }
 
-func (r *rig) state() runner.State { return runner.State(filepath.Join(r.dir, "state")) }
+func (r *rig) state() runner.StateDir { return runner.StateDir(filepath.Join(r.dir, "state")) }
 
 func (r *rig) try(ctx context.Context) error {
 	c, err := config.Read(filepath.Join(r.dir, "runner.yaml"), strings.NewReader(r.read("runner.yaml")))

@@ -48,7 +48,7 @@ func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	if r.seats, err = m.seats(options.Server); err != nil {
 		return err
 	}
-	if err := m.Equip(rolesOf(r.seats)...); err != nil {
+	if err := m.InitRoles(rolesOf(r.seats)...); err != nil {
 		return err
 	}
 	running, abort := context.WithCancelCause(ctx)
@@ -205,7 +205,7 @@ func (r *runner) prune(ctx context.Context) {
 		}
 		return "", false
 	}
-	if err := errors.Join(r.Place().Prune(closed), r.State.Runs().Prune()); err != nil {
+	if err := errors.Join(r.Workspaces().Prune(closed), r.State.Runs().Prune()); err != nil {
 		r.Say("Cannot clear up: %v", err)
 	}
 }

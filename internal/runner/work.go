@@ -56,7 +56,7 @@ func (h *hold) workInCheckout(ctx context.Context, b *briefing) (answer *agent.W
 	if err != nil {
 		return nil, result, err
 	}
-	checkout, err := repo.Work(ctx, workspace.Assignment{Round: b.round, Origin: origin, Shared: h.Config.Push})
+	checkout, err := repo.WorkCheckout(ctx, workspace.WorkRequest{Round: b.round, StartPoint: origin, Shared: h.Config.Push})
 	if err != nil {
 		return nil, result, obstacle{err}
 	}
@@ -65,7 +65,7 @@ func (h *hold) workInCheckout(ctx context.Context, b *briefing) (answer *agent.W
 		h.say("leaves commits behind that no longer count; they stay under %s", ref)
 	}
 	h.site.Dir, b.Cache = checkout.Dir, h.cache(h.site.Project)
-	if err := h.Furnish(ctx, h.site, checkout, b.Inputs); err != nil {
+	if err := h.PrepareCheckout(ctx, h.site, checkout, b.Inputs); err != nil {
 		return nil, result, obstacle{err}
 	}
 	if b.Changes, err = repo.Changes(origin, checkout.Tip); err != nil {

@@ -85,7 +85,7 @@ func (b *Backend) assemble(ctx context.Context, log *slog.Logger, notices servic
 		return err
 	}
 	b.Queue = service.New(b.store, log, notices)
-	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndLapsedClaims, oauth)
+	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndExpiredClaims, oauth)
 	return err
 }
 
@@ -117,5 +117,5 @@ func (b *Backend) Close() {
 // Migration says what opening the database did to its schema.
 type Migration = store.Migration
 
-// Swept says what a sweep did.
-type Swept = service.Swept
+// SweepResult says what a sweep did.
+type SweepResult = service.SweepResult

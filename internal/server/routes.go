@@ -18,10 +18,10 @@ func (s *Server) routes() http.Handler {
 	metrics := newMetrics(s.Queue.Collectors())
 	router := chi.NewRouter()
 	router.Use(s.observe(metrics), middleware.SetHeader("X-Content-Type-Options", "nosniff"))
-	router.Mount(rest.Prefix, rest.Handler(s.Queue, s.Auth, s.Courier, s.log))
+	router.Mount(rest.Prefix, rest.Handler(s.Queue, s.Auth, s.DeliveryWorker, s.log))
 	router.Handle("/mcp", s.mcp)
 	oauth.Mount(router, s.Auth, s.log)
-	router.Mount("/", panel.Handler(s.Queue, s.Auth, s.Courier, s.Bot, s.log))
+	router.Mount("/", panel.Handler(s.Queue, s.Auth, s.DeliveryWorker, s.Bot, s.log))
 	router.Handle("/metrics", metrics.page)
 	router.Get("/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

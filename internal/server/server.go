@@ -68,12 +68,12 @@ type Server struct {
 	// URL is the public URL, with no slash at the end.
 	URL string
 	// SetupURL creates the first admin, and is empty when there is one. It is a secret.
-	SetupURL string
-	Courier  *jobs.Courier
-	Bot      *telegrambot.Bot
+	SetupURL       string
+	DeliveryWorker *jobs.DeliveryWorker
+	Bot            *telegrambot.Bot
 
 	listener      net.Listener
-	mcp           *mcpserver.Door
+	mcp           *mcpserver.Server
 	log           *slog.Logger
 	clientTimeout time.Duration
 }
@@ -100,7 +100,7 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 		return nil, errors.Join(err, listener.Close())
 	}
 	s.Bot = telegrambot.New(s.Queue, s.Auth, botAPI, log)
-	s.Courier = jobs.NewCourier(s.Queue, jobs.Channels{
+	s.DeliveryWorker = jobs.NewDeliveryWorker(s.Queue, jobs.Channels{
 		workflow.ChannelTelegram: telegram.Notifier{URL: botAPI},
 		notify.ChannelWebhook:    webhook.Notifier{},
 	}, log)
@@ -168,7 +168,7 @@ func (s *Server) Run(ctx context.Context) error {
 	background.Go(func() { s.Queue.Run(working) })
 	background.Go(func() { s.Bot.Run(working) })
 	background.Go(func() {
-		retry.Every(working, time.Second, s.log, "run jobs", func(ctx context.Context) error { return jobs.Run(ctx, s.store.Pool(), s.Courier, s.log) })
+		retry.Every(working, time.Second, s.log, "run jobs", func(ctx context.Context) error { return jobs.Run(ctx, s.store.Pool(), s.DeliveryWorker, s.log) })
 	})
 
 	web := &http.Server{

@@ -166,7 +166,7 @@ func TestAReportBetweenTheSweepsReadAndWriteStands(t *testing.T) {
 		return Try(w, backend.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Just in time."}`, pack.Stage.ID, pack.Claim)
 	})
 	queued(1)
-	sweep := Background(func() (bool, error) { return true, backend.Queue.EndLapsedClaims(t.Context()) })
+	sweep := Background(func() (bool, error) { return true, backend.Queue.EndExpiredClaims(t.Context()) })
 	queued(2)
 	require.NoError(t, holder.Close(t.Context()))
 
@@ -188,7 +188,7 @@ func TestHeartbeatsKeepAClaimAndSilenceEndsIt(t *testing.T) {
 	}
 	for range 20 {
 		pass(60)
-		require.NoError(t, w.Queue.EndLapsedClaims(t.Context()))
+		require.NoError(t, w.Queue.EndExpiredClaims(t.Context()))
 		Do(w, w.Queue.Heartbeat, w.Worker, `{"stage": %d, "claim": %q, "note": "Still here."}`, pack.Stage.ID, pack.Claim)
 	}
 	assert.Equal(t, 1, w.Entries(workflow.KindHeartbeat), "an unchanged note is journalled once")

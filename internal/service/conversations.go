@@ -12,8 +12,8 @@ import (
 // SentMessage is a message that people can reply to.
 type SentMessage = store.SentMessage
 
-// Asked returns what the task has asked of people since moment. If that is over, the message has only its Outcome.
-func (s *Service) Asked(ctx context.Context, actor workflow.Actor, taskID, moment int64) (notify.Message, error) {
+// CurrentMessage returns what the task has asked of people since moment. If that is over, the message has only its Outcome.
+func (s *Service) CurrentMessage(ctx context.Context, actor workflow.Actor, taskID, moment int64) (notify.Message, error) {
 	args := &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(taskID)}}
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (notify.Message, error) {
 		if notice := loaded.Task.Notice(); notice.Decidable() && notice.Moment == moment {
@@ -42,11 +42,11 @@ func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, messag
 	})
 }
 
-// HoldPolling returns the bot's token to the one replica that may poll for the length of the lease, and "" to the others.
-func (s *Service) HoldPolling(ctx context.Context, lease time.Duration) (string, error) {
+// LeasePolling returns the bot's token to the one replica that may poll for the length of the lease, and "" to the others.
+func (s *Service) LeasePolling(ctx context.Context, lease time.Duration) (string, error) {
 	var token notify.Sealed
 	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		token, err = tx.HoldPolling(s.replica, lease)
+		token, err = tx.LeasePolling(s.replica, lease)
 		return err
 	})
 	if err != nil || token == nil {
@@ -70,7 +70,7 @@ func (s *Service) HandleOnce(ctx context.Context, update string, handle func() e
 		return err
 	}
 	return s.store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-		tx.Remember(request, []byte("handled"))
+		tx.SaveResult(request, []byte("handled"))
 		return nil
 	})
 }

@@ -15,13 +15,13 @@ type Delivery = store.Delivery
 
 var errDropped = errors.New("the notice is no longer wanted")
 
-// Letter words a delivery as things are now. It returns nil when the stage has moved on, or the task or the destination is gone.
+// Envelope words a delivery as things are now. It returns nil when the stage has moved on, or the task or the destination is gone.
 // A letter comes with an error when only its secret is missing.
-func (s *Service) Letter(ctx context.Context, delivery Delivery) (*notify.Letter, error) {
-	letter := &notify.Letter{Rewrites: delivery.Rewrites}
+func (s *Service) Envelope(ctx context.Context, delivery Delivery) (*notify.Envelope, error) {
+	letter := &notify.Envelope{Rewrites: delivery.Rewrites}
 	var secret notify.Sealed
 	err := s.store.Read(ctx, func(tx *store.Tx) error {
-		setup, err := tx.NoticeSetup()
+		setup, err := tx.NoticeConfig()
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message
 			return message, err
 		}
 	}
-	if !loaded.Task.Stands(notice, stall) {
+	if !loaded.Task.NoticeIsCurrent(notice, stall) {
 		return message, errDropped
 	}
 	return notify.NewMessage(loaded.Task, notice, s.PublicURL), nil
@@ -82,7 +82,7 @@ func taskOf(notice workflow.Notice) store.Target {
 }
 
 // Delivered records a success. A message with a ref is rewritten when its stage is decided, even if that was while it was on its way.
-func (s *Service) Delivered(ctx context.Context, letter notify.Letter, ref string) error {
+func (s *Service) Delivered(ctx context.Context, letter notify.Envelope, ref string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
 		if notice := letter.Message.Notice; ref != "" && letter.Rewrites == "" && notice.Decidable() {
 			loaded, err := tx.LockTask(taskOf(notice))
@@ -99,8 +99,8 @@ func (s *Service) Delivered(ctx context.Context, letter notify.Letter, ref strin
 	})
 }
 
-// Setback is a delivery's failure.
-type Setback struct {
+// DeliveryFailure is a delivery's failure.
+type DeliveryFailure struct {
 	Cause string
 	// Final is true when the notice is not tried again.
 	Final bool
@@ -109,7 +109,7 @@ type Setback struct {
 }
 
 // Undelivered records a failure for the settings page, and a final one in the task's journal too.
-func (s *Service) Undelivered(ctx context.Context, letter notify.Letter, setback Setback) error {
+func (s *Service) Undelivered(ctx context.Context, letter notify.Envelope, setback DeliveryFailure) error {
 	s.meters.noticeFailed(letter.To.Channel, setback.Final)
 	return s.write(ctx, func(u *unit) error {
 		if notice := letter.Message.Notice; setback.Final && notice.TaskID != 0 {
@@ -126,10 +126,10 @@ func (s *Service) Undelivered(ctx context.Context, letter notify.Letter, setback
 	})
 }
 
-// MoveDestination runs [notify.NoticeSetup.Moved].
+// MoveDestination runs [notify.Config.Moved].
 func (s *Service) MoveDestination(ctx context.Context, destination notify.Destination, address string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
-		_, err := tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) {
+		_, err := tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) {
 			return old.Moved(destination, address), nil
 		})
 		return err

@@ -72,13 +72,13 @@ func (s *Service) handOut(ctx context.Context, h handout) (pack *workflow.Packag
 	if !h.args.Waits() {
 		return s.takeNext(ctx, h)
 	}
-	leave, err := s.TakeSeat(h.actor)
+	leave, err := s.AcquireWaitSlot(h.actor)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 	// Joining before the first try leaves no moment in which an opening could be missed.
-	waiter := s.waiters.join(h.offer, reach(h.actor, h.args.Project), h.actor.Signature())
+	waiter := s.waiters.join(h.offer, reach(h.actor, h.args.Project), h.actor.Identity())
 	defer func() { s.waiters.leave(waiter, pack != nil || err != nil) }()
 	deadline := time.After(time.Duration(h.args.WaitSeconds) * time.Second)
 	for {
@@ -158,12 +158,12 @@ func (s *Service) tryHead(ctx context.Context, h handout) (pack *workflow.Packag
 func (s *Service) giveBack(ctx context.Context, h handout, pack *workflow.Package) error {
 	return s.write(ctx, func(u *unit) error {
 		if h.args.RequestID != "" {
-			if forgotten, err := u.Forget(h.request()); err != nil || !forgotten {
+			if forgotten, err := u.DeleteResult(h.request()); err != nil || !forgotten {
 				return err
 			}
 		}
 		_, err := u.apply(workflow.System(), store.Target{Task: pack.Task.Ref}, func(m *workflow.Move) error {
-			m.Void(pack.Claim, "The caller went away before it got the claim.")
+			m.RevokeClaim(pack.Claim, "The caller went away before it got the claim.")
 			return nil
 		})
 		return err

@@ -21,24 +21,24 @@ func (s *Service) watchLeases(ctx context.Context) {
 				return err
 			}
 		}
-		err := s.EndLapsedClaims(ctx)
+		err := s.EndExpiredClaims(ctx)
 		wasAway = err != nil
 		return err
 	})
 }
 
-// EndLapsedClaims ends the claims whose lease has run out or whose credential has ended. Each is
+// EndExpiredClaims ends the claims whose lease has run out or whose credential has ended. Each is
 // judged again under its task's lock, so a report or heartbeat that came in between stands.
-func (s *Service) EndLapsedClaims(ctx context.Context) error {
-	var lapsed []store.LapsedClaim
+func (s *Service) EndExpiredClaims(ctx context.Context) error {
+	var lapsed []store.ExpiredClaim
 	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		lapsed, err = tx.LapsedClaims()
+		lapsed, err = tx.ExpiredClaims()
 		return err
 	})
 	for _, claim := range lapsed {
 		_, failure := s.move(ctx, workflow.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
 			if claim.Orphaned {
-				m.Void(claim.Token, "The holder's credential has expired or was revoked.")
+				m.RevokeClaim(claim.Token, "The holder's credential has expired or was revoked.")
 			} else {
 				m.Expire()
 			}

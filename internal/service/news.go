@@ -89,7 +89,7 @@ func (s *Service) announceNews(ctx context.Context) {
 func (s *Service) publish(ctx context.Context, openings []opening) error {
 	var stamped int64
 	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		if stamped, err = tx.StampFeed(); err != nil {
+		if stamped, err = tx.NumberNewEvents(); err != nil {
 			return err
 		}
 		batches := slices.Collect(slices.Chunk(openings, openingsPerBulletin))

@@ -15,34 +15,34 @@ func (s *Service) NoticeSettings(ctx context.Context, actor workflow.Actor, args
 	return setup.Settings(), err
 }
 
-func (s *Service) noticeSetup(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.NoticeSetup, error) {
-	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSetup, error) { return tx.NoticeSetup() })
+func (s *Service) noticeSetup(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.Config, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.Config, error) { return tx.NoticeConfig() })
 }
 
-// UpdateNoticeSettings runs [notify.NoticeSetup.Edited].
+// UpdateNoticeSettings runs [notify.Config.Edited].
 func (s *Service) UpdateNoticeSettings(ctx context.Context, actor workflow.Actor, args *notify.UpdateNoticeSettingsArgs) (notify.NoticeSettings, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSettings, error) {
 		projects, err := tx.Projects(nil, true)
 		if err != nil {
 			return notify.NoticeSettings{}, err
 		}
-		setup, err := tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) {
+		setup, err := tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) {
 			return old.Edited(args, projects, s.Secrets.Seal)
 		})
 		return setup.Settings(), err
 	})
 }
 
-// AddChat runs [notify.NoticeSetup.WithChat].
+// AddChat runs [notify.Config.WithChat].
 func (s *Service) AddChat(ctx context.Context, actor workflow.Actor, chat notify.Destination) error {
-	_, err := store.Admitted(ctx, s.store, actor, &notify.UpdateNoticeSettingsArgs{}, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSetup, error) {
-		return tx.EditNoticeSetup(func(old notify.NoticeSetup) (notify.NoticeSetup, error) { return old.WithChat(chat) })
+	_, err := store.Admitted(ctx, s.store, actor, &notify.UpdateNoticeSettingsArgs{}, func(tx *store.Tx, _ workflow.Actor) (notify.Config, error) {
+		return tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) { return old.WithChat(chat) })
 	})
 	return err
 }
 
-// TestLetters returns a test for each destination.
-func (s *Service) TestLetters(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]notify.Letter, error) {
+// TestEnvelopes returns a test for each destination.
+func (s *Service) TestEnvelopes(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]notify.Envelope, error) {
 	setup, err := s.noticeSetup(ctx, actor, args)
 	if err != nil {
 		return nil, err
@@ -50,13 +50,13 @@ func (s *Service) TestLetters(ctx context.Context, actor workflow.Actor, args *n
 	if len(setup.Destinations) == 0 {
 		return nil, workflow.Refuse(workflow.WrongState, "there is nowhere to send a test; add a chat or a webhook first")
 	}
-	var letters []notify.Letter
+	var letters []notify.Envelope
 	for _, destination := range setup.Destinations {
 		secret, err := s.reveal(setup.SecretOf(destination))
 		if err != nil {
 			return nil, err
 		}
-		letters = append(letters, notify.Letter{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
+		letters = append(letters, notify.Envelope{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
 	}
 	return letters, nil
 }

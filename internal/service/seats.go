@@ -16,8 +16,8 @@ type seats struct {
 	taken map[string]int
 }
 
-// TakeSeat admits a call that stays open until something happens. The caller must call leave.
-func (s *Service) TakeSeat(actor workflow.Actor) (leave func(), err error) {
+// AcquireWaitSlot admits a call that stays open until something happens. The caller must call leave.
+func (s *Service) AcquireWaitSlot(actor workflow.Actor) (leave func(), err error) {
 	s.seats.mu.Lock()
 	defer s.seats.mu.Unlock()
 	if limit := cmp.Or(s.MaxWaiting, DefaultMaxWaiting); s.seats.taken[actor.Credential] >= limit {

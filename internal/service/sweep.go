@@ -7,8 +7,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Swept says what a sweep did.
-type Swept struct {
+// SweepResult says what a sweep did.
+type SweepResult struct {
 	Stalls     int   `json:"stalls"`
 	RequestIDs int64 `json:"request_ids"`
 }
@@ -17,7 +17,7 @@ type Swept struct {
 const stallsAtOnce = 100
 
 // Sweep journals each new stall and queues its notice, then deletes what has expired. Sweeps may overlap; a stall is still told once.
-func (s *Service) Sweep(ctx context.Context) (swept Swept, err error) {
+func (s *Service) Sweep(ctx context.Context) (swept SweepResult, err error) {
 	for flagged := -1; flagged != 0; swept.Stalls += flagged {
 		if flagged, err = s.flagStalls(ctx); err != nil {
 			return swept, err
@@ -37,7 +37,7 @@ func (s *Service) flagStalls(ctx context.Context) (flagged int, err error) {
 		if err := u.needGraph(); err != nil {
 			return err
 		}
-		stalls, err := u.UntoldStalls(stallsAtOnce)
+		stalls, err := u.UnrecordedStalls(stallsAtOnce)
 		if err != nil {
 			return err
 		}

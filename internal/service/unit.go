@@ -142,7 +142,7 @@ func once[R any](u *unit, request store.Request, work func() (*R, error)) (*R, e
 		return nil, err
 	}
 	encoded, err := json.Marshal(result)
-	u.Remember(request, encoded)
+	u.SaveResult(request, encoded)
 	return result, err
 }
 

@@ -27,7 +27,7 @@ type lineKey struct {
 	offer    workflow.Offer
 	projects string
 	// signature matters for reviews, where each caller is barred from different stages.
-	signature workflow.Signature
+	signature workflow.Identity
 }
 
 type line struct {
@@ -40,7 +40,7 @@ type waiter struct {
 	woken chan struct{}
 }
 
-func (w *waiters) join(offer workflow.Offer, projects []string, signature workflow.Signature) *waiter {
+func (w *waiters) join(offer workflow.Offer, projects []string, signature workflow.Identity) *waiter {
 	key := lineKey{offer: offer, projects: "*"}
 	if projects != nil {
 		key.projects = strings.Join(projects, " ")

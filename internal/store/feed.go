@@ -5,9 +5,9 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// StampFeed numbers the entries that have committed since the last call, and returns how many.
+// NumberNewEvents numbers the entries that have committed since the last call, and returns how many.
 // One transaction stamps at a time, so numbers become visible in order and with no gap.
-func (tx *Tx) StampFeed() (int64, error) {
+func (tx *Tx) NumberNewEvents() (int64, error) {
 	exec(tx, (*db.Queries).LockByName, "feed")
 	return fetch(tx, plain((*db.Queries).StampFeed), none{})
 }

@@ -100,7 +100,7 @@ func taskOf(row db.Task, project string) *workflow.Task {
 	task := &workflow.Task{
 		TaskHeader: headerOf(row, project),
 		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
-		BudgetTokens: row.BudgetTokens, TokensForgiven: row.TokensForgiven, ActiveAt: row.ActiveAt,
+		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt,
 		Usage: workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
 	if row.ClaimToken != nil {

@@ -7,18 +7,18 @@ import (
 	"github.com/batonqueue/baton/internal/store/db"
 )
 
-// NoticeSetup returns where notices go.
-func (tx *Tx) NoticeSetup() (notify.NoticeSetup, error) {
+// NoticeConfig returns where notices go.
+func (tx *Tx) NoticeConfig() (notify.Config, error) {
 	var settings db.NoticeSettingsRow
 	into(tx, &settings, plain((*db.Queries).NoticeSettings), none{})
 	rows, err := fetch(tx, plain((*db.Queries).ListDestinations), none{})
-	return notify.NoticeSetup{Muted: settings.Muted, BotToken: settings.BotToken, Destinations: convert(rows, destinationOf)}, err
+	return notify.Config{Muted: settings.Muted, BotToken: settings.BotToken, Destinations: convert(rows, destinationOf)}, err
 }
 
-// EditNoticeSetup stores what edit makes of the setup. Edits take turns.
-func (tx *Tx) EditNoticeSetup(edit func(notify.NoticeSetup) (notify.NoticeSetup, error)) (notify.NoticeSetup, error) {
+// EditNoticeConfig stores what edit makes of the setup. Edits take turns.
+func (tx *Tx) EditNoticeConfig(edit func(notify.Config) (notify.Config, error)) (notify.Config, error) {
 	exec(tx, plainExec((*db.Queries).LockNoticeSettings), none{})
-	setup, err := tx.NoticeSetup()
+	setup, err := tx.NoticeConfig()
 	if err != nil {
 		return setup, err
 	}
@@ -36,7 +36,7 @@ func (tx *Tx) EditNoticeSetup(edit func(notify.NoticeSetup) (notify.NoticeSetup,
 			Channel: d.Channel, Address: d.Address, Thread: d.Thread, Title: d.Title, Projects: d.Projects, Secret: d.Secret,
 		})
 	}
-	return tx.NoticeSetup()
+	return tx.NoticeConfig()
 }
 
 // MarkHealthy forgets a destination's last failure.
@@ -49,8 +49,8 @@ func (tx *Tx) MarkFailing(destinationID int64, cause string, gaveUp bool, pause 
 	exec(tx, (*db.Queries).MarkDestinationFailing, db.MarkDestinationFailingParams{ID: destinationID, Cause: cause, GaveUp: gaveUp, Pause: pause})
 }
 
-// HoldPolling returns the bot's token to the one replica that may poll until the lease ends, and nil to the others.
-func (tx *Tx) HoldPolling(replica string, lease time.Duration) (notify.Sealed, error) {
+// LeasePolling returns the bot's token to the one replica that may poll until the lease ends, and nil to the others.
+func (tx *Tx) LeasePolling(replica string, lease time.Duration) (notify.Sealed, error) {
 	token, err := fetch(tx, (*db.Queries).HoldPolling, db.HoldPollingParams{Replica: replica, Lease: lease})
 	return token, orMissing(err, nil)
 }

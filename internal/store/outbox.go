@@ -25,10 +25,10 @@ func (Delivery) Kind() string { return "deliver" }
 const endlessAttempts = math.MaxInt16
 
 func (tx *Tx) queueNotices(m *workflow.Move) {
-	if m.Decided() {
+	if m.EndedWait() {
 		tx.QueueRewrites(m.Before.Notice())
 	}
-	if notice, raised := m.Raised(); raised {
+	if notice, raised := m.RaisedNotice(); raised {
 		encoded, _ := json.Marshal(notice)
 		exec(tx, (*db.Queries).QueueNotice, db.QueueNoticeParams{
 			Kind: Delivery{}.Kind(), MaxAttempts: endlessAttempts, Notice: encoded, Event: string(notice.Event), Project: m.Project.Slug,

@@ -47,7 +47,7 @@ func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
 		if row.ActiveAt.After(agent.SeenAt) {
 			agent.SeenAt = row.ActiveAt
 		}
-		agent.Holds = append(agent.Holds, workflow.Hold{
+		agent.Holds = append(agent.Holds, workflow.HeldStage{
 			TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), StageTitle: row.Title, Status: row.Status,
 			Note: row.Note, LeaseExpiresAt: row.ClaimExpiresAt,
 		})
@@ -56,8 +56,8 @@ func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
 	return agents, err
 }
 
-// UntoldStalls returns stalls that have no entry in the journal yet, with only their reason, start and task's id.
-func (tx *Tx) UntoldStalls(limit int) ([]workflow.Waiting, error) {
+// UnrecordedStalls returns stalls that have no entry in the journal yet, with only their reason, start and task's id.
+func (tx *Tx) UnrecordedStalls(limit int) ([]workflow.Waiting, error) {
 	rows, err := fetch(tx, (*db.Queries).UntoldStalls, limit)
 	return convert(rows, func(row db.Wait) workflow.Waiting {
 		return workflow.Waiting{Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.TaskID}

@@ -24,7 +24,7 @@ func (tx *Tx) LockNext(offer workflow.Offer, actor workflow.Actor, slugs []strin
 	if offer == workflow.OfferWork {
 		into(tx, &work, (*db.Queries).LockNextWork, slugs)
 	} else {
-		signature := actor.Signature()
+		signature := actor.Identity()
 		into(tx, &review, (*db.Queries).LockNextReview, db.LockNextReviewParams{Slugs: slugs, Owner: signature.Owner, Named: signature.Named})
 	}
 	loaded, err := tx.loadSelected()
@@ -40,19 +40,19 @@ func (tx *Tx) LockNext(offer workflow.Offer, actor workflow.Actor, slugs []strin
 	}
 }
 
-// LapsedClaim is a claim that was due to end when it was read. It may have ended or been renewed since.
-type LapsedClaim struct {
+// ExpiredClaim is a claim that was due to end when it was read. It may have ended or been renewed since.
+type ExpiredClaim struct {
 	Task  workflow.TaskRef
 	Token string
 	// Orphaned means that its credential has ended; otherwise its lease has.
 	Orphaned bool
 }
 
-// LapsedClaims takes no lock.
-func (tx *Tx) LapsedClaims() ([]LapsedClaim, error) {
+// ExpiredClaims takes no lock.
+func (tx *Tx) ExpiredClaims() ([]ExpiredClaim, error) {
 	rows, err := fetch(tx, plain((*db.Queries).LapsedClaims), none{})
-	return convert(rows, func(row db.LapsedClaimsRow) LapsedClaim {
-		return LapsedClaim{Task: workflow.TaskRefOfID(row.ID), Token: row.ClaimToken, Orphaned: row.Orphaned}
+	return convert(rows, func(row db.LapsedClaimsRow) ExpiredClaim {
+		return ExpiredClaim{Task: workflow.TaskRefOfID(row.ID), Token: row.ClaimToken, Orphaned: row.Orphaned}
 	}), err
 }
 

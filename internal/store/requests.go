@@ -25,15 +25,15 @@ func (tx *Tx) FirstResult(request Request) ([]byte, error) {
 	return result, orMissing(err, nil)
 }
 
-// Remember keeps the result for 24 hours.
-func (tx *Tx) Remember(request Request, result []byte) {
+// SaveResult keeps the result for 24 hours.
+func (tx *Tx) SaveResult(request Request, result []byte) {
 	exec(tx, (*db.Queries).RememberRequest, db.RememberRequestParams{
 		Credential: request.Credential, Operation: request.Operation, RequestID: request.RequestID, Result: result,
 	})
 }
 
-// Forget drops the request's result, unless a repeat has been given it. It reports whether it did.
-func (tx *Tx) Forget(request Request) (bool, error) {
+// DeleteResult drops the request's result, unless a repeat has been given it. It reports whether it did.
+func (tx *Tx) DeleteResult(request Request) (bool, error) {
 	tx.lockRequest(request)
 	dropped, err := fetch(tx, (*db.Queries).ForgetUnrepeatedRequest, db.ForgetUnrepeatedRequestParams(request))
 	return dropped > 0, err

@@ -115,7 +115,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 
 func (tx *Tx) saveTaskState(task *workflow.Task) {
 	params := db.SetTaskStateParams{
-		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensForgiven,
+		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
 		Lane: laneOf(task), WaitingReason: nullable(task.WaitingReason),
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt,

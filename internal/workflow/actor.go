@@ -144,17 +144,17 @@ func (a Actor) Sees(project string) bool {
 	return len(a.Projects) == 0 || slices.Contains(a.Projects, project)
 }
 
-// Signature is what an actor leaves on an attempt that they worked on.
-type Signature struct {
+// Identity is what an actor leaves on an attempt that they worked on.
+type Identity struct {
 	// Owner is compared under [IndependenceCredential].
 	Owner string
 	// Named adds the agent's name, and is compared under [IndependenceAgent].
 	Named string
 }
 
-// Signature returns the actor's marks. Letter case does not make another agent.
-func (a Actor) Signature() Signature {
-	return Signature{Owner: a.Owner, Named: a.Owner + "/" + strings.ToLower(a.Label())}
+// Identity returns the actor's marks. Letter case does not make another agent.
+func (a Actor) Identity() Identity {
+	return Identity{Owner: a.Owner, Named: a.Owner + "/" + strings.ToLower(a.Label())}
 }
 
 func (a Actor) requirePerson(deed string) error {

@@ -10,32 +10,32 @@ type Request interface {
 	Validate(*Validator)
 }
 
-// Reading is embedded in the arguments of operations that change nothing.
-type Reading struct {
+// ReadRequest is embedded in the arguments of operations that change nothing.
+type ReadRequest struct {
 	// Agent is ignored: models that pass it to every write pass it to reads too.
 	Agent string `json:"agent,omitempty" hidden:"true"`
 }
 
 // Needs implements [Request].
-func (*Reading) Needs() []Scope { return []Scope{ScopeRead} }
+func (*ReadRequest) Needs() []Scope { return []Scope{ScopeRead} }
 
 // Writes implements [Request].
-func (*Reading) Writes() bool { return false }
+func (*ReadRequest) Writes() bool { return false }
 
-func (r *Reading) agent() *string { return &r.Agent }
+func (r *ReadRequest) agent() *string { return &r.Agent }
 
 // Validate implements [Request].
-func (*Reading) Validate(*Validator) {}
+func (*ReadRequest) Validate(*Validator) {}
 
-// Writing is embedded in the arguments of operations that may change something.
-type Writing struct {
+// WriteRequest is embedded in the arguments of operations that may change something.
+type WriteRequest struct {
 	Agent string `json:"agent,omitempty" doc:"Your name"`
 }
 
 // Writes implements [Request].
-func (*Writing) Writes() bool { return true }
+func (*WriteRequest) Writes() bool { return true }
 
-func (w *Writing) agent() *string { return &w.Agent }
+func (w *WriteRequest) agent() *string { return &w.Agent }
 
 // Admit checks the caller's scopes, then cleans and validates the arguments in place.
 // It returns the actor as they act in this call. Every move assumes admitted arguments.
@@ -55,32 +55,32 @@ func Admit(actor Actor, request Request) (Actor, error) {
 	return actor, v.Err
 }
 
-// Managing is embedded in the arguments of writes that need tasks:write.
-type Managing struct{ Writing }
+// NeedsWrite is embedded in the arguments of writes that need tasks:write.
+type NeedsWrite struct{ WriteRequest }
 
 // Needs implements [Request].
-func (*Managing) Needs() []Scope { return []Scope{ScopeWrite} }
+func (*NeedsWrite) Needs() []Scope { return []Scope{ScopeWrite} }
 
-// Working is embedded in the arguments of writes that need tasks:work.
-type Working struct{ Writing }
-
-// Needs implements [Request].
-func (*Working) Needs() []Scope { return []Scope{ScopeWork} }
-
-// Reviewing is embedded in the arguments of writes that need tasks:review.
-type Reviewing struct{ Writing }
+// NeedsWork is embedded in the arguments of writes that need tasks:work.
+type NeedsWork struct{ WriteRequest }
 
 // Needs implements [Request].
-func (*Reviewing) Needs() []Scope { return []Scope{ScopeReview} }
+func (*NeedsWork) Needs() []Scope { return []Scope{ScopeWork} }
 
-// Contributing is embedded in the arguments of writes that any scope beyond reading opens.
-type Contributing struct{ Writing }
-
-// Needs implements [Request].
-func (*Contributing) Needs() []Scope { return []Scope{ScopeWrite, ScopeWork, ScopeReview} }
-
-// Administering is embedded in the arguments of writes that need admin.
-type Administering struct{ Writing }
+// NeedsReview is embedded in the arguments of writes that need tasks:review.
+type NeedsReview struct{ WriteRequest }
 
 // Needs implements [Request].
-func (*Administering) Needs() []Scope { return []Scope{ScopeAdmin} }
+func (*NeedsReview) Needs() []Scope { return []Scope{ScopeReview} }
+
+// NeedsMoreThanRead is embedded in the arguments of writes that any scope beyond reading opens.
+type NeedsMoreThanRead struct{ WriteRequest }
+
+// Needs implements [Request].
+func (*NeedsMoreThanRead) Needs() []Scope { return []Scope{ScopeWrite, ScopeWork, ScopeReview} }
+
+// NeedsAdmin is embedded in the arguments of writes that need admin.
+type NeedsAdmin struct{ WriteRequest }
+
+// Needs implements [Request].
+func (*NeedsAdmin) Needs() []Scope { return []Scope{ScopeAdmin} }

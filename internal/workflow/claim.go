@@ -70,7 +70,7 @@ func (m *Move) Claim(args *ClaimArgs, token string) error {
 	m.shift(m.Actor, stage, InProgress, KindClaim, "")
 	stage.Assignee = m.Actor.Label()
 	stage.StartedAt = cmp.Or(stage.StartedAt, &m.Now)
-	if signature := m.Actor.Signature(); !slices.Contains(stage.Workers, signature.Named) {
+	if signature := m.Actor.Identity(); !slices.Contains(stage.Workers, signature.Named) {
 		stage.Workers = with(stage.Workers, signature.Owner, signature.Named)
 	}
 	m.grant(stage, token, args.leaseOr(m.Project.DefaultLeaseSeconds))

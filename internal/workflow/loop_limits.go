@@ -45,6 +45,6 @@ func (m *Move) grantAgain(stage *Stage, limit Limit) {
 	case LimitExpiries, LimitFailures:
 		stage.Setbacks.endStreaks()
 	case LimitBudget:
-		m.Task.TokensForgiven = m.Task.Usage.Tokens()
+		m.Task.TokensAtRenewal = m.Task.Usage.Tokens()
 	}
 }

@@ -56,13 +56,13 @@ func (t *Task) notice(event NoticeEvent, wait Wait) Notice {
 	return Notice{Event: event, Wait: wait, TaskID: t.ID, Moment: t.ActiveAt.UnixMicro()}
 }
 
-// Stands reports whether the notice is still true. stall is the one that the task is in now, if any.
-func (t *Task) Stands(notice Notice, stall Wait) bool {
+// NoticeIsCurrent reports whether the notice is still true. stall is the one that the task is in now, if any.
+func (t *Task) NoticeIsCurrent(notice Notice, stall Wait) bool {
 	return notice == t.Notice() || stall != "" && notice == t.notice(EventStale, stall)
 }
 
-// Raised returns the notice that the move gave rise to, if any. A repeated move raises none.
-func (m *Move) Raised() (Notice, bool) {
+// RaisedNotice returns the notice that the move gave rise to, if any. A repeated move raises none.
+func (m *Move) RaisedNotice() (Notice, bool) {
 	if m.flagged != "" {
 		return m.Task.notice(EventStale, m.flagged), true
 	}
@@ -70,8 +70,8 @@ func (m *Move) Raised() (Notice, bool) {
 	return notice, notice != Notice{} && notice != m.Before.Notice()
 }
 
-// Decided reports whether the move ended a wait for a verdict or an answer.
-func (m *Move) Decided() bool {
+// EndedWait reports whether the move ended a wait for a verdict or an answer.
+func (m *Move) EndedWait() bool {
 	before := m.Before.Notice()
 	return before.Decidable() && before != m.Task.Notice()
 }

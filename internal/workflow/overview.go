@@ -28,7 +28,7 @@ type Waiting struct {
 // WaitsArgs lists what needs a person, longest wait first.
 type WaitsArgs struct {
 	Paging
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -41,18 +41,18 @@ type WaitsResult struct {
 }
 
 // AgentsArgs lists the agents that hold something or have lately made a move.
-type AgentsArgs struct{ Reading }
+type AgentsArgs struct{ ReadRequest }
 
 // Agent is a name that was used with one credential.
 type Agent struct {
 	Name           string
 	CredentialName string
 	SeenAt         time.Time
-	Holds          []Hold
+	Holds          []HeldStage
 }
 
-// Hold is a live claim, as anyone may see it.
-type Hold struct {
+// HeldStage is a live claim, as anyone may see it.
+type HeldStage struct {
 	TaskID         int64
 	TaskRef        TaskRef
 	StageTitle     string

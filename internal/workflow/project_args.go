@@ -46,7 +46,7 @@ func (f *ProjectFields) validateFields(v *Validator) {
 type CreateProjectArgs struct {
 	Slug string `json:"slug" doc:"Permanent short name: a-z, 0-9, - and _"`
 	ProjectFields
-	Managing
+	NeedsWrite
 }
 
 var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
@@ -74,7 +74,7 @@ func (p *InProject) validateProject(v *Validator) {
 type UpdateProjectArgs struct {
 	InProject
 	ProjectFields
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -86,7 +86,7 @@ func (a *UpdateProjectArgs) Validate(v *Validator) {
 // GetProjectArgs reads a project.
 type GetProjectArgs struct {
 	InProject
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -95,7 +95,7 @@ func (a *GetProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 // DeleteProjectArgs deletes an archived project with its tasks and their journal.
 type DeleteProjectArgs struct {
 	InProject
-	Administering
+	NeedsAdmin
 }
 
 // Validate implements [Request].
@@ -104,7 +104,7 @@ func (a *DeleteProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 // ListProjectsArgs lists projects.
 type ListProjectsArgs struct {
 	Archived bool `json:"archived,omitempty" doc:"Include archived ones"`
-	Reading
+	ReadRequest
 }
 
 // ProjectResult carries one project.

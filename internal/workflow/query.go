@@ -23,7 +23,7 @@ type ListTasksArgs struct {
 	WaitingForPerson *bool      `json:"waiting_for_person,omitempty"`
 	Query            string     `json:"query,omitempty" doc:"Text in the title or spec"`
 	Paging
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -62,7 +62,7 @@ type TasksResult struct {
 type QueueArgs struct {
 	Project string `json:"project,omitempty"`
 	Paging
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -110,7 +110,7 @@ type GetTaskArgs struct {
 	Stage  int64  `json:"stage,omitempty"`
 	Part   string `json:"part,omitempty" doc:"As a shortened text names it"`
 	Offset int    `json:"offset,omitempty"`
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -129,7 +129,7 @@ func (a *GetTaskArgs) Validate(v *Validator) {
 // StatusArgs reads a task's status document.
 type StatusArgs struct {
 	OnTask
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -139,7 +139,7 @@ func (a *StatusArgs) Validate(v *Validator) { a.Task.validate(v, "task") }
 type JournalArgs struct {
 	OnTask
 	Paging
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -159,7 +159,7 @@ type EventsArgs struct {
 	Project string  `json:"project,omitempty"`
 	Task    TaskRef `json:"task,omitempty"`
 	After   *int64  `json:"after,omitempty" doc:"An event's id, or 0 for all. Default: from now. Last-Event-ID overrides it"`
-	Reading
+	ReadRequest
 }
 
 // Validate implements [Request].
@@ -180,7 +180,7 @@ type Event struct {
 }
 
 // MeArgs asks who the caller is.
-type MeArgs struct{ Reading }
+type MeArgs struct{ ReadRequest }
 
 // Me describes the caller.
 type Me struct {

@@ -10,8 +10,8 @@ import (
 func TestReceiptsMatchThoseThatAreStored(t *testing.T) {
 	m := &Move{Actor: Actor{Credential: "key:7", Agent: "codex-1"}}
 	const text = "Größe \"quoted\"\n\ttab \\ \u2028 😀"
-	holding := Holding{Claim: "TOKEN"}
-	report := ReportArgs{Holding: holding, Report: text, ResultRef: "baton/shop/1@abc"}
+	holding := UnderClaim{Claim: "TOKEN"}
+	report := ReportArgs{UnderClaim: holding, Report: text, ResultRef: "baton/shop/1@abc"}
 	bare := Verdict{Attempt: 12}
 	checked := Verdict{Attempt: 12, Checks: []CheckResult{{Name: "test", Passed: true, Output: "ok"}, {Name: `lint "x"`}}}
 
@@ -22,9 +22,9 @@ func TestReceiptsMatchThoseThatAreStored(t *testing.T) {
 		{"claim", m.claimReceipt("TOKEN"), "LzW2DdaLyl1EkbVV"},
 		{"report", m.reportReceipt(&report), "MKQX6H53siOTzSAt"},
 		{"late report", m.lateReportReceipt(&report), "RI6nBIaPMOmesGjJ"},
-		{"question with no options", m.blockReceipt(&BlockArgs{Holding: holding, Question: text}), "iBV5GayX7jlchlvf"},
-		{"question with an empty list", m.blockReceipt(&BlockArgs{Holding: holding, Question: text, Options: []string{}}), "+VnTHjT/isPiJChf"},
-		{"question with options", m.blockReceipt(&BlockArgs{Holding: holding, Question: text, Options: []string{"Yes", "No"}}), "N30Zpn3M/J6FTuAj"},
+		{"question with no options", m.blockReceipt(&BlockArgs{UnderClaim: holding, Question: text}), "iBV5GayX7jlchlvf"},
+		{"question with an empty list", m.blockReceipt(&BlockArgs{UnderClaim: holding, Question: text, Options: []string{}}), "+VnTHjT/isPiJChf"},
+		{"question with options", m.blockReceipt(&BlockArgs{UnderClaim: holding, Question: text, Options: []string{"Yes", "No"}}), "N30Zpn3M/J6FTuAj"},
 		{"release", m.releaseReceipt(&ReleaseArgs{Claim: "TOKEN", Reason: text, Failed: true}), "/LFzckqAZXaFp641"},
 		{"accept", m.verdictReceipt(KindAccept, &bare, text), "FFQSr6SIafzimeyS"},
 		{"accept with checks", m.verdictReceipt(KindAccept, &checked, text), "9Jc9wA8aFLVtclbq"},

@@ -58,8 +58,8 @@ func (m *Move) Expire() {
 	m.settle()
 }
 
-// Void ends the claim with this token, at no cost to the stage, and does nothing if it has ended.
-func (m *Move) Void(token, why string) {
+// RevokeClaim ends the claim with this token, at no cost to the stage, and does nothing if it has ended.
+func (m *Move) RevokeClaim(token, why string) {
 	if m.Task.Claim == nil || m.Task.Claim.Token != token {
 		return
 	}

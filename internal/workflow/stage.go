@@ -76,7 +76,7 @@ type Stage struct {
 	RemarksOpen bool `json:"-"`
 	// ReportAttempt is the attempt that Report belongs to, or 0.
 	ReportAttempt int `json:"-"`
-	// Workers holds the [Signature] marks of all who claimed this attempt; Authors, the reported one.
+	// Workers holds the [Identity] marks of all who claimed this attempt; Authors, the reported one.
 	Workers  []string  `json:"-"`
 	Authors  []string  `json:"-"`
 	Setbacks Setbacks  `json:"-"`

@@ -29,13 +29,13 @@ func (a *NextArgs) leaseOr(seconds int) int {
 // ClaimArgs asks for the next stage to work on.
 type ClaimArgs struct {
 	NextArgs
-	Working
+	NeedsWork
 }
 
 // ReviewArgs asks for the next stage to judge.
 type ReviewArgs struct {
 	NextArgs
-	Reviewing
+	NeedsReview
 }
 
 // OnStage is embedded in the arguments of moves on one stage.
@@ -52,23 +52,23 @@ type StageRequest interface {
 // StageID implements [StageRequest].
 func (s *OnStage) StageID() int64 { return s.Stage }
 
-// Holding is embedded in the arguments of a holder's moves.
-type Holding struct {
+// UnderClaim is embedded in the arguments of a holder's moves.
+type UnderClaim struct {
 	OnStage
 	Claim string `json:"claim"`
 }
 
-func (h *Holding) validateClaim(v *Validator) {
+func (h *UnderClaim) validateClaim(v *Validator) {
 	v.Positive("stage", h.Stage)
 	v.RequiredLine("claim", &h.Claim, MaxNameChars)
 }
 
-// Spending is embedded in the arguments of moves that end a claim or a review.
-type Spending struct {
+// WithUsage is embedded in the arguments of moves that end a claim or a review.
+type WithUsage struct {
 	Usage *Usage `json:"usage,omitempty"`
 }
 
-func (s *Spending) validateUsage(v *Validator) {
+func (s *WithUsage) validateUsage(v *Validator) {
 	if s.Usage != nil {
 		Between(v, "usage.input_tokens", &s.Usage.InputTokens, 0, MaxAmount)
 		Between(v, "usage.output_tokens", &s.Usage.OutputTokens, 0, MaxAmount)
@@ -79,9 +79,9 @@ func (s *Spending) validateUsage(v *Validator) {
 
 // HeartbeatArgs renews a claim.
 type HeartbeatArgs struct {
-	Holding
+	UnderClaim
 	Note string `json:"note,omitempty" doc:"Progress so far"`
-	Writing
+	WriteRequest
 }
 
 // Needs implements [Request].
@@ -95,11 +95,11 @@ func (a *HeartbeatArgs) Validate(v *Validator) {
 
 // ReportArgs hands in a stage's work.
 type ReportArgs struct {
-	Holding
+	UnderClaim
 	Report    string `json:"report"`
 	ResultRef string `json:"result_ref,omitempty" doc:"Where the result is: commit, path or URL"`
-	Spending
-	Working
+	WithUsage
+	NeedsWork
 }
 
 // Validate implements [Request].
@@ -136,11 +136,11 @@ func validateResults(v *Validator, results []CheckResult) {
 
 // BlockArgs asks a person a question.
 type BlockArgs struct {
-	Holding
+	UnderClaim
 	Question string   `json:"question"`
 	Options  []string `json:"options,omitempty" doc:"Likely answers"`
-	Spending
-	Working
+	WithUsage
+	NeedsWork
 }
 
 // Validate implements [Request].
@@ -156,7 +156,7 @@ type UnblockArgs struct {
 	OnStage
 	Answer   string `json:"answer"`
 	Question int    `json:"question,omitempty" doc:"The number of the question that you read; refuses the answer if another is open now"`
-	Writing
+	WriteRequest
 }
 
 // Needs implements [Request].
@@ -174,8 +174,8 @@ type ReleaseArgs struct {
 	Claim  string `json:"claim,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	Failed bool   `json:"failed,omitempty" doc:"You tried and could not do it"`
-	Spending
-	Contributing
+	WithUsage
+	NeedsMoreThanRead
 }
 
 // Validate implements [Request].
@@ -191,8 +191,8 @@ type Verdict struct {
 	OnStage
 	Attempt int           `json:"attempt" doc:"The stage.attempt that you judged"`
 	Checks  []CheckResult `json:"checks,omitempty" doc:"Results of the checks that you ran"`
-	Spending
-	Reviewing
+	WithUsage
+	NeedsReview
 }
 
 func (a *Verdict) validateVerdict(v *Validator) {
@@ -230,7 +230,7 @@ func (a *ReworkArgs) Validate(v *Validator) {
 type CancelStageArgs struct {
 	OnStage
 	Reason string `json:"reason,omitempty"`
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -243,7 +243,7 @@ func (a *CancelStageArgs) Validate(v *Validator) {
 type RollbackArgs struct {
 	OnStage
 	Remarks string `json:"remarks"`
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].

@@ -140,8 +140,8 @@ type Task struct {
 
 	// Dependencies are all of them; DependsOn shows only those that the caller may see.
 	Dependencies []Dependency `json:"-"`
-	// TokensForgiven is the usage at the time when a person last granted the budget again.
-	TokensForgiven int64 `json:"-"`
+	// TokensAtRenewal is the usage at the time when a person last granted the budget again.
+	TokensAtRenewal int64 `json:"-"`
 	// Claim is the live claim on the current stage, if any.
 	Claim *Claim `json:"-"`
 	// ActiveAt is when the current stage last moved or showed a sign of life.
@@ -197,7 +197,7 @@ func (t *Task) TokensLeft() *int64 {
 }
 
 // TokenAllowance is the budget, on top of what had been used when a person last granted it again.
-func (t *Task) TokenAllowance() int64 { return t.TokensForgiven + t.BudgetTokens }
+func (t *Task) TokenAllowance() int64 { return t.TokensAtRenewal + t.BudgetTokens }
 
 // Clone returns a copy that no move on the original changes.
 // Moves replace a stage's slices and never write into them, so those are shared.

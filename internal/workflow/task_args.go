@@ -66,7 +66,7 @@ type CreateTaskArgs struct {
 	Ready  bool `json:"ready,omitempty" doc:"Queue it now; otherwise it stays a draft"`
 	DryRun bool `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing"`
 	Retryable
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -91,7 +91,7 @@ type UpdateTaskArgs struct {
 	TaskFields
 	Version *int `json:"version,omitempty" doc:"The version that you read; refuses the edit if another came between"`
 	DryRun  bool `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing"`
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -105,7 +105,7 @@ func (a *UpdateTaskArgs) Validate(v *Validator) {
 // ReadyTaskArgs puts a draft in the queue.
 type ReadyTaskArgs struct {
 	OnTask
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -115,7 +115,7 @@ func (a *ReadyTaskArgs) Validate(v *Validator) { a.Task.validate(v, "task") }
 type CancelTaskArgs struct {
 	OnTask
 	Reason string `json:"reason,omitempty"`
-	Managing
+	NeedsWrite
 }
 
 // Validate implements [Request].
@@ -130,7 +130,7 @@ type CommentArgs struct {
 	Body  string `json:"body"`
 	Stage int64  `json:"stage,omitempty"`
 	Retryable
-	Contributing
+	NeedsMoreThanRead
 }
 
 // Validate implements [Request].

@@ -118,7 +118,7 @@ func (s *Stage) checkAttempt(attempt int) error {
 // checkIndependent keeps anyone from judging their own work. The query that picks a review
 // filters by the same marks.
 func (m *Move) checkIndependent(stage *Stage) error {
-	signature := m.Actor.Signature()
+	signature := m.Actor.Identity()
 	mark := signature.Owner
 	if m.Project.Policy.Independence == IndependenceAgent {
 		mark = signature.Named

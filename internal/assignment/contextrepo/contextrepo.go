@@ -33,11 +33,11 @@ func Open(dir string, env []string) (Repo, error) {
 			return r, err
 		}
 	}
-	return Repo{r.Signed()}, nil
+	return Repo{r.WithIdentity()}, nil
 }
 
 // Record commits a task's plan, prompts, reviews and journal, and reports whether any had changed.
-func (r Repo) Record(m *runner.Machine, d runner.Dossier) (changed bool, err error) {
+func (r Repo) Record(m *runner.Machine, d runner.TaskHistory) (changed bool, err error) {
 	plan, err := taskfile.Format(planOf(d.Task))
 	if err != nil {
 		return false, err

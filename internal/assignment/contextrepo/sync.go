@@ -36,7 +36,7 @@ type Result struct {
 type syncer struct {
 	*runner.Machine
 	Options
-	dossiers []runner.Dossier
+	dossiers []runner.TaskHistory
 	result   Result
 	// from is the repository to push, and target the remote as git is given it.
 	from   workspace.Git
@@ -44,8 +44,8 @@ type syncer struct {
 }
 
 // Sync records tasks of one project, and pushes only if asked. An error names its step.
-func Sync(ctx context.Context, m *runner.Machine, dossiers []runner.Dossier, options Options) (Result, error) {
-	if err := cmp.Or(options.check(), m.Equip()); err != nil {
+func Sync(ctx context.Context, m *runner.Machine, dossiers []runner.TaskHistory, options Options) (Result, error) {
+	if err := cmp.Or(options.check(), m.InitRoles()); err != nil {
 		return Result{}, err
 	}
 	s := &syncer{Machine: m, Options: options, dossiers: dossiers, result: Result{Committed: []workflow.TaskRef{}, Pushed: []string{}}}
@@ -162,7 +162,7 @@ func (s *syncer) push(ctx context.Context) error {
 	for _, branch := range branches {
 		refs = append(refs, "refs/heads/"+branch+":refs/heads/"+branch)
 	}
-	err := s.from.Interact(ctx, append([]string{"push", "--quiet", "--no-follow-tags", "--", s.target}, refs...)...)
+	err := s.from.RunInteractive(ctx, append([]string{"push", "--quiet", "--no-follow-tags", "--", s.target}, refs...)...)
 	if err != nil {
 		return err
 	}

@@ -28,11 +28,11 @@ type Built struct {
 }
 
 // build runs the config's builds in the order of their names, and then LaTeX, all in one checkout.
-func (d *delivery) build(ctx context.Context, site runner.Site, checkout *workspace.Checkout, documents []document) error {
+func (d *delivery) build(ctx context.Context, site runner.RunTarget, checkout *workspace.Checkout, documents []document) error {
 	if len(d.Config.Builds)+len(documents) == 0 {
 		return nil
 	}
-	err := d.Furnish(ctx, site, checkout, d.Assignment)
+	err := d.PrepareCheckout(ctx, site, checkout, d.Assignment)
 	if failure, ok := errors.AsType[runner.SetupFailure](err); ok {
 		return d.note("setup", workflow.CheckResult{Output: failure.Output}, nil)
 	}
@@ -53,7 +53,7 @@ func (d *delivery) build(ctx context.Context, site runner.Site, checkout *worksp
 	return nil
 }
 
-func (d *delivery) run(ctx context.Context, site runner.Site, name string, build config.Build) error {
+func (d *delivery) run(ctx context.Context, site runner.RunTarget, name string, build config.Build) error {
 	root, err := os.OpenRoot(site.Dir)
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func (r Result) Failure() (err error) {
 // delivery is one under way, and all that its texts are made from.
 type delivery struct {
 	*runner.Machine
-	runner.Dossier
+	runner.TaskHistory
 	Assignment ingest.Assignment
 	// Commit is the last accepted one, or empty.
 	Commit      string
@@ -69,13 +69,13 @@ type delivery struct {
 }
 
 // Write replaces what an earlier delivery left in dir, and nothing else. A build that fails is part of the result, and no error.
-func Write(ctx context.Context, m *runner.Machine, dossier runner.Dossier, dir string) (Result, error) {
-	d := &delivery{Machine: m, Dossier: dossier, Commit: runner.LastCommit(dossier.Task), Builds: []Built{}}
+func Write(ctx context.Context, m *runner.Machine, dossier runner.TaskHistory, dir string) (Result, error) {
+	d := &delivery{Machine: m, TaskHistory: dossier, Commit: runner.LastCommit(dossier.Task), Builds: []Built{}}
 	var err error
 	if d.Assignment, err = m.Assignment(dossier.Project, dossier.Task, dossier.Journal); err != nil {
 		return Result{}, err
 	}
-	if err := m.Equip(); err != nil {
+	if err := m.InitRoles(); err != nil {
 		return Result{}, err
 	}
 	// All is made aside first, so that a failure leaves the last delivery as it was.
@@ -123,7 +123,7 @@ func (d *delivery) fromCommit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	checkout, err := repo.Read(ctx, d.Task.Ref, "report", d.Commit)
+	checkout, err := repo.TemporaryCheckout(ctx, d.Task.Ref, "report", d.Commit)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (d *delivery) fromCommit(ctx context.Context) error {
 	if d.DryRun() {
 		return nil
 	}
-	site := runner.Site{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir}
+	site := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir}
 	return d.build(ctx, site, checkout, d.latexDocuments(top, touched))
 }
 
@@ -152,4 +152,4 @@ func (d *delivery) DryRun() bool {
 }
 
 // Reviews returns the history of a task's reports and verdicts as Markdown.
-func Reviews(dossier runner.Dossier) string { return texts.Render("history", dossier) }
+func Reviews(dossier runner.TaskHistory) string { return texts.Render("history", dossier) }

@@ -67,7 +67,7 @@ func (d *delivery) latexDocuments(top *os.Root, touched []string) (documents []d
 	return documents
 }
 
-func (d *delivery) typeset(ctx context.Context, site runner.Site, doc document) error {
+func (d *delivery) typeset(ctx context.Context, site runner.RunTarget, doc document) error {
 	if !safeName.MatchString(doc.path) || strings.Contains(doc.path, "/-") {
 		return d.note(doc.build, workflow.CheckResult{Output: fmt.Sprintf("%q was not built: its name may hold only letters, digits, spaces and _ . -\n", doc.path)}, nil)
 	}

@@ -30,9 +30,9 @@ func deliverTask(t *testing.T, spec string, files ...string) deliver.Result {
 	c := config.Default()
 	c.Roots = []string{repo.Dir}
 	machine := &runner.Machine{
-		Config: c, Env: config.Environment{"PATH": os.Getenv("PATH"), "HOME": t.TempDir()}, State: runner.State(t.TempDir()), Screen: terminal.NewBoard(os.Stderr),
+		Config: c, Env: config.Environment{"PATH": os.Getenv("PATH"), "HOME": t.TempDir()}, State: runner.StateDir(t.TempDir()), Screen: terminal.NewBoard(os.Stderr),
 	}
-	result, err := deliver.Write(t.Context(), machine, runner.Dossier{
+	result, err := deliver.Write(t.Context(), machine, runner.TaskHistory{
 		Project: workflow.Project{Workdir: repo.Dir, DefaultBranch: "main"},
 		Task: &workflow.Task{
 			TaskHeader: workflow.TaskHeader{Ref: "shop#1", Project: "shop"}, Spec: spec,

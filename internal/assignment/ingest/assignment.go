@@ -56,8 +56,8 @@ func (a Assignment) Resources() (names []string) {
 	return names
 }
 
-// Mention is the paragraph that ties the bundle to a task, in its spec or in a comment.
-func (b *Bundle) Mention() string {
+// Reference is the paragraph that ties the bundle to a task, in its spec or in a comment.
+func (b *Bundle) Reference() string {
 	const listed = 20
 	lines := []string{fmt.Sprintf(mentionFormat, b.Dir()), ""}
 	for _, file := range b.Files[:min(listed, len(b.Files))] {
@@ -77,7 +77,7 @@ func (a Assignment) Spec(planned string) string {
 		spec += "\n> " + strings.ReplaceAll(a.Prompt, "\n", "\n> ") + "\n"
 	}
 	for _, bundle := range a.Bundles {
-		spec = fmt.Sprintf("%s\n%s\n", spec, bundle.Mention())
+		spec = fmt.Sprintf("%s\n%s\n", spec, bundle.Reference())
 	}
 	return spec
 }

@@ -81,7 +81,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	require.NoError(t, err)
 	_, err = second.Store(workdir)
 	require.NoError(t, err)
-	found, err = ingest.Of(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Mention()}}, here)
+	found, err = ingest.Of(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Reference()}}, here)
 	require.NoError(t, err)
 	assert.Equal(t, "newer\n", found.Texts()[0].Text)
 

@@ -31,7 +31,7 @@ func (d Dir) home(name string) string { return filepath.Join(string(d), ingest.H
 func (d Dir) Data() string { return d.home("data") }
 
 // State is the runner's.
-func (d Dir) State() runner.State { return runner.State(d.home("state")) }
+func (d Dir) State() runner.StateDir { return runner.StateDir(d.home("state")) }
 
 // Record is what a directory remembers between runs.
 type Record struct {
@@ -63,8 +63,8 @@ func (d Dir) save(r Record) error {
 	return maybe.WriteFile(d.home("run.json"), content, 0o600)
 }
 
-// Occupy keeps other commands out of the directory.
-func (d Dir) Occupy() (*flock.Flock, error) {
+// Lock keeps other commands out of the directory.
+func (d Dir) Lock() (*flock.Flock, error) {
 	if err := ingest.MakeIgnored(d.home("")); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (d Dir) repository(env []string) (base string, err error) {
 		}
 	}
 	if git.Commit("HEAD") == "" {
-		if _, err := git.Signed().Run("commit", "--quiet", "--allow-empty", "--only", "--message", "Start"); err != nil {
+		if _, err := git.WithIdentity().Run("commit", "--quiet", "--allow-empty", "--only", "--message", "Start"); err != nil {
 			return "", err
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Link is the way to a run's server.
-type Link struct {
+// Connection is the way to a run's server.
+type Connection struct {
 	URL    string
 	Client *client.Client
 	// own is nil for a server that runs elsewhere.
@@ -30,15 +30,17 @@ type keyMaker interface {
 }
 
 // Shared is a link to a server that runs elsewhere.
-func Shared(address string, c *client.Client) *Link { return &Link{URL: address, Client: c, keys: c} }
+func Shared(address string, c *client.Client) *Connection {
+	return &Connection{URL: address, Client: c, keys: c}
+}
 
 // Serve starts the directory's own server.
-func (d Dir) Serve(ctx context.Context, listen string, log *slog.Logger) (*Link, error) {
+func (d Dir) Serve(ctx context.Context, listen string, log *slog.Logger) (*Connection, error) {
 	own, err := server.Embed(ctx, d.Data(), listen, log)
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{URL: own.URL, own: own, keys: server.Keys{Embedded: own}}
+	l := &Connection{URL: own.URL, own: own, keys: server.Keys{Embedded: own}}
 	key, err := l.key(ctx, "baton run", workflow.ScopeWrite, nil)
 	if err == nil {
 		l.Client, err = client.New(own.URL, key)
@@ -50,7 +52,7 @@ func (d Dir) Serve(ctx context.Context, listen string, log *slog.Logger) (*Link,
 }
 
 // key makes one that is kept nowhere but in memory.
-func (l *Link) key(ctx context.Context, name string, scope workflow.Scope, projects []string) (string, error) {
+func (l *Connection) key(ctx context.Context, name string, scope workflow.Scope, projects []string) (string, error) {
 	// Revoking a dead run's key also releases its claims, with no wait for their leases.
 	if err := l.revoke(ctx, name); err != nil {
 		return "", err
@@ -61,7 +63,7 @@ func (l *Link) key(ctx context.Context, name string, scope workflow.Scope, proje
 	return created.Secret, err
 }
 
-func (l *Link) revoke(ctx context.Context, name string) error {
+func (l *Connection) revoke(ctx context.Context, name string) error {
 	listed, err := l.keys.Keys(ctx, account.ListKeysArgs{})
 	for _, key := range listed.Keys {
 		if key.Name == name && key.RevokedAt == nil && err == nil {
@@ -72,7 +74,7 @@ func (l *Link) revoke(ctx context.Context, name string) error {
 }
 
 // page returns a task's address in the panel. On the directory's own server it signs in too.
-func (l *Link) page(ctx context.Context, task int64) string {
+func (l *Connection) page(ctx context.Context, task int64) string {
 	path := fmt.Sprint("/tasks/", task)
 	if l.own != nil {
 		if link, err := l.own.SignInLink(ctx, path); err == nil {
@@ -83,7 +85,7 @@ func (l *Link) page(ctx context.Context, task int64) string {
 }
 
 // Close revokes the keys that it made, and stops the server if it started it.
-func (l *Link) Close() (err error) {
+func (l *Connection) Close() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	for _, name := range l.made {

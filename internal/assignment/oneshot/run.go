@@ -22,12 +22,12 @@ type Run struct {
 	// Request is nil to carry on with the directory's assignment.
 	Request *plan.Request
 	DryRun  bool
-	// Link is nil to start the directory's own server, on Listen.
-	Link   *Link
-	Listen string
-	Log    *slog.Logger
-	// Exposed warns of what agents can read. It is called once the server's data exists.
-	Exposed func() []string
+	// Connection is nil to start the directory's own server, on Listen.
+	Connection *Connection
+	Listen     string
+	Log        *slog.Logger
+	// ExposureWarnings warns of what agents can read. It is called once the server's data exists.
+	ExposureWarnings func() []string
 
 	record  Record
 	project workflow.Project
@@ -47,20 +47,20 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.checkStart(); err != nil {
 		return outcome, err
 	}
-	lock, err := r.Dir.Occupy()
+	lock, err := r.Dir.Lock()
 	if err != nil {
 		return outcome, err
 	}
 	defer lock.Close()
-	if err := r.Equip(r.Config.Roles()...); err != nil {
+	if err := r.InitRoles(r.Config.Roles()...); err != nil {
 		return outcome, err
 	}
-	if r.Link == nil {
-		if r.Link, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
+	if r.Connection == nil {
+		if r.Connection, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
 			return outcome, err
 		}
 	}
-	defer func() { err = errors.Join(err, r.Link.Close()) }()
+	defer func() { err = errors.Join(err, r.Connection.Close()) }()
 	if err := r.setUp(ctx); err != nil {
 		return outcome, err
 	}
@@ -71,7 +71,7 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if outcome.Status, err = r.work(ctx, task); err != nil {
 		return outcome, err
 	}
-	dossier, err := runner.ReadDossier(ctx, r.Link.Client, task.Ref)
+	dossier, err := runner.ReadTaskHistory(ctx, r.Connection.Client, task.Ref)
 	if err == nil {
 		outcome.Delivery, err = deliver.Write(ctx, r.Machine, dossier, filepath.Join(string(r.Dir), deliver.DefaultDir))
 	}
@@ -81,8 +81,8 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 // checkStart refuses what it can before anything is made.
 func (r *Run) checkStart() error {
 	server := ""
-	if r.Link != nil {
-		server = r.Link.URL
+	if r.Connection != nil {
+		server = r.Connection.URL
 	}
 	switch known := r.record.Task != ""; {
 	case known && r.record.Server != server:
@@ -102,9 +102,9 @@ func (r *Run) setUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c, workdir := r.Link.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
+	c, workdir := r.Connection.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
 	if r.record.Project == "" {
-		r.record.Project = r.Dir.slug(r.Link.own == nil)
+		r.record.Project = r.Dir.slug(r.Connection.own == nil)
 	}
 	// Setting the workdir again lets the directory be moved.
 	result, err := c.UpdateProject(ctx, workflow.UpdateProjectArgs{InProject: workflow.InProject{Project: r.record.Project}, ProjectFields: workdir})
@@ -116,14 +116,14 @@ func (r *Run) setUp(ctx context.Context) error {
 		return err
 	}
 	for variable, scope := range map[string]workflow.Scope{config.WorkerKey: workflow.ScopeWork, config.ReviewerKey: workflow.ScopeReview} {
-		if r.Link.own == nil && r.Env[variable] != "" {
+		if r.Connection.own == nil && r.Env[variable] != "" {
 			continue
 		}
-		if r.Env[variable], err = r.Link.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
+		if r.Env[variable], err = r.Connection.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
 			return fmt.Errorf("set %s, or log in as an admin so that a key can be made: %w", variable, err)
 		}
 	}
-	for _, warning := range r.Exposed() {
+	for _, warning := range r.ExposureWarnings() {
 		r.Say("Warning: %s", warning)
 	}
 	return nil
@@ -137,7 +137,7 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 	}
 	if r.record.Task != "" {
 		on := workflow.OnTask{Task: r.record.Task}
-		earlier, err := r.Link.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		earlier, err := r.Connection.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
 		switch task := earlier.Task; {
 		case err != nil:
 			return nil, err
@@ -148,7 +148,7 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 		case !r.record.DryRun:
 			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt and --input to carry on with it, or choose another --dir", r.Dir)
 		default:
-			if _, err := r.Link.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
+			if _, err := r.Connection.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
 				return nil, err
 			}
 		}
@@ -156,8 +156,8 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 
 	// The task stays a draft until it is on record, so a crash in between leaves nothing running.
 	var created workflow.TaskResult
-	err := plan.Planner{Machine: r.Machine, Client: r.Link.Client, Project: r.project}.Plan(ctx, *r.Request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
-		created, err = r.Link.Client.CreateTask(ctx, args)
+	err := plan.Planner{Machine: r.Machine, Client: r.Connection.Client, Project: r.project}.Plan(ctx, *r.Request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
+		created, err = r.Connection.Client.CreateTask(ctx, args)
 		return created.Task, err
 	})
 	if err != nil {

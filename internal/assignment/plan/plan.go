@@ -58,7 +58,7 @@ func NewRequest(text string, paths []string) (r Request, err error) {
 // Plan gives keep a task that the server will take, and leaves nothing in the workdir if either fails.
 // keep returns the task if it has stored one.
 func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.CreateTaskArgs) (*workflow.Task, error)) (err error) {
-	if err := p.Equip(&p.Config.Planner); err != nil {
+	if err := p.InitRoles(&p.Config.Planner); err != nil {
 		return err
 	}
 	// Better refused now than after the planner is paid for.
@@ -83,14 +83,14 @@ func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.C
 	}
 
 	var runs []string
-	site := runner.Site{Subject: runlog.Subject{Project: p.Project.Slug}, Label: p.Project.Slug, Kept: func(dir string) { runs = append(runs, dir) }}
+	site := runner.RunTarget{Subject: runlog.Subject{Project: p.Project.Slug}, Label: p.Project.Slug, OnStart: func(dir string) { runs = append(runs, dir) }}
 	args, err := p.draft(ctx, site, assignment)
 	if err != nil {
 		return err
 	}
 	task, err := keep(args)
 	for i := 0; task != nil && i < len(runs); i++ {
-		if err := p.State.Runs().Refile(runs[i], runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID}); err != nil {
+		if err := p.State.Runs().MoveToTask(runs[i], runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID}); err != nil {
 			p.Say("The planner's run stays in %s: %v", runs[i], err)
 		}
 	}
@@ -99,14 +99,14 @@ func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.C
 
 // Add gives an existing task more inputs, through a comment.
 func (p Planner) Add(ctx context.Context, task workflow.TaskRef, inputs *ingest.Bundle) (workflow.EntryResult, error) {
-	if err := p.Equip(); err != nil {
+	if err := p.InitRoles(); err != nil {
 		return workflow.EntryResult{}, err
 	}
 	// There is no undo, since a comment whose reply is lost may still name the files.
 	if _, err := p.takeIn(ctx, inputs); err != nil {
 		return workflow.EntryResult{}, err
 	}
-	return p.Client.Comment(ctx, workflow.CommentArgs{OnTask: workflow.OnTask{Task: task}, Body: inputs.Mention()})
+	return p.Client.Comment(ctx, workflow.CommentArgs{OnTask: workflow.OnTask{Task: task}, Body: inputs.Reference()})
 }
 
 func (p Planner) takeIn(ctx context.Context, inputs *ingest.Bundle) (undo func(), err error) {
@@ -139,7 +139,7 @@ type briefing struct {
 // TextOnly reports workers that have no files.
 func (b briefing) TextOnly() bool { return b.Config.Worker.Backend == config.Chat }
 
-func (p Planner) draft(ctx context.Context, site runner.Site, assignment ingest.Assignment) (args workflow.CreateTaskArgs, err error) {
+func (p Planner) draft(ctx context.Context, site runner.RunTarget, assignment ingest.Assignment) (args workflow.CreateTaskArgs, err error) {
 	b := briefing{Planner: p, Assignment: assignment}
 	if p.Config.Planner.StartsProgram() {
 		leave := b.enterCheckout(ctx, &site)
@@ -160,7 +160,7 @@ func (p Planner) draft(ctx context.Context, site runner.Site, assignment ingest.
 }
 
 // enterCheckout lets the planner read the project, where there is a repository to read.
-func (b *briefing) enterCheckout(ctx context.Context, site *runner.Site) (leave func()) {
+func (b *briefing) enterCheckout(ctx context.Context, site *runner.RunTarget) (leave func()) {
 	leave = func() {}
 	repo, err := b.Repository(b.Project)
 	if err != nil {
@@ -170,7 +170,7 @@ func (b *briefing) enterCheckout(ctx context.Context, site *runner.Site) (leave 
 	if err != nil {
 		return leave
 	}
-	checkout, err := repo.Read(ctx, workflow.NewTaskRef(b.Project.Slug, 1), "plan", bases[0])
+	checkout, err := repo.TemporaryCheckout(ctx, workflow.NewTaskRef(b.Project.Slug, 1), "plan", bases[0])
 	if err != nil {
 		return leave
 	}
@@ -189,7 +189,7 @@ func (b briefing) title() string {
 }
 
 // ask puts the job to the planner. It retries through a provider's outage for only about a minute, since a person is waiting.
-func (p Planner) ask(ctx context.Context, site runner.Site, job agent.Job) (answer *agent.Plan, err error) {
+func (p Planner) ask(ctx context.Context, site runner.RunTarget, job agent.Job) (answer *agent.Plan, err error) {
 	isOutage := func(err error) bool { return errors.As(err, new(*agent.Outage)) }
 	err = retry.Do(ctx, retry.Policy{
 		Backoff: retry.Backoff{First: 2 * time.Second, Longest: 32 * time.Second}, Tries: 6, If: isOutage,

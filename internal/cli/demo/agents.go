@@ -64,14 +64,14 @@ func (a *agent) work(ctx context.Context) error {
 	stage := taken.Claimed.Stage
 	a.Say("%s claims stage %d, %q, attempt %d", a.name, stage.Position, stage.Title, stage.Attempt)
 	pause(ctx)
-	holding := workflow.Holding{OnStage: workflow.OnStage{Stage: stage.ID}, Claim: taken.Claimed.Claim}
+	holding := workflow.UnderClaim{OnStage: workflow.OnStage{Stage: stage.ID}, Claim: taken.Claimed.Claim}
 	if stage.Position == 2 && len(stage.Questions) == 0 {
-		question := workflow.BlockArgs{Holding: holding, Working: claim.Working, Question: "Who should see the button?", Options: []string{"Only admins", "All staff"}}
+		question := workflow.BlockArgs{UnderClaim: holding, NeedsWork: claim.NeedsWork, Question: "Who should see the button?", Options: []string{"Only admins", "All staff"}}
 		a.Say("%s asks: %s", a.name, question.Question)
 		return a.call(ctx, "tasks_stage_block", question, new(workflow.StageResult))
 	}
 	a.Say("%s reports", a.name)
-	report := workflow.ReportArgs{Holding: holding, Working: claim.Working, Report: reportOn(stage) + "\n\n*Written by a script.*"}
+	report := workflow.ReportArgs{UnderClaim: holding, NeedsWork: claim.NeedsWork, Report: reportOn(stage) + "\n\n*Written by a script.*"}
 	return a.call(ctx, "tasks_stage_report", report, new(workflow.StageResult))
 }
 
@@ -99,7 +99,7 @@ func (a *agent) review(ctx context.Context) error {
 	}
 	stage := taken.Review.Stage
 	pause(ctx)
-	verdict := workflow.Verdict{OnStage: workflow.OnStage{Stage: stage.ID}, Attempt: stage.Attempt, Reviewing: next.Reviewing}
+	verdict := workflow.Verdict{OnStage: workflow.OnStage{Stage: stage.ID}, Attempt: stage.Attempt, NeedsReview: next.NeedsReview}
 	if stage.Position == 1 && stage.Attempt == 1 {
 		const remarks = "A name with a comma splits into two columns."
 		a.Say("%s sends it back: %s", a.name, remarks)

@@ -22,7 +22,7 @@ func TestAttemptsOutlastADay(t *testing.T) {
 func TestASendThatACrashCutOffIsNotBackedOff(t *testing.T) {
 	pause := func(sinceAttempt time.Duration) time.Duration {
 		row := &rivertype.JobRow{Attempt: 100, AttemptedAt: new(time.Now().Add(-sinceAttempt))}
-		return time.Until(new(Courier).NextRetry(&river.Job[service.Delivery]{JobRow: row}))
+		return time.Until(new(DeliveryWorker).NextRetry(&river.Job[service.Delivery]{JobRow: row}))
 	}
 	assert.LessOrEqual(t, pause(rescueAfter), time.Duration(0))
 	assert.Greater(t, pause(sendTimeout), deliveryBackoff.Longest/2)

@@ -32,8 +32,8 @@ var deliveryBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Minut
 // Channels has a notifier for each kind of destination.
 type Channels map[workflow.Channel]notify.Notifier
 
-// Courier takes notices to their destinations, at least once each.
-type Courier struct {
+// DeliveryWorker takes notices to their destinations, at least once each.
+type DeliveryWorker struct {
 	river.WorkerDefaults[service.Delivery]
 	queue    *service.Service
 	channels Channels
@@ -42,13 +42,13 @@ type Courier struct {
 	lanes sync.Map
 }
 
-// NewCourier returns a courier for [Run].
-func NewCourier(queue *service.Service, channels Channels, log *slog.Logger) *Courier {
-	return &Courier{queue: queue, channels: channels, log: log}
+// NewDeliveryWorker returns a courier for [Run].
+func NewDeliveryWorker(queue *service.Service, channels Channels, log *slog.Logger) *DeliveryWorker {
+	return &DeliveryWorker{queue: queue, channels: channels, log: log}
 }
 
 // Work makes one attempt. Waiting for its turn costs a job none.
-func (c *Courier) Work(ctx context.Context, job *river.Job[service.Delivery]) error {
+func (c *DeliveryWorker) Work(ctx context.Context, job *river.Job[service.Delivery]) error {
 	known, _ := c.lanes.LoadOrStore(job.Args.Destination, make(chan struct{}, sendsAtOnce))
 	lane := known.(chan struct{})
 	select {
@@ -58,7 +58,7 @@ func (c *Courier) Work(ctx context.Context, job *river.Job[service.Delivery]) er
 		return river.JobSnooze(time.Second + rand.N(time.Second))
 	}
 
-	letter, err := c.queue.Letter(ctx, job.Args)
+	letter, err := c.queue.Envelope(ctx, job.Args)
 	if letter == nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (c *Courier) Work(ctx context.Context, job *river.Job[service.Delivery]) er
 	}
 }
 
-func (c *Courier) failed(ctx context.Context, letter notify.Letter, setback service.Setback) error {
+func (c *DeliveryWorker) failed(ctx context.Context, letter notify.Envelope, setback service.DeliveryFailure) error {
 	failure := errors.New(setback.Cause)
 	if setback.Final {
 		failure = river.JobCancel(failure)
@@ -96,8 +96,8 @@ func (c *Courier) failed(ctx context.Context, letter notify.Letter, setback serv
 	return cmp.Or(c.queue.Undelivered(ctx, letter, setback), failure)
 }
 
-func setbackOf(err error, attempt int) service.Setback {
-	setback := service.Setback{Cause: workflow.Clean(err.Error()), Final: attempt >= lastAttempt}
+func setbackOf(err error, attempt int) service.DeliveryFailure {
+	setback := service.DeliveryFailure{Cause: workflow.Clean(err.Error()), Final: attempt >= lastAttempt}
 	if failure, ok := errors.AsType[*notify.Failure](err); ok {
 		setback.Final, setback.Pause = setback.Final || failure.Final, min(failure.RetryAfter, longestRetryAfter)
 	}
@@ -105,7 +105,7 @@ func setbackOf(err error, attempt int) service.Setback {
 }
 
 // NextRetry backs off after a failure, but not after a crash.
-func (c *Courier) NextRetry(job *river.Job[service.Delivery]) time.Time {
+func (c *DeliveryWorker) NextRetry(job *river.Job[service.Delivery]) time.Time {
 	if time.Since(*job.AttemptedAt) >= rescueAfter {
 		return time.Now()
 	}
@@ -113,7 +113,7 @@ func (c *Courier) NextRetry(job *river.Job[service.Delivery]) time.Time {
 }
 
 // send follows a destination that has moved, once.
-func (c *Courier) send(ctx context.Context, letter notify.Letter) (string, error) {
+func (c *DeliveryWorker) send(ctx context.Context, letter notify.Envelope) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	channel := c.channels[letter.To.Channel]
@@ -130,8 +130,8 @@ func (c *Courier) send(ctx context.Context, letter notify.Letter) (string, error
 }
 
 // Test sends a message to every destination now, and returns what each answered.
-func (c *Courier) Test(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) (notify.TestNoticesResult, error) {
-	letters, err := c.queue.TestLetters(ctx, actor, args)
+func (c *DeliveryWorker) Test(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) (notify.TestNoticesResult, error) {
+	letters, err := c.queue.TestEnvelopes(ctx, actor, args)
 	if err != nil {
 		return notify.TestNoticesResult{}, err
 	}

@@ -27,7 +27,7 @@ const (
 )
 
 // Run works jobs until ctx ends. Every replica runs it; River elects the one that schedules the sweep.
-func Run(ctx context.Context, pool *pgxpool.Pool, courier *Courier, log *slog.Logger) error {
+func Run(ctx context.Context, pool *pgxpool.Pool, courier *DeliveryWorker, log *slog.Logger) error {
 	registry := river.NewWorkers()
 	river.AddWorker(registry, courier)
 	river.AddWorker(registry, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweep]) error {

@@ -130,7 +130,7 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: Group, Thread: 9, Text: start}), "notices now come here")
 	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: -5, Text: start}), "has been used")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "projects", "shop")
-	assert.Equal(t, []notify.ChatSettings{{ChatPlace: notify.ChatPlace{ID: Group, ThreadID: 9, Title: "The <team>", Projects: []string{"shop"}}}}, settings().Telegram.Chats)
+	assert.Equal(t, []notify.ChatSettings{{ChatFields: notify.ChatFields{ID: Group, ThreadID: 9, Title: "The <team>", Projects: []string{"shop"}}}}, settings().Telegram.Chats)
 
 	assert.Contains(t, post("/settings/test"), "The test reached the chat The <team>, topic 9")
 	assert.Contains(t, w.Message(Group, 2).Text, "Test from Baton")
@@ -143,7 +143,7 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	post("/settings/webhooks", "known", "http://127.0.0.1:1/a", "remove", "yes")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "remove", "yes")
 	w.Post(w.Person, "/settings/events", url.Values{"events": {"review", "stale"}})
-	assert.Equal(t, notify.NoticeSetup{BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}}.Settings(), settings())
+	assert.Equal(t, notify.Config{BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}}.Settings(), settings())
 
 	reviewer := w.SignIn(w.Account("reviewer", account.MayReview))
 	for _, path := range []string{"events", "bot", "chats", "chats/invite", "webhooks", "test"} {

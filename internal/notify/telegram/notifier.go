@@ -14,7 +14,7 @@ import (
 type Notifier struct{ URL string }
 
 // Send posts a letter's message with its buttons, or rewrites an earlier one without them.
-func (n Notifier) Send(ctx context.Context, letter notify.Letter) (string, error) {
+func (n Notifier) Send(ctx context.Context, letter notify.Envelope) (string, error) {
 	api := API{URL: n.URL, Token: letter.Secret}
 	if letter.Rewrites != "" {
 		return "", api.rewrite(ctx, letter.Rewrites, letter.Message)

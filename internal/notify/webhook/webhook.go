@@ -43,7 +43,7 @@ type Data struct {
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Send implements [notify.Notifier].
-func (Notifier) Send(ctx context.Context, letter notify.Letter) (string, error) {
+func (Notifier) Send(ctx context.Context, letter notify.Envelope) (string, error) {
 	request, err := signedRequest(ctx, letter)
 	if err != nil {
 		return "", notify.WithoutURL(err)
@@ -62,7 +62,7 @@ func (Notifier) Send(ctx context.Context, letter notify.Letter) (string, error) 
 	return "", nil
 }
 
-func signedRequest(ctx context.Context, letter notify.Letter) (*http.Request, error) {
+func signedRequest(ctx context.Context, letter notify.Envelope) (*http.Request, error) {
 	m, notice := letter.Message, letter.Message.Notice
 	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
 	if err != nil {

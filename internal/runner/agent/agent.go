@@ -41,18 +41,18 @@ type Job struct {
 	// Readable reports a text that is a whole answer.
 	Readable func(text string) bool
 	// Dir is where the agent works, Cache is where it may also write, and Notes is for files that it has to read.
-	Dir, Cache, Notes string
+	Dir, Cache, RunDir string
 	// Title names the assignment, for a dry run's plan.
 	Title string
-	// Rehearsed is true when the work under review is a dry run's and nothing else.
-	Rehearsed bool
+	// IsDryRunWork is true when the work under review is a dry run's and nothing else.
+	IsDryRunWork bool
 
 	// Start runs a program in Dir under supervision, and logs its output.
 	Start func(context.Context, Program) (process.Result, error)
 	// Log is for an agent that is no program.
 	Log func(line string)
-	// Doing shows what the agent is at.
-	Doing func(activity string)
+	// ShowActivity shows what the agent is at.
+	ShowActivity func(activity string)
 }
 
 // Program is a command to start. Stdout and Stderr get its lines, and may be nil.

@@ -30,7 +30,7 @@ func (c chat) client() *openai.Client {
 
 func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 	for range blankTries {
-		job.Doing("waits for " + c.Model)
+		job.ShowActivity("waits for " + c.Model)
 		response, err := c.client().CreateChatCompletion(ctx, c.request(job))
 		if err != nil {
 			return reply, chatFault(ctx, err)

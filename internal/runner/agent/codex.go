@@ -19,7 +19,7 @@ const codexKey = "CODEX_API_KEY"
 type codex struct{ config.Role }
 
 func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
-	schemaFile := filepath.Join(job.Notes, "schema.json")
+	schemaFile := filepath.Join(job.RunDir, "schema.json")
 	schema, _ := json.Marshal(job.Schema)
 	if err := os.WriteFile(schemaFile, schema, 0o600); err != nil {
 		return Reply{}, err

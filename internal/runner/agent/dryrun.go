@@ -37,7 +37,7 @@ func (d dryRun) answer(job Job) (Answer, error) {
 	case config.Planner:
 		return rehearsalPlan(job.Title), nil
 	}
-	if !job.Rehearsed {
+	if !job.IsDryRunWork {
 		return nil, errors.New("a dry-run reviewer cannot judge real work")
 	}
 	return &Review{

@@ -27,7 +27,7 @@ func fuzzEvents(f *testing.F, newListener func() listener, seeds ...string) {
 		}
 		reply, err := l.reply(process.Result{Ending: process.Exited})
 
-		release := workflow.ReleaseArgs{OnStage: workflow.OnStage{Stage: 1}, Spending: workflow.Spending{Usage: new(reply.Usage.Bounded())}}
+		release := workflow.ReleaseArgs{OnStage: workflow.OnStage{Stage: 1}, WithUsage: workflow.WithUsage{Usage: new(reply.Usage.Bounded())}}
 		_, refusal := workflow.Admit(workflow.Actor{Scopes: account.KeyScopes()}, &release)
 		require.NoError(t, refusal)
 

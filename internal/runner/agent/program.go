@@ -55,7 +55,7 @@ func converse(ctx context.Context, job Job, program Program, l listener) (Reply,
 		defer hearing.Unlock()
 		activity, finished := l.hear(line)
 		if activity != "" {
-			job.Doing(activity)
+			job.ShowActivity(activity)
 		}
 		if overstay.Stop(); finished {
 			overstay.Reset(linger)

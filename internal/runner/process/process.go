@@ -20,20 +20,20 @@ type Spec struct {
 	MaxMemoryMB int
 }
 
-// Ending says what ended a program.
-type Ending string
+// ExitReason says what ended a program.
+type ExitReason string
 
 // The endings.
 const (
-	Exited      Ending = "exited"
-	TimedOut    Ending = "timed out"
-	OutOfMemory Ending = "passed its memory cap"
-	Stopped     Ending = "was stopped"
+	Exited      ExitReason = "exited"
+	TimedOut    ExitReason = "timed out"
+	OutOfMemory ExitReason = "passed its memory cap"
+	Stopped     ExitReason = "was stopped"
 )
 
 // Result is how a program ran.
 type Result struct {
-	Ending Ending
+	Ending ExitReason
 	// ExitCode is 128 plus the signal's number for a program that a signal ended.
 	ExitCode   int
 	Duration   time.Duration

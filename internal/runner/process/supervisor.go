@@ -54,7 +54,7 @@ func supervise(command []string, timeout time.Duration, maxMemory uint64) (Resul
 	program := exec.Command(command[0], command[1:]...)
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
 	program.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := errors.Join(Conceal(), adoptOrphans(program.SysProcAttr)); err != nil {
+	if err := errors.Join(HideFromChildren(), adoptOrphans(program.SysProcAttr)); err != nil {
 		return Result{}, err
 	}
 	if err := program.Start(); err != nil {

@@ -11,8 +11,8 @@ const (
 	maxrssUnit   = 1024
 )
 
-// Conceal keeps other processes of this user from reading this one's memory and environment.
-func Conceal() error { return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
+// HideFromChildren keeps other processes of this user from reading this one's memory and environment.
+func HideFromChildren() error { return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
 
 // executable still works after an upgrade has replaced the file.
 func executable() (string, error) { return "/proc/self/exe", nil }

@@ -50,8 +50,8 @@ type Result struct {
 	Usage      workflow.Usage `json:"usage"`
 }
 
-// Shelf is the directory of all runs.
-type Shelf string
+// Store is the directory of all runs.
+type Store string
 
 // Run is a run under way. Its methods need no other locking.
 type Run struct {
@@ -61,7 +61,7 @@ type Run struct {
 }
 
 // Start records a run as unfinished, which it stays if the runner dies.
-func (s Shelf) Start(result Result, prompt string) (*Run, error) {
+func (s Store) Start(result Result, prompt string) (*Run, error) {
 	result.StartedAt, result.Outcome = time.Now(), "unfinished"
 	taskDir := s.dirOf(result.Subject)
 	if err := os.MkdirAll(taskDir, 0o700); err != nil {
@@ -108,7 +108,7 @@ func Read(dir string) (Record, error) {
 }
 
 // Of returns a task's runs, oldest first.
-func (s Shelf) Of(task workflow.TaskRef) ([]Record, error) {
+func (s Store) Of(task workflow.TaskRef) ([]Record, error) {
 	project, number := task.Split()
 	if number <= 0 {
 		return nil, workflow.Refuse(workflow.Invalid, `a task is an id, such as 7, or a ref, such as "shop#12"`)
@@ -135,8 +135,8 @@ func (s Subject) isOf(project string, number int64) bool {
 	return project == "" && s.TaskID == number || strings.EqualFold(s.Project, project) && s.Number == number
 }
 
-// Refile gives a finished run to the task that came of it.
-func (s Shelf) Refile(dir string, to Subject) error {
+// MoveToTask gives a finished run to the task that came of it.
+func (s Store) MoveToTask(dir string, to Subject) error {
 	record, err := Read(dir)
 	if err != nil {
 		return err
@@ -146,12 +146,12 @@ func (s Shelf) Refile(dir string, to Subject) error {
 	return cmp.Or(run.save(), os.MkdirAll(s.dirOf(to), 0o700), os.Rename(dir, filepath.Join(s.dirOf(to), filepath.Base(dir))))
 }
 
-func (s Shelf) dirOf(subject Subject) string {
+func (s Store) dirOf(subject Subject) string {
 	return filepath.Join(string(s), subject.Project, strconv.FormatInt(subject.Number, 10))
 }
 
 // Prune deletes the runs of tasks that have had none for 30 days.
-func (s Shelf) Prune() error {
+func (s Store) Prune() error {
 	tasks, err := fs.Glob(os.DirFS(string(s)), "*/*")
 	for _, task := range tasks {
 		dir := filepath.Join(string(s), task)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestALogKeepsBothEndsAndExpires(t *testing.T) {
-	shelf := runlog.Shelf(t.TempDir())
+	shelf := runlog.Store(t.TempDir())
 	run, err := shelf.Start(runlog.Result{Subject: runlog.Subject{Project: "shop", Number: 1, TaskID: 7}}, "The prompt")
 	require.NoError(t, err)
 	for i := range 10_000 {

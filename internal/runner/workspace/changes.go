@@ -17,7 +17,7 @@ type Changes struct {
 }
 
 // Changes reads no attributes from a checkout, with which a worker could pass its files off as binary.
-func (r *Repo) Changes(origin Origin, to string) (changes Changes, err error) {
+func (r *Repo) Changes(origin StartPoint, to string) (changes Changes, err error) {
 	const room = workflow.MaxDiffBytes - 100
 	from, err := r.start(origin, to)
 	if err != nil {
@@ -47,7 +47,7 @@ func (r *Repo) Changes(origin Origin, to string) (changes Changes, err error) {
 // Touched returns the files of tip that the task added or changed, even after its branch was merged into the base.
 func (r *Repo) Touched(task workflow.TaskRef, base, tip string) ([]string, error) {
 	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
-	from, err := r.start(Origin{Task: task, Base: base}, tip)
+	from, err := r.start(StartPoint{Task: task, Base: base}, tip)
 	if oldest, _, _ := strings.Cut(r.commitsOf(task, tip), "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
 		from, err = oldest+"^", nil
 	}

@@ -69,8 +69,8 @@ func (g Git) paths(args ...string) ([]string, error) {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
-// Reach is for a command that talks to a remote, and so can hang.
-func (g Git) Reach(ctx context.Context, args ...string) error {
+// RunRemote is for a command that talks to a remote, and so can hang.
+func (g Git) RunRemote(ctx context.Context, args ...string) error {
 	var stderr strings.Builder
 	exit, err := process.Run(ctx, process.Spec{
 		Command: slices.Concat([]string{"git"}, safeOptions, g.options, args), Dir: g.Dir, Env: g.environment(), Stderr: &stderr, Timeout: remoteTimeout,
@@ -81,8 +81,8 @@ func (g Git) Reach(ctx context.Context, args ...string) error {
 	return err
 }
 
-// Interact is [Git.Reach] for a person at the terminal, whom git may ask for a password.
-func (g Git) Interact(ctx context.Context, args ...string) error {
+// RunInteractive is [Git.RunRemote] for a person at the terminal, whom git may ask for a password.
+func (g Git) RunInteractive(ctx context.Context, args ...string) error {
 	command := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, g.options, args)...)
 	command.Dir, command.Env, command.WaitDelay = g.Dir, g.Env, time.Second
 	if output, err := command.CombinedOutput(); err != nil {
@@ -101,8 +101,8 @@ func (g Git) contains(tip, commit string) bool {
 	return g.succeeds("merge-base", "--is-ancestor", commit, tip)
 }
 
-// Signed commits as Baton unless the user has an identity.
-func (g Git) Signed() Git {
+// WithIdentity commits as Baton unless the user has an identity.
+func (g Git) WithIdentity() Git {
 	if g.with("-c", "user.useConfigOnly=true").succeeds("var", "GIT_COMMITTER_IDENT") {
 		return g
 	}

@@ -15,7 +15,7 @@ import (
 
 // Prune removes the checkouts that nobody uses: those of closed tasks if all in them is committed, and those only read.
 // closed also gives the last accepted commit of a task that is done.
-func (p Place) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
+func (p Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
 	memos, err := fs.Glob(os.DirFS(p.Dir), "*/*.json")
 	for _, name := range memos {
 		top := filepath.Join(p.Dir, strings.TrimSuffix(name, ".json"))

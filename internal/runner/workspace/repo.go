@@ -18,8 +18,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Place is the runner's side of all repositories.
-type Place struct {
+// Manager is the runner's side of all repositories.
+type Manager struct {
 	// Dir holds the checkouts.
 	Dir   string
 	Roots []string
@@ -37,7 +37,7 @@ type Repo struct {
 }
 
 // Open refuses a workdir that is outside the roots, or whose repository is.
-func (p Place) Open(workdir string) (*Repo, error) {
+func (p Manager) Open(workdir string) (*Repo, error) {
 	resolved, err := p.Confine(workdir)
 	if err != nil {
 		return nil, err
@@ -51,11 +51,11 @@ func (p Place) Open(workdir string) (*Repo, error) {
 	}
 	sum := sha256.Sum256([]byte(top))
 	home := filepath.Join(p.Dir, fmt.Sprintf("%s-%x", filepath.Base(top), sum[:4]))
-	return &Repo{Git: Git{Dir: top, Env: p.Env}.Signed(), Workdir: resolved, home: home}, os.MkdirAll(home, 0o700)
+	return &Repo{Git: Git{Dir: top, Env: p.Env}.WithIdentity(), Workdir: resolved, home: home}, os.MkdirAll(home, 0o700)
 }
 
 // Confine resolves a workdir's links, and refuses it unless it is then inside a root.
-func (p Place) Confine(workdir string) (string, error) {
+func (p Manager) Confine(workdir string) (string, error) {
 	if !filepath.IsAbs(workdir) {
 		return "", fmt.Errorf("the project's workdir must be an absolute path, and is %q", workdir)
 	}
@@ -94,8 +94,8 @@ func (r *Repo) Require(commit string) (string, error) {
 	return "", fmt.Errorf("the commit %s is not in %s; runners on several machines need push: true", commit, r.Dir)
 }
 
-// Origin is what a stage's work builds on.
-type Origin struct {
+// StartPoint is what a stage's work builds on.
+type StartPoint struct {
 	Task workflow.TaskRef
 	// Checkpoint is the commit of the last accepted stage. While there is none, work builds on Base and Dependencies.
 	Checkpoint   string
@@ -116,7 +116,7 @@ func (r *Repo) Bases(base string) ([]string, error) {
 }
 
 // start returns the commit that a stage's work, which now ends in tip, began from.
-func (r *Repo) start(origin Origin, tip string) (string, error) {
+func (r *Repo) start(origin StartPoint, tip string) (string, error) {
 	if origin.Checkpoint != "" {
 		return origin.Checkpoint, nil
 	}
@@ -153,7 +153,7 @@ func tracking(branch string) string { return "refs/remotes/origin/" + branch }
 // Fetch learns what other machines have pushed.
 func (r *Repo) Fetch(ctx context.Context) error {
 	return r.alone(ctx, func() error {
-		return r.Reach(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+tracking("*"))
+		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+tracking("*"))
 	})
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Read returns a fresh checkout of exactly this commit, which is gone once it is closed. purpose tells it from the task's others.
-func (r *Repo) Read(ctx context.Context, task workflow.TaskRef, purpose, commit string) (*Checkout, error) {
+// TemporaryCheckout returns a fresh checkout of exactly this commit, which is gone once it is closed. purpose tells it from the task's others.
+func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, purpose, commit string) (*Checkout, error) {
 	project, number := task.Split()
 	c, err := r.hold(ctx, fmt.Sprintf("%s-%d.%s", project, number, purpose))
 	if err != nil {

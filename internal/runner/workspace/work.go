@@ -10,20 +10,20 @@ import (
 	"strings"
 )
 
-// Assignment is a stage that needs its task's checkout.
-type Assignment struct {
+// WorkRequest is a stage that needs its task's checkout.
+type WorkRequest struct {
 	// Round differs for each stage, and again after each rollback. Every commit of the runner names its round,
 	// so any machine can tell from the branch alone which commits still count.
 	Round string
-	Origin
+	StartPoint
 	// Shared is true when other machines push to the branch too.
 	Shared bool
 }
 
 const roundTrailer = "Baton-Round"
 
-// Work returns the task's checkout, on its branch, with this round's unfinished work and no other's.
-func (r *Repo) Work(ctx context.Context, a Assignment) (*Checkout, error) {
+// WorkCheckout returns the task's checkout, on its branch, with this round's unfinished work and no other's.
+func (r *Repo) WorkCheckout(ctx context.Context, a WorkRequest) (*Checkout, error) {
 	project, number := a.Task.Split()
 	c, err := r.hold(ctx, fmt.Sprintf("%s-%d", project, number))
 	if err != nil {
@@ -35,7 +35,7 @@ func (r *Repo) Work(ctx context.Context, a Assignment) (*Checkout, error) {
 	return c, nil
 }
 
-func (c *Checkout) takeUp(ctx context.Context, a Assignment, branch string) error {
+func (c *Checkout) takeUp(ctx context.Context, a WorkRequest, branch string) error {
 	leftover, err := c.commitLeftovers()
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (c *Checkout) commitLeftovers() (string, error) {
 }
 
 // resume picks the commit to go on from. Of tips that have diverged, the first wins.
-func (r *Repo) resume(a Assignment, tips []string) (string, error) {
+func (r *Repo) resume(a WorkRequest, tips []string) (string, error) {
 	start := a.Checkpoint
 	if start == "" {
 		bases, err := r.Bases(a.Base)
@@ -128,7 +128,7 @@ func abandoned(branch string) string {
 }
 
 // stillCounts lets commits that name no round stand: those are a person's.
-func (r *Repo) stillCounts(a Assignment, start, tip string) (bool, error) {
+func (r *Repo) stillCounts(a WorkRequest, start, tip string) (bool, error) {
 	if a.Checkpoint != "" && !r.contains(tip, a.Checkpoint) {
 		return false, nil
 	}
@@ -141,7 +141,7 @@ func (r *Repo) stillCounts(a Assignment, start, tip string) (bool, error) {
 	return true, err
 }
 
-func (c *Checkout) mergeDependencies(a Assignment) error {
+func (c *Checkout) mergeDependencies(a WorkRequest) error {
 	if a.Checkpoint != "" {
 		return nil
 	}
@@ -184,7 +184,7 @@ func sameFile(a, b string) bool {
 func (c *Checkout) Push(ctx context.Context) error {
 	ref := "refs/heads/" + c.Branch
 	return c.repo.alone(ctx, func() error {
-		err := c.repo.Reach(ctx, "push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+c.repo.Commit(tracking(c.Branch)), "origin",
+		err := c.repo.RunRemote(ctx, "push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+c.repo.Commit(tracking(c.Branch)), "origin",
 			c.Tip+":"+ref, abandoned(c.Branch)+"*:"+abandoned(c.Branch)+"*")
 		if err == nil {
 			_, err = c.repo.Run("update-ref", tracking(c.Branch), c.Tip)

@@ -77,7 +77,7 @@ func (w *World) Ask(pack *workflow.Package, question string, options ...string) 
 func (w *World) ExpireLeases() {
 	w.T.Helper()
 	w.Exec("UPDATE tasks SET claim_expires_at = now() - interval '1 second' WHERE claim_expires_at IS NOT NULL")
-	require.NoError(w.T, w.Queue.EndLapsedClaims(w.T.Context()))
+	require.NoError(w.T, w.Queue.EndExpiredClaims(w.T.Context()))
 }
 
 // Entries counts the journal's entries of one kind.

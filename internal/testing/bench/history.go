@@ -79,7 +79,7 @@ var reads = []reading{
 		_, err := a.backend.Queue.Sweep(ctx)
 		return err
 	}},
-	{"lease sweep", func(ctx context.Context, a aged, _ *client) error { return a.backend.Queue.EndLapsedClaims(ctx) }},
+	{"lease sweep", func(ctx context.Context, a aged, _ *client) error { return a.backend.Queue.EndExpiredClaims(ctx) }},
 }
 
 func (a aged) time(ctx context.Context, r reading) (float64, error) {

@@ -70,20 +70,20 @@ func (c *caller) work() {
 // hold makes a holder's move, and reports whether it was taken.
 func (c *caller) hold(s step, kind workflow.EntryKind) bool {
 	on, began := workflow.OnStage{Stage: s.stage}, time.Now()
-	holding := workflow.Holding{OnStage: on, Claim: s.claim}
+	holding := workflow.UnderClaim{OnStage: on, Claim: s.claim}
 	switch s.kind, s.text = kind, c.text(); kind {
 	case workflow.KindHeartbeat:
 		var result workflow.HeartbeatResult
-		result, s.refused = call(c, "tasks_stage_heartbeat", c.rest.Heartbeat, workflow.HeartbeatArgs{Holding: holding})
+		result, s.refused = call(c, "tasks_stage_heartbeat", c.rest.Heartbeat, workflow.HeartbeatArgs{UnderClaim: holding})
 		if s.text = ""; s.refused == "" {
 			s.expires = *result.LeaseExpiresAt
 		}
 	case workflow.KindRelease:
 		_, s.refused = call(c, "tasks_stage_release", c.rest.Release, workflow.ReleaseArgs{OnStage: on, Claim: s.claim, Reason: s.text})
 	case workflow.KindBlock:
-		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{Holding: holding, Question: s.text})
+		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{UnderClaim: holding, Question: s.text})
 	default:
-		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{Holding: holding, Report: s.text}})
+		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: holding, Report: s.text}})
 	}
 	c.history.add(c.id, began, s)
 	return s.refused == ""

@@ -29,7 +29,7 @@ const (
 	projectURI = "tasks://projects/"
 )
 
-func (d *Door) addResources(core *server.MCPServer) {
+func (d *Server) addResources(core *server.MCPServer) {
 	rules := text("instructions") + "\n" + text("work") + "\n" + text("review")
 	core.AddResource(
 		mcp.NewResource(rulesURI, "rules", mcp.WithResourceDescription("How an agent behaves in this queue"), mcp.WithMIMEType("text/markdown")),
@@ -42,7 +42,7 @@ func (d *Door) addResources(core *server.MCPServer) {
 		d.readProject)
 }
 
-func (d *Door) readProject(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+func (d *Server) readProject(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	var args workflow.GetProjectArgs
 	args.Project = strings.TrimPrefix(request.Params.URI, projectURI)
 	call := callOf(ctx)

@@ -23,8 +23,8 @@ type Options struct {
 	OnlyHost string
 }
 
-// Door is the handler of /mcp.
-type Door struct {
+// Server is the handler of /mcp.
+type Server struct {
 	queue     *service.Service
 	auth      *auth.Auth
 	log       *slog.Logger
@@ -33,8 +33,8 @@ type Door struct {
 }
 
 // New returns the door.
-func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Door {
-	d := &Door{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
+func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Server {
+	d := &Server{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
 	tools := d.tools()
 	hooks := &server.Hooks{}
 	// mcp-go's own filter would answer a call to a hidden tool with "not found", and not name the scope.
@@ -58,7 +58,7 @@ func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, optio
 	return d
 }
 
-func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (d *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	err := d.serve(w, r)
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
@@ -68,7 +68,7 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (d *Door) serve(w http.ResponseWriter, r *http.Request) error {
+func (d *Server) serve(w http.ResponseWriter, r *http.Request) error {
 	if d.origins.Check(r) != nil {
 		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
 	}
@@ -87,7 +87,7 @@ func (d *Door) serve(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if isListen(r) {
-		leave, err := d.queue.TakeSeat(actor)
+		leave, err := d.queue.AcquireWaitSlot(actor)
 		if err != nil {
 			return err
 		}
@@ -98,4 +98,4 @@ func (d *Door) serve(w http.ResponseWriter, r *http.Request) error {
 }
 
 // Shutdown ends the streams that clients hold open to listen for changes.
-func (d *Door) Shutdown(ctx context.Context) error { return d.transport.Shutdown(ctx) }
+func (d *Server) Shutdown(ctx context.Context) error { return d.transport.Shutdown(ctx) }

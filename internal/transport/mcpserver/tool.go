@@ -71,7 +71,7 @@ func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 	return listed
 }
 
-func (d *Door) handler(t tool) server.ToolHandlerFunc {
+func (d *Server) handler(t tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		call := callOf(ctx)
 		if call.answer != nil {
@@ -102,9 +102,9 @@ func (d *Door) handler(t tool) server.ToolHandlerFunc {
 	}
 }
 
-func (d *Door) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
+func (d *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
 	refusal := problem.Of(ctx, d.log, err)
-	if !refusal.Passing() && ctx.Err() == nil {
+	if !refusal.Temporary() && ctx.Err() == nil {
 		d.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
 	}
 	return mcp.NewToolResultError(refusalText(refusal))

@@ -64,7 +64,7 @@ func editChat(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var edited notify.ChatPlace
+	var edited notify.ChatFields
 	if err := v.fill(&edited, "id", "thread_id"); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func editChat(v *visit) error {
 			}
 			chat.Projects = v.values["projects"]
 		}
-		chats = append(chats, notify.ChatInput{ChatPlace: chat.ChatPlace})
+		chats = append(chats, notify.ChatInput{ChatFields: chat.ChatFields})
 	}
 	return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Chats: chats}}))
 }
@@ -95,13 +95,13 @@ func editWebhook(v *visit) error {
 			}
 			webhook.Projects = v.values["projects"]
 		}
-		webhooks = append(webhooks, notify.WebhookInput{WebhookPlace: webhook.WebhookPlace})
+		webhooks = append(webhooks, notify.WebhookInput{WebhookFields: webhook.WebhookFields})
 	}
 	if v.values.Has("known") {
 		return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: webhooks}))
 	}
 
-	added := notify.WebhookInput{WebhookPlace: notify.WebhookPlace{URL: v.values.Get("url")}, Secret: notify.NewWebhookSecret()}
+	added := notify.WebhookInput{WebhookFields: notify.WebhookFields{URL: v.values.Get("url")}, Secret: notify.NewWebhookSecret()}
 	if err := v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: append(webhooks, added)}); err != nil {
 		return err
 	}

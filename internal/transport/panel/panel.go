@@ -31,7 +31,7 @@ const (
 type panel struct {
 	queue   *service.Service
 	auth    *auth.Auth
-	courier *jobs.Courier
+	courier *jobs.DeliveryWorker
 	bot     *telegrambot.Bot
 	log     *slog.Logger
 	public  *url.URL
@@ -39,7 +39,7 @@ type panel struct {
 }
 
 // Handler serves every page.
-func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Courier, bot *telegrambot.Bot, log *slog.Logger) http.Handler {
+func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.DeliveryWorker, bot *telegrambot.Bot, log *slog.Logger) http.Handler {
 	p := &panel{queue: queue, auth: credentials, courier: courier, bot: bot, log: log, origins: http.NewCrossOriginProtection()}
 	// The server has checked its public URL. Behind a proxy that rewrites Host, older browsers are known by it alone.
 	p.public, _ = url.Parse(credentials.Issuer)

@@ -78,14 +78,14 @@ func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) 
 	_ = json.NewEncoder(w).Encode(problem)
 }
 
-// Passing reports a refusal that time will cure.
-func (p Problem) Passing() bool {
+// Temporary reports a refusal that time will cure.
+func (p Problem) Temporary() bool {
 	return p.Reason == workflow.RateLimited || p.Reason == workflow.Unavailable
 }
 
 // AdviseRetry sets Retry-After on a passing refusal, unless it is set.
 func (p Problem) AdviseRetry(header http.Header) {
-	if p.Passing() && header.Get("Retry-After") == "" {
+	if p.Temporary() && header.Get("Retry-After") == "" {
 		header.Set("Retry-After", "1")
 	}
 }

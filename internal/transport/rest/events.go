@@ -38,7 +38,7 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 			return workflow.RefuseField(workflow.Invalid, "Last-Event-ID", "must be the id of an event")
 		}
 	}
-	leave, err := a.queue.TakeSeat(actor)
+	leave, err := a.queue.AcquireWaitSlot(actor)
 	if err != nil {
 		return err
 	}

@@ -25,12 +25,12 @@ const Prefix = "/api/v1"
 type api struct {
 	queue   *service.Service
 	auth    *auth.Auth
-	courier *jobs.Courier
+	courier *jobs.DeliveryWorker
 	log     *slog.Logger
 }
 
 // Handler serves the routes below [Prefix].
-func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Courier, log *slog.Logger) http.Handler {
+func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.DeliveryWorker, log *slog.Logger) http.Handler {
 	a := &api{queue: queue, auth: credentials, courier: courier, log: log}
 	router := chi.NewRouter()
 	for _, route := range a.routes() {

@@ -43,7 +43,7 @@ func (b *Bot) Run(ctx context.Context) {
 	var polled string
 	stop := func() {}
 	retry.Every(ctx, renewal, b.log, "hold the Telegram bot", func(ctx context.Context) error {
-		token, err := b.queue.HoldPolling(ctx, lease)
+		token, err := b.queue.LeasePolling(ctx, lease)
 		if token != polled {
 			stop()
 			polled, stop = token, b.startPolling(ctx, token)
@@ -53,7 +53,7 @@ func (b *Bot) Run(ctx context.Context) {
 	stop()
 	if polled != "" {
 		// A lease of no length lets another replica take over at once.
-		_, _ = b.queue.HoldPolling(context.WithoutCancel(ctx), 0)
+		_, _ = b.queue.LeasePolling(context.WithoutCancel(ctx), 0)
 	}
 }
 

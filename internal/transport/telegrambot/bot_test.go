@@ -138,7 +138,7 @@ func TestADecisionDuringTheSendStillClosesTheMessage(t *testing.T) {
 	w.Delivered()
 	chat := Scalar[int64](w, "DELETE FROM sent_messages RETURNING destination_id")
 	ref := fmt.Sprintf("telegram:4242:%d:%d", Group, w.Message(Group, 1).ID)
-	onItsWay := notify.Letter{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
+	onItsWay := notify.Envelope{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
 
 	Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
 	require.NoError(t, w.Queue.Delivered(t.Context(), onItsWay, ref))

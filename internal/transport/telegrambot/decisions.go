@@ -21,7 +21,7 @@ func (s *session) open(ctx context.Context, user telegram.User, taskID, moment i
 	if d.actor, err = s.auth.Telegram(ctx, user.ID); err != nil {
 		return d, err
 	}
-	if d.asked, err = s.queue.Asked(ctx, d.actor, taskID, moment); err == nil && d.asked.Outcome != nil {
+	if d.asked, err = s.queue.CurrentMessage(ctx, d.actor, taskID, moment); err == nil && d.asked.Outcome != nil {
 		err = workflow.Refuse(workflow.WrongState, "this is already decided. %s", d.asked.Outcome.Summary)
 	}
 	return d, err
