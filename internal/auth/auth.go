@@ -32,8 +32,8 @@ type Options struct {
 type Auth struct {
 	Options
 	store      *store.Store
-	recent     recentActors
-	rates      rates
+	cache      actorCache
+	limiter    rateLimiter
 	signingKey []byte
 	// releaseClaims runs after a credential has ended.
 	releaseClaims func(context.Context) error
@@ -43,12 +43,12 @@ type Auth struct {
 func New(ctx context.Context, st *store.Store, releaseClaims func(context.Context) error, options Options) (*Auth, error) {
 	key, err := read(ctx, st, (*store.Tx).SigningKey)
 	options.RateLimit = cmp.Or(options.RateLimit, DefaultRateLimit)
-	return &Auth{Options: options, store: st, rates: rates{buckets: map[string]*rate.Limiter{}}, signingKey: key, releaseClaims: releaseClaims}, err
+	return &Auth{Options: options, store: st, limiter: rateLimiter{buckets: map[string]*rate.Limiter{}}, signingKey: key, releaseClaims: releaseClaims}, err
 }
 
 // Bearer authenticates the value of an Authorization header: a key, or an access token for the channel's resource.
 func (a *Auth) Bearer(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
-	return a.counted(a.Recheck(ctx, header, channel))
+	return a.applyRateLimit(a.Recheck(ctx, header, channel))
 }
 
 // Recheck is [Auth.Bearer] for a stream that is already open, and does not count as a request.
@@ -57,7 +57,7 @@ func (a *Auth) Recheck(ctx context.Context, header string, channel workflow.Chan
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || secret == "" {
 		return workflow.Actor{}, workflow.Refuse(workflow.Unauthenticated, `send a credential as "Authorization: Bearer <key>"`)
 	}
-	actor, err := a.recent.lookUp(hash(string(channel)+" "+secret), func() (workflow.Actor, error) {
+	actor, err := a.cache.getOrLoad(hash(string(channel)+" "+secret), func() (workflow.Actor, error) {
 		if strings.HasPrefix(secret, keyPrefix) {
 			return a.keyActor(ctx, secret)
 		}
@@ -84,8 +84,8 @@ func resourceOf(channel workflow.Channel) account.Resource {
 	return account.ResourceAPI
 }
 
-func (a *Auth) ended(ctx context.Context) error {
-	a.recent.forgetAll()
+func (a *Auth) afterRevocation(ctx context.Context) error {
+	a.cache.clear()
 	return a.releaseClaims(ctx)
 }
 

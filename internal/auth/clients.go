@@ -31,7 +31,7 @@ type ClientMetadata struct {
 	RedirectURIs []string `json:"redirect_uris"`
 }
 
-func (m ClientMetadata) client() (account.Client, error) {
+func (m ClientMetadata) toClient() (account.Client, error) {
 	if len(m.RedirectURIs) == 0 || len(m.RedirectURIs) > maxRedirectURIs {
 		return account.Client{}, oauthError("invalid_redirect_uri", "redirect_uris must list from 1 to %d addresses", maxRedirectURIs)
 	}
@@ -47,7 +47,7 @@ func (m ClientMetadata) client() (account.Client, error) {
 // Register stores a new client.
 func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (account.Client, error) {
 	metadata.ClientID = rand.Text()
-	client, err := metadata.client()
+	client, err := metadata.toClient()
 	if err != nil {
 		return client, err
 	}
@@ -57,7 +57,7 @@ func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (account.C
 	})
 }
 
-func (a *Auth) client(ctx context.Context, id string) (account.Client, error) {
+func (a *Auth) findClient(ctx context.Context, id string) (account.Client, error) {
 	switch {
 	case id == account.CommandLine().ID:
 		return account.CommandLine(), nil
@@ -68,7 +68,7 @@ func (a *Auth) client(ctx context.Context, id string) (account.Client, error) {
 	case a.Documents == nil:
 		return account.Client{}, workflow.Refuse(workflow.Invalid, "this server takes no client metadata documents; the program has to register")
 	default:
-		return a.Documents.client(ctx, id)
+		return a.Documents.fetchClient(ctx, id)
 	}
 }
 

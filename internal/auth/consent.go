@@ -39,7 +39,7 @@ func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Author
 			return nil, workflow.RefuseField(workflow.Invalid, name, "is given twice")
 		}
 	}
-	client, err := a.client(ctx, query.Get("client_id"))
+	client, err := a.findClient(ctx, query.Get("client_id"))
 	if err != nil {
 		return nil, err
 	}
@@ -51,23 +51,23 @@ func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Author
 		return nil, workflow.Refuse(workflow.Invalid, "the program asks to redirect to an address that it did not register")
 	}
 
-	z := &Authorization{Client: client, issuer: a.Issuer, query: query}
-	z.Redirect, _ = url.Parse(redirect)
-	z.Resource, z.Fault = a.resource(query.Get("resource"), account.ResourceMCP)
-	z.Scopes = askedScopes(query.Get("scope"), z.Resource)
+	authz := &Authorization{Client: client, issuer: a.Issuer, query: query}
+	authz.Redirect, _ = url.Parse(redirect)
+	authz.Resource, authz.Fault = a.parseResource(query.Get("resource"), account.ResourceMCP)
+	authz.Scopes = requestedScopes(query.Get("scope"), authz.Resource)
 	switch {
 	case query.Get("response_type") != "code":
-		z.Fault = oauthError("unsupported_response_type", "response_type must be code")
+		authz.Fault = oauthError("unsupported_response_type", "response_type must be code")
 	case query.Get("code_challenge_method") != "S256" || !s256Challenge.MatchString(query.Get("code_challenge")):
-		z.Fault = oauthError("invalid_request", "a PKCE code_challenge is required, with code_challenge_method S256")
-	case z.Fault == nil && len(z.Scopes) == 0:
-		z.Fault = oauthError("invalid_scope", "admin exists only at %s", a.ResourceURL(account.ResourceAPI))
+		authz.Fault = oauthError("invalid_request", "a PKCE code_challenge is required, with code_challenge_method S256")
+	case authz.Fault == nil && len(authz.Scopes) == 0:
+		authz.Fault = oauthError("invalid_scope", "admin exists only at %s", a.ResourceURL(account.ResourceAPI))
 	}
-	return z, nil
+	return authz, nil
 }
 
-// askedScopes ignores scopes that Baton does not have, such as offline_access. Admin is never a default.
-func askedScopes(text string, resource account.Resource) []workflow.Scope {
+// requestedScopes ignores scopes that Baton does not have, such as offline_access. Admin is never a default.
+func requestedScopes(text string, resource account.Resource) []workflow.Scope {
 	if len(scopesIn(text, account.ResourceAPI.Scopes())) == 0 {
 		return account.KeyScopes()
 	}
@@ -75,24 +75,24 @@ func askedScopes(text string, resource account.Resource) []workflow.Scope {
 }
 
 // Offered returns reading, which every grant has, and the other scopes that the client asks for and the person has.
-func (z *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
-	return slices.DeleteFunc(z.Resource.Scopes(), func(scope workflow.Scope) bool {
-		return scope != workflow.ScopeRead && (!slices.Contains(z.Scopes, scope) || !actor.Has(scope))
+func (authz *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
+	return slices.DeleteFunc(authz.Resource.Scopes(), func(scope workflow.Scope) bool {
+		return scope != workflow.ScopeRead && (!slices.Contains(authz.Scopes, scope) || !actor.Has(scope))
 	})
 }
 
 // Approve grants the offered scopes that were ticked, and returns where to send the browser.
-func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorization, ticked []string) (string, error) {
+func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, authz *Authorization, selected []string) (string, error) {
 	if err := account.RequirePanelOrHost(actor, "connect a program"); err != nil {
 		return "", err
 	}
-	if z.Fault != nil {
-		return z.Refuse(), nil //nolint:nilerr // The fault is the answer, for the client.
+	if authz.Fault != nil {
+		return authz.Refuse(), nil //nolint:nilerr // The fault is the answer, for the client.
 	}
-	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(ticked, " "), z.Offered(actor))
+	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(selected, " "), authz.Offered(actor))
 	consent := store.Consent{
-		Grant:       account.Grant{ClientID: z.Client.ID, ClientName: z.Client.Name, Resource: z.Resource, Scopes: scopes},
-		RedirectURI: z.query.Get("redirect_uri"), CodeChallenge: z.query.Get("code_challenge"),
+		Grant:       account.Grant{ClientID: authz.Client.ID, ClientName: authz.Client.Name, Resource: authz.Resource, Scopes: scopes},
+		RedirectURI: authz.query.Get("redirect_uri"), CodeChallenge: authz.query.Get("code_challenge"),
 	}
 	code := rand.Text()
 	err := a.store.Write(ctx, func(tx *store.Tx) error {
@@ -102,29 +102,29 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, z *Authorizati
 		}
 		return err
 	})
-	return z.answer(url.Values{"code": {code}}), err
+	return authz.redirectURL(url.Values{"code": {code}}), err
 }
 
 // Refuse returns where to send the browser with the request's fault, or else with the person's no.
-func (z *Authorization) Refuse() string {
-	fault := z.Fault
+func (authz *Authorization) Refuse() string {
+	fault := authz.Fault
 	if fault == nil {
 		fault = oauthError("access_denied", "the person did not allow it")
 	}
-	return z.answer(url.Values{"error": {fault.Code}, "error_description": {fault.Description}})
+	return authz.redirectURL(url.Values{"error": {fault.Code}, "error_description": {fault.Description}})
 }
 
-func (z *Authorization) answer(values url.Values) string {
-	values.Set("iss", z.issuer)
-	if z.query.Has("state") {
-		values.Set("state", z.query.Get("state"))
+func (authz *Authorization) redirectURL(values url.Values) string {
+	values.Set("iss", authz.issuer)
+	if authz.query.Has("state") {
+		values.Set("state", authz.query.Get("state"))
 	}
-	target := *z.Redirect
+	target := *authz.Redirect
 	target.RawQuery = strings.TrimPrefix(target.RawQuery+"&"+values.Encode(), "&")
 	return target.String()
 }
 
 // ReturnsToThisDevice is true when the code goes to a program on the person's own computer or phone.
-func (z *Authorization) ReturnsToThisDevice() bool {
-	return z.Redirect.Scheme != "https" || isLoopback(z.Redirect)
+func (authz *Authorization) ReturnsToThisDevice() bool {
+	return authz.Redirect.Scheme != "https" || isLoopback(authz.Redirect)
 }

@@ -31,14 +31,14 @@ func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, e
 }
 
 // Enter is [Auth.SignIn] with a token of [Auth.NewEntryToken].
-func (a *Auth) Enter(ctx context.Context, token, browser string) (string, error) {
-	secret, spent := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
+func (a *Auth) Enter(ctx context.Context, token, userAgent string) (string, error) {
+	secret, errUsed := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
-		purpose, stored, err := tx.UseLink(hash(token), spent)
+		purpose, stored, err := tx.UseLink(hash(token), errUsed)
 		if err == nil && purpose != entryPurpose {
-			return spent
+			return errUsed
 		}
-		keepSignIn(tx, stored, secret, browser)
+		insertSignIn(tx, stored, secret, userAgent)
 		return err
 	})
 }

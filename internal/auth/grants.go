@@ -47,7 +47,7 @@ func errUnknownGrant() error {
 
 // RedeemCode trades a code for tokens, once.
 func (a *Auth) RedeemCode(ctx context.Context, request TokenRequest) (Tokens, error) {
-	return a.issue(ctx, request, func(tx *store.Tx) (store.Consent, error) {
+	return a.issueTokens(ctx, request, func(tx *store.Tx) (store.Consent, error) {
 		grant, err := tx.LockGrantByCode(hash(request.Code), errUnknownGrant())
 		switch {
 		case err != nil:
@@ -68,7 +68,7 @@ func (a *Auth) RedeemCode(ctx context.Context, request TokenRequest) (Tokens, er
 
 // Refresh trades a refresh token for new tokens. A scope narrows the access token alone.
 func (a *Auth) Refresh(ctx context.Context, request TokenRequest) (Tokens, error) {
-	return a.issue(ctx, request, func(tx *store.Tx) (store.Consent, error) {
+	return a.issueTokens(ctx, request, func(tx *store.Tx) (store.Consent, error) {
 		grant, err := tx.LockGrantByRefreshToken(hash(request.RefreshToken), errUnknownGrant())
 		if err != nil {
 			return grant, err
@@ -88,14 +88,14 @@ func (a *Auth) Refresh(ctx context.Context, request TokenRequest) (Tokens, error
 	})
 }
 
-// issue makes tokens for the grant that find has locked, or revokes it if find saw a replay.
-func (a *Auth) issue(ctx context.Context, request TokenRequest, find func(*store.Tx) (store.Consent, error)) (tokens Tokens, err error) {
+// issueTokens makes tokens for the grant that find has locked, or revokes it if find saw a replay.
+func (a *Auth) issueTokens(ctx context.Context, request TokenRequest, find func(*store.Tx) (store.Consent, error)) (tokens Tokens, err error) {
 	var grant store.Consent
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if grant, err = find(tx); err != nil {
 			return err
 		}
-		if resource, _ := a.resource(request.Resource, grant.Resource); resource != grant.Resource {
+		if resource, _ := a.parseResource(request.Resource, grant.Resource); resource != grant.Resource {
 			return oauthError("invalid_target", "the grant is for %s alone", a.ResourceURL(grant.Resource))
 		}
 		tokens = Tokens{TokenType: "Bearer", ExpiresIn: int(accessLifetime.Seconds()), RefreshToken: refreshPrefix + rand.Text(), Scope: ScopeText(grant.Scopes)}
@@ -139,5 +139,5 @@ func (a *Auth) revokeGrant(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
-	return a.ended(ctx)
+	return a.afterRevocation(ctx)
 }

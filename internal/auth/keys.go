@@ -56,7 +56,7 @@ func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *accoun
 	if err != nil {
 		return result, err
 	}
-	return result, a.ended(ctx)
+	return result, a.afterRevocation(ctx)
 }
 
 func findKey(keys []account.Key, idOrName string) (int64, error) {

@@ -33,8 +33,8 @@ func (a *Auth) ResourceURL(resource account.Resource) string {
 	return a.Issuer + "/" + string(resource)
 }
 
-// resource reads a resource parameter (RFC 8707), which some clients leave out.
-func (a *Auth) resource(given string, fallback account.Resource) (account.Resource, *OAuthError) {
+// parseResource reads a resource parameter (RFC 8707), which some clients leave out.
+func (a *Auth) parseResource(given string, fallback account.Resource) (account.Resource, *OAuthError) {
 	if given == "" {
 		return fallback, nil
 	}

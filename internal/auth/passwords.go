@@ -22,14 +22,14 @@ const costFormat = "$argon2id$v=19$m=%d,t=%d,p=%d$"
 // currentCost is OWASP's recommendation.
 var currentCost = argonCost{memoryKiB: 19 << 10, passes: 2, threads: 1}
 
-// hashing bounds the memory that a flood of sign-ins can take.
-var hashing = make(chan struct{}, 4)
+// hashSlots bounds the memory that a flood of sign-ins can take.
+var hashSlots = make(chan struct{}, 4)
 
 func hashPassword(password string) string { return currentCost.encode(password, []byte(rand.Text())) }
 
 func (c argonCost) encode(password string, salt []byte) string {
-	hashing <- struct{}{}
-	defer func() { <-hashing }()
+	hashSlots <- struct{}{}
+	defer func() { <-hashSlots }()
 	// Keyboards differ in how they compose an accented letter.
 	key := argon2.IDKey(norm.NFC.Bytes([]byte(password)), salt, c.passes, c.memoryKiB, c.threads, 32)
 	text := base64.RawStdEncoding.EncodeToString

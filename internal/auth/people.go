@@ -60,7 +60,7 @@ func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *acc
 	if err != nil {
 		return result, err
 	}
-	return result, a.ended(ctx)
+	return result, a.afterRevocation(ctx)
 }
 
 func setPassword(tx *store.Tx, stored *store.Account, password string) {
@@ -79,7 +79,7 @@ func (a *Auth) ChangePassword(ctx context.Context, actor workflow.Actor, args *a
 	if err != nil {
 		return account.Person{}, err
 	}
-	verified, err := a.verify(ctx, self.Email, args.CurrentPassword)
+	verified, err := a.checkPassword(ctx, self.Email, args.CurrentPassword)
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
 		err = workflow.RefuseField(workflow.Invalid, "current_password", "is wrong")
 	}
@@ -102,7 +102,7 @@ func (a *Auth) ChangePassword(ctx context.Context, actor workflow.Actor, args *a
 	if err != nil {
 		return account.Person{}, err
 	}
-	return self.Person, a.ended(ctx)
+	return self.Person, a.afterRevocation(ctx)
 }
 
 // Profile is a person with everything that can act as them.
@@ -145,5 +145,5 @@ func (a *Auth) EndOwnCredential(ctx context.Context, actor workflow.Actor, crede
 	if err != nil {
 		return err
 	}
-	return a.ended(ctx)
+	return a.afterRevocation(ctx)
 }

@@ -14,32 +14,32 @@ const (
 	// SignInLifetime is counted from signing in; use does not extend it.
 	SignInLifetime = 30 * 24 * time.Hour
 	// TryWindow is the time in which an email address gets maxTries wrong passwords, on all replicas together.
-	TryWindow       = 15 * time.Minute
-	maxTries        = 10
-	maxBrowserChars = 300
+	TryWindow         = 15 * time.Minute
+	maxSignInTries    = 10
+	maxUserAgentChars = 300
 )
 
 // SignIn returns the secret for a cookie. browser describes the sign-in to its owner.
-func (a *Auth) SignIn(ctx context.Context, email, password, browser string) (string, error) {
-	stored, err := a.verify(ctx, account.NormalEmail(email), password)
+func (a *Auth) SignIn(ctx context.Context, email, password, userAgent string) (string, error) {
+	stored, err := a.checkPassword(ctx, account.NormalEmail(email), password)
 	if err != nil {
 		return "", err
 	}
 	secret := rand.Text()
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
 		tx.ForgetSignInTries(hash(stored.Email))
-		keepSignIn(tx, stored, secret, browser)
+		insertSignIn(tx, stored, secret, userAgent)
 		return nil
 	})
 }
 
-func keepSignIn(tx *store.Tx, stored store.Account, secret, browser string) {
-	tx.InsertSignIn(stored, hash(secret), workflow.Excerpt(workflow.Clean(browser), maxBrowserChars), SignInLifetime)
+func insertSignIn(tx *store.Tx, stored store.Account, secret, userAgent string) {
+	tx.InsertSignIn(stored, hash(secret), workflow.Excerpt(workflow.Clean(userAgent), maxUserAgentChars), SignInLifetime)
 }
 
-// verify answers alike for a wrong password, a disabled person and an unknown address.
+// checkPassword answers alike for a wrong password, a disabled person and an unknown address.
 // A try is counted before it is judged, so that parallel tries get no more than their share.
-func (a *Auth) verify(ctx context.Context, email, password string) (stored store.Account, err error) {
+func (a *Auth) checkPassword(ctx context.Context, email, password string) (stored store.Account, err error) {
 	var tries int
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if tries, err = tx.CountSignInTry(hash(email), TryWindow); err != nil {
@@ -53,7 +53,7 @@ func (a *Auth) verify(ctx context.Context, email, password string) (stored store
 	switch {
 	case err != nil:
 		return stored, err
-	case tries > maxTries:
+	case tries > maxSignInTries:
 		return stored, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", TryWindow.Minutes())
 	case !passwordMatches(password, stored.PasswordHash) || stored.Disabled || stored.Email != email:
 		return stored, workflow.Refuse(workflow.Unauthenticated, "the email address or the password is wrong")
@@ -66,5 +66,5 @@ func (a *Auth) verify(ctx context.Context, email, password string) (stored store
 func (a *Auth) SignedIn(ctx context.Context, secret string) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) { return tx.SignedIn(hash(secret), errUnknownCredential()) })
 	actor.Channel = workflow.ChannelPanel
-	return a.counted(actor, err)
+	return a.applyRateLimit(actor, err)
 }

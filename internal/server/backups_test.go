@@ -44,12 +44,12 @@ func TestABackupMovesDataAndKeyToAPrivateDatabaseAndOnToAnExternalOne(t *testing
 	require.NoError(t, err)
 	assert.False(t, restored.NeedsKey)
 	second := save(t, backups(private, ""), true)
-	assertWhole(t, fixture, server.Config{Storage: private})
+	assertIntact(t, fixture, server.Config{Storage: private})
 
 	restored, err = backups(external, "").Restore(t.Context(), second)
 	require.NoError(t, err)
 	assert.True(t, restored.NeedsKey)
-	assertWhole(t, fixture, server.Config{Storage: external, SecretKey: SecretKey})
+	assertIntact(t, fixture, server.Config{Storage: external, SecretKey: SecretKey})
 }
 
 func TestABackupIsPrivateAndCanLeaveOutTheKey(t *testing.T) {

@@ -27,7 +27,7 @@ func TestWriteFixture(t *testing.T) {
 	addCredentials(w)
 	addFinishedTasks(w)
 	addWaitingTasks(w)
-	holding := addHeldAndQueuedTasks(w)
+	held := addHeldAndQueuedTasks(w)
 	w.Stop()
 
 	var emptyTables []string
@@ -44,7 +44,7 @@ func TestWriteFixture(t *testing.T) {
 	require.NoError(t, err)
 	dump, err := exec.CommandContext(t.Context(), program, "--inserts", "--no-owner", "--no-privileges", w.Config.DatabaseURL).Output()
 	require.NoError(t, err)
-	encoded, _ := json.Marshal(holding)
+	encoded, _ := json.Marshal(held)
 	WriteFiles(t, dir, dumpFile, forPsql.ReplaceAllString(string(dump), ""), heldFile, string(encoded)+"\n", contentFile, string(contentOf(t, w.Config.Storage))+"\n")
 }
 
@@ -94,7 +94,7 @@ func addWaitingTasks(w *World) {
 	w.Delivered()
 }
 
-func addHeldAndQueuedTasks(w *World) held {
+func addHeldAndQueuedTasks(w *World) heldClaim {
 	w.Telegram.Break(Group, telegramtest.BadGateway)
 	w.Task(`"stages": [{"title": "Not yet announced", "review_mode": "human"}]`)
 	w.Work()
@@ -113,5 +113,5 @@ func addHeldAndQueuedTasks(w *World) held {
 	w.Task(TwoStages)
 	Do(w, w.Queue.Rollback, w.Person, `{"stage": %d, "remarks": "Once more."}`, w.Accept(w.Work()).Stage.ID)
 	w.Task(`"budget_tokens": 1000, ` + OneStage)
-	return held{w.Worker.Secret, pack.Stage.ID, pack.Claim}
+	return heldClaim{w.Worker.Secret, pack.Stage.ID, pack.Claim}
 }

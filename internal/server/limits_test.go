@@ -18,7 +18,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func TestOneCredentialsFloodIsRefusedAtEveryDoorAndHarmsNoOther(t *testing.T) {
+func TestOneCredentialsFloodIsRefusedOnEveryTransportAndHarmsNoOther(t *testing.T) {
 	t.Parallel()
 	w := Start(t, func(c *server.Config) { c.RateLimit = 1 })
 	flood := func(as Caller, method, path string) (reply Reply) {

@@ -36,30 +36,30 @@ func TestEveryCallerMoveAndStateInThePanel(t *testing.T) {
 			t.Parallel()
 			w := Start(t)
 			names, outcomes := expectations(t, state)
-			programs, people := cast(w, "rest"), map[string]Caller{"person": w.Person}
+			programs, people := newCallers(w, "rest"), map[string]Caller{"person": w.Person}
 			for name, permission := range map[string]account.Permission{
 				"reader": account.MayView, "manager": account.MayManage, "worker": account.MayWork, "reviewer": account.MayReview,
 			} {
 				people[name] = w.SignIn(w.Account(name, permission))
 			}
 
-			s := newScene(w, state)
+			s := newScenario(w, state)
 			for moveName, m := range panelMoves {
-				play := func(name string, as Caller, wanted string) {
+				attempt := func(name string, as Caller, wanted string) {
 					before := w.Fingerprint()
-					outcome := w.Post(as, s.fill.Replace(m.path), m.form).Outcome()
+					outcome := w.Post(as, s.placeholders.Replace(m.path), m.form).Outcome()
 					assert.Equal(t, wanted, outcome, "%s by %s", moveName, name)
 					require.Equal(t, outcome == "ok", before != w.Fingerprint(), "%s by %s was %s; did the data change?", moveName, name, outcome)
 					if outcome == "ok" {
-						s = newScene(w, state)
+						s = newScenario(w, state)
 					}
 				}
 				for i, name := range names {
-					play(name+"'s bearer", programs[name], "unauthenticated")
+					attempt(name+"'s bearer", programs[name], "unauthenticated")
 					if person, found := people[name]; found && outcomes[moveName][i] == "forbidden" {
-						play(name, person, "forbidden")
+						attempt(name, person, "forbidden")
 					} else if found {
-						play(name, person, outcomes[moveName][slices.Index(names, "person")])
+						attempt(name, person, outcomes[moveName][slices.Index(names, "person")])
 					}
 				}
 			}

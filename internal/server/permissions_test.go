@@ -25,14 +25,14 @@ func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "done", "cancelled"}
 
 // scene is one task in one state, alone in its project.
-type scene struct {
+type scenario struct {
 	*World
-	project string
-	fill    *strings.Replacer
+	project      string
+	placeholders *strings.Replacer
 }
 
-func newScene(w *World, state string) scene {
-	s := scene{World: w, project: fmt.Sprint("p", Scalar[int](w, "SELECT count(*) FROM projects"))}
+func newScenario(w *World, state string) scenario {
+	s := scenario{World: w, project: fmt.Sprint("p", Scalar[int](w, "SELECT count(*) FROM projects"))}
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": %q}`, s.project)
 	create := func(ready bool, mode, dependsOn string) *workflow.Task {
 		return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "T", "ready": %t, "depends_on": [%s],
@@ -46,12 +46,12 @@ func newScene(w *World, state string) scene {
 		dependsOn = fmt.Sprint(create(false, mode, "").ID)
 	}
 	task := create(state != "draft", mode, dependsOn)
-	s.fill = strings.NewReplacer("$project", s.project, "$task", fmt.Sprint(task.ID), "$stage", fmt.Sprint(task.Stages[0].ID), "$claim", s.reach(state, task))
+	s.placeholders = strings.NewReplacer("$project", s.project, "$task", fmt.Sprint(task.ID), "$stage", fmt.Sprint(task.Stages[0].ID), "$claim", s.advanceTo(state, task))
 	return s
 }
 
 // reach returns the live claim, or a made-up one.
-func (s scene) reach(state string, task *workflow.Task) string {
+func (s scenario) advanceTo(state string, task *workflow.Task) string {
 	w := s.World
 	claim := func() *workflow.Package { return Do(w, w.Queue.Claim, w.Worker, `{"project": %q}`, s.project).Claimed }
 	work := func() *workflow.Stage { return w.Report(claim(), "Done.").Stage }
@@ -91,7 +91,7 @@ func direct[A, R any](call UseCase[A, R]) func(*World, Caller, string) ([]byte, 
 
 func moves(w *World) map[string]move {
 	q := w.Queue
-	const task, stage, holding = `"task": $task`, `"stage": $stage`, `"stage": $stage, "claim": "$claim"`
+	const task, stage, underClaim = `"task": $task`, `"stage": $stage`, `"stage": $stage, "claim": "$claim"`
 	return map[string]move{
 		"ready":        {"POST /tasks/$task/ready", "tasks_ready", task, direct(q.ReadyTask)},
 		"cancel_task":  {"POST /tasks/$task/cancel", "tasks_cancel", task, direct(q.CancelTask)},
@@ -99,10 +99,10 @@ func moves(w *World) map[string]move {
 		"comment":      {"POST /tasks/$task/comments", "tasks_comment", task + `, "body": "Hi."`, direct(q.Comment)},
 		"claim":        {"POST /claims", "tasks_claim_next", `"project": "$project"`, direct(q.Claim)},
 		"review_next":  {"POST /reviews", "tasks_review_next", `"project": "$project"`, direct(q.NextReview)},
-		"heartbeat":    {"POST /stages/$stage/heartbeat", "tasks_stage_heartbeat", holding, direct(q.Heartbeat)},
-		"report":       {"POST /stages/$stage/report", "tasks_stage_report", holding + `, "report": "Here."`, direct(q.Report)},
-		"block":        {"POST /stages/$stage/block", "tasks_stage_block", holding + `, "question": "How?"`, direct(q.Block)},
-		"release":      {"POST /stages/$stage/release", "tasks_stage_release", holding, direct(q.Release)},
+		"heartbeat":    {"POST /stages/$stage/heartbeat", "tasks_stage_heartbeat", underClaim, direct(q.Heartbeat)},
+		"report":       {"POST /stages/$stage/report", "tasks_stage_report", underClaim + `, "report": "Here."`, direct(q.Report)},
+		"block":        {"POST /stages/$stage/block", "tasks_stage_block", underClaim + `, "question": "How?"`, direct(q.Block)},
+		"release":      {"POST /stages/$stage/release", "tasks_stage_release", underClaim, direct(q.Release)},
 		"take_back":    {"POST /stages/$stage/release", "tasks_stage_release", stage, direct(q.Release)},
 		"unblock":      {"POST /stages/$stage/unblock", "tasks_stage_unblock", stage + `, "answer": "So."`, direct(q.Unblock)},
 		"accept":       {"POST /stages/$stage/accept", "tasks_stage_accept", stage + `, "attempt": 1, "note": "Good."`, direct(q.Accept)},
@@ -129,9 +129,9 @@ func expectations(t *testing.T, state string) (callers []string, outcomes map[st
 	return callers, outcomes
 }
 
-func cast(w *World, door string) map[string]Caller {
+func newCallers(w *World, transport string) map[string]Caller {
 	resource := account.ResourceAPI
-	if door == "mcp" {
+	if transport == "mcp" {
 		resource = account.ResourceMCP
 	}
 	connection := w.Assistant(w.Person, resource)
@@ -146,25 +146,25 @@ func cast(w *World, door string) map[string]Caller {
 }
 
 // play returns the outcome, or "" when the door does not have the move.
-func (s scene) play(door string, m move, name string, as Caller, sessions map[string]Agent) string {
-	arguments := "{" + s.fill.Replace(m.arguments) + `, "agent": "another-name"}`
+func (s scenario) attempt(transport string, m move, name string, as Caller, sessions map[string]Agent) string {
+	arguments := "{" + s.placeholders.Replace(m.arguments) + `, "agent": "another-name"}`
 	if name == "person" {
-		arguments = "{" + s.fill.Replace(m.arguments) + "}"
+		arguments = "{" + s.placeholders.Replace(m.arguments) + "}"
 	}
 	var result []byte
 	var err error
 	switch {
-	case door == "service":
+	case transport == "service":
 		result, err = m.direct(s.World, as, arguments)
-	case door == "mcp" && m.tool == "":
+	case transport == "mcp" && m.tool == "":
 		return ""
-	case door == "mcp":
+	case transport == "mcp":
 		if _, connected := sessions[name]; !connected {
 			sessions[name] = s.MCP(as)
 		}
 		result, err = sessions[name].Try(m.tool, arguments)
 	default:
-		method, path, _ := strings.Cut(s.fill.Replace(m.route), " ")
+		method, path, _ := strings.Cut(s.placeholders.Replace(m.route), " ")
 		reply := s.Request(as, method, "/api/v1"+path, arguments)
 		if result = reply.Body; reply.Status >= 400 {
 			err = Decode[problem.Problem](s.T, reply.Body).Refusal()
@@ -183,25 +183,25 @@ func (s scene) play(door string, m move, name string, as Caller, sessions map[st
 func TestEveryCallerMoveAndState(t *testing.T) {
 	t.Parallel()
 	for _, state := range states {
-		for _, door := range []string{"service", "rest", "mcp"} {
-			t.Run(state+"/"+door, func(t *testing.T) {
+		for _, transport := range []string{"service", "rest", "mcp"} {
+			t.Run(state+"/"+transport, func(t *testing.T) {
 				t.Parallel()
 				w := Start(t)
 				names, outcomes := expectations(t, state)
-				callers, sessions := cast(w, door), map[string]Agent{}
-				s := newScene(w, state)
+				callers, sessions := newCallers(w, transport), map[string]Agent{}
+				s := newScenario(w, state)
 				before := w.Fingerprint()
 				for moveName, m := range moves(w) {
 					require.Len(t, outcomes[moveName], len(names), moveName)
 					for i, name := range names {
-						outcome := s.play(door, m, name, callers[name], sessions)
+						outcome := s.attempt(transport, m, name, callers[name], sessions)
 						if outcome == "" {
 							continue
 						}
 						assert.Equal(t, outcomes[moveName][i], outcome, "%s by %s", moveName, name)
 						require.Equal(t, outcome == "ok", before != w.Fingerprint(), "%s by %s was %s; did the data change?", moveName, name, outcome)
 						if outcome == "ok" {
-							s = newScene(w, state)
+							s = newScenario(w, state)
 							before = w.Fingerprint()
 						}
 					}

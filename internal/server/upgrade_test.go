@@ -30,7 +30,7 @@ const (
 )
 
 // held is what an agent held when the dump was made.
-type held struct {
+type heldClaim struct {
 	Key   string `json:"key"`
 	Stage int64  `json:"stage"`
 	Claim string `json:"claim"`
@@ -105,14 +105,14 @@ func assertKept(t *testing.T, path string, was, is json.RawMessage) {
 }
 
 // assertWhole reads everything, and then carries on where the fixture left off.
-func assertWhole(t *testing.T, fixture string, config server.Config) {
+func assertIntact(t *testing.T, fixture string, config server.Config) {
 	assertKept(t, "content", read(t, fixture, contentFile), contentOf(t, config.Storage))
 
 	w := &World{T: t, Telegram: telegramtest.Start(t), Log: new(Log), Config: config}
 	w.Config.Listen, w.Config.TelegramAPIURL = "127.0.0.1:0", w.Telegram.URL
 	w = w.Replica()
 	defer w.Stop()
-	agent := Decode[held](t, read(t, fixture, heldFile))
+	agent := Decode[heldClaim](t, read(t, fixture, heldFile))
 	report := w.Request(Caller{Secret: agent.Key}, "POST", fmt.Sprintf("/api/v1/stages/%d/report", agent.Stage), fmt.Sprintf(`{"claim": %q, "report": "Done."}`, agent.Claim))
 	assert.Equal(t, 200, report.Status, report.Text())
 	Do(w, w.Queue.CreateTask, w.SignIn("owner@example.com"), `{"project": "shop", "title": "New", %s}`, OneStage)
@@ -124,6 +124,6 @@ func assertWhole(t *testing.T, fixture string, config server.Config) {
 func TestTheDataOfEverySchemaOpensWhole(t *testing.T) {
 	t.Parallel()
 	for _, fixture := range fixtures(t) {
-		assertWhole(t, fixture, server.Config{Storage: load(t, fixture), SecretKey: SecretKey})
+		assertIntact(t, fixture, server.Config{Storage: load(t, fixture), SecretKey: SecretKey})
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func TestAttemptsOutlastADay(t *testing.T) {
 	var total time.Duration
-	for attempt := 1; attempt < lastAttempt; attempt++ {
+	for attempt := 1; attempt < maxAttempts; attempt++ {
 		total += deliveryBackoff.After(attempt)
 	}
 	assert.InDelta(t, 48, total.Hours(), 1)

@@ -173,7 +173,7 @@ func TestAnOutageIsShownAndOutlasted(t *testing.T) {
 	w := StartWithBot(t)
 	w.Telegram.Break(Group, telegramtest.BadGateway)
 	w.Task(HumanStage)
-	moot := w.Work()
+	outdated := w.Work()
 	w.Task(HumanStage)
 	w.Work()
 	Eventually(t, "both have failed", func() bool {
@@ -182,7 +182,7 @@ func TestAnOutageIsShownAndOutlasted(t *testing.T) {
 	assert.Contains(t, chatHealth(w).LastError, "502 Bad Gateway")
 	assert.Contains(t, w.Page(w.Person, "/settings").Text(), "Baton keeps trying")
 
-	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "No."}`, moot.ID)
+	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "No."}`, outdated.ID)
 	w.Telegram.Break(Group, telegramtest.Healthy)
 	require.Len(t, headlines(w, Group), 1, "the notice whose stage has moved on is dropped")
 	assert.Contains(t, w.Message(Group, 1).Text, "shop#2")

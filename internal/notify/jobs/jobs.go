@@ -22,25 +22,25 @@ const (
 	rescueAfter = 40 * time.Second
 	// stopGrace lets a send that is under way finish, so that a restart does not repeat it.
 	stopGrace = 5 * time.Second
-	// workers is enough for every destination to hang at once, with the sweep beside them.
-	workers = 2*notify.MaxDestinations*sendsAtOnce + 100
+	// maxWorkers is enough for every destination to hang at once, with the sweep beside them.
+	maxWorkers = 2*notify.MaxDestinations*maxConcurrentSends + 100
 )
 
 // Run works jobs until ctx ends. Every replica runs it; River elects the one that schedules the sweep.
-func Run(ctx context.Context, pool *pgxpool.Pool, courier *DeliveryWorker, log *slog.Logger) error {
+func Run(ctx context.Context, pool *pgxpool.Pool, deliveries *DeliveryWorker, log *slog.Logger) error {
 	registry := river.NewWorkers()
-	river.AddWorker(registry, courier)
-	river.AddWorker(registry, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweep]) error {
-		_, err := courier.queue.Sweep(ctx)
+	river.AddWorker(registry, deliveries)
+	river.AddWorker(registry, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweepArgs]) error {
+		_, err := deliveries.queue.Sweep(ctx)
 		return err
 	}))
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
-		Workers: registry, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}},
+		Workers: registry, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: maxWorkers}},
 		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(sweepInterval),
-			func() (river.JobArgs, *river.InsertOpts) { return sweep{}, &river.InsertOpts{MaxAttempts: 1} },
+			func() (river.JobArgs, *river.InsertOpts) { return sweepArgs{}, &river.InsertOpts{MaxAttempts: 1} },
 			&river.PeriodicJobOpts{RunOnStart: true})},
 		PollOnly: true, FetchPollInterval: pollInterval, JobTimeout: jobTimeout, RescueStuckJobsAfter: rescueAfter, SoftStopTimeout: stopGrace,
-		Logger: slog.New(&quiet{Handler: log.Handler()}),
+		Logger: slog.New(&throttledLogHandler{Handler: log.Handler()}),
 	})
 	if err != nil {
 		return err
@@ -52,6 +52,6 @@ func Run(ctx context.Context, pool *pgxpool.Pool, courier *DeliveryWorker, log *
 	return nil
 }
 
-type sweep struct{}
+type sweepArgs struct{}
 
-func (sweep) Kind() string { return "sweep" }
+func (sweepArgs) Kind() string { return "sweep" }

@@ -53,7 +53,7 @@ func TestSweepsThatRaceTellOfEachStallOnce(t *testing.T) {
 	assert.Equal(t, stalls, w.Entries(workflow.KindStall))
 }
 
-func TestEachKindOfStallIsToldOnceUntilSomethingStirs(t *testing.T) {
+func TestEachKindOfStallIsAnnouncedOnceUntilThereIsActivity(t *testing.T) {
 	t.Parallel()
 	w := StartWithBot(t)
 	var want []string

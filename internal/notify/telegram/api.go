@@ -41,36 +41,36 @@ func (a API) BotID() int64 {
 	return id
 }
 
-// exchange gives one call of the library a context, and keeps the status that it would lose.
-type exchange struct {
+// contextClient gives one call of the library a context, and keeps the status that it would lose.
+type contextClient struct {
 	ctx    context.Context
 	status int
 }
 
-func (e *exchange) Do(request *http.Request) (*http.Response, error) {
-	response, err := http.DefaultClient.Do(request.WithContext(e.ctx))
+func (c *contextClient) Do(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultClient.Do(request.WithContext(c.ctx))
 	if err == nil {
-		e.status = response.StatusCode
+		c.status = response.StatusCode
 	}
 	return response, err
 }
 
 func call[R any](ctx context.Context, a API, method string, params tgbotapi.Params) (result R, err error) {
-	waiting, _ := strconv.Atoi(params["timeout"])
-	ctx, cancel := context.WithTimeout(ctx, callTimeout+time.Duration(waiting)*time.Second)
+	longPollSeconds, _ := strconv.Atoi(params["timeout"])
+	ctx, cancel := context.WithTimeout(ctx, callTimeout+time.Duration(longPollSeconds)*time.Second)
 	defer cancel()
 	// The library's constructor would call getMe each time.
-	client := &exchange{ctx: ctx}
+	client := &contextClient{ctx: ctx}
 	bot := &tgbotapi.BotAPI{Token: a.Token, Client: client}
 	bot.SetAPIEndpoint(strings.ReplaceAll(a.URL, "%", "%%") + "/bot%s/%s")
 	response, err := bot.MakeRequest(method, params)
 	if err != nil {
-		return result, a.failure(err, client.status)
+		return result, a.toFailure(err, client.status)
 	}
 	return result, json.Unmarshal(response.Result, &result)
 }
 
-func (a API) failure(err error, status int) *notify.Failure {
+func (a API) toFailure(err error, status int) *notify.Failure {
 	failure := &notify.Failure{Answer: notify.WithoutURL(err).Error()}
 	if refusal, ok := errors.AsType[*tgbotapi.Error](err); ok {
 		failure.Answer = fmt.Sprint(refusal.Code, " ", refusal.Message)
@@ -102,7 +102,7 @@ func (a API) Updates(ctx context.Context, offset int64) ([]Update, error) {
 
 // Toast answers a tap, for the one who tapped alone. An alert has to be dismissed.
 func (a API) Toast(ctx context.Context, tap *Tap, text string, alert bool) error {
-	params := tgbotapi.Params{"callback_query_id": tap.ID, "text": cut(text, maxToastUnits)}
+	params := tgbotapi.Params{"callback_query_id": tap.ID, "text": truncate(text, maxToastUnits)}
 	params.AddBool("show_alert", alert)
 	_, err := call[json.RawMessage](ctx, a, "answerCallbackQuery", params)
 	return err
@@ -110,27 +110,27 @@ func (a API) Toast(ctx context.Context, tap *Tap, text string, alert bool) error
 
 // Reply sends plain text in answer to a message.
 func (a API) Reply(ctx context.Context, to *Message, text string) error {
-	_, err := call[Message](ctx, a, "sendMessage", replyTo(to, escape(text, maxReplyUnits)))
+	_, err := call[Message](ctx, a, "sendMessage", replyParams(to, escape(text, maxReplyUnits)))
 	return err
 }
 
 // Prompt asks one person for a reply, and opens their keyboard on it. It returns the prompt's ref.
 func (a API) Prompt(ctx context.Context, about *Message, who User, text string) (string, error) {
-	params := replyTo(about, fmt.Sprintf(`<a href="tg://user?id=%d">%s</a>, %s`, who.ID, escape(who.FirstName, maxLabelUnits), escape(text, maxReplyUnits)))
-	_ = params.AddInterface("reply_markup", tgbotapi.ForceReply{ForceReply: true, Selective: about.Chat.Type != private})
+	params := replyParams(about, fmt.Sprintf(`<a href="tg://user?id=%d">%s</a>, %s`, who.ID, escape(who.FirstName, maxLabelUnits), escape(text, maxReplyUnits)))
+	_ = params.AddInterface("reply_markup", tgbotapi.ForceReply{ForceReply: true, Selective: about.Chat.Type != privateChatType})
 	prompt, err := call[Message](ctx, a, "sendMessage", params)
 	return a.ref(about.Chat.ID, prompt.ID), err
 }
 
-func replyTo(message *Message, html string) tgbotapi.Params {
-	params := textIn(message.Chat.ID, html)
+func replyParams(message *Message, html string) tgbotapi.Params {
+	params := textParams(message.Chat.ID, html)
 	params.AddNonZero64("message_thread_id", message.Topic())
 	params.AddNonZero64("reply_to_message_id", message.ID)
 	params.AddBool("allow_sending_without_reply", true)
 	return params
 }
 
-func textIn(chatID int64, html string) tgbotapi.Params {
+func textParams(chatID int64, html string) tgbotapi.Params {
 	return tgbotapi.Params{"chat_id": strconv.FormatInt(chatID, 10), "text": html, "parse_mode": tgbotapi.ModeHTML, "disable_web_page_preview": "true"}
 }
 

@@ -32,12 +32,12 @@ func (t *Tap) Button() (b Button, err error) {
 func keyboard(message notify.Message) (rows [][]tgbotapi.InlineKeyboardButton) {
 	notice := message.Notice
 	button := func(label string, action workflow.Action, option int) tgbotapi.InlineKeyboardButton {
-		return tgbotapi.NewInlineKeyboardButtonData(cut(label, maxLabelUnits), fmt.Sprintf(buttonFormat, action, notice.TaskID, notice.Moment, option))
+		return tgbotapi.NewInlineKeyboardButtonData(truncate(label, maxLabelUnits), fmt.Sprintf(buttonFormat, action, notice.TaskID, notice.Moment, option))
 	}
 	if notice.Decidable() && notice.Wait != workflow.WaitQuestion {
 		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button("Accept", workflow.ActionAccept, 0), button("Send back", workflow.ActionRework, 0)))
 	}
-	for i, option := range labels(message.Options) {
+	for i, option := range optionLabels(message.Options) {
 		rows = append(rows, tgbotapi.NewInlineKeyboardRow(button(option, workflow.ActionUnblock, i)))
 	}
 	return rows

@@ -14,18 +14,18 @@ import (
 type Notifier struct{ URL string }
 
 // Send posts a letter's message with its buttons, or rewrites an earlier one without them.
-func (n Notifier) Send(ctx context.Context, letter notify.Envelope) (string, error) {
-	api := API{URL: n.URL, Token: letter.Secret}
-	if letter.Rewrites != "" {
-		return "", api.rewrite(ctx, letter.Rewrites, letter.Message)
+func (n Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, error) {
+	api := API{URL: n.URL, Token: envelope.Secret}
+	if envelope.Rewrites != "" {
+		return "", api.rewrite(ctx, envelope.Rewrites, envelope.Message)
 	}
-	params := textIn(letter.To.ChatID(), layOut(letter.Message))
-	params.AddNonZero64("message_thread_id", letter.To.Thread)
-	if rows := keyboard(letter.Message); rows != nil {
+	params := textParams(envelope.To.ChatID(), formatMessage(envelope.Message))
+	params.AddNonZero64("message_thread_id", envelope.To.Thread)
+	if rows := keyboard(envelope.Message); rows != nil {
 		_ = params.AddInterface("reply_markup", tgbotapi.NewInlineKeyboardMarkup(rows...))
 	}
 	sent, err := call[Message](ctx, api, "sendMessage", params)
-	return api.ref(letter.To.ChatID(), sent.ID), err
+	return api.ref(envelope.To.ChatID(), sent.ID), err
 }
 
 func (a API) rewrite(ctx context.Context, ref string, message notify.Message) error {
@@ -35,7 +35,7 @@ func (a API) rewrite(ctx context.Context, ref string, message notify.Message) er
 		return err
 	}
 	// An edit that names no buttons removes them.
-	params := textIn(chatID, layOut(message))
+	params := textParams(chatID, formatMessage(message))
 	params.AddNonZero64("message_id", messageID)
 	_, err := call[json.RawMessage](ctx, a, "editMessageText", params)
 	return err

@@ -62,10 +62,10 @@ type Chat struct {
 	FirstName string `json:"first_name"`
 }
 
-const private = "private"
+const privateChatType = "private"
 
 // Private reports a chat of one person with the bot.
-func (c Chat) Private() bool { return c.Type == private }
+func (c Chat) Private() bool { return c.Type == privateChatType }
 
 // Name is the group's, or the person's.
 func (c Chat) Name() string { return cmp.Or(c.Title, c.FirstName) }

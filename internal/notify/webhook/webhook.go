@@ -43,8 +43,8 @@ type Data struct {
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Send implements [notify.Notifier].
-func (Notifier) Send(ctx context.Context, letter notify.Envelope) (string, error) {
-	request, err := signedRequest(ctx, letter)
+func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, error) {
+	request, err := signedRequest(ctx, envelope)
 	if err != nil {
 		return "", notify.WithoutURL(err)
 	}
@@ -62,23 +62,23 @@ func (Notifier) Send(ctx context.Context, letter notify.Envelope) (string, error
 	return "", nil
 }
 
-func signedRequest(ctx context.Context, letter notify.Envelope) (*http.Request, error) {
-	m, notice := letter.Message, letter.Message.Notice
+func signedRequest(ctx context.Context, envelope notify.Envelope) (*http.Request, error) {
+	m, notice := envelope.Message, envelope.Message.Notice
 	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
 	if err != nil {
 		return nil, err
 	}
-	key, _ := notify.WebhookKey(letter.Secret)
+	key, _ := notify.WebhookKey(envelope.Secret)
 	signer, err := standardwebhooks.NewWebhookRaw(key)
 	if err != nil {
 		return nil, err
 	}
-	id, now := fmt.Sprintf("msg_%d_%d_%d_%s", letter.To.ID, notice.TaskID, notice.Moment, notice.Event), time.Now()
+	id, now := fmt.Sprintf("msg_%d_%d_%d_%s", envelope.To.ID, notice.TaskID, notice.Moment, notice.Event), time.Now()
 	signature, err := signer.Sign(id, now, body)
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, letter.To.Address, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, envelope.To.Address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -25,10 +25,10 @@ const (
 
 // cluster is PostgreSQL's part of the data directory: its socket, and its files in a folder beside that.
 type cluster struct {
-	home     *os.File
-	logPath  string
-	programs string
-	account  *syscall.Credential
+	home    *os.File
+	logPath string
+	binDir  string
+	runAs   *syscall.Credential
 }
 
 func openCluster(dataDir string) (*cluster, error) {
@@ -61,7 +61,7 @@ func (c *cluster) prepare(ctx context.Context) (created bool, err error) {
 	if err := c.home.Chmod(0o700); err != nil {
 		return false, err
 	}
-	if c.account, err = accountFor(c.home); err != nil {
+	if c.runAs, err = osUserFor(c.home); err != nil {
 		return false, err
 	}
 	major := 0
@@ -70,7 +70,7 @@ func (c *cluster) prepare(ctx context.Context) (created bool, err error) {
 			return false, fmt.Errorf("%s is not a whole PostgreSQL cluster, and was left as it is: %w", c.path(clusterName), err)
 		}
 	}
-	if c.programs, err = Programs(ctx, major); err != nil || major != 0 {
+	if c.binDir, err = Programs(ctx, major); err != nil || major != 0 {
 		return false, err
 	}
 	return true, c.create(ctx)
@@ -87,7 +87,7 @@ func (c *cluster) storedMajor() (int, error) {
 // create builds the cluster under another name, so that an interrupted first start leaves no half of one.
 func (c *cluster) create(ctx context.Context) error {
 	const unfinished = "unfinished"
-	lock, err := c.takeOver(ctx)
+	lock, err := c.acquireLock(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c *cluster) create(ctx context.Context) error {
 		return err
 	}
 	if <-initdb.exited; initdb.err != nil {
-		return c.failure("initdb", initdb.err)
+		return c.errorWithLog("initdb", initdb.err)
 	}
 	if err := os.Rename(c.path(unfinished), c.path(clusterName)); err != nil {
 		return err
@@ -109,11 +109,11 @@ func (c *cluster) create(ctx context.Context) error {
 	return c.home.Sync()
 }
 
-// takeOver returns once nothing of an earlier run is left. Every PostgreSQL process inherits the
+// acquireLock returns once nothing of an earlier run is left. Every PostgreSQL process inherits the
 // returned lock, so getting it proves that.
-func (c *cluster) takeOver(ctx context.Context) (*os.File, error) {
+func (c *cluster) acquireLock(ctx context.Context) (*os.File, error) {
 	lock, err := tryLock(c.path())
-	if errors.Is(err, errHeld) {
+	if errors.Is(err, errLockHeld) {
 		stopOrphan(c.recordedPID())
 		lock, err = waitForLock(ctx, c.path())
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// turnLock is held by whoever is deciding to start PostgreSQL, and by a host command that did.
-	turnLock = "turn.lock"
+	// startupLock is held by whoever is deciding to start PostgreSQL, and by a host command that did.
+	startupLock = "turn.lock"
 	// serverLock is held by the server for as long as it runs.
 	serverLock = "server.lock"
 	superuser  = "baton"
@@ -37,10 +37,10 @@ type DB struct {
 
 // Serve starts PostgreSQL for a server, and starts it again should it die. One server can use a directory.
 func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
-	return open(ctx, dataDir, func(db *DB, turn *os.File) error {
-		defer turn.Close()
+	return open(ctx, dataDir, func(db *DB, startup *os.File) error {
+		defer startup.Close()
 		owner, err := tryLock(filepath.Join(dataDir, serverLock))
-		if errors.Is(err, errHeld) {
+		if errors.Is(err, errLockHeld) {
 			return fmt.Errorf("another baton serve is using %s; stop it, or give this one its own --data-dir", dataDir)
 		}
 		if err != nil {
@@ -53,10 +53,10 @@ func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 
 // Attach joins the server's PostgreSQL, or starts it for the time being when no server runs.
 func Attach(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
-	return open(ctx, dataDir, func(db *DB, turn *os.File) error {
+	return open(ctx, dataDir, func(db *DB, startup *os.File) error {
 		owner, err := tryLock(filepath.Join(dataDir, serverLock))
-		if errors.Is(err, errHeld) {
-			return turn.Close()
+		if errors.Is(err, errLockHeld) {
+			return startup.Close()
 		}
 		if err != nil {
 			return err
@@ -73,22 +73,22 @@ func AttachExisting(ctx context.Context, dataDir string, log *slog.Logger) (*DB,
 	return Attach(ctx, dataDir, log)
 }
 
-func open(ctx context.Context, dataDir string, withTurn func(*DB, *os.File) error) (*DB, error) {
+func open(ctx context.Context, dataDir string, whileLocked func(*DB, *os.File) error) (*DB, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data directory: %w", err)
 	}
-	turn, err := waitForLock(ctx, filepath.Join(dataDir, turnLock))
+	startup, err := waitForLock(ctx, filepath.Join(dataDir, startupLock))
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{locks: []*os.File{turn}, stop: func() {}}
+	db := &DB{locks: []*os.File{startup}, stop: func() {}}
 	if db.cluster, err = openCluster(dataDir); err == nil {
 		db.locks = append(db.locks, db.cluster.home)
 		// A database URL has no plus for a space.
 		db.URL = "postgres:///postgres?" + strings.ReplaceAll(url.Values{
 			"host": {db.cluster.socketDir()}, "port": {port}, "user": {superuser}, "sslmode": {"disable"},
 		}.Encode(), "+", "%20")
-		err = withTurn(db, turn)
+		err = whileLocked(db, startup)
 	}
 	if err != nil {
 		db.Close()

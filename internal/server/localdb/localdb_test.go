@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var quiet = slog.New(slog.DiscardHandler)
+var discardLog = slog.New(slog.DiscardHandler)
 
 func query(t *testing.T, db *DB, sql string) (string, error) {
 	conn, err := pgx.Connect(t.Context(), db.URL)
@@ -31,7 +31,7 @@ func query(t *testing.T, db *DB, sql string) (string, error) {
 	return string(results[len(results)-1].Rows[0][0]), nil
 }
 
-func answer(t *testing.T, db *DB, sql string) string {
+func mustQuery(t *testing.T, db *DB, sql string) string {
 	t.Helper()
 	value, err := query(t, db, sql)
 	require.NoError(t, err)
@@ -40,7 +40,7 @@ func answer(t *testing.T, db *DB, sql string) string {
 
 func serve(t *testing.T, dir string) *DB {
 	t.Helper()
-	db, err := Serve(t.Context(), dir, quiet)
+	db, err := Serve(t.Context(), dir, discardLog)
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
 	return db
@@ -59,26 +59,26 @@ func TestOneDirectoryThroughItsLife(t *testing.T) {
 	}
 	pidFile := filepath.Join(dir, "postgres", clusterName, "postmaster.pid")
 
-	command, err := Attach(t.Context(), dir, quiet)
+	command, err := Attach(t.Context(), dir, discardLog)
 	require.NoError(t, err, "a host command needs no server")
 	assert.True(t, command.Created)
-	answer(t, command, writeNote)
+	mustQuery(t, command, writeNote)
 	command.Close()
 	assert.NoFileExists(t, pidFile, "and leaves nothing running")
 
 	server := serve(t, dir)
 	assert.False(t, server.Created)
-	assert.Equal(t, "kept", answer(t, server, readNote))
-	assert.Empty(t, answer(t, server, "SHOW listen_addresses"), "no TCP")
-	assert.Equal(t, "é", answer(t, server, "SELECT lower('É')"))
+	assert.Equal(t, "kept", mustQuery(t, server, readNote))
+	assert.Empty(t, mustQuery(t, server, "SHOW listen_addresses"), "no TCP")
+	assert.Equal(t, "é", mustQuery(t, server, "SELECT lower('É')"))
 
-	command, err = Attach(t.Context(), dir, quiet)
+	command, err = Attach(t.Context(), dir, discardLog)
 	require.NoError(t, err)
-	assert.Equal(t, "kept", answer(t, command, readNote))
+	assert.Equal(t, "kept", mustQuery(t, command, readNote))
 	command.Close()
-	assert.Equal(t, "kept", answer(t, server, readNote), "a host command does not stop the server's database")
+	assert.Equal(t, "kept", mustQuery(t, server, readNote), "a host command does not stop the server's database")
 
-	_, err = Serve(t.Context(), dir, quiet)
+	_, err = Serve(t.Context(), dir, discardLog)
 	require.ErrorContains(t, err, "another baton serve")
 
 	require.NoError(t, syscall.Kill(server.cluster.recordedPID(), syscall.SIGKILL))
@@ -92,18 +92,18 @@ func TestDataThatCannotBeOpenedIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	first := serve(t, dir)
-	answer(t, first, writeNote)
+	mustQuery(t, first, writeNote)
 	first.Close()
 	versionFile := first.cluster.path(clusterName, "PG_VERSION")
 	version, err := os.ReadFile(versionFile)
 	require.NoError(t, err)
 
 	require.NoError(t, os.WriteFile(versionFile, []byte("99\n"), 0o600))
-	_, err = Serve(t.Context(), dir, quiet)
+	_, err = Serve(t.Context(), dir, discardLog)
 	require.ErrorContains(t, err, "written by PostgreSQL 99")
 
 	require.NoError(t, os.WriteFile(versionFile, nil, 0o600))
-	_, err = Serve(t.Context(), dir, quiet)
+	_, err = Serve(t.Context(), dir, discardLog)
 	require.ErrorContains(t, err, "not a whole PostgreSQL cluster")
 
 	require.NoError(t, os.WriteFile(versionFile, version, 0o600))
@@ -111,11 +111,11 @@ func TestDataThatCannotBeOpenedIsLeftAlone(t *testing.T) {
 		// As after a power cut, when the recorded id has gone to another process.
 		require.NoError(t, os.WriteFile(first.cluster.path(clusterName, "postmaster.pid"), fmt.Appendf(nil, "%d\n", os.Getppid()), 0o600))
 	}
-	assert.Equal(t, "kept", answer(t, serve(t, dir), readNote))
+	assert.Equal(t, "kept", mustQuery(t, serve(t, dir), readNote))
 }
 
 func TestMissingProgramsAreNamed(t *testing.T) {
 	t.Setenv("BATON_PG_BIN", t.TempDir())
-	_, err := Serve(t.Context(), t.TempDir(), quiet)
+	_, err := Serve(t.Context(), t.TempDir(), discardLog)
 	require.ErrorContains(t, err, "no PostgreSQL 15 or later is in BATON_PG_BIN")
 }

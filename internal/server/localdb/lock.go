@@ -15,7 +15,7 @@ import (
 
 const retryPause = 15 * time.Millisecond
 
-var errHeld = errors.New("the lock is held")
+var errLockHeld = errors.New("the lock is held")
 
 // tryLock locks a directory, or a file that it makes if need be. The kernel drops the lock when the
 // last process that has the returned file open ends, however it ends.
@@ -30,7 +30,7 @@ func tryLock(path string) (*os.File, error) {
 	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		_ = file.Close()
 		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, errHeld
+			return nil, errLockHeld
 		}
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
@@ -38,11 +38,11 @@ func tryLock(path string) (*os.File, error) {
 }
 
 func waitForLock(ctx context.Context, path string) (*os.File, error) {
-	const patience = 2 * time.Minute
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("another process has held %s for %v", path, patience))
+	const timeout = 2 * time.Minute
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("another process has held %s for %v", path, timeout))
 	defer cancel()
 	for {
-		if file, err := tryLock(path); !errors.Is(err, errHeld) {
+		if file, err := tryLock(path); !errors.Is(err, errLockHeld) {
 			return file, err
 		}
 		if err := retry.Sleep(ctx, retryPause); err != nil {

@@ -22,7 +22,7 @@ import (
 // fastShutdown ends open transactions and writes a checkpoint.
 const fastShutdown = syscall.SIGINT
 
-const socketPatience = time.Minute
+const connectTimeout = time.Minute
 
 // process is one of PostgreSQL's programs. err is set when exited closes.
 type process struct {
@@ -33,7 +33,7 @@ type process struct {
 
 // start returns when PostgreSQL accepts connections at url.
 func (c *cluster) start(ctx context.Context, url string) (*process, error) {
-	lock, err := c.takeOver(ctx)
+	lock, err := c.acquireLock(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +51,13 @@ func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 			return postgres, nil
 		}
 		// Recovery may take any time, but PostgreSQL answers meanwhile.
-		if _, answered := errors.AsType[*pgconn.PgError](err); !answered && time.Since(began) > socketPatience {
+		if _, answered := errors.AsType[*pgconn.PgError](err); !answered && time.Since(began) > connectTimeout {
 			postgres.stop()
-			return nil, c.failure("Connecting to PostgreSQL", err)
+			return nil, c.errorWithLog("Connecting to PostgreSQL", err)
 		}
 		select {
 		case <-postgres.exited:
-			return nil, c.failure("PostgreSQL", postgres.err)
+			return nil, c.errorWithLog("PostgreSQL", postgres.err)
 		default:
 		}
 		if err := retry.Sleep(ctx, retryPause); err != nil {
@@ -73,11 +73,11 @@ func (c *cluster) run(lock *os.File, program string, args ...string) (*process, 
 		return nil, err
 	}
 	defer log.Close()
-	command := exec.Command(filepath.Join(c.programs, program), args...) //nolint:noctx // It is stopped by a signal of PostgreSQL's choosing.
+	command := exec.Command(filepath.Join(c.binDir, program), args...) //nolint:noctx // It is stopped by a signal of PostgreSQL's choosing.
 	command.Dir, command.Stdout, command.Stderr, command.ExtraFiles = "/", log, log, []*os.File{lock}
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"}
 	// In a group of its own, Ctrl-C does not stop it before the server has answered its callers.
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: c.account, Setpgid: true}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: c.runAs, Setpgid: true}
 	stopWithParent(command.SysProcAttr)
 
 	p := &process{command: command, exited: make(chan struct{})}
@@ -103,7 +103,7 @@ func (p *process) stop() {
 	<-p.exited
 }
 
-func (c *cluster) failure(program string, exit error) error {
+func (c *cluster) errorWithLog(program string, exit error) error {
 	const shownLines = 8
 	output, _ := os.ReadFile(c.logPath)
 	lines := strings.Split(strings.TrimSpace(string(output)), "\n")

@@ -36,7 +36,7 @@ func Programs(ctx context.Context, major int) (string, error) {
 	if best != "" {
 		return best, nil
 	}
-	where := searched()
+	where := searchLocation()
 	if major != 0 {
 		return "", fmt.Errorf("the data was written by PostgreSQL %d, whose programs are not %s; "+
 			"install that version or point BATON_PG_BIN at it. The data is untouched", major, where)
@@ -56,12 +56,12 @@ func Tool(ctx context.Context, name string, major int) (string, error) {
 	}
 	if best == "" {
 		return "", fmt.Errorf("no %s of PostgreSQL %d or later is %s; install it (apt install postgresql-client-%[2]d), or point BATON_PG_BIN at it",
-			name, major, searched())
+			name, major, searchLocation())
 	}
 	return best, nil
 }
 
-func searched() string {
+func searchLocation() string {
 	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
 		return "in BATON_PG_BIN (" + dir + ")"
 	}

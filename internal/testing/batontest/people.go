@@ -5,13 +5,10 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/oauth2"
 
 	"github.com/batonqueue/baton/internal/account"
-	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -57,14 +54,6 @@ func (w *World) SignIn(email string) Caller {
 	return Caller{Actor: actor, Cookie: cookie.Name + "=" + cookie.Value}
 }
 
-// AuthorizePath is a valid request by the command line's client. changes are names and values in turn; an empty value leaves the name out.
-func AuthorizePath(changes ...string) string {
-	return auth.AuthorizePath + "?" + Form(append([]string{
-		"client_id", account.CommandLine().ID, "redirect_uri", Callback, "response_type", "code", "state", "xyz",
-		"code_challenge", oauth2.S256ChallengeFromVerifier(Verifier), "code_challenge_method", "S256",
-	}, changes...)...).Encode()
-}
-
 // Form takes names and values in turn. A later value replaces an earlier one, and an empty one removes it.
 func Form(pairs ...string) url.Values {
 	form := url.Values{}
@@ -74,46 +63,6 @@ func Form(pairs ...string) url.Values {
 		}
 	}
 	return form
-}
-
-// Allow consents with every box ticked, and returns where the browser is sent. address may be a path or a whole URL.
-func (w *World) Allow(person Caller, address string) *url.URL {
-	w.T.Helper()
-	form := url.Values{"decision": {"allow"}, "scope": strings.Fields(auth.ScopeText(account.ResourceAPI.Scopes()))}
-	reply := w.Post(person, strings.TrimPrefix(address, w.URL), form)
-	require.Equal(w.T, http.StatusSeeOther, reply.Status, "%s", reply.Body)
-	location, err := url.Parse(reply.Header.Get("Location"))
-	require.NoError(w.T, err)
-	return location
-}
-
-// Redeem trades a code of [AuthorizePath] at the token endpoint. changes are as for [Form].
-func (w *World) Redeem(code string, changes ...string) Reply {
-	w.T.Helper()
-	return w.Post(Caller{}, "/oauth/token", Form(append([]string{
-		"grant_type", "authorization_code", "client_id", account.CommandLine().ID, "redirect_uri", Callback, "code", code, "code_verifier", Verifier,
-	}, changes...)...))
-}
-
-// Tokens runs the whole OAuth flow. changes are those of [AuthorizePath].
-func (w *World) Tokens(person Caller, changes ...string) auth.Tokens {
-	w.T.Helper()
-	reply := w.Redeem(w.Allow(person, AuthorizePath(changes...)).Query().Get("code"))
-	require.Equal(w.T, http.StatusOK, reply.Status, "%s", reply.Body)
-	return Decode[auth.Tokens](w.T, reply.Body)
-}
-
-// Assistant is a program that the person has connected to a resource, with all its scopes.
-func (w *World) Assistant(person Caller, resource account.Resource) Caller {
-	w.T.Helper()
-	token := w.Tokens(person, "resource", w.Auth.ResourceURL(resource), "scope", auth.ScopeText(resource.Scopes())).AccessToken
-	channel := workflow.ChannelREST
-	if resource == account.ResourceMCP {
-		channel = workflow.ChannelMCP
-	}
-	actor, err := w.Auth.Bearer(w.T.Context(), "Bearer "+token, channel)
-	require.NoError(w.T, err)
-	return Caller{Actor: actor, Secret: token}
 }
 
 var shownRefusal = regexp.MustCompile(`role="alert" data-reason="(\w+)"`)

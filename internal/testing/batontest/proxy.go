@@ -19,10 +19,10 @@ type Proxy struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	frozen  bool
-	links   map[*link]bool
+	conns   map[*proxyConn]bool
 }
 
-type link struct {
+type proxyConn struct {
 	listens, silenced bool
 }
 
@@ -33,7 +33,7 @@ func StartProxy(t testing.TB, databaseURL string) *Proxy {
 	socket := address.Query().Get("host") + "/.s.PGSQL.5432"
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	p := &Proxy{URL: fmt.Sprintf("postgres://baton@%s%s?sslmode=disable", listener.Addr(), address.Path), links: map[*link]bool{}}
+	p := &Proxy{URL: fmt.Sprintf("postgres://baton@%s%s?sslmode=disable", listener.Addr(), address.Path), conns: map[*proxyConn]bool{}}
 	p.changed = sync.NewCond(&p.mu)
 	t.Cleanup(func() {
 		_ = listener.Close()
@@ -46,25 +46,25 @@ func StartProxy(t testing.TB, databaseURL string) *Proxy {
 				_ = client.Close()
 				continue
 			}
-			l := new(link)
-			p.change(func() { p.links[l] = true })
-			go p.forward(client, database, l)
-			go p.forward(database, client, l)
+			conn := new(proxyConn)
+			p.update(func() { p.conns[conn] = true })
+			go p.forward(client, database, conn)
+			go p.forward(database, client, conn)
 		}
 	}()
 	return p
 }
 
-func (p *Proxy) change(edit func()) {
+func (p *Proxy) update(edit func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	edit()
 	p.changed.Broadcast()
 }
 
-func (p *Proxy) forward(from, to net.Conn, l *link) {
+func (p *Proxy) forward(from, to net.Conn, conn *proxyConn) {
 	defer to.Close()
-	defer p.change(func() { delete(p.links, l) })
+	defer p.update(func() { delete(p.conns, conn) })
 	buffer := make([]byte, 1<<16)
 	for {
 		n, err := from.Read(buffer)
@@ -72,8 +72,8 @@ func (p *Proxy) forward(from, to net.Conn, l *link) {
 		for p.frozen {
 			p.changed.Wait()
 		}
-		l.listens = l.listens || strings.Contains(string(buffer[:n]), "LISTEN baton")
-		silenced := l.silenced
+		conn.listens = conn.listens || strings.Contains(string(buffer[:n]), "LISTEN baton")
+		silenced := conn.silenced
 		p.mu.Unlock()
 		if err != nil {
 			return
@@ -85,13 +85,13 @@ func (p *Proxy) forward(from, to net.Conn, l *link) {
 }
 
 // Freeze holds back the bytes of all connections, new ones too, or lets them go on.
-func (p *Proxy) Freeze(frozen bool) { p.change(func() { p.frozen = frozen }) }
+func (p *Proxy) Freeze(frozen bool) { p.update(func() { p.frozen = frozen }) }
 
 // Listening reports whether a connection that is not silenced has sent LISTEN.
 func (p *Proxy) Listening() (listening bool) {
-	p.change(func() {
-		for l := range p.links {
-			listening = listening || l.listens && !l.silenced
+	p.update(func() {
+		for conn := range p.conns {
+			listening = listening || conn.listens && !conn.silenced
 		}
 	})
 	return listening
@@ -99,9 +99,9 @@ func (p *Proxy) Listening() (listening bool) {
 
 // SilenceListeners drops, from now on, all bytes of the connections that have sent LISTEN.
 func (p *Proxy) SilenceListeners() {
-	p.change(func() {
-		for l := range p.links {
-			l.silenced = l.listens
+	p.update(func() {
+		for conn := range p.conns {
+			conn.silenced = conn.listens
 		}
 	})
 }

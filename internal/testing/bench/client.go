@@ -14,27 +14,27 @@ import (
 	"time"
 )
 
-type door string
+type transport string
 
 const (
-	overREST door = "REST"
-	overMCP  door = "MCP"
+	overREST transport = "REST"
+	overMCP  transport = "MCP"
 )
 
-func alternate(turn int) door { return []door{overREST, overMCP}[turn%2] }
+func alternateTransport(turn int) transport { return []transport{overREST, overMCP}[turn%2] }
 
 // client is one connection. It shares the machine with the server, so like pgbench it does little beside sending and checking.
 type client struct {
-	site   *site
-	door   door
-	conn   net.Conn
-	reader *bufio.Reader
-	body   bytes.Buffer
-	err    error
+	instance  *instance
+	transport transport
+	conn      net.Conn
+	reader    *bufio.Reader
+	body      bytes.Buffer
+	err       error
 }
 
-func (s *site) connect(door door) *client {
-	c := &client{site: s, door: door}
+func (s *instance) connect(transport transport) *client {
+	c := &client{instance: s, transport: transport}
 	c.conn, c.err = net.Dial("tcp", strings.TrimPrefix(s.server.URL, "http://"))
 	c.reader = bufio.NewReader(c.conn)
 	return c
@@ -74,7 +74,7 @@ const mcpHeaders = "\r\nAccept: application/json, text/event-stream\r\nMcp-Proto
 // call returns the text from the start of the result on. members are those of the JSON arguments.
 func (c *client) call(key, path, tool, members string) ([]byte, error) {
 	arguments := `{"agent":"bench",` + members + `}`
-	if c.door == overREST {
+	if c.transport == overREST {
 		return c.send("POST", "/api/v1"+path, bearer(key), arguments)
 	}
 	body, err := c.send("POST", "/mcp", bearer(key)+mcpHeaders, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+tool+`","arguments":`+arguments+`}}`)
@@ -93,7 +93,7 @@ type claim struct {
 var errNoWork = errors.New("the queue ran empty")
 
 func (c *client) claim(members string) (*claim, error) {
-	body, err := c.call(c.site.worker, "/claims", "tasks_claim_next", members)
+	body, err := c.call(c.instance.worker, "/claims", "tasks_claim_next", members)
 	if err != nil {
 		return nil, err
 	}
@@ -106,32 +106,32 @@ func (c *client) claim(members string) (*claim, error) {
 
 var report = strings.Repeat("Changed the export and ran its tests. ", 5)
 
-func (c *client) finish(held *claim) error {
+func (c *client) reportAndAccept(held *claim) error {
 	path, stage := fmt.Sprint("/stages/", held.Stage.ID), fmt.Sprintf(`"stage":%d,`, held.Stage.ID)
-	_, err := c.call(c.site.worker, path+"/report", "tasks_stage_report", stage+`"claim":"`+held.Claim+`","report":"`+report+`"`)
+	_, err := c.call(c.instance.worker, path+"/report", "tasks_stage_report", stage+`"claim":"`+held.Claim+`","report":"`+report+`"`)
 	if err == nil {
-		_, err = c.call(c.site.reviewer, path+"/accept", "tasks_stage_accept", stage+`"attempt":1`)
+		_, err = c.call(c.instance.reviewer, path+"/accept", "tasks_stage_accept", stage+`"attempt":1`)
 	}
 	return err
 }
 
-// stage takes one stage from ready to done, and returns how long the claim took.
-func (c *client) stage() (milliseconds float64, err error) {
+// completeStage takes one stage from ready to done, and returns how long the claim took.
+func (c *client) completeStage() (milliseconds float64, err error) {
 	start := time.Now()
 	held, err := c.claim(`"lease_seconds":60`)
 	if milliseconds = millisecondsSince(start); err == nil {
-		err = c.finish(held)
+		err = c.reportAndAccept(held)
 	}
 	return milliseconds, err
 }
 
-// drive has all clients repeat a step for as long as more says, given their own count so far. It returns what the steps did.
-func (s *site) drive(door door, more func(done int) bool, step func(*client) (float64, error)) (samples []float64, err error) {
+// runClients has all clients repeat a step for as long as more says, given their own count so far. It returns what the steps did.
+func (s *instance) runClients(transport transport, more func(done int) bool, step func(*client) (float64, error)) (samples []float64, err error) {
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	for range clients {
 		running.Go(func() {
-			c := s.connect(door)
+			c := s.connect(transport)
 			defer c.close()
 			var own []float64
 			var failure error
@@ -149,8 +149,8 @@ func (s *site) drive(door door, more func(done int) bool, step func(*client) (fl
 	return samples, err
 }
 
-func (s *site) stepsPerSecond(door door, duration time.Duration, step func(*client) (float64, error)) (float64, error) {
+func (s *instance) stepsPerSecond(transport transport, duration time.Duration, step func(*client) (float64, error)) (float64, error) {
 	start := time.Now()
-	samples, err := s.drive(door, func(int) bool { return time.Since(start) < duration }, step)
+	samples, err := s.runClients(transport, func(int) bool { return time.Since(start) < duration }, step)
 	return float64(len(samples)) / time.Since(start).Seconds(), err
 }

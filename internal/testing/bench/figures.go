@@ -21,7 +21,7 @@ var targets = map[string]target{
 	"rss_mb_1000_waiters": {most: 100},
 }
 
-func (t target) judge(value float64) string {
+func (t target) verdict(value float64) string {
 	bound, met := fmt.Sprint("≥ ", t.least), value >= t.least
 	if t.most > 0 {
 		bound, met = fmt.Sprint("≤ ", t.most), value <= t.most
@@ -57,7 +57,7 @@ func (f *figures) print(to io.Writer) error {
 	for _, name := range f.names {
 		values, verdict := f.values[name], ""
 		if target, has := targets[name]; has {
-			headline[name], verdict = math.Round(median(values)*1000)/1000, target.judge(median(values))
+			headline[name], verdict = math.Round(median(values)*1000)/1000, target.verdict(median(values))
 		}
 		fmt.Fprintf(table, "%s\t%.4g\t%.4g to %.4g\t%s\n", name, median(values), slices.Min(values), slices.Max(values), verdict)
 	}

@@ -13,27 +13,27 @@ import (
 
 const (
 	openTasks = 1600
-	// heldBack is how many urgent tasks a paused or a full project has at the head of the queue.
-	heldBack = 50_000
-	readings = 20
+	// unclaimableTasks is how many urgent tasks a paused or a full project has at the head of the queue.
+	unclaimableTasks = 50_000
+	samplesPerRound  = 20
 )
 
-// aged is a site with so many stages in all, of which the same number are open.
-type aged struct {
-	*site
+// seededInstance is a site with so many stages in all, of which the same number are open.
+type seededInstance struct {
+	*instance
 	backend *server.Backend
 	cookie  string
 }
 
-func (p *postgres) startAged(ctx context.Context, stages int) (a aged, err error) {
-	if a.site, err = p.startSite(ctx, fmt.Sprint("stages_", stages)); err != nil {
+func (p *postgres) startSeeded(ctx context.Context, stages int) (a seededInstance, err error) {
+	if a.instance, err = p.startInstance(ctx, fmt.Sprint("stages_", stages)); err != nil {
 		return a, err
 	}
 	const email, password = "owner@example.com", "for the benchmark"
 	_, err = a.run(ctx, password, "user", "add", "--email", email, "--name", "Owner", "--permissions", "tasks.view", "--password-stdin")
 	// The oldest task is the one that a search or a filter has to go furthest for.
 	err = cmp.Or(err, a.post("/projects", `{"slug": "old"}`), a.post("/tasks", taskJSON("old", `"ready": false`)), a.post("/tasks/1/cancel", ""),
-		a.addFinished(ctx, stages/stagesPerTask-openTasks-1), a.addTasks(ctx, openTasks, "shop", `"ready": true`), a.settle(ctx))
+		a.addFinished(ctx, stages/stagesPerTask-openTasks-1), a.addTasks(ctx, openTasks, "shop", `"ready": true`), a.vacuumAndCheckpoint(ctx))
 	if err != nil {
 		return a, err
 	}
@@ -46,24 +46,24 @@ func (p *postgres) startAged(ctx context.Context, stages int) (a aged, err error
 	return a, err
 }
 
-func (a aged) stop() {
+func (a seededInstance) stop() {
 	a.backend.Close()
-	a.site.stop()
+	a.instance.stop()
 }
 
-type reading struct {
+type readOp struct {
 	name string
-	take func(context.Context, aged, *client) error
+	run  func(context.Context, seededInstance, *client) error
 }
 
-func get(name, path string) reading {
-	return reading{name, func(_ context.Context, a aged, c *client) error {
+func get(name, path string) readOp {
+	return readOp{name, func(_ context.Context, a seededInstance, c *client) error {
 		_, err := c.send("GET", path, bearer(a.manager)+"\r\n"+a.cookie, "")
 		return err
 	}}
 }
 
-var reads = []reading{
+var reads = []readOp{
 	get("queue", "/api/v1/queue"),
 	get("list", "/api/v1/tasks"),
 	get("list done", "/api/v1/tasks?status=done"),
@@ -75,44 +75,46 @@ var reads = []reading{
 	get("search, rare", "/api/v1/tasks?query=c4ca4238a0b9"),
 	get("search, absent", "/api/v1/tasks?query=invoice"),
 	get("panel home", "/"),
-	{"sweep", func(ctx context.Context, a aged, _ *client) error {
+	{"sweep", func(ctx context.Context, a seededInstance, _ *client) error {
 		_, err := a.backend.Queue.Sweep(ctx)
 		return err
 	}},
-	{"lease sweep", func(ctx context.Context, a aged, _ *client) error { return a.backend.Queue.EndExpiredClaims(ctx) }},
+	{"lease sweep", func(ctx context.Context, a seededInstance, _ *client) error {
+		return a.backend.Queue.EndExpiredClaims(ctx)
+	}},
 }
 
-func (a aged) time(ctx context.Context, r reading) (float64, error) {
+func (a seededInstance) readP50(ctx context.Context, r readOp) (float64, error) {
 	c := a.connect(overREST)
 	defer c.close()
-	return p50(readings, func() (float64, error) {
+	return p50(samplesPerRound, func() (float64, error) {
 		start := time.Now()
-		err := r.take(ctx, a, c)
+		err := r.run(ctx, a, c)
 		return millisecondsSince(start), err
 	})
 }
 
 // claimP50 uses up one round's share of the open stages.
-func (a aged) claimP50() (float64, error) {
+func (a seededInstance) claimP50() (float64, error) {
 	share := (openTasks - clients) * stagesPerTask / (*rounds + 1) / clients
-	samples, err := a.drive(overREST, func(done int) bool { return done < share }, (*client).stage)
+	samples, err := a.runClients(overREST, func(done int) bool { return done < share }, (*client).completeStage)
 	return median(samples), err
 }
 
 // history measures what must not grow with finished work.
 func history(ctx context.Context, pg *postgres, all *figures) error {
-	small, err := pg.startAged(ctx, 10_000)
+	small, err := pg.startSeeded(ctx, 10_000)
 	if err != nil {
 		return err
 	}
 	defer small.stop()
-	large, err := pg.startAged(ctx, 1_000_000)
+	large, err := pg.startSeeded(ctx, 1_000_000)
 	if err != nil {
 		return err
 	}
 	defer large.stop()
 
-	compare := func(name string, measure func(aged) (float64, error)) (ratio float64) {
+	compare := func(name string, measure func(seededInstance) (float64, error)) (ratio float64) {
 		few, fewErr := measure(small)
 		many, manyErr := measure(large)
 		err = cmp.Or(err, fewErr, manyErr)
@@ -122,32 +124,32 @@ func history(ctx context.Context, pg *postgres, all *figures) error {
 	}
 	for range *rounds {
 		for _, r := range reads {
-			compare(r.name, func(a aged) (float64, error) { return a.time(ctx, r) })
+			compare(r.name, func(a seededInstance) (float64, error) { return a.readP50(ctx, r) })
 		}
 	}
 	for range *rounds {
-		all.add("claim_1m_vs_10k", compare("claim", aged.claimP50))
+		all.add("claim_1m_vs_10k", compare("claim", seededInstance.claimP50))
 	}
-	return cmp.Or(err, behindOthers(ctx, large, all))
+	return cmp.Or(err, claimsBehindUnclaimable(ctx, large, all))
 }
 
-// behindOthers measures one client's claims, first alone and then behind each kind of project that hands out nothing.
-func behindOthers(ctx context.Context, a aged, all *figures) error {
+// claimsBehindUnclaimable measures one client's claims, first alone and then behind each kind of project that hands out nothing.
+func claimsBehindUnclaimable(ctx context.Context, a seededInstance, all *figures) error {
 	c := a.connect(overREST)
 	defer c.close()
 	measure := func(name string) error {
-		err := a.settle(ctx)
+		err := a.vacuumAndCheckpoint(ctx)
 		for i := 0; i < *rounds && err == nil; i++ {
 			var took float64
-			took, err = p50(readings, c.stage)
+			took, err = p50(samplesPerRound, c.completeStage)
 			all.add("one client's claim at 1m"+name+", ms", took)
 		}
 		return err
 	}
 	const urgent = `"ready": true, "priority": "high"`
-	if err := cmp.Or(a.addTasks(ctx, *rounds*readings, "shop", `"ready": true`), measure(""),
-		a.post("/projects", `{"slug": "paused", "paused": true}`), a.addTasks(ctx, heldBack, "paused", urgent), measure(" behind a paused project"),
-		a.post("/projects", `{"slug": "full", "max_active": 1}`), a.addTasks(ctx, heldBack, "full", urgent)); err != nil {
+	if err := cmp.Or(a.addTasks(ctx, *rounds*samplesPerRound, "shop", `"ready": true`), measure(""),
+		a.post("/projects", `{"slug": "paused", "paused": true}`), a.addTasks(ctx, unclaimableTasks, "paused", urgent), measure(" behind a paused project"),
+		a.post("/projects", `{"slug": "full", "max_active": 1}`), a.addTasks(ctx, unclaimableTasks, "full", urgent)); err != nil {
 		return err
 	}
 	_, err := c.claim(`"project":"full"`)

@@ -14,7 +14,7 @@ const (
 
 // moves measures throughput, with the contenders taking turns.
 func moves(ctx context.Context, pg *postgres, all *figures) error {
-	s, err := pg.startSite(ctx, "moves")
+	s, err := pg.startInstance(ctx, "moves")
 	if err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 	if err != nil {
 		return err
 	}
-	r, err := pg.startRival(ctx, "chains")
+	r, err := pg.startRiver(ctx, "chains")
 	if err != nil {
 		return err
 	}
@@ -35,13 +35,13 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 	// The first round only warms up, and tells how much work the others need.
 	perSecond := 5000.0
 	for i := range *rounds + 1 {
-		if err := cmp.Or(s.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask), s.settle(ctx), r.settle(ctx), bare.settle(ctx)); err != nil {
+		if err := cmp.Or(s.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask), s.vacuumAndCheckpoint(ctx), r.vacuumAndCheckpoint(ctx), bare.vacuumAndCheckpoint(ctx)); err != nil {
 			return err
 		}
 		plain, plainErr := floor(ctx, bare, "simple")
 		floor, floorErr := floor(ctx, bare, "prepared")
-		rest, restErr := s.stepsPerSecond(overREST, *round, (*client).stage)
-		mcp, mcpErr := s.stepsPerSecond(overMCP, *round, (*client).stage)
+		rest, restErr := s.stepsPerSecond(overREST, *round, (*client).completeStage)
+		mcp, mcpErr := s.stepsPerSecond(overMCP, *round, (*client).completeStage)
 		jobs, riverErr := r.jobsPerSecond(ctx)
 		if err := cmp.Or(plainErr, floorErr, restErr, mcpErr, riverErr); err != nil {
 			return err
@@ -61,9 +61,9 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 	return nil
 }
 
-func (s *site) topUp(ctx context.Context, tasks int) error {
+func (s *instance) topUp(ctx context.Context, tasks int) error {
 	var ready int
-	err := s.with(ctx, func(conn *pgx.Conn) error {
+	err := s.withConn(ctx, func(conn *pgx.Conn) error {
 		return conn.QueryRow(ctx, "SELECT count(*) FROM tasks WHERE status = 'ready'").Scan(&ready)
 	})
 	if err != nil || ready >= tasks {

@@ -15,8 +15,8 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 )
 
-// rival is River, tuned for low latency, inside this process.
-type rival struct {
+// riverBaseline is River, tuned for low latency, inside this process.
+type riverBaseline struct {
 	database
 	pool *pgxpool.Pool
 }
@@ -25,7 +25,7 @@ type job struct{}
 
 func (job) Kind() string { return "job" }
 
-func (p *postgres) startRival(ctx context.Context, name string) (r rival, err error) {
+func (p *postgres) startRiver(ctx context.Context, name string) (r riverBaseline, err error) {
 	if r.database, err = p.create(ctx, name); err != nil {
 		return r, err
 	}
@@ -42,7 +42,7 @@ func (p *postgres) startRival(ctx context.Context, name string) (r rival, err er
 
 type riverClient = river.Client[pgx.Tx]
 
-func (r rival) during(ctx context.Context, work func(context.Context, *river.Job[job]) error, measure func(*riverClient) (float64, error)) (float64, error) {
+func (r riverBaseline) withWorkers(ctx context.Context, work func(context.Context, *river.Job[job]) error, measure func(*riverClient) (float64, error)) (float64, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(work))
 	client, err := river.NewClient(riverpgxv5.New(r.pool), &river.Config{
@@ -60,14 +60,14 @@ func (r rival) during(ctx context.Context, work func(context.Context, *river.Job
 }
 
 // addChains gives River a backlog, as Baton has one.
-func (r rival) addChains(ctx context.Context, count int) error {
+func (r riverBaseline) addChains(ctx context.Context, count int) error {
 	_, err := r.pool.Exec(ctx, "INSERT INTO river_job (kind, args, max_attempts) SELECT 'job', '{}', 25 FROM generate_series(1, $1)", count)
 	return err
 }
 
-func (r rival) jobsPerSecond(ctx context.Context) (float64, error) {
+func (r riverBaseline) jobsPerSecond(ctx context.Context) (float64, error) {
 	var done atomic.Int64
-	return r.during(ctx, func(ctx context.Context, current *river.Job[job]) error {
+	return r.withWorkers(ctx, func(ctx context.Context, current *river.Job[job]) error {
 		err := pgx.BeginFunc(ctx, r.pool, func(tx pgx.Tx) error {
 			_, err := river.JobCompleteTx[*riverpgxv5.Driver](ctx, tx, current)
 			if err == nil {
@@ -86,9 +86,9 @@ func (r rival) jobsPerSecond(ctx context.Context) (float64, error) {
 	})
 }
 
-func (r rival) insertToStart(ctx context.Context) (float64, error) {
+func (r riverBaseline) insertToStart(ctx context.Context) (float64, error) {
 	started := make(chan struct{}, 1)
-	return r.during(ctx, func(context.Context, *river.Job[job]) error {
+	return r.withWorkers(ctx, func(context.Context, *river.Job[job]) error {
 		started <- struct{}{}
 		return nil
 	}, func(client *riverClient) (float64, error) {

@@ -18,27 +18,27 @@ func taskJSON(project, members string) string {
 		project, members, strings.Repeat(stage+",", stagesPerTask-1), stage)
 }
 
-// multiplyNewest copies the newest task with its stages and journal, which is far quicker than making each move.
-func (s *site) multiplyNewest(ctx context.Context, total int) error {
+// cloneNewestTask copies the newest task with its stages and journal, which is far quicker than making each move.
+func (s *instance) cloneNewestTask(ctx context.Context, total int) error {
 	return s.exec(ctx, fmt.Sprintf(cloneSQL, total-1))
 }
 
-func (s *site) addTasks(ctx context.Context, count int, project, members string) error {
+func (s *instance) addTasks(ctx context.Context, count int, project, members string) error {
 	if err := s.post("/tasks", taskJSON(project, members)); err != nil {
 		return err
 	}
-	return s.multiplyNewest(ctx, count)
+	return s.cloneNewestTask(ctx, count)
 }
 
 // addFinished needs an empty queue.
-func (s *site) addFinished(ctx context.Context, count int) error {
+func (s *instance) addFinished(ctx context.Context, count int) error {
 	if err := s.post("/tasks", taskJSON("shop", `"ready": true`)); err != nil {
 		return err
 	}
 	c := s.connect(overREST)
 	defer c.close()
-	if _, err := p50(stagesPerTask, c.stage); err != nil {
+	if _, err := p50(stagesPerTask, c.completeStage); err != nil {
 		return err
 	}
-	return s.multiplyNewest(ctx, count)
+	return s.cloneNewestTask(ctx, count)
 }

@@ -15,7 +15,7 @@ const soakSQL = `SELECT (SELECT count(*) FROM tasks),
 
 // soak creates and finishes tasks at full speed, and prints each minute what must stay level.
 func soak(ctx context.Context, pg *postgres, _ *figures) error {
-	s, err := pg.startSite(ctx, "soak")
+	s, err := pg.startInstance(ctx, "soak")
 	if err != nil {
 		return err
 	}
@@ -28,22 +28,22 @@ func soak(ctx context.Context, pg *postgres, _ *figures) error {
 		if _, err := c.send("POST", "/api/v1/tasks", bearer(s.manager), body); err != nil {
 			return 0, err
 		}
-		return p50(stagesPerTask, c.stage)
+		return p50(stagesPerTask, c.completeStage)
 	}
 	const line = "%6v %5v %8v %7v %7v %13v %14v %13v %9v %10v\n"
 	fmt.Printf(line, "minute", "door", "moves/s", "RSS MB", "tasks", "tasks B/task", "stages B/task", "all kB/task", "inbox MB", "dead rows")
 	for minute := range int(soakFor.Minutes()) {
-		door := alternate(minute)
-		rate, err := s.stepsPerSecond(door, time.Minute, task)
+		transport := alternateTransport(minute)
+		rate, err := s.stepsPerSecond(transport, time.Minute, task)
 		memory, memoryErr := s.residentMB()
 		var tasks, taskBytes, stageBytes, allBytes, inboxBytes, dead int64
-		err = cmp.Or(err, memoryErr, s.with(ctx, func(conn *pgx.Conn) error {
+		err = cmp.Or(err, memoryErr, s.withConn(ctx, func(conn *pgx.Conn) error {
 			return conn.QueryRow(ctx, soakSQL).Scan(&tasks, &taskBytes, &stageBytes, &allBytes, &inboxBytes, &dead)
 		}))
 		if err != nil {
 			return err
 		}
-		fmt.Printf(line, minute+1, door, int(rate*(stagesPerTask*movesPerStage+1)), int(memory), tasks, taskBytes/tasks, stageBytes/tasks, allBytes/tasks/1e3, inboxBytes/1e6, dead)
+		fmt.Printf(line, minute+1, transport, int(rate*(stagesPerTask*movesPerStage+1)), int(memory), tasks, taskBytes/tasks, stageBytes/tasks, allBytes/tasks/1e3, inboxBytes/1e6, dead)
 	}
 	return nil
 }

@@ -18,23 +18,23 @@ const (
 
 // wake measures from sending "ready" for a draft until one of the waiters has its claim. Every other waiter speaks MCP.
 func wake(ctx context.Context, pg *postgres, all *figures) error {
-	s, err := pg.startSite(ctx, "wake")
+	s, err := pg.startInstance(ctx, "wake")
 	if err != nil {
 		return err
 	}
 	defer s.stop()
-	r, err := pg.startRival(ctx, "starts")
+	r, err := pg.startRiver(ctx, "starts")
 	if err != nil {
 		return err
 	}
 	defer r.pool.Close()
-	if err := cmp.Or(s.addTasks(ctx, *rounds*wakes, "shop", `"ready": false`), s.settle(ctx)); err != nil {
+	if err := cmp.Or(s.addTasks(ctx, *rounds*wakes, "shop", `"ready": false`), s.vacuumAndCheckpoint(ctx)); err != nil {
 		return err
 	}
 
 	claimed := make(chan error, waiters)
 	for i := range waiters {
-		c := s.connect(alternate(i))
+		c := s.connect(alternateTransport(i))
 		defer c.close()
 		go c.keepWaiting(claimed)
 	}

@@ -23,16 +23,16 @@ import (
 func TestANewcomerGetsFromThePrintedLinkToAnAcceptedStage(t *testing.T) {
 	w := Empty(t)
 	b := openTab(t, w.SetupURL)
-	b.audit("setup")
+	b.checkAccessibility("setup")
 	b.fill("Name", "Owner")
 	b.fill("Email", "owner@example.com")
 	b.fill("Password", Password)
 	b.press("Create account")
-	b.audit("first-steps")
+	b.checkAccessibility("first-steps")
 
 	b.press("New project")
 	b.fill("Short name", "shop")
-	b.audit("project-new")
+	b.checkAccessibility("project-new")
 	b.press("Create project")
 	b.press("Write the first one")
 	b.fill("Title", "Greet <everyone> & more")
@@ -42,17 +42,17 @@ func TestANewcomerGetsFromThePrintedLinkToAnAcceptedStage(t *testing.T) {
 	b.press("Create a key")
 	b.fill("Name", "worker")
 	b.press("Create key")
-	b.audit("key-created")
+	b.checkAccessibility("key-created")
 	key := regexp.MustCompile(`BATON_TOKEN=(baton_\w+)`).FindStringSubmatch(b.text())[1]
 	b.press("Done")
 
 	agent := ConnectMCP(t, w.URL, key)
 	pack := Call[workflow.ClaimResult](agent, "tasks_claim_next", `{"agent": "writer"}`).Claimed
 	Call[workflow.StageResult](agent, "tasks_stage_report", fmt.Sprintf(`{"agent": "writer", "stage": %d, "claim": %q, "report": "Hello."}`, pack.Stage.ID, pack.Claim))
-	b.comesToSee("(1) Waiting for you")
+	b.waitForText("(1) Waiting for you")
 	b.press("Greet <everyone> & more")
 	b.press("Accept")
-	b.sees("Owner accepted stage 1")
+	b.requireText("Owner accepted stage 1")
 	assert.Equal(t, "done", Scalar[string](w, "SELECT status FROM tasks"))
 }
 
@@ -62,19 +62,19 @@ func TestALivePageKeepsWhatIsTypedAndAnOldTabCannotApprove(t *testing.T) {
 	b := signedInTab(w, "/tasks/1")
 	b.fill("Add a comment", "Half a thought")
 	stage := w.Report(w.Claim(), "The first try.").Stage
-	b.comesToSee("Review stage 1")
+	b.waitForText("Review stage 1")
 	b.do(chromedp.KeyEvent(", and the rest"))
 	assert.Equal(t, "Half a thought, and the rest", b.valueOf("Add a comment"), "the text and the focus stay")
 
 	b.fill("Remarks", "Fine by me.")
 	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "Again."}`, stage.ID)
 	w.Report(w.Claim(), "The second try.")
-	b.comesToSee("reported on stage 1, attempt 2")
-	b.sees("This stage has moved on")
+	b.waitForText("reported on stage 1, attempt 2")
+	b.requireText("This stage has moved on")
 	assert.NotContains(t, evaluate[string](b, `document.getElementById("decision").innerText`), "The second try.")
 
 	b.press("Accept")
-	b.sees("The verdict is for attempt 1, but stage 1 is at attempt 2")
+	b.requireText("The verdict is for attempt 1, but stage 1 is at attempt 2")
 	assert.Equal(t, "Fine by me.", b.valueOf("What you wrote, which was not saved"))
 	assert.Equal(t, workflow.TaskReview, w.Get(task).Status)
 	b.press("Accept")
@@ -85,7 +85,7 @@ func TestAPageSaysWhenItHasStoppedUpdating(t *testing.T) {
 	w := Start(t)
 	b := signedInTab(w, "/")
 	w.Exec("DELETE FROM sign_ins")
-	b.comesToSee("This page is not updating")
+	b.waitForText("This page is not updating")
 }
 
 func TestEachDecision(t *testing.T) {
@@ -94,26 +94,26 @@ func TestEachDecision(t *testing.T) {
 	status := func(position int) workflow.StageStatus { return w.Get(task).Stages[position-1].Status }
 	w.Ask(w.Claim(), "Which separator?", "Comma", "Semicolon")
 	b := signedInTab(w, "/tasks/1")
-	b.audit("question")
+	b.checkAccessibility("question")
 	b.press("Semicolon")
 	assert.Equal(t, "Semicolon", w.Claim().Stage.Questions[0].Answer)
 
-	b.comesToSee("is working on stage 1")
+	b.waitForText("is working on stage 1")
 	b.click("summary", "Release")
 	b.press("Release the stage")
 	assert.Equal(t, workflow.Ready, status(1))
 
 	w.Work()
-	b.comesToSee("Review stage 1")
+	b.waitForText("Review stage 1")
 	b.press("Send back")
-	b.sees("Remarks is required")
+	b.requireText("Remarks is required")
 	b.fill("Remarks", "Quote the fields.")
 	b.press("Send back")
 	w.Work()
-	b.comesToSee("Attempt 2, reported by worker")
-	b.sees("owner on attempt 1")
+	b.waitForText("Attempt 2, reported by worker")
+	b.requireText("owner on attempt 1")
 	b.do(chromedp.Focus(b.field("Remarks")), chromedp.KeyEvent(kb.Tab))
-	b.load(chromedp.KeyEvent(kb.Enter))
+	b.doAndWaitForPage(chromedp.KeyEvent(kb.Enter))
 	assert.Equal(t, workflow.Done, status(1), "accepted by keyboard")
 
 	b.click("summary span", "2. second")
@@ -124,7 +124,7 @@ func TestEachDecision(t *testing.T) {
 	b.click("summary span", "1. gate")
 	b.click("summary", "Roll back")
 	b.fill("What has to change", "Use tabs after all.")
-	b.audit("roll-back")
+	b.checkAccessibility("roll-back")
 	b.press("Roll back to this stage")
 	assert.Equal(t, workflow.Rework, status(1))
 
@@ -144,11 +144,11 @@ func TestTheTaskFormKeepsWhatWasTyped(t *testing.T) {
 	b.press("Move up")
 	b.fill("Depends on", "shop#9")
 	b.press("Save and queue")
-	b.sees("shop#9, and there is no such task")
-	b.audit("task-form")
+	b.requireText("shop#9, and there is no such task")
+	b.checkAccessibility("task-form")
 
 	b.fill("Depends on", " ")
-	b.load(chromedp.SendKeys(b.field("Title"), kb.End+" orders"+kb.Enter))
+	b.doAndWaitForPage(chromedp.SendKeys(b.field("Title"), kb.End+" orders"+kb.Enter))
 	task := Do(w, w.Queue.Task, w.Person, `{"task": 1}`).Task
 	assert.Equal(t, []string{"Export orders", "\nFirst line\nSecond line", "draft"}, []string{task.Title, task.Spec, string(task.Status)})
 	require.Len(t, task.Stages, 2)
@@ -175,21 +175,21 @@ func TestConsentSendsTheBrowserBackToTheProgram(t *testing.T) {
 	callback := program.URL + "/callback"
 
 	b := signedInTab(w, AuthorizePath("redirect_uri", callback))
-	b.sees("Approve work in your name")
-	b.sees(callback)
-	b.audit("consent")
+	b.requireText("Approve work in your name")
+	b.requireText(callback)
+	b.checkAccessibility("consent")
 	b.do(chromedp.Click(chromedp.CSS(`[value="tasks:review"]`)))
 	b.press("Allow")
 	tokens := Decode[auth.Tokens](t, w.Redeem((<-answers).Get("code"), "redirect_uri", callback).Body)
 	assert.Equal(t, "tasks:read tasks:write tasks:work", tokens.Scope)
 
 	b.open(w.URL + "/account")
-	b.audit("account")
+	b.checkAccessibility("account")
 	b.press("Disconnect")
 	assert.Equal(t, http.StatusUnauthorized, w.Request(Caller{Secret: tokens.AccessToken}, http.MethodPost, "/mcp", "{}").Status)
 
 	b.press("Sign out")
-	b.audit("sign-in")
+	b.checkAccessibility("sign-in")
 	signedInTab(w, AuthorizePath("redirect_uri", callback, "code_challenge", ""))
 	assert.Equal(t, "invalid_request", (<-answers).Get("error"), "a fault also gets past the sign-in form's content policy")
 }

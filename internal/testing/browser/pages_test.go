@@ -69,26 +69,26 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		"people": "/people", "person": "/people/1", "missing": "/tasks/99",
 	} {
 		b.open(w.URL + path)
-		b.audit(name)
+		b.checkAccessibility(name)
 	}
 }
 
 func TestNoticesAreSetUpWithNoChatID(t *testing.T) {
 	w := Start(t)
 	b := signedInTab(w, "/settings")
-	b.audit("notices-empty")
+	b.checkAccessibility("notices-empty")
 	b.fill("Bot token", telegramtest.Token)
 	b.press("Save the token")
 	b.press("Add a chat")
-	b.audit("notices-invitation")
+	b.checkAccessibility("notices-invitation")
 	start := evaluate[string](b, `new URL(document.querySelector("#invitation a").href).searchParams.get("start")`)
 	w.Tell(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
 
 	w.Telegram.Break(Group, telegramtest.Blocked)
 	b.open(w.URL + "/settings")
 	b.press("Send a test")
-	b.sees("bot was blocked by the user")
-	b.audit("notices")
+	b.requireText("bot was blocked by the user")
+	b.checkAccessibility("notices")
 }
 
 func TestHostileTextStaysText(t *testing.T) {
@@ -103,8 +103,8 @@ func TestHostileTextStaysText(t *testing.T) {
 	b := signedInTab(w, "/")
 	for _, path := range []string{"/", "/tasks", "/agents", "/tasks/1/journal", "/tasks/1"} {
 		b.open(w.URL + path)
-		b.sees(hostile)
+		b.requireText(hostile)
 		assert.Zero(t, evaluate[int](b, `document.querySelectorAll("main :is(img, script, [href^=javascript])").length`), path)
 	}
-	b.audit("hostile")
+	b.checkAccessibility("hostile")
 }

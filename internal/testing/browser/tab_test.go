@@ -78,7 +78,7 @@ func evaluate[T any](b tab, script string) T {
 func (b tab) open(address string) { b.do(chromedp.Navigate(address)) }
 
 // named finds the last visible element with exactly this text.
-func (b tab) named(selector, text string) string {
+func (b tab) findByText(selector, text string) string {
 	b.t.Helper()
 	path := fmt.Sprintf(`[...document.querySelectorAll(%q)].findLast(e => e.checkVisibility() && e.textContent.trim() === %q)`, selector, text)
 	require.True(b.t, evaluate[bool](b, path+" !== undefined"), "no %s named %q on:\n%s", selector, text, b.text())
@@ -87,7 +87,7 @@ func (b tab) named(selector, text string) string {
 
 func (b tab) field(label string) chromedp.JSPath {
 	b.t.Helper()
-	return chromedp.JSPath(b.named("label", label) + ".control")
+	return chromedp.JSPath(b.findByText("label", label) + ".control")
 }
 
 func (b tab) fill(label, text string) {
@@ -103,10 +103,10 @@ func (b tab) valueOf(label string) string {
 // press clicks a button or a link, and waits for the page that it leads to.
 func (b tab) press(text string) {
 	b.t.Helper()
-	b.load(chromedp.Click(chromedp.JSPath(b.named("a, button, a strong", text))))
+	b.doAndWaitForPage(chromedp.Click(chromedp.JSPath(b.findByText("a, button, a strong", text))))
 }
 
-func (b tab) load(step chromedp.Action[chromedp.Void]) {
+func (b tab) doAndWaitForPage(step chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	_, err := chromedp.RunResponse(b.ctx, step)
 	require.NoError(b.t, err)
@@ -115,19 +115,19 @@ func (b tab) load(step chromedp.Action[chromedp.Void]) {
 // click is for what changes the page in place: a fold or a tick box.
 func (b tab) click(selector, text string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.JSPath(b.named(selector, text))))
+	b.do(chromedp.Click(chromedp.JSPath(b.findByText(selector, text))))
 }
 
 func (b tab) text() string {
 	return evaluate[string](b, `document.title + "\n" + document.body.innerText`)
 }
 
-func (b tab) sees(text string) {
+func (b tab) requireText(text string) {
 	b.t.Helper()
 	require.Contains(b.t, b.text(), text)
 }
 
-func (b tab) comesToSee(text string) {
+func (b tab) waitForText(text string) {
 	b.t.Helper()
 	Eventually(b.t, "the page shows "+text, func() bool { return strings.Contains(b.text(), text) })
 }
@@ -136,7 +136,7 @@ const seriousFindings = `axe.run().then(({violations}) => violations
 	.filter(v => ["serious", "critical"].includes(v.impact)).flatMap(v => v.nodes.map(n => v.id + ": " + n.html + " " + n.failureSummary)))`
 
 // audit checks the page on a desktop in light colours, and on a phone in dark ones.
-func (b tab) audit(name string) {
+func (b tab) checkAccessibility(name string) {
 	b.t.Helper()
 	axe, err := os.ReadFile("node_modules/axe-core/axe.min.js")
 	require.NoError(b.t, err, "make test-browser installs it")

@@ -48,15 +48,15 @@ var upstream = &http.Transport{MaxIdleConnsPerHost: 100}
 
 func (b *balancer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.mu.Lock()
-	target, luck := b.targets[b.random.IntN(replicas)], b.random.Float64()
+	target, roll := b.targets[b.random.IntN(replicas)], b.random.Float64()
 	b.mu.Unlock()
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport, proxy.ErrorLog = upstream, log.New(io.Discard, "", 0)
 
 	switch {
-	case !b.faulty.Load() || r.Method == http.MethodGet || luck > 0.05:
+	case !b.faulty.Load() || r.Method == http.MethodGet || roll > 0.05:
 		proxy.ServeHTTP(w, r)
-	case luck > 0.005:
+	case roll > 0.005:
 		proxy.ServeHTTP(httptest.NewRecorder(), r)
 		b.dropped.Add(1)
 		panic(http.ErrAbortHandler)

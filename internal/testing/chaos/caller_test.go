@@ -20,16 +20,16 @@ import (
 )
 
 // answerLimit is when a client gives up on one try.
-const answerLimit = 3 * time.Second
+const requestTimeout = 3 * time.Second
 
 // caller is one client. It ends its own goroutine when ctx does.
 type caller struct {
-	ctx     context.Context
-	cluster *cluster
-	history *history
-	random  *rand.Rand
-	id      int
-	texts   int
+	ctx       context.Context
+	cluster   *cluster
+	history   *history
+	random    *rand.Rand
+	id        int
+	textCount int
 
 	secret  string
 	rest    *client.Client
@@ -57,15 +57,15 @@ func (c *caller) pause(least, most time.Duration) {
 }
 
 // text is unlike any other, so that its move can be found in the journal.
-func (c *caller) text() string {
-	c.texts++
-	return fmt.Sprintf("text %d of client %d", c.texts, c.id)
+func (c *caller) uniqueText() string {
+	c.textCount++
+	return fmt.Sprintf("text %d of client %d", c.textCount, c.id)
 }
 
 // call sends the same request until a server answers it, and returns the reason of a refusal. So no outcome stays unknown.
 func call[A, R any](c *caller, tool string, overREST func(context.Context, A) (R, error), args A) (result R, refused workflow.Reason) {
 	for ; ; c.pause(50*time.Millisecond, 500*time.Millisecond) {
-		ctx, cancel := context.WithTimeout(c.ctx, answerLimit)
+		ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
 		var err error
 		if c.overMCP {
 			err = c.callTool(ctx, tool, args, &result)

@@ -28,7 +28,7 @@ var (
 )
 
 // hangLimit allows for a notice that a kill cut off, which is sent again after a minute or so.
-const hangLimit = 5 * time.Minute
+const hangTimeout = 5 * time.Minute
 
 func build(t *testing.T, flags ...string) string {
 	program := filepath.Join(t.TempDir(), "baton")
@@ -48,12 +48,12 @@ func TestNoPromiseBreaks(t *testing.T) {
 			c := startCluster(t, program, seed)
 			h, stop := c.startClients()
 			defer stop()
-			c.storm(*rounds)
+			c.injectFaults(*rounds)
 			h.stopCreating()
-			c.awaitEnd(h)
+			c.awaitCompletion(h)
 			stop()
 
-			assert.Empty(t, h.impossibleTasks(t))
+			assert.Empty(t, h.nonLinearizableTasks(t))
 			c.checkInvariants(h)
 		})
 	}
@@ -74,14 +74,14 @@ func TestTheCheckerNoticesAMissingFence(t *testing.T) {
 	defer stop()
 	await(t, "a released claim is honoured", h.honouredAReleasedClaim.Load)
 	stop()
-	impossible := h.impossibleTasks(t)
-	require.NotEmpty(t, impossible)
-	t.Logf("without the fence, the checker rejects the history of %d tasks", len(impossible))
+	illegal := h.nonLinearizableTasks(t)
+	require.NotEmpty(t, illegal)
+	t.Logf("without the fence, the checker rejects the history of %d tasks", len(illegal))
 }
 
 func await(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for limit := time.Now().Add(hangLimit); !happened(); time.Sleep(200 * time.Millisecond) {
+	for limit := time.Now().Add(hangTimeout); !happened(); time.Sleep(200 * time.Millisecond) {
 		require.True(t, time.Now().Before(limit), "never happened: %s", what)
 	}
 }

@@ -34,7 +34,7 @@ type cluster struct {
 
 	dataDir  string
 	database *localdb.DB
-	links    [replicas]*Proxy
+	proxies  [replicas]*Proxy
 	servers  [replicas]*Process
 	balancer *balancer
 	telegram *telegramtest.Server
@@ -56,7 +56,7 @@ func startCluster(t *testing.T, program string, seed uint64) *cluster {
 	t.Cleanup(func() { c.database.Close() })
 	c.setUp()
 	for i := range replicas {
-		c.links[i] = StartProxy(t, c.database.URL)
+		c.proxies[i] = StartProxy(t, c.database.URL)
 		c.startServer(i)
 	}
 	return c
@@ -70,7 +70,7 @@ func (c *cluster) startDatabase() {
 
 func (c *cluster) startServer(i int) {
 	command := exec.Command(c.program, "serve", "--listen", "127.0.0.1:0", "--public-url", c.balancer.URL, "--telegram-api-url", c.telegram.URL)
-	command.Env = []string{"BATON_DATABASE_URL=" + c.links[i].URL, "BATON_SECRET_KEY=" + SecretKey}
+	command.Env = []string{"BATON_DATABASE_URL=" + c.proxies[i].URL, "BATON_SECRET_KEY=" + SecretKey}
 	process, err := Serve(command)
 	require.NoError(c.t, err)
 	c.t.Cleanup(process.Kill)

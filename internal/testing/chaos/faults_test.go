@@ -21,10 +21,10 @@ import (
 )
 
 // storm strikes with every fault in each round, in the seed's order. All along, the balancer loses and delays messages.
-func (c *cluster) storm(rounds int) {
+func (c *cluster) injectFaults(rounds int) {
 	c.balancer.faulty.Store(true)
 	defer c.balancer.faulty.Store(false)
-	faults := []func(){c.killServer, c.killServers, c.crashDatabase, c.stallLink, c.stallDatabase, c.silenceListeners}
+	faults := []func(){c.killServer, c.killServers, c.crashDatabase, c.stallProxy, c.stallDatabase, c.silenceListeners}
 	for range rounds {
 		hang := c.random.IntN(len(faults) - 1)
 		for step, i := range c.random.Perm(len(faults)) {
@@ -76,17 +76,17 @@ func (c *cluster) crashDatabase() {
 }
 
 // stallLink can catch a transaction with its locks held.
-func (c *cluster) stallLink() {
-	link := c.links[c.random.IntN(replicas)]
-	link.Freeze(true)
+func (c *cluster) stallProxy() {
+	proxy := c.proxies[c.random.IntN(replicas)]
+	proxy.Freeze(true)
 	c.pause(time.Second, 6*time.Second)
-	link.Freeze(false)
+	proxy.Freeze(false)
 }
 
 func (c *cluster) stallDatabase() {
 	freeze := func(frozen bool) {
-		for _, link := range c.links {
-			link.Freeze(frozen)
+		for _, proxy := range c.proxies {
+			proxy.Freeze(frozen)
 		}
 	}
 	freeze(true)
@@ -94,8 +94,8 @@ func (c *cluster) stallDatabase() {
 }
 
 func (c *cluster) silenceListeners() {
-	for _, link := range c.links {
-		link.SilenceListeners()
+	for _, proxy := range c.proxies {
+		proxy.SilenceListeners()
 	}
 }
 

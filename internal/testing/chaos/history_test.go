@@ -27,7 +27,7 @@ type step struct {
 	claim, text       string
 	capped            bool
 	// gated is a key's verdict on a human stage.
-	gated bool
+	needsPerson bool
 
 	refused workflow.Reason
 	expires time.Time
@@ -37,7 +37,7 @@ type step struct {
 type createdTask struct {
 	id int64
 	// A doomed task may be cancelled, so none depends on it.
-	doomed bool
+	cancellable bool
 }
 
 // history is all that the clients were told.

@@ -17,7 +17,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func column[T any](c *cluster, sql string) []T {
+func queryColumn[T any](c *cluster, sql string) []T {
 	conn := pgtest.Connect(c.t, c.database.URL)
 	defer conn.Close(c.t.Context())
 	rows, _ := conn.Query(c.t.Context(), sql)
@@ -27,7 +27,7 @@ func column[T any](c *cluster, sql string) []T {
 }
 
 // awaitEnd waits for all that has to happen in the end, and adds a last read of each task to the history.
-func (c *cluster) awaitEnd(h *history) {
+func (c *cluster) awaitCompletion(h *history) {
 	start := time.Now()
 	await(c.t, "every task is finished", h.allClosed)
 	finished := time.Since(start)
@@ -38,15 +38,15 @@ func (c *cluster) awaitEnd(h *history) {
 				announced[mentionedTask.FindString(message.Text)] = true
 			}
 		}
-		due := column[string](c, "SELECT slug || '#' || number FROM tasks t JOIN projects p ON p.id = project_id WHERE status = 'done'")
+		due := queryColumn[string](c, "SELECT slug || '#' || number FROM tasks t JOIN projects p ON p.id = project_id WHERE status = 'done'")
 		return !slices.ContainsFunc(due, func(ref string) bool { return !announced[ref] })
 	})
 	c.t.Logf("after the last fault, all tasks were finished in %v and announced in %v", finished.Round(time.Second), time.Since(start).Round(time.Second))
 	reader := newCaller(c.t.Context(), c, h, 0, c.manager, false)
-	for _, id := range column[int64](c, "SELECT id FROM tasks") {
+	for _, id := range queryColumn[int64](c, "SELECT id FROM tasks") {
 		assert.True(c.t, reader.read(id).Status.Closed())
 	}
-	entries := column[int](c, "SELECT count(*) FROM journal")[0]
+	entries := queryColumn[int](c, "SELECT count(*) FROM journal")[0]
 	for i := range h.streams {
 		await(c.t, "the stream has every entry", func() bool { return len(h.streams[i].received()) >= entries })
 	}
@@ -54,15 +54,15 @@ func (c *cluster) awaitEnd(h *history) {
 
 func (c *cluster) checkInvariants(h *history) {
 	t := c.t
-	assert.Len(t, column[int64](c, "SELECT id FROM tasks"), len(h.tasks), "a task was lost, or created twice")
+	assert.Len(t, queryColumn[int64](c, "SELECT id FROM tasks"), len(h.tasks), "a task was lost, or created twice")
 	for i := range h.streams {
 		c.checkStream(h.streams[i].received())
 	}
 	c.checkEachMoveIsJournalledOnce(h)
 	assert.Equal(t, maxActive, h.mostClaimsAtOnce(), "the cap is reached, and never passed")
-	assert.Empty(t, column[int64](c, `SELECT j.id FROM journal j JOIN stages s ON s.id = j.stage_id
+	assert.Empty(t, queryColumn[int64](c, `SELECT j.id FROM journal j JOIN stages s ON s.id = j.stage_id
 		WHERE s.review_mode = 'human' AND j.kind IN ('accept', 'rework') AND (j.actor_type <> 'person' OR j.credential LIKE 'key:%')`), "a key judged a human stage")
-	assert.Empty(t, column[int64](c, `SELECT v.id FROM journal v JOIN journal w USING (task_id, stage_id, credential)
+	assert.Empty(t, queryColumn[int64](c, `SELECT v.id FROM journal v JOIN journal w USING (task_id, stage_id, credential)
 		WHERE v.kind IN ('accept', 'rework') AND w.kind = 'claim' AND v.meta -> 'attempt' = w.meta -> 'attempt'`), "a key judged its own work")
 	for _, server := range c.started {
 		assert.Empty(t, regexp.MustCompile(`.*(deadlock|panic|status=500).*`).FindAllString(server.Log(), 5))
@@ -72,7 +72,7 @@ func (c *cluster) checkInvariants(h *history) {
 	for _, s := range h.steps {
 		refusals[s.refused]++
 	}
-	expired := column[int](c, "SELECT count(*) FROM journal WHERE kind = 'expire'")[0]
+	expired := queryColumn[int](c, "SELECT count(*) FROM journal WHERE kind = 'expire'")[0]
 	for _, count := range []int{refusals[workflow.ClaimLost], refusals[workflow.PersonOnly], expired, int(c.balancer.dropped.Load())} {
 		assert.Positive(t, count, "the run was too tame to prove anything")
 	}
@@ -89,12 +89,12 @@ func (c *cluster) checkStream(entries []workflow.Entry) {
 		ids, last[entry.TaskID] = append(ids, entry.ID), entry.ID
 	}
 	slices.Sort(ids)
-	assert.Equal(c.t, column[int64](c, "SELECT id FROM journal ORDER BY id"), ids, "the stream has each entry once")
+	assert.Equal(c.t, queryColumn[int64](c, "SELECT id FROM journal ORDER BY id"), ids, "the stream has each entry once")
 }
 
 func (c *cluster) checkEachMoveIsJournalledOnce(h *history) {
 	journalled := map[string]int{}
-	for _, body := range column[string](c, "SELECT body FROM journal WHERE meta -> 'late' IS NULL") {
+	for _, body := range queryColumn[string](c, "SELECT body FROM journal WHERE meta -> 'late' IS NULL") {
 		journalled[body]++
 	}
 	for _, s := range h.steps {

@@ -67,11 +67,11 @@ func (s state) next(op step) (bool, state) {
 	}
 }
 
-func (s state) afterHoldersMove(op step, lapsed bool) (bool, state) {
+func (s state) afterHoldersMove(op step, expired bool) (bool, state) {
 	holds := s.claim == op.claim
 	switch {
 	case op.refused != "" && holds:
-		return op.refused == workflow.ClaimLost && lapsed, s.at(queued)
+		return op.refused == workflow.ClaimLost && expired, s.at(queued)
 	case op.refused != "":
 		return op.refused == workflow.ClaimLost, s
 	case op.kind == workflow.KindHeartbeat:
@@ -84,7 +84,7 @@ func (s state) afterHoldersMove(op step, lapsed bool) (bool, state) {
 
 func (s state) afterVerdict(op step, due bool) (bool, state) {
 	switch {
-	case op.gated:
+	case op.needsPerson:
 		return op.refused == workflow.PersonOnly, s
 	case op.refused == workflow.OwnWork:
 		return due, s
@@ -114,23 +114,23 @@ var model = porcupine.Model{
 }
 
 // impossibleTasks returns, written out, each task's history that no single order of its steps explains.
-func (h *history) impossibleTasks(t *testing.T) (impossible []string) {
+func (h *history) nonLinearizableTasks(t *testing.T) (illegal []string) {
 	byTask := map[int64][]porcupine.Operation{}
 	for _, s := range h.steps {
 		byTask[s.task] = append(byTask[s.task], porcupine.Operation{ClientId: s.client, Input: s, Call: s.began.UnixNano(), Return: s.ended.UnixNano()})
 	}
 	for task, operations := range byTask {
-		result := porcupine.CheckOperationsTimeout(model, operations, hangLimit)
+		result := porcupine.CheckOperationsTimeout(model, operations, hangTimeout)
 		require.NotEqual(t, porcupine.Unknown, result)
 		if result == porcupine.Illegal {
 			lines := []string{fmt.Sprintf("task %d:", task)}
 			for _, operation := range operations {
 				lines = append(lines, operation.Input.(step).String())
 			}
-			impossible = append(impossible, strings.Join(lines, "\n"))
+			illegal = append(illegal, strings.Join(lines, "\n"))
 		}
 	}
-	return impossible
+	return illegal
 }
 
 func (s step) String() string {

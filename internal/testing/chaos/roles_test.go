@@ -20,11 +20,11 @@ const (
 	stages    = 3
 )
 
-func (c *caller) next(lease int) workflow.NextArgs {
-	return workflow.NextArgs{WaitSeconds: 1, LeaseSeconds: &lease, Retryable: workflow.Retryable{RequestID: c.text()}}
+func (c *caller) nextArgs(lease int) workflow.NextArgs {
+	return workflow.NextArgs{WaitSeconds: 1, LeaseSeconds: &lease, Retryable: workflow.Retryable{RequestID: c.uniqueText()}}
 }
 
-func (c *caller) granted(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
+func (c *caller) recordClaim(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
 	s := step{kind: kind, task: pack.Task.ID, stage: pack.Stage.ID, position: pack.Stage.Position, attempt: pack.Stage.Attempt, claim: pack.Claim, expires: *pack.LeaseExpiresAt}
 	s.capped = pack.Project.Slug == cappedProject
 	c.history.add(c.id, began, s)
@@ -34,56 +34,56 @@ func (c *caller) granted(kind workflow.EntryKind, began time.Time, pack *workflo
 // work claims a stage and ends the claim in any of the ways that agents do.
 func (c *caller) work() {
 	lease, began := longLease, time.Now()
-	oversleeps := c.chance(6)
-	if oversleeps {
+	outlivesLease := c.chance(6)
+	if outlivesLease {
 		lease = shortLease
 	}
-	result, refused := call(c, "tasks_claim_next", c.rest.Claim, workflow.ClaimArgs{NextArgs: c.next(lease)})
+	result, refused := call(c, "tasks_claim_next", c.rest.Claim, workflow.ClaimArgs{NextArgs: c.nextArgs(lease)})
 	if !c.expect("a claim", refused) || result.Claimed == nil {
 		return
 	}
-	held := c.granted(workflow.KindClaim, began, result.Claimed)
+	held := c.recordClaim(workflow.KindClaim, began, result.Claimed)
 	c.pause(10*time.Millisecond, 200*time.Millisecond)
 	if held.capped {
 		c.pause(300*time.Millisecond, 600*time.Millisecond)
 	}
-	if oversleeps {
+	if outlivesLease {
 		c.pause(time.Second, 3*time.Second)
-	} else if c.chance(30) && !c.hold(held, workflow.KindHeartbeat) {
+	} else if c.chance(30) && !c.moveUnderClaim(held, workflow.KindHeartbeat) {
 		return
 	}
 	switch {
 	case c.chance(10):
-		c.hold(held, workflow.KindRelease)
+		c.moveUnderClaim(held, workflow.KindRelease)
 		// By now another client, perhaps with the same key, has the stage.
 		c.pause(10*time.Millisecond, 100*time.Millisecond)
-		if c.hold(held, workflow.KindHeartbeat) {
+		if c.moveUnderClaim(held, workflow.KindHeartbeat) {
 			c.history.honouredAReleasedClaim.Store(true)
 		}
 	case c.chance(5):
-		c.hold(held, workflow.KindBlock)
+		c.moveUnderClaim(held, workflow.KindBlock)
 	default:
-		c.hold(held, workflow.KindReport)
+		c.moveUnderClaim(held, workflow.KindReport)
 	}
 }
 
 // hold makes a holder's move, and reports whether it was taken.
-func (c *caller) hold(s step, kind workflow.EntryKind) bool {
+func (c *caller) moveUnderClaim(s step, kind workflow.EntryKind) bool {
 	on, began := workflow.OnStage{Stage: s.stage}, time.Now()
-	holding := workflow.UnderClaim{OnStage: on, Claim: s.claim}
-	switch s.kind, s.text = kind, c.text(); kind {
+	underClaim := workflow.UnderClaim{OnStage: on, Claim: s.claim}
+	switch s.kind, s.text = kind, c.uniqueText(); kind {
 	case workflow.KindHeartbeat:
 		var result workflow.HeartbeatResult
-		result, s.refused = call(c, "tasks_stage_heartbeat", c.rest.Heartbeat, workflow.HeartbeatArgs{UnderClaim: holding})
+		result, s.refused = call(c, "tasks_stage_heartbeat", c.rest.Heartbeat, workflow.HeartbeatArgs{UnderClaim: underClaim})
 		if s.text = ""; s.refused == "" {
 			s.expires = *result.LeaseExpiresAt
 		}
 	case workflow.KindRelease:
 		_, s.refused = call(c, "tasks_stage_release", c.rest.Release, workflow.ReleaseArgs{OnStage: on, Claim: s.claim, Reason: s.text})
 	case workflow.KindBlock:
-		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{UnderClaim: holding, Question: s.text})
+		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{UnderClaim: underClaim, Question: s.text})
 	default:
-		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: holding, Report: s.text}})
+		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: underClaim, Report: s.text}})
 	}
 	c.history.add(c.id, began, s)
 	return s.refused == ""
@@ -95,15 +95,15 @@ func (c *caller) review() {
 		queue, _ := call(c, "tasks_queue", c.rest.Queue, workflow.QueueArgs{Paging: workflow.Paging{Limit: workflow.MaxPageRows}})
 		for _, i := range c.random.Perm(len(queue.Stages)) {
 			if stage := queue.Stages[i]; stage.Status == workflow.Review {
-				c.judge(step{task: stage.TaskID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt, gated: stage.ReviewMode == workflow.Human})
+				c.judge(step{task: stage.TaskID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt, needsPerson: stage.ReviewMode == workflow.Human})
 				return
 			}
 		}
 	}
 	began := time.Now()
-	result, refused := call(c, "tasks_review_next", c.rest.NextReview, workflow.ReviewArgs{NextArgs: c.next(longLease / 2)})
+	result, refused := call(c, "tasks_review_next", c.rest.NextReview, workflow.ReviewArgs{NextArgs: c.nextArgs(longLease / 2)})
 	if c.expect("a reservation", refused) && result.Review != nil {
-		reserved := c.granted(workflow.KindReserve, began, result.Review)
+		reserved := c.recordClaim(workflow.KindReserve, began, result.Review)
 		c.pause(10*time.Millisecond, 100*time.Millisecond)
 		c.judge(reserved)
 	}
@@ -111,7 +111,7 @@ func (c *caller) review() {
 
 func (c *caller) judge(s step) {
 	verdict, began := workflow.Verdict{OnStage: workflow.OnStage{Stage: s.stage}, Attempt: s.attempt}, time.Now()
-	if s.text = c.text(); c.chance(20) && !c.history.isEnding() {
+	if s.text = c.uniqueText(); c.chance(20) && !c.history.isEnding() {
 		s.kind = workflow.KindRework
 		_, s.refused = call(c, "tasks_stage_rework", c.rest.Rework, workflow.ReworkArgs{Verdict: verdict, Remarks: s.text})
 	} else {
@@ -156,7 +156,7 @@ func (c *caller) decide() {
 
 // answer reads the outcome back, because a server does not recognise an answer that is sent again.
 func (c *caller) answer(task int64, stage *workflow.Stage) {
-	began, text, number := time.Now(), c.text(), stage.OpenQuestion().Number
+	began, text, number := time.Now(), c.uniqueText(), stage.OpenQuestion().Number
 	_, refused := call(c, "", c.rest.Unblock, workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: text, Question: number})
 	if c.expect("an answer", refused, workflow.WrongState, workflow.Conflict) || c.read(task).Stage(stage.ID).Questions[number-1].Answer == text {
 		c.history.add(c.id, began, step{kind: workflow.KindUnblock, task: task, position: stage.Position, attempt: stage.Attempt, text: text})
@@ -175,11 +175,11 @@ func (c *caller) manage() {
 	}
 	on, began := workflow.OnTask{Task: workflow.TaskRefOfID(task.id)}, time.Now()
 	switch {
-	case task.doomed && c.chance(30):
+	case task.cancellable && c.chance(30):
 		_, refused := call(c, "tasks_cancel", c.rest.CancelTask, workflow.CancelTaskArgs{OnTask: on})
 		c.history.add(c.id, began, step{kind: workflow.KindCancel, task: task.id, refused: refused})
 	case c.chance(20):
-		text := c.text()
+		text := c.uniqueText()
 		_, refused := call(c, "tasks_comment", c.rest.Comment, workflow.CommentArgs{OnTask: on, Body: text, Retryable: workflow.Retryable{RequestID: text}})
 		c.history.add(c.id, began, step{kind: workflow.KindComment, task: task.id, text: text, refused: refused})
 	case c.chance(25):
@@ -192,7 +192,7 @@ func (c *caller) manage() {
 }
 
 func (c *caller) create() {
-	args := workflow.CreateTaskArgs{Title: c.text(), Ready: true, Stages: make([]workflow.StageInput, stages)}
+	args := workflow.CreateTaskArgs{Title: c.uniqueText(), Ready: true, Stages: make([]workflow.StageInput, stages)}
 	if args.Project, args.RequestID = "shop", args.Title; c.chance(15) {
 		args.Project = cappedProject
 	}
@@ -202,12 +202,12 @@ func (c *caller) create() {
 	if c.chance(15) {
 		args.Stages[c.random.IntN(stages)].ReviewMode = workflow.Human
 	}
-	if other, found := c.history.anyOpenTask(c.random); found && !other.doomed && c.chance(15) {
+	if other, found := c.history.anyOpenTask(c.random); found && !other.cancellable && c.chance(15) {
 		args.DependsOn = []workflow.TaskRef{workflow.TaskRefOfID(other.id)}
 	}
 	result, refused := call(c, "tasks_create", c.rest.CreateTask, args)
 	if c.expect("a new task", refused) {
-		c.history.created(createdTask{id: result.Task.ID, doomed: c.chance(10)})
+		c.history.created(createdTask{id: result.Task.ID, cancellable: c.chance(10)})
 	}
 }
 

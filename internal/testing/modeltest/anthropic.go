@@ -2,7 +2,7 @@ package modeltest
 
 import "fmt"
 
-func messages(e *exchange) {
+func serveMessages(e *exchange) {
 	var request struct {
 		Model    string
 		Messages []struct {

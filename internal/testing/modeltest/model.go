@@ -55,10 +55,10 @@ type Script func(Turn) Step
 func Start(t testing.TB, script Script) string {
 	var calls atomic.Int64
 	routes := http.NewServeMux()
-	for pattern, speak := range map[string]func(*exchange){"POST /v1/responses": responses, "POST /v1/messages": messages, "POST /v1/chat/completions": chat} {
+	for pattern, serve := range map[string]func(*exchange){"POST /v1/responses": serveResponses, "POST /v1/messages": serveMessages, "POST /v1/chat/completions": serveChat} {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
-			speak(&exchange{w: w, script: script, id: calls.Add(1), turn: Turn{Request: string(body)}})
+			serve(&exchange{w: w, script: script, id: calls.Add(1), turn: Turn{Request: string(body)}})
 		})
 	}
 	routes.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"data": [{"id": %q}]}`, Name) })

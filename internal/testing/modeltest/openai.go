@@ -26,7 +26,7 @@ func (s *schema) strict() bool {
 	return s.Items.strict()
 }
 
-func responses(e *exchange) {
+func serveResponses(e *exchange) {
 	var request struct {
 		Input []struct {
 			Type, Role      string
@@ -63,8 +63,8 @@ func responses(e *exchange) {
 		e.id, InputTokens+CachedTokens, CachedTokens, OutputTokens, InputTokens+CachedTokens+OutputTokens)
 }
 
-// chat is as strict as DeepSeek, and cuts an answer at max_tokens, which it counts as four bytes each.
-func chat(e *exchange) {
+// serveChat is as strict as DeepSeek, and cuts an answer at max_tokens, which it counts as four bytes each.
+func serveChat(e *exchange) {
 	var request struct {
 		Model          string
 		Messages       []struct{ Role, Content string }

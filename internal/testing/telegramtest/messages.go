@@ -51,32 +51,32 @@ func (s *Server) add(message Message) Message {
 func (s *Server) sendMessage(chat int64, r *http.Request) response {
 	message, err := readMessage(chat, r)
 	if err != nil {
-		return s.breach(http.StatusBadRequest, "Bad Request: "+err.Error())
+		return s.violation(http.StatusBadRequest, "Bad Request: "+err.Error())
 	}
-	return ok(wire(s.add(message)))
+	return ok(toWire(s.add(message)))
 }
 
 func (s *Server) editMessageText(chat int64, r *http.Request) response {
 	edited, err := readMessage(chat, r)
 	if err != nil {
-		return s.breach(http.StatusBadRequest, "Bad Request: "+err.Error())
+		return s.violation(http.StatusBadRequest, "Bad Request: "+err.Error())
 	}
-	i := slices.IndexFunc(s.messages, func(m *Message) bool { return m.Chat == chat && m.ID == number(r, "message_id") && m.FromBot })
+	i := slices.IndexFunc(s.messages, func(m *Message) bool { return m.Chat == chat && m.ID == formInt(r, "message_id") && m.FromBot })
 	if i < 0 {
-		return s.breach(http.StatusBadRequest, "Bad Request: message to edit not found")
+		return s.violation(http.StatusBadRequest, "Bad Request: message to edit not found")
 	}
 	message := s.messages[i]
 	if message.Text == edited.Text && slices.Equal(message.Buttons, edited.Buttons) {
 		return response{Code: http.StatusBadRequest, Description: "Bad Request: message is not modified"}
 	}
 	message.Text, message.Buttons = edited.Text, edited.Buttons
-	return ok(wire(*message))
+	return ok(toWire(*message))
 }
 
-func units(text string) int { return len(utf16.Encode([]rune(text))) }
+func utf16Len(text string) int { return len(utf16.Encode([]rune(text))) }
 
 func readMessage(chat int64, r *http.Request) (message Message, err error) {
-	message = Message{Chat: chat, Thread: number(r, "message_thread_id"), FromBot: true, Text: r.FormValue("text")}
+	message = Message{Chat: chat, Thread: formInt(r, "message_thread_id"), FromBot: true, Text: r.FormValue("text")}
 	if r.FormValue("parse_mode") == "HTML" {
 		if message.Text, err = parseHTML(message.Text); err != nil {
 			return message, fmt.Errorf("can't parse entities: %w", err)
@@ -87,7 +87,7 @@ func readMessage(chat int64, r *http.Request) (message Message, err error) {
 		return message, errors.New("chat not found")
 	case strings.TrimSpace(message.Text) == "":
 		return message, errors.New("message text is empty")
-	case units(message.Text) > 4096:
+	case utf16Len(message.Text) > 4096:
 		return message, errors.New("message is too long")
 	case r.FormValue("reply_markup") == "":
 		return message, nil

@@ -52,10 +52,10 @@ type Server struct {
 	lastUpdate int64
 	toasts     map[string]string
 	// Updates before confirmed are not sent, unless they are in again.
-	confirmed int64
-	again     []update
-	polling   *http.Request
-	breaches  []string
+	confirmed    int64
+	redeliveries []update
+	polling      *http.Request
+	violations   []string
 }
 
 // Start returns a server that fails the test if the bot breaks a rule of the API.
@@ -66,8 +66,8 @@ func Start(t testing.TB) *Server {
 	t.Cleanup(func() {
 		web.CloseClientConnections()
 		web.Close()
-		for _, breach := range s.Breaches() {
-			t.Error("the bot broke a rule of the Bot API:", breach)
+		for _, violation := range s.Violations() {
+			t.Error("the bot broke a rule of the Bot API:", violation)
 		}
 	})
 	return s
@@ -87,13 +87,13 @@ func (s *Server) Calls(chat int64) int {
 	return s.calls[chat]
 }
 
-// Breaches returns and forgets the refusals that were the bot's own fault.
-func (s *Server) Breaches() []string {
+// Violations returns and forgets the refusals that were the bot's own fault.
+func (s *Server) Violations() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	breaches := s.breaches
-	s.breaches = nil
-	return breaches
+	violations := s.violations
+	s.violations = nil
+	return violations
 }
 
 type response struct {
@@ -106,19 +106,19 @@ type response struct {
 
 func ok(result any) response { return response{OK: true, Result: result} }
 
-// breach is called with the lock held.
-func (s *Server) breach(code int, description string) response {
-	s.breaches = append(s.breaches, description)
+// violation is called with the lock held.
+func (s *Server) violation(code int, description string) response {
+	s.violations = append(s.violations, description)
 	return response{Code: code, Description: description}
 }
 
-func number(r *http.Request, name string) int64 {
+func formInt(r *http.Request, name string) int64 {
 	n, _ := strconv.ParseInt(r.FormValue(name), 10, 64)
 	return n
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	chat := number(r, "chat_id")
+	chat := formInt(r, "chat_id")
 	s.mu.Lock()
 	s.calls[chat]++
 	fault := s.faults[chat]
@@ -160,7 +160,7 @@ func (s *Server) call(method string, chat int64, r *http.Request) response {
 		s.faults[chat], s.floodUntil[chat] = Healthy, time.Now().Add(3*time.Second)
 		return tooMany
 	case time.Now().Before(s.floodUntil[chat]):
-		s.breach(tooMany.Code, "retry_after was not obeyed")
+		s.violation(tooMany.Code, "retry_after was not obeyed")
 		return tooMany
 	}
 	switch method {
@@ -173,6 +173,6 @@ func (s *Server) call(method string, chat int64, r *http.Request) response {
 	case "answerCallbackQuery":
 		return s.answerCallbackQuery(r)
 	default:
-		return s.breach(http.StatusNotFound, "Not Found: "+method)
+		return s.violation(http.StatusNotFound, "Not Found: "+method)
 	}
 }

@@ -34,7 +34,7 @@ func Decode(data []byte, target any) error {
 // Set fills one argument from a path or a query string. It refuses to contradict what is there.
 func Set(target any, name, text string) error {
 	value := reflect.ValueOf(target).Elem()
-	field, err := find(value.Type(), name, "")
+	field, err := findField(value.Type(), name, "")
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func decodeList(text string, value reflect.Value, path string) error {
 
 func decodeObject(text string, value reflect.Value, path string) error {
 	return eachMember(text, path, func(name string, raw []byte) error {
-		field, err := find(value.Type(), name, path)
+		field, err := findField(value.Type(), name, path)
 		if err != nil {
 			return err
 		}
@@ -166,7 +166,7 @@ func decodeMap(text string, value reflect.Value, path string) error {
 	})
 }
 
-func eachMember(text, path string, take func(name string, raw []byte) error) error {
+func eachMember(text, path string, visit func(name string, raw []byte) error) error {
 	if text[0] != '{' || !json.Valid([]byte(text)) {
 		return invalid(cmp.Or(path, "arguments"), "must be an object of names and values")
 	}
@@ -184,14 +184,14 @@ func eachMember(text, path string, take func(name string, raw []byte) error) err
 		if err := members.Decode(&raw); err != nil {
 			return err
 		}
-		if err := take(name, raw); err != nil {
+		if err := visit(name, raw); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func find(t reflect.Type, name, path string) (Field, error) {
+func findField(t reflect.Type, name, path string) (Field, error) {
 	fields := Fields(t)
 	if i := slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
 		return fields[i], nil

@@ -34,45 +34,45 @@ type Server struct {
 
 // New returns the door.
 func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Server {
-	d := &Server{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
-	tools := d.tools()
+	s := &Server{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
+	tools := s.tools()
 	hooks := &server.Hooks{}
 	// mcp-go's own filter would answer a call to a hidden tool with "not found", and not name the scope.
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-		result.Tools = listFor(callOf(ctx).actor, tools)
+		result.Tools = listFor(stateOf(ctx).actor, tools)
 	})
 	core := server.NewMCPServer("baton", options.Version,
-		server.WithTitle("Baton"), server.WithInstructions(text("instructions")), server.WithHooks(hooks),
+		server.WithTitle("Baton"), server.WithInstructions(guideText("instructions")), server.WithHooks(hooks),
 		server.WithToolCapabilities(false), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false),
 		server.WithCacheHints(0, mcp.CacheScopePrivate))
 	for _, tool := range tools {
-		core.AddTool(tool.forPeople, d.handler(tool))
+		core.AddTool(tool.forPeople, s.handler(tool))
 	}
-	d.addResources(core)
+	s.addResources(core)
 	addPrompts(core)
 
-	d.transport = server.NewStreamableHTTPServer(core,
+	s.transport = server.NewStreamableHTTPServer(core,
 		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithStreamableHTTPLogger(log),
 		server.WithAllowedHosts(options.OnlyHost), server.WithDisableLocalhostProtection(options.OnlyHost == ""),
 		server.WithMaxRequestBodyBytes(workflow.MaxRequestBytes))
-	return d
+	return s
 }
 
-func (d *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	err := d.serve(w, r)
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := s.serve(w, r)
 	if workflow.ReasonOf(err) == workflow.Unauthenticated {
-		w.Header().Set("WWW-Authenticate", d.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
+		w.Header().Set("WWW-Authenticate", s.auth.Challenge(r.Header.Get("Authorization"), workflow.ChannelMCP))
 	}
 	if err != nil {
-		problem.Write(w, r, d.log, err)
+		problem.Write(w, r, s.log, err)
 	}
 }
 
-func (d *Server) serve(w http.ResponseWriter, r *http.Request) error {
-	if d.origins.Check(r) != nil {
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) error {
+	if s.origins.Check(r) != nil {
 		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
 	}
-	actor, err := d.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+	actor, err := s.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
 	if err != nil {
 		return err
 	}
@@ -87,15 +87,15 @@ func (d *Server) serve(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if isListen(r) {
-		leave, err := d.queue.AcquireWaitSlot(actor)
+		release, err := s.queue.AcquireWaitSlot(actor)
 		if err != nil {
 			return err
 		}
-		defer leave()
+		defer release()
 	}
-	(&call{actor: actor, request: r}).serve(d.transport, w, body)
+	(&requestState{actor: actor, request: r}).serve(s.transport, w, body)
 	return nil
 }
 
 // Shutdown ends the streams that clients hold open to listen for changes.
-func (d *Server) Shutdown(ctx context.Context) error { return d.transport.Shutdown(ctx) }
+func (s *Server) Shutdown(ctx context.Context) error { return s.transport.Shutdown(ctx) }

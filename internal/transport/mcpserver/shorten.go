@@ -11,12 +11,12 @@ import (
 
 // Clients cut long results blindly: Codex at about 12 KB with some models, Claude Code at about 50 KB.
 const (
-	// softBytes is what history is shortened to fit.
-	softBytes = 11_500
-	// hardBytes is what everything is shortened to fit.
-	hardBytes = 45_000
-	// keptBytes of a text stay for as long as there is room, to show what it is about.
-	keptBytes = 240
+	// softLimitBytes is what history is shortened to fit.
+	softLimitBytes = 11_500
+	// hardLimitBytes is what everything is shortened to fit.
+	hardLimitBytes = 45_000
+	// previewBytes of a text stay for as long as there is room, to show what it is about.
+	previewBytes = 240
 	// markerBytes is more than the note at the end of a shortened text takes.
 	markerBytes = 200
 )
@@ -26,25 +26,25 @@ const shortenedNote = `"shortened":"Long texts were shortened to fit. Each ends 
 // longText is a text in a result that can be fetched separately.
 type longText struct {
 	value *string
-	// source says how to get it whole.
-	source string
-	whole  string
-	kept   int
+	// hint says how to get it whole.
+	hint  string
+	whole string
+	kept  int
 }
 
-// shortening lists a result's texts in the order in which they give way.
-type shortening struct {
+// textGroups lists a result's texts in the order in which they give way.
+type textGroups struct {
 	history    []*longText
 	essentials []*longText
 }
 
-// fitted encodes a result, shortening its texts in place as far as it must.
-func fitted(result any) (json.RawMessage, error) {
+// encodeToFit encodes a result, shortening its texts in place as far as it must.
+func encodeToFit(result any) (json.RawMessage, error) {
 	encoded, err := encode(result)
-	if err != nil || len(encoded) <= softBytes {
+	if err != nil || len(encoded) <= softLimitBytes {
 		return encoded, err
 	}
-	texts := textsOf(result)
+	texts := shortenableTexts(result)
 	size := len(encoded) + len(shortenedNote)
 	oldestFirst := func(limit, floor int) {
 		for _, text := range texts.history {
@@ -53,14 +53,14 @@ func fitted(result any) (json.RawMessage, error) {
 			}
 		}
 	}
-	oldestFirst(softBytes, keptBytes)
+	oldestFirst(softLimitBytes, previewBytes)
 	// Lowering one ceiling over all essentials takes from the longest and spares the short ones.
-	for ceiling := hardBytes; size > hardBytes && ceiling >= keptBytes; ceiling = ceiling * 9 / 10 {
+	for ceiling := hardLimitBytes; size > hardLimitBytes && ceiling >= previewBytes; ceiling = ceiling * 9 / 10 {
 		for _, text := range texts.essentials {
 			size -= text.cut(ceiling)
 		}
 	}
-	oldestFirst(hardBytes, 0)
+	oldestFirst(hardLimitBytes, 0)
 
 	encoded, err = encode(result)
 	if err != nil || !slices.ContainsFunc(slices.Concat(texts.history, texts.essentials), (*longText).isCut) {
@@ -76,7 +76,7 @@ func (t *longText) cut(maxBytes int) int {
 	if maxBytes >= t.kept {
 		return 0
 	}
-	short := fmt.Sprintf("%s… [shortened: %d bytes in all; %s]", workflow.Prefix(t.whole, maxBytes), len(t.whole), t.source)
+	short := fmt.Sprintf("%s… [shortened: %d bytes in all; %s]", workflow.Prefix(t.whole, maxBytes), len(t.whole), t.hint)
 	before, _ := encode(*t.value)
 	after, _ := encode(short)
 	if len(after) >= len(before) {

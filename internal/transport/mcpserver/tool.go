@@ -71,41 +71,41 @@ func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 	return listed
 }
 
-func (d *Server) handler(t tool) server.ToolHandlerFunc {
+func (s *Server) handler(t tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		call := callOf(ctx)
-		if call.answer != nil {
-			return call.answer, nil
+		state := stateOf(ctx)
+		if state.result != nil {
+			return state.result, nil
 		}
 		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
-		ctx = call.request.Context()
-		if err := call.actor.Require(t.needs...); err != nil {
-			return d.refuse(ctx, t, err), nil
+		ctx = state.request.Context()
+		if err := state.actor.Require(t.needs...); err != nil {
+			return s.refuse(ctx, t, err), nil
 		}
 		args := t.newArgs()
 		if err := arguments.Decode(request.Params.RawArguments, args); err != nil {
-			return d.refuse(ctx, t, err), nil
+			return s.refuse(ctx, t, err), nil
 		}
 		answer := func() *mcp.CallToolResult {
-			result, err := t.call(ctx, call.actor, args)
+			result, err := t.call(ctx, state.actor, args)
 			if err != nil {
-				return d.refuse(ctx, t, err)
+				return s.refuse(ctx, t, err)
 			}
 			// Clients show the model one or the other, so each is complete.
 			return mcp.NewToolResultStructured(result, string(result))
 		}
 		if next, asks := args.(interface{ Waits() bool }); asks && next.Waits() {
-			call.wait = answer
+			state.deferred = answer
 			return new(mcp.CallToolResult), nil
 		}
 		return answer(), nil
 	}
 }
 
-func (d *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
-	refusal := problem.Of(ctx, d.log, err)
+func (s *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
+	refusal := problem.Of(ctx, s.log, err)
 	if !refusal.Temporary() && ctx.Err() == nil {
-		d.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
+		s.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
 	}
 	return mcp.NewToolResultError(refusalText(refusal))
 }
@@ -120,5 +120,5 @@ func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Requ
 	if err != nil {
 		return nil, err
 	}
-	return fitted(result)
+	return encodeToFit(result)
 }

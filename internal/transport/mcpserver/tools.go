@@ -8,8 +8,8 @@ import (
 
 // tools are described for a model that has never seen Baton. Every word in a worker's tools is paid
 // for in each of its conversations, and a test holds their list to 6,500 bytes.
-func (d *Server) tools() []tool {
-	q := d.queue
+func (s *Server) tools() []tool {
+	q := s.queue
 	report := func(ctx context.Context, actor workflow.Actor, args *workflow.ReportArgs) (workflow.StageResult, error) {
 		return q.Report(ctx, actor, &workflow.DetailedReportArgs{ReportArgs: *args})
 	}

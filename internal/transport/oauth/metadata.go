@@ -48,13 +48,13 @@ type serverMetadata struct {
 	Documents             bool             `json:"client_id_metadata_document_supported"`
 }
 
-func (d *door) mountMetadata(router chi.Router) {
+func (h *handler) mountMetadata(router chi.Router) {
 	publish := func(path string, document any) {
 		router.Get(path, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, document) })
 	}
-	issuer := d.auth.Issuer
+	issuer := h.auth.Issuer
 	describe := func(resource account.Resource) resourceMetadata {
-		return resourceMetadata{d.auth.ResourceURL(resource), "Baton", []string{issuer}, resource.Scopes(), []string{"header"}}
+		return resourceMetadata{h.auth.ResourceURL(resource), "Baton", []string{issuer}, resource.Scopes(), []string{"header"}}
 	}
 	for _, resource := range account.OAuthResources() {
 		publish(auth.ResourceMetadataPath+"/"+string(resource), describe(resource))
@@ -66,6 +66,6 @@ func (d *door) mountMetadata(router chi.Router) {
 		Registration: issuer + registerPath, Revocation: issuer + revokePath,
 		Scopes: account.ResourceAPI.Scopes(), ResponseTypes: responseTypes, ResponseModes: []string{"query"}, GrantTypes: grantTypes,
 		ChallengeMethods: []string{"S256"}, TokenAuthMethods: []string{publicClient}, RevocationAuthMethods: []string{publicClient},
-		IssuerInResponses: true, Documents: d.auth.Documents != nil,
+		IssuerInResponses: true, Documents: h.auth.Documents != nil,
 	})
 }

@@ -26,32 +26,32 @@ const (
 	registrationsPerMinute = 60
 )
 
-type door struct {
+type handler struct {
 	auth *auth.Auth
 	log  *slog.Logger
 }
 
 // Mount adds discovery, registration, and the token and revocation endpoints.
 func Mount(router chi.Router, credentials *auth.Auth, log *slog.Logger) {
-	d := &door{auth: credentials, log: log}
+	h := &handler{auth: credentials, log: log}
 	router = router.With(middleware.RequestSize(auth.MaxClientMetadataBytes), middleware.SetHeader("Cache-Control", "no-store"))
-	d.mountMetadata(router)
+	h.mountMetadata(router)
 	limit := auth.LimitByAddress(registrationsPerMinute, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusTooManyRequests, auth.OAuthError{Code: "temporarily_unavailable", Description: "too many registrations; try again in a minute"})
 	})
-	router.With(limit).Post(registerPath, endpoint(d, http.StatusCreated, d.register))
-	router.Post(tokenPath, endpoint(d, http.StatusOK, d.token))
-	router.Post(revokePath, endpoint(d, http.StatusOK, d.revoke))
+	router.With(limit).Post(registerPath, endpoint(h, http.StatusCreated, h.register))
+	router.Post(tokenPath, endpoint(h, http.StatusOK, h.token))
+	router.Post(revokePath, endpoint(h, http.StatusOK, h.revoke))
 }
 
-func endpoint[R any](d *door, status int, answer func(*http.Request) (R, error)) http.HandlerFunc {
+func endpoint[R any](h *handler, status int, answer func(*http.Request) (R, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := answer(r)
 		if refusal, refused := errors.AsType[*auth.OAuthError](err); refused {
 			writeJSON(w, http.StatusBadRequest, refusal)
 		} else if err != nil {
 			// Not invalid_grant, on which a client would throw its tokens away.
-			failure := problem.Of(r.Context(), d.log, err)
+			failure := problem.Of(r.Context(), h.log, err)
 			writeJSON(w, failure.Status, auth.OAuthError{Code: "server_error", Description: failure.Detail})
 		} else {
 			writeJSON(w, status, result)
@@ -73,12 +73,12 @@ type registration struct {
 	AuthMethod    string   `json:"token_endpoint_auth_method"`
 }
 
-func (d *door) register(r *http.Request) (registration, error) {
+func (h *handler) register(r *http.Request) (registration, error) {
 	var metadata auth.ClientMetadata
 	if body, err := io.ReadAll(r.Body); err != nil || json.Unmarshal(body, &metadata) != nil {
 		return registration{}, &auth.OAuthError{Code: "invalid_client_metadata", Description: "the body must be client metadata in JSON, of at most 16 KiB"}
 	}
-	client, err := d.auth.Register(r.Context(), metadata)
+	client, err := h.auth.Register(r.Context(), metadata)
 	return registration{
 		ClientMetadata: auth.ClientMetadata{ClientID: client.ID, ClientName: client.Name, RedirectURIs: client.RedirectURIs},
 		IssuedAt:       time.Now().Unix(), GrantTypes: grantTypes, ResponseTypes: responseTypes, AuthMethod: publicClient,
@@ -93,7 +93,7 @@ func readForm(r *http.Request, required string) (url.Values, error) {
 	return r.PostForm, nil
 }
 
-func (d *door) token(r *http.Request) (auth.Tokens, error) {
+func (h *handler) token(r *http.Request) (auth.Tokens, error) {
 	form, err := readForm(r, "grant_type")
 	if err != nil {
 		return auth.Tokens{}, err
@@ -109,18 +109,18 @@ func (d *door) token(r *http.Request) (auth.Tokens, error) {
 	}
 	switch form.Get("grant_type") {
 	case codeGrant:
-		return d.auth.RedeemCode(r.Context(), request)
+		return h.auth.RedeemCode(r.Context(), request)
 	case refreshGrant:
-		return d.auth.Refresh(r.Context(), request)
+		return h.auth.Refresh(r.Context(), request)
 	default:
 		return auth.Tokens{}, &auth.OAuthError{Code: "unsupported_grant_type", Description: "a token is always a person's; a program on its own uses a key"}
 	}
 }
 
-func (d *door) revoke(r *http.Request) (struct{}, error) {
+func (h *handler) revoke(r *http.Request) (struct{}, error) {
 	form, err := readForm(r, "token")
 	if err == nil {
-		err = d.auth.Revoke(r.Context(), form.Get("token"))
+		err = h.auth.Revoke(r.Context(), form.Get("token"))
 	}
 	return struct{}{}, err
 }

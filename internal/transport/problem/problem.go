@@ -48,8 +48,8 @@ var statuses = map[workflow.Reason]int{
 	internal:                 http.StatusInternalServerError,
 }
 
-// outageLines keeps an outage from flooding the log.
-var outageLines = rate.Sometimes{Interval: time.Second}
+// outageLogLimit keeps an outage from flooding the log.
+var outageLogLimit = rate.Sometimes{Interval: time.Second}
 
 // Of returns what the caller may know of err, and logs the rest.
 func Of(ctx context.Context, log *slog.Logger, err error) Problem {
@@ -58,11 +58,11 @@ func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 		refusal = &workflow.Refusal{Reason: internal, Detail: "the server failed; its log says why", Cause: err}
 	}
 	if refusal.Cause != nil && !errors.Is(refusal.Cause, context.Canceled) {
-		tell := func() { log.ErrorContext(ctx, "a request failed", "error", refusal.Cause) }
+		logCause := func() { log.ErrorContext(ctx, "a request failed", "error", refusal.Cause) }
 		if refusal.Reason == workflow.Unavailable {
-			outageLines.Do(tell)
+			outageLogLimit.Do(logCause)
 		} else {
-			tell()
+			logCause()
 		}
 	}
 	status := statuses[refusal.Reason]

@@ -14,10 +14,10 @@ import (
 
 const (
 	eventsPath = "/events"
-	// keepAlive is well under the idle time-outs of common proxies.
-	keepAlive = 15 * time.Second
-	// stalledReader is how long a follower may leave events unread.
-	stalledReader = time.Minute
+	// keepAliveInterval is well under the idle time-outs of common proxies.
+	keepAliveInterval = 15 * time.Second
+	// writeTimeout is how long a follower may leave events unread.
+	writeTimeout = time.Minute
 )
 
 func (a *api) eventsRoute() route {
@@ -38,11 +38,11 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 			return workflow.RefuseField(workflow.Invalid, "Last-Event-ID", "must be the id of an event")
 		}
 	}
-	leave, err := a.queue.AcquireWaitSlot(actor)
+	release, err := a.queue.AcquireWaitSlot(actor)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer release()
 	feed, err := a.queue.Follow(r.Context(), actor, &args)
 	if err != nil {
 		return err
@@ -58,15 +58,15 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 func (a *api) stream(w http.ResponseWriter, r *http.Request, feed *service.Feed) {
 	control := http.NewResponseController(w)
 	send := func(format string, args ...any) bool {
-		_ = control.SetWriteDeadline(time.Now().Add(stalledReader))
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		_, err := fmt.Fprintf(w, format, args...)
 		return err == nil && control.Flush() == nil
 	}
-	var lastSign time.Time
+	var lastKeepAlive time.Time
 	for {
 		// An id with no data is no event, but lets a follower resume from here.
-		if time.Since(lastSign) > keepAlive {
-			if lastSign = time.Now(); !send("id: %d\n\n", feed.Position) {
+		if time.Since(lastKeepAlive) > keepAliveInterval {
+			if lastKeepAlive = time.Now(); !send("id: %d\n\n", feed.Position) {
 				return
 			}
 		}

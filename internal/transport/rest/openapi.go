@@ -37,14 +37,14 @@ func OpenAPI() ([]byte, error) {
 		// Results may gain fields.
 		schema.AdditionalProperties = nil
 		for _, name := range schema.Required {
-			schema.Properties[name] = withTrueNullability(name, schema.Properties[name])
+			schema.Properties[name] = fixNullability(name, schema.Properties[name])
 		}
 	}
 	return json.MarshalIndent(document, "", "  ")
 }
 
-// withTrueNullability corrects huma, to which every list may be null and no object may.
-func withTrueNullability(name string, property *huma.Schema) *huma.Schema {
+// fixNullability corrects huma, to which every list may be null and no object may.
+func fixNullability(name string, property *huma.Schema) *huma.Schema {
 	if property.Type == huma.TypeArray {
 		property.Nullable = false
 	}

@@ -23,15 +23,15 @@ import (
 const Prefix = "/api/v1"
 
 type api struct {
-	queue   *service.Service
-	auth    *auth.Auth
-	courier *jobs.DeliveryWorker
-	log     *slog.Logger
+	queue      *service.Service
+	auth       *auth.Auth
+	deliveries *jobs.DeliveryWorker
+	log        *slog.Logger
 }
 
 // Handler serves the routes below [Prefix].
-func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.DeliveryWorker, log *slog.Logger) http.Handler {
-	a := &api{queue: queue, auth: credentials, courier: courier, log: log}
+func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.DeliveryWorker, log *slog.Logger) http.Handler {
+	a := &api{queue: queue, auth: credentials, deliveries: deliveries, log: log}
 	router := chi.NewRouter()
 	for _, route := range a.routes() {
 		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
@@ -62,7 +62,7 @@ type route struct {
 	serve        func(http.ResponseWriter, *http.Request, workflow.Actor) error
 }
 
-func handle[A workflow.Request, R any](method string, status int, path, id, summary string, call func(context.Context, workflow.Actor, A) (R, error)) route {
+func newRoute[A workflow.Request, R any](method string, status int, path, id, summary string, call func(context.Context, workflow.Actor, A) (R, error)) route {
 	argsType := reflect.TypeFor[A]().Elem()
 	return route{method, path, id, summary, status, argsType, reflect.TypeFor[R](), func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
 		args := reflect.New(argsType).Interface().(A)

@@ -48,31 +48,31 @@ func (a *api) routes() []route {
 		get("/users", "listUsers", "List people", a.auth.People),
 		post("/users/{user}/disable", "disableUser", "Disable a person, and end their sign-ins and grants", a.auth.DisablePerson),
 		get("/settings/notifications", "getNoticeSettings", "Read where notices go, without secrets", q.NoticeSettings),
-		handle(http.MethodPut, http.StatusOK, "/settings/notifications", "setNoticeSettings", "Change where notices go", q.UpdateNoticeSettings),
-		post("/settings/notifications/test", "testNotices", "Send a test to every destination, and wait for the answers", a.courier.Test),
+		newRoute(http.MethodPut, http.StatusOK, "/settings/notifications", "setNoticeSettings", "Change where notices go", q.UpdateNoticeSettings),
+		post("/settings/notifications/test", "testNotices", "Send a test to every destination, and wait for the answers", a.deliveries.Test),
 	}
 }
 
 type useCase[A, R any] = func(context.Context, workflow.Actor, A) (R, error)
 
 func get[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
-	return handle(http.MethodGet, http.StatusOK, path, id, summary, call)
+	return newRoute(http.MethodGet, http.StatusOK, path, id, summary, call)
 }
 
 func post[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
-	return handle(http.MethodPost, http.StatusOK, path, id, summary, call)
+	return newRoute(http.MethodPost, http.StatusOK, path, id, summary, call)
 }
 
 func create[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
-	return handle(http.MethodPost, http.StatusCreated, path, id, summary, call)
+	return newRoute(http.MethodPost, http.StatusCreated, path, id, summary, call)
 }
 
 func patch[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
-	return handle(http.MethodPatch, http.StatusOK, path, id, summary, call)
+	return newRoute(http.MethodPatch, http.StatusOK, path, id, summary, call)
 }
 
 func remove[A workflow.Request, R any](path, id, summary string, call useCase[A, R]) route {
-	return handle(http.MethodDelete, http.StatusOK, path, id, summary, call)
+	return newRoute(http.MethodDelete, http.StatusOK, path, id, summary, call)
 }
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)

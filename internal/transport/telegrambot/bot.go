@@ -18,11 +18,11 @@ import (
 
 const (
 	// A replica renews its right to poll each renewal, and another takes over a lease after the last.
-	lease   = 10 * time.Second
-	renewal = time.Second
+	pollLease          = 10 * time.Second
+	leaseRenewInterval = time.Second
 	// failurePause also keeps a server that ignores long polling from being flooded.
 	failurePause = 2 * time.Second
-	emptyPause   = 100 * time.Millisecond
+	pollPause    = 100 * time.Millisecond
 )
 
 // Bot answers what people tap and write.
@@ -40,18 +40,18 @@ func New(queue *service.Service, credentials *auth.Auth, apiURL string, log *slo
 
 // Run polls whenever this replica holds the lease, until ctx ends.
 func (b *Bot) Run(ctx context.Context) {
-	var polled string
+	var currentToken string
 	stop := func() {}
-	retry.Every(ctx, renewal, b.log, "hold the Telegram bot", func(ctx context.Context) error {
-		token, err := b.queue.LeasePolling(ctx, lease)
-		if token != polled {
+	retry.Every(ctx, leaseRenewInterval, b.log, "hold the Telegram bot", func(ctx context.Context) error {
+		token, err := b.queue.LeasePolling(ctx, pollLease)
+		if token != currentToken {
 			stop()
-			polled, stop = token, b.startPolling(ctx, token)
+			currentToken, stop = token, b.startPolling(ctx, token)
 		}
 		return err
 	})
 	stop()
-	if polled != "" {
+	if currentToken != "" {
 		// A lease of no length lets another replica take over at once.
 		_, _ = b.queue.LeasePolling(context.WithoutCancel(ctx), 0)
 	}
@@ -61,8 +61,8 @@ func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var polling sync.WaitGroup
 	if token != "" {
-		s := &session{Bot: b, api: telegram.API{URL: b.apiURL, Token: token}}
-		polling.Go(func() { retry.Every(ctx, emptyPause, b.log, "get updates from Telegram", s.poll) })
+		p := &poller{Bot: b, api: telegram.API{URL: b.apiURL, Token: token}}
+		polling.Go(func() { retry.Every(ctx, pollPause, b.log, "get updates from Telegram", p.poll) })
 	}
 	return func() {
 		cancel()
@@ -70,16 +70,16 @@ func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 	}
 }
 
-// session is the bot under one token.
-type session struct {
+// poller is the bot under one token.
+type poller struct {
 	*Bot
 	api telegram.API
 	// offset confirms to Telegram the updates before it, so it moves only past those that are handled.
 	offset int64
 }
 
-func (s *session) poll(ctx context.Context) error {
-	err := s.handleUpdates(ctx)
+func (p *poller) poll(ctx context.Context) error {
+	err := p.handleUpdates(ctx)
 	if err != nil {
 		pause := failurePause
 		if failure, ok := errors.AsType[*notify.Failure](err); ok {
@@ -90,13 +90,13 @@ func (s *session) poll(ctx context.Context) error {
 	return err
 }
 
-func (s *session) handleUpdates(ctx context.Context) error {
-	updates, err := s.api.Updates(ctx, s.offset)
+func (p *poller) handleUpdates(ctx context.Context) error {
+	updates, err := p.api.Updates(ctx, p.offset)
 	for _, update := range updates {
-		if err := s.queue.HandleOnce(ctx, fmt.Sprint(s.api.BotID(), ":", update.ID), func() error { return s.handle(ctx, update) }); err != nil {
+		if err := p.queue.HandleOnce(ctx, fmt.Sprint(p.api.BotID(), ":", update.ID), func() error { return p.handle(ctx, update) }); err != nil {
 			return err
 		}
-		s.offset = update.ID + 1
+		p.offset = update.ID + 1
 	}
 	return err
 }

@@ -21,7 +21,7 @@ const (
 	accept, sendBack           = 0, 1
 )
 
-func linked(t *testing.T) *World {
+func startLinked(t *testing.T) *World {
 	t.Parallel()
 	w := StartWithBot(t)
 	w.LinkTelegram(w.Person, owner)
@@ -36,13 +36,13 @@ func reply(w *World, user int64, to telegramtest.Message, text string) string {
 }
 
 // closed waits for the group's nth message to lose its buttons, and returns its text.
-func closed(w *World, n int) string {
+func awaitClosed(w *World, n int) string {
 	Eventually(w.T, "the buttons go", func() bool { return w.Message(Group, n).Buttons == nil })
 	return w.Message(Group, n).Text
 }
 
 func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	w.Configure(`"policy": {"human_review": "direct"}`)
 	w.LinkTelegram(w.SignIn(w.Account("viewer", account.MayView)), colleague)
 	task := w.Task(HumanStage)
@@ -62,12 +62,12 @@ func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
 	assert.Equal(t, workflow.TaskDone, w.Get(task).Status)
 	assert.Equal(t, "person owner telegram telegram:11",
 		Scalar[string](w, "SELECT concat_ws(' ', actor_type, actor_name, channel, credential) FROM journal WHERE kind = 'accept'"))
-	assert.Regexp(t, "^Accepted by owner\nshop#1", closed(w, 1))
+	assert.Regexp(t, "^Accepted by owner\nshop#1", awaitClosed(w, 1))
 	assert.Contains(t, w.Tap(owner, message, sendBack), "already decided. Accepted by owner")
 }
 
 func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	w.LinkTelegram(w.SignIn(w.Account("colleague", account.MayReview)), colleague)
 	task := w.Task(HumanStage)
 	w.Work()
@@ -78,7 +78,7 @@ func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
 	assert.Contains(t, reply(w, colleague, prompt, "What is wrong with it?"), "Nothing has changed")
 	assert.Contains(t, reply(w, owner, prompt, ""), "reply in words")
 	assert.Contains(t, reply(w, owner, prompt, "Use <b> & more\ntests."), "Sent back")
-	assert.Regexp(t, "(?s)^Sent back by owner\n.*Use <b> & more\ntests.", closed(w, 1))
+	assert.Regexp(t, "(?s)^Sent back by owner\n.*Use <b> & more\ntests.", awaitClosed(w, 1))
 
 	pack := w.Claim()
 	assert.Equal(t, "Use <b> & more\ntests.", pack.Stage.ReworkRemarks)
@@ -94,7 +94,7 @@ func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
 }
 
 func TestAQuestionIsAnsweredByButtonOrReply(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	w.Task(OneStage)
 	long := "Green, " + strings.Repeat("and greener, ", 10)
 	w.Ask(w.Claim(), "Which colour?", "Red", long+"please")
@@ -102,7 +102,7 @@ func TestAQuestionIsAnsweredByButtonOrReply(t *testing.T) {
 	assert.Contains(t, first.Text, long)
 	assert.Contains(t, w.Tap(stranger, first, 0), "only people who have linked")
 	assert.Contains(t, w.Tap(owner, first, 1), "Answered")
-	assert.Contains(t, closed(w, 1), "Answered by owner")
+	assert.Contains(t, awaitClosed(w, 1), "Answered by owner")
 
 	w.Ask(w.Claim(), "Which size?")
 	second := w.Message(Group, 2)
@@ -114,7 +114,7 @@ func TestAQuestionIsAnsweredByButtonOrReply(t *testing.T) {
 }
 
 func TestADecisionElsewhereClosesTheMessageInEveryChat(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	w.Notices(`"events": {"done": false}, "telegram": {"chats": [{"id": %d}, {"id": -2}]}`, Group)
 	for i, outcome := range []string{"Accepted by owner", "Cancelled by manager"} {
 		task := w.Task(HumanStage)
@@ -126,27 +126,27 @@ func TestADecisionElsewhereClosesTheMessageInEveryChat(t *testing.T) {
 		} else {
 			Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, task.ID)
 		}
-		assert.Contains(t, closed(w, i+1), outcome)
+		assert.Contains(t, awaitClosed(w, i+1), outcome)
 		Eventually(t, "the other chat is told too", func() bool { return strings.HasPrefix(w.Message(-2, i+1).Text, outcome) })
 	}
 }
 
 func TestADecisionDuringTheSendStillClosesTheMessage(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	task := w.Task(HumanStage)
 	stage := w.Work()
 	w.Delivered()
 	chat := Scalar[int64](w, "DELETE FROM sent_messages RETURNING destination_id")
 	ref := fmt.Sprintf("telegram:4242:%d:%d", Group, w.Message(Group, 1).ID)
-	onItsWay := notify.Envelope{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
+	inFlight := notify.Envelope{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
 
 	Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
-	require.NoError(t, w.Queue.Delivered(t.Context(), onItsWay, ref))
-	assert.Contains(t, closed(w, 1), "Accepted by owner")
+	require.NoError(t, w.Queue.Delivered(t.Context(), inFlight, ref))
+	assert.Contains(t, awaitClosed(w, 1), "Accepted by owner")
 }
 
 func TestForgedButtonsChangeNothing(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	w.Task(OneStage)
 	w.Ask(w.Claim(), "Which?", "This")
 	message := w.Message(Group, 1)
@@ -159,7 +159,7 @@ func TestForgedButtonsChangeNothing(t *testing.T) {
 }
 
 func TestOneReplicaPollsAndAnUpdateActsOnce(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	other := w.Replica()
 	w.Task(HumanStage)
 	w.Work()
@@ -176,7 +176,7 @@ func TestOneReplicaPollsAndAnUpdateActsOnce(t *testing.T) {
 }
 
 func TestALinkWorksOnceInPrivateAndEndsWithTheAccount(t *testing.T) {
-	w := linked(t)
+	w := startLinked(t)
 	email := w.Account("colleague", account.MayReview)
 	person := w.SignIn(email)
 	tell := func(user, chat int64, text string) string {

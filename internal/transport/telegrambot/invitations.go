@@ -46,13 +46,13 @@ func (b *Bot) Invite(ctx context.Context, actor workflow.Actor, to auth.Invitati
 	return Links{Private: address + "?start=" + secret, Group: address + "?startgroup=" + secret, Command: "/start@" + name + " " + secret}, nil
 }
 
-func (s *session) acceptInvitation(ctx context.Context, message *telegram.Message, secret string) (string, error) {
+func (p *poller) acceptInvitation(ctx context.Context, message *telegram.Message, secret string) (string, error) {
 	user := auth.TelegramUser{ID: message.From.ID, Name: message.From.Name(), InPrivate: message.Chat.Private()}
-	to, inviter, err := s.auth.AcceptInvitation(ctx, secret, user)
+	to, inviter, err := p.auth.AcceptInvitation(ctx, secret, user)
 	if err != nil || to == auth.InviteAccount {
 		return fmt.Sprintf("Linked. What you decide on Baton's notices now counts as %s.", inviter.Name), err
 	}
 	chat := notify.Chat(message.Chat.ID, message.Topic())
 	chat.Title = message.Chat.Name()
-	return "Baton's notices now come here. To decide on them, link your account on your account's page in Baton.", s.queue.AddChat(ctx, inviter, chat)
+	return "Baton's notices now come here. To decide on them, link your account on your account's page in Baton.", p.queue.AddChat(ctx, inviter, chat)
 }

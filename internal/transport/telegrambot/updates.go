@@ -11,10 +11,10 @@ import (
 )
 
 // handle acts on an update and answers it. It returns an error only when the update should come again.
-func (s *session) handle(ctx context.Context, update telegram.Update) error {
-	answer, err := s.act(ctx, update)
+func (p *poller) handle(ctx context.Context, update telegram.Update) error {
+	answer, err := p.dispatch(ctx, update)
 	if err != nil {
-		refusal := problem.Of(ctx, s.log, err)
+		refusal := problem.Of(ctx, p.log, err)
 		if refusal.Status == http.StatusServiceUnavailable || ctx.Err() != nil {
 			return err
 		}
@@ -22,20 +22,20 @@ func (s *session) handle(ctx context.Context, update telegram.Update) error {
 	}
 	switch refused := err != nil; {
 	case update.Tap != nil:
-		err = s.api.Toast(ctx, update.Tap, answer, refused)
+		err = p.api.Toast(ctx, update.Tap, answer, refused)
 	case answer != "":
-		err = s.api.Reply(ctx, update.Message, answer)
+		err = p.api.Reply(ctx, update.Message, answer)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.log.Warn("an answer in Telegram was not delivered", "error", err)
+		p.log.Warn("an answer in Telegram was not delivered", "error", err)
 	}
 	return nil
 }
 
-// act returns what to tell the person, or "" for talk that is not meant for the bot.
-func (s *session) act(ctx context.Context, update telegram.Update) (string, error) {
+// dispatch returns what to tell the person, or "" for talk that is not meant for the bot.
+func (p *poller) dispatch(ctx context.Context, update telegram.Update) (string, error) {
 	if update.Tap != nil {
-		return s.tapped(ctx, update.Tap)
+		return p.handleTap(ctx, update.Tap)
 	}
 	message := update.Message
 	if message == nil {
@@ -43,10 +43,10 @@ func (s *session) act(ctx context.Context, update telegram.Update) (string, erro
 	}
 	word, rest, _ := strings.Cut(message.Text, " ")
 	if command, _, _ := strings.Cut(word, "@"); command == "/start" && rest != "" {
-		return s.acceptInvitation(ctx, message, strings.TrimSpace(rest))
+		return p.acceptInvitation(ctx, message, strings.TrimSpace(rest))
 	}
 	if message.ReplyTo != nil {
-		if answer, err := s.replied(ctx, message); workflow.ReasonOf(err) != workflow.NotFound {
+		if answer, err := p.handleReply(ctx, message); workflow.ReasonOf(err) != workflow.NotFound {
 			return answer, err
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"syscall"
 )
 
-// accountFor returns who runs PostgreSQL in home, or nil for this user. PostgreSQL refuses root,
+// osUserFor returns who runs PostgreSQL in home, or nil for this user. PostgreSQL refuses root,
 // so root hands a new directory to another account, and afterwards acts as whoever owns it.
-func accountFor(home *os.File) (*syscall.Credential, error) {
+func osUserFor(home *os.File) (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
 	}

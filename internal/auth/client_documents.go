@@ -36,10 +36,10 @@ func InternetDocuments() *Documents {
 	return &Documents{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 }
 
-func (d *Documents) client(ctx context.Context, id string) (client account.Client, err error) {
+func (d *Documents) fetchClient(ctx context.Context, id string) (client account.Client, err error) {
 	metadata, err := d.fetch(ctx, id)
 	if err == nil {
-		client, err = metadata.client()
+		client, err = metadata.toClient()
 	}
 	if err != nil {
 		return client, workflow.Refuse(workflow.Invalid, "the program's description cannot be used: %v", err)

@@ -3,7 +3,6 @@ package batontest
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -13,64 +12,6 @@ import (
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-// Reply is a whole HTTP response.
-type Reply struct {
-	Status int
-	Header http.Header
-	Body   []byte
-}
-
-// Request sends one request to the server. headers are names and values in turn.
-func (w *World) Request(as Caller, method, path, body string, headers ...string) Reply {
-	w.T.Helper()
-	reply, err := w.RequestContext(w.T.Context(), as, method, path, body, headers...)
-	require.NoError(w.T, err)
-	return reply
-}
-
-// RequestContext is [World.Request] for a request that may fail, or run beside the test.
-func (w *World) RequestContext(ctx context.Context, as Caller, method, path, body string, headers ...string) (Reply, error) {
-	request, err := http.NewRequestWithContext(ctx, method, "http://"+w.Addr()+path, strings.NewReader(body))
-	if err != nil {
-		return Reply{}, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if as.Cookie != "" {
-		request.Header.Set("Cookie", as.Cookie)
-	}
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	request.Host = request.Header.Get("Host")
-	response, err := bearer(as.Secret).RoundTrip(request)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
-	return Reply{response.StatusCode, response.Header, content}, err
-}
-
-// Decode reads JSON that must be valid.
-func Decode[T any](t testing.TB, data []byte) (value T) {
-	t.Helper()
-	require.NoError(t, json.Unmarshal(data, &value), "%s", data)
-	return value
-}
-
-type bearer string
-
-// A connection that was opened and never used would hold up the server's shutdown.
-var transport = &http.Transport{DisableKeepAlives: true}
-
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	if b != "" {
-		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+string(b))
-	}
-	return transport.RoundTrip(request)
-}
 
 // Agent is a session of the official MCP client, which shares no code with the server's library.
 type Agent struct {

@@ -45,7 +45,7 @@ func (p *postgres) create(ctx context.Context, name string) (database, error) {
 	return database(address.String()), database(p.URL).exec(ctx, "CREATE DATABASE "+name)
 }
 
-func (d database) with(ctx context.Context, use func(*pgx.Conn) error) error {
+func (d database) withConn(ctx context.Context, use func(*pgx.Conn) error) error {
 	conn, err := pgx.Connect(ctx, string(d))
 	if err != nil {
 		return err
@@ -55,26 +55,26 @@ func (d database) with(ctx context.Context, use func(*pgx.Conn) error) error {
 }
 
 func (d database) exec(ctx context.Context, sql string) error {
-	return d.with(ctx, func(conn *pgx.Conn) error {
+	return d.withConn(ctx, func(conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, sql)
 		return err
 	})
 }
 
-// settle leaves no vacuum or checkpoint from the set-up to fall into a round.
-func (d database) settle(ctx context.Context) error {
+// vacuumAndCheckpoint leaves no vacuum or checkpoint from the set-up to fall into a round.
+func (d database) vacuumAndCheckpoint(ctx context.Context) error {
 	return cmp.Or(d.exec(ctx, "VACUUM ANALYZE"), d.exec(ctx, "CHECKPOINT"))
 }
 
-// site is a server on a database of its own, with the project "shop".
-type site struct {
+// instance is a server on a database of its own, with the project "shop".
+type instance struct {
 	database
 	server                    *batontest.Process
 	manager, worker, reviewer string
 }
 
-func (p *postgres) startSite(ctx context.Context, name string) (s *site, err error) {
-	s = &site{}
+func (p *postgres) startInstance(ctx context.Context, name string) (s *instance, err error) {
+	s = &instance{}
 	if s.database, err = p.create(ctx, name); err != nil {
 		return nil, err
 	}
@@ -90,13 +90,13 @@ func (p *postgres) startSite(ctx context.Context, name string) (s *site, err err
 	return s, s.post("/projects", `{"slug": "shop"}`)
 }
 
-func (s *site) command(ctx context.Context, words ...string) *exec.Cmd {
+func (s *instance) command(ctx context.Context, words ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, *program, words...)
 	command.Env = append(os.Environ(), "BATON_DATABASE_URL="+string(s.database))
 	return command
 }
 
-func (s *site) run(ctx context.Context, stdin string, words ...string) (string, error) {
+func (s *instance) run(ctx context.Context, stdin string, words ...string) (string, error) {
 	command := s.command(ctx, words...)
 	var stderr strings.Builder
 	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
@@ -107,16 +107,16 @@ func (s *site) run(ctx context.Context, stdin string, words ...string) (string, 
 	return strings.TrimSpace(string(output)), nil
 }
 
-func (s *site) post(path, body string) error {
+func (s *instance) post(path, body string) error {
 	c := s.connect(overREST)
 	defer c.close()
 	_, err := c.send("POST", "/api/v1"+path, bearer(s.manager), body)
 	return err
 }
 
-func (s *site) stop() { _ = s.server.Stop() }
+func (s *instance) stop() { _ = s.server.Stop() }
 
-func (s *site) residentMB() (float64, error) {
+func (s *instance) residentMB() (float64, error) {
 	memory, err := (&process.Process{Pid: int32(s.server.PID())}).MemoryInfo()
 	if err != nil {
 		return 0, err

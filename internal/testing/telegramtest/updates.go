@@ -40,8 +40,8 @@ type wireMessage struct {
 	ReplyTo *wireMessage `json:"reply_to_message,omitempty"`
 }
 
-// wire follows Telegram in giving groups the negative ids.
-func wire(message Message) *wireMessage {
+// toWire follows Telegram in giving groups the negative ids.
+func toWire(message Message) *wireMessage {
 	w := &wireMessage{ID: message.ID, From: user{ID: botID}, Text: message.Text, Thread: message.Thread, InTopic: message.Thread != 0}
 	w.Chat.ID, w.Chat.Type = message.Chat, "private"
 	if message.Chat < 0 {
@@ -50,21 +50,21 @@ func wire(message Message) *wireMessage {
 	return w
 }
 
-func account(id int64) user { return user{ID: id, FirstName: fmt.Sprintf("User <%d>", id)} }
+func userOf(id int64) user { return user{ID: id, FirstName: fmt.Sprintf("User <%d>", id)} }
 
 // Say has a user write a message, of which only Chat, Thread and Text count.
 func (s *Server) Say(from int64, message Message) { s.say(from, message, nil) }
 
 // Reply has a user reply to a message.
 func (s *Server) Reply(from int64, to Message, text string) {
-	s.say(from, Message{Chat: to.Chat, Thread: to.Thread, Text: text}, wire(to))
+	s.say(from, Message{Chat: to.Chat, Thread: to.Thread, Text: text}, toWire(to))
 }
 
 func (s *Server) say(from int64, message Message, replyTo *wireMessage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	said := wire(s.add(message))
-	said.From, said.ReplyTo = account(from), replyTo
+	said := toWire(s.add(message))
+	said.From, said.ReplyTo = userOf(from), replyTo
 	s.lastUpdate++
 	s.updates = append(s.updates, update{ID: s.lastUpdate, Message: said})
 }
@@ -75,7 +75,7 @@ func (s *Server) Tap(from int64, message Message, button Button) string {
 	defer s.mu.Unlock()
 	s.lastUpdate++
 	id := fmt.Sprint("tap", s.lastUpdate)
-	s.updates = append(s.updates, update{ID: s.lastUpdate, Tap: &tap{ID: id, From: account(from), Message: wire(message), Data: button.Data}})
+	s.updates = append(s.updates, update{ID: s.lastUpdate, Tap: &tap{ID: id, From: userOf(from), Message: toWire(message), Data: button.Data}})
 	return id
 }
 
@@ -90,16 +90,16 @@ func (s *Server) Toast(tapID string) string {
 func (s *Server) Redeliver() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.again = append(s.again, s.updates[len(s.updates)-1])
+	s.redeliveries = append(s.redeliveries, s.updates[len(s.updates)-1])
 }
 
 func (s *Server) answerCallbackQuery(r *http.Request) response {
 	id, text := r.FormValue("callback_query_id"), r.FormValue("text")
 	if _, answered := s.toasts[id]; answered {
-		return s.breach(http.StatusBadRequest, "Bad Request: query is too old and response timeout expired or query ID is invalid")
+		return s.violation(http.StatusBadRequest, "Bad Request: query is too old and response timeout expired or query ID is invalid")
 	}
-	if units(text) > 200 {
-		return s.breach(http.StatusBadRequest, "Bad Request: MESSAGE_TOO_LONG")
+	if utf16Len(text) > 200 {
+		return s.violation(http.StatusBadRequest, "Bad Request: MESSAGE_TOO_LONG")
 	}
 	s.toasts[id] = text
 	return ok(true)
@@ -108,27 +108,27 @@ func (s *Server) answerCallbackQuery(r *http.Request) response {
 func (s *Server) getUpdates(r *http.Request) response {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.confirmed, s.polling = max(s.confirmed, number(r, "offset")), r
-	deadline := time.Now().Add(time.Duration(number(r, "timeout")) * time.Second)
+	s.confirmed, s.polling = max(s.confirmed, formInt(r, "offset")), r
+	deadline := time.Now().Add(time.Duration(formInt(r, "timeout")) * time.Second)
 	for r.Context().Err() == nil {
 		if s.polling != r {
 			// A poller that hung up before the next one came may not have been noticed yet.
-			if s.pause(500 * time.Millisecond); r.Context().Err() == nil {
-				return s.breach(http.StatusConflict, "Conflict: terminated by other getUpdates request")
+			if s.sleepUnlocked(500 * time.Millisecond); r.Context().Err() == nil {
+				return s.violation(http.StatusConflict, "Conflict: terminated by other getUpdates request")
 			}
 			break
 		}
-		due := slices.Concat(s.again, slices.DeleteFunc(slices.Clone(s.updates), func(u update) bool { return u.ID < s.confirmed }))
-		if s.again = nil; len(due) > 0 || time.Now().After(deadline) {
+		due := slices.Concat(s.redeliveries, slices.DeleteFunc(slices.Clone(s.updates), func(u update) bool { return u.ID < s.confirmed }))
+		if s.redeliveries = nil; len(due) > 0 || time.Now().After(deadline) {
 			return ok(append([]update{}, due...))
 		}
-		s.pause(10 * time.Millisecond)
+		s.sleepUnlocked(10 * time.Millisecond)
 	}
 	return response{Code: http.StatusRequestTimeout}
 }
 
-// pause lets go of the lock for a while.
-func (s *Server) pause(duration time.Duration) {
+// sleepUnlocked lets go of the lock for a while.
+func (s *Server) sleepUnlocked(duration time.Duration) {
 	s.mu.Unlock()
 	defer s.mu.Lock()
 	time.Sleep(duration)

@@ -22,18 +22,18 @@ const (
 	maxReplyUnits = 1000
 )
 
-// layOut returns the message as Telegram's HTML.
-func layOut(m notify.Message) string {
+// formatMessage returns the message as Telegram's HTML.
+func formatMessage(m notify.Message) string {
 	headline := m.Headline
 	if m.Outcome != nil {
 		headline = m.Outcome.Summary
 	}
-	lines := []string{"<b>" + line(headline) + "</b>"}
+	lines := []string{"<b>" + formatLine(headline) + "</b>"}
 	if m.Task != nil {
-		lines = append(lines, line(fmt.Sprintf("%s %s", m.Task.Ref, m.Task.Title)))
+		lines = append(lines, formatLine(fmt.Sprintf("%s %s", m.Task.Ref, m.Task.Title)))
 	}
 	if stage := m.Stage; stage != nil {
-		lines = append(lines, line(fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)))
+		lines = append(lines, formatLine(fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)))
 	}
 	if m.Excerpt != "" {
 		// Quoted, so that an agent's words cannot pass for Baton's.
@@ -43,17 +43,17 @@ func layOut(m notify.Message) string {
 	case m.Outcome != nil:
 		lines = append(lines, escape(m.Outcome.Excerpt, maxListUnits))
 	case m.Notice.Wait == workflow.WaitQuestion:
-		lines = append(lines, longOptions(m.Options), "<i>Reply to this message to answer.</i>")
+		lines = append(lines, formatLongOptions(m.Options), "<i>Reply to this message to answer.</i>")
 	default:
-		lines = append(lines, escape(checks(m), maxListUnits))
+		lines = append(lines, escape(formatChecks(m), maxListUnits))
 	}
 	// The link is text, because a button to localhost would fail the whole message.
 	lines = append(lines, escape(m.URL, maxLinkUnits))
 	return strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
 }
 
-// checks lists failures first, so that cutting the list never hides them behind passes.
-func checks(m notify.Message) string {
+// formatChecks lists failures first, so that cutting the list never hides them behind passes.
+func formatChecks(m notify.Message) string {
 	var failed, passed []string
 	for _, name := range m.Unchecked {
 		failed = append(failed, "❔ "+oneLine(name)+" has no result")
@@ -68,26 +68,26 @@ func checks(m notify.Message) string {
 	return strings.Join(append(failed, passed...), "\n")
 }
 
-func anyLong(options []string) bool {
-	return slices.ContainsFunc(options, func(option string) bool { return cut(option, maxLabelUnits) != option })
+func hasLongOption(options []string) bool {
+	return slices.ContainsFunc(options, func(option string) bool { return truncate(option, maxLabelUnits) != option })
 }
 
-// labels numbers options that are too long for their buttons, where two could otherwise look alike.
-func labels(options []string) []string {
+// optionLabels numbers options that are too long for their buttons, where two could otherwise look alike.
+func optionLabels(options []string) []string {
 	numbered := slices.Clone(options)
-	for i := 0; i < len(options) && anyLong(options); i++ {
+	for i := 0; i < len(options) && hasLongOption(options); i++ {
 		numbered[i] = fmt.Sprintf("%d. %s", i+1, oneLine(options[i]))
 	}
 	return numbered
 }
 
-// longOptions spells out the options, if any is too long for its button.
-func longOptions(options []string) string {
-	if !anyLong(options) {
+// formatLongOptions spells out the options, if any is too long for its button.
+func formatLongOptions(options []string) string {
+	if !hasLongOption(options) {
 		return ""
 	}
 	var lines []string
-	for _, label := range labels(options) {
+	for _, label := range optionLabels(options) {
 		lines = append(lines, escape(label, maxListUnits/len(options)-1))
 	}
 	return strings.Join(lines, "\n")
@@ -98,12 +98,12 @@ var (
 	escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
 
-func line(text string) string { return escape(oneLine(text), maxLineUnits) }
+func formatLine(text string) string { return escape(oneLine(text), maxLineUnits) }
 
 // escape cuts first, so that it never cuts an entity.
-func escape(text string, maxUnits int) string { return escaper.Replace(cut(text, maxUnits)) }
+func escape(text string, maxUnits int) string { return escaper.Replace(truncate(text, maxUnits)) }
 
-func cut(text string, maxUnits int) string {
+func truncate(text string, maxUnits int) string {
 	units := utf16.Encode([]rune(text))
 	if len(units) <= maxUnits {
 		return text

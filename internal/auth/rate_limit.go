@@ -1,0 +1,49 @@
+package auth
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// DefaultRateLimit is the requests a second that one credential may send to one replica.
+const DefaultRateLimit = 2000
+
+// burstSeconds is how much of its allowance a credential can save up.
+const burstSeconds = 10
+
+// rateLimiter has a token bucket for each credential that has been used lately.
+type rateLimiter struct {
+	mu         sync.Mutex
+	buckets    map[string]*rate.Limiter
+	lastPruned time.Time
+}
+
+func (l *rateLimiter) allow(credential string, perSecond int) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	if now.Sub(l.lastPruned) > time.Minute {
+		maps.DeleteFunc(l.buckets, func(_ string, bucket *rate.Limiter) bool { return bucket.TokensAt(now) >= float64(bucket.Burst()) })
+		l.lastPruned = now
+	}
+	if l.buckets[credential] == nil {
+		l.buckets[credential] = rate.NewLimiter(rate.Limit(perSecond), perSecond*burstSeconds)
+	}
+	if !l.buckets[credential].AllowN(now, 1) {
+		return workflow.Refuse(workflow.RateLimited, "this credential has sent more than %d requests a second", perSecond)
+	}
+	return nil
+}
+
+// applyRateLimit charges a request to a credential that was found valid.
+func (a *Auth) applyRateLimit(actor workflow.Actor, err error) (workflow.Actor, error) {
+	if err != nil {
+		return actor, err
+	}
+	return actor, a.limiter.allow(actor.Credential, a.RateLimit)
+}

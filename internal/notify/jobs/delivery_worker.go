@@ -1,0 +1,153 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/service"
+	"github.com/batonqueue/baton/internal/support/retry"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	sendTimeout = 15 * time.Second
+	// maxConcurrentSends is for one destination, so that one that hangs cannot take every worker.
+	maxConcurrentSends = 4
+	// maxAttempts is the attempt after which a notice is given up. With [deliveryBackoff] it comes after about two days.
+	maxAttempts = 300
+	// maxRetryAfter bounds what a destination can ask for.
+	maxRetryAfter = time.Hour
+)
+
+var deliveryBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Minute}
+
+// Channels has a notifier for each kind of destination.
+type Channels map[workflow.Channel]notify.Notifier
+
+// DeliveryWorker takes notices to their destinations, at least once each.
+type DeliveryWorker struct {
+	river.WorkerDefaults[service.Delivery]
+	queue    *service.Service
+	channels Channels
+	log      *slog.Logger
+	// sendSlots holds a semaphore for each destination's id.
+	sendSlots sync.Map
+}
+
+// NewDeliveryWorker returns a courier for [Run].
+func NewDeliveryWorker(queue *service.Service, channels Channels, log *slog.Logger) *DeliveryWorker {
+	return &DeliveryWorker{queue: queue, channels: channels, log: log}
+}
+
+// Work makes one attempt. Waiting for its turn costs a job none.
+func (w *DeliveryWorker) Work(ctx context.Context, job *river.Job[service.Delivery]) error {
+	stored, _ := w.sendSlots.LoadOrStore(job.Args.Destination, make(chan struct{}, maxConcurrentSends))
+	slots := stored.(chan struct{})
+	select {
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
+	default:
+		return river.JobSnooze(time.Second + rand.N(time.Second))
+	}
+
+	envelope, err := w.queue.Envelope(ctx, job.Args)
+	if envelope == nil {
+		return err
+	}
+	if pause := time.Until(envelope.To.NotBefore); pause > 0 {
+		return river.JobSnooze(pause)
+	}
+	var ref string
+	if err == nil {
+		ref, err = w.send(ctx, *envelope)
+	}
+	// The result has to be recorded even while the server is stopping.
+	recordCtx := context.WithoutCancel(ctx)
+	switch {
+	case err == nil:
+		return w.queue.Delivered(recordCtx, *envelope, ref)
+	case ctx.Err() != nil:
+		return river.JobSnooze(0)
+	default:
+		return w.recordFailure(recordCtx, *envelope, classifyFailure(err, job.Attempt))
+	}
+}
+
+func (w *DeliveryWorker) recordFailure(ctx context.Context, envelope notify.Envelope, failure service.DeliveryFailure) error {
+	jobErr := errors.New(failure.Cause)
+	if failure.Final {
+		jobErr = river.JobCancel(jobErr)
+	}
+	if failure.Final && envelope.Rewrites != "" {
+		// The message was deleted, or says this already. Nobody misses anything.
+		return jobErr
+	}
+	if failure.Final || envelope.To.LastError != failure.Cause {
+		w.log.Warn("a notice was not delivered", "to", envelope.To.Name(), "error", failure.Cause, "final", failure.Final)
+	}
+	return cmp.Or(w.queue.Undelivered(ctx, envelope, failure), jobErr)
+}
+
+func classifyFailure(err error, attempt int) service.DeliveryFailure {
+	failure := service.DeliveryFailure{Cause: workflow.Clean(err.Error()), Final: attempt >= maxAttempts}
+	if sendErr, ok := errors.AsType[*notify.Failure](err); ok {
+		failure.Final, failure.Pause = failure.Final || sendErr.Final, min(sendErr.RetryAfter, maxRetryAfter)
+	}
+	return failure
+}
+
+// NextRetry backs off after a failure, but not after a crash.
+func (w *DeliveryWorker) NextRetry(job *river.Job[service.Delivery]) time.Time {
+	if time.Since(*job.AttemptedAt) >= rescueAfter {
+		return time.Now()
+	}
+	return time.Now().Add(deliveryBackoff.After(job.Attempt))
+}
+
+// send follows a destination that has moved, once.
+func (w *DeliveryWorker) send(ctx context.Context, envelope notify.Envelope) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	channel := w.channels[envelope.To.Channel]
+	ref, err := channel.Send(ctx, envelope)
+	sendErr, ok := errors.AsType[*notify.Failure](err)
+	if !ok || sendErr.MovedTo == "" {
+		return ref, err
+	}
+	if err := w.queue.MoveDestination(ctx, envelope.To, sendErr.MovedTo); err != nil {
+		return "", err
+	}
+	envelope.To.Address = sendErr.MovedTo
+	return channel.Send(ctx, envelope)
+}
+
+// Test sends a message to every destination now, and returns what each answered.
+func (w *DeliveryWorker) Test(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) (notify.TestNoticesResult, error) {
+	envelopes, err := w.queue.TestEnvelopes(ctx, actor, args)
+	if err != nil {
+		return notify.TestNoticesResult{}, err
+	}
+	tests, recordErrs := make([]notify.NoticeTest, len(envelopes)), make([]error, len(envelopes))
+	var sends sync.WaitGroup
+	for i, envelope := range envelopes {
+		sends.Go(func() {
+			_, err := w.send(ctx, envelope)
+			tests[i] = notify.NoticeTest{Destination: envelope.To.Name(), Delivered: err == nil}
+			if err == nil {
+				recordErrs[i] = w.queue.Delivered(ctx, envelope, "")
+			} else {
+				tests[i].Error = err.Error()
+			}
+		})
+	}
+	sends.Wait()
+	return notify.TestNoticesResult{Tests: tests}, cmp.Or(recordErrs...)
+}
