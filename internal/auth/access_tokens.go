@@ -16,7 +16,8 @@ import (
 
 const accessLifetime = 15 * time.Minute
 
-// accessClaims follow RFC 9068. The grant is looked up at each use, so revoking it ends the token at once.
+// accessClaims are the JWT claims of an access token (RFC 9068). The grant is looked up when the token is used,
+// so revoking the grant ends the token before it expires.
 type accessClaims struct {
 	jwt.RegisteredClaims
 	ClientID string `json:"client_id"`
@@ -37,6 +38,7 @@ func (a *Auth) signAccessToken(grant store.Consent) (string, error) {
 	return token.SignedString(a.signingKey)
 }
 
+// readAccessToken verifies a token's signature, issuer, audience and expiry, and returns its claims. It does not check the grant.
 func (a *Auth) readAccessToken(token string, resource account.Resource) (claims accessClaims, err error) {
 	_, err = jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return a.signingKey, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(),
@@ -44,6 +46,7 @@ func (a *Auth) readAccessToken(token string, resource account.Resource) (claims 
 	return claims, err
 }
 
+// tokenActor authenticates an access token. The actor has only those of the token's scopes that the person still has.
 func (a *Auth) tokenActor(ctx context.Context, token string, resource account.Resource) (workflow.Actor, error) {
 	claims, err := a.readAccessToken(token, resource)
 	if errors.Is(err, jwt.ErrTokenInvalidAudience) {

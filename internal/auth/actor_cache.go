@@ -7,23 +7,24 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// actorCacheTTL is how long another replica may go on accepting a revoked credential.
+// actorCacheTTL is how long an actor stays cached, and so how long another replica may go on accepting a revoked credential.
 const actorCacheTTL = 500 * time.Millisecond
 
-// actorCache spares a busy caller a query for each request. Only valid credentials enter it,
-// and it is emptied as a whole, so it stays small.
+// actorCache remembers which actor a credential belongs to, which saves a busy caller one query per request.
+// It stays small, because only valid credentials enter it and all entries expire together.
 type actorCache struct {
 	mu      sync.Mutex
 	actors  map[string]workflow.Actor
 	expires time.Time
 }
 
+// getOrLoad returns the cached actor for key, or calls load and caches the result if it succeeds.
 func (c *actorCache) getOrLoad(key []byte, load func() (workflow.Actor, error)) (workflow.Actor, error) {
 	c.mu.Lock()
 	if now := time.Now(); now.After(c.expires) {
 		c.actors, c.expires = map[string]workflow.Actor{}, now.Add(actorCacheTTL)
 	}
-	// A slow load writes into the map of its own time, and so is never trusted for longer.
+	// Keep hold of the current map: if it expires during a slow load, the result goes into the discarded map and is never served.
 	actors := c.actors
 	actor, found := actors[string(key)]
 	c.mu.Unlock()

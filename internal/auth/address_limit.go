@@ -8,8 +8,8 @@ import (
 	"github.com/go-chi/httprate"
 )
 
-// LimitByAddress bounds a route that needs no credential, on each replica. It believes no forwarding
-// header, so everyone behind one proxy shares the limit.
+// LimitByAddress returns middleware that limits requests per client IP address, for routes that need no credential.
+// Each replica counts on its own. Forwarding headers are not trusted, so everyone behind one proxy shares the limit.
 func LimitByAddress(perMinute int, refuse http.HandlerFunc) func(http.Handler) http.Handler {
 	return httprate.LimitBy(perMinute, time.Minute, func(r *http.Request) (string, error) {
 		host, _, err := net.SplitHostPort(r.RemoteAddr)

@@ -16,30 +16,30 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Options are a server's. A command on the host needs none of them.
+// Options configure authentication for a server. A command that runs on the host can leave them all zero.
 type Options struct {
 	// Issuer is the server's public URL.
 	Issuer string
 	// RefreshGrace is how long a refresh token goes on working after its first use.
 	RefreshGrace time.Duration
-	// Documents is nil when client metadata documents are off.
+	// Documents fetches client metadata documents. It is nil when they are switched off.
 	Documents *Documents
-	// RateLimit is [DefaultRateLimit] when 0.
+	// RateLimit is the requests per second allowed to one credential. Zero means [DefaultRateLimit].
 	RateLimit int
 }
 
-// Auth knows every kind of credential.
+// Auth creates, checks and revokes every kind of credential: keys, sign-ins, OAuth grants and Telegram links.
 type Auth struct {
 	Options
 	store      *store.Store
 	cache      actorCache
 	limiter    rateLimiter
 	signingKey []byte
-	// releaseClaims runs after a credential has ended.
+	// releaseClaims ends the claims that revoked credentials hold.
 	releaseClaims func(context.Context) error
 }
 
-// New returns an Auth that calls releaseClaims whenever it has ended a credential.
+// New returns an Auth that calls releaseClaims after it has revoked a credential.
 func New(ctx context.Context, st *store.Store, releaseClaims func(context.Context) error, options Options) (*Auth, error) {
 	key, err := read(ctx, st, (*store.Tx).SigningKey)
 	options.RateLimit = cmp.Or(options.RateLimit, DefaultRateLimit)
@@ -67,7 +67,8 @@ func (a *Auth) Recheck(ctx context.Context, header string, channel workflow.Chan
 	return actor, err
 }
 
-// Challenge is the WWW-Authenticate header that tells a refused client where to get a token.
+// Challenge returns the WWW-Authenticate header that tells a refused client where to get a token.
+// header is the Authorization header that the client sent, if any.
 func (a *Auth) Challenge(header string, channel workflow.Channel) string {
 	resource := resourceOf(channel)
 	challenge := fmt.Sprintf(`Bearer resource_metadata="%s%s/%s", scope="%s"`, a.Issuer, ResourceMetadataPath, resource, ScopeText(account.KeyScopes()))
@@ -84,11 +85,14 @@ func resourceOf(channel workflow.Channel) account.Resource {
 	return account.ResourceAPI
 }
 
+// afterRevocation makes a revocation or a change of permissions take effect on this replica at once:
+// it empties the actor cache, and releases the claims of revoked credentials.
 func (a *Auth) afterRevocation(ctx context.Context) error {
 	a.cache.clear()
 	return a.releaseClaims(ctx)
 }
 
+// read runs query in a read transaction and returns its result.
 func read[R any](ctx context.Context, st *store.Store, query func(*store.Tx) (R, error)) (result R, err error) {
 	err = st.Read(ctx, func(tx *store.Tx) (err error) {
 		result, err = query(tx)
@@ -97,7 +101,8 @@ func read[R any](ctx context.Context, st *store.Store, query func(*store.Tx) (R,
 	return result, err
 }
 
-// hash can be fast and unsalted, because every secret that it gets is random and at least 128 bits long.
+// hash returns the SHA-256 under which a secret is stored. A fast, unsalted hash is enough, because every secret is random and
+// at least 128 bits long. It also turns an email address into the key of its sign-in counter. Passwords use [hashPassword].
 func hash(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]

@@ -22,16 +22,18 @@ import (
 
 const documentTimeout = 5 * time.Second
 
-// Documents fetches client metadata documents: a client's id is the https address of its description.
+// Documents fetches client metadata documents. Such a client does not register: its id is the https URL of a JSON
+// document that describes it. Since the caller chooses that URL, only public IP addresses are contacted.
 type Documents struct {
+	// Resolve looks up the IP addresses of a host.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
-	// Dial gets only addresses that were found to be public, so a second DNS answer cannot swap one.
+	// Dial opens a connection. It is given an IP address that was checked to be public, so a second DNS answer cannot replace it.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
-	// RootCAs is nil for the system's.
+	// RootCAs are the trusted certificate authorities. Nil means the system's.
 	RootCAs *x509.CertPool
 }
 
-// InternetDocuments uses the system's resolver and network.
+// InternetDocuments returns a Documents that uses the system's resolver and network.
 func InternetDocuments() *Documents {
 	return &Documents{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 }
@@ -78,9 +80,11 @@ func (d *Documents) fetch(ctx context.Context, id string) (metadata ClientMetada
 	}
 }
 
-// errNotPublic is also the answer for a name that does not resolve, which keeps internal names unknown.
+// errNotPublic refuses a host that has a non-public address. A name that does not resolve gets the same error,
+// so that a caller cannot learn which internal names exist.
 var errNotPublic = errors.New("its host has no public address")
 
+// dialPublic resolves the host and connects to it, but only if every one of its addresses is public.
 func (d *Documents) dialPublic(ctx context.Context, network, hostAndPort string) (conn net.Conn, err error) {
 	host, port, _ := net.SplitHostPort(hostAndPort)
 	addresses, err := d.Resolve(ctx, "ip", host)

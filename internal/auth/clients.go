@@ -31,6 +31,7 @@ type ClientMetadata struct {
 	RedirectURIs []string `json:"redirect_uris"`
 }
 
+// toClient validates the metadata and returns the client that it describes.
 func (m ClientMetadata) toClient() (account.Client, error) {
 	if len(m.RedirectURIs) == 0 || len(m.RedirectURIs) > maxRedirectURIs {
 		return account.Client{}, oauthError("invalid_redirect_uri", "redirect_uris must list from 1 to %d addresses", maxRedirectURIs)
@@ -39,12 +40,12 @@ func (m ClientMetadata) toClient() (account.Client, error) {
 		return account.Client{}, oauthError("invalid_redirect_uri",
 			"redirect_uris[%d] must be https, http on loopback, or an app's own scheme, with no fragment or user", i)
 	}
-	// Without this, a name could reverse or hide the consent page's text around it.
+	// Unprintable characters are removed, because they could reverse or hide the consent page's text around the name.
 	name := strings.Join(strings.FieldsFunc(workflow.Clean(m.ClientName), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	return account.Client{ID: m.ClientID, Name: workflow.Excerpt(cmp.Or(name, "An unnamed program"), maxClientNameChars), RedirectURIs: m.RedirectURIs}, nil
 }
 
-// Register stores a new client.
+// Register validates a dynamic client registration, and stores the client under a new random id.
 func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (account.Client, error) {
 	metadata.ClientID = rand.Text()
 	client, err := metadata.toClient()
@@ -57,6 +58,8 @@ func (a *Auth) Register(ctx context.Context, metadata ClientMetadata) (account.C
 	})
 }
 
+// findClient returns the OAuth client with this id: the built-in command line, a registered client, or, for an https id,
+// the client that its metadata document describes.
 func (a *Auth) findClient(ctx context.Context, id string) (account.Client, error) {
 	switch {
 	case id == account.CommandLine().ID:
@@ -72,9 +75,12 @@ func (a *Auth) findClient(ctx context.Context, id string) (account.Client, error
 	}
 }
 
-// browserSchemes run or read something in the browser itself, or are no app's own.
+// browserSchemes are the URL schemes that a redirect may not use. They run or read something in the browser itself,
+// or belong to no app.
 var browserSchemes = []string{"", "javascript", "vbscript", "data", "file", "blob", "about", "filesystem", "view-source", "ftp", "ws", "wss"}
 
+// safeRedirect reports whether uri may be a redirect URI at all: https, http on loopback, or an app's own scheme,
+// in ASCII and with no user or fragment.
 func safeRedirect(uri string) bool {
 	parsed, err := url.Parse(uri)
 	if err != nil || parsed.User != nil || strings.ContainsAny(uri, `#\ `) || strings.ContainsFunc(uri, func(r rune) bool { return r > unicode.MaxASCII }) {
@@ -95,7 +101,8 @@ func isLoopback(uri *url.URL) bool {
 	return uri.Hostname() == "localhost" || err == nil && address.IsLoopback()
 }
 
-// mayRedirect wants an exact match, but for the port on loopback: a program there takes whichever is free.
+// mayRedirect reports whether uri is one of the client's redirect URIs. The match is exact, except for the port of an
+// http loopback address, because a local program listens on whichever port is free.
 func mayRedirect(client account.Client, uri string) bool {
 	withoutPort := func(uri string) string {
 		parsed, _ := url.Parse(uri)

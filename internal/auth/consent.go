@@ -16,14 +16,14 @@ import (
 
 const codeLifetime = 5 * time.Minute
 
-// Authorization is a known client's request for a grant, with a redirect that is its own.
+// Authorization is an OAuth authorization request whose client is known and whose redirect URI belongs to that client.
 type Authorization struct {
 	Client   account.Client
 	Redirect *url.URL
 	Resource account.Resource
-	// Scopes are those asked for.
+	// Scopes are the scopes that the client asked for.
 	Scopes []workflow.Scope
-	// Fault, when set, is why the request must go back to the client without being put to the person.
+	// Fault is set when the request is invalid. The browser then goes back to the client with it, and the person is not asked.
 	Fault *OAuthError
 
 	issuer string
@@ -32,7 +32,8 @@ type Authorization struct {
 
 var s256Challenge = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
 
-// ReadAuthorization reads the query of an authorization request. An error is for the person, since there is nowhere safe to send it.
+// ReadAuthorization parses the query of an authorization request. It returns an error when the client or its redirect URI cannot
+// be trusted; show that error to the person, since there is nowhere safe to send it. Other errors go into [Authorization.Fault].
 func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Authorization, error) {
 	for _, name := range []string{"client_id", "redirect_uri", "resource", "code_challenge", "scope"} {
 		if len(query[name]) > 1 {
@@ -66,7 +67,8 @@ func (a *Auth) ReadAuthorization(ctx context.Context, query url.Values) (*Author
 	return authz, nil
 }
 
-// requestedScopes ignores scopes that Baton does not have, such as offline_access. Admin is never a default.
+// requestedScopes parses a scope parameter. It ignores scopes that Baton does not have, such as offline_access.
+// If the text names none of Baton's, it returns the default scopes, which never include admin.
 func requestedScopes(text string, resource account.Resource) []workflow.Scope {
 	if len(scopesIn(text, account.ResourceAPI.Scopes())) == 0 {
 		return account.KeyScopes()
@@ -74,14 +76,15 @@ func requestedScopes(text string, resource account.Resource) []workflow.Scope {
 	return scopesIn(text, resource.Scopes())
 }
 
-// Offered returns reading, which every grant has, and the other scopes that the client asks for and the person has.
+// Offered returns the scopes to show on the consent page: the read scope, which every grant has, and each other scope
+// that the client asks for and the person has.
 func (authz *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
 	return slices.DeleteFunc(authz.Resource.Scopes(), func(scope workflow.Scope) bool {
 		return scope != workflow.ScopeRead && (!slices.Contains(authz.Scopes, scope) || !actor.Has(scope))
 	})
 }
 
-// Approve grants the offered scopes that were ticked, and returns where to send the browser.
+// Approve grants those of the offered scopes that the person selected, and returns the URL to send the browser to.
 func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, authz *Authorization, selected []string) (string, error) {
 	if err := account.RequirePanelOrHost(actor, "connect a program"); err != nil {
 		return "", err
@@ -105,7 +108,7 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, authz *Authori
 	return authz.redirectURL(url.Values{"code": {code}}), err
 }
 
-// Refuse returns where to send the browser with the request's fault, or else with the person's no.
+// Refuse returns the URL that sends the browser back to the client with an error: the request's fault, or else access_denied.
 func (authz *Authorization) Refuse() string {
 	fault := authz.Fault
 	if fault == nil {
@@ -114,6 +117,7 @@ func (authz *Authorization) Refuse() string {
 	return authz.redirectURL(url.Values{"error": {fault.Code}, "error_description": {fault.Description}})
 }
 
+// redirectURL returns the client's redirect URI with values, the issuer and the request's state added to its query.
 func (authz *Authorization) redirectURL(values url.Values) string {
 	values.Set("iss", authz.issuer)
 	if authz.query.Has("state") {
@@ -124,7 +128,7 @@ func (authz *Authorization) redirectURL(values url.Values) string {
 	return target.String()
 }
 
-// ReturnsToThisDevice is true when the code goes to a program on the person's own computer or phone.
+// ReturnsToThisDevice reports whether the code goes to a program on the person's own computer or phone.
 func (authz *Authorization) ReturnsToThisDevice() bool {
 	return authz.Redirect.Scheme != "https" || isLoopback(authz.Redirect)
 }

@@ -15,8 +15,8 @@ const (
 	entryLifetime = 7 * 24 * time.Hour
 )
 
-// NewEntryToken returns a secret that signs in once as an admin of this name, whom it creates if need be.
-// No door calls it: it is for a command that runs a server of its own, for the person who started it.
+// NewEntryToken returns a one-time secret that signs in the person with this email address, who is created as an admin if missing.
+// No transport calls it. It is for a command that runs its own server, to sign in the person who started the command.
 func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, error) {
 	token := rand.Text()
 	return token, a.store.Write(ctx, func(tx *store.Tx) error {
@@ -30,7 +30,7 @@ func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, e
 	})
 }
 
-// Enter is [Auth.SignIn] with a token of [Auth.NewEntryToken].
+// Enter uses up a token of [Auth.NewEntryToken] and, like [Auth.SignIn], returns the secret for a cookie.
 func (a *Auth) Enter(ctx context.Context, token, userAgent string) (string, error) {
 	secret, errUsed := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	// DefaultRefreshGrace covers processes of one client that share a token and use it minutes apart.
+	// DefaultRefreshGrace is the default of [Options.RefreshGrace]. It allows for several processes of one client
+	// that share a refresh token and use it minutes apart.
 	DefaultRefreshGrace = 30 * time.Minute
-	// grantLifetime is counted from the last refresh.
+	// grantLifetime is how long a grant lasts after its latest refresh.
 	grantLifetime = 30 * 24 * time.Hour
 	refreshPrefix = keyPrefix + "refresh_"
 )
@@ -23,9 +24,9 @@ const (
 // TokenRequest is the form of a request to the token endpoint.
 type TokenRequest struct {
 	ClientID, Resource string
-	// For a code.
+	// These are set for the grant type authorization_code.
 	Code, CodeVerifier, RedirectURI string
-	// For a refresh.
+	// These are set for the grant type refresh_token.
 	RefreshToken, Scope string
 }
 
@@ -38,14 +39,15 @@ type Tokens struct {
 	Scope        string `json:"scope"`
 }
 
-// errReplayed means that two parties hold a secret meant for one. Neither can be told from the thief.
+// errReplayed reports a code or refresh token that was used before. Two parties then hold it, and since nobody can tell
+// which is the thief, the grant is revoked.
 var errReplayed = oauthError("invalid_grant", "this was used before, so the grant is revoked; connect again")
 
 func errUnknownGrant() error {
 	return oauthError("invalid_grant", "the code or token is unknown, expired or revoked, or is another client's")
 }
 
-// RedeemCode trades a code for tokens, once.
+// RedeemCode exchanges an authorization code for tokens. A code works once: using it again revokes its grant.
 func (a *Auth) RedeemCode(ctx context.Context, request TokenRequest) (Tokens, error) {
 	return a.issueTokens(ctx, request, func(tx *store.Tx) (store.Consent, error) {
 		grant, err := tx.LockGrantByCode(hash(request.Code), errUnknownGrant())
@@ -66,7 +68,7 @@ func (a *Auth) RedeemCode(ctx context.Context, request TokenRequest) (Tokens, er
 	})
 }
 
-// Refresh trades a refresh token for new tokens. A scope narrows the access token alone.
+// Refresh exchanges a refresh token for new tokens. A scope in the request narrows the new access token, but not the grant.
 func (a *Auth) Refresh(ctx context.Context, request TokenRequest) (Tokens, error) {
 	return a.issueTokens(ctx, request, func(tx *store.Tx) (store.Consent, error) {
 		grant, err := tx.LockGrantByRefreshToken(hash(request.RefreshToken), errUnknownGrant())
@@ -88,7 +90,7 @@ func (a *Auth) Refresh(ctx context.Context, request TokenRequest) (Tokens, error
 	})
 }
 
-// issueTokens makes tokens for the grant that find has locked, or revokes it if find saw a replay.
+// issueTokens makes tokens for the grant that find locks and returns. If find returns [errReplayed], it revokes the grant instead.
 func (a *Auth) issueTokens(ctx context.Context, request TokenRequest, find func(*store.Tx) (store.Consent, error)) (tokens Tokens, err error) {
 	var grant store.Consent
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {

@@ -12,11 +12,11 @@ import (
 
 const (
 	keyPrefix = "baton_"
-	// shownChars of a secret are kept in the clear, on top of its 130 hidden bits.
+	// shownChars is how many characters of a key are stored in the clear to identify it. They are in addition to its 130 secret bits.
 	shownChars = 4
 )
 
-// CreateKey returns the key's secret, which is stored nowhere.
+// CreateKey creates a key and returns it with its secret. Only a hash is stored, so the secret cannot be shown again.
 func (a *Auth) CreateKey(ctx context.Context, actor workflow.Actor, args *account.CreateKeyArgs) (account.KeyResult, error) {
 	return store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (result account.KeyResult, err error) {
 		for _, slug := range args.Projects {
@@ -59,6 +59,7 @@ func (a *Auth) RevokeKey(ctx context.Context, actor workflow.Actor, args *accoun
 	return result, a.afterRevocation(ctx)
 }
 
+// findKey returns the id of the key that has this id, or of the only unrevoked key that has this name.
 func findKey(keys []account.Key, idOrName string) (int64, error) {
 	var named []int64
 	for _, key := range keys {
@@ -80,6 +81,7 @@ func findKey(keys []account.Key, idOrName string) (int64, error) {
 	}
 }
 
+// keyActor authenticates a key's secret, and records the use.
 func (a *Auth) keyActor(ctx context.Context, secret string) (workflow.Actor, error) {
 	var key account.Key
 	err := a.store.Write(ctx, func(tx *store.Tx) (err error) {

@@ -9,14 +9,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Paths that more than one door has to know.
+// Paths that more than one transport uses.
 const (
-	// ResourceMetadataPath is followed by a slash and the resource (RFC 9728).
+	// ResourceMetadataPath serves a resource's metadata (RFC 9728) when a slash and the resource are appended.
 	ResourceMetadataPath = "/.well-known/oauth-protected-resource"
 	AuthorizePath        = "/oauth/authorize"
 )
 
-// OAuthError is a refusal in the words of RFC 6749.
+// OAuthError is an error response as RFC 6749 defines it.
 type OAuthError struct {
 	Code        string `json:"error"`
 	Description string `json:"error_description"`
@@ -28,12 +28,13 @@ func oauthError(code, format string, args ...any) *OAuthError {
 	return &OAuthError{Code: code, Description: fmt.Sprintf(format, args...)}
 }
 
-// ResourceURL is the resource's identifier, and the audience of its tokens.
+// ResourceURL returns the resource's identifier, which is also the audience of its tokens.
 func (a *Auth) ResourceURL(resource account.Resource) string {
 	return a.Issuer + "/" + string(resource)
 }
 
-// parseResource reads a resource parameter (RFC 8707), which some clients leave out.
+// parseResource returns the resource that a resource parameter (RFC 8707) names, or fallback if it is empty,
+// as some clients leave it.
 func (a *Auth) parseResource(given string, fallback account.Resource) (account.Resource, *OAuthError) {
 	if given == "" {
 		return fallback, nil
@@ -46,10 +47,10 @@ func (a *Auth) parseResource(given string, fallback account.Resource) (account.R
 	return "", oauthError("invalid_target", "resource must be %s or %s", a.ResourceURL(account.ResourceMCP), a.ResourceURL(account.ResourceAPI))
 }
 
-// ScopeText writes scopes as OAuth does.
+// ScopeText joins scopes with spaces, as OAuth writes them.
 func ScopeText(scopes []workflow.Scope) string { return strings.Trim(fmt.Sprint(scopes), "[]") }
 
-// scopesIn returns those of among that the text names.
+// scopesIn returns the members of among that the space-separated text names.
 func scopesIn(text string, among []workflow.Scope) []workflow.Scope {
 	named := strings.Fields(text)
 	return slices.DeleteFunc(slices.Clone(among), func(scope workflow.Scope) bool { return !slices.Contains(named, string(scope)) })

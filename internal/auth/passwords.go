@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// argonCost is written into each hash, so that it can be raised without locking anyone out.
+// argonCost holds Argon2id's cost parameters. They are written into each hash, so they can be raised without locking anyone out.
 type argonCost struct {
 	memoryKiB, passes uint32
 	threads           uint8
@@ -19,24 +19,26 @@ type argonCost struct {
 
 const costFormat = "$argon2id$v=19$m=%d,t=%d,p=%d$"
 
-// currentCost is OWASP's recommendation.
+// currentCost is the cost of new hashes, as OWASP recommends it.
 var currentCost = argonCost{memoryKiB: 19 << 10, passes: 2, threads: 1}
 
-// hashSlots bounds the memory that a flood of sign-ins can take.
+// hashSlots is a semaphore on password hashing. It bounds the memory that a flood of sign-ins can take.
 var hashSlots = make(chan struct{}, 4)
 
 func hashPassword(password string) string { return currentCost.encode(password, []byte(rand.Text())) }
 
+// encode hashes a password, and returns the cost, the salt and the hash as one string in the PHC format.
 func (c argonCost) encode(password string, salt []byte) string {
 	hashSlots <- struct{}{}
 	defer func() { <-hashSlots }()
-	// Keyboards differ in how they compose an accented letter.
+	// The password is normalised, because keyboards differ in how they compose an accented letter.
 	key := argon2.IDKey(norm.NFC.Bytes([]byte(password)), salt, c.passes, c.memoryKiB, c.threads, 32)
 	text := base64.RawStdEncoding.EncodeToString
 	return fmt.Sprintf(costFormat, c.memoryKiB, c.passes, c.threads) + text(salt) + "$" + text(key)
 }
 
-// passwordMatches does the same work for an empty hash, so that its time does not tell who has an account.
+// passwordMatches reports whether encoded is the hash of password. It does the same work when encoded is empty,
+// so that its timing does not reveal who has an account.
 func passwordMatches(password, encoded string) bool {
 	cost, rest := currentCost, ""
 	_, _ = fmt.Sscanf(encoded, costFormat+"%s", &cost.memoryKiB, &cost.passes, &cost.threads, &rest)

@@ -28,12 +28,13 @@ func (a *Auth) People(ctx context.Context, actor workflow.Actor, args *account.L
 	})
 }
 
-// DisablePerson is [Auth.UpdatePerson] for the one change that a token may make.
+// DisablePerson disables a person through [Auth.UpdatePerson]. It is the only change to a person that an access token may make.
 func (a *Auth) DisablePerson(ctx context.Context, actor workflow.Actor, args *account.DisablePersonArgs) (account.PersonResult, error) {
 	return a.UpdatePerson(ctx, actor, &account.UpdatePersonArgs{OnPerson: args.OnPerson, Disabled: new(true)})
 }
 
-// UpdatePerson runs [account.Person.Edited]. Disabling a person or setting their password ends their sign-ins and grants.
+// UpdatePerson changes a person by the rules of [account.Person.Edited].
+// Disabling a person or setting their password ends their sign-ins and grants.
 func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *account.UpdatePersonArgs) (account.PersonResult, error) {
 	result, err := store.Admitted(ctx, a.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result account.PersonResult, err error) {
 		tx.LockPeople()
@@ -63,6 +64,8 @@ func (a *Auth) UpdatePerson(ctx context.Context, actor workflow.Actor, args *acc
 	return result, a.afterRevocation(ctx)
 }
 
+// setPassword puts a new password hash into stored, which the caller then saves. It advances the epoch, which invalidates the
+// person's existing credentials, and resets their count of wrong passwords.
 func setPassword(tx *store.Tx, stored *store.Account, password string) {
 	stored.PasswordHash = hashPassword(password)
 	stored.Epoch++
@@ -105,7 +108,7 @@ func (a *Auth) ChangePassword(ctx context.Context, actor workflow.Actor, args *a
 	return self.Person, a.afterRevocation(ctx)
 }
 
-// Profile is a person with everything that can act as them.
+// Profile is a person with every credential that can act as them.
 type Profile struct {
 	account.Person
 	SignIns []account.SignIn
@@ -114,7 +117,7 @@ type Profile struct {
 	Telegram string
 }
 
-// Profile returns the actor's own.
+// Profile returns the actor's own profile.
 func (a *Auth) Profile(ctx context.Context, actor workflow.Actor) (Profile, error) {
 	if err := account.RequirePanelOrHost(actor, "manage your account"); err != nil {
 		return Profile{}, err

@@ -13,16 +13,18 @@ import (
 // DefaultRateLimit is the requests a second that one credential may send to one replica.
 const DefaultRateLimit = 2000
 
-// burstSeconds is how much of its allowance a credential can save up.
+// burstSeconds is how many seconds' worth of requests a credential may send in one burst.
 const burstSeconds = 10
 
-// rateLimiter has a token bucket for each credential that has been used lately.
+// rateLimiter limits requests per credential. It keeps a token bucket for each credential that was used recently.
 type rateLimiter struct {
 	mu         sync.Mutex
 	buckets    map[string]*rate.Limiter
 	lastPruned time.Time
 }
 
+// allow takes one token from the credential's bucket, and refuses with rate_limited if there is none.
+// At most once a minute it also drops the buckets that have refilled.
 func (l *rateLimiter) allow(credential string, perSecond int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -40,7 +42,7 @@ func (l *rateLimiter) allow(credential string, perSecond int) error {
 	return nil
 }
 
-// applyRateLimit charges a request to a credential that was found valid.
+// applyRateLimit takes the result of an authentication and, if that succeeded, counts one request against the credential.
 func (a *Auth) applyRateLimit(actor workflow.Actor, err error) (workflow.Actor, error) {
 	if err != nil {
 		return actor, err

@@ -9,7 +9,7 @@ import (
 	"github.com/batonqueue/baton/internal/account"
 )
 
-// FuzzRedirect judges the matcher by a pattern that shares no parser with it.
+// FuzzRedirect compares mayRedirect with a regular expression, which shares no URL parser with it.
 func FuzzRedirect(f *testing.F) {
 	client := account.Client{RedirectURIs: []string{"https://app.example/cb", "http://127.0.0.1:1/cb", "http://[::1]/cb", "cursor://app/cb"}}
 	allowed := regexp.MustCompile(`^(https://app\.example/cb|cursor://app/cb|(?i:http)://(127\.0\.0\.1|\[::1\])(:\d*)?/cb)$`)

@@ -16,7 +16,7 @@ const (
 	setupLifetime = 24 * time.Hour
 )
 
-// HasAdmin is false only on a new installation, since the last admin cannot be removed.
+// HasAdmin reports whether an admin exists. It is false only on a new installation, since the last admin cannot be removed.
 func (a *Auth) HasAdmin(ctx context.Context) (bool, error) { return read(ctx, a.store, hasAdmin) }
 
 func hasAdmin(tx *store.Tx) (bool, error) {
@@ -24,7 +24,7 @@ func hasAdmin(tx *store.Tx) (bool, error) {
 	return slices.ContainsFunc(people, account.Person.IsAdmin), err
 }
 
-// NewSetupToken returns a secret that creates the first admin, or "" when there is one.
+// NewSetupToken returns a secret with which [Auth.SetUp] creates the first admin, or "" if there already is an admin.
 func (a *Auth) NewSetupToken(ctx context.Context) (token string, err error) {
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
 		if done, err := hasAdmin(tx); done || err != nil {
@@ -42,7 +42,7 @@ func (a *Auth) CheckSetupToken(ctx context.Context, token string) error {
 	return a.store.Read(ctx, func(tx *store.Tx) error { return checkSetupToken(tx, token) })
 }
 
-// Every token that was ever printed ends when there is an admin.
+// checkSetupToken refuses an unknown or expired token. Once there is an admin, it refuses every token that was ever printed.
 func checkSetupToken(tx *store.Tx, token string) error {
 	done, err := hasAdmin(tx)
 	if err != nil {

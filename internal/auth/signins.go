@@ -11,15 +11,16 @@ import (
 )
 
 const (
-	// SignInLifetime is counted from signing in; use does not extend it.
+	// SignInLifetime is how long a sign-in lasts. Using it does not extend it.
 	SignInLifetime = 30 * 24 * time.Hour
-	// TryWindow is the time in which an email address gets maxTries wrong passwords, on all replicas together.
+	// TryWindow is the period in which an email address is allowed maxSignInTries wrong passwords, on all replicas together.
 	TryWindow         = 15 * time.Minute
 	maxSignInTries    = 10
 	maxUserAgentChars = 300
 )
 
-// SignIn returns the secret for a cookie. browser describes the sign-in to its owner.
+// SignIn checks a password, records a sign-in and returns the secret for its cookie.
+// userAgent is stored so that the person can recognise the sign-in later.
 func (a *Auth) SignIn(ctx context.Context, email, password, userAgent string) (string, error) {
 	stored, err := a.checkPassword(ctx, account.NormalEmail(email), password)
 	if err != nil {
@@ -37,8 +38,8 @@ func insertSignIn(tx *store.Tx, stored store.Account, secret, userAgent string) 
 	tx.InsertSignIn(stored, hash(secret), workflow.Excerpt(workflow.Clean(userAgent), maxUserAgentChars), SignInLifetime)
 }
 
-// checkPassword answers alike for a wrong password, a disabled person and an unknown address.
-// A try is counted before it is judged, so that parallel tries get no more than their share.
+// checkPassword returns the account if the password is right. A wrong password, a disabled person and an unknown address
+// all get the same refusal. Each try is counted before it is checked, so that parallel tries cannot exceed the limit.
 func (a *Auth) checkPassword(ctx context.Context, email, password string) (stored store.Account, err error) {
 	var tries int
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {

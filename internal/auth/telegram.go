@@ -10,16 +10,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Invitation is what a one-time link to the bot does.
+// Invitation is the purpose of a one-time link to the bot: to link a person's Telegram account, or to add a chat for notices.
 type Invitation string
 
-// The invitations. They are separate so that an admin can pass one for a chat to someone else.
+// The kinds of invitation. They are separate so that an admin can give someone a chat's link without giving away their account.
 const (
 	InviteAccount Invitation = "telegram_account"
 	InviteChat    Invitation = "telegram_chat"
 )
 
-// InvitationLifetime is how long the link works.
+// InvitationLifetime is how long an invitation's link works.
 const InvitationLifetime = 15 * time.Minute
 
 // Invite returns the secret of a one-time link in the actor's name.
@@ -42,11 +42,13 @@ func (a *Auth) Invite(ctx context.Context, actor workflow.Actor, to Invitation) 
 type TelegramUser struct {
 	ID   int64
 	Name string
-	// InPrivate is false in a group, where all members see the secret and the sender may be the group itself.
+	// InPrivate is true in a private chat with the bot. In a group, every member sees the secret and the
+	// sender may be the group itself.
 	InPrivate bool
 }
 
-// AcceptInvitation uses up a link, and returns what it is for and who made it. One for an account links the user.
+// AcceptInvitation uses up a one-time link, and returns its purpose and who made it. An [InviteAccount] link also links the
+// Telegram user to the inviter; outside a private chat it is used up and refused.
 func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user TelegramUser) (to Invitation, inviter workflow.Actor, err error) {
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
 		purpose, stored, err := tx.UseLink(hash(secret), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; get a new one in Baton's panel"))
@@ -65,7 +67,7 @@ func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user Telegra
 	return to, inviter, err
 }
 
-// Telegram authenticates a user whom Telegram has vouched for.
+// Telegram returns the actor of the person who linked this Telegram user. The id is trusted, so it must come from Telegram itself.
 func (a *Auth) Telegram(ctx context.Context, userID int64) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) {
 		return tx.TelegramUser(userID, workflow.Refuse(workflow.Unauthenticated,
@@ -75,7 +77,7 @@ func (a *Auth) Telegram(ctx context.Context, userID int64) (workflow.Actor, erro
 	return actor, err
 }
 
-// UnlinkTelegram ends the actor's own link.
+// UnlinkTelegram removes the link between the actor and their Telegram account.
 func (a *Auth) UnlinkTelegram(ctx context.Context, actor workflow.Actor) error {
 	return a.store.Write(ctx, func(tx *store.Tx) error {
 		tx.UnlinkTelegram(actor.PersonID)

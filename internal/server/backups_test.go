@@ -20,7 +20,7 @@ func backups(storage server.Storage, key string) server.Backups {
 	return server.Backups{Storage: storage, SecretKey: key, Log: slog.New(slog.DiscardHandler)}
 }
 
-// shortDir leaves room for the socket's path, which is otherwise reached in another way.
+// shortDir returns a temporary directory whose path is short enough for a socket. A longer one would be reached through /proc.
 func shortDir(t *testing.T) string {
 	dir, err := os.MkdirTemp("", "baton-")
 	require.NoError(t, err)

@@ -20,6 +20,7 @@ import (
 // forPsql matches the comments and commands that only psql needs.
 var forPsql = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*|)\n`)
 
+// TestWriteFixture writes the upgrade fixture for the current schema, with data in every table and status. Run it with make fixture.
 func TestWriteFixture(t *testing.T) {
 	w := StartWithBot(t)
 	dir := fmt.Sprintf("testdata/schema-%03d", w.Migration.Version)

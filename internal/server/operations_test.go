@@ -11,6 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
 )
 
+// awaitMetric waits until /metrics has this line, and returns the whole page.
 func awaitMetric(w *World, line string) (page string) {
 	w.T.Helper()
 	Eventually(w.T, line, func() bool {

@@ -12,7 +12,8 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// panelMoves are the table's moves that a person makes. The others need a claim, which only programs hold.
+// panelMoves maps each move of testdata/permissions.txt that a person can make to its form in the panel.
+// The other moves need a claim, which only programs hold.
 var panelMoves = map[string]struct {
 	path string
 	form url.Values

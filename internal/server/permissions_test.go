@@ -24,10 +24,11 @@ func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
 var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "done", "cancelled"}
 
-// scene is one task in one state, alone in its project.
+// scenario is one task in one state, alone in its project.
 type scenario struct {
 	*World
-	project      string
+	project string
+	// placeholders replaces $project, $task, $stage and $claim in a move's route and arguments.
 	placeholders *strings.Replacer
 }
 
@@ -50,7 +51,7 @@ func newScenario(w *World, state string) scenario {
 	return s
 }
 
-// reach returns the live claim, or a made-up one.
+// advanceTo makes the moves that bring a new task into state. It returns the live claim, or a made-up one if there is none.
 func (s scenario) advanceTo(state string, task *workflow.Task) string {
 	w := s.World
 	claim := func() *workflow.Package { return Do(w, w.Queue.Claim, w.Worker, `{"project": %q}`, s.project).Claimed }
@@ -76,6 +77,7 @@ func (s scenario) advanceTo(state string, task *workflow.Task) string {
 	return "made-up"
 }
 
+// move says how to make one move through each transport: its REST route, its MCP tool ("" if none), and the service's method.
 type move struct {
 	route, tool, arguments string
 	direct                 func(w *World, as Caller, arguments string) ([]byte, error)
@@ -112,7 +114,7 @@ func moves(w *World) map[string]move {
 	}
 }
 
-// expectations maps a move to the outcome for each caller, in one state.
+// expectations reads testdata/permissions.txt for one state. It returns the callers' names, and each move's outcomes in their order.
 func expectations(t *testing.T, state string) (callers []string, outcomes map[string][]string) {
 	table, err := os.ReadFile("testdata/permissions.txt")
 	require.NoError(t, err)
@@ -129,6 +131,7 @@ func expectations(t *testing.T, state string) (callers []string, outcomes map[st
 	return callers, outcomes
 }
 
+// newCallers returns a caller for each column of the table. It also makes "holder" the world's worker, so that it holds the claims.
 func newCallers(w *World, transport string) map[string]Caller {
 	resource := account.ResourceAPI
 	if transport == "mcp" {
@@ -145,7 +148,8 @@ func newCallers(w *World, transport string) map[string]Caller {
 	return callers
 }
 
-// play returns the outcome, or "" when the door does not have the move.
+// attempt makes a move as the named caller. It returns "ok", "none" if nothing was handed out, the reason of a refusal,
+// or "" if the transport does not have the move.
 func (s scenario) attempt(transport string, m move, name string, as Caller, sessions map[string]Agent) string {
 	arguments := "{" + s.placeholders.Replace(m.arguments) + `, "agent": "another-name"}`
 	if name == "person" {

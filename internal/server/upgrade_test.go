@@ -22,14 +22,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// A fixture is a directory that make fixture wrote. It is never changed once its schema is released.
+// The files of a fixture, which is a directory that make fixture wrote. It is never changed once its schema is released.
 const (
 	dumpFile    = "dump.sql"
 	contentFile = "content.json"
 	heldFile    = "held.json"
 )
 
-// held is what an agent held when the dump was made.
+// heldClaim is a claim that an agent held when the dump was made, with the agent's key.
 type heldClaim struct {
 	Key   string `json:"key"`
 	Stage int64  `json:"stage"`
@@ -45,7 +45,7 @@ type content struct {
 	Tasks   []*workflow.Task      `json:"tasks"`
 }
 
-// contentOf opens the storage without serving it, so that no lease ends meanwhile.
+// contentOf returns the storage's [content] as JSON. It opens the storage without serving it, so that no lease ends meanwhile.
 func contentOf(t *testing.T, storage server.Storage) []byte {
 	b, err := server.OpenBackend(t.Context(), storage, slog.Default())
 	require.NoError(t, err)
@@ -76,6 +76,7 @@ func fixtures(t *testing.T) []string {
 	return dirs
 }
 
+// load restores a fixture's dump into a new database.
 func load(t *testing.T, fixture string) server.Storage {
 	url := pgtest.Empty(t)
 	_, err := pgtest.Connect(t, url).Exec(t.Context(), string(read(t, fixture, dumpFile)))
@@ -83,7 +84,7 @@ func load(t *testing.T, fixture string) server.Storage {
 	return server.Storage{DatabaseURL: url}
 }
 
-// assertKept allows new members of an object, and no other difference.
+// assertKept compares a JSON value before and after an upgrade. An object may gain members; nothing else may differ.
 func assertKept(t *testing.T, path string, was, is json.RawMessage) {
 	switch was[0] {
 	case '{':
@@ -104,7 +105,7 @@ func assertKept(t *testing.T, path string, was, is json.RawMessage) {
 	}
 }
 
-// assertWhole reads everything, and then carries on where the fixture left off.
+// assertIntact checks that the storage has all of the fixture's content, and that a server can carry on where the fixture left off.
 func assertIntact(t *testing.T, fixture string, config server.Config) {
 	assertKept(t, "content", read(t, fixture, contentFile), contentOf(t, config.Storage))
 

@@ -15,6 +15,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// headlines waits for all deliveries to end, and returns the first line of each message that the bot sent to the chat.
 func headlines(w *World, chat int64) (lines []string) {
 	w.Delivered()
 	for _, message := range w.Telegram.Messages(chat) {

@@ -19,35 +19,37 @@ import (
 
 const (
 	sendTimeout = 15 * time.Second
-	// maxConcurrentSends is for one destination, so that one that hangs cannot take every worker.
+	// maxConcurrentSends limits the sends in progress to one destination, so that one that hangs cannot take every worker.
 	maxConcurrentSends = 4
 	// maxAttempts is the attempt after which a notice is given up. With [deliveryBackoff] it comes after about two days.
 	maxAttempts = 300
-	// maxRetryAfter bounds what a destination can ask for.
+	// maxRetryAfter is the longest pause that a destination can ask for.
 	maxRetryAfter = time.Hour
 )
 
 var deliveryBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Minute}
 
-// Channels has a notifier for each kind of destination.
+// Channels maps each kind of destination to the notifier that sends to it.
 type Channels map[workflow.Channel]notify.Notifier
 
-// DeliveryWorker takes notices to their destinations, at least once each.
+// DeliveryWorker is the River worker that sends notices to their destinations. Delivery is at least once:
+// a send that a crash cuts off is repeated.
 type DeliveryWorker struct {
 	river.WorkerDefaults[service.Delivery]
 	queue    *service.Service
 	channels Channels
 	log      *slog.Logger
-	// sendSlots holds a semaphore for each destination's id.
+	// sendSlots maps a destination's id to a semaphore (a chan struct{}) of maxConcurrentSends slots.
 	sendSlots sync.Map
 }
 
-// NewDeliveryWorker returns a courier for [Run].
+// NewDeliveryWorker returns a worker to pass to [Run].
 func NewDeliveryWorker(queue *service.Service, channels Channels, log *slog.Logger) *DeliveryWorker {
 	return &DeliveryWorker{queue: queue, channels: channels, log: log}
 }
 
-// Work makes one attempt. Waiting for its turn costs a job none.
+// Work makes one attempt to deliver a notice, and drops a notice that no longer applies. If the destination is busy or paused,
+// or the server is stopping, it snoozes the job, which does not use up an attempt.
 func (w *DeliveryWorker) Work(ctx context.Context, job *river.Job[service.Delivery]) error {
 	stored, _ := w.sendSlots.LoadOrStore(job.Args.Destination, make(chan struct{}, maxConcurrentSends))
 	slots := stored.(chan struct{})
@@ -81,6 +83,8 @@ func (w *DeliveryWorker) Work(ctx context.Context, job *river.Job[service.Delive
 	}
 }
 
+// recordFailure logs and stores a failed attempt. It returns the error that makes River retry the job, or
+// cancel it if the failure is final.
 func (w *DeliveryWorker) recordFailure(ctx context.Context, envelope notify.Envelope, failure service.DeliveryFailure) error {
 	jobErr := errors.New(failure.Cause)
 	if failure.Final {
@@ -96,6 +100,7 @@ func (w *DeliveryWorker) recordFailure(ctx context.Context, envelope notify.Enve
 	return cmp.Or(w.queue.Undelivered(ctx, envelope, failure), jobErr)
 }
 
+// classifyFailure decides whether a failed attempt is the last, and how long the destination is to be paused.
 func classifyFailure(err error, attempt int) service.DeliveryFailure {
 	failure := service.DeliveryFailure{Cause: workflow.Clean(err.Error()), Final: attempt >= maxAttempts}
 	if sendErr, ok := errors.AsType[*notify.Failure](err); ok {
@@ -104,7 +109,8 @@ func classifyFailure(err error, attempt int) service.DeliveryFailure {
 	return failure
 }
 
-// NextRetry backs off after a failure, but not after a crash.
+// NextRetry returns when River should try a failed job again: after the back-off for its attempt, or at once if River
+// rescued the job after a crash, which says nothing about the destination.
 func (w *DeliveryWorker) NextRetry(job *river.Job[service.Delivery]) time.Time {
 	if time.Since(*job.AttemptedAt) >= rescueAfter {
 		return time.Now()
@@ -112,7 +118,8 @@ func (w *DeliveryWorker) NextRetry(job *river.Job[service.Delivery]) time.Time {
 	return time.Now().Add(deliveryBackoff.After(job.Attempt))
 }
 
-// send follows a destination that has moved, once.
+// send passes an envelope to its channel's notifier, and returns the ref of the sent message.
+// If the destination has moved, it stores the new address and tries once more there.
 func (w *DeliveryWorker) send(ctx context.Context, envelope notify.Envelope) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()

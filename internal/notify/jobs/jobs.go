@@ -15,14 +15,15 @@ import (
 
 const (
 	sweepInterval = time.Minute
-	// pollInterval is how late a notice can leave. A NOTIFY in each move's commit would slow the moves.
+	// pollInterval is how often River looks for new jobs, and so how long a notice may wait to leave.
+	// River polls because a NOTIFY in each move's commit would slow the moves.
 	pollInterval = 250 * time.Millisecond
 	jobTimeout   = 30 * time.Second
-	// rescueAfter is when a running job counts as cut off by a crash. River looks for those every 30 seconds.
+	// rescueAfter is how long a job may run before it counts as cut off by a crash. River looks for such jobs every 30 seconds.
 	rescueAfter = 40 * time.Second
-	// stopGrace lets a send that is under way finish, so that a restart does not repeat it.
+	// stopGrace is how long a send in progress may take to finish at shutdown, so that a restart does not repeat it.
 	stopGrace = 5 * time.Second
-	// maxWorkers is enough for every destination to hang at once, with the sweep beside them.
+	// maxWorkers is the size of River's worker pool. It leaves room for the sweep even if every destination hangs at once.
 	maxWorkers = 2*notify.MaxDestinations*maxConcurrentSends + 100
 )
 
@@ -52,6 +53,7 @@ func Run(ctx context.Context, pool *pgxpool.Pool, deliveries *DeliveryWorker, lo
 	return nil
 }
 
+// sweepArgs are the arguments of the periodic job that runs the service's sweep.
 type sweepArgs struct{}
 
 func (sweepArgs) Kind() string { return "sweep" }

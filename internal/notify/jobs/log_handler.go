@@ -9,7 +9,8 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// throttledLogHandler passes on River's warnings, each at most once a minute. Without the database it would repeat one at every poll.
+// throttledLogHandler passes on River's warnings and errors, each message at most once a minute.
+// While the database is down, River would otherwise repeat one at every poll.
 type throttledLogHandler struct {
 	slog.Handler
 	byMessage sync.Map
@@ -20,7 +21,7 @@ func (h *throttledLogHandler) Enabled(ctx context.Context, level slog.Level) boo
 }
 
 func (h *throttledLogHandler) Handle(ctx context.Context, record slog.Record) (err error) {
-	// River reports the queries that a shutdown cuts off.
+	// Drop River's reports of the queries that a shutdown cuts off.
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil
 	}

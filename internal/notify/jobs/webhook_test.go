@@ -23,7 +23,7 @@ type received struct {
 	body   []byte
 }
 
-// receiver answers with each status in turn.
+// receiver starts a webhook endpoint that answers with each status in turn. It returns its URL and the requests that it gets.
 func receiver(t *testing.T, statuses ...int) (url string, requests chan received) {
 	requests, answers := make(chan received, 100), make(chan int, len(statuses))
 	for _, status := range statuses {

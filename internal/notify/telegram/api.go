@@ -24,24 +24,25 @@ const (
 	callTimeout    = 15 * time.Second
 	pollSeconds    = 25
 	maxAnswerChars = 300
-	// maxToastUnits is Telegram's limit for the answer to a tap.
+	// maxToastUnits is Telegram's limit for the answer to a tap, in UTF-16 code units.
 	maxToastUnits = 200
 )
 
-// API is one bot. Its errors never hold the token.
+// API is a client of the Bot API for one bot. Its errors never contain the token.
 type API struct {
 	URL   string
 	Token string
 }
 
-// BotID stays the same when a bot gets a new token.
+// BotID returns the bot's user id, which is the first part of its token. It stays the same when the bot gets a new token.
 func (a API) BotID() int64 {
 	digits, _, _ := strings.Cut(a.Token, ":")
 	id, _ := strconv.ParseInt(digits, 10, 64)
 	return id
 }
 
-// contextClient gives one call of the library a context, and keeps the status that it would lose.
+// contextClient is the HTTP client for one call through tgbotapi. It adds a context, which the library does not take,
+// and records the HTTP status, which the library does not return.
 type contextClient struct {
 	ctx    context.Context
 	status int
@@ -55,6 +56,7 @@ func (c *contextClient) Do(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
+// call makes one Bot API request and decodes its result. A failed request returns a [*notify.Failure].
 func call[R any](ctx context.Context, a API, method string, params tgbotapi.Params) (result R, err error) {
 	longPollSeconds, _ := strconv.Atoi(params["timeout"])
 	ctx, cancel := context.WithTimeout(ctx, callTimeout+time.Duration(longPollSeconds)*time.Second)
@@ -70,6 +72,8 @@ func call[R any](ctx context.Context, a API, method string, params tgbotapi.Para
 	return result, json.Unmarshal(response.Result, &result)
 }
 
+// toFailure converts the library's error into a [notify.Failure] whose text does not contain the token.
+// status is the response's HTTP status, or 0 if there was no response.
 func (a API) toFailure(err error, status int) *notify.Failure {
 	failure := &notify.Failure{Answer: notify.WithoutURL(err).Error()}
 	if refusal, ok := errors.AsType[*tgbotapi.Error](err); ok {
@@ -86,13 +90,13 @@ func (a API) toFailure(err error, status int) *notify.Failure {
 	return failure
 }
 
-// Username returns the bot's, without the @.
+// Username asks Telegram for the bot's username, and returns it without the @.
 func (a API) Username(ctx context.Context) (string, error) {
 	bot, err := call[tgbotapi.User](ctx, a, "getMe", nil)
 	return bot.UserName, err
 }
 
-// Updates waits for what people send or tap, and confirms the updates before offset.
+// Updates long-polls for new messages and taps. The call confirms all updates before offset, so Telegram does not send them again.
 func (a API) Updates(ctx context.Context, offset int64) ([]Update, error) {
 	params := tgbotapi.Params{"allowed_updates": `["message","callback_query"]`}
 	params.AddNonZero64("offset", offset)
@@ -100,7 +104,7 @@ func (a API) Updates(ctx context.Context, offset int64) ([]Update, error) {
 	return call[[]Update](ctx, a, "getUpdates", params)
 }
 
-// Toast answers a tap, for the one who tapped alone. An alert has to be dismissed.
+// Toast answers a tap with a pop-up that only the person who tapped sees. With alert, it stays until they dismiss it.
 func (a API) Toast(ctx context.Context, tap *Tap, text string, alert bool) error {
 	params := tgbotapi.Params{"callback_query_id": tap.ID, "text": truncate(text, maxToastUnits)}
 	params.AddBool("show_alert", alert)
@@ -134,12 +138,13 @@ func textParams(chatID int64, html string) tgbotapi.Params {
 	return tgbotapi.Params{"chat_id": strconv.FormatInt(chatID, 10), "text": html, "parse_mode": tgbotapi.ModeHTML, "disable_web_page_preview": "true"}
 }
 
-// A ref names its bot, since each bot's private chats number their messages on their own.
+// refFormat is the form of a ref, the string under which Baton stores a sent message: the ids of the bot, the chat and the message.
+// It includes the bot because each bot's private chats number their messages separately.
 const refFormat = "telegram:%d:%d:%d"
 
 func (a API) ref(chatID, messageID int64) string {
 	return fmt.Sprintf(refFormat, a.BotID(), chatID, messageID)
 }
 
-// Ref returns what [Notifier.Send] returned for this message.
+// Ref returns the message's ref, which is what [Notifier.Send] returned when it sent the message.
 func (a API) Ref(message *Message) string { return a.ref(message.Chat.ID, message.ID) }

@@ -9,7 +9,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Button is what a tap asks for. Moment binds it to the attempt or the question that was shown.
+// Button is the action that an inline button asks for. Moment ties it to the attempt or the question that the message showed.
 type Button struct {
 	Action workflow.Action
 	TaskID int64
@@ -18,10 +18,11 @@ type Button struct {
 	Option int
 }
 
-// With the longest action and ids, this takes 50 of the 64 bytes that Telegram allows.
+// buttonFormat encodes a [Button] as callback data. With the longest action and ids, it takes 50 of the 64
+// bytes that Telegram allows.
 const buttonFormat = "%s %d %d %d"
 
-// Button reads the tap's data, which a modified client can forge.
+// Button decodes the tap's callback data. A modified client can forge that data, so the result is untrusted input.
 func (t *Tap) Button() (b Button, err error) {
 	if _, err := fmt.Sscanf(t.Data, buttonFormat, &b.Action, &b.TaskID, &b.Moment, &b.Option); err != nil || t.Message == nil {
 		return b, workflow.Refuse(workflow.Invalid, "this button is not one of Baton's")
@@ -29,6 +30,8 @@ func (t *Tap) Button() (b Button, err error) {
 	return b, nil
 }
 
+// keyboard returns the rows of buttons for a message: Accept and Send back if it awaits a verdict, and one
+// for each option of a question.
 func keyboard(message notify.Message) (rows [][]tgbotapi.InlineKeyboardButton) {
 	notice := message.Notice
 	button := func(label string, action workflow.Action, option int) tgbotapi.InlineKeyboardButton {

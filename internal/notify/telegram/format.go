@@ -10,8 +10,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Telegram takes 4,096 UTF-16 units, tags aside. A message has three lines, an excerpt, a list and a link,
-// so these leave room for the words between them.
+// Length limits, in UTF-16 code units. Telegram allows 4,096 in a message, not counting tags. A message has three lines,
+// an excerpt, a list and a link, so these limits leave room for the fixed words between them.
 const (
 	maxLineUnits    = 520
 	maxExcerptUnits = 1200
@@ -52,7 +52,7 @@ func formatMessage(m notify.Message) string {
 	return strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
 }
 
-// formatChecks lists failures first, so that cutting the list never hides them behind passes.
+// formatChecks lists the checks, one per line. Missing and failed ones come first, so that truncation never hides them behind passes.
 func formatChecks(m notify.Message) string {
 	var failed, passed []string
 	for _, name := range m.Unchecked {
@@ -72,7 +72,8 @@ func hasLongOption(options []string) bool {
 	return slices.ContainsFunc(options, func(option string) bool { return truncate(option, maxLabelUnits) != option })
 }
 
-// optionLabels numbers options that are too long for their buttons, where two could otherwise look alike.
+// optionLabels returns the button labels for a question's options. If any is too long for its button, all are numbered,
+// because two truncated labels could look alike.
 func optionLabels(options []string) []string {
 	numbered := slices.Clone(options)
 	for i := 0; i < len(options) && hasLongOption(options); i++ {
@@ -81,7 +82,7 @@ func optionLabels(options []string) []string {
 	return numbered
 }
 
-// formatLongOptions spells out the options, if any is too long for its button.
+// formatLongOptions lists the options for the message's text if any is too long for its button, and otherwise returns "".
 func formatLongOptions(options []string) string {
 	if !hasLongOption(options) {
 		return ""
@@ -100,9 +101,10 @@ var (
 
 func formatLine(text string) string { return escape(oneLine(text), maxLineUnits) }
 
-// escape cuts first, so that it never cuts an entity.
+// escape truncates text and escapes it for Telegram's HTML. It truncates first, so that it never splits an entity.
 func escape(text string, maxUnits int) string { return escaper.Replace(truncate(text, maxUnits)) }
 
+// truncate shortens text to at most maxUnits UTF-16 code units, and ends it with an ellipsis if it was longer.
 func truncate(text string, maxUnits int) string {
 	units := utf16.Encode([]rune(text))
 	if len(units) <= maxUnits {

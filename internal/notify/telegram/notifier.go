@@ -13,7 +13,8 @@ import (
 // Notifier sends notices through the Bot API at URL.
 type Notifier struct{ URL string }
 
-// Send posts a letter's message with its buttons, or rewrites an earlier one without them.
+// Send posts the envelope's message with its buttons, and returns its ref.
+// If the envelope rewrites an earlier message, Send edits that one instead and returns no ref.
 func (n Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, error) {
 	api := API{URL: n.URL, Token: envelope.Secret}
 	if envelope.Rewrites != "" {
@@ -28,6 +29,7 @@ func (n Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, e
 	return api.ref(envelope.To.ChatID(), sent.ID), err
 }
 
+// rewrite replaces the text of the message that ref names, and removes its buttons. It skips a message that another bot sent.
 func (a API) rewrite(ctx context.Context, ref string, message notify.Message) error {
 	var botID, chatID, messageID int64
 	if _, err := fmt.Sscanf(ref, refFormat, &botID, &chatID, &messageID); err != nil || botID != a.BotID() {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Update is one thing that a person did. These types are ours because the library's know no forum topics.
+// Update is one event from Telegram: a message or a tap. Baton defines these types itself because the library's lack forum topics.
 type Update struct {
 	ID      int64    `json:"update_id"`
 	Message *Message `json:"message"`
@@ -20,7 +20,7 @@ type Tap struct {
 	Data    string   `json:"data"`
 }
 
-// Message is one in a chat.
+// Message is a message in a Telegram chat.
 type Message struct {
 	ID      int64    `json:"message_id"`
 	From    User     `json:"from"`
@@ -31,7 +31,7 @@ type Message struct {
 	InTopic bool     `json:"is_topic_message"`
 }
 
-// Topic is 0 outside a forum, where a thread is only a chain of replies.
+// Topic returns the id of the message's forum topic. It is 0 outside a forum, where a thread is only a chain of replies.
 func (m *Message) Topic() int64 {
 	if m.InTopic {
 		return m.Thread
@@ -46,7 +46,7 @@ type User struct {
 	Username  string `json:"username"`
 }
 
-// Name is enough to recognise the account by.
+// Name returns the user's first name, followed by their @username if they have one.
 func (u User) Name() string {
 	if u.Username == "" {
 		return u.FirstName
@@ -64,8 +64,8 @@ type Chat struct {
 
 const privateChatType = "private"
 
-// Private reports a chat of one person with the bot.
+// Private reports whether the chat is between one person and the bot.
 func (c Chat) Private() bool { return c.Type == privateChatType }
 
-// Name is the group's, or the person's.
+// Name returns the group's title, or the person's first name for a private chat.
 func (c Chat) Name() string { return cmp.Or(c.Title, c.FirstName) }

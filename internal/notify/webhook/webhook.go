@@ -16,17 +16,17 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Notifier implements [notify.Notifier].
+// Notifier sends notices to webhooks. It implements [notify.Notifier].
 type Notifier struct{}
 
-// Payload is the body of a request.
+// Payload is the JSON body of a webhook request.
 type Payload struct {
 	Type      workflow.NoticeEvent `json:"type"`
 	Timestamp time.Time            `json:"timestamp"`
 	Data      Data                 `json:"data"`
 }
 
-// Data is a message as receivers are promised it.
+// Data is the content of a notice. It is separate from [notify.Message] because receivers rely on its JSON form.
 type Data struct {
 	Reason    workflow.Wait          `json:"reason,omitempty"`
 	Headline  string                 `json:"headline"`
@@ -39,10 +39,11 @@ type Data struct {
 	URL       string                 `json:"url"`
 }
 
-// A redirect would hand a signed message to an address that no admin chose.
+// client follows no redirects, because a redirect would hand a signed message to an address that no admin chose.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-// Send implements [notify.Notifier].
+// Send posts the envelope's message to its webhook. Any status of 300 or above is a failure, and 410 Gone is a final one.
+// The returned ref is always "", since a webhook's message cannot be rewritten.
 func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, error) {
 	request, err := signedRequest(ctx, envelope)
 	if err != nil {
@@ -62,6 +63,7 @@ func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, err
 	return "", nil
 }
 
+// signedRequest builds the POST for an envelope. Its webhook-id is the same on every retry, so a receiver can drop duplicates.
 func signedRequest(ctx context.Context, envelope notify.Envelope) (*http.Request, error) {
 	m, notice := envelope.Message, envelope.Message.Notice
 	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})

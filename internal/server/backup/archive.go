@@ -32,7 +32,8 @@ type Manifest struct {
 	HasKey     bool      `json:"has_key"`
 }
 
-// Write dumps one snapshot of the database, with the key unless that is empty. The file appears whole or not at all.
+// Write saves a backup to path: one snapshot of the database, and the secret key unless that is empty.
+// The file appears whole or not at all.
 func Write(ctx context.Context, path string, from Database, schema int64, key string) (Manifest, error) {
 	manifest := Manifest{format, time.Now().UTC().Truncate(time.Second), schema, from.Major, key != ""}
 	if !replaceable(path) {
@@ -71,6 +72,7 @@ func Write(ctx context.Context, path string, from Database, schema int64, key st
 	return manifest, os.Rename(file.Name(), path)
 }
 
+// replaceable reports whether a backup may be written to path: nothing is there, or an empty file, or an earlier backup.
 func replaceable(path string) bool {
 	switch info, err := os.Lstat(path); {
 	case path == "-", err == nil && !info.Mode().IsRegular():
@@ -87,15 +89,15 @@ func replaceable(path string) bool {
 	return err == nil
 }
 
-// Archive is a backup whose checksums are right.
+// Archive is an open backup whose checksums have been verified.
 type Archive struct {
 	Manifest
-	// Key is empty unless the manifest has one.
+	// Key is the secret key, or "" if the backup has none.
 	Key string
 	zip *zip.ReadCloser
 }
 
-// Open reads the whole backup once, so that damage is found before anything is restored.
+// Open opens a backup and verifies it. It reads the whole file once, so that damage is found before anything is restored.
 func Open(path string) (*Archive, error) {
 	reader, err := zip.OpenReader(path)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {

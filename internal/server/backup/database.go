@@ -16,12 +16,13 @@ import (
 	"github.com/batonqueue/baton/internal/server/localdb"
 )
 
-// Database is a running PostgreSQL.
+// Database identifies a running PostgreSQL database by its URL and its server's major version.
 type Database struct {
 	URL   string
 	Major int
 }
 
+// run runs one of PostgreSQL's client programs, such as pg_dump, against the database.
 func (d Database) run(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, args ...string) error {
 	program, err := localdb.Tool(ctx, name, d.Major)
 	if err != nil {
@@ -43,7 +44,8 @@ func (d Database) run(ctx context.Context, name string, stdin io.Reader, stdout 
 	return nil
 }
 
-// forLibpq takes out the password, since other users can read a process's arguments, and the settings that libpq refuses.
+// forLibpq splits a database URL into an address for libpq's programs and a password. The password is taken out because other
+// users can read a process's arguments. Settings that libpq refuses, such as pool_max_conns, are dropped.
 func forLibpq(databaseURL string) (address, password string, err error) {
 	parsed, err := url.Parse(databaseURL)
 	config, configErr := pgconn.ParseConfig(databaseURL)

@@ -14,21 +14,23 @@ import (
 )
 
 const (
-	// port is only part of the socket's name.
+	// port only forms part of the socket's name: PostgreSQL does not listen on TCP.
 	port       = "5432"
 	socketName = ".s.PGSQL." + port
-	// maxSocketPath is the lowest limit among the supported systems.
+	// maxSocketPath is the longest socket path, in bytes, that every supported system allows.
 	maxSocketPath = 103
 	homeName      = "postgres"
 	clusterName   = "cluster"
 )
 
-// cluster is PostgreSQL's part of the data directory: its socket, and its files in a folder beside that.
+// cluster is PostgreSQL's part of the data directory.
 type cluster struct {
+	// home is the open directory that holds the socket and, in a subdirectory, PostgreSQL's files.
 	home    *os.File
 	logPath string
 	binDir  string
-	runAs   *syscall.Credential
+	// runAs is the user that PostgreSQL runs as, or nil for the current one.
+	runAs *syscall.Credential
 }
 
 func openCluster(dataDir string) (*cluster, error) {
@@ -47,8 +49,9 @@ func (c *cluster) path(names ...string) string {
 	return filepath.Join(append([]string{c.home.Name()}, names...)...)
 }
 
+// socketDir returns the directory to give clients as the host. It is the result of [shortPath] if the real path is too long
+// for a socket, or has a comma, which would make it a list of hosts.
 func (c *cluster) socketDir() string {
-	// A comma would make it a list of hosts.
 	if len(c.path(socketName)) > maxSocketPath || strings.Contains(c.path(), ",") {
 		return shortPath(c.home)
 	}
@@ -84,7 +87,8 @@ func (c *cluster) storedMajor() (int, error) {
 	return strconv.Atoi(strings.TrimSpace(string(version)))
 }
 
-// create builds the cluster under another name, so that an interrupted first start leaves no half of one.
+// create runs initdb. It builds the cluster under another name and then renames it, so an interrupted first
+// start leaves no partial one.
 func (c *cluster) create(ctx context.Context) error {
 	const unfinished = "unfinished"
 	lock, err := c.acquireLock(ctx)
@@ -109,8 +113,8 @@ func (c *cluster) create(ctx context.Context) error {
 	return c.home.Sync()
 }
 
-// acquireLock returns once nothing of an earlier run is left. Every PostgreSQL process inherits the
-// returned lock, so getting it proves that.
+// acquireLock locks the home directory, first waiting for any PostgreSQL of an earlier run to stop, and removes stale lock files.
+// Every PostgreSQL process inherits the returned lock, so getting it proves that none is left.
 func (c *cluster) acquireLock(ctx context.Context) (*os.File, error) {
 	lock, err := tryLock(c.path())
 	if errors.Is(err, errLockHeld) {
@@ -125,7 +129,7 @@ func (c *cluster) acquireLock(ctx context.Context) (*os.File, error) {
 	return lock, err
 }
 
-// recordedPID returns 0 when there is none.
+// recordedPID returns the process id in postmaster.pid, or 0 if there is none.
 func (c *cluster) recordedPID() int {
 	content, _ := os.ReadFile(c.path(clusterName, "postmaster.pid"))
 	first, _, _ := strings.Cut(string(content), "\n")

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// DefaultDir is where the data lives when no directory is given.
+// DefaultDir returns the data directory to use when none is given: $XDG_DATA_HOME/baton, or ~/.local/share/baton.
 func DefaultDir() (string, error) {
 	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
 		return filepath.Join(base, "baton"), nil

@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// startupLock is held by whoever is deciding to start PostgreSQL, and by a host command that did.
+	// startupLock is the lock file that serialises starts. A process holds it while it decides whether to start PostgreSQL,
+	// and a host command that did start it keeps the lock until it closes.
 	startupLock = "turn.lock"
-	// serverLock is held by the server for as long as it runs.
+	// serverLock is the lock file that a server holds for as long as it runs.
 	serverLock = "server.lock"
 	superuser  = "baton"
 )
@@ -35,7 +36,7 @@ type DB struct {
 	stop    func()
 }
 
-// Serve starts PostgreSQL for a server, and starts it again should it die. One server can use a directory.
+// Serve starts PostgreSQL for a server, and restarts it if it dies. It fails if another server is using the directory.
 func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 	return open(ctx, dataDir, func(db *DB, startup *os.File) error {
 		defer startup.Close()
@@ -51,7 +52,7 @@ func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 	})
 }
 
-// Attach joins the server's PostgreSQL, or starts it for the time being when no server runs.
+// Attach connects a host command to the running server's PostgreSQL. If no server runs, it starts PostgreSQL until [DB.Close].
 func Attach(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 	return open(ctx, dataDir, func(db *DB, startup *os.File) error {
 		owner, err := tryLock(filepath.Join(dataDir, serverLock))
@@ -65,7 +66,7 @@ func Attach(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) 
 	})
 }
 
-// AttachExisting is [Attach] that makes no new database.
+// AttachExisting is like [Attach], but fails instead of creating a new database.
 func AttachExisting(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 	if _, err := os.Stat(filepath.Join(dataDir, homeName, clusterName)); errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("there is no database in %s; name the server's with --data-dir or --database-url", dataDir)
@@ -73,6 +74,7 @@ func AttachExisting(ctx context.Context, dataDir string, log *slog.Logger) (*DB,
 	return Attach(ctx, dataDir, log)
 }
 
+// open takes the startup lock, opens the cluster and calls whileLocked, which may release the lock early by closing its file.
 func open(ctx context.Context, dataDir string, whileLocked func(*DB, *os.File) error) (*DB, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data directory: %w", err)
@@ -84,7 +86,7 @@ func open(ctx context.Context, dataDir string, whileLocked func(*DB, *os.File) e
 	db := &DB{locks: []*os.File{startup}, stop: func() {}}
 	if db.cluster, err = openCluster(dataDir); err == nil {
 		db.locks = append(db.locks, db.cluster.home)
-		// A database URL has no plus for a space.
+		// Spaces are written as %20, because a database URL does not read a plus as a space.
 		db.URL = "postgres:///postgres?" + strings.ReplaceAll(url.Values{
 			"host": {db.cluster.socketDir()}, "port": {port}, "user": {superuser}, "sslmode": {"disable"},
 		}.Encode(), "+", "%20")
@@ -118,6 +120,7 @@ func (db *DB) start(ctx context.Context, log *slog.Logger) (err error) {
 	return nil
 }
 
+// supervise restarts PostgreSQL whenever it exits, and stops it when ctx ends.
 func (db *DB) supervise(ctx context.Context, running *process, log *slog.Logger) {
 	for {
 		select {

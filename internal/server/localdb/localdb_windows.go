@@ -6,7 +6,7 @@ import (
 	"log/slog"
 )
 
-// DB is never opened on Windows.
+// DB stands in for the private PostgreSQL, which is not available on Windows.
 type DB struct {
 	URL     string
 	Created bool
@@ -15,7 +15,7 @@ type DB struct {
 // Close does nothing.
 func (*DB) Close() {}
 
-// None of the ways to open one works on Windows.
+// Serve, Attach and AttachExisting always fail on Windows.
 var Serve, Attach, AttachExisting = unavailable, unavailable, unavailable
 
 func unavailable(context.Context, string, *slog.Logger) (*DB, error) {

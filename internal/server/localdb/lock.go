@@ -17,8 +17,8 @@ const retryPause = 15 * time.Millisecond
 
 var errLockHeld = errors.New("the lock is held")
 
-// tryLock locks a directory, or a file that it makes if need be. The kernel drops the lock when the
-// last process that has the returned file open ends, however it ends.
+// tryLock locks a directory, or a file that it creates if need be, and returns [errLockHeld] instead of waiting.
+// The kernel drops the lock when the last process that has the returned file open ends, however it ends.
 func tryLock(path string) (*os.File, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, os.ErrNotExist) {
@@ -37,6 +37,7 @@ func tryLock(path string) (*os.File, error) {
 	return file, nil
 }
 
+// waitForLock retries [tryLock] until it succeeds, ctx ends or two minutes have passed.
 func waitForLock(ctx context.Context, path string) (*os.File, error) {
 	const timeout = 2 * time.Minute
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("another process has held %s for %v", path, timeout))

@@ -11,8 +11,8 @@ import (
 	"syscall"
 )
 
-// osUserFor returns who runs PostgreSQL in home, or nil for this user. PostgreSQL refuses root,
-// so root hands a new directory to another account, and afterwards acts as whoever owns it.
+// osUserFor returns the operating-system user to run PostgreSQL as, or nil for the current user. PostgreSQL refuses to run as root,
+// so root gives a new home directory to "postgres" or "nobody", and from then on uses whoever owns it.
 func osUserFor(home *os.File) (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil

@@ -19,19 +19,20 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// fastShutdown ends open transactions and writes a checkpoint.
+// fastShutdown is the signal that makes PostgreSQL abort open transactions, write a checkpoint and exit.
 const fastShutdown = syscall.SIGINT
 
+// connectTimeout is how long a starting PostgreSQL may take to answer on its socket at all.
 const connectTimeout = time.Minute
 
-// process is one of PostgreSQL's programs. err is set when exited closes.
+// process is a started PostgreSQL program. Its err is valid once exited is closed.
 type process struct {
 	command *exec.Cmd
 	exited  chan struct{}
 	err     error
 }
 
-// start returns when PostgreSQL accepts connections at url.
+// start starts PostgreSQL, and returns once it accepts connections at url.
 func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 	lock, err := c.acquireLock(ctx)
 	if err != nil {
@@ -67,6 +68,7 @@ func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 	}
 }
 
+// run starts one of PostgreSQL's programs with its output in the log file. The program inherits lock as file descriptor 3.
 func (c *cluster) run(lock *os.File, program string, args ...string) (*process, error) {
 	log, err := os.OpenFile(c.logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
@@ -103,6 +105,7 @@ func (p *process) stop() {
 	<-p.exited
 }
 
+// errorWithLog returns an error which says that program failed, and quotes the last lines of PostgreSQL's log.
 func (c *cluster) errorWithLog(program string, exit error) error {
 	const shownLines = 8
 	output, _ := os.ReadFile(c.logPath)

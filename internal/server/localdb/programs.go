@@ -13,7 +13,7 @@ import (
 
 const oldestMajor = 15
 
-// Packages usually keep PostgreSQL's server programs off PATH.
+// installPatterns are the directories in which packages put PostgreSQL's server programs, which are usually not on PATH.
 var installPatterns = []string{
 	"/usr/lib/postgresql/*/bin",
 	"/usr/pgsql-*/bin",
@@ -24,8 +24,8 @@ var installPatterns = []string{
 	"/Applications/Postgres.app/Contents/Versions/*/bin",
 }
 
-// Programs returns the directory of PostgreSQL's programs of this major version, or with 0 of the newest.
-// BATON_PG_BIN names the only directory to look in.
+// Programs returns the directory of PostgreSQL's programs for this major version, or for the newest installed one if major is 0.
+// If BATON_PG_BIN is set, only that directory is searched.
 func Programs(ctx context.Context, major int) (string, error) {
 	best, bestMajor := "", oldestMajor-1
 	for _, dir := range candidateDirs("postgres") {
@@ -61,6 +61,7 @@ func Tool(ctx context.Context, name string, major int) (string, error) {
 	return best, nil
 }
 
+// searchLocation says where programs were looked for, as a phrase for an error message.
 func searchLocation() string {
 	if dir := os.Getenv("BATON_PG_BIN"); dir != "" {
 		return "in BATON_PG_BIN (" + dir + ")"
@@ -86,7 +87,7 @@ func candidateDirs(program string) []string {
 
 var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
-// majorOf returns 0 when there is no such program.
+// majorOf returns the major version that a PostgreSQL program reports, or 0 if there is no such program.
 func majorOf(ctx context.Context, program string) int {
 	output, _ := exec.CommandContext(ctx, program, "--version").Output()
 	match := versionLine.FindSubmatch(output)

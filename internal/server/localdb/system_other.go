@@ -13,9 +13,10 @@ func pathInChild(dir *os.File) string { return dir.Name() }
 
 func shortPath(dir *os.File) string { return dir.Name() }
 
-// stopWithParent can do nothing without a parent-death signal; the next start calls stopOrphan.
+// stopWithParent does nothing, because these systems have no parent-death signal. The next start calls [stopOrphan] instead.
 func stopWithParent(*syscall.SysProcAttr) {}
 
+// stopOrphan shuts down the PostgreSQL that an earlier run left behind.
 func stopOrphan(pid int) {
 	if pid > 0 {
 		_ = syscall.Kill(pid, fastShutdown)

@@ -19,10 +19,10 @@ import (
 
 const keyBytes = 32
 
-// Box seals with AES-256-GCM. The zero Box has no key, and refuses to.
+// Box encrypts and decrypts secrets with AES-256-GCM. The zero Box has no key, and refuses to do either.
 type Box struct{ cipher cipher.AEAD }
 
-// New takes a key of 32 bytes in base64.
+// New returns a Box for a key of 32 bytes in base64. The error for a bad key has no subject: prefix it with where the key came from.
 func New(key string) (Box, error) {
 	raw, err := base64.StdEncoding.DecodeString(strings.TrimSpace(key))
 	if err != nil || len(raw) != keyBytes {
@@ -36,7 +36,8 @@ func New(key string) (Box, error) {
 	return Box{gcm}, err
 }
 
-// FromFile uses the key in a file, which it first generates if there is none. Only one process may call it at a time.
+// FromFile returns a Box for the key in a file, and first generates the file if it is missing. Only one
+// process may call it at a time.
 func FromFile(path string) (Box, error) {
 	key, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -26,7 +26,7 @@ func (w *World) Request(as Caller, method, path, body string, headers ...string)
 	return reply
 }
 
-// RequestContext is [World.Request] for a request that may fail, or run beside the test.
+// RequestContext is like [World.Request], but returns its error. Use it for a request that may fail, or in another goroutine.
 func (w *World) RequestContext(ctx context.Context, as Caller, method, path, body string, headers ...string) (Reply, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+w.Addr()+path, strings.NewReader(body))
 	if err != nil {
@@ -49,16 +49,17 @@ func (w *World) RequestContext(ctx context.Context, as Caller, method, path, bod
 	return Reply{response.StatusCode, response.Header, content}, err
 }
 
-// Decode reads JSON that must be valid.
+// Decode unmarshals JSON into a T, and fails the test if it cannot.
 func Decode[T any](t testing.TB, data []byte) (value T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal(data, &value), "%s", data)
 	return value
 }
 
+// bearer is an [http.RoundTripper] that sends itself as the bearer token, unless it is empty.
 type bearer string
 
-// A connection that was opened and never used would hold up the server's shutdown.
+// transport keeps no connections open, because one that was opened and never used would hold up the server's shutdown.
 var transport = &http.Transport{DisableKeepAlives: true}
 
 func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -19,10 +19,10 @@ type Agent struct {
 	t testing.TB
 }
 
-// MCP connects the caller to the world's server.
+// MCP opens an MCP session with the world's server as this caller.
 func (w *World) MCP(as Caller) Agent { return ConnectMCP(w.T, "http://"+w.Addr(), as.Secret) }
 
-// ConnectMCP connects to any server.
+// ConnectMCP opens an MCP session with the server at baseURL, and closes it when the test ends.
 func ConnectMCP(t testing.TB, baseURL, secret string) Agent {
 	t.Helper()
 	session, err := DialMCP(t.Context(), baseURL, secret)
@@ -31,7 +31,7 @@ func ConnectMCP(t testing.TB, baseURL, secret string) Agent {
 	return Agent{session, t}
 }
 
-// DialMCP is [ConnectMCP] for a server that may be away.
+// DialMCP is like [ConnectMCP], but returns its error, for a server that may be down. The caller closes the session.
 func DialMCP(ctx context.Context, baseURL, secret string) (*mcp.ClientSession, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	return client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: baseURL + "/mcp", HTTPClient: &http.Client{Transport: bearer(secret)}}, nil)
@@ -53,7 +53,7 @@ func (a Agent) Try(tool, arguments string) ([]byte, error) {
 	return []byte(text), err
 }
 
-// Call is [Agent.Try] for a call that must succeed.
+// Call is like [Agent.Try], but fails the test on a refusal, and decodes the result.
 func Call[R any](a Agent, tool, arguments string) R {
 	a.t.Helper()
 	result, err := a.Try(tool, arguments)

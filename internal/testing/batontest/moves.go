@@ -19,7 +19,7 @@ func (w *World) Task(fields string) *workflow.Task {
 	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "A task", "ready": true, %s}`, fields).Task
 }
 
-// Configure changes "shop" as a person.
+// Configure updates the project "shop" as a person. fields are members of the JSON arguments.
 func (w *World) Configure(fields string) {
 	w.T.Helper()
 	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "shop", %s}`, fields)
@@ -39,7 +39,7 @@ func (w *World) Claim() *workflow.Package {
 	return pack
 }
 
-// Report reports a claim of the worker's.
+// Report hands in the worker's claimed stage for review.
 func (w *World) Report(pack *workflow.Package, report string) workflow.StageResult {
 	w.T.Helper()
 	return Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": %q}`, pack.Stage.ID, pack.Claim, report)
@@ -63,7 +63,7 @@ func (w *World) SendBack(stage *workflow.Stage) workflow.StageResult {
 	return Do(w, w.Queue.Rework, w.Reviewer, `{"stage": %d, "attempt": %d, "remarks": "Fix it."}`, stage.ID, stage.Attempt)
 }
 
-// Ask blocks a claim of the worker's with a question.
+// Ask blocks the worker's claimed stage with a question.
 func (w *World) Ask(pack *workflow.Package, question string, options ...string) workflow.StageResult {
 	w.T.Helper()
 	args := workflow.BlockArgs{Question: question, Options: options}
@@ -86,7 +86,7 @@ func (w *World) Entries(kind workflow.EntryKind) int {
 	return Scalar[int](w, "SELECT count(*) FROM journal WHERE kind = $1", kind)
 }
 
-// Sweep runs the sweep now, and returns how many stalls it told of.
+// Sweep runs the sweep now, and returns how many stalls it announced.
 func (w *World) Sweep() int {
 	w.T.Helper()
 	swept, err := w.Queue.Sweep(w.T.Context())

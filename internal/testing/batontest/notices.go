@@ -47,7 +47,7 @@ func (w *World) Delivered() {
 
 var startLink = regexp.MustCompile(`https://t\.me/` + telegramtest.Username + `\?start=(\w+)`)
 
-// Invitation posts to a path of the panel that offers a link to the bot, and returns what opening the link sends.
+// Invitation posts to a path of the panel that offers a link to the bot, and returns the /start command that opening the link sends.
 func (w *World) Invitation(as Caller, path string) string {
 	w.T.Helper()
 	page := w.Post(as, path, nil).Text()

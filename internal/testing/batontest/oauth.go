@@ -13,7 +13,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// AuthorizePath is a valid request by the command line's client. changes are names and values in turn; an empty value leaves the name out.
+// AuthorizePath returns the path and query of a valid authorization request by the command line's client.
+// changes override its parameters, as in [Form].
 func AuthorizePath(changes ...string) string {
 	return auth.AuthorizePath + "?" + Form(append([]string{
 		"client_id", account.CommandLine().ID, "redirect_uri", Callback, "response_type", "code", "state", "xyz",
@@ -21,7 +22,8 @@ func AuthorizePath(changes ...string) string {
 	}, changes...)...).Encode()
 }
 
-// Allow consents with every box ticked, and returns where the browser is sent. address may be a path or a whole URL.
+// Allow approves an authorization request with every scope selected, and returns where the browser is sent.
+// address may be a path or a whole URL.
 func (w *World) Allow(person Caller, address string) *url.URL {
 	w.T.Helper()
 	form := url.Values{"decision": {"allow"}, "scope": strings.Fields(auth.ScopeText(account.ResourceAPI.Scopes()))}
@@ -40,7 +42,7 @@ func (w *World) Redeem(code string, changes ...string) Reply {
 	}, changes...)...))
 }
 
-// Tokens runs the whole OAuth flow. changes are those of [AuthorizePath].
+// Tokens runs the whole OAuth flow as the person, and returns the tokens. changes are as for [AuthorizePath].
 func (w *World) Tokens(person Caller, changes ...string) auth.Tokens {
 	w.T.Helper()
 	reply := w.Redeem(w.Allow(person, AuthorizePath(changes...)).Query().Get("code"))
@@ -48,7 +50,7 @@ func (w *World) Tokens(person Caller, changes ...string) auth.Tokens {
 	return Decode[auth.Tokens](w.T, reply.Body)
 }
 
-// Assistant is a program that the person has connected to a resource, with all its scopes.
+// Assistant connects a program to a resource through OAuth, with every scope that the person can grant, and returns it as a caller.
 func (w *World) Assistant(person Caller, resource account.Resource) Caller {
 	w.T.Helper()
 	token := w.Tokens(person, "resource", w.Auth.ResourceURL(resource), "scope", auth.ScopeText(resource.Scopes())).AccessToken

@@ -12,7 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// What every account and authorization request of the kit uses.
+// The password of every account that the kit creates, and the PKCE verifier and redirect URI of every authorization request.
 const (
 	Password = "correct horse"
 	Verifier = "a-verifier-that-is-longer-than-forty-three-characters"
@@ -34,16 +34,16 @@ func (w *World) Post(as Caller, path string, form url.Values, headers ...string)
 	return w.Request(as, http.MethodPost, path, form.Encode(), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
 }
 
-// Text is a page's content as it reads, apart from its tags.
+// Text returns the body with its HTML entities decoded. Tags stay.
 func (r Reply) Text() string { return html.UnescapeString(string(r.Body)) }
 
-// Page gets a path.
+// Page sends a GET request for a path.
 func (w *World) Page(as Caller, path string) Reply {
 	w.T.Helper()
 	return w.Request(as, http.MethodGet, path, "")
 }
 
-// SignIn signs in to the panel.
+// SignIn signs in to the panel with [Password], and returns a caller that has the cookie.
 func (w *World) SignIn(email string) Caller {
 	w.T.Helper()
 	reply := w.Post(Caller{}, "/login", url.Values{"email": {email}, "password": {Password}})
@@ -54,7 +54,7 @@ func (w *World) SignIn(email string) Caller {
 	return Caller{Actor: actor, Cookie: cookie.Name + "=" + cookie.Value}
 }
 
-// Form takes names and values in turn. A later value replaces an earlier one, and an empty one removes it.
+// Form builds a form from alternating names and values. A later value replaces an earlier one, and an empty one removes the name.
 func Form(pairs ...string) url.Values {
 	form := url.Values{}
 	for i := 0; i < len(pairs); i += 2 {
@@ -67,7 +67,8 @@ func Form(pairs ...string) url.Values {
 
 var shownRefusal = regexp.MustCompile(`role="alert" data-reason="(\w+)"`)
 
-// Outcome is "ok" for a page or a redirect, and otherwise the reason of the refusal that the page shows.
+// Outcome returns "ok" for a page or a redirect. Otherwise it returns the reason of the refusal that the page
+// shows, or the status text.
 func (r Reply) Outcome() string {
 	if match := shownRefusal.FindSubmatch(r.Body); match != nil && r.Status >= http.StatusBadRequest {
 		return string(match[1])

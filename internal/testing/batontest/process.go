@@ -74,7 +74,7 @@ func Serve(command *exec.Cmd) (*Process, error) {
 // Log returns all that the server has written to stderr.
 func (p *Process) Log() string { return p.log.String() }
 
-// PID is the id of the process.
+// PID returns the id of the process.
 func (p *Process) PID() int { return p.command.Process.Pid }
 
 // Stop asks the server to shut down, and returns how it exited.
@@ -85,7 +85,7 @@ func (p *Process) Stop() error {
 	return p.wait()
 }
 
-// Kill is kill -9.
+// Kill sends SIGKILL, and waits for the process to end.
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill()
 	_ = p.wait()

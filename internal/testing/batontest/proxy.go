@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Proxy stands between a server and its private database, and fails as networks do: without closing anything.
+// Proxy is a TCP proxy between a server and its private database. It can fail as networks do: silently, without closing anything.
 type Proxy struct {
 	// URL reaches the database through the proxy.
 	URL string
@@ -22,11 +22,12 @@ type Proxy struct {
 	conns   map[*proxyConn]bool
 }
 
+// proxyConn is the state of one proxied connection: whether it has sent LISTEN, and whether its bytes are dropped.
 type proxyConn struct {
 	listens, silenced bool
 }
 
-// StartProxy forwards to the database at this URL.
+// StartProxy starts a proxy to the database at this URL. It stops when the test ends.
 func StartProxy(t testing.TB, databaseURL string) *Proxy {
 	address, err := url.Parse(databaseURL)
 	require.NoError(t, err)
@@ -55,6 +56,7 @@ func StartProxy(t testing.TB, databaseURL string) *Proxy {
 	return p
 }
 
+// update runs edit under the lock, and then wakes the connections that are waiting out a freeze.
 func (p *Proxy) update(edit func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Repo is a git checkout, and the path of its top.
+// Repo is a git repository for a test. Dir is the top of its checkout.
 type Repo struct {
 	T   *testing.T
 	Dir string
@@ -26,7 +26,7 @@ func NewRepo(t *testing.T, files ...string) Repo {
 	return r
 }
 
-// Git returns a command's output. It reads no config of the user's.
+// Git runs a git command in the repository, and returns its trimmed output. It reads neither the user's nor the system's config.
 func (r Repo) Git(args ...string) string {
 	r.T.Helper()
 	command := exec.Command("git", append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com", "-c", "safe.directory=*"}, args...)...)
@@ -49,12 +49,12 @@ func (r Repo) Files(commit string) []string {
 	return strings.Split(r.Git("ls-tree", "-r", "--name-only", commit), "\n")
 }
 
-// Worktrees counts those beside the user's own checkout.
+// Worktrees returns how many worktrees the repository has apart from its main checkout.
 func (r Repo) Worktrees() int {
 	return strings.Count(r.Git("worktree", "list", "--porcelain"), "worktree ") - 1
 }
 
-// WriteFiles takes names and contents in turn. A file that starts with #! is executable.
+// WriteFiles writes files under dir, given as alternating names and contents. A file that starts with #! is made executable.
 func WriteFiles(t testing.TB, dir string, files ...string) {
 	t.Helper()
 	// A program cannot start while another test's fork still holds it open for writing.

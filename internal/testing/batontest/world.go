@@ -98,7 +98,7 @@ func (w *World) Key(name string, scopes ...workflow.Scope) Caller {
 	return w.KeyWith(account.CreateKeyArgs{Name: name, Scopes: scopes})
 }
 
-// KeyWith creates any key.
+// KeyWith creates a key from the given arguments, and returns it as a caller.
 func (w *World) KeyWith(args account.CreateKeyArgs) Caller {
 	w.T.Helper()
 	created, err := w.Auth.CreateKey(w.T.Context(), workflow.Host(), &args)
@@ -106,7 +106,7 @@ func (w *World) KeyWith(args account.CreateKeyArgs) Caller {
 	return Caller{Actor: created.Key.Actor(), Secret: created.Secret}
 }
 
-// UseCase is a method of the service.
+// UseCase is the signature of the service's and auth's operations.
 type UseCase[A, R any] = func(context.Context, workflow.Actor, *A) (R, error)
 
 // Try calls a use case with arguments written as JSON, in the manner of Sprintf.
@@ -117,7 +117,7 @@ func Try[A, R any](w *World, call UseCase[A, R], as Caller, format string, value
 	return call(w.T.Context(), as.Actor, &args)
 }
 
-// Do is [Try] for a call that must succeed.
+// Do is like [Try], but fails the test on an error.
 func Do[A, R any](w *World, call UseCase[A, R], as Caller, format string, values ...any) R {
 	w.T.Helper()
 	result, err := Try(w, call, as, format, values...)
@@ -125,7 +125,7 @@ func Do[A, R any](w *World, call UseCase[A, R], as Caller, format string, values
 	return result
 }
 
-// Refused is [Try] for a call that must be refused for this reason and leave no trace.
+// Refused is like [Try], but requires that the call is refused for this reason and changes no data. It returns the refusal's text.
 func Refused[A, R any](w *World, reason workflow.Reason, call UseCase[A, R], as Caller, format string, values ...any) string {
 	w.T.Helper()
 	before := w.Fingerprint()
@@ -135,7 +135,7 @@ func Refused[A, R any](w *World, reason workflow.Reason, call UseCase[A, R], as 
 	return err.Error()
 }
 
-// Fingerprint changes with any change to the queue's data.
+// Fingerprint returns a hash of the queue's data, which differs after any change to it.
 func (w *World) Fingerprint() string {
 	return Scalar[string](w, `SELECT md5(string_agg(line, '' ORDER BY line)) FROM (
 		SELECT r::text FROM projects r UNION ALL SELECT r::text FROM task_numbers r UNION ALL SELECT r::text FROM tasks r UNION ALL
@@ -150,14 +150,14 @@ func Scalar[T any](w *World, sql string, args ...any) (value T) {
 	return value
 }
 
-// Exec runs a statement behind the server's back.
+// Exec runs an SQL statement directly on the database, without the server knowing.
 func (w *World) Exec(sql string, args ...any) {
 	w.T.Helper()
 	_, err := w.SQL.Exec(w.T.Context(), sql, args...)
 	require.NoError(w.T, err)
 }
 
-// Eventually waits for something that the server does in the background. Its limit is for hangs, not for speed.
+// Eventually polls until happened returns true, and fails the test after a minute. That limit catches hangs; it does not test speed.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
 	for limit := time.Now().Add(time.Minute); !happened(); time.Sleep(10 * time.Millisecond) {

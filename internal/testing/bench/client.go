@@ -23,7 +23,8 @@ const (
 
 func alternateTransport(turn int) transport { return []transport{overREST, overMCP}[turn%2] }
 
-// client is one connection. It shares the machine with the server, so like pgbench it does little beside sending and checking.
+// client is one HTTP connection to the server. It shares the machine with the server, so like pgbench it does
+// little beside sending and checking.
 type client struct {
 	instance  *instance
 	transport transport
@@ -48,7 +49,7 @@ func (c *client) close() {
 
 func bearer(key string) string { return "Authorization: Bearer " + key }
 
-// send returns a body that is valid until the next request.
+// send makes one HTTP request and returns the response's body, which is valid until the next request.
 func (c *client) send(method, path, header, body string) ([]byte, error) {
 	if c.err != nil {
 		return nil, c.err
@@ -71,7 +72,8 @@ func (c *client) send(method, path, header, body string) ([]byte, error) {
 
 const mcpHeaders = "\r\nAccept: application/json, text/event-stream\r\nMcp-Protocol-Version: 2025-11-25"
 
-// call returns the text from the start of the result on. members are those of the JSON arguments.
+// call runs an operation through its REST path or its MCP tool, and returns the response from the start of the result on.
+// members are those of the JSON arguments.
 func (c *client) call(key, path, tool, members string) ([]byte, error) {
 	arguments := `{"agent":"bench",` + members + `}`
 	if c.transport == overREST {
@@ -125,7 +127,8 @@ func (c *client) completeStage() (milliseconds float64, err error) {
 	return milliseconds, err
 }
 
-// runClients has all clients repeat a step for as long as more says, given their own count so far. It returns what the steps did.
+// runClients has every client repeat step for as long as more allows, given that client's count so far. It
+// returns the steps' samples.
 func (s *instance) runClients(transport transport, more func(done int) bool, step func(*client) (float64, error)) (samples []float64, err error) {
 	var mu sync.Mutex
 	var running sync.WaitGroup

@@ -1,4 +1,4 @@
--- Copy n gets the ids of the newest task's rows plus n strides, and a title of its own.
+-- Clones the newest task. Copy n gets the ids of the newest task's rows plus n strides, and a title of its own.
 DO $$
 DECLARE
     copies  constant bigint := %d;

@@ -10,6 +10,7 @@ import (
 	"time"
 )
 
+// target is the bound that a figure should meet: a minimum or a maximum.
 type target struct{ least, most float64 }
 
 var targets = map[string]target{
@@ -32,7 +33,8 @@ func (t target) verdict(value float64) string {
 	return bound
 }
 
-// figures has one value for each round. A ratio is taken inside its round, so that a slow minute hits both its sides.
+// figures collects the results: one value for each name and round. A ratio is taken inside its round, so that
+// a slow minute hits both its sides.
 type figures struct {
 	names  []string
 	values map[string][]float64
@@ -71,7 +73,7 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
 
-// p50 takes n samples, one after another.
+// p50 takes n samples, one after another, and returns their median.
 func p50(n int, sample func() (milliseconds float64, err error)) (float64, error) {
 	samples := make([]float64, n)
 	for i := range samples {

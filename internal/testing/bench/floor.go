@@ -25,7 +25,7 @@ COMMIT;
 
 var tps = regexp.MustCompile(`tps = ([\d.]+)`)
 
-// floor returns how many of the smallest transactions that could count as a move PostgreSQL commits in a second.
+// floor runs pgbench on the smallest transaction that could count as a move, and returns the transactions per second.
 func floor(ctx context.Context, d database, protocol string) (float64, error) {
 	pgbench, err := localdb.Tool(ctx, "pgbench", 1)
 	if err != nil {

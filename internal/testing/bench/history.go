@@ -18,7 +18,8 @@ const (
 	samplesPerRound  = 20
 )
 
-// seededInstance is a site with so many stages in all, of which the same number are open.
+// seededInstance is an instance with a given number of stages in all. However large it is, openTasks tasks
+// are open and the rest closed.
 type seededInstance struct {
 	*instance
 	backend *server.Backend
@@ -51,6 +52,7 @@ func (a seededInstance) stop() {
 	a.instance.stop()
 }
 
+// readOp is a read or a sweep whose time must not grow with the number of finished tasks.
 type readOp struct {
 	name string
 	run  func(context.Context, seededInstance, *client) error
@@ -94,14 +96,14 @@ func (a seededInstance) readP50(ctx context.Context, r readOp) (float64, error) 
 	})
 }
 
-// claimP50 uses up one round's share of the open stages.
+// claimP50 returns the median time of a claim, with all clients working. It uses up one round's share of the open stages.
 func (a seededInstance) claimP50() (float64, error) {
 	share := (openTasks - clients) * stagesPerTask / (*rounds + 1) / clients
 	samples, err := a.runClients(overREST, func(done int) bool { return done < share }, (*client).completeStage)
 	return median(samples), err
 }
 
-// history measures what must not grow with finished work.
+// history compares reads and claims at 10,000 and at 1,000,000 stages. Their time must not grow with finished work.
 func history(ctx context.Context, pg *postgres, all *figures) error {
 	small, err := pg.startSeeded(ctx, 10_000)
 	if err != nil {

@@ -37,6 +37,7 @@ func (p *postgres) close() {
 	_ = os.RemoveAll(p.dir)
 }
 
+// database is the URL of one database.
 type database string
 
 func (p *postgres) create(ctx context.Context, name string) (database, error) {
@@ -61,12 +62,12 @@ func (d database) exec(ctx context.Context, sql string) error {
 	})
 }
 
-// vacuumAndCheckpoint leaves no vacuum or checkpoint from the set-up to fall into a round.
+// vacuumAndCheckpoint does PostgreSQL's pending maintenance now, so that none left from the set-up falls into a round.
 func (d database) vacuumAndCheckpoint(ctx context.Context) error {
 	return cmp.Or(d.exec(ctx, "VACUUM ANALYZE"), d.exec(ctx, "CHECKPOINT"))
 }
 
-// instance is a server on a database of its own, with the project "shop".
+// instance is a running baton serve on a database of its own, with the project "shop" and a key for each role.
 type instance struct {
 	database
 	server                    *batontest.Process

@@ -12,7 +12,7 @@ const (
 	backlog       = 1000
 )
 
-// moves measures throughput, with the contenders taking turns.
+// moves measures the throughput of pgbench, REST, MCP and River, which take turns in each round.
 func moves(ctx context.Context, pg *postgres, all *figures) error {
 	s, err := pg.startInstance(ctx, "moves")
 	if err != nil {
@@ -61,6 +61,7 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 	return nil
 }
 
+// topUp adds tasks until this many are ready.
 func (s *instance) topUp(ctx context.Context, tasks int) error {
 	var ready int
 	err := s.withConn(ctx, func(conn *pgx.Conn) error {

@@ -15,7 +15,7 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 )
 
-// riverBaseline is River, tuned for low latency, inside this process.
+// riverBaseline is the River queue that Baton is compared with. It runs inside this process, tuned for low latency.
 type riverBaseline struct {
 	database
 	pool *pgxpool.Pool
@@ -42,6 +42,7 @@ func (p *postgres) startRiver(ctx context.Context, name string) (r riverBaseline
 
 type riverClient = river.Client[pgx.Tx]
 
+// withWorkers runs measure while a River client works jobs with work, and returns the measurement.
 func (r riverBaseline) withWorkers(ctx context.Context, work func(context.Context, *river.Job[job]) error, measure func(*riverClient) (float64, error)) (float64, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(work))
@@ -59,7 +60,8 @@ func (r riverBaseline) withWorkers(ctx context.Context, work func(context.Contex
 	return figure, errors.Join(err, client.Stop(ctx))
 }
 
-// addChains gives River a backlog, as Baton has one.
+// addChains gives River a backlog, as Baton has one. Each job starts a chain: in
+// [riverBaseline.jobsPerSecond] it inserts its successor.
 func (r riverBaseline) addChains(ctx context.Context, count int) error {
 	_, err := r.pool.Exec(ctx, "INSERT INTO river_job (kind, args, max_attempts) SELECT 'job', '{}', 25 FROM generate_series(1, $1)", count)
 	return err
@@ -86,6 +88,7 @@ func (r riverBaseline) jobsPerSecond(ctx context.Context) (float64, error) {
 	})
 }
 
+// insertToStart returns the median time, in milliseconds, from inserting a job until a worker starts it.
 func (r riverBaseline) insertToStart(ctx context.Context) (float64, error) {
 	started := make(chan struct{}, 1)
 	return r.withWorkers(ctx, func(context.Context, *river.Job[job]) error {

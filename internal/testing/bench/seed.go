@@ -30,7 +30,7 @@ func (s *instance) addTasks(ctx context.Context, count int, project, members str
 	return s.cloneNewestTask(ctx, count)
 }
 
-// addFinished needs an empty queue.
+// addFinished adds count finished tasks, by working one through and cloning it. The queue must be empty.
 func (s *instance) addFinished(ctx context.Context, count int) error {
 	if err := s.post("/tasks", taskJSON("shop", `"ready": true`)); err != nil {
 		return err

@@ -12,7 +12,8 @@ import (
 const (
 	waiters = 1000
 	wakes   = 100
-	// betweenWakes is no multiple of River's poll interval.
+	// betweenWakes is the pause between samples. It is no multiple of River's poll interval, so the samples
+	// do not fall in step with it.
 	betweenWakes = 23 * time.Millisecond
 )
 

@@ -29,7 +29,7 @@ const diff = `diff --git a/orders/export.go b/orders/export.go
  }
 `
 
-// busyWorld has a review on its second attempt, a question, a stall, a running stage and a draft.
+// busyWorld returns a world with a review on its second attempt, a question, a stall, a running stage and a draft.
 func busyWorld(t *testing.T) *World {
 	w := Start(t)
 	Do(w, w.Queue.CreateTask, w.Person, `{"project": "shop", "title": "Export orders as CSV", "ready": true, "budget_tokens": 400000,

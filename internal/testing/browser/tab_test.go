@@ -25,7 +25,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
-// tab finds things as a person does, by their words.
+// tab is a browser tab. Its methods find elements as a person does, by their visible text.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
@@ -77,7 +77,7 @@ func evaluate[T any](b tab, script string) T {
 
 func (b tab) open(address string) { b.do(chromedp.Navigate(address)) }
 
-// named finds the last visible element with exactly this text.
+// findByText returns a JavaScript expression for the last visible element that matches selector and has exactly this text.
 func (b tab) findByText(selector, text string) string {
 	b.t.Helper()
 	path := fmt.Sprintf(`[...document.querySelectorAll(%q)].findLast(e => e.checkVisibility() && e.textContent.trim() === %q)`, selector, text)
@@ -112,7 +112,7 @@ func (b tab) doAndWaitForPage(step chromedp.Action[chromedp.Void]) {
 	require.NoError(b.t, err)
 }
 
-// click is for what changes the page in place: a fold or a tick box.
+// click clicks an element that changes the page in place, such as a fold or a tick box. It waits for no new page.
 func (b tab) click(selector, text string) {
 	b.t.Helper()
 	b.do(chromedp.Click(chromedp.JSPath(b.findByText(selector, text))))
@@ -135,7 +135,8 @@ func (b tab) waitForText(text string) {
 const seriousFindings = `axe.run().then(({violations}) => violations
 	.filter(v => ["serious", "critical"].includes(v.impact)).flatMap(v => v.nodes.map(n => v.id + ": " + n.html + " " + n.failureSummary)))`
 
-// audit checks the page on a desktop in light colours, and on a phone in dark ones.
+// checkAccessibility runs axe-core on the page and checks that it does not scroll sideways, on a phone in dark colours and
+// on a desktop in light ones. name labels the failures and the screenshots.
 func (b tab) checkAccessibility(name string) {
 	b.t.Helper()
 	axe, err := os.ReadFile("node_modules/axe-core/axe.min.js")

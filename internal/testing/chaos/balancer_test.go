@@ -18,11 +18,12 @@ import (
 	"time"
 )
 
-// balancer sends each request to any server, dead ones too.
+// balancer is a load balancer that sends each request to a random server, dead ones too.
+// While faulty is set, it also loses some replies and delays some requests.
 type balancer struct {
 	URL    string
 	faulty atomic.Bool
-	// dropped counts the replies that were lost after the server had answered.
+	// dropped counts the replies that were lost after the server had answered, and stalled the requests that were delivered late.
 	dropped, stalled atomic.Int64
 
 	mu      sync.Mutex

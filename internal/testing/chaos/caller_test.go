@@ -19,10 +19,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// answerLimit is when a client gives up on one try.
+// requestTimeout is how long a client waits for one try.
 const requestTimeout = 3 * time.Second
 
-// caller is one client. It ends its own goroutine when ctx does.
+// caller is one simulated client. When ctx ends, its next pause exits the goroutine that it runs on.
 type caller struct {
 	ctx       context.Context
 	cluster   *cluster
@@ -56,7 +56,7 @@ func (c *caller) pause(least, most time.Duration) {
 	}
 }
 
-// text is unlike any other, so that its move can be found in the journal.
+// uniqueText returns a text that no other move uses, so that its move can be found in the journal.
 func (c *caller) uniqueText() string {
 	c.textCount++
 	return fmt.Sprintf("text %d of client %d", c.textCount, c.id)
@@ -103,7 +103,8 @@ func (c *caller) callTool(ctx context.Context, tool string, args, result any) (e
 	return json.Unmarshal([]byte(text), result)
 }
 
-// expect fails the test for a refusal that the model does not judge.
+// expect reports whether a request succeeded, and fails the test on a refusal that is not allowed. It is for
+// refusals that the model does not judge.
 func (c *caller) expect(what string, refused workflow.Reason, allowed ...workflow.Reason) bool {
 	if refused != "" && !slices.Contains(allowed, refused) {
 		c.cluster.t.Errorf("%s was refused with %s", what, refused)

@@ -27,7 +27,8 @@ var (
 	rounds = flag.Int("rounds", 2, "how often each fault strikes")
 )
 
-// hangLimit allows for a notice that a kill cut off, which is sent again after a minute or so.
+// hangTimeout is how long the suite waits for anything. It allows for a notice that a kill cut off, which is
+// sent again after a minute or so.
 const hangTimeout = 5 * time.Minute
 
 func build(t *testing.T, flags ...string) string {

@@ -25,7 +25,8 @@ const (
 	maxActive     = 3
 )
 
-// cluster is a PostgreSQL with fsync on, the servers on it, each behind a link of its own, and a balancer in front of them.
+// cluster is a PostgreSQL with fsync on, the servers, each of which reaches it through its own proxy, and a
+// balancer in front of them.
 type cluster struct {
 	t       *testing.T
 	seed    uint64

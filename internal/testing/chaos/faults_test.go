@@ -20,7 +20,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// storm strikes with every fault in each round, in the seed's order. All along, the balancer loses and delays messages.
+// injectFaults causes every fault once in each round, in an order that the seed decides. All along, the
+// balancer loses and delays messages.
 func (c *cluster) injectFaults(rounds int) {
 	c.balancer.faulty.Store(true)
 	defer c.balancer.faulty.Store(false)
@@ -58,7 +59,7 @@ func (c *cluster) killServers() {
 	}
 }
 
-// crashDatabase is kill -9 for each of PostgreSQL's processes.
+// crashDatabase sends SIGKILL to each of PostgreSQL's processes, and then starts it again.
 func (c *cluster) crashDatabase() {
 	recorded, err := os.ReadFile(filepath.Join(c.dataDir, "postgres", "cluster", "postmaster.pid"))
 	require.NoError(c.t, err)
@@ -75,7 +76,7 @@ func (c *cluster) crashDatabase() {
 	c.requireOutage("crashed", c.startDatabase)
 }
 
-// stallLink can catch a transaction with its locks held.
+// stallProxy freezes one server's connections to the database for a while, which can catch a transaction with its locks held.
 func (c *cluster) stallProxy() {
 	proxy := c.proxies[c.random.IntN(replicas)]
 	proxy.Freeze(true)
@@ -99,7 +100,7 @@ func (c *cluster) silenceListeners() {
 	}
 }
 
-// requireOutage wants every server to refuse while the database is away, and to work again without being touched.
+// requireOutage checks that every server refuses while the database is down, calls end, and checks that each recovers by itself.
 func (c *cluster) requireOutage(kind string, end func()) {
 	ask := func(server *Process) error {
 		direct, err := client.New(server.URL, c.manager)

@@ -13,7 +13,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// kindRead is the one step that is no move.
+// kindRead is the kind of a step that reads a task. Every other step is a move.
 const kindRead workflow.EntryKind = "read"
 
 // step is one request, from its first try to its answer.
@@ -26,7 +26,7 @@ type step struct {
 	position, attempt int
 	claim, text       string
 	capped            bool
-	// gated is a key's verdict on a human stage.
+	// needsPerson marks a key's verdict on a human stage, which must be refused.
 	needsPerson bool
 
 	refused workflow.Reason
@@ -36,11 +36,11 @@ type step struct {
 
 type createdTask struct {
 	id int64
-	// A doomed task may be cancelled, so none depends on it.
+	// cancellable marks a task that managers may cancel. No other task depends on such a task.
 	cancellable bool
 }
 
-// history is all that the clients were told.
+// history records every answer that the clients got, for checking against the model.
 type history struct {
 	streams                [2]stream
 	honouredAReleasedClaim atomic.Bool
@@ -60,10 +60,12 @@ func (h *history) add(client int, began time.Time, s step) {
 	h.steps = append(h.steps, s)
 }
 
+// open returns the created tasks that have not closed. The caller holds the lock.
 func (h *history) open() []createdTask {
 	return slices.DeleteFunc(slices.Clone(h.tasks), func(task createdTask) bool { return h.streams[0].hasClosed(task.id) })
 }
 
+// beginCreating reports whether another task may be created. If so, it counts one as under way until [history.created] is called.
 func (h *history) beginCreating(limit int) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()

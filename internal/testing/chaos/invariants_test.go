@@ -26,7 +26,7 @@ func queryColumn[T any](c *cluster, sql string) []T {
 	return values
 }
 
-// awaitEnd waits for all that has to happen in the end, and adds a last read of each task to the history.
+// awaitCompletion waits until every task is finished, announced and streamed, and adds a last read of each task to the history.
 func (c *cluster) awaitCompletion(h *history) {
 	start := time.Now()
 	await(c.t, "every task is finished", h.allClosed)
@@ -106,8 +106,8 @@ func (c *cluster) checkEachMoveIsJournalledOnce(h *history) {
 	}
 }
 
-// mostClaimsAtOnce counts a claim in the capped project only while it was surely live:
-// from its answer until its lease ran out, or a request that could end it was first sent.
+// mostClaimsAtOnce returns the most claims that were live together in the capped project. A claim counts only while it was surely
+// live: from its answer until its lease ran out, or a request that could end it was first sent.
 func (h *history) mostClaimsAtOnce() (most int) {
 	type span struct {
 		task        int64

@@ -26,7 +26,7 @@ const (
 	cancelled phase = "cancelled"
 )
 
-// state is one task as the rules have it. It shares no code with them.
+// state is the model's view of one task. The model restates the rules, and shares no code with them.
 type state struct {
 	phase             phase
 	position, attempt int
@@ -36,7 +36,7 @@ type state struct {
 
 func (s state) at(p phase) state { return state{phase: p, position: s.position, attempt: s.attempt} }
 
-// next reports whether a server could have given this answer in this state.
+// next reports whether a server could have given this answer in this state, and returns the state that follows.
 // No step ends a lease; a claim may be gone for any step that was answered after its lease ran out.
 func (s state) next(op step) (bool, state) {
 	here := s.position == op.position && s.attempt == op.attempt

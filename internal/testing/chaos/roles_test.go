@@ -24,6 +24,7 @@ func (c *caller) nextArgs(lease int) workflow.NextArgs {
 	return workflow.NextArgs{WaitSeconds: 1, LeaseSeconds: &lease, Retryable: workflow.Retryable{RequestID: c.uniqueText()}}
 }
 
+// recordClaim adds a granted claim or reservation to the history, and returns its step.
 func (c *caller) recordClaim(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
 	s := step{kind: kind, task: pack.Task.ID, stage: pack.Stage.ID, position: pack.Stage.Position, attempt: pack.Stage.Attempt, claim: pack.Claim, expires: *pack.LeaseExpiresAt}
 	s.capped = pack.Project.Slug == cappedProject
@@ -67,7 +68,7 @@ func (c *caller) work() {
 	}
 }
 
-// hold makes a holder's move, and reports whether it was taken.
+// moveUnderClaim makes a move with the claim of s, records it, and reports whether the server accepted it.
 func (c *caller) moveUnderClaim(s step, kind workflow.EntryKind) bool {
 	on, began := workflow.OnStage{Stage: s.stage}, time.Now()
 	underClaim := workflow.UnderClaim{OnStage: on, Claim: s.claim}
@@ -89,7 +90,7 @@ func (c *caller) moveUnderClaim(s step, kind workflow.EntryKind) bool {
 	return s.refused == ""
 }
 
-// review mostly reserves a review, and sometimes barges in on any stage in review: a human one, its own, or another's.
+// review judges one stage. Mostly it reserves one first; sometimes it picks any stage in review: a human one, its own, or another's.
 func (c *caller) review() {
 	if c.chance(20) {
 		queue, _ := call(c, "tasks_queue", c.rest.Queue, workflow.QueueArgs{Paging: workflow.Paging{Limit: workflow.MaxPageRows}})
@@ -133,7 +134,7 @@ func (c *caller) read(id int64) *workflow.Task {
 
 var mentionedTask = regexp.MustCompile(`(shop|` + cappedProject + `)#\d+`)
 
-// decide is a person who looks only at what Telegram tells them of. So a lost notice leaves its task unfinished.
+// decide acts as a person on the next Telegram message. It looks at nothing else, so a lost notice leaves its task unfinished.
 func (c *caller) decide() {
 	message, found := c.history.nextMessage(c.cluster.telegram.Messages(Group))
 	if !found {
@@ -154,7 +155,8 @@ func (c *caller) decide() {
 	}
 }
 
-// answer reads the outcome back, because a server does not recognise an answer that is sent again.
+// answer answers a stage's open question. After a refusal it reads the task to see whether an earlier try got through,
+// because a server does not recognise an answer that is sent again.
 func (c *caller) answer(task int64, stage *workflow.Stage) {
 	began, text, number := time.Now(), c.uniqueText(), stage.OpenQuestion().Number
 	_, refused := call(c, "", c.rest.Unblock, workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: text, Question: number})

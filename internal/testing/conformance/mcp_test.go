@@ -57,7 +57,8 @@ func suite(results string, words ...string) *exec.Cmd {
 	return exec.Command("node_modules/.bin/conformance", append(words, "--output-dir", results)...)
 }
 
-// assertPassed reads a run's results. It lets off only the checks that call the suite's fixture tools.
+// assertPassed checks that a scenario's results have no failure or warning. It excuses only the checks that
+// call the suite's fixture tools.
 func assertPassed(t *testing.T, results, scenario string) {
 	t.Helper()
 	files, _ := filepath.Glob(filepath.Join(results, "*"+scenario+"*", "checks.json"))

@@ -2,22 +2,22 @@ package modeltest
 
 import "fmt"
 
-// Done is a worker's report.
+// Done returns the step in which a worker reports.
 func Done(report string) Step {
 	return Step{Answer: fmt.Sprintf(`{"status": "done", "report": %s, "question": "", "options": []}`, Quote(report))}
 }
 
-// Ask is a worker's question.
+// Ask returns the step in which a worker asks a question.
 func Ask(question string) Step {
 	return Step{Answer: fmt.Sprintf(`{"status": "question", "report": "", "question": %s, "options": []}`, Quote(question))}
 }
 
-// Accept is a reviewer's approval.
+// Accept returns the step in which a reviewer accepts the work.
 func Accept() Step {
 	return Step{Answer: `{"verdict": "accept", "remarks": "", "criteria": [{"criterion": "It works", "met": true, "evidence": "The diff"}]}`}
 }
 
-// Rework is a reviewer's refusal.
+// Rework returns the step in which a reviewer sends the work back.
 func Rework(remarks string) Step {
 	return Step{Answer: fmt.Sprintf(`{"verdict": "rework", "remarks": %s, "criteria": []}`, Quote(remarks))}
 }

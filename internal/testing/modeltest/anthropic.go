@@ -2,6 +2,7 @@ package modeltest
 
 import "fmt"
 
+// serveMessages serves Anthropic's Messages API, which Claude Code uses.
 func serveMessages(e *exchange) {
 	var request struct {
 		Model    string

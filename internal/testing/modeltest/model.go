@@ -34,10 +34,10 @@ type Turn struct {
 	Results []string
 }
 
-// Sees reports text in the prompt.
+// Sees reports whether the prompt contains text.
 func (t Turn) Sees(text string) bool { return strings.Contains(t.Prompt, text) }
 
-// Step is what the model does: exactly one of these.
+// Step is what the model does in one turn: run a shell command, call a tool, answer or refuse. Set exactly one of these.
 type Step struct {
 	Shell string
 	// Tool is one of the MCP server "baton", called with the JSON in Arguments.
@@ -48,10 +48,10 @@ type Step struct {
 	Status int
 }
 
-// Script plays the model.
+// Script decides what the model does in each turn.
 type Script func(Turn) Step
 
-// Start returns the server's address. OpenAI's APIs are under /v1.
+// Start starts a model server that follows script, and returns its URL. OpenAI's APIs are under /v1.
 func Start(t testing.TB, script Script) string {
 	var calls atomic.Int64
 	routes := http.NewServeMux()
@@ -73,6 +73,7 @@ func Start(t testing.TB, script Script) string {
 	return server.URL
 }
 
+// exchange is one request to the model, with its response.
 type exchange struct {
 	w      http.ResponseWriter
 	script Script
@@ -88,7 +89,7 @@ func (e *exchange) read(request any) bool {
 	return err == nil
 }
 
-// step returns false when the script has refused the request.
+// step asks the script what to do. If the script refuses the request, step writes the refusal and returns false.
 func (e *exchange) step() (Step, bool) {
 	step := e.script(e.turn)
 	if step.Status != 0 {
@@ -103,7 +104,7 @@ func (e *exchange) refuse(status int, message string) {
 	fmt.Fprintf(e.w, `{"type": "error", "error": {"type": "error", "message": %s}}`, Quote(message))
 }
 
-// event sends one of a stream. format gives the members beside its type.
+// event writes one server-sent event. format gives the JSON members beside its type.
 func (e *exchange) event(kind, format string, values ...any) {
 	e.w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(e.w, "event: %s\ndata: {%s, \"type\": %[1]q}\n\n", kind, fmt.Sprintf(format, values...))

@@ -14,6 +14,7 @@ type schema struct {
 	AdditionalProperties *bool
 }
 
+// strict reports whether every object in the schema requires all its properties and allows no others, as OpenAI demands.
 func (s *schema) strict() bool {
 	if s == nil {
 		return true
@@ -26,6 +27,7 @@ func (s *schema) strict() bool {
 	return s.Items.strict()
 }
 
+// serveResponses serves OpenAI's Responses API, which Codex uses.
 func serveResponses(e *exchange) {
 	var request struct {
 		Input []struct {
@@ -63,7 +65,8 @@ func serveResponses(e *exchange) {
 		e.id, InputTokens+CachedTokens, CachedTokens, OutputTokens, InputTokens+CachedTokens+OutputTokens)
 }
 
-// serveChat is as strict as DeepSeek, and cuts an answer at max_tokens, which it counts as four bytes each.
+// serveChat serves the Chat Completions API, as strictly as DeepSeek does. It cuts an answer at max_tokens,
+// counting four bytes a token.
 func serveChat(e *exchange) {
 	var request struct {
 		Model          string

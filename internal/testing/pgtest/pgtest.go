@@ -37,6 +37,7 @@ func Run(m *testing.M) int {
 	return m.Run()
 }
 
+// start starts the shared PostgreSQL on first use, and migrates the template that [Migrated] copies.
 var start = sync.OnceValue(func() (err error) {
 	ctx := context.Background()
 	if dataDir, err = os.MkdirTemp("", "baton-pgtest-"); err != nil {
@@ -65,7 +66,7 @@ func Migrated(t testing.TB) string { return create(t, template) }
 // Empty returns the URL of a new database with nothing in it.
 func Empty(t testing.TB) string { return create(t, "template0") }
 
-// Connect returns a connection for looking behind the code under test.
+// Connect returns a direct connection, with which a test can inspect or change the data. It closes when the test ends.
 func Connect(t testing.TB, url string) *pgx.Conn {
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)

@@ -13,7 +13,7 @@ import (
 	"unicode/utf16"
 )
 
-// Message is one in a chat, as a person sees it.
+// Message is a message in a chat, as a person sees it.
 type Message struct {
 	ID, Chat, Thread int64
 	FromBot          bool
@@ -23,7 +23,7 @@ type Message struct {
 	ForceReply bool
 }
 
-// Button is one under a message.
+// Button is an inline button under a message.
 type Button struct {
 	Text string `json:"text"`
 	Data string `json:"callback_data"`
@@ -120,7 +120,8 @@ func (b Button) check() error {
 	}
 }
 
-// parseHTML wants every tag known and closed, and every other < and & escaped.
+// parseHTML returns the text without its tags. Like Telegram, it fails unless every tag is known and closed,
+// and every other < and & is escaped.
 func parseHTML(html string) (string, error) {
 	// Telegram takes the control characters that XML does not.
 	html = strings.Map(func(r rune) rune {

@@ -39,7 +39,7 @@ const (
 // Supergroup is the id that a [Migrated] chat moves to.
 const Supergroup = -1009999
 
-// Server is safe for use by several goroutines.
+// Server is a fake Bot API. It is safe for use by several goroutines.
 type Server struct {
 	URL string
 
@@ -51,7 +51,7 @@ type Server struct {
 	updates    []update
 	lastUpdate int64
 	toasts     map[string]string
-	// Updates before confirmed are not sent, unless they are in again.
+	// confirmed is the highest offset that the bot has sent. Earlier updates are not sent again, unless they are in redeliveries.
 	confirmed    int64
 	redeliveries []update
 	polling      *http.Request
@@ -87,7 +87,7 @@ func (s *Server) Calls(chat int64) int {
 	return s.calls[chat]
 }
 
-// Violations returns and forgets the refusals that were the bot's own fault.
+// Violations returns and forgets the requests that were refused because the bot broke a rule of the API.
 func (s *Server) Violations() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -106,7 +106,7 @@ type response struct {
 
 func ok(result any) response { return response{OK: true, Result: result} }
 
-// violation is called with the lock held.
+// violation records that the bot broke a rule, and returns the refusal. The caller holds the lock.
 func (s *Server) violation(code int, description string) response {
 	s.violations = append(s.violations, description)
 	return response{Code: code, Description: description}

@@ -40,7 +40,7 @@ type wireMessage struct {
 	ReplyTo *wireMessage `json:"reply_to_message,omitempty"`
 }
 
-// toWire follows Telegram in giving groups the negative ids.
+// toWire converts a message to the Bot API's form. As in Telegram, a negative chat id means a group.
 func toWire(message Message) *wireMessage {
 	w := &wireMessage{ID: message.ID, From: user{ID: botID}, Text: message.Text, Thread: message.Thread, InTopic: message.Thread != 0}
 	w.Chat.ID, w.Chat.Type = message.Chat, "private"
@@ -127,7 +127,7 @@ func (s *Server) getUpdates(r *http.Request) response {
 	return response{Code: http.StatusRequestTimeout}
 }
 
-// sleepUnlocked lets go of the lock for a while.
+// sleepUnlocked releases the lock, sleeps, and takes the lock again.
 func (s *Server) sleepUnlocked(duration time.Duration) {
 	s.mu.Unlock()
 	defer s.mu.Lock()

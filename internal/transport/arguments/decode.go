@@ -14,7 +14,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// maxItems is the highest limit of any list, applied before its items cost anything.
+// maxItems is the most items that a list or map may have. It equals the highest limit of any argument, and is checked
+// before the items are decoded, so that a huge list costs little.
 const maxItems = workflow.MaxStages
 
 // Decode fills the struct that target points to from a JSON object. Null means "not given", names take
@@ -31,7 +32,7 @@ func Decode(data []byte, target any) error {
 	return decode(data, reflect.ValueOf(target).Elem(), "")
 }
 
-// Set fills one argument from a path or a query string. It refuses to contradict what is there.
+// Set fills one argument from the text of a path or query parameter. It refuses if the argument already has a different value.
 func Set(target any, name, text string) error {
 	value := reflect.ValueOf(target).Elem()
 	field, err := findField(value.Type(), name, "")
@@ -50,7 +51,8 @@ func Set(target any, name, text string) error {
 	return nil
 }
 
-// decode takes valid JSON with no space around it.
+// decode reads one JSON value into value, leniently as [Decode] describes. raw must be valid JSON with no space around it.
+// path names the argument in refusals.
 func decode(raw []byte, value reflect.Value, path string) error {
 	t := value.Type()
 	if t.Kind() == reflect.Pointer {
@@ -166,6 +168,7 @@ func decodeMap(text string, value reflect.Value, path string) error {
 	})
 }
 
+// eachMember calls visit for each member of a JSON object, in order. It refuses a name that appears twice, in any letter case.
 func eachMember(text, path string, visit func(name string, raw []byte) error) error {
 	if text[0] != '{' || !json.Valid([]byte(text)) {
 		return invalid(cmp.Or(path, "arguments"), "must be an object of names and values")
@@ -191,6 +194,7 @@ func eachMember(text, path string, visit func(name string, raw []byte) error) er
 	return nil
 }
 
+// findField returns the argument of t that has this name in any letter case, or a refusal that lists the known arguments.
 func findField(t reflect.Type, name, path string) (Field, error) {
 	fields := Fields(t)
 	if i := slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
@@ -214,9 +218,10 @@ func Join(path, name string) string {
 	return path + "." + name
 }
 
+// shownChars is how much of a caller's name or value a refusal quotes.
 const shownChars = 60
 
-// wrongType quotes the value, and so is not for a list or an object, which may hold a secret.
+// wrongType returns a refusal that quotes the given value. Do not use it for a list or an object, which may hold a secret.
 func wrongType(path, wanted, text string) error {
 	return invalid(path, "must be %s, not %q", wanted, workflow.Excerpt(text, shownChars))
 }

@@ -1,5 +1,5 @@
-// Package arguments reads an operation's arguments as people and models really write them,
-// and describes them as JSON Schema. Every door and the task file share it.
+// Package arguments decodes an operation's arguments leniently, as people and models really write them,
+// and describes them as JSON Schema. Every transport and the task file share it.
 package arguments
 
 import (

@@ -14,7 +14,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// FuzzDecode wants any input refused with a reason, or admitted as arguments that a client can send on unchanged.
+// FuzzDecode checks that any input is either refused with a reason, or admitted as arguments that survive
+// another round trip unchanged.
 func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		`{"project": "shop", "title": "t", "stages": "[{\"title\": \"s\", \"review_mode\": \"HUMAN\"}]", "depends_on": [7, "shop#1"], "ready": "true"}`,

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Schema is the small part of JSON Schema that every MCP client accepts: no references, and one type a value.
+// Schema is the small part of JSON Schema that every MCP client accepts: it has no references, and one type for each value.
 type Schema struct {
 	Type        string             `json:"type"`
 	Description string             `json:"description,omitempty"`
@@ -19,7 +19,8 @@ type Schema struct {
 	AdditionalProperties *bool `json:"additionalProperties,omitempty"`
 }
 
-// Strict requires every property and allows no other, as models' structured output needs.
+// Strict changes s and its nested schemas to require every property and allow no other, as models' structured
+// output needs. It returns s.
 func (s *Schema) Strict() *Schema {
 	if s.Items != nil {
 		s.Items.Strict()
@@ -33,7 +34,7 @@ func (s *Schema) Strict() *Schema {
 	return s
 }
 
-// SchemaOf describes a type by its json, doc and enum tags.
+// SchemaOf returns the schema of a Go type, built from its json, doc and enum tags.
 func SchemaOf(t reflect.Type) *Schema {
 	switch t.Kind() {
 	case reflect.Pointer:

@@ -7,7 +7,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// shortenableTexts decides what a result can spare: whatever the caller does not need for the next step.
+// shortenableTexts returns the texts of a result that may be shortened. Those that the caller does not need for its next step
+// count as history. It also removes the journal from a result that holds a page.
 func shortenableTexts(result any) (groups textGroups) {
 	switch r := result.(type) {
 	case *workflow.ClaimResult:
@@ -104,6 +105,7 @@ func outputTexts(hint string, results []workflow.CheckResult) (all []*longText) 
 	return all
 }
 
+// texts wraps each value as a [longText] with the same hint.
 func texts(hint string, values ...*string) (all []*longText) {
 	for _, value := range values {
 		all = append(all, &longText{value: value, hint: hint, whole: *value, kept: len(*value)})
@@ -111,6 +113,7 @@ func texts(hint string, values ...*string) (all []*longText) {
 	return all
 }
 
+// readHint returns the words that tell an agent how to read a shortened part of a task in full.
 func readHint(task workflow.TaskRef, stageID int64, part string) string {
 	switch {
 	case task == "":

@@ -1,4 +1,4 @@
-// Package mcpserver is the door for agents: MCP over Streamable HTTP. It keeps no session, so any replica can answer.
+// Package mcpserver is the transport for agents: MCP over Streamable HTTP. It keeps no session, so any replica can answer.
 package mcpserver
 
 import (
@@ -16,10 +16,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Options are what the door has to know about the server around it.
+// Options configure a [Server].
 type Options struct {
 	Version string
-	// OnlyHost, when set, is the one Host beside loopback names that requests may carry.
+	// OnlyHost, when set, is the only Host header that requests may carry, apart from loopback names.
 	OnlyHost string
 }
 
@@ -32,12 +32,13 @@ type Server struct {
 	origins   *http.CrossOriginProtection
 }
 
-// New returns the door.
+// New returns a Server with all of Baton's tools, resources and prompts.
 func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, options Options) *Server {
 	s := &Server{queue: queue, auth: credentials, log: log, origins: http.NewCrossOriginProtection()}
 	tools := s.tools()
 	hooks := &server.Hooks{}
-	// mcp-go's own filter would answer a call to a hidden tool with "not found", and not name the scope.
+	// A hook lists only the caller's tools. mcp-go's own filter would answer a call to a hidden tool with
+	// "not found", and not name the scope.
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		result.Tools = listFor(stateOf(ctx).actor, tools)
 	})
@@ -76,7 +77,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	// mcp-go would log each client's try at a stream.
+	// GET is refused here, because mcp-go would log each client's attempt to open a stream.
 	if r.Method == http.MethodGet {
 		w.Header().Set("Allow", http.MethodPost)
 		http.Error(w, "Send MCP requests with POST.", http.StatusMethodNotAllowed)

@@ -31,6 +31,7 @@ func post(w *World, as Caller, message string, headers ...string) Reply {
 
 const listTools = `"id": 1, "method": "tools/list"`
 
+// tools returns the tools that are listed for the caller, by their names without the prefix "tasks_".
 func tools(w *World, as Caller) map[string]*mcp.Tool {
 	listed, err := w.MCP(as).ListTools(w.T.Context(), nil)
 	require.NoError(w.T, err)

@@ -8,7 +8,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// nextSteps keep a model from retrying what cannot work, or looking for a way round.
+// nextSteps is the advice that follows each kind of refusal. It keeps a model from retrying what cannot work,
+// or looking for a way round.
 var nextSteps = map[workflow.Reason]string{
 	workflow.Unauthenticated: "Stop, and tell your person that you need a new credential.",
 	workflow.Forbidden:       "Do not retry; use only the tools that are listed for you, or tell your person what you need.",

@@ -11,10 +11,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// requestState is what the handlers need from the HTTP request, which mcp-go passes on only through a context.
+// requestState is what the MCP handlers need to know about one HTTP request. mcp-go can pass it to them only through a context.
 //
-// Inside mcp-go a call holds some 50 KB, which adds up when a thousand wait. So a tool that has to wait
-// leaves that to the door, and the request then passes through mcp-go once more to have its answer sent.
+// A tool call that has to wait goes through mcp-go twice, because inside mcp-go a call holds some 50 KB, which adds up when
+// a thousand wait. On the first pass the handler only sets deferred. [requestState.serve] runs that outside mcp-go,
+// and on the second pass the handler returns its result.
 type requestState struct {
 	actor    workflow.Actor
 	request  *http.Request
@@ -26,6 +27,7 @@ type stateKey struct{}
 
 func stateOf(ctx context.Context) *requestState { return ctx.Value(stateKey{}).(*requestState) }
 
+// serve passes the request through mcp-go's transport, and a second time if the handler deferred its work.
 func (s *requestState) serve(transport http.Handler, w http.ResponseWriter, body []byte) {
 	pass := func() {
 		r := s.request.WithContext(context.WithValue(s.request.Context(), stateKey{}, s))
@@ -41,11 +43,13 @@ func (s *requestState) serve(transport http.Handler, w http.ResponseWriter, body
 	}
 }
 
+// isListen reports whether the request opens a stream to listen for changes.
 func isListen(r *http.Request) bool {
 	return r.Header.Get(mcp.HeaderMethod) == string(mcp.MethodSubscriptionsListen)
 }
 
-// firstPassWriter drops the answer of a first pass. It cannot flush, which spares mcp-go its buffers for streaming.
+// firstPassWriter discards the placeholder response of a call that was deferred, and passes on any other.
+// It cannot flush, which keeps mcp-go from allocating its buffers for streaming.
 type firstPassWriter struct {
 	http.ResponseWriter
 	state *requestState

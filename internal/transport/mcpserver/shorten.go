@@ -9,15 +9,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Clients cut long results blindly: Codex at about 12 KB with some models, Claude Code at about 50 KB.
+// Size limits for a tool's result. Clients cut longer ones blindly: Codex at about 12 KB with some models,
+// Claude Code at about 50 KB.
 const (
-	// softLimitBytes is what history is shortened to fit.
+	// softLimitBytes is the size above which history is shortened.
 	softLimitBytes = 11_500
-	// hardLimitBytes is what everything is shortened to fit.
+	// hardLimitBytes is the size above which essential texts are shortened too.
 	hardLimitBytes = 45_000
-	// previewBytes of a text stay for as long as there is room, to show what it is about.
+	// previewBytes is how much of a shortened text is kept, while there is room, to show what it is about.
 	previewBytes = 240
-	// markerBytes is more than the note at the end of a shortened text takes.
+	// markerBytes is the room allowed for the note at the end of a shortened text.
 	markerBytes = 200
 )
 
@@ -25,20 +26,22 @@ const shortenedNote = `"shortened":"Long texts were shortened to fit. Each ends 
 
 // longText is a text in a result that can be fetched separately.
 type longText struct {
+	// value points into the result, so that cutting changes the result itself.
 	value *string
-	// hint says how to get it whole.
+	// hint tells the reader how to get the whole text.
 	hint  string
 	whole string
 	kept  int
 }
 
-// textGroups lists a result's texts in the order in which they give way.
+// textGroups holds the texts of a result that may be shortened. History is shortened first, in order, and
+// essentials only if that is not enough.
 type textGroups struct {
 	history    []*longText
 	essentials []*longText
 }
 
-// encodeToFit encodes a result, shortening its texts in place as far as it must.
+// encodeToFit encodes a result as JSON, first shortening its texts in place as far as the size limits need.
 func encodeToFit(result any) (json.RawMessage, error) {
 	encoded, err := encode(result)
 	if err != nil || len(encoded) <= softLimitBytes {
@@ -71,7 +74,8 @@ func encodeToFit(result any) (json.RawMessage, error) {
 
 func (t *longText) isCut() bool { return t.kept < len(t.whole) }
 
-// cut keeps at most maxBytes and returns the encoded bytes saved. It does nothing if that saves none.
+// cut shortens the text to at most maxBytes plus a note, and returns how many encoded bytes that saves. It
+// does nothing if it would save none.
 func (t *longText) cut(maxBytes int) int {
 	if maxBytes >= t.kept {
 		return 0
@@ -86,7 +90,7 @@ func (t *longText) cut(maxBytes int) int {
 	return len(before) - len(after)
 }
 
-// encode leaves <, > and & as they are, since a model reads this.
+// encode returns value as JSON. It leaves <, > and & unescaped, since a model reads the result.
 func encode(value any) (json.RawMessage, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)

@@ -15,7 +15,7 @@ import (
 
 var marker = regexp.MustCompile(`\[shortened: \d+ bytes in all; read it with tasks_get task=(\S+)(?: stage=(\d+))? part=(\S+)\]$`)
 
-// readWhole does what a shortened text tells its reader to do.
+// readWhole follows the note at the end of a shortened text, page by page, and returns the whole text.
 func readWhole(t *testing.T, agent Agent, shortened string) string {
 	t.Helper()
 	call := marker.FindStringSubmatch(shortened)

@@ -23,14 +23,17 @@ const (
 	destructive effect = true
 )
 
+// tool is one MCP tool: its descriptions, the scopes that allow it, and the use case that it calls.
 type tool struct {
-	// forKeys requires agent on a write. A person who passed it would stop acting as a person.
+	// forKeys and forPeople describe the tool to each kind of caller. On a write, forKeys requires the argument "agent".
+	// forPeople leaves it optional, because a person who passed it would stop acting as a person.
 	forKeys, forPeople mcp.Tool
 	needs              []workflow.Scope
 	newArgs            func() workflow.Request
 	run                func(context.Context, workflow.Actor, workflow.Request) (any, error)
 }
 
+// newTool returns the tool for a use case. Its schema, scopes and read-only hint all come from the argument type A.
 func newTool[A workflow.Request, R any](name string, effect effect, call func(context.Context, workflow.Actor, A) (R, error), description string) tool {
 	argsType := reflect.TypeFor[A]().Elem()
 	newArgs := func() workflow.Request { return reflect.New(argsType).Interface().(A) }
@@ -57,6 +60,7 @@ func newTool[A workflow.Request, R any](name string, effect effect, call func(co
 	return t
 }
 
+// listFor returns the descriptions of the tools that the actor may call.
 func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 	listed := []mcp.Tool{}
 	for _, tool := range tools {
@@ -71,13 +75,16 @@ func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 	return listed
 }
 
+// handler returns mcp-go's handler for a tool: it checks the scope, decodes the arguments and calls the use case.
+// A call that may wait is deferred, as [requestState] explains.
 func (s *Server) handler(t tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		state := stateOf(ctx)
 		if state.result != nil {
 			return state.result, nil
 		}
-		// mcp-go cancels ctx by request id alone, so one caller's cancellation would end another's call.
+		// Use the HTTP request's context. mcp-go cancels its own by request id alone, so one caller's
+		// cancellation would end another's call.
 		ctx = state.request.Context()
 		if err := state.actor.Require(t.needs...); err != nil {
 			return s.refuse(ctx, t, err), nil
@@ -102,6 +109,7 @@ func (s *Server) handler(t tool) server.ToolHandlerFunc {
 	}
 }
 
+// refuse turns err into a tool result that gives the reason and the next step, and logs the refusal unless it is temporary.
 func (s *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
 	refusal := problem.Of(ctx, s.log, err)
 	if !refusal.Temporary() && ctx.Err() == nil {
@@ -110,6 +118,7 @@ func (s *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolRes
 	return mcp.NewToolResultError(refusalText(refusal))
 }
 
+// call runs the tool and returns its result as JSON that fits the size limits. A panic is returned as an error.
 func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {
 	defer func() {
 		if value := recover(); value != nil {

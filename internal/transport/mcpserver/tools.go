@@ -6,8 +6,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// tools are described for a model that has never seen Baton. Every word in a worker's tools is paid
-// for in each of its conversations, and a test holds their list to 6,500 bytes.
+// tools returns every tool, described for a model that has never seen Baton. Every word in a worker's tools is paid
+// for in each of its conversations, so a test holds their list to 6,500 bytes.
 func (s *Server) tools() []tool {
 	q := s.queue
 	report := func(ctx context.Context, actor workflow.Actor, args *workflow.ReportArgs) (workflow.StageResult, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Snippet is a command to run, or a file's content.
+// Snippet is the set-up for one MCP client: a command to run, or the content of a config file.
 type Snippet struct {
 	Client string `json:"client"`
 	Name   string `json:"name"`
@@ -36,7 +36,7 @@ const vscodeConfig = `{
   }
 }`
 
-// Snippets returns one for each known client, for the server at baseURL.
+// Snippets returns a snippet for each known client, for the server at baseURL.
 func Snippets(baseURL string) []Snippet {
 	endpoint := baseURL + "/mcp"
 	inShell := "'" + strings.ReplaceAll(endpoint, "'", `'\''`) + "'"

@@ -19,7 +19,8 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// publisher stands in for the internet. Whatever a name resolves to, only its own loopback server is ever dialled.
+// publisher is a world whose client metadata documents come from a fake site. Whatever a name resolves to,
+// only that site's loopback server is ever dialled.
 type publisher struct {
 	*World
 	resolvesTo atomic.Pointer[string]

@@ -19,6 +19,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// worksAt reports whether the resource accepts the token as a credential.
 func worksAt(w *World, token string, resource account.Resource) bool {
 	path := map[account.Resource]string{account.ResourceMCP: "/mcp", account.ResourceAPI: "/api/v1/claims"}[resource]
 	return w.Request(Caller{Secret: token}, http.MethodPost, path, "{}").Status != http.StatusUnauthorized

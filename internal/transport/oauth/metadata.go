@@ -21,7 +21,7 @@ var (
 	responseTypes = []string{"code"}
 )
 
-// resourceMetadata is RFC 9728's.
+// resourceMetadata is the discovery document of a protected resource (RFC 9728).
 type resourceMetadata struct {
 	Resource      string           `json:"resource"`
 	Name          string           `json:"resource_name"`
@@ -30,7 +30,7 @@ type resourceMetadata struct {
 	BearerMethods []string         `json:"bearer_methods_supported"`
 }
 
-// serverMetadata is RFC 8414's.
+// serverMetadata is the discovery document of the authorization server (RFC 8414).
 type serverMetadata struct {
 	Issuer                string           `json:"issuer"`
 	Authorization         string           `json:"authorization_endpoint"`

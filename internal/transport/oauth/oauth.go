@@ -1,5 +1,5 @@
-// Package oauth is the door through which a program gets tokens to act as a person.
-// The page on which the person consents is the panel's.
+// Package oauth serves the OAuth endpoints through which a program gets tokens to act as a person.
+// The consent page is in the panel, and the rules are in package auth.
 package oauth
 
 import (
@@ -44,6 +44,7 @@ func Mount(router chi.Router, credentials *auth.Auth, log *slog.Logger) {
 	router.Post(revokePath, endpoint(h, http.StatusOK, h.revoke))
 }
 
+// endpoint turns answer into an HTTP handler that writes its result as JSON with this status, or its error in OAuth's form.
 func endpoint[R any](h *handler, status int, answer func(*http.Request) (R, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := answer(r)
@@ -65,6 +66,7 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	_ = json.NewEncoder(w).Encode(value)
 }
 
+// registration is the response to a dynamic client registration (RFC 7591).
 type registration struct {
 	auth.ClientMetadata
 	IssuedAt      int64    `json:"client_id_issued_at"`
@@ -85,7 +87,8 @@ func (h *handler) register(r *http.Request) (registration, error) {
 	}, err
 }
 
-// readForm takes nothing from the query, where a secret would reach the logs of proxies.
+// readForm returns the form in the request's body, which must have the required field.
+// It ignores the query string, where a secret would reach the logs of proxies.
 func readForm(r *http.Request, required string) (url.Values, error) {
 	if r.ParseForm() != nil || r.PostForm.Get(required) == "" {
 		return nil, &auth.OAuthError{Code: "invalid_request", Description: "the body must be a form of at most 16 KiB, with " + required}

@@ -1,4 +1,4 @@
-// Package problem is a refusal as HTTP carries it (RFC 9457), for the doors and the client.
+// Package problem converts refusals to and from HTTP problem details (RFC 9457), for the transports and the client.
 package problem
 
 import (
@@ -48,10 +48,11 @@ var statuses = map[workflow.Reason]int{
 	internal:                 http.StatusInternalServerError,
 }
 
-// outageLogLimit keeps an outage from flooding the log.
+// outageLogLimit allows one log line a second about an unavailable database, so that an outage does not flood the log.
 var outageLogLimit = rate.Sometimes{Interval: time.Second}
 
-// Of returns what the caller may know of err, and logs the rest.
+// Of returns the Problem to show the caller for err. An error that is not a refusal becomes "internal".
+// The underlying cause is logged, and never shown.
 func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 	refusal, refused := errors.AsType[*workflow.Refusal](err)
 	if !refused {
@@ -69,7 +70,7 @@ func Of(ctx context.Context, log *slog.Logger, err error) Problem {
 	return Problem{"about:blank", http.StatusText(status), status, refusal.Reason, refusal.Detail, refusal.Field}
 }
 
-// Write answers a request with err.
+// Write answers a request with the [Problem] for err.
 func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {
 	problem := Of(r.Context(), log, err)
 	problem.AdviseRetry(w.Header())
@@ -78,12 +79,12 @@ func Write(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) 
 	_ = json.NewEncoder(w).Encode(problem)
 }
 
-// Temporary reports a refusal that time will cure.
+// Temporary reports whether the same request may succeed if it is sent again later.
 func (p Problem) Temporary() bool {
 	return p.Reason == workflow.RateLimited || p.Reason == workflow.Unavailable
 }
 
-// AdviseRetry sets Retry-After on a passing refusal, unless it is set.
+// AdviseRetry sets Retry-After if the problem is temporary and the header is not set already.
 func (p Problem) AdviseRetry(header http.Header) {
 	if p.Temporary() && header.Get("Retry-After") == "" {
 		header.Set("Retry-After", "1")

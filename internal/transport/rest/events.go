@@ -14,9 +14,10 @@ import (
 
 const (
 	eventsPath = "/events"
-	// keepAliveInterval is well under the idle time-outs of common proxies.
+	// keepAliveInterval is how often a stream sends something even without events. It is well under the idle
+	// time-outs of common proxies.
 	keepAliveInterval = 15 * time.Second
-	// writeTimeout is how long a follower may leave events unread.
+	// writeTimeout is how long a follower may leave events unread before its stream is closed.
 	writeTimeout = time.Minute
 )
 
@@ -54,7 +55,8 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 	return nil
 }
 
-// stream ends on any failure. The follower reconnects, and then learns the cause from the status.
+// stream writes the feed as server-sent events until anything fails, including the check that the credential is still valid.
+// It reports no error: the follower reconnects, and then learns the cause from the status.
 func (a *api) stream(w http.ResponseWriter, r *http.Request, feed *service.Feed) {
 	control := http.NewResponseController(w)
 	send := func(format string, args ...any) bool {

@@ -17,7 +17,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// OpenAPI describes the routes from the Go types that they read and write.
+// OpenAPI returns the OpenAPI document as JSON, built from the Go types that the routes read and write.
 func OpenAPI() ([]byte, error) {
 	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	document := &huma.OpenAPI{
@@ -43,7 +43,8 @@ func OpenAPI() ([]byte, error) {
 	return json.MarshalIndent(document, "", "  ")
 }
 
-// fixNullability corrects huma, to which every list may be null and no object may.
+// fixNullability corrects the schema of a required property. huma marks every list as nullable and no object,
+// whereas Baton's lists are never null and three of its objects can be.
 func fixNullability(name string, property *huma.Schema) *huma.Schema {
 	if property.Type == huma.TypeArray {
 		property.Nullable = false
@@ -54,6 +55,8 @@ func fixNullability(name string, property *huma.Schema) *huma.Schema {
 	return property
 }
 
+// describe returns the route's OpenAPI operation. Arguments that are not in the path go in the query for GET
+// and DELETE, or else in the body.
 func (r route) describe(schemas huma.Registry) *huma.Operation {
 	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
 		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, "")}}

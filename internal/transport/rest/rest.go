@@ -1,4 +1,4 @@
-// Package rest is the HTTP door: JSON under /api/v1, described by OpenAPI.
+// Package rest is the REST transport: JSON under /api/v1, described by OpenAPI.
 package rest
 
 import (
@@ -29,7 +29,7 @@ type api struct {
 	log        *slog.Logger
 }
 
-// Handler serves the routes below [Prefix].
+// Handler returns the handler of every route below [Prefix].
 func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.DeliveryWorker, log *slog.Logger) http.Handler {
 	a := &api{queue: queue, auth: credentials, deliveries: deliveries, log: log}
 	router := chi.NewRouter()
@@ -62,6 +62,7 @@ type route struct {
 	serve        func(http.ResponseWriter, *http.Request, workflow.Actor) error
 }
 
+// newRoute returns a route that decodes the arguments A, calls a use case, and writes its result R as JSON with this status.
 func newRoute[A workflow.Request, R any](method string, status int, path, id, summary string, call func(context.Context, workflow.Actor, A) (R, error)) route {
 	argsType := reflect.TypeFor[A]().Elem()
 	return route{method, path, id, summary, status, argsType, reflect.TypeFor[R](), func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
@@ -84,7 +85,7 @@ func newRoute[A workflow.Request, R any](method string, status int, path, id, su
 	}}
 }
 
-// readArguments merges the body, the query and the path.
+// readArguments checks that the actor has the scope that args needs, and then fills args from the body, the query and the path.
 func readArguments(w http.ResponseWriter, r *http.Request, actor workflow.Actor, args workflow.Request) error {
 	if err := actor.Require(args.Needs()...); err != nil {
 		return err

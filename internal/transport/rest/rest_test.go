@@ -35,7 +35,8 @@ func withOpenAPI(w *World) documented {
 	return documented{w, schemas}
 }
 
-// call takes a route such as "GET /tasks/{task}" and the value of its parameter.
+// call sends a request, checks its status, validates both bodies against the document, and returns the reply's body.
+// route is such as "GET /tasks/{task}", and parameter is the value for its placeholder.
 func (d documented) call(as Caller, route string, parameter any, body string, status int) []byte {
 	d.T.Helper()
 	method, pattern, _ := strings.Cut(route, " ")

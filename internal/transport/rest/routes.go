@@ -8,6 +8,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// routes returns every operation of the API. Both the router and the OpenAPI document are built from this list.
 func (a *api) routes() []route {
 	q := a.queue
 	return []route{

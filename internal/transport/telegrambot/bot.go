@@ -1,4 +1,4 @@
-// Package telegrambot is the door through which linked people decide in Telegram.
+// Package telegrambot is the transport through which people with a linked account decide in Telegram.
 package telegrambot
 
 import (
@@ -17,15 +17,17 @@ import (
 )
 
 const (
-	// A replica renews its right to poll each renewal, and another takes over a lease after the last.
+	// pollLease is how long a replica keeps the right to poll. It renews that every leaseRenewInterval,
+	// and another replica takes over if it stops.
 	pollLease          = 10 * time.Second
 	leaseRenewInterval = time.Second
-	// failurePause also keeps a server that ignores long polling from being flooded.
+	// failurePause is the shortest wait after a failed poll.
 	failurePause = 2 * time.Second
-	pollPause    = 100 * time.Millisecond
+	// pollPause paces the polls, so that a server that ignores long polling is not flooded.
+	pollPause = 100 * time.Millisecond
 )
 
-// Bot answers what people tap and write.
+// Bot polls Telegram for taps and messages, makes the moves that they ask for, and answers.
 type Bot struct {
 	queue  *service.Service
 	auth   *auth.Auth
@@ -38,7 +40,7 @@ func New(queue *service.Service, credentials *auth.Auth, apiURL string, log *slo
 	return &Bot{queue: queue, auth: credentials, apiURL: apiURL, log: log}
 }
 
-// Run polls whenever this replica holds the lease, until ctx ends.
+// Run polls Telegram whenever this replica holds the lease, until ctx ends. Telegram allows a bot only one poller at a time.
 func (b *Bot) Run(ctx context.Context) {
 	var currentToken string
 	stop := func() {}
@@ -57,6 +59,7 @@ func (b *Bot) Run(ctx context.Context) {
 	}
 }
 
+// startPolling polls with this token in the background, or does nothing if it is "". stop ends the polling and waits for it.
 func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var polling sync.WaitGroup
@@ -70,14 +73,16 @@ func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 	}
 }
 
-// poller is the bot under one token.
+// poller fetches and handles the updates for one bot token. A new token gets a new poller.
 type poller struct {
 	*Bot
 	api telegram.API
-	// offset confirms to Telegram the updates before it, so it moves only past those that are handled.
+	// offset is the id of the next update to fetch. Sending it confirms all earlier updates to Telegram,
+	// so it moves only past those that were handled.
 	offset int64
 }
 
+// poll handles one batch of updates. After a failure it pauses before it returns, for longer if Telegram asks it to.
 func (p *poller) poll(ctx context.Context) error {
 	err := p.handleUpdates(ctx)
 	if err != nil {

@@ -21,6 +21,7 @@ const (
 	accept, sendBack           = 0, 1
 )
 
+// startLinked marks the test as parallel, and returns a world in which the owner has linked their Telegram account.
 func startLinked(t *testing.T) *World {
 	t.Parallel()
 	w := StartWithBot(t)
@@ -28,7 +29,7 @@ func startLinked(t *testing.T) *World {
 	return w
 }
 
-// reply returns the bot's answer.
+// reply has a user reply to a message, and returns the bot's answer.
 func reply(w *World, user int64, to telegramtest.Message, text string) string {
 	before := len(w.Telegram.Messages(to.Chat))
 	w.Telegram.Reply(user, to, text)

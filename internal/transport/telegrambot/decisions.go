@@ -11,12 +11,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// decision is a person before the attempt or the question that a message showed them.
+// decision is a pending verdict or answer: who is deciding, and the message about the attempt or question that they were shown.
 type decision struct {
 	actor   workflow.Actor
 	message notify.Message
 }
 
+// loadDecision authenticates the Telegram user, and loads the message about this moment of the task. It
+// refuses if that is already decided.
 func (p *poller) loadDecision(ctx context.Context, user telegram.User, taskID, moment int64) (d decision, err error) {
 	if d.actor, err = p.auth.Telegram(ctx, user.ID); err != nil {
 		return d, err
@@ -36,6 +38,7 @@ func (p *poller) answerQuestion(ctx context.Context, d decision, text string) (s
 	return "Answered. The stage is back in the queue.", err
 }
 
+// handleTap acts on a pressed button, and returns what to tell the person.
 func (p *poller) handleTap(ctx context.Context, tap *telegram.Tap) (string, error) {
 	button, err := tap.Button()
 	if err != nil {
@@ -57,8 +60,9 @@ func (p *poller) handleTap(ctx context.Context, tap *telegram.Tap) (string, erro
 	}
 }
 
+// askForRemarks prompts the person for remarks, and records that their reply is to send the stage back.
 func (p *poller) askForRemarks(ctx context.Context, d decision, tap *telegram.Tap) error {
-	// Better refused now than after the remarks are typed.
+	// Check the permission now, so that the person is not refused after typing their remarks.
 	if err := d.actor.Require(new(workflow.ReworkArgs).Needs()...); err != nil {
 		return err
 	}
@@ -69,10 +73,12 @@ func (p *poller) askForRemarks(ctx context.Context, d decision, tap *telegram.Ta
 	return p.queue.AwaitRemarks(ctx, d.actor, d.message, p.api.Ref(tap.Message), prompt)
 }
 
-// recordingDelay covers the moment in which a message is in the chat and not yet in the database.
+// recordingDelay is how long to wait before looking a message up again. A new message is in the chat a moment
+// before it is in the database.
 const recordingDelay = 500 * time.Millisecond
 
-// handleReply refuses with not_found a reply to a message that asks for nothing.
+// handleReply takes a reply to one of the bot's messages as an answer or as remarks, and returns what to tell the person.
+// It refuses with not_found if the message replied to asks for nothing.
 func (p *poller) handleReply(ctx context.Context, reply *telegram.Message) (string, error) {
 	ref := p.api.Ref(reply.ReplyTo)
 	sent, err := p.queue.SentMessage(ctx, ref)

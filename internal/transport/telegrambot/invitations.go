@@ -11,15 +11,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Links are three ways to hand the bot one secret.
+// Links are three ways to give the bot the secret of one invitation.
 type Links struct {
 	// Private opens a chat with the bot, and Group offers to add the bot to a group.
 	Private, Group string
-	// Command can be pasted anywhere, and is the only way into a forum's topic.
+	// Command is the /start command, to paste into any chat. It is the only way to add a forum's topic.
 	Command string
 }
 
-// Name asks Telegram, and so proves the stored token.
+// Name asks Telegram for the bot's username. Success also shows that the stored token works.
 func (b *Bot) Name(ctx context.Context) (string, error) {
 	token, err := b.queue.BotToken(ctx)
 	if err != nil {
@@ -46,6 +46,7 @@ func (b *Bot) Invite(ctx context.Context, actor workflow.Actor, to auth.Invitati
 	return Links{Private: address + "?start=" + secret, Group: address + "?startgroup=" + secret, Command: "/start@" + name + " " + secret}, nil
 }
 
+// acceptInvitation handles "/start <secret>": it links the sender's account, or adds the chat as a destination for notices.
 func (p *poller) acceptInvitation(ctx context.Context, message *telegram.Message, secret string) (string, error) {
 	user := auth.TelegramUser{ID: message.From.ID, Name: message.From.Name(), InPrivate: message.Chat.Private()}
 	to, inviter, err := p.auth.AcceptInvitation(ctx, secret, user)

@@ -32,7 +32,7 @@ func (p *poller) handle(ctx context.Context, update telegram.Update) error {
 	return nil
 }
 
-// dispatch returns what to tell the person, or "" for talk that is not meant for the bot.
+// dispatch passes an update to its handler. It returns what to tell the person, or "" for a message that is not meant for the bot.
 func (p *poller) dispatch(ctx context.Context, update telegram.Update) (string, error) {
 	if update.Tap != nil {
 		return p.handleTap(ctx, update.Tap)

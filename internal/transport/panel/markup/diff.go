@@ -9,7 +9,7 @@ import (
 	"github.com/batonqueue/baton/internal/support/escape"
 )
 
-// LineKind is also the line's class in the style sheet.
+// LineKind is the role of a line in a diff. Its value is also the line's CSS class.
 type LineKind string
 
 // The kinds of line in a unified diff.
@@ -21,7 +21,7 @@ const (
 	Context LineKind = "context"
 )
 
-// DiffLine is one line, with its control characters made visible.
+// DiffLine is one line of a diff, with its control characters made visible.
 type DiffLine struct {
 	Kind LineKind
 	Text string
@@ -29,7 +29,8 @@ type DiffLine struct {
 
 var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
 
-// Diff classes every line and drops none, so it also takes a diff that was cut or is not one.
+// Diff splits a unified diff into classified lines. It drops no line, so it also accepts a truncated diff, or
+// text that is not a diff.
 func Diff(diff string) []DiffLine {
 	var lines []DiffLine
 	// The lines left in the hunk tell a removed "-- comment" from a file's header.

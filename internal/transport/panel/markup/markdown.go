@@ -17,7 +17,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// converter has no parser for HTML, which therefore stays visible as text: dropping it would hide words from a reviewer.
+// converter renders Markdown. It has no parser for HTML, which therefore stays visible as text: dropping it
+// would hide words from a reviewer.
 var converter = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(
@@ -34,6 +35,7 @@ var converter = goldmark.New(
 	goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify),
 	goldmark.WithRendererOptions(html.WithHardWraps()))
 
+// policy lists the elements, attributes and URL schemes that may remain in the rendered HTML.
 var policy = func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
 	p.AllowElements("p", "br", "hr", "h3", "h4", "h5", "h6", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li",
@@ -43,12 +45,14 @@ var policy = func() *bluemonday.Policy {
 	return p.AllowURLSchemes("http", "https", "mailto").RequireNoFollowOnLinks(true).RequireNoReferrerOnLinks(true)
 }()
 
-// The parser's time grows with the square of the nesting, and of the number of links.
+// deepNesting matches lists and quotes that are nested too deeply to render. It and maxLinks exist because the parser's time
+// grows with the square of the nesting, and of the number of links.
 var deepNesting = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){30}|^[ \t]{200}`)
 
 const maxLinks = 500
 
-// Markdown loads nothing: an image becomes a link to it. A text that would take too long to parse is shown as it was written.
+// Markdown renders source as sanitised HTML that loads nothing: an image becomes a link to it.
+// A text that would take too long to parse is shown as it was written.
 func Markdown(source string) template.HTML {
 	if strings.Count(source, "](") > maxLinks || deepNesting.MatchString(source) {
 		return template.HTML("<pre>" + template.HTMLEscapeString(source) + "</pre>")
