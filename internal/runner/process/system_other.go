@@ -12,8 +12,8 @@ const (
 	maxrssUnit   = 1
 )
 
-// Conceal works on Linux alone.
-func Conceal() error { return nil }
+// HideFromChildren does nothing here: only Linux can keep a process from being read by others of its user.
+func HideFromChildren() error { return nil }
 
 func executable() (string, error) { return os.Executable() }
 
