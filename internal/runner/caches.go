@@ -13,14 +13,14 @@ var toolCaches = []struct{ variable, name string }{
 	{"PIP_CACHE_DIR", "pip"}, {"npm_config_cache", "npm"}, {"GOCACHE", "go-build"}, {"GOMODCACHE", "go-mod"},
 }
 
-// cache is shared by the tasks of one project.
-func (m *Machine) cache(project string) string { return filepath.Join(m.State.caches(), project) }
+// cacheDir is shared by the tasks of one project.
+func (m *Machine) cacheDir(project string) string { return filepath.Join(m.State.caches(), project) }
 
-func (m *Machine) makeCaches(project string) error { return os.MkdirAll(m.cache(project), 0o700) }
+func (m *Machine) makeCacheDir(project string) error { return os.MkdirAll(m.cacheDir(project), 0o700) }
 
 func (m *Machine) cacheVariables(project string) (variables config.Variables) {
 	for _, tool := range toolCaches {
-		variables = append(variables, tool.variable+"="+filepath.Join(m.cache(project), tool.name))
+		variables = append(variables, tool.variable+"="+filepath.Join(m.cacheDir(project), tool.name))
 	}
 	return variables
 }

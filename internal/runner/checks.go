@@ -7,35 +7,35 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func (h *hold) requireChecks(ctx context.Context) error {
-	for _, name := range h.pack.Stage.Checks {
-		command := h.Config.Check(name)
+func (j *stageJob) requireChecks(ctx context.Context) error {
+	for _, name := range j.pack.Stage.Checks {
+		command := j.Config.Check(name)
 		if command == nil {
-			return obstaclef("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", name)
+			return blockingErrorf("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", name)
 		}
 		// A program in the checkout may be the stage's own to write.
-		if !command.InCheckout() && h.succeeds(ctx, "sh", "-c", `command -v "$0"`, command[0]) != nil {
-			return obstaclef("the check %s needs %s, which the runner's programs cannot find", name, command[0])
+		if !command.InCheckout() && j.probeCommand(ctx, "sh", "-c", `command -v "$0"`, command[0]) != nil {
+			return blockingErrorf("the check %s needs %s, which the runner's programs cannot find", name, command[0])
 		}
 	}
 	return nil
 }
 
 // runChecks judges what is committed, and leaves the checkout as it found it.
-func (h *hold) runChecks(ctx context.Context, checkout *workspace.Checkout) (all, failed []workflow.CheckResult, err error) {
-	if len(h.pack.Stage.Checks) == 0 {
+func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout) (all, failed []workflow.CheckResult, err error) {
+	if len(j.pack.Stage.Checks) == 0 {
 		return nil, nil, nil
 	}
-	err = checkout.Check(func() error {
-		for _, name := range h.pack.Stage.Checks {
-			result, err := h.Execute(ctx, h.site, "check "+name, h.Config.Check(name))
+	err = checkout.RunAndRestore(func() error {
+		for _, name := range j.pack.Stage.Checks {
+			result, err := j.Execute(ctx, j.target, "check "+name, j.Config.Check(name))
 			if err != nil {
 				return err
 			}
 			result.Name = name
 			if all = append(all, result); !result.Passed {
 				failed = append(failed, result)
-				h.say("fails the check %s", name)
+				j.say("fails the check %s", name)
 			}
 		}
 		return nil

@@ -45,31 +45,31 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 		_, err := os.ReadDir(root)
 		d.Note("root", root, err)
 	}
-	m.examineServer(ctx, options, d)
-	m.examinePrograms(ctx, d)
+	m.diagnoseServer(ctx, options, d)
+	m.diagnosePrograms(ctx, d)
 	d.Caches = m.State.Caches()
 	for i := range d.Steps {
 		d.Steps[i].Detail = m.Redact(d.Steps[i].Detail)
 	}
 }
 
-func (m *Machine) examineServer(ctx context.Context, options Options, d *Diagnosis) {
-	seats, err := m.seats(options.Server)
+func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagnosis) {
+	roles, err := m.roleClients(options.Server)
 	if err != nil {
 		d.Note("keys", "", err)
 	}
 	projects := map[string]workflow.Project{}
-	for i, s := range seats {
-		me, err := s.identify(ctx, options.Project)
-		if away(err) {
+	for i, role := range roles {
+		me, err := role.verifyKey(ctx, options.Project)
+		if isUnavailable(err) {
 			d.Note("server", "", err)
 			return
 		}
 		if i == 0 {
 			d.Note("server", options.Server, nil)
 		}
-		if d.Note(string(s.Name)+" key", fmt.Sprintf("%s, with %s", me.Name, s.scope), err) {
-			listed, _ := s.client.Projects(ctx, workflow.ListProjectsArgs{})
+		if d.Note(string(role.Name)+" key", fmt.Sprintf("%s, with %s", me.Name, role.scope), err) {
+			listed, _ := role.client.Projects(ctx, workflow.ListProjectsArgs{})
 			for _, project := range listed.Projects {
 				projects[project.Slug] = project
 			}
@@ -77,13 +77,13 @@ func (m *Machine) examineServer(ctx context.Context, options Options, d *Diagnos
 	}
 	for _, slug := range slices.Sorted(maps.Keys(projects)) {
 		if options.Project == "" || strings.EqualFold(options.Project, slug) {
-			detail, err := m.examineProject(ctx, projects[slug])
+			detail, err := m.diagnoseProject(ctx, projects[slug])
 			d.Note("project "+slug, detail, err)
 		}
 	}
 }
 
-func (m *Machine) examineProject(ctx context.Context, project workflow.Project) (string, error) {
+func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project) (string, error) {
 	if project.Workdir == "" {
 		return "no workdir, so only a chat or dry-run worker can do its stages", nil
 	}
@@ -97,8 +97,8 @@ func (m *Machine) examineProject(ctx context.Context, project workflow.Project) 
 	return project.Workdir, err
 }
 
-func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
-	if len(m.Config.Wrap) > 0 && !d.Note("wrap", strings.Join(m.Config.Wrap, " "), m.succeeds(ctx, "true")) {
+func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
+	if len(m.Config.Wrap) > 0 && !d.Note("wrap", strings.Join(m.Config.Wrap, " "), m.probeCommand(ctx, "true")) {
 		return
 	}
 	keys := map[config.RoleName]string{config.Worker: config.WorkerKey, config.Reviewer: config.ReviewerKey}
@@ -125,8 +125,8 @@ func (m *Machine) examinePrograms(ctx context.Context, d *Diagnosis) {
 		case command.InCheckout():
 			d.Note(name, command[0]+" belongs to the checkout, and was not tried", nil)
 		default:
-			detail, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (string, error) {
-				return agent.Starts(ctx, job, agent.Program{Command: command})
+			detail, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (string, error) {
+				return agent.ProbeProgram(ctx, agentJob, agent.Program{Command: command})
 			})
 			d.Note(name, detail, err)
 		}

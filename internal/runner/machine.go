@@ -46,10 +46,10 @@ type Machine struct {
 // InitRoles makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
 func (m *Machine) InitRoles(roles ...*config.Role) error {
 	m.redactor = cmp.Or(m.redactor, new(redactor))
-	defer func() { m.redactor.learn(m.Env.Secrets(m.Config)) }()
+	defer func() { m.redactor.add(m.Env.Secrets(m.Config)) }()
 	for _, role := range roles {
 		if role.Backend == "" {
-			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.backend to %s", role.Name, config.Backends)
+			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.backend to %s", role.Name, config.BackendNames)
 		}
 		if err := m.Env.Resolve(role, m.Secrets.Get); err != nil {
 			return err

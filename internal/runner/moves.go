@@ -6,82 +6,82 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func (h *hold) holding() workflow.UnderClaim {
-	return workflow.UnderClaim{OnStage: workflow.OnStage{Stage: h.pack.Stage.ID}, Claim: h.pack.Claim}
+func (j *stageJob) underClaim() workflow.UnderClaim {
+	return workflow.UnderClaim{OnStage: workflow.OnStage{Stage: j.pack.Stage.ID}, Claim: j.pack.Claim}
 }
 
-func (h *hold) spending() workflow.WithUsage {
-	usage := h.usage.Bounded()
-	usage.Seconds = time.Since(h.began).Seconds()
+func (j *stageJob) withUsage() workflow.WithUsage {
+	usage := j.usage.Bounded()
+	usage.Seconds = time.Since(j.startedAt).Seconds()
 	return workflow.WithUsage{Usage: &usage}
 }
 
-// text is fit for the journal: it holds no secret, and is not refused for its length.
-func (h *hold) text(text string) string {
-	return workflow.CutMiddle(workflow.Clean(h.Redact(text)), workflow.MaxTextBytes)
+// journalText is fit for the journal: it holds no secret, and is not refused for its length.
+func (j *stageJob) journalText(text string) string {
+	return workflow.CutMiddle(workflow.Clean(j.Redact(text)), workflow.MaxTextBytes)
 }
 
-func (h *hold) report(args workflow.DetailedReportArgs) error {
-	args.UnderClaim, args.WithUsage, args.Agent = h.holding(), h.spending(), h.seat.agent
-	args.Report, args.Diff = h.text(args.Report), h.Redact(args.Diff)
-	result, err := call(h.settling, h, h.seat.client.Report, args)
+func (j *stageJob) report(args workflow.DetailedReportArgs) error {
+	args.UnderClaim, args.WithUsage, args.Agent = j.underClaim(), j.withUsage(), j.role.agentName
+	args.Report, args.Diff = j.journalText(args.Report), j.Redact(args.Diff)
+	result, err := callServer(j.graceCtx, j, j.role.client.Report, args)
 	if err == nil {
-		h.say("reported%s", waits(result))
+		j.say("reported%s", waitingSuffix(result))
 	}
 	return err
 }
 
-func (h *hold) block(question string, options []string) error {
-	args := workflow.BlockArgs{UnderClaim: h.holding(), Question: h.text(question), WithUsage: h.spending()}
+func (j *stageJob) block(question string, options []string) error {
+	args := workflow.BlockArgs{UnderClaim: j.underClaim(), Question: j.journalText(question), WithUsage: j.withUsage()}
 	for _, option := range options[:min(len(options), workflow.MaxOptions)] {
-		args.Options = append(args.Options, workflow.Excerpt(h.text(option), workflow.MaxTitleChars))
+		args.Options = append(args.Options, workflow.Excerpt(j.journalText(option), workflow.MaxTitleChars))
 	}
-	args.Agent = h.seat.agent
-	_, err := call(h.settling, h, h.seat.client.Block, args)
+	args.Agent = j.role.agentName
+	_, err := callServer(j.graceCtx, j, j.role.client.Block, args)
 	if err == nil {
-		h.say("asks a person: %s", question)
+		j.say("asks a person: %s", question)
 	}
 	return err
 }
 
-func (h *hold) release(reason string, failed bool) error {
-	holding := h.holding()
-	args := workflow.ReleaseArgs{OnStage: holding.OnStage, Claim: holding.Claim, Reason: h.text(reason), Failed: failed, WithUsage: h.spending()}
-	args.Agent = h.seat.agent
-	result, err := call(h.settling, h, h.seat.client.Release, args)
+func (j *stageJob) release(reason string, failed bool) error {
+	claim := j.underClaim()
+	args := workflow.ReleaseArgs{OnStage: claim.OnStage, Claim: claim.Claim, Reason: j.journalText(reason), Failed: failed, WithUsage: j.withUsage()}
+	args.Agent = j.role.agentName
+	result, err := callServer(j.graceCtx, j, j.role.client.Release, args)
 	if err == nil {
-		h.say("released%s. %s", waits(result), reason)
+		j.say("released%s. %s", waitingSuffix(result), reason)
 	}
 	return err
 }
 
-func (h *hold) verdict(checks []workflow.CheckResult) workflow.Verdict {
-	verdict := workflow.Verdict{OnStage: h.holding().OnStage, Attempt: h.pack.Stage.Attempt, Checks: checks, WithUsage: h.spending()}
-	verdict.Agent = h.seat.agent
+func (j *stageJob) verdict(checks []workflow.CheckResult) workflow.Verdict {
+	verdict := workflow.Verdict{OnStage: j.underClaim().OnStage, Attempt: j.pack.Stage.Attempt, Checks: checks, WithUsage: j.withUsage()}
+	verdict.Agent = j.role.agentName
 	return verdict
 }
 
-func (h *hold) accept(note string, checks []workflow.CheckResult) error {
-	result, err := call(h.settling, h, h.seat.client.Accept, workflow.AcceptArgs{Verdict: h.verdict(checks), Note: h.text(note)})
+func (j *stageJob) accept(note string, checks []workflow.CheckResult) error {
+	result, err := callServer(j.graceCtx, j, j.role.client.Accept, workflow.AcceptArgs{Verdict: j.verdict(checks), Note: j.journalText(note)})
 	switch {
 	case err != nil:
 	case result.Task.Status == workflow.TaskDone:
-		h.say("accepted; the task is done")
+		j.say("accepted; the task is done")
 	default:
-		h.say("accepted")
+		j.say("accepted")
 	}
 	return err
 }
 
-func (h *hold) sendBack(remarks string, checks []workflow.CheckResult) error {
-	result, err := call(h.settling, h, h.seat.client.Rework, workflow.ReworkArgs{Verdict: h.verdict(checks), Remarks: h.text(remarks)})
+func (j *stageJob) sendBack(remarks string, checks []workflow.CheckResult) error {
+	result, err := callServer(j.graceCtx, j, j.role.client.Rework, workflow.ReworkArgs{Verdict: j.verdict(checks), Remarks: j.journalText(remarks)})
 	if err == nil {
-		h.say("sent back%s: %s", waits(result), remarks)
+		j.say("sent back%s: %s", waitingSuffix(result), remarks)
 	}
 	return err
 }
 
-func waits(result workflow.StageResult) string {
+func waitingSuffix(result workflow.StageResult) string {
 	if result.Task.WaitingForPerson {
 		return ", and waits for a person"
 	}

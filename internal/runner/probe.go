@@ -16,28 +16,28 @@ import (
 
 // probe runs try as an agent would be run, in an empty directory.
 func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
-	const patience = 20 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	scratch, err := os.MkdirTemp(string(m.State), "probe-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	unseen := *m
-	unseen.State, unseen.Screen = StateDir(scratch), blankScreen{}
-	_, unrecorded := unseen.record(RunTarget{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(l *launch) string {
-		detail, err = try(ctx, l.job(agent.Job{}))
+	temporary := *m
+	temporary.State, temporary.Screen = StateDir(scratch), silentScreen{}
+	_, recordErr := temporary.recordRun(RunTarget{Subject: runlog.Subject{Project: "probe"}}, "probe", "", func(r *activeRun) string {
+		detail, err = try(ctx, r.bindAgentJob(agent.Job{}))
 		return ""
 	})
-	return detail, cmp.Or(err, unrecorded)
+	return detail, cmp.Or(err, recordErr)
 }
 
-func (m *Machine) succeeds(ctx context.Context, command ...string) error {
-	_, err := m.probe(ctx, func(ctx context.Context, job agent.Job) (complaint string, err error) {
-		exit, err := job.Start(ctx, agent.Program{Command: command, Stderr: func(line string) { complaint = line }})
+func (m *Machine) probeCommand(ctx context.Context, command ...string) error {
+	_, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (lastStderr string, err error) {
+		exit, err := agentJob.Start(ctx, agent.Program{Command: command, Stderr: func(line string) { lastStderr = line }})
 		if err == nil && !exit.OK() {
-			err = fmt.Errorf("it %s: %s", exit, complaint)
+			err = fmt.Errorf("it %s: %s", exit, lastStderr)
 		}
 		return "", err
 	})
@@ -52,15 +52,15 @@ func (m *Machine) ExposureWarnings(ctx context.Context, paths map[string]string)
 		return warnings
 	}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		if _, err := os.Stat(path); err == nil && m.succeeds(ctx, "test", "-r", path, "-a", "-s", path) == nil {
+		if _, err := os.Stat(path); err == nil && m.probeCommand(ctx, "test", "-r", path, "-a", "-s", path) == nil {
 			warnings = append(warnings, fmt.Sprintf("Agents can read %s, which is %s. A wrap in the config can hide it: see docs/runner.md.", path, paths[path]))
 		}
 	}
 	return warnings
 }
 
-type blankScreen struct{}
+type silentScreen struct{}
 
-func (blankScreen) Say(string)          {}
-func (blankScreen) Show(string, string) {}
-func (blankScreen) Hide(string)         {}
+func (silentScreen) Say(string)          {}
+func (silentScreen) Show(string, string) {}
+func (silentScreen) Hide(string)         {}

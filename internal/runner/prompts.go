@@ -12,13 +12,13 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// briefing is all that goes into the prompt for a stage.
-type briefing struct {
+// promptData is all that goes into the prompt for a stage.
+type promptData struct {
 	*workflow.Package
 	Dependencies []*workflow.Task
 	Inputs       ingest.Assignment
 	Builds       map[string]config.Build
-	past
+	stageHistory
 	// Changes are the stage's so far.
 	Changes workspace.Changes
 	// Checks are those that failed for a worker, and all for a reviewer.
@@ -31,31 +31,33 @@ type briefing struct {
 	seesFiles     bool
 }
 
-func (h *hold) newBriefing(ctx context.Context) (*briefing, error) {
-	journal, err := call(ctx, h, h.seat.client.WholeJournal, h.pack.Task.Ref)
+func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
+	journal, err := callServer(ctx, j, j.role.client.WholeJournal, j.pack.Task.Ref)
 	if err != nil {
 		return nil, err
 	}
-	b := &briefing{Package: h.pack, Builds: h.Config.Builds, past: pastOf(h.pack, journal), seesFiles: h.seat.SeesFiles()}
-	if b.Inputs, err = h.Assignment(h.pack.Project, h.pack.Task, journal); err != nil {
-		return nil, obstacle{err}
+	data := &promptData{Package: j.pack, Builds: j.Config.Builds, stageHistory: stageHistoryOf(j.pack, journal), seesFiles: j.role.SeesFiles()}
+	if data.Inputs, err = j.Assignment(j.pack.Project, j.pack.Task, journal); err != nil {
+		return nil, blockingError{err}
 	}
-	b.Dependencies, err = h.dependencies(ctx, h.pack.Task)
-	return b, err
+	data.Dependencies, err = j.dependencies(ctx, j.pack.Task)
+	return data, err
 }
 
 // InCheckout reports an agent that can read the project's files.
-func (b *briefing) InCheckout() bool { return b.seesFiles && (b.Cache != "" || b.Commit != "") }
+func (data *promptData) InCheckout() bool {
+	return data.seesFiles && (data.Cache != "" || data.Commit != "")
+}
 
 // HasCriteria counts the task's own at its last stage.
-func (b *briefing) HasCriteria() bool {
-	return strings.TrimSpace(b.Stage.Acceptance) != "" || len(b.Later) == 0 && strings.TrimSpace(b.Task.Acceptance) != ""
+func (data *promptData) HasCriteria() bool {
+	return strings.TrimSpace(data.Stage.Acceptance) != "" || len(data.Later) == 0 && strings.TrimSpace(data.Task.Acceptance) != ""
 }
 
 // Shorten gives each earlier report an equal share of the room for them all.
-func (b *briefing) Shorten(report string) string {
-	const room, least = 256 << 10, 1 << 10
-	return workflow.CutMiddle(report, max(room/(len(b.Accepted)+len(b.Dependencies)), least))
+func (data *promptData) Shorten(report string) string {
+	const totalBytes, minBytes = 256 << 10, 1 << 10
+	return workflow.CutMiddle(report, max(totalBytes/(len(data.Accepted)+len(data.Dependencies)), minBytes))
 }
 
 //go:embed prompts

@@ -20,12 +20,12 @@ type redactor struct {
 	replacer atomic.Pointer[strings.Replacer]
 }
 
-func (r *redactor) learn(secrets []string) {
+func (r *redactor) add(secrets []string) {
 	// A shorter value would match ordinary text.
-	const shortest = 8
+	const minLength = 8
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.secrets = slices.DeleteFunc(append(r.secrets, secrets...), func(secret string) bool { return len(secret) < shortest })
+	r.secrets = slices.DeleteFunc(append(r.secrets, secrets...), func(secret string) bool { return len(secret) < minLength })
 	// Longest first, since one may start with another.
 	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	r.secrets = slices.Compact(r.secrets)
@@ -36,24 +36,24 @@ func (r *redactor) learn(secrets []string) {
 	r.replacer.Store(strings.NewReplacer(pairs...))
 }
 
-// learnFrom takes the secrets of a file, if it is a small one of NAME=value lines.
-func (r *redactor) learnFrom(path string) {
-	const largest = 64 << 10
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
+// addFromFile takes the secrets of a file, if it is a small one of NAME=value lines.
+func (r *redactor) addFromFile(path string) {
+	const maxBytes = 64 << 10
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxBytes {
 		values, _ := godotenv.Read(path)
-		r.learn(config.Environment(values).LikelySecrets())
+		r.add(config.Environment(values).LikelySecrets())
 	}
 }
 
 // Redact replaces the secrets that the machine knows of.
 func (m *Machine) Redact(text string) string { return m.redactor.replacer.Load().Replace(text) }
 
-// redacted is for an error that quotes a provider, which may quote the key.
-type redacted struct {
+// redactedError is for an error that quotes a provider, which may quote the key.
+type redactedError struct {
 	error
-	by *Machine
+	machine *Machine
 }
 
-func (r redacted) Error() string { return r.by.Redact(r.error.Error()) }
+func (r redactedError) Error() string { return r.machine.Redact(r.error.Error()) }
 
-func (r redacted) Unwrap() error { return r.error }
+func (r redactedError) Unwrap() error { return r.error }

@@ -15,8 +15,8 @@ import (
 const (
 	pollInterval  = time.Second
 	pruneInterval = time.Minute
-	// farewell is how long a runner that is told to stop goes on trying to hand back its claims.
-	farewell = 15 * time.Second
+	// shutdownGrace is how long a runner that is told to stop goes on trying to hand back its claims.
+	shutdownGrace = 15 * time.Second
 )
 
 var serverBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Second}
@@ -34,71 +34,71 @@ type Options struct {
 type runner struct {
 	*Machine
 	Options
-	seats  []*seat
-	server *pause
-	// settling outlasts the run's context by the farewell.
-	settling context.Context
+	roles        []*roleClient
+	serverOutage *outageBackoff
+	// graceCtx outlasts the run's context by the farewell.
+	graceCtx context.Context
 	// abort stops the runner for a fault that would fail every stage.
 	abort context.CancelCauseFunc
 }
 
 // Work plays the roles that the machine has keys for, until ctx ends or, with UntilIdle, nothing is left to do.
 func (m *Machine) Work(ctx context.Context, options Options) (err error) {
-	r := &runner{Machine: m, Options: options, server: &pause{say: m.Say, what: "the server", backoff: serverBackoff}}
-	if r.seats, err = m.seats(options.Server); err != nil {
+	r := &runner{Machine: m, Options: options, serverOutage: &outageBackoff{say: m.Say, name: "the server", backoff: serverBackoff}}
+	if r.roles, err = m.roleClients(options.Server); err != nil {
 		return err
 	}
-	if err := m.InitRoles(rolesOf(r.seats)...); err != nil {
+	if err := m.InitRoles(rolesOf(r.roles)...); err != nil {
 		return err
 	}
-	running, abort := context.WithCancelCause(ctx)
+	runCtx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	settling, settled := context.WithCancel(context.WithoutCancel(ctx))
-	defer settled()
-	defer context.AfterFunc(running, func() { time.AfterFunc(farewell, settled) })()
-	r.settling, r.abort = settling, abort
+	graceCtx, endGrace := context.WithCancel(context.WithoutCancel(ctx))
+	defer endGrace()
+	defer context.AfterFunc(runCtx, func() { time.AfterFunc(shutdownGrace, endGrace) })()
+	r.graceCtx, r.abort = graceCtx, abort
 
-	if err := r.greet(running); err != nil {
+	if err := r.verifyKeys(runCtx); err != nil {
 		abort(err)
 	} else {
-		r.dispatch(running)
-		r.prune(settling)
+		r.dispatch(runCtx)
+		r.prune(graceCtx)
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	return context.Cause(running)
+	return context.Cause(runCtx)
 }
 
-// greet waits for a server that is away, but not for long when a script is waiting for the runner.
-func (r *runner) greet(ctx context.Context) error {
+// verifyKeys waits for a server that is away, but not for long when a script is waiting for the runner.
+func (r *runner) verifyKeys(ctx context.Context) error {
 	if r.UntilIdle {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, farewell)
+		ctx, cancel = context.WithTimeout(ctx, shutdownGrace)
 		defer cancel()
 	}
-	for _, s := range r.seats {
-		me, err := persist(ctx, r, func(ctx context.Context) (workflow.Me, error) { return s.identify(ctx, r.Project) })
+	for _, role := range r.roles {
+		me, err := retryWhileUnavailable(ctx, r, func(ctx context.Context) (workflow.Me, error) { return role.verifyKey(ctx, r.Project) })
 		if err != nil {
 			return err
 		}
-		r.Say("The %s is %s, with the key %q.", s.Name, s.Backend, me.Name)
+		r.Say("The %s is %s, with the key %q.", role.Name, role.Backend, me.Name)
 	}
-	if len(r.seats) == 2 && r.Env[r.seats[0].variable] == r.Env[r.seats[1].variable] {
+	if len(r.roles) == 2 && r.Env[r.roles[0].keyVariable] == r.Env[r.roles[1].keyVariable] {
 		r.Say("Warning: both roles have one key, which reviews its own work only where the policy is independence: agent.")
 	}
 	return nil
 }
 
-// persist repeats a call for as long as the server is away.
-func persist[R any](ctx context.Context, r *runner, call func(context.Context) (R, error)) (R, error) {
+// retryWhileUnavailable repeats a call for as long as the server is away.
+func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(context.Context) (R, error)) (R, error) {
 	for {
 		result, err := call(ctx)
-		if !away(err) {
-			r.server.end()
+		if !isUnavailable(err) {
+			r.serverOutage.reset()
 			return result, err
 		}
-		if ctx.Err() != nil || r.server.sitOut(ctx, err) != nil {
+		if ctx.Err() != nil || r.serverOutage.wait(ctx, err) != nil {
 			return result, err
 		}
 	}
@@ -113,73 +113,73 @@ func (r *runner) dispatch(ctx context.Context) {
 		}
 		jobs.Wait()
 	}()
-	ended := make(chan struct{}, 1)
-	var pruned time.Time
+	jobEnded := make(chan struct{}, 1)
+	var lastPruned time.Time
 	for ctx.Err() == nil {
-		if time.Since(pruned) > pruneInterval {
+		if time.Since(lastPruned) > pruneInterval {
 			r.prune(ctx)
-			pruned = time.Now()
+			lastPruned = time.Now()
 		}
 		// Looking on both sides of the take keeps a stage that changes hands meanwhile from passing for an empty queue.
-		quiet := r.UntilIdle && running.Load() == 0 && r.quiet(ctx)
+		noLeases := r.UntilIdle && running.Load() == 0 && r.noLeasesHeld(ctx)
 		if running.Load() < int64(r.Parallel) {
-			h, err := r.take(ctx)
-			if h != nil {
+			job, err := r.claimNext(ctx)
+			if job != nil {
 				running.Add(1)
 				jobs.Go(func() {
-					h.see(ctx)
+					job.run(ctx)
 					running.Add(-1)
 					select {
-					case ended <- struct{}{}:
+					case jobEnded <- struct{}{}:
 					default:
 					}
 				})
 				continue
 			}
-			if err == nil && quiet && r.quiet(ctx) {
+			if err == nil && noLeases && r.noLeasesHeld(ctx) {
 				r.Say("Nothing is left for agents to do.")
 				return
 			}
 		}
 		select {
 		case <-ctx.Done():
-		case <-ended:
+		case <-jobEnded:
 		case <-time.After(pollInterval):
 		}
 	}
 }
 
-var errPaused = errors.New("a provider is away")
+var errProviderPaused = errors.New("a provider is away")
 
-// take returns nil and no error only if no seat has anything to take.
-func (r *runner) take(ctx context.Context) (h *hold, skipped error) {
-	for _, s := range r.seats {
-		if s.provider.lasts() {
-			skipped = errPaused
+// claimNext returns nil and no error only if no seat has anything to take.
+func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
+	for _, role := range r.roles {
+		if role.providerOutage.paused() {
+			skipReason = errProviderPaused
 			continue
 		}
-		next := s.next(r.Project, time.Duration(r.Config.Lease))
+		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease))
 		// A request is not cut off by Ctrl-C, which could leave a claim that nobody knows of.
-		pack, err := persist(ctx, r, func(context.Context) (*workflow.Package, error) { return next(r.settling) })
+		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
 		switch reason := workflow.ReasonOf(err); {
 		case pack != nil:
-			return r.newHold(s, pack), nil
+			return r.newStageJob(role, pack), nil
 		case reason == workflow.Unauthenticated || reason == workflow.Forbidden || reason == workflow.NotFound:
 			r.abort(err)
 			return nil, err
 		case err != nil:
-			return nil, errors.Join(err, r.server.sitOut(ctx, err))
+			return nil, errors.Join(err, r.serverOutage.wait(ctx, err))
 		}
 	}
-	return nil, skipped
+	return nil, skipReason
 }
 
-// quiet reports that nobody holds a lease. A claim without one might never end, and is not waited for.
-func (r *runner) quiet(ctx context.Context) bool {
-	for _, s := range r.seats {
+// noLeasesHeld reports that nobody holds a lease. A claim without one might never end, and is not waited for.
+func (r *runner) noLeasesHeld(ctx context.Context) bool {
+	for _, role := range r.roles {
 		args := workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
 		for more := true; more; {
-			page, err := s.client.Queue(ctx, args)
+			page, err := role.client.Queue(ctx, args)
 			if err != nil || slices.ContainsFunc(page.Stages, func(stage workflow.QueuedStage) bool { return stage.LeaseExpiresAt != nil }) {
 				return false
 			}
@@ -194,8 +194,8 @@ func (r *runner) quiet(ctx context.Context) bool {
 // prune asks the server, since a person or another machine may have finished a task.
 func (r *runner) prune(ctx context.Context) {
 	closed := func(task workflow.TaskRef) (string, bool) {
-		for _, s := range r.seats {
-			read, err := s.client.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task}})
+		for _, role := range r.roles {
+			read, err := role.client.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task}})
 			if err == nil && read.Task.Status == workflow.TaskDone {
 				return LastCommit(read.Task), true
 			}

@@ -38,8 +38,8 @@ func New(role config.Role) Backend {
 type Job struct {
 	Prompt string
 	Schema *arguments.Schema
-	// Readable reports a text that is a whole answer.
-	Readable func(text string) bool
+	// IsAnswer reports a text that is a whole answer.
+	IsAnswer func(text string) bool
 	// Dir is where the agent works, Cache is where it may also write, and Notes is for files that it has to read.
 	Dir, Cache, RunDir string
 	// Title names the assignment, for a dry run's plan.

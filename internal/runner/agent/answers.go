@@ -57,18 +57,18 @@ const (
 	statusQuestion = "question"
 )
 
-// Asks reports a question for a person.
-func (w *Work) Asks() bool { return w.Status == statusQuestion }
+// IsQuestion reports a question for a person.
+func (w *Work) IsQuestion() bool { return w.Status == statusQuestion }
 
 // Check implements [Answer].
 func (w *Work) Check() error {
-	w.Options = slices.DeleteFunc(w.Options, blank)
+	w.Options = slices.DeleteFunc(w.Options, isBlank)
 	switch w.Status = strings.ToLower(strings.TrimSpace(w.Status)); {
 	case w.Status != statusDone && w.Status != statusQuestion:
 		return errors.New(`status must be "done" or "question"`)
-	case w.Asks() && blank(w.Question):
+	case w.IsQuestion() && isBlank(w.Question):
 		return errors.New("the question is empty")
-	case !w.Asks() && blank(w.Report):
+	case !w.IsQuestion() && isBlank(w.Report):
 		return errors.New("the report is empty")
 	}
 	return nil
@@ -97,19 +97,19 @@ const (
 )
 
 // Approves is false for an accept that lists an unmet criterion.
-func (r *Review) Approves() bool { return r.Verdict == verdictAccept && !r.faults() }
+func (r *Review) Approves() bool { return r.Verdict == verdictAccept && !r.hasUnmetCriterion() }
 
-func (r *Review) faults() bool {
+func (r *Review) hasUnmetCriterion() bool {
 	return slices.ContainsFunc(r.Criteria, func(c Criterion) bool { return !c.Met })
 }
 
 // Check implements [Answer].
 func (r *Review) Check() error {
-	unproven := func(c Criterion) bool { return blank(c.Criterion) || blank(c.Evidence) }
+	unproven := func(c Criterion) bool { return isBlank(c.Criterion) || isBlank(c.Evidence) }
 	switch r.Verdict = strings.ToLower(strings.TrimSpace(r.Verdict)); {
 	case r.Verdict != verdictAccept && r.Verdict != verdictRework:
 		return errors.New(`verdict must be "accept" or "rework"`)
-	case r.Verdict == verdictRework && blank(r.Remarks) && !r.faults():
+	case r.Verdict == verdictRework && isBlank(r.Remarks) && !r.hasUnmetCriterion():
 		return errors.New("it sends the work back without saying why")
 	case r.Approves() && (r.NeedsCriteria && len(r.Criteria) == 0 || slices.ContainsFunc(r.Criteria, unproven)):
 		return errors.New("it accepts without evidence for each criterion")
@@ -130,4 +130,4 @@ func (r *Review) Text() string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func blank(text string) bool { return strings.TrimSpace(text) == "" }
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -16,8 +16,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// blankTries is for providers that now and then answer with nothing.
-const blankTries = 3
+// maxEmptyAnswers is for providers that now and then answer with nothing.
+const maxEmptyAnswers = 3
 
 // chat is any OpenAI-compatible API.
 type chat struct{ config.Role }
@@ -29,11 +29,11 @@ func (c chat) client() *openai.Client {
 }
 
 func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
-	for range blankTries {
+	for range maxEmptyAnswers {
 		job.ShowActivity("waits for " + c.Model)
 		response, err := c.client().CreateChatCompletion(ctx, c.request(job))
 		if err != nil {
-			return reply, chatFault(ctx, err)
+			return reply, classifyChatError(ctx, err)
 		}
 		reply.Usage.Add(chatUsage(response.Usage))
 		if len(response.Choices) == 0 {
@@ -44,11 +44,11 @@ func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 		if job.Log(reply.Answer); choice.FinishReason == openai.FinishReasonLength {
 			return reply, fmt.Errorf("%w: it was cut off at the token limit; max_tokens may be too low", ErrUnreadable)
 		}
-		if !blank(reply.Answer) {
+		if !isBlank(reply.Answer) {
 			return reply, nil
 		}
 	}
-	return reply, fmt.Errorf("the model answered with nothing %d times", blankTries)
+	return reply, fmt.Errorf("the model answered with nothing %d times", maxEmptyAnswers)
 }
 
 // request puts the schema in the prompt, since not every provider takes json_schema.
@@ -87,14 +87,14 @@ func chatStatus(err error) int {
 	return 0
 }
 
-func chatFault(ctx context.Context, err error) error {
+func classifyChatError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return errors.New("it timed out with no answer")
 	}
 	if _, unreachable := errors.AsType[*url.Error](err); unreachable {
 		return &Outage{err.Error()}
 	}
-	return providerFault(chatStatus(err), err.Error())
+	return classifyProviderError(chatStatus(err), err.Error())
 }
 
 func (c chat) Probe(ctx context.Context, _ Job) (string, error) {

@@ -16,7 +16,7 @@ type claude struct{ config.Role }
 
 func (c claude) program() Program {
 	p := programOf(c.Role, "ANTHROPIC_API_KEY")
-	p.set("ANTHROPIC_BASE_URL", c.BaseURL)
+	p.setEnv("ANTHROPIC_BASE_URL", c.BaseURL)
 	// Its own ten retries take minutes, and the runner waits out an outage anyway.
 	p.Env = append(config.Variables{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=2"}, p.Env...)
 	return p
@@ -25,21 +25,21 @@ func (c claude) program() Program {
 func (c claude) Ask(ctx context.Context, job Job) (Reply, error) {
 	schema, _ := json.Marshal(job.Schema)
 	p := c.program()
-	p.add("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--json-schema", string(schema),
+	p.addArgs("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--json-schema", string(schema),
 		// No settings, hooks, instruction files or MCP servers, from the checkout or from the user.
 		"--setting-sources", "", "--strict-mcp-config")
-	p.option("--model", c.Model)
+	p.addFlag("--model", c.Model)
 	if c.Name == config.Worker {
 		tools := "Bash"
 		if c.Network {
 			tools += ",WebFetch,WebSearch"
 		}
-		p.add("--permission-mode", "acceptEdits", "--allowedTools", tools)
-		p.option("--add-dir", job.Cache)
+		p.addArgs("--permission-mode", "acceptEdits", "--allowedTools", tools)
+		p.addFlag("--add-dir", job.Cache)
 	} else {
-		p.add("--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob")
+		p.addArgs("--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob")
 	}
-	return converse(ctx, job, p, &claudeEvents{messages: map[string]claudeUsage{}})
+	return askProgram(ctx, job, p, &claudeParser{usageByMessage: map[string]claudeUsage{}})
 }
 
 func (c claude) Probe(ctx context.Context, job Job) (string, error) {
@@ -52,7 +52,7 @@ type claudeUsage struct {
 	Output       int64 `json:"output_tokens"`
 }
 
-func (u claudeUsage) counted() *workflow.Usage {
+func (u claudeUsage) toUsage() *workflow.Usage {
 	return &workflow.Usage{InputTokens: u.Input + u.CacheWritten, OutputTokens: u.Output}
 }
 
@@ -77,45 +77,45 @@ type claudeEvent struct {
 	Cost    float64 `json:"total_cost_usd"`
 }
 
-type claudeEvents struct {
+type claudeParser struct {
 	result *claudeEvent
-	// messages gives the usage of a run that is cut off before its result.
-	messages map[string]claudeUsage
+	// usageByMessage gives the usage of a run that is cut off before its result.
+	usageByMessage map[string]claudeUsage
 }
 
-func (e *claudeEvents) hear(line string) (activity string, finished bool) {
+func (p *claudeParser) parseLine(line string) (activity string, finished bool) {
 	var event claudeEvent
 	// A field of another type than ours is skipped, and the others are still read.
 	_ = json.Unmarshal([]byte(line), &event)
 	switch event.Type {
 	case "result":
-		e.result = &event
+		p.result = &event
 	case "assistant":
-		e.messages[event.Message.ID] = event.Message.Usage
+		p.usageByMessage[event.Message.ID] = event.Message.Usage
 		for _, block := range event.Message.Content {
 			if block.Type == "tool_use" && block.Name != "StructuredOutput" {
 				activity = strings.TrimSpace(block.Name + " " + cmp.Or(block.Input.Command, block.Input.FilePath, block.Input.Pattern))
 			}
 		}
 	}
-	return activity, e.result != nil
+	return activity, p.result != nil
 }
 
-func (e *claudeEvents) reply(process.Result) (reply Reply, err error) {
-	result := e.result
+func (p *claudeParser) reply(process.Result) (reply Reply, err error) {
+	result := p.result
 	if result == nil {
-		for _, usage := range e.messages {
-			reply.Usage.Add(usage.counted())
+		for _, usage := range p.usageByMessage {
+			reply.Usage.Add(usage.toUsage())
 		}
-		return reply, errSilent
+		return reply, errNoAnswer
 	}
-	reply = Reply{Answer: cmp.Or(string(result.Answer), result.Result), Usage: *result.Usage.counted()}
+	reply = Reply{Answer: cmp.Or(string(result.Answer), result.Result), Usage: *result.Usage.toUsage()}
 	reply.Usage.CostUSD = result.Cost
 	// A usage limit can come as a success whose only text is the notice, with no model asked.
-	if result.IsError || result.Answer == nil && result.Usage.Output == 0 && limitWords.MatchString(result.Result) {
-		err = providerFault(result.Status, cmp.Or(result.Result, result.Subtype))
+	if result.IsError || result.Answer == nil && result.Usage.Output == 0 && limitPattern.MatchString(result.Result) {
+		err = classifyProviderError(result.Status, cmp.Or(result.Result, result.Subtype))
 	}
 	return reply, err
 }
 
-func (*claudeEvents) wary() bool { return false }
+func (*claudeParser) stderrExtendsGrace() bool { return false }

@@ -13,7 +13,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const codexKey = "CODEX_API_KEY"
+const codexKeyVariable = "CODEX_API_KEY"
 
 // codex is OpenAI's command line.
 type codex struct{ config.Role }
@@ -24,35 +24,35 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 	if err := os.WriteFile(schemaFile, schema, 0o600); err != nil {
 		return Reply{}, err
 	}
-	p := programOf(c.Role, codexKey)
-	p.add("exec", "--json", "--ephemeral", "--skip-git-repo-check", "-C", job.Dir, "--output-schema", schemaFile,
+	p := programOf(c.Role, codexKeyVariable)
+	p.addArgs("exec", "--json", "--ephemeral", "--skip-git-repo-check", "-C", job.Dir, "--output-schema", schemaFile,
 		// Keeps the key from the model's shell.
 		"-c", "shell_environment_policy.ignore_default_excludes=false")
 	if c.Name == config.Worker {
-		p.add("-s", "workspace-write", "-c", fmt.Sprint("sandbox_workspace_write.network_access=", c.Network))
-		p.option("--add-dir", job.Cache)
+		p.addArgs("-s", "workspace-write", "-c", fmt.Sprint("sandbox_workspace_write.network_access=", c.Network))
+		p.addFlag("--add-dir", job.Cache)
 	} else {
-		p.add("-s", "read-only", "-c", "project_doc_max_bytes=0")
+		p.addArgs("-s", "read-only", "-c", "project_doc_max_bytes=0")
 	}
-	p.option("-m", c.Model)
+	p.addFlag("-m", c.Model)
 	if c.BaseURL != "" {
-		p.add("-c", `model_provider="baton"`, "-c", "model_providers.baton="+c.provider())
+		p.addArgs("-c", `model_provider="baton"`, "-c", "model_providers.baton="+c.providerConfig())
 	}
-	p.add("-")
-	return converse(ctx, job, p, &codexEvents{})
+	p.addArgs("-")
+	return askProgram(ctx, job, p, &codexParser{})
 }
 
-// provider retries nothing, since the runner waits out an outage with a longer back-off.
-func (c codex) provider() string {
+// providerConfig retries nothing, since the runner waits out an outage with a longer back-off.
+func (c codex) providerConfig() string {
 	key := ""
 	if c.APIKey != "" {
-		key = fmt.Sprintf(", env_key=%q", codexKey)
+		key = fmt.Sprintf(", env_key=%q", codexKeyVariable)
 	}
 	return fmt.Sprintf(`{name="baton", base_url=%q, wire_api="responses", request_max_retries=0, stream_max_retries=0%s}`, c.BaseURL, key)
 }
 
 func (c codex) Probe(ctx context.Context, job Job) (string, error) {
-	return version(ctx, job, programOf(c.Role, codexKey))
+	return version(ctx, job, programOf(c.Role, codexKeyVariable))
 }
 
 type codexEvent struct {
@@ -70,45 +70,45 @@ type codexEvent struct {
 	}
 }
 
-// codexRetries is how many errors in a row count as an outage. Codex needs five before it falls back to another transport.
-const codexRetries = 8
+// codexMaxErrors is how many errors in a row count as an outage. Codex needs five before it falls back to another transport.
+const codexMaxErrors = 8
 
-type codexEvents struct {
-	said      Reply
+type codexParser struct {
+	latest    Reply
 	completed bool
-	// failure is the latest error, and retries counts those since the last progress.
-	failure string
-	retries int
+	// lastError is the latest error, and retries counts those since the last progress.
+	lastError  string
+	errorCount int
 }
 
-func (e *codexEvents) hear(line string) (activity string, finished bool) {
+func (p *codexParser) parseLine(line string) (activity string, finished bool) {
 	var event codexEvent
 	_ = json.Unmarshal([]byte(line), &event)
 	switch event.Type {
 	case "item.started", "item.completed":
 		if event.Item.Type != "error" {
-			e.failure, e.retries = "", 0
+			p.lastError, p.errorCount = "", 0
 		}
-		activity = e.item(event)
+		activity = p.parseItem(event)
 	case "error":
-		e.failure, activity = event.Message, event.Message
+		p.lastError, activity = event.Message, event.Message
 		// That wait has no end.
-		if e.retries++; strings.Contains(event.Message, "waiting for network") {
-			e.retries = codexRetries
+		if p.errorCount++; strings.Contains(event.Message, "waiting for network") {
+			p.errorCount = codexMaxErrors
 		}
 	case "turn.failed":
-		e.failure, e.retries = event.Error.Message, codexRetries
+		p.lastError, p.errorCount = event.Error.Message, codexMaxErrors
 	case "turn.completed":
-		e.completed = true
-		e.said.Usage = workflow.Usage{InputTokens: event.Usage.Input - event.Usage.Cached, OutputTokens: event.Usage.Output}
+		p.completed = true
+		p.latest.Usage = workflow.Usage{InputTokens: event.Usage.Input - event.Usage.Cached, OutputTokens: event.Usage.Output}
 	}
-	return activity, e.completed || e.retries >= codexRetries
+	return activity, p.completed || p.errorCount >= codexMaxErrors
 }
 
-func (e *codexEvents) item(event codexEvent) (activity string) {
+func (p *codexParser) parseItem(event codexEvent) (activity string) {
 	switch item := event.Item; {
 	case item.Type == "agent_message":
-		e.said.Answer = item.Text
+		p.latest.Answer = item.Text
 	case item.Type == "command_execution" && event.Type == "item.started":
 		return "$ " + item.Command
 	case len(item.Changes) > 0 && event.Type == "item.completed":
@@ -117,15 +117,15 @@ func (e *codexEvents) item(event codexEvent) (activity string) {
 	return ""
 }
 
-func (e *codexEvents) reply(process.Result) (Reply, error) {
+func (p *codexParser) reply(process.Result) (Reply, error) {
 	switch {
-	case e.completed:
-		return e.said, nil
-	case e.failure != "":
-		return e.said, providerFault(0, e.failure)
+	case p.completed:
+		return p.latest, nil
+	case p.lastError != "":
+		return p.latest, classifyProviderError(0, p.lastError)
 	default:
-		return e.said, errSilent
+		return p.latest, errNoAnswer
 	}
 }
 
-func (*codexEvents) wary() bool { return false }
+func (*codexParser) stderrExtendsGrace() bool { return false }

@@ -23,14 +23,14 @@ type command struct{ config.Role }
 
 func (c command) program() Program {
 	program := programOf(c.Role, cmp.Or(config.VariableFor(c.APIKeySecret), "AGENT_API_KEY"))
-	program.set("AGENT_ROLE", string(c.Name))
-	program.set("AGENT_MODEL", c.Model)
-	program.set("AGENT_BASE_URL", c.BaseURL)
+	program.setEnv("AGENT_ROLE", string(c.Name))
+	program.setEnv("AGENT_MODEL", c.Model)
+	program.setEnv("AGENT_BASE_URL", c.BaseURL)
 	return program
 }
 
 func (c command) Ask(ctx context.Context, job Job) (Reply, error) {
-	return converse(ctx, job, c.program(), &lastLine{readable: job.Readable, judges: c.Name == config.Reviewer})
+	return askProgram(ctx, job, c.program(), &lastLineParser{isAnswer: job.IsAnswer, isReviewer: c.Name == config.Reviewer})
 }
 
 func (c command) Probe(ctx context.Context, job Job) (string, error) {
@@ -42,55 +42,55 @@ func (c command) Probe(ctx context.Context, job Job) (string, error) {
 			return "", fmt.Errorf("%s is missing, or the wrap hides it", word)
 		}
 	}
-	return Starts(ctx, job, Program{Command: c.Command[:1], Env: c.program().Env})
+	return ProbeProgram(ctx, job, Program{Command: c.Command[:1], Env: c.program().Env})
 }
 
-// Starts proves that a program can be started, whatever it makes of --version.
-func Starts(ctx context.Context, job Job, program Program) (string, error) {
+// ProbeProgram proves that a program can be started, whatever it makes of --version.
+func ProbeProgram(ctx context.Context, job Job, program Program) (string, error) {
 	const notExecutable, notFound = 126, 127
-	var complaint string
+	var lastStderr string
 	name := program.Command[0]
-	program.Command, program.Stderr = []string{name, "--version"}, func(line string) { keepLast(&complaint, line) }
-	exit, err := start(ctx, job, program)
-	if err == nil && (exit.ExitCode == notExecutable || exit.ExitCode == notFound || strings.HasPrefix(complaint, wrapFailure)) {
-		err = fmt.Errorf("%s does not start: %s", name, complaint)
+	program.Command, program.Stderr = []string{name, "--version"}, func(line string) { keepLastNonBlank(&lastStderr, line) }
+	exit, err := runProgram(ctx, job, program)
+	if err == nil && (exit.ExitCode == notExecutable || exit.ExitCode == notFound || strings.HasPrefix(lastStderr, bwrapErrorPrefix)) {
+		err = fmt.Errorf("%s does not start: %s", name, lastStderr)
 	}
 	return name + " starts", err
 }
 
-type lastLine struct {
-	readable func(string) bool
-	// judges is true for a reviewer, whose answer nobody checks after it.
-	judges   bool
-	line     string
-	answered bool
+type lastLineParser struct {
+	isAnswer func(string) bool
+	// isReviewer is true for a reviewer, whose answer nobody checks after it.
+	isReviewer bool
+	line       string
+	answered   bool
 }
 
-func (l *lastLine) hear(line string) (string, bool) {
-	if !blank(line) {
-		l.line, l.answered = line, l.readable(line)
+func (p *lastLineParser) parseLine(line string) (string, bool) {
+	if !isBlank(line) {
+		p.line, p.answered = line, p.isAnswer(line)
 	}
-	if l.answered {
+	if p.answered {
 		return "", true
 	}
 	return line, false
 }
 
-func (l *lastLine) wary() bool { return l.judges }
+func (p *lastLineParser) stderrExtendsGrace() bool { return p.isReviewer }
 
-func (l *lastLine) reply(exit process.Result) (Reply, error) {
-	var spent struct{ Usage workflow.Usage }
-	_ = json.Unmarshal([]byte(l.line), &spent)
-	reply := Reply{Answer: l.line, Usage: spent.Usage}
+func (p *lastLineParser) reply(exit process.Result) (Reply, error) {
+	var reported struct{ Usage workflow.Usage }
+	_ = json.Unmarshal([]byte(p.line), &reported)
+	reply := Reply{Answer: p.line, Usage: reported.Usage}
 	switch exited := exit.Ending == process.Exited; {
-	case l.answered && (exit.OK() || exit.Ending == process.Stopped || exit.Ending == process.TimedOut && !l.judges):
+	case p.answered && (exit.OK() || exit.Ending == process.Stopped || exit.Ending == process.TimedOut && !p.isReviewer):
 		return reply, nil
-	case exited && (exit.ExitCode == exitTryLater || !json.Valid([]byte(l.line)) && limitWords.MatchString(l.line)):
-		return reply, &Outage{cmp.Or(workflow.Excerpt(l.line, workflow.MaxTitleChars), "it "+exit.String())}
-	case l.answered:
+	case exited && (exit.ExitCode == exitTryLater || !json.Valid([]byte(p.line)) && limitPattern.MatchString(p.line)):
+		return reply, &Outage{cmp.Or(workflow.Excerpt(p.line, workflow.MaxTitleChars), "it "+exit.String())}
+	case p.answered:
 		return reply, fmt.Errorf("it answered, but then %s", exit)
-	case !exit.OK() || l.line == "":
-		return reply, errSilent
+	case !exit.OK() || p.line == "":
+		return reply, errNoAnswer
 	default:
 		return reply, nil
 	}

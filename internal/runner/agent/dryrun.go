@@ -30,12 +30,12 @@ func (d dryRun) Ask(_ context.Context, job Job) (Reply, error) {
 }
 
 func (d dryRun) answer(job Job) (Answer, error) {
-	const nothing = DryRunLabel + " No model ran, and nothing was done."
+	const report = DryRunLabel + " No model ran, and nothing was done."
 	switch d.Name {
 	case config.Worker:
-		return &Work{Status: statusDone, Report: nothing}, leaveMark(job.Dir, nothing)
+		return &Work{Status: statusDone, Report: report}, appendToDryRunFile(job.Dir, report)
 	case config.Planner:
-		return rehearsalPlan(job.Title), nil
+		return dryRunPlan(job.Title), nil
 	}
 	if !job.IsDryRunWork {
 		return nil, errors.New("a dry-run reviewer cannot judge real work")
@@ -46,16 +46,16 @@ func (d dryRun) answer(job Job) (Answer, error) {
 	}, nil
 }
 
-func rehearsalPlan(title string) *Plan {
-	const unread = DryRunLabel + " No model read the assignment."
-	plan := &Plan{Title: DryRunLabel + " " + title, Spec: unread + " This plan is the same for any.", Acceptance: DryRunLabel + " Each stage is reported and reviewed."}
+func dryRunPlan(title string) *Plan {
+	const notice = DryRunLabel + " No model read the assignment."
+	plan := &Plan{Title: DryRunLabel + " " + title, Spec: notice + " This plan is the same for any.", Acceptance: DryRunLabel + " Each stage is reported and reviewed."}
 	for _, step := range []string{"Study the assignment", "Produce the result", "Check the result"} {
-		plan.Stages = append(plan.Stages, PlannedStage{Title: DryRunLabel + " " + step, Brief: unread, Acceptance: DryRunLabel + " It is reported."})
+		plan.Stages = append(plan.Stages, PlannedStage{Title: DryRunLabel + " " + step, Brief: notice, Acceptance: DryRunLabel + " It is reported."})
 	}
 	return plan
 }
 
-func leaveMark(dir, line string) error {
+func appendToDryRunFile(dir, line string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

@@ -16,16 +16,16 @@ import (
 const approval = `{"verdict": "accept", "criteria": [{"criterion": "c", "met": true, "evidence": "e"}], "usage": {"input_tokens": 1}}`
 
 // fuzzEvents wants no answer from an agent that has not finished, no approval of an unmet criterion, and no usage that would get the move refused.
-func fuzzEvents(f *testing.F, newListener func() listener, seeds ...string) {
+func fuzzParser(f *testing.F, newParser func() outputParser, seeds ...string) {
 	for _, seed := range append(seeds, "", "null\n[]\n{", approval) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		l, finished := newListener(), false
+		parser, finished := newParser(), false
 		for line := range strings.SplitSeq(output, "\n") {
-			_, finished = l.hear(line)
+			_, finished = parser.parseLine(line)
 		}
-		reply, err := l.reply(process.Result{Ending: process.Exited})
+		reply, err := parser.reply(process.Result{Ending: process.Exited})
 
 		release := workflow.ReleaseArgs{OnStage: workflow.OnStage{Stage: 1}, WithUsage: workflow.WithUsage{Usage: new(reply.Usage.Bounded())}}
 		_, refusal := workflow.Admit(workflow.Actor{Scopes: account.KeyScopes()}, &release)
@@ -43,20 +43,20 @@ func fuzzEvents(f *testing.F, newListener func() listener, seeds ...string) {
 }
 
 func FuzzClaudeEvents(f *testing.F) {
-	fuzzEvents(f, func() listener { return &claudeEvents{messages: map[string]claudeUsage{}} },
+	fuzzParser(f, func() outputParser { return &claudeParser{usageByMessage: map[string]claudeUsage{}} },
 		`{"type": "assistant", "message": {"id": "1", "usage": {"input_tokens": -3}, "content": [{"type": "tool_use", "name": "Bash", "input": {"command": "ls"}}]}}`,
 		`{"type": "result", "total_cost_usd": 1e300, "structured_output": `+approval+`}`,
 		`{"type": "result", "is_error": true, "api_error_status": 429, "result": "usage limit reached"}`)
 }
 
 func FuzzCodexEvents(f *testing.F) {
-	fuzzEvents(f, func() listener { return new(codexEvents) },
+	fuzzParser(f, func() outputParser { return new(codexParser) },
 		`{"type": "item.completed", "item": {"type": "agent_message", "text": `+strconv.Quote(approval)+`}}`+"\n"+
 			`{"type": "turn.completed", "usage": {"input_tokens": 1, "cached_input_tokens": 2}}`,
 		`{"type": "item.completed", "item": {"changes": [{"path": ""}]}}`+"\n"+`{"type": "turn.failed", "error": {"message": "status 401"}}`)
 }
 
 func FuzzCommandOutput(f *testing.F) {
-	readable := func(line string) bool { return Read(line, &Review{NeedsCriteria: true}) == nil }
-	fuzzEvents(f, func() listener { return &lastLine{readable: readable, judges: true} }, approval+"\nand then it went on", "rate limit")
+	isAnswer := func(line string) bool { return Read(line, &Review{NeedsCriteria: true}) == nil }
+	fuzzParser(f, func() outputParser { return &lastLineParser{isAnswer: isAnswer, isReviewer: true} }, approval+"\nand then it went on", "rate limit")
 }

@@ -26,17 +26,17 @@ type PlannedStage struct {
 
 // UnmarshalJSON refuses an unknown member, which may be a misspelt human gate.
 func (s *PlannedStage) UnmarshalJSON(data []byte) error {
-	type members PlannedStage
-	return arguments.Decode(data, (*members)(s))
+	type fields PlannedStage
+	return arguments.Decode(data, (*fields)(s))
 }
 
 // Check implements [Answer]. The server judges the rest.
 func (p *Plan) Check() error {
-	if blank(p.Title) || blank(p.Spec) || blank(p.Acceptance) || len(p.Stages) == 0 {
+	if isBlank(p.Title) || isBlank(p.Spec) || isBlank(p.Acceptance) || len(p.Stages) == 0 {
 		return errors.New("the plan needs a title, a spec, acceptance and at least one stage")
 	}
 	for i, stage := range p.Stages {
-		if blank(stage.Title) || blank(stage.Brief) || blank(stage.Acceptance) {
+		if isBlank(stage.Title) || isBlank(stage.Brief) || isBlank(stage.Acceptance) {
 			return fmt.Errorf("stages[%d] needs a title, a brief and acceptance", i)
 		}
 	}

@@ -29,7 +29,7 @@ func (b *Build) UnmarshalJSON(data []byte) error {
 // A build's name is also its log's.
 var buildName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
 
-func (b Build) check(name string) error {
+func (b Build) validate(name string) error {
 	field := "builds." + name
 	if !buildName.MatchString(name) {
 		return invalid(field, "must be named with letters, digits, _, - and .")

@@ -55,19 +55,19 @@ func Read(path string, source io.Reader) (*Config, error) {
 		return nil, err
 	}
 	for i, root := range c.Roots {
-		c.Roots[i] = resolve(dir, root)
+		c.Roots[i] = resolvePath(dir, root)
 	}
-	c.Wrap.anchor(dir)
+	c.Wrap.resolvePaths(dir)
 	for _, role := range c.Roles() {
-		role.Command.anchor(dir)
-		if err := role.check(); err != nil {
+		role.Command.resolvePaths(dir)
+		if err := role.validate(); err != nil {
 			return nil, file.Locate(err)
 		}
 	}
-	return c, file.Locate(c.check())
+	return c, file.Locate(c.validate())
 }
 
-func (c *Config) check() error {
+func (c *Config) validate() error {
 	const maxRetries = 20
 	switch lease := time.Duration(c.Lease); {
 	case c.Retries < 0 || c.Retries > maxRetries:
@@ -88,7 +88,7 @@ func (c *Config) check() error {
 		}
 	}
 	for name, build := range c.Builds {
-		if err := build.check(name); err != nil {
+		if err := build.validate(name); err != nil {
 			return err
 		}
 	}
@@ -105,7 +105,7 @@ func (c *Config) Check(name string) Command {
 	return nil
 }
 
-func resolve(dir, path string) string {
+func resolvePath(dir, path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		return filepath.Join(home, path[1:])
 	}

@@ -17,12 +17,12 @@ const (
 
 var queueCredentials = []string{WorkerKey, ReviewerKey, "BATON_TOKEN", "BATON_SECRET_KEY", "BATON_DATABASE_URL"}
 
-// passedOn is all that a program inherits unless the file adds to it: where things are, and nothing that opens them.
-var passedOn = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+|(?i:(HTTPS?|ALL|NO)_PROXY)|` +
+// inheritedNames is all that a program inherits unless the file adds to it: where things are, and nothing that opens them.
+var inheritedNames = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+|(?i:(HTTPS?|ALL|NO)_PROXY)|` +
 	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
 
-// forGit is what the runner's own git needs besides, to act with the user's identity and credentials.
-var forGit = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
+// gitNames is what the runner's own git needs besides, to act with the user's identity and credentials.
+var gitNames = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
 
 var (
 	secretName      = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASS(WORD)?|CREDENTIALS?)$`)
@@ -45,7 +45,7 @@ func ParseEnvironment(entries []string) Environment {
 
 // Allowed returns a program's environment. Of two entries with one name, the later counts.
 func (e Environment) Allowed(more ...Variables) []string {
-	entries := e.matching(passedOn)
+	entries := e.matching(inheritedNames)
 	for _, entry := range slices.Concat(more...) {
 		if strings.Contains(entry, "=") {
 			entries = append(entries, entry)
@@ -57,14 +57,14 @@ func (e Environment) Allowed(more ...Variables) []string {
 }
 
 // ForGit returns the environment of the runner's git commands.
-func (e Environment) ForGit() []string { return e.Allowed(e.matching(forGit)) }
+func (e Environment) ForGit() []string { return e.Allowed(e.matching(gitNames)) }
 
 // ForPerson returns all but Baton's own variables, for a command that runs as if its user had typed it.
 func (e Environment) ForPerson() []string {
-	return slices.DeleteFunc(e.matching(regexp.MustCompile("")), func(entry string) bool { return notForPerson.MatchString(entry) })
+	return slices.DeleteFunc(e.matching(regexp.MustCompile("")), func(entry string) bool { return hiddenFromPerson.MatchString(entry) })
 }
 
-var notForPerson = regexp.MustCompile(`^(BATON_|GIT_(DIR|WORK_TREE|INDEX_FILE)=)`)
+var hiddenFromPerson = regexp.MustCompile(`^(BATON_|GIT_(DIR|WORK_TREE|INDEX_FILE)=)`)
 
 func (e Environment) matching(names *regexp.Regexp) (entries []string) {
 	for _, name := range slices.Sorted(maps.Keys(e)) {
@@ -80,15 +80,15 @@ func VariableFor(secret string) string {
 	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(secret))
 }
 
-// vendors has the variables that each program would read if it were started by hand.
-var vendors = map[Backend]struct{ key, baseURL string }{
+// vendorVariables has the variables that each program would read if it were started by hand.
+var vendorVariables = map[Backend]struct{ key, baseURL string }{
 	Codex:  {"OPENAI_API_KEY", "OPENAI_BASE_URL"},
 	Claude: {"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
 }
 
 // Resolve settles a role's key and address. stored returns a secret, or "" if there is none of that name.
 func (e Environment) Resolve(role *Role, stored func(name string) (string, error)) error {
-	vendor, override := vendors[role.Backend], "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
+	vendor, override := vendorVariables[role.Backend], "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
 	role.BaseURL = cmp.Or(e[override], role.BaseURL, e[vendor.baseURL])
 	if role.Backend == Chat && role.BaseURL == "" {
 		return invalid(string(role.Name)+".base_url", "or %s is required for the backend chat", override)
@@ -121,7 +121,7 @@ func (e Environment) Secrets(c *Config) (secrets []string) {
 		secrets = append(secrets, e[name])
 	}
 	for _, role := range c.Roles() {
-		secrets = append(append(secrets, role.APIKey), ParseEnvironment(e.Allowed(c.Env, role.Env, role.Logins())).LikelySecrets()...)
+		secrets = append(append(secrets, role.APIKey), ParseEnvironment(e.Allowed(c.Env, role.Env, role.LoginVariables())).LikelySecrets()...)
 	}
 	return secrets
 }
@@ -140,7 +140,7 @@ func (e Environment) LikelySecrets() (secrets []string) {
 	return slices.DeleteFunc(secrets, plainWord.MatchString)
 }
 
-// Logins are the variables through which the role's program finds a login of its own.
-func (r Role) Logins() Variables {
+// LoginVariables are the variables through which the role's program finds a login of its own.
+func (r Role) LoginVariables() Variables {
 	return map[Backend]Variables{Codex: {"CODEX_HOME", "CODEX_API_KEY"}, Claude: {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"}}[r.Backend]
 }

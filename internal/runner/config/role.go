@@ -28,8 +28,8 @@ const (
 	DryRun  Backend = "dry-run"
 )
 
-// Backends lists them for a message.
-const Backends = "codex, claude, command, chat or dry-run"
+// BackendNames lists them for a message.
+const BackendNames = "codex, claude, command, chat or dry-run"
 
 // Role says which agent plays a role.
 type Role struct {
@@ -54,12 +54,12 @@ func (r Role) StartsProgram() bool {
 	return r.Backend == Codex || r.Backend == Claude || r.Backend == Program
 }
 
-func (r *Role) check() error {
+func (r *Role) validate() error {
 	field := func(name string) string { return string(r.Name) + "." + name }
 	r.Backend = Backend(strings.ToLower(strings.TrimSpace(string(r.Backend))))
 	switch {
 	case !slices.Contains([]Backend{"", Codex, Claude, Program, Chat, DryRun}, r.Backend):
-		return invalid(field("backend"), "must be %s", Backends)
+		return invalid(field("backend"), "must be %s", BackendNames)
 	case r.Backend == Program && len(r.Command) == 0:
 		return invalid(field("command"), "is required for the backend command")
 	case r.Backend == Chat && r.Model == "":

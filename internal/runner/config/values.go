@@ -45,12 +45,12 @@ func (c *Command) UnmarshalJSON(data []byte) error {
 // InCheckout reports a program that is named by a relative path.
 func (c Command) InCheckout() bool { return strings.Contains(c[0], "/") && !filepath.IsAbs(c[0]) }
 
-// anchor points the program, and arguments that name a file in dir, away from the checkout, where a worker could replace them.
-func (c Command) anchor(dir string) {
+// resolvePaths points the program, and arguments that name a file in dir, away from the checkout, where a worker could replace them.
+func (c Command) resolvePaths(dir string) {
 	for i, word := range c {
-		info, err := os.Stat(resolve(dir, word))
+		info, err := os.Stat(resolvePath(dir, word))
 		if strings.HasPrefix(word, "~/") || i == 0 && strings.Contains(word, "/") || i > 0 && err == nil && info.Mode().IsRegular() {
-			c[i] = resolve(dir, word)
+			c[i] = resolvePath(dir, word)
 		}
 	}
 }

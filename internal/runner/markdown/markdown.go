@@ -30,9 +30,9 @@ func Inline(text string) string {
 	return punctuation.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
 }
 
-func names(paths []string) string {
-	const room = 16 << 10
-	return Fence(workflow.CutMiddle(strings.Join(paths, "\n"), room))
+func pathList(paths []string) string {
+	const maxBytes = 16 << 10
+	return Fence(workflow.CutMiddle(strings.Join(paths, "\n"), maxBytes))
 }
 
 // Templates have the functions fence, inline, names (a block of paths) and join.
@@ -40,7 +40,7 @@ type Templates struct{ parsed *template.Template }
 
 // Parse panics on a mistake, and so is for embedded files.
 func Parse(files fs.FS, pattern string) Templates {
-	functions := template.FuncMap{"fence": Fence, "inline": Inline, "names": names, "join": strings.Join}
+	functions := template.FuncMap{"fence": Fence, "inline": Inline, "names": pathList, "join": strings.Join}
 	return Templates{template.Must(template.New("").Funcs(functions).ParseFS(files, pattern))}
 }
 

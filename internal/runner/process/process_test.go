@@ -53,7 +53,7 @@ func TestAProgramIsAskedBeforeItIsKilled(t *testing.T) {
 	t.Parallel()
 	ctx, stop := context.WithCancel(t.Context())
 	var said []string
-	lines := &process.Lines{Each: func(line string) { said = append(said, line); stop() }}
+	lines := &process.LineWriter{OnLine: func(line string) { said = append(said, line); stop() }}
 	result := run(ctx, t, process.Spec{Stdout: lines}, `trap 'echo saved; exit 0' TERM; echo ready; while :; do sleep 0.1; done`)
 	assert.Equal(t, []string{"ready", "saved"}, said)
 	assert.Equal(t, process.Stopped, result.Ending)
@@ -80,7 +80,7 @@ func TestAMissingProgramIsNamed(t *testing.T) {
 func TestLinesAreBoundedAndSplitAnywhere(t *testing.T) {
 	t.Parallel()
 	var lengths []int
-	lines := &process.Lines{Each: func(line string) { lengths = append(lengths, len(line)) }}
+	lines := &process.LineWriter{OnLine: func(line string) { lengths = append(lengths, len(line)) }}
 	for _, piece := range []string{"a", "b\r\n\nc", strings.Repeat("c", 9<<20), "\nend"} {
 		_, _ = lines.Write([]byte(piece))
 	}

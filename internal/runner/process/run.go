@@ -23,40 +23,40 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	lifelineEnd, lifeline, err := os.Pipe()
+	controlReader, controlWriter, err := os.Pipe()
 	if err != nil {
 		return Result{}, err
 	}
-	defer lifeline.Close()
-	defer lifelineEnd.Close()
-	reports, reportsEnd, err := os.Pipe()
+	defer controlWriter.Close()
+	defer controlReader.Close()
+	reportReader, reportWriter, err := os.Pipe()
 	if err != nil {
 		return Result{}, err
 	}
-	defer reports.Close()
+	defer reportReader.Close()
 
 	supervisor := &exec.Cmd{
 		Path: self, Args: append([]string{supervisorName, spec.Timeout.String(), strconv.Itoa(spec.MaxMemoryMB)}, spec.Command...),
 		Dir: spec.Dir, Env: append([]string{}, spec.Env...), Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
-		ExtraFiles: []*os.File{lifelineEnd, reportsEnd}, WaitDelay: grace,
+		ExtraFiles: []*os.File{controlReader, reportWriter}, WaitDelay: killGrace,
 	}
 	Detach(supervisor)
 	started := time.Now()
-	if err := errors.Join(supervisor.Start(), reportsEnd.Close()); err != nil {
+	if err := errors.Join(supervisor.Start(), reportWriter.Close()); err != nil {
 		return Result{}, err
 	}
-	defer context.AfterFunc(ctx, func() { _, _ = lifeline.Write([]byte{askToStop}) })()
-	exit := supervisor.Wait()
+	defer context.AfterFunc(ctx, func() { _, _ = controlWriter.Write([]byte{stopRequest}) })()
+	waitErr := supervisor.Wait()
 
-	var got report
-	if err := json.NewDecoder(reports).Decode(&got); err != nil {
-		return Result{}, fmt.Errorf("the supervisor of %s died: %w", spec.Command[0], errors.Join(exit, err))
+	var report supervisorReport
+	if err := json.NewDecoder(reportReader).Decode(&report); err != nil {
+		return Result{}, fmt.Errorf("the supervisor of %s died: %w", spec.Command[0], errors.Join(waitErr, err))
 	}
-	if got.StartError != "" {
-		return Result{}, &StartError{got.StartError}
+	if report.StartError != "" {
+		return Result{}, &StartError{report.StartError}
 	}
-	got.Duration = time.Since(started)
-	return got.Result, nil
+	report.Duration = time.Since(started)
+	return report.Result, nil
 }
 
 // Detach keeps a command away from the terminal, so that Ctrl-C reaches this process alone.

@@ -15,18 +15,18 @@ import (
 
 const (
 	supervisorName = "baton-supervisor"
-	lifelineFD     = 3
-	reportsFD      = 4
-	// askToStop on the lifeline ends the program gracefully. A lifeline that closes means that the runner is dead.
-	askToStop = 1
+	controlFD      = 3
+	reportFD       = 4
+	// stopRequest on the lifeline ends the program gracefully. A lifeline that closes means that the runner is dead.
+	stopRequest = 1
 
-	// grace is the time between asking processes to end and killing them.
-	grace          = 3 * time.Second
+	// killGrace is the time between asking processes to end and killing them.
+	killGrace      = 3 * time.Second
 	sampleInterval = 250 * time.Millisecond
 	signalExitBase = 128
 )
 
-type report struct {
+type supervisorReport struct {
 	Result
 	StartError string
 }
@@ -36,21 +36,21 @@ func init() {
 	if os.Args[0] != supervisorName {
 		return
 	}
-	syscall.CloseOnExec(lifelineFD)
-	syscall.CloseOnExec(reportsFD)
+	syscall.CloseOnExec(controlFD)
+	syscall.CloseOnExec(reportFD)
 	timeout, _ := time.ParseDuration(os.Args[1])
 	maxMemoryMB, _ := strconv.ParseUint(os.Args[2], 10, 64)
-	var done report
+	var report supervisorReport
 	var err error
-	if done.Result, err = supervise(os.Args[3:], timeout, maxMemoryMB<<20); err != nil {
-		done.StartError = err.Error()
+	if report.Result, err = supervise(os.Args[3:], timeout, maxMemoryMB<<20); err != nil {
+		report.StartError = err.Error()
 	}
-	_ = json.NewEncoder(os.NewFile(reportsFD, "reports")).Encode(done)
+	_ = json.NewEncoder(os.NewFile(reportFD, "report")).Encode(report)
 	syscall.Exit(0)
 }
 
 func supervise(command []string, timeout time.Duration, maxMemory uint64) (Result, error) {
-	stop, orphaned := listen()
+	stop, runnerDied := watchForStop()
 	program := exec.Command(command[0], command[1:]...)
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
 	program.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -60,22 +60,22 @@ func supervise(command []string, timeout time.Duration, maxMemory uint64) (Resul
 	if err := program.Start(); err != nil {
 		return Result{}, err
 	}
-	family := watch(program.Process.Pid)
+	tree := watchTree(program.Process.Pid)
 
 	var result Result
 	deadline, samples := time.After(timeout), time.Tick(sampleInterval)
 	for result.Ending == "" {
 		select {
-		case <-family.rootExited:
+		case <-tree.rootExited:
 			result.Ending = Exited
 		case <-deadline:
 			result.Ending = TimedOut
 		case <-stop:
 			result.Ending = Stopped
-		case <-orphaned:
+		case <-runnerDied:
 			result.Ending = Stopped
 		case <-samples:
-			if result.PeakMemory = max(result.PeakMemory, family.memory()); maxMemory > 0 && result.PeakMemory > maxMemory {
+			if result.PeakMemory = max(result.PeakMemory, tree.memory()); maxMemory > 0 && result.PeakMemory > maxMemory {
 				result.Ending = OutOfMemory
 			}
 		}
@@ -83,25 +83,25 @@ func supervise(command []string, timeout time.Duration, maxMemory uint64) (Resul
 
 	// A program past its cap would go on growing through the grace.
 	if result.Ending != OutOfMemory {
-		family.terminate(orphaned)
+		tree.terminate(runnerDied)
 	}
-	family.kill()
+	tree.kill()
 	select {
-	case <-family.rootExited:
-		result.ExitCode, result.PeakMemory = family.exitCode, max(result.PeakMemory, family.rootPeak)
+	case <-tree.rootExited:
+		result.ExitCode, result.PeakMemory = tree.exitCode, max(result.PeakMemory, tree.rootPeakMemory)
 	default:
 		result.ExitCode = -1
 	}
 	return result, nil
 }
 
-func listen() (stop chan os.Signal, orphaned chan struct{}) {
-	stop, orphaned = make(chan os.Signal, 1), make(chan struct{})
+func watchForStop() (stop chan os.Signal, runnerDied chan struct{}) {
+	stop, runnerDied = make(chan os.Signal, 1), make(chan struct{})
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	go func() {
-		defer close(orphaned)
-		for lifeline := os.NewFile(lifelineFD, "lifeline"); ; {
-			if _, err := lifeline.Read(make([]byte, 1)); err != nil {
+		defer close(runnerDied)
+		for control := os.NewFile(controlFD, "control"); ; {
+			if _, err := control.Read(make([]byte, 1)); err != nil {
 				return
 			}
 			select {
@@ -110,5 +110,5 @@ func listen() (stop chan os.Signal, orphaned chan struct{}) {
 			}
 		}
 	}()
-	return stop, orphaned
+	return stop, runnerDied
 }

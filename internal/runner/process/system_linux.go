@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	keepsOrphans = true
-	maxrssUnit   = 1024
+	adoptsOrphans = true
+	maxrssUnit    = 1024
 )
 
 // HideFromChildren keeps other processes of this user from reading this one's memory and environment.

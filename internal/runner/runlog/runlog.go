@@ -23,8 +23,8 @@ const (
 	promptFile = "prompt.md"
 	outputFile = "output.log"
 	resultFile = "result.json"
-	// keptFor is how long a task's runs outlive its latest.
-	keptFor = 30 * 24 * time.Hour
+	// retention is how long a task's runs outlive its latest.
+	retention = 30 * 24 * time.Hour
 )
 
 // Subject is what a run is for. Its number is 0 while there is no task yet.
@@ -118,7 +118,7 @@ func (s Store) Of(task workflow.TaskRef) ([]Record, error) {
 	for _, name := range results {
 		var result Result
 		content, _ := os.ReadFile(filepath.Join(string(s), name))
-		if json.Unmarshal(content, &result) != nil || !result.isOf(project, number) {
+		if json.Unmarshal(content, &result) != nil || !result.belongsTo(project, number) {
 			continue
 		}
 		record, err := Read(filepath.Join(string(s), path.Dir(name)))
@@ -131,7 +131,7 @@ func (s Store) Of(task workflow.TaskRef) ([]Record, error) {
 	return records, err
 }
 
-func (s Subject) isOf(project string, number int64) bool {
+func (s Subject) belongsTo(project string, number int64) bool {
 	return project == "" && s.TaskID == number || strings.EqualFold(s.Project, project) && s.Number == number
 }
 
@@ -155,7 +155,7 @@ func (s Store) Prune() error {
 	tasks, err := fs.Glob(os.DirFS(string(s)), "*/*")
 	for _, task := range tasks {
 		dir := filepath.Join(string(s), task)
-		if info, statErr := os.Stat(dir); statErr == nil && time.Since(info.ModTime()) > keptFor {
+		if info, statErr := os.Stat(dir); statErr == nil && time.Since(info.ModTime()) > retention {
 			err = errors.Join(err, os.RemoveAll(dir))
 		}
 	}

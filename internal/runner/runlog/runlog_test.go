@@ -15,16 +15,16 @@ import (
 )
 
 func TestALogKeepsBothEndsAndExpires(t *testing.T) {
-	shelf := runlog.Store(t.TempDir())
-	run, err := shelf.Start(runlog.Result{Subject: runlog.Subject{Project: "shop", Number: 1, TaskID: 7}}, "The prompt")
+	store := runlog.Store(t.TempDir())
+	run, err := store.Start(runlog.Result{Subject: runlog.Subject{Project: "shop", Number: 1, TaskID: 7}}, "The prompt")
 	require.NoError(t, err)
 	for i := range 10_000 {
 		run.Log(fmt.Sprint("line ", i, strings.Repeat(".", 1000)))
 	}
 	require.NoError(t, run.Finish("answered"))
-	require.NoError(t, shelf.Prune())
+	require.NoError(t, store.Prune())
 
-	runs, err := shelf.Of("7")
+	runs, err := store.Of("7")
 	require.NoError(t, err)
 	require.Len(t, runs, 1)
 	assert.Less(t, len(runs[0].Output), 2<<20+100)
@@ -33,6 +33,6 @@ func TestALogKeepsBothEndsAndExpires(t *testing.T) {
 	}
 
 	require.NoError(t, os.Chtimes(filepath.Dir(run.Dir), time.Time{}, time.Now().AddDate(0, 0, -31)))
-	require.NoError(t, shelf.Prune())
+	require.NoError(t, store.Prune())
 	assert.NoDirExists(t, run.Dir)
 }

@@ -25,8 +25,8 @@ import (
 // Store has its key in another directory than its secrets, so that a copy of either one opens nothing.
 type Store struct{ Path, KeyPath string }
 
-// sealed is keyed by [config.VariableFor] each name.
-type sealed map[string]notify.Sealed
+// sealedSecrets is keyed by [config.VariableFor] each name.
+type sealedSecrets map[string]notify.Sealed
 
 var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
 
@@ -62,7 +62,7 @@ func (s Store) Set(name, value string) error {
 	if value = strings.TrimSpace(value); value == "" || strings.ContainsAny(value, "\r\n\x00") {
 		return workflow.Refuse(workflow.Invalid, "a secret is one line, and not empty")
 	}
-	return s.change(func(all sealed) error {
+	return s.update(func(all sealedSecrets) error {
 		box, err := s.box()
 		if err == nil {
 			all[config.VariableFor(name)], err = box.Seal(value)
@@ -73,7 +73,7 @@ func (s Store) Set(name, value string) error {
 
 // Remove forgets a secret.
 func (s Store) Remove(name string) error {
-	return s.change(func(all sealed) error {
+	return s.update(func(all sealedSecrets) error {
 		if all[config.VariableFor(name)] == nil {
 			return workflow.Missing("secret", name)
 		}
@@ -89,8 +89,8 @@ func (s Store) box() (seal.Box, error) {
 	return seal.FromFile(s.KeyPath)
 }
 
-func (s Store) load() (sealed, error) {
-	all := sealed{}
+func (s Store) load() (sealedSecrets, error) {
+	all := sealedSecrets{}
 	content, err := os.ReadFile(s.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return all, nil
@@ -101,7 +101,7 @@ func (s Store) load() (sealed, error) {
 	return all, err
 }
 
-func (s Store) change(edit func(sealed) error) error {
+func (s Store) update(edit func(sealedSecrets) error) error {
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
 		return err
 	}

@@ -17,13 +17,13 @@ type Changes struct {
 }
 
 // Changes reads no attributes from a checkout, with which a worker could pass its files off as binary.
-func (r *Repo) Changes(origin StartPoint, to string) (changes Changes, err error) {
-	const room = workflow.MaxDiffBytes - 100
-	from, err := r.start(origin, to)
+func (r *Repo) Changes(start StartPoint, to string) (changes Changes, err error) {
+	const maxBytes = workflow.MaxDiffBytes - 100
+	from, err := r.startCommit(start, to)
 	if err != nil {
 		return changes, err
 	}
-	if changes.Files, err = r.paths("diff-tree", "-r", "-z", "--name-only", from, to); err != nil {
+	if changes.Files, err = r.listPaths("diff-tree", "-r", "-z", "--name-only", from, to); err != nil {
 		return changes, err
 	}
 	command := r.command("diff-tree", "-r", "-p", "--find-renames", from, to)
@@ -34,10 +34,10 @@ func (r *Repo) Changes(origin StartPoint, to string) (changes Changes, err error
 	if err := command.Start(); err != nil {
 		return changes, err
 	}
-	start, _ := io.ReadAll(io.LimitReader(output, room))
+	head, _ := io.ReadAll(io.LimitReader(output, maxBytes))
 	rest, _ := io.Copy(io.Discard, output)
-	text := workflow.Clean(string(start))
-	changes.Diff = workflow.Prefix(text, room)
+	text := workflow.Clean(string(head))
+	changes.Diff = workflow.Prefix(text, maxBytes)
 	if rest += int64(len(text) - len(changes.Diff)); rest > 0 {
 		changes.Diff, changes.Cut = fmt.Sprintf("%s\n[… %d bytes cut …]", changes.Diff, rest), true
 	}
@@ -47,12 +47,12 @@ func (r *Repo) Changes(origin StartPoint, to string) (changes Changes, err error
 // Touched returns the files of tip that the task added or changed, even after its branch was merged into the base.
 func (r *Repo) Touched(task workflow.TaskRef, base, tip string) ([]string, error) {
 	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
-	from, err := r.start(StartPoint{Task: task, Base: base}, tip)
+	from, err := r.startCommit(StartPoint{Task: task, Base: base}, tip)
 	if oldest, _, _ := strings.Cut(r.commitsOf(task, tip), "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
 		from, err = oldest+"^", nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return r.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", from, tip)
+	return r.listPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", from, tip)
 }

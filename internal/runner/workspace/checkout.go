@@ -23,13 +23,13 @@ type Checkout struct {
 	top  string
 	repo *Repo
 	lock *flock.Flock
-	memo
-	// Dropped has the refs of the commits that were left behind in taking it up.
-	Dropped []string
+	checkoutState
+	// AbandonedRefs has the refs of the commits that were left behind in taking it up.
+	AbandonedRefs []string
 }
 
-// memo is kept beside a checkout, where a sandboxed agent cannot change it.
-type memo struct {
+// checkoutState is kept beside a checkout, where a sandboxed agent cannot change it.
+type checkoutState struct {
 	Task workflow.TaskRef
 	// GitDir is used in place of the checkout's .git file, which an agent could point at a config of its own.
 	GitDir string
@@ -47,25 +47,25 @@ type memo struct {
 	Held, Checking bool
 }
 
-func (r *Repo) hold(ctx context.Context, name string) (*Checkout, error) {
-	top := filepath.Join(r.home, name)
+func (r *Repo) lockCheckout(ctx context.Context, name string) (*Checkout, error) {
+	top := filepath.Join(r.checkoutsDir, name)
 	lock, err := waitForLock(ctx, top)
 	if err != nil {
 		return nil, err
 	}
-	below, _ := filepath.Rel(r.Dir, r.Workdir)
-	c := &Checkout{Dir: filepath.Join(top, below), top: top, repo: r, lock: lock}
-	c.recall()
+	relative, _ := filepath.Rel(r.Dir, r.Workdir)
+	c := &Checkout{Dir: filepath.Join(top, relative), top: top, repo: r, lock: lock}
+	c.loadState()
 	return c, nil
 }
 
-func (c *Checkout) recall() {
+func (c *Checkout) loadState() {
 	content, _ := os.ReadFile(c.top + ".json")
-	_ = json.Unmarshal(content, &c.memo)
+	_ = json.Unmarshal(content, &c.checkoutState)
 }
 
-func (c *Checkout) remember() error {
-	content, _ := json.Marshal(c.memo)
+func (c *Checkout) saveState() error {
+	content, _ := json.Marshal(c.checkoutState)
 	return maybe.WriteFile(c.top+".json", content, 0o600)
 }
 
@@ -90,18 +90,18 @@ func (c *Checkout) git() Git {
 
 // create replaces whatever was there with a detached checkout of commit.
 func (c *Checkout) create(ctx context.Context, task workflow.TaskRef, commit string) error {
-	return c.repo.alone(ctx, func() (err error) {
+	return c.repo.withLock(ctx, func() (err error) {
 		if err := c.remove(); err != nil {
 			return err
 		}
 		if _, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--detach", c.top, commit); err != nil {
 			return err
 		}
-		c.memo = memo{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
+		c.checkoutState = checkoutState{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
 		if c.GitDir, err = (Git{Dir: c.top, Env: c.repo.Env}).Run("rev-parse", "--absolute-git-dir"); err != nil {
 			return err
 		}
-		return errors.Join(os.MkdirAll(c.Dir, 0o755), c.remember())
+		return errors.Join(os.MkdirAll(c.Dir, 0o755), c.saveState())
 	})
 }
 
@@ -112,7 +112,7 @@ func (c *Checkout) remove() error {
 			return err
 		}
 	}
-	c.memo = memo{}
+	c.checkoutState = checkoutState{}
 	_ = filepath.WalkDir(c.top, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
 			// Tools such as Go leave directories read-only.
@@ -126,10 +126,10 @@ func (c *Checkout) remove() error {
 // Close removes a checkout that is only read. Any other lets go of its branch, so that a person can check that out.
 func (c *Checkout) Close() (err error) {
 	if c.Branch == "" {
-		err = c.repo.alone(context.Background(), c.remove)
+		err = c.repo.withLock(context.Background(), c.remove)
 	} else if c.Held {
 		c.Held = false
-		err = errors.Join(c.detach(c.Tip), c.remember())
+		err = errors.Join(c.detach(c.Tip), c.saveState())
 	}
 	return errors.Join(err, c.lock.Close())
 }

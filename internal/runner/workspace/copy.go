@@ -13,10 +13,10 @@ import (
 // Copy brings a file or a directory from the workdir to a path in the checkout, to be left out of every commit.
 // Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
 func (c *Checkout) Copy(from, to string) (err error) {
-	defer func() { err = errors.Join(err, c.remember()) }()
-	below, _ := filepath.Rel(c.top, filepath.Join(c.Dir, to))
-	below = filepath.ToSlash(below)
-	tracked, err := c.git().paths("ls-files", "-z", "--", below)
+	defer func() { err = errors.Join(err, c.saveState()) }()
+	relative, _ := filepath.Rel(c.top, filepath.Join(c.Dir, to))
+	relative = filepath.ToSlash(relative)
+	tracked, err := c.git().listPaths("ls-files", "-z", "--", relative)
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (c *Checkout) Copy(from, to string) (err error) {
 	}
 	return filepath.WalkDir(source, func(name string, entry fs.DirEntry, err error) error {
 		inside, _ := filepath.Rel(source, name)
-		target := path.Join(below, filepath.ToSlash(inside))
+		target := path.Join(relative, filepath.ToSlash(inside))
 		if err != nil || entry.IsDir() || slices.Contains(tracked, target) {
 			return err
 		}

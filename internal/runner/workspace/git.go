@@ -46,9 +46,9 @@ func (g Git) command(args ...string) *exec.Cmd {
 }
 
 // Run returns stdout without its last line end.
-func (g Git) Run(args ...string) (string, error) { return g.feed("", args...) }
+func (g Git) Run(args ...string) (string, error) { return g.runWithInput("", args...) }
 
-func (g Git) feed(stdin string, args ...string) (string, error) {
+func (g Git) runWithInput(stdin string, args ...string) (string, error) {
 	command := g.command(args...)
 	command.Stdin = strings.NewReader(stdin)
 	output, err := command.Output()
@@ -63,8 +63,8 @@ func (g Git) succeeds(args ...string) bool {
 	return err == nil
 }
 
-// paths is for a command that was given -z.
-func (g Git) paths(args ...string) ([]string, error) {
+// listPaths is for a command that was given -z.
+func (g Git) listPaths(args ...string) ([]string, error) {
 	output, err := g.Run(args...)
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }

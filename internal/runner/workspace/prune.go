@@ -15,22 +15,22 @@ import (
 
 // Prune removes the checkouts that nobody uses: those of closed tasks if all in them is committed, and those only read.
 // closed also gives the last accepted commit of a task that is done.
-func (p Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
-	memos, err := fs.Glob(os.DirFS(p.Dir), "*/*.json")
-	for _, name := range memos {
-		top := filepath.Join(p.Dir, strings.TrimSuffix(name, ".json"))
-		c := &Checkout{top: top, repo: &Repo{Git: Git{Env: p.Env}, home: filepath.Dir(top)}, lock: flock.New(top + ".lock")}
+func (m Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
+	stateFiles, err := fs.Glob(os.DirFS(m.Dir), "*/*.json")
+	for _, name := range stateFiles {
+		top := filepath.Join(m.Dir, strings.TrimSuffix(name, ".json"))
+		c := &Checkout{top: top, repo: &Repo{Git: Git{Env: m.Env}, checkoutsDir: filepath.Dir(top)}, lock: flock.New(top + ".lock")}
 		if free, _ := c.lock.TryLock(); !free {
 			continue
 		}
-		if c.recall(); c.Branch != "" {
+		if c.loadState(); c.Branch != "" {
 			result, ok := closed(c.Task)
-			if !ok || !c.clean() {
+			if !ok || !c.isClean() {
 				// Close would hide from the next claim that a runner died here.
 				err = errors.Join(err, c.lock.Close())
 				continue
 			}
-			err = errors.Join(err, c.endAt(result))
+			err = errors.Join(err, c.resetBranchTo(result))
 			c.Branch = ""
 		}
 		err = errors.Join(err, c.Close())
@@ -38,7 +38,7 @@ func (p Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) e
 	return err
 }
 
-func (c *Checkout) clean() bool {
+func (c *Checkout) isClean() bool {
 	if _, err := os.Stat(c.top); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
@@ -47,8 +47,8 @@ func (c *Checkout) clean() bool {
 		c.git().succeeds("diff", "--quiet", "--no-ext-diff", "--ignore-submodules", "HEAD")
 }
 
-// endAt takes work that nobody accepted, such as a cancelled last stage's, off a finished branch.
-func (c *Checkout) endAt(result string) error {
+// resetBranchTo takes work that nobody accepted, such as a cancelled last stage's, off a finished branch.
+func (c *Checkout) resetBranchTo(result string) error {
 	if result == "" || !c.exists() {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (c *Checkout) endAt(result string) error {
 	if c.repo.Commit("refs/heads/"+c.Branch) != c.Tip || c.repo.Commit(result) == c.Tip || !c.repo.contains(c.Tip, result) {
 		return nil
 	}
-	if err := cmp.Or(c.detach(c.Tip), c.dropUnlessIn(result, c.Tip, c.Branch)); err != nil {
+	if err := cmp.Or(c.detach(c.Tip), c.abandonUnlessIn(result, c.Tip, c.Branch)); err != nil {
 		return err
 	}
 	_, err := c.repo.Run("branch", "--force", c.Branch, result)

@@ -32,30 +32,30 @@ type Repo struct {
 	Git
 	// Workdir is the project's directory with its links resolved. It may be below the top of the repository.
 	Workdir string
-	// home holds this repository's checkouts.
-	home string
+	// checkoutsDir holds this repository's checkouts.
+	checkoutsDir string
 }
 
 // Open refuses a workdir that is outside the roots, or whose repository is.
-func (p Manager) Open(workdir string) (*Repo, error) {
-	resolved, err := p.Confine(workdir)
+func (m Manager) Open(workdir string) (*Repo, error) {
+	resolved, err := m.Confine(workdir)
 	if err != nil {
 		return nil, err
 	}
-	top, err := Git{Dir: resolved, Env: p.Env}.Run("rev-parse", "--show-toplevel")
+	top, err := Git{Dir: resolved, Env: m.Env}.Run("rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, fmt.Errorf("the workdir %s is not a git checkout: %w", workdir, err)
 	}
-	if _, err := p.Confine(top); err != nil {
+	if _, err := m.Confine(top); err != nil {
 		return nil, fmt.Errorf("the workdir's repository, %s, is outside the runner's roots", top)
 	}
 	sum := sha256.Sum256([]byte(top))
-	home := filepath.Join(p.Dir, fmt.Sprintf("%s-%x", filepath.Base(top), sum[:4]))
-	return &Repo{Git: Git{Dir: top, Env: p.Env}.WithIdentity(), Workdir: resolved, home: home}, os.MkdirAll(home, 0o700)
+	checkoutsDir := filepath.Join(m.Dir, fmt.Sprintf("%s-%x", filepath.Base(top), sum[:4]))
+	return &Repo{Git: Git{Dir: top, Env: m.Env}.WithIdentity(), Workdir: resolved, checkoutsDir: checkoutsDir}, os.MkdirAll(checkoutsDir, 0o700)
 }
 
 // Confine resolves a workdir's links, and refuses it unless it is then inside a root.
-func (p Manager) Confine(workdir string) (string, error) {
+func (m Manager) Confine(workdir string) (string, error) {
 	if !filepath.IsAbs(workdir) {
 		return "", fmt.Errorf("the project's workdir must be an absolute path, and is %q", workdir)
 	}
@@ -63,7 +63,7 @@ func (p Manager) Confine(workdir string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the workdir is not on the runner's machine: %w", err)
 	}
-	for _, root := range p.Roots {
+	for _, root := range m.Roots {
 		root, _ = filepath.EvalSymlinks(root)
 		if below, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(below) {
 			return resolved, nil
@@ -108,29 +108,29 @@ type Dependency struct{ Task, Commit string }
 
 // Bases returns the base branch here and as it was last fetched, where they exist.
 func (r *Repo) Bases(base string) ([]string, error) {
-	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(tracking(base))}, func(id string) bool { return id == "" })
+	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(trackingRef(base))}, func(id string) bool { return id == "" })
 	if len(found) == 0 {
 		return nil, fmt.Errorf("the base branch %s has no commit in %s", base, r.Dir)
 	}
 	return found, nil
 }
 
-// start returns the commit that a stage's work, which now ends in tip, began from.
-func (r *Repo) start(origin StartPoint, tip string) (string, error) {
-	if origin.Checkpoint != "" {
-		return origin.Checkpoint, nil
+// startCommit returns the commit that a stage's work, which now ends in tip, began from.
+func (r *Repo) startCommit(start StartPoint, tip string) (string, error) {
+	if start.Checkpoint != "" {
+		return start.Checkpoint, nil
 	}
-	others, err := r.Bases(origin.Base)
+	others, err := r.Bases(start.Base)
 	if err != nil {
 		return "", err
 	}
-	for _, dependency := range origin.Dependencies {
+	for _, dependency := range start.Dependencies {
 		others = append(others, dependency.Commit)
 	}
 	own, err := r.Run(append([]string{"rev-list", "--first-parent", "--no-merges", "--reverse", tip, "--not"}, others...)...)
-	if err == nil && own == "" && r.commitsOf(origin.Task, "--no-walk", tip) != "" {
+	if err == nil && own == "" && r.commitsOf(start.Task, "--no-walk", tip) != "" {
 		// The branch has been merged into the base already.
-		own = r.commitsOf(origin.Task, tip)
+		own = r.commitsOf(start.Task, tip)
 	}
 	if err != nil || own == "" {
 		return tip, err
@@ -148,18 +148,18 @@ func (r *Repo) commitsOf(task workflow.TaskRef, among ...string) string {
 	return commits
 }
 
-func tracking(branch string) string { return "refs/remotes/origin/" + branch }
+func trackingRef(branch string) string { return "refs/remotes/origin/" + branch }
 
 // Fetch learns what other machines have pushed.
 func (r *Repo) Fetch(ctx context.Context) error {
-	return r.alone(ctx, func() error {
-		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+tracking("*"))
+	return r.withLock(ctx, func() error {
+		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+trackingRef("*"))
 	})
 }
 
-// alone is for commands that fail when two run on one repository at once.
-func (r *Repo) alone(ctx context.Context, do func() error) error {
-	lock, err := waitForLock(ctx, filepath.Join(r.home, "repository"))
+// withLock is for commands that fail when two run on one repository at once.
+func (r *Repo) withLock(ctx context.Context, do func() error) error {
+	lock, err := waitForLock(ctx, filepath.Join(r.checkoutsDir, "repository"))
 	if err != nil {
 		return err
 	}

@@ -30,43 +30,43 @@ func (c *Checkout) commit(message string) error {
 	}
 	// Whoever held this lock has ended, since we hold the checkout's and nothing runs in it.
 	_ = os.Remove(filepath.Join(c.GitDir, "index.lock"))
-	git, head := c.git(), c.agentsHead()
+	git, head := c.git(), c.commitParent()
 	if err := c.detach(head); err != nil {
 		return err
 	}
 	if _, err := git.Run("reset", "--quiet", "--mixed"); err != nil {
 		return err
 	}
-	strays, err := c.strays()
+	untracked, err := c.untrackedFiles()
 	if err != nil {
 		return err
 	}
 	if _, err := git.Run("add", "--update"); err != nil {
 		return err
 	}
-	files := slices.DeleteFunc(strays, func(path string) bool { return strings.HasSuffix(path, "/") })
-	if _, err := git.feed(strings.Join(append(files, ""), "\x00"), "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
+	files := slices.DeleteFunc(untracked, func(path string) bool { return strings.HasSuffix(path, "/") })
+	if _, err := git.runWithInput(strings.Join(append(files, ""), "\x00"), "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
 		return err
 	}
 	// Even commits that the agent made itself get one on top, to name their round.
 	if head == c.Tip && git.succeeds("diff-index", "--quiet", "--cached", head) {
 		return nil
 	}
-	if _, err := git.feed(message+"\n", "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file", "-"); err != nil {
+	if _, err := git.runWithInput(message+"\n", "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file", "-"); err != nil {
 		return err
 	}
 	c.Tip = git.Commit("HEAD")
-	return c.remember()
+	return c.saveState()
 }
 
-// agentsHead keeps commits that the agent made, unless they rewrite the branch or hold a copied file. The files stay either way.
-func (c *Checkout) agentsHead() string {
+// commitParent keeps commits that the agent made, unless they rewrite the branch or hold a copied file. The files stay either way.
+func (c *Checkout) commitParent() string {
 	git := c.git()
 	head := git.Commit("HEAD")
 	if head == c.Tip || head == "" || !git.contains(head, c.Tip) {
 		return c.Tip
 	}
-	committed, err := git.paths("log", "-z", "-m", "--name-only", "--no-show-signature", "--format=", head, "--not", c.Tip)
+	committed, err := git.listPaths("log", "-z", "-m", "--name-only", "--no-show-signature", "--format=", head, "--not", c.Tip)
 	if err != nil || slices.ContainsFunc(committed, func(path string) bool { return c.Copied[path] }) {
 		return c.Tip
 	}

@@ -18,7 +18,7 @@ import (
 // TemporaryCheckout returns a fresh checkout of exactly this commit, which is gone once it is closed. purpose tells it from the task's others.
 func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, purpose, commit string) (*Checkout, error) {
 	project, number := task.Split()
-	c, err := r.hold(ctx, fmt.Sprintf("%s-%d.%s", project, number, purpose))
+	c, err := r.lockCheckout(ctx, fmt.Sprintf("%s-%d.%s", project, number, purpose))
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, pur
 }
 
 // Tracked lists the commit's files, from [Checkout.Top].
-func (c *Checkout) Tracked() ([]string, error) { return c.git().paths("ls-files", "-z") }
+func (c *Checkout) Tracked() ([]string, error) { return c.git().listPaths("ls-files", "-z") }
 
 // Top is the top of the checkout, which [Checkout.Dir] may be below.
 func (c *Checkout) Top() string { return c.top }
@@ -48,7 +48,7 @@ func (c *Checkout) HideInstructions() ([]string, error) {
 	hidden := slices.DeleteFunc(tracked, func(path string) bool {
 		return !slices.ContainsFunc(strings.Split(path, "/"), instructionName.MatchString)
 	})
-	if _, err := c.git().feed(strings.Join(append(hidden, ""), "\x00"), "update-index", "--skip-worktree", "-z", "--stdin"); err != nil {
+	if _, err := c.git().runWithInput(strings.Join(append(hidden, ""), "\x00"), "update-index", "--skip-worktree", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
 	// The setup and the checks ran the worker's code, which may have written more of them.

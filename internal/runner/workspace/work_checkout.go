@@ -23,47 +23,47 @@ type WorkRequest struct {
 const roundTrailer = "Baton-Round"
 
 // WorkCheckout returns the task's checkout, on its branch, with this round's unfinished work and no other's.
-func (r *Repo) WorkCheckout(ctx context.Context, a WorkRequest) (*Checkout, error) {
-	project, number := a.Task.Split()
-	c, err := r.hold(ctx, fmt.Sprintf("%s-%d", project, number))
+func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout, error) {
+	project, number := request.Task.Split()
+	c, err := r.lockCheckout(ctx, fmt.Sprintf("%s-%d", project, number))
 	if err != nil {
 		return nil, err
 	}
-	if err := c.takeUp(ctx, a, Branch(project, number)); err != nil {
+	if err := c.prepareBranch(ctx, request, Branch(project, number)); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
 
-func (c *Checkout) takeUp(ctx context.Context, a WorkRequest, branch string) error {
+func (c *Checkout) prepareBranch(ctx context.Context, request WorkRequest, branch string) error {
 	leftover, err := c.commitLeftovers()
 	if err != nil {
 		return err
 	}
 	tips := []string{"", c.repo.Commit("refs/heads/" + branch), leftover}
-	if a.Shared {
-		tips[0] = c.repo.Commit(tracking(branch))
+	if request.Shared {
+		tips[0] = c.repo.Commit(trackingRef(branch))
 	}
 	tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == "" })
-	chosen, err := c.repo.resume(a, tips)
+	chosen, err := c.repo.resumeCommit(request, tips)
 	if err != nil {
 		return err
 	}
 	for _, tip := range slices.Compact(tips) {
-		if err := c.dropUnlessIn(chosen, tip, branch); err != nil {
+		if err := c.abandonUnlessIn(chosen, tip, branch); err != nil {
 			return err
 		}
 	}
 	if !c.exists() || !c.prepared() || chosen != c.Tip {
-		if err := c.create(ctx, a.Task, chosen); err != nil {
+		if err := c.create(ctx, request.Task, chosen); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(c.mergeDependencies(a), c.requireFree(branch)); err != nil {
+	if err := cmp.Or(c.mergeDependencies(request), c.requireBranchUnused(branch)); err != nil {
 		return err
 	}
-	c.Branch, c.Round, c.Tip, c.Held = branch, fmt.Sprint(a.Task, " ", a.Round), c.git().Commit("HEAD"), true
-	return errors.Join(c.remember(), c.attach())
+	c.Branch, c.Round, c.Tip, c.Held = branch, fmt.Sprint(request.Task, " ", request.Round), c.git().Commit("HEAD"), true
+	return errors.Join(c.saveState(), c.attach())
 }
 
 // commitLeftovers returns the commit that it made, if any.
@@ -84,21 +84,21 @@ func (c *Checkout) commitLeftovers() (string, error) {
 	return c.Tip, nil
 }
 
-// resume picks the commit to go on from. Of tips that have diverged, the first wins.
-func (r *Repo) resume(a WorkRequest, tips []string) (string, error) {
-	start := a.Checkpoint
+// resumeCommit picks the commit to go on from. Of tips that have diverged, the first wins.
+func (r *Repo) resumeCommit(request WorkRequest, tips []string) (string, error) {
+	start := request.Checkpoint
 	if start == "" {
-		bases, err := r.Bases(a.Base)
+		bases, err := r.Bases(request.Base)
 		if err != nil {
 			return "", err
 		}
-		if start = bases[0]; a.Shared && r.contains(bases[len(bases)-1], start) {
+		if start = bases[0]; request.Shared && r.contains(bases[len(bases)-1], start) {
 			start = bases[len(bases)-1]
 		}
 	}
 	chosen := ""
 	for _, tip := range tips {
-		counts, err := r.stillCounts(a, start, tip)
+		counts, err := r.belongsToRound(request, start, tip)
 		if err != nil {
 			return "", err
 		}
@@ -112,57 +112,57 @@ func (r *Repo) resume(a WorkRequest, tips []string) (string, error) {
 	return chosen, nil
 }
 
-// dropUnlessIn keeps a tip that the branch is about to lose under a ref.
-func (c *Checkout) dropUnlessIn(kept, tip, branch string) error {
+// abandonUnlessIn keeps a tip that the branch is about to lose under a ref.
+func (c *Checkout) abandonUnlessIn(kept, tip, branch string) error {
 	if c.repo.contains(kept, tip) {
 		return nil
 	}
-	ref := abandoned(branch) + tip[:12]
-	c.Dropped = append(c.Dropped, ref)
+	ref := abandonedRefPrefix(branch) + tip[:12]
+	c.AbandonedRefs = append(c.AbandonedRefs, ref)
 	_, err := c.repo.Run("update-ref", ref, tip)
 	return err
 }
 
-func abandoned(branch string) string {
+func abandonedRefPrefix(branch string) string {
 	return "refs/baton/abandoned/" + strings.TrimPrefix(branch, "baton/") + "/"
 }
 
-// stillCounts lets commits that name no round stand: those are a person's.
-func (r *Repo) stillCounts(a WorkRequest, start, tip string) (bool, error) {
-	if a.Checkpoint != "" && !r.contains(tip, a.Checkpoint) {
+// belongsToRound lets commits that name no round stand: those are a person's.
+func (r *Repo) belongsToRound(request WorkRequest, start, tip string) (bool, error) {
+	if request.Checkpoint != "" && !r.contains(tip, request.Checkpoint) {
 		return false, nil
 	}
 	rounds, err := r.Run("log", "--first-parent", "--no-show-signature", "--format=%(trailers:key="+roundTrailer+",valueonly)", tip, "--not", start)
 	for round := range strings.Lines(rounds) {
-		if round, own := strings.CutPrefix(strings.TrimSpace(round), string(a.Task)+" "); own {
-			return round == a.Round, err
+		if round, own := strings.CutPrefix(strings.TrimSpace(round), string(request.Task)+" "); own {
+			return round == request.Round, err
 		}
 	}
 	return true, err
 }
 
-func (c *Checkout) mergeDependencies(a WorkRequest) error {
-	if a.Checkpoint != "" {
+func (c *Checkout) mergeDependencies(request WorkRequest) error {
+	if request.Checkpoint != "" {
 		return nil
 	}
 	git := c.git()
-	for _, dependency := range a.Dependencies {
+	for _, dependency := range request.Dependencies {
 		_, err := git.Run("merge", "--quiet", "--ff", "--no-verify-signatures", "-m", "Merge the work of "+dependency.Task, dependency.Commit)
 		if err == nil {
 			continue
 		}
-		conflicts, _ := git.paths("diff", "-z", "--name-only", "--diff-filter=U")
+		conflicts, _ := git.listPaths("diff", "-z", "--name-only", "--diff-filter=U")
 		if _, _ = git.Run("merge", "--abort"); len(conflicts) == 0 {
 			return err
 		}
 		return fmt.Errorf("the work of %s (commit %.12s) conflicts with %s or another dependency, in %s. Merge the dependencies into %[3]s, or into a new branch %[5]s",
-			dependency.Task, dependency.Commit, a.Base, strings.Join(conflicts, ", "), Branch(a.Task.Split()))
+			dependency.Task, dependency.Commit, request.Base, strings.Join(conflicts, ", "), Branch(request.Task.Split()))
 	}
 	return nil
 }
 
-// requireFree keeps the runner from moving a branch under a person's feet.
-func (c *Checkout) requireFree(branch string) error {
+// requireBranchUnused keeps the runner from moving a branch under a person's feet.
+func (c *Checkout) requireBranchUnused(branch string) error {
 	listing, err := c.repo.Run("worktree", "list", "--porcelain")
 	for entry := range strings.SplitSeq(listing, "\n\n") {
 		lines := strings.Split(entry, "\n")
@@ -183,11 +183,11 @@ func sameFile(a, b string) bool {
 // Push shares the branch and its abandoned commits. It fails if the remote's branch has moved since the last fetch.
 func (c *Checkout) Push(ctx context.Context) error {
 	ref := "refs/heads/" + c.Branch
-	return c.repo.alone(ctx, func() error {
-		err := c.repo.RunRemote(ctx, "push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+c.repo.Commit(tracking(c.Branch)), "origin",
-			c.Tip+":"+ref, abandoned(c.Branch)+"*:"+abandoned(c.Branch)+"*")
+	return c.repo.withLock(ctx, func() error {
+		err := c.repo.RunRemote(ctx, "push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+c.repo.Commit(trackingRef(c.Branch)), "origin",
+			c.Tip+":"+ref, abandonedRefPrefix(c.Branch)+"*:"+abandonedRefPrefix(c.Branch)+"*")
 		if err == nil {
-			_, err = c.repo.Run("update-ref", tracking(c.Branch), c.Tip)
+			_, err = c.repo.Run("update-ref", trackingRef(c.Branch), c.Tip)
 		}
 		return err
 	})

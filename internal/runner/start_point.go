@@ -11,14 +11,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// repository opens the project's, with all that other machines have pushed.
-func (h *hold) repository(ctx context.Context) (*workspace.Repo, error) {
-	repo, err := h.Repository(h.pack.Project)
-	if err == nil && h.Config.Push {
+// openRepository opens the project's, with all that other machines have pushed.
+func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) {
+	repo, err := j.Repository(j.pack.Project)
+	if err == nil && j.Config.Push {
 		err = retryRemote(ctx, repo.Fetch)
 	}
 	if err != nil {
-		return nil, obstacle{err}
+		return nil, blockingError{err}
 	}
 	return repo, nil
 }
@@ -29,9 +29,9 @@ func retryRemote(ctx context.Context, operation func(context.Context) error) err
 	return retry.Do(ctx, policy, func() error { return operation(ctx) })
 }
 
-func (h *hold) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
+func (j *stageJob) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
 	for _, ref := range task.DependsOn {
-		result, err := call(ctx, h, h.seat.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
+		result, err := callServer(ctx, j, j.role.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 		if err != nil {
 			return nil, err
 		}
@@ -50,15 +50,15 @@ func LastCommit(task *workflow.Task) string {
 	return ""
 }
 
-// origin says what the stage builds on. dependencies are the task's own.
-func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (origin workspace.StartPoint, err error) {
-	origin.Task, origin.Base = h.pack.Task.Ref, h.pack.Task.Branch
-	for _, accepted := range slices.Backward(h.pack.Accepted) {
+// startPoint says what the stage builds on. dependencies are the task's own.
+func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (start workspace.StartPoint, err error) {
+	start.Task, start.Base = j.pack.Task.Ref, j.pack.Task.Branch
+	for _, accepted := range slices.Backward(j.pack.Accepted) {
 		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
-			if origin.Checkpoint, err = repo.Require(commit); err != nil {
-				return origin, obstaclef("stage %d was accepted, but %w", accepted.Position, err)
+			if start.Checkpoint, err = repo.Require(commit); err != nil {
+				return start, blockingErrorf("stage %d was accepted, but %w", accepted.Position, err)
 			}
-			return origin, nil
+			return start, nil
 		}
 	}
 	queue := slices.Clone(dependencies)
@@ -70,43 +70,43 @@ func (h *hold) origin(ctx context.Context, repo *workspace.Repo, dependencies []
 		seen[task.ID] = true
 		commit, missing := repo.Require(LastCommit(task))
 		if missing == nil {
-			origin.Dependencies = append(origin.Dependencies, workspace.Dependency{Task: string(task.Ref), Commit: commit})
+			start.Dependencies = append(start.Dependencies, workspace.Dependency{Task: string(task.Ref), Commit: commit})
 			continue
 		}
-		if LastCommit(task) != "" && task.Project == h.pack.Project.Slug {
-			return origin, obstaclef("this task builds on %s, but %w", task.Ref, missing)
+		if LastCommit(task) != "" && task.Project == j.pack.Project.Slug {
+			return start, blockingErrorf("this task builds on %s, but %w", task.Ref, missing)
 		}
 		// A task with no work in this repository passes on that of its own dependencies.
-		further, err := h.dependencies(ctx, task)
+		indirect, err := j.dependencies(ctx, task)
 		if err != nil {
-			return origin, err
+			return start, err
 		}
-		queue = append(queue, further...)
+		queue = append(queue, indirect...)
 	}
-	return origin, nil
+	return start, nil
 }
 
-// past is what the journal says of the stage.
-type past struct {
+// stageHistory is what the journal says of the stage.
+type stageHistory struct {
 	// round is that of [workspace.WorkRequest].
 	round string
 	// LastFailure is why the last run failed, if it did.
 	LastFailure string
 }
 
-func pastOf(pack *workflow.Package, journal []workflow.Entry) (p past) {
-	began := pack.Task.CreatedAt
+func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) (history stageHistory) {
+	roundStart := pack.Task.CreatedAt
 	for _, entry := range journal {
 		switch {
 		case entry.StageID == nil || *entry.StageID != pack.Stage.ID:
 		case entry.Kind == workflow.KindRollback:
-			began, p.LastFailure = entry.CreatedAt, ""
+			roundStart, history.LastFailure = entry.CreatedAt, ""
 		case entry.Meta.From == workflow.InProgress && entry.Meta.Failed:
-			p.LastFailure = entry.Body
+			history.LastFailure = entry.Body
 		case entry.Meta.From == workflow.InProgress:
-			p.LastFailure = ""
+			history.LastFailure = ""
 		}
 	}
-	p.round = fmt.Sprintf("stage %d since %s", pack.Stage.ID, began.UTC().Format(time.RFC3339Nano))
-	return p
+	history.round = fmt.Sprintf("stage %d since %s", pack.Stage.ID, roundStart.UTC().Format(time.RFC3339Nano))
+	return history
 }

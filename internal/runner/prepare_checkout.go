@@ -17,7 +17,7 @@ type SetupFailure struct{ Output string }
 func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown.Fence(f.Output) }
 
 // PrepareCheckout copies the task's inputs and the config's files into a checkout, and runs its setup there once.
-func (m *Machine) PrepareCheckout(ctx context.Context, site RunTarget, checkout *workspace.Checkout, inputs ingest.Assignment) error {
+func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkout *workspace.Checkout, inputs ingest.Assignment) error {
 	if err := CopyInputs(checkout, inputs); err != nil {
 		return err
 	}
@@ -26,13 +26,13 @@ func (m *Machine) PrepareCheckout(ctx context.Context, site RunTarget, checkout 
 		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		m.redactor.learnFrom(filepath.Join(checkout.Dir, path))
+		m.redactor.addFromFile(filepath.Join(checkout.Dir, path))
 	}
-	return checkout.Prepare(func() error {
+	return checkout.PrepareOnce(func() error {
 		if len(m.Config.Setup) == 0 {
 			return nil
 		}
-		result, err := m.Execute(ctx, site, "setup", m.Config.Setup)
+		result, err := m.Execute(ctx, target, "setup", m.Config.Setup)
 		if err == nil && !result.Passed {
 			err = SetupFailure{result.Output}
 		}

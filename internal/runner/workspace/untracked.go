@@ -10,17 +10,17 @@ import (
 	"time"
 )
 
-// strays returns the files that git neither tracks nor ignores, apart from those that are not an agent's.
+// untrackedFiles returns the files that git neither tracks nor ignores, apart from those that are not an agent's.
 // A path that ends in a slash is a repository of its own.
-func (c *Checkout) strays() ([]string, error) {
-	paths, err := c.git().paths("ls-files", "-z", "--others", "--exclude-standard")
+func (c *Checkout) untrackedFiles() ([]string, error) {
+	paths, err := c.git().listPaths("ls-files", "-z", "--others", "--exclude-standard")
 	return slices.DeleteFunc(paths, func(path string) bool {
 		written, bySetup := c.SetUp[path]
-		return c.Copied[path] || bySetup && written == c.writtenAt(path)
+		return c.Copied[path] || bySetup && written == c.modTime(path)
 	}), err
 }
 
-func (c *Checkout) writtenAt(path string) int64 {
+func (c *Checkout) modTime(path string) int64 {
 	info, err := os.Lstat(filepath.Join(c.top, path))
 	if err != nil {
 		return 0
@@ -28,15 +28,15 @@ func (c *Checkout) writtenAt(path string) int64 {
 	return info.ModTime().UnixNano()
 }
 
-// Prepare runs setup unless it has already succeeded in this checkout.
-func (c *Checkout) Prepare(setup func() error) error {
+// PrepareOnce runs setup unless it has already succeeded in this checkout.
+func (c *Checkout) PrepareOnce(setup func() error) error {
 	if c.prepared() {
 		return nil
 	}
 	failure := setup()
-	made, err := c.strays()
+	made, err := c.untrackedFiles()
 	for _, path := range made {
-		c.SetUp[path] = c.writtenAt(path)
+		c.SetUp[path] = c.modTime(path)
 	}
 	if failure == nil {
 		c.PreparedAt = time.Now()
@@ -46,10 +46,10 @@ func (c *Checkout) Prepare(setup func() error) error {
 
 func (c *Checkout) prepared() bool { return !c.PreparedAt.IsZero() }
 
-// Check lets run do as it likes to the checkout, and then puts back what is committed.
-func (c *Checkout) Check(run func() error) error {
+// RunAndRestore lets run do as it likes to the checkout, and then puts back what is committed.
+func (c *Checkout) RunAndRestore(run func() error) error {
 	c.Checking = true
-	if err := c.remember(); err != nil {
+	if err := c.saveState(); err != nil {
 		return err
 	}
 	return errors.Join(run(), c.restore())
@@ -60,22 +60,22 @@ func (c *Checkout) restore() error {
 		return err
 	}
 	for path := range c.SetUp {
-		c.SetUp[path] = c.writtenAt(path)
+		c.SetUp[path] = c.modTime(path)
 	}
-	strays, err := c.strays()
-	for _, path := range strays {
+	untracked, err := c.untrackedFiles()
+	for _, path := range untracked {
 		if !strings.HasSuffix(path, "/") {
 			err = errors.Join(err, os.Remove(filepath.Join(c.top, path)))
 		}
 	}
 	c.Checking = false
-	return errors.Join(err, c.remember())
+	return errors.Join(err, c.saveState())
 }
 
 // Unsaved returns what [Checkout.Save] could not commit, such as repositories inside this one.
 func (c *Checkout) Unsaved() ([]string, error) {
-	unsaved, err := c.strays()
-	entries, listErr := c.git().paths("ls-files", "-z", "--stage")
+	unsaved, err := c.untrackedFiles()
+	entries, listErr := c.git().listPaths("ls-files", "-z", "--stage")
 	for _, entry := range entries {
 		const submoduleMode = "160000"
 		if about, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, submoduleMode) && c.writtenSinceSetup(path) {

@@ -15,22 +15,22 @@ type TaskHistory struct {
 }
 
 // ReadTaskHistory asks the server.
-func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef) (d TaskHistory, err error) {
+func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef) (h TaskHistory, err error) {
 	task, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 	if err != nil {
-		return d, err
+		return h, err
 	}
 	project, err := c.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: task.Task.Project}})
 	if err != nil {
-		return d, err
+		return h, err
 	}
 	journal, err := c.WholeJournal(ctx, ref)
 	return TaskHistory{project.Project, task.Task, journal}, err
 }
 
 // Decisions returns a stage's reports, verdicts, questions and answers, oldest first.
-func (d TaskHistory) Decisions(stage *workflow.Stage) (entries []workflow.Entry) {
-	for _, entry := range d.Journal {
+func (h TaskHistory) Decisions(stage *workflow.Stage) (entries []workflow.Entry) {
+	for _, entry := range h.Journal {
 		switch entry.Kind {
 		case workflow.KindReport, workflow.KindAccept, workflow.KindRework, workflow.KindBlock, workflow.KindUnblock, workflow.KindRollback, workflow.KindCancel:
 			if entry.StageID != nil && *entry.StageID == stage.ID {

@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/process"
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// RunTarget is where a program runs, and what for.
+type RunTarget struct {
+	runlog.Subject
+	// Label names the site on the screen.
+	Label string
+	// Dir is a checkout. With none, each program gets an empty directory.
+	Dir string
+	// OnStart, if set, is told the directory of each run.
+	OnStart func(dir string)
+}
+
+// activeRun is one run under way.
+type activeRun struct {
+	*Machine
+	*runlog.Run
+	target RunTarget
+}
+
+// recordRun keeps all that do logs as a run of this kind. do returns the run's outcome.
+func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*activeRun) string) (dir string, err error) {
+	run, err := m.State.Runs().Start(runlog.Result{Subject: target.Subject, Kind: kind}, m.Redact(prompt))
+	if err != nil {
+		return "", err
+	}
+	if target.OnStart != nil {
+		target.OnStart(run.Dir)
+	}
+	if target.Dir == "" {
+		target.Dir = filepath.Join(run.Dir, "empty")
+		defer os.RemoveAll(target.Dir)
+	}
+	target.Label += " " + kind
+	if err := errors.Join(os.MkdirAll(target.Dir, 0o700), m.makeCacheDir(target.Project)); err != nil {
+		return "", errors.Join(err, run.Finish(err.Error()))
+	}
+	m.Screen.Show(target.Label, "starts")
+	defer m.Screen.Hide(target.Label)
+	return run.Dir, run.Finish(m.Redact(do(&activeRun{m, run, target})))
+}
+
+func (r *activeRun) showActivity(activity string) { r.Screen.Show(r.target.Label, activity) }
+
+func (r *activeRun) bindAgentJob(agentJob agent.Job) agent.Job {
+	agentJob.Dir, agentJob.Cache, agentJob.RunDir = r.target.Dir, r.cacheDir(r.target.Project), r.Dir
+	agentJob.Start, agentJob.ShowActivity, agentJob.Log = r.runProgram, r.showActivity, func(line string) { r.Log(r.Redact(line)) }
+	return agentJob
+}
+
+// runProgram removes secrets from each line before anything else sees it.
+func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (process.Result, error) {
+	newWriter := func(onLine func(string)) *process.LineWriter {
+		return &process.LineWriter{OnLine: func(line string) {
+			line = r.Redact(line)
+			if r.Log(line); onLine != nil {
+				onLine(line)
+			}
+		}}
+	}
+	stdout, stderr := newWriter(program.Stdout), newWriter(program.Stderr)
+	exit, err := process.Run(ctx, process.Spec{
+		Command: append(r.wrapCommand(r.target), program.Command...), Dir: r.target.Dir,
+		Env:   r.Env.Allowed(r.cacheVariables(r.target.Project), r.Config.Env, program.Env),
+		Stdin: strings.NewReader(program.Stdin), Stdout: stdout, Stderr: stderr,
+		Timeout: time.Duration(r.Config.Timeout), MaxMemoryMB: r.Config.MaxMemoryMB,
+	})
+	stdout.Flush()
+	stderr.Flush()
+	if err == nil {
+		r.ExitCode, r.PeakMemory = &exit.ExitCode, exit.PeakMemory
+	}
+	return exit, err
+}
+
+func (m *Machine) wrapCommand(target RunTarget) []string {
+	placeholders := strings.NewReplacer("{checkout}", target.Dir, "{cache}", m.cacheDir(target.Project))
+	words := slices.Clone(m.Config.Wrap)
+	for i, word := range words {
+		words[i] = placeholders.Replace(word)
+	}
+	return words
+}
+
+// Execute runs a command of the config. One that fails or cannot start is a result, and no error.
+func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, command config.Command) (result workflow.CheckResult, err error) {
+	dir, err := m.recordRun(target, kind, "", func(r *activeRun) string {
+		exit, err := r.runProgram(ctx, agent.Program{Command: command, Stdout: r.showActivity})
+		outcome := exit.String()
+		if result.Passed = err == nil && exit.OK(); err != nil {
+			outcome = err.Error()
+		}
+		if !result.Passed {
+			r.Log(fmt.Sprintf("[%s: %s]", command[0], outcome))
+		}
+		return outcome
+	})
+	if err != nil {
+		return result, err
+	}
+	record, err := runlog.Read(dir)
+	result.Output = workflow.CutMiddle(workflow.Clean(record.Output), workflow.MaxCheckOutputBytes)
+	return result, errors.Join(err, context.Cause(ctx))
+}
+
+// Ask puts a job's prompt to a fresh agent, and validates its answer. blank returns an answer to fill.
+func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role config.Role, agentJob agent.Job, newAnswer func() A) (answer A, usage workflow.Usage, err error) {
+	answer = newAnswer()
+	agentJob.Schema, agentJob.IsAnswer = agent.SchemaOf(answer), func(text string) bool { return agent.Read(text, newAnswer()) == nil }
+	var failure error
+	_, err = m.recordRun(target, string(role.Name), agentJob.Prompt, func(r *activeRun) string {
+		// A program is held to the time-out by its supervisor. This one is for an agent that is no program.
+		askCtx := ctx
+		if !role.SeesFiles() {
+			var cancel context.CancelFunc
+			askCtx, cancel = context.WithTimeout(ctx, time.Duration(m.Config.Timeout))
+			defer cancel()
+		}
+		var reply agent.Reply
+		if reply, failure = agent.New(role).Ask(askCtx, r.bindAgentJob(agentJob)); failure == nil {
+			failure = agent.Read(m.Redact(reply.Answer), answer)
+		}
+		// An agent that was stopped may not have said its last word.
+		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
+		if r.Backend, r.Usage = string(role.Backend), usage; failure != nil {
+			return failure.Error()
+		}
+		return "answered"
+	})
+	if failure != nil {
+		err = redactedError{fmt.Errorf("the %s (%s): %w", role.Name, role.Backend, failure), m}
+	}
+	return answer, usage, err
+}

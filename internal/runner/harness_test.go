@@ -1,0 +1,154 @@
+package runner_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/pgtest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
+
+// rig is a server, a repository, and a runner whose agents are shell scripts.
+type harness struct {
+	*World
+	repo Repo
+	// dir has the config and the scripts, and is $TESTDIR in them.
+	dir     string
+	env     config.Environment
+	options runner.Options
+	screen  *screen
+}
+
+// Each script finds its prompt in $PROMPT, and the number of its call in $CALL.
+const preamble = `PROMPT=$(cat); echo >> "$TESTDIR/$AGENT_ROLE.calls"; CALL=$(wc -l < "$TESTDIR/$AGENT_ROLE.calls")
+done_() { echo "{\"status\": \"done\", \"report\": \"${1:-Done.}\"}"; }
+accept() { echo '{"verdict": "accept", "criteria": [{"criterion": "It works", "met": true, "evidence": "I looked"}]}'; }
+sees() { case "$PROMPT" in *"$1"*) ;; *) return 1;; esac; }
+`
+
+const branch = "baton/shop/1"
+
+func newHarness(t *testing.T, worker, reviewer string, settings ...string) *harness {
+	t.Parallel()
+	w := Start(t)
+	h := &harness{World: w, repo: NewRepo(t), options: runner.Options{Server: w.URL, Parallel: 1, UntilIdle: true}}
+	w.Configure(fmt.Sprintf(`"workdir": %q`, h.repo.Dir))
+	return h.newMachine(worker, reviewer, settings...)
+}
+
+// machine returns a runner with a state of its own. An empty script leaves out that role's key.
+func (h harness) newMachine(worker, reviewer string, settings ...string) *harness {
+	h.dir, h.screen = h.T.TempDir(), new(screen)
+	h.env = config.Environment{"PATH": os.Getenv("PATH"), "HOME": h.dir, "TESTDIR": h.dir, "GIT_CONFIG_NOSYSTEM": "1"}
+	if worker != "" {
+		h.env[config.WorkerKey] = h.Worker.Secret
+	}
+	if reviewer != "" {
+		h.env[config.ReviewerKey] = h.Reviewer.Secret
+	}
+	WriteFiles(h.T, h.dir, "worker.sh", preamble+worker, "reviewer.sh", preamble+reviewer)
+	h.configure(settings...)
+	return &h
+}
+
+// configure takes lines of the config, which replace the default for their key.
+func (h *harness) configure(settings ...string) {
+	text := strings.Join(settings, "\n")
+	for _, line := range []string{
+		fmt.Sprintf("roots: [%q]", filepath.Dir(filepath.Dir(h.repo.Dir))), "env: [TESTDIR]",
+		"worker: {backend: command, command: [sh, worker.sh]}", "reviewer: {backend: command, command: [sh, reviewer.sh]}",
+	} {
+		if key, _, _ := strings.Cut(line, " "); !strings.Contains("\n"+text, "\n"+key) {
+			text += "\n" + line
+		}
+	}
+	WriteFiles(h.T, h.dir, "runner.yaml", text)
+}
+
+func (h *harness) state() runner.StateDir { return runner.StateDir(filepath.Join(h.dir, "state")) }
+
+func (h *harness) work(ctx context.Context) error {
+	c, err := config.Read(filepath.Join(h.dir, "runner.yaml"), strings.NewReader(h.read("runner.yaml")))
+	if err != nil {
+		return err
+	}
+	defer func() { h.T.Log(h.screen.String()) }()
+	return (&runner.Machine{Config: c, Env: h.env, State: h.state(), Screen: h.screen}).Work(ctx, h.options)
+}
+
+// run works until idle, and fails the test if a process is left.
+func (h *harness) run() {
+	h.T.Helper()
+	require.NoError(h.T, h.work(h.T.Context()))
+	require.Empty(h.T, Survivors(h.dir))
+}
+
+// start runs in the background, and returns once a script has touched $TESTDIR/started.
+func (h *harness) start() (interrupt func(), wait func()) {
+	ctx, interrupt := context.WithCancel(h.T.Context())
+	result := Background(func() (struct{}, error) { return struct{}{}, h.work(ctx) })
+	wait = func() {
+		_, err := result()
+		require.NoError(h.T, err)
+		require.Empty(h.T, Survivors(h.dir))
+	}
+	h.T.Cleanup(func() { _, _ = result() })
+	Eventually(h.T, "the agent starts", func() bool { _, err := os.Stat(filepath.Join(h.dir, "started")); return err == nil })
+	return interrupt, wait
+}
+
+func (h *harness) read(name string) string {
+	content, _ := os.ReadFile(filepath.Join(h.dir, name))
+	return string(content)
+}
+
+func (h *harness) calls(role string) int { return len(h.read(role + ".calls")) }
+
+func (h *harness) runs(task *workflow.Task) []runlog.Record {
+	runs, err := h.state().Runs().Of(task.Ref)
+	require.NoError(h.T, err)
+	return runs
+}
+
+func (h *harness) stage(task *workflow.Task, position int) *workflow.Stage {
+	return h.Get(task).Stages[position-1]
+}
+
+func (h *harness) question(task *workflow.Task) string {
+	h.T.Helper()
+	stage := h.Get(task).Current()
+	require.NotNil(h.T, stage, "the task is closed")
+	require.Equal(h.T, workflow.Blocked, stage.Status)
+	return stage.OpenQuestion().Question
+}
+
+func (h *harness) answer(task *workflow.Task, text string) {
+	Do(h.World, h.Queue.Unblock, h.Person, `{"stage": %d, "answer": %q}`, h.Get(task).Current().ID, text)
+}
+
+func (h *harness) requireDone(task *workflow.Task) {
+	h.T.Helper()
+	require.Equal(h.T, workflow.TaskDone, h.Get(task).Status)
+}
+
+func (h *harness) journal() string {
+	return Scalar[string](h.World, "SELECT string_agg(j::text, E'\n' ORDER BY id) FROM journal j")
+}
+
+type screen struct{ Log }
+
+func (s *screen) Say(text string) { fmt.Fprintln(s, text) }
+func (*screen) Show(_, _ string)  {}
+func (*screen) Hide(string)       {}

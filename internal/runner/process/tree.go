@@ -1,0 +1,114 @@
+//go:build unix
+
+package process
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"syscall"
+	"time"
+
+	ps "github.com/shirou/gopsutil/v4/process"
+)
+
+// processTree is all that descends from the supervisor. exitCode and rootPeak are set when rootExited closes.
+type processTree struct {
+	rootExited, allReaped chan struct{}
+	exitCode              int
+	rootPeakMemory        uint64
+	// known is for a system on which orphans leave the tree.
+	known []int32
+}
+
+func watchTree(root int) *processTree {
+	ps.EnableBootTimeCache(true)
+	t := &processTree{rootExited: make(chan struct{}), allReaped: make(chan struct{})}
+	go func() {
+		defer close(t.allReaped)
+		for {
+			var status syscall.WaitStatus
+			var usage syscall.Rusage
+			pid, err := syscall.Wait4(-1, &status, 0, &usage)
+			if errors.Is(err, syscall.ECHILD) {
+				return
+			}
+			if pid == root {
+				if t.exitCode, t.rootPeakMemory = status.ExitStatus(), uint64(usage.Maxrss)*maxrssUnit; status.Signaled() {
+					t.exitCode = signalExitBase + int(status.Signal())
+				}
+				close(t.rootExited)
+			}
+		}
+	}()
+	return t
+}
+
+func (t *processTree) pids() []int32 {
+	pids, _ := ps.Pids()
+	children, self := map[int32][]int32{}, int32(os.Getpid())
+	for _, pid := range pids {
+		if parent, err := (&ps.Process{Pid: pid}).Ppid(); err == nil {
+			if !adoptsOrphans && slices.Contains(t.known, pid) {
+				parent = self
+			}
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	t.known = children[self]
+	for i := 0; i < len(t.known); i++ {
+		t.known = append(t.known, children[t.known[i]]...)
+	}
+	return t.known
+}
+
+func (t *processTree) memory() (total uint64) {
+	for _, pid := range t.pids() {
+		if info, err := (&ps.Process{Pid: pid}).MemoryInfo(); err == nil {
+			total += info.RSS
+		}
+	}
+	return total
+}
+
+func (t *processTree) signal(signal syscall.Signal) {
+	for _, pid := range t.pids() {
+		_ = syscall.Kill(int(pid), signal)
+	}
+}
+
+// pollEmpty waits a moment for the last member to end.
+func (t *processTree) pollEmpty() bool {
+	const pollInterval = 20 * time.Millisecond
+	select {
+	case <-t.allReaped:
+		if adoptsOrphans || len(t.pids()) == 0 {
+			return true
+		}
+		time.Sleep(pollInterval)
+	case <-time.After(pollInterval):
+	}
+	return false
+}
+
+// terminate asks all to end, and waits out the grace unless hurry closes.
+func (t *processTree) terminate(cutShort <-chan struct{}) {
+	if t.pollEmpty() {
+		return
+	}
+	t.signal(syscall.SIGTERM)
+	for deadline := time.Now().Add(killGrace); !t.pollEmpty() && time.Now().Before(deadline); {
+		select {
+		case <-cutShort:
+			return
+		default:
+		}
+	}
+}
+
+// kill repeats, since a process can fork between the listing and the signal. It gives up on those of another user.
+func (t *processTree) kill() {
+	for deadline := time.Now().Add(2 * killGrace); !t.pollEmpty() && time.Now().Before(deadline); {
+		t.signal(syscall.SIGKILL)
+	}
+}

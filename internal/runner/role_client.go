@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/support/retry"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// roleClient is a role that the runner has a key for.
+type roleClient struct {
+	*config.Role
+	client      *client.Client
+	keyVariable string
+	scope       workflow.Scope
+	// agentName is the name in the journal.
+	agentName      string
+	providerOutage *outageBackoff
+
+	mu sync.Mutex
+	// failedTasks holds the tasks that the agent has failed on since its last answer.
+	failedTasks map[int64]bool
+}
+
+var providerBackoff = retry.Backoff{First: 2 * time.Second, Longest: 10 * time.Minute}
+
+// maxFailedTasks is how many tasks in a row an agent may fail on before it is the agent that is at fault.
+const maxFailedTasks = 5
+
+// trackFailures notes how a run for a task went.
+func (c *roleClient) trackFailures(task int64, failed bool) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failedTasks == nil || !failed {
+		c.failedTasks = map[int64]bool{}
+	}
+	if failed {
+		c.failedTasks[task] = true
+	}
+	return len(c.failedTasks) >= maxFailedTasks
+}
+
+// roleClients has the reviewer first: finishing work comes before starting more.
+func (m *Machine) roleClients(server string) (clients []*roleClient, err error) {
+	host, _ := os.Hostname()
+	for _, c := range []*roleClient{
+		{Role: &m.Config.Reviewer, keyVariable: config.ReviewerKey, scope: workflow.ScopeReview},
+		{Role: &m.Config.Worker, keyVariable: config.WorkerKey, scope: workflow.ScopeWork},
+	} {
+		if m.Env[c.keyVariable] == "" {
+			continue
+		}
+		if c.client, err = client.New(server, m.Env[c.keyVariable]); err != nil {
+			return nil, err
+		}
+		c.agentName = fmt.Sprintf("%s-%s@%s", c.Backend, c.Name, host)
+		c.providerOutage = &outageBackoff{say: m.Say, name: fmt.Sprintf("the %s's provider", c.Name), backoff: providerBackoff}
+		clients = append(clients, c)
+	}
+	if len(clients) == 0 {
+		return nil, workflow.Refuse(workflow.Unauthenticated, "set %s, %s or both; 'baton key create --scopes %s' and '--scopes %s' make them",
+			config.WorkerKey, config.ReviewerKey, workflow.ScopeWork, workflow.ScopeReview)
+	}
+	return clients, nil
+}
+
+func rolesOf(clients []*roleClient) (roles []*config.Role) {
+	for _, c := range clients {
+		roles = append(roles, c.Role)
+	}
+	return roles
+}
+
+// verifyKey proves that the key is live, has its scope, and sees the project if there is one.
+func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me, error) {
+	me, err := c.client.Me(ctx, workflow.MeArgs{})
+	if err == nil && !slices.Contains(me.Scopes, c.scope) {
+		err = workflow.Refuse(workflow.Forbidden, "the key %s lacks the scope %s", me.Name, c.scope)
+	}
+	if err == nil && project != "" {
+		_, err = c.client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: project}})
+	}
+	if err != nil && !isUnavailable(err) {
+		err = fmt.Errorf("%s: %w", c.keyVariable, err)
+	}
+	return me, err
+}
+
+// newClaimCall returns a call that takes one stage, or finds none. Repeating it after a lost reply gives the same stage.
+func (c *roleClient) newClaimCall(project string, lease time.Duration) func(context.Context) (*workflow.Package, error) {
+	next := workflow.NextArgs{Project: project, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
+	return func(ctx context.Context) (*workflow.Package, error) {
+		if c.Name == config.Worker {
+			args := workflow.ClaimArgs{NextArgs: next}
+			args.Agent = c.agentName
+			result, err := c.client.Claim(ctx, args)
+			return result.Claimed, err
+		}
+		args := workflow.ReviewArgs{NextArgs: next}
+		args.Agent = c.agentName
+		result, err := c.client.NextReview(ctx, args)
+		return result.Review, err
+	}
+}
+
+// isUnavailable reports an error that waiting can cure.
+func isUnavailable(err error) bool {
+	reason := workflow.ReasonOf(err)
+	return reason == workflow.Unavailable || reason == workflow.RateLimited
+}

@@ -1,0 +1,176 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/support/retry"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// maxHeartbeatInterval is also how long an agent can go on after its claim is lost.
+	maxHeartbeatInterval = 2 * time.Second
+	// maxProviderOutage outlasts the usual five-hour limit. After it a person is told.
+	maxProviderOutage = 6 * time.Hour
+)
+
+// stageJob is one claim, from taking it to the move that ends it.
+type stageJob struct {
+	*runner
+	role      *roleClient
+	pack      *workflow.Package
+	target    RunTarget
+	startedAt time.Time
+	usage     workflow.Usage
+}
+
+// blockingError is what no agent can get past, so that a person has to.
+type blockingError struct{ error }
+
+func blockingErrorf(format string, args ...any) error {
+	return blockingError{fmt.Errorf(format, args...)}
+}
+
+var errOverBudget = errors.New("the task's token budget is used up")
+
+func (r *runner) newStageJob(role *roleClient, pack *workflow.Package) *stageJob {
+	task, stage := pack.Task, pack.Stage
+	return &stageJob{runner: r, role: role, pack: pack, startedAt: time.Now(), target: RunTarget{
+		Subject: runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID, Stage: stage.Position, Attempt: stage.Attempt},
+		Label:   fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of),
+	}}
+}
+
+func (j *stageJob) say(format string, args ...any) {
+	j.Say("%s %s", j.target.Label, workflow.Excerpt(j.Redact(fmt.Sprintf(format, args...)), 2*workflow.MaxTitleChars))
+}
+
+// run sees the claim through, and ends it whatever happens.
+func (j *stageJob) run(runnerCtx context.Context) {
+	ctx, stopJob := context.WithCancelCause(runnerCtx)
+	defer stopJob(nil)
+	heartbeatCtx, stopHeartbeats := context.WithCancel(j.graceCtx)
+	var heartbeats sync.WaitGroup
+	heartbeats.Go(func() { j.sendHeartbeats(heartbeatCtx, stopJob) })
+	defer heartbeats.Wait()
+	defer stopHeartbeats()
+
+	var err error
+	if j.role.Name == config.Worker {
+		j.say("work begins on %q, attempt %d", j.pack.Stage.Title, j.pack.Stage.Attempt)
+		err = j.work(ctx)
+	} else {
+		j.say("review begins")
+		err = j.review(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errors.Join(context.Cause(ctx), err)
+	}
+	if err = j.handleFailure(err, runnerCtx.Err() != nil); err != nil {
+		j.say("is left to its lease: %v", err)
+	}
+}
+
+// sendHeartbeats keeps trying through an outage, and the agent keeps working.
+func (j *stageJob) sendHeartbeats(ctx context.Context, stopJob context.CancelCauseFunc) {
+	for retry.Sleep(ctx, min(time.Duration(j.Config.Lease)/4, maxHeartbeatInterval)) == nil {
+		if err := j.heartbeat(ctx, ""); isClaimLost(err) {
+			stopJob(err)
+			return
+		}
+	}
+}
+
+func (j *stageJob) heartbeat(ctx context.Context, note string) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(j.Config.Lease)/2)
+	defer cancel()
+	args := workflow.HeartbeatArgs{UnderClaim: j.underClaim(), Note: j.journalText(note)}
+	args.Agent = j.role.agentName
+	_, err := j.role.client.Heartbeat(ctx, args)
+	return err
+}
+
+// isClaimLost reports a refusal that means the stage is no longer ours.
+func isClaimLost(err error) bool {
+	switch workflow.ReasonOf(err) {
+	case workflow.ClaimLost, workflow.StaleAttempt, workflow.WrongState, workflow.NotFound, workflow.Unauthenticated:
+		return true
+	default:
+		return false
+	}
+}
+
+// handleFailure ends a claim that err kept from its report or verdict.
+func (j *stageJob) handleFailure(err error, stopping bool) error {
+	_, blocked := errors.AsType[blockingError](err)
+	_, misconfigured := errors.AsType[*agent.SetupError](err)
+	switch {
+	case err == nil:
+		return nil
+	case isClaimLost(err):
+		j.say("is no longer this runner's; its agent is stopped and any work is kept")
+		return nil
+	case stopping:
+		return j.release("The runner was stopped. Any work so far is kept.", false)
+	case misconfigured:
+		j.abort(err)
+		return j.release(fmt.Sprintf("The runner stopped, because it is not set up right: %v", err), false)
+	case errors.Is(err, errOverBudget):
+		return j.release("The task's token budget is used up. The work so far is kept.", false)
+	case blocked && j.role.Name == config.Worker:
+		return j.block(fmt.Sprintf("The runner cannot go on with this stage: %v\n\nMend that, then answer to have it try again.", err), []string{"Try again"})
+	default:
+		return j.release(fmt.Sprintf("The run failed: %v", err), true)
+	}
+}
+
+// askAgent is [Ask] that sits out the provider's outages. It keeps the claim meanwhile, so that they cost the stage nothing.
+func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
+	var outageStart time.Time
+	for {
+		answer, usage, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
+		j.usage.Add(&usage)
+		if _, isOutage := errors.AsType[*agent.Outage](err); !isOutage {
+			if err == nil {
+				j.role.providerOutage.reset()
+			}
+			if ctx.Err() == nil && j.role.trackFailures(j.pack.Task.ID, err != nil) {
+				err = &agent.SetupError{Cause: fmt.Sprintf("its agent has failed on %d tasks in a row, the last time with: %v", maxFailedTasks, err)}
+			}
+			return answer, err
+		}
+		if outageStart.IsZero() {
+			outageStart = time.Now()
+			_ = j.heartbeat(ctx, fmt.Sprintf("Paused until the provider is back: %v", err))
+		}
+		if time.Since(outageStart) > maxProviderOutage {
+			return answer, blockingErrorf("the provider has been away for %.0f hours: %w", maxProviderOutage.Hours(), err)
+		}
+		if err := errors.Join(j.role.providerOutage.wait(ctx, err), j.checkBudget(ctx)); err != nil {
+			return answer, err
+		}
+	}
+}
+
+// checkBudget is asked before each further run of a worker, since the server can stop a task only between claims.
+func (j *stageJob) checkBudget(ctx context.Context) error {
+	if j.pack.Task.BudgetTokens == 0 || j.role.Name != config.Worker {
+		return nil
+	}
+	status, err := callServer(ctx, j, j.role.client.Status, workflow.StatusArgs{OnTask: workflow.OnTask{Task: j.pack.Task.Ref}})
+	if left := status.Resources.Available.Tokens; left != nil && j.usage.Tokens() > *left {
+		return errOverBudget
+	}
+	return err
+}
+
+func callServer[A, R any](ctx context.Context, j *stageJob, method func(context.Context, A) (R, error), args A) (R, error) {
+	return retryWhileUnavailable(ctx, j.runner, func(ctx context.Context) (R, error) { return method(ctx, args) })
+}
