@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,34 +118,4 @@ func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, co
 	record, err := runlog.Read(dir)
 	result.Output = workflow.CutMiddle(workflow.Clean(record.Output), workflow.MaxCheckOutputBytes)
 	return result, errors.Join(err, context.Cause(ctx))
-}
-
-// Ask puts a job's prompt to a fresh agent, and validates its answer. blank returns an answer to fill.
-func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role config.Role, agentJob agent.Job, newAnswer func() A) (answer A, usage workflow.Usage, err error) {
-	answer = newAnswer()
-	agentJob.Schema, agentJob.IsAnswer = agent.SchemaOf(answer), func(text string) bool { return agent.Read(text, newAnswer()) == nil }
-	var failure error
-	_, err = m.recordRun(target, string(role.Name), agentJob.Prompt, func(r *activeRun) string {
-		// A program is held to the time-out by its supervisor. This one is for an agent that is no program.
-		askCtx := ctx
-		if !role.SeesFiles() {
-			var cancel context.CancelFunc
-			askCtx, cancel = context.WithTimeout(ctx, time.Duration(m.Config.Timeout))
-			defer cancel()
-		}
-		var reply agent.Reply
-		if reply, failure = agent.New(role).Ask(askCtx, r.bindAgentJob(agentJob)); failure == nil {
-			failure = agent.Read(m.Redact(reply.Answer), answer)
-		}
-		// An agent that was stopped may not have said its last word.
-		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
-		if r.Backend, r.Usage = string(role.Backend), usage; failure != nil {
-			return failure.Error()
-		}
-		return "answered"
-	})
-	if failure != nil {
-		err = redactedError{fmt.Errorf("the %s (%s): %w", role.Name, role.Backend, failure), m}
-	}
-	return answer, usage, err
 }

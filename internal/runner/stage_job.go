@@ -10,15 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
-	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
-)
-
-const (
-	// maxHeartbeatInterval is also how long an agent can go on after its claim is lost.
-	maxHeartbeatInterval = 2 * time.Second
-	// maxProviderOutage outlasts the usual five-hour limit. After it a person is told.
-	maxProviderOutage = 6 * time.Hour
 )
 
 // stageJob is one claim, from taking it to the move that ends it.
@@ -78,35 +70,6 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	}
 }
 
-// sendHeartbeats keeps trying through an outage, and the agent keeps working.
-func (j *stageJob) sendHeartbeats(ctx context.Context, stopJob context.CancelCauseFunc) {
-	for retry.Sleep(ctx, min(time.Duration(j.Config.Lease)/4, maxHeartbeatInterval)) == nil {
-		if err := j.heartbeat(ctx, ""); isClaimLost(err) {
-			stopJob(err)
-			return
-		}
-	}
-}
-
-func (j *stageJob) heartbeat(ctx context.Context, note string) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(j.Config.Lease)/2)
-	defer cancel()
-	args := workflow.HeartbeatArgs{UnderClaim: j.underClaim(), Note: j.journalText(note)}
-	args.Agent = j.role.agentName
-	_, err := j.role.client.Heartbeat(ctx, args)
-	return err
-}
-
-// isClaimLost reports a refusal that means the stage is no longer ours.
-func isClaimLost(err error) bool {
-	switch workflow.ReasonOf(err) {
-	case workflow.ClaimLost, workflow.StaleAttempt, workflow.WrongState, workflow.NotFound, workflow.Unauthenticated:
-		return true
-	default:
-		return false
-	}
-}
-
 // handleFailure ends a claim that err kept from its report or verdict.
 func (j *stageJob) handleFailure(err error, stopping bool) error {
 	_, blocked := errors.AsType[blockingError](err)
@@ -129,46 +92,6 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 	default:
 		return j.release(fmt.Sprintf("The run failed: %v", err), true)
 	}
-}
-
-// askAgent is [Ask] that sits out the provider's outages. It keeps the claim meanwhile, so that they cost the stage nothing.
-func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
-	var outageStart time.Time
-	for {
-		answer, usage, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
-		j.usage.Add(&usage)
-		if _, isOutage := errors.AsType[*agent.Outage](err); !isOutage {
-			if err == nil {
-				j.role.providerOutage.reset()
-			}
-			if ctx.Err() == nil && j.role.trackFailures(j.pack.Task.ID, err != nil) {
-				err = &agent.SetupError{Cause: fmt.Sprintf("its agent has failed on %d tasks in a row, the last time with: %v", maxFailedTasks, err)}
-			}
-			return answer, err
-		}
-		if outageStart.IsZero() {
-			outageStart = time.Now()
-			_ = j.heartbeat(ctx, fmt.Sprintf("Paused until the provider is back: %v", err))
-		}
-		if time.Since(outageStart) > maxProviderOutage {
-			return answer, blockingErrorf("the provider has been away for %.0f hours: %w", maxProviderOutage.Hours(), err)
-		}
-		if err := errors.Join(j.role.providerOutage.wait(ctx, err), j.checkBudget(ctx)); err != nil {
-			return answer, err
-		}
-	}
-}
-
-// checkBudget is asked before each further run of a worker, since the server can stop a task only between claims.
-func (j *stageJob) checkBudget(ctx context.Context) error {
-	if j.pack.Task.BudgetTokens == 0 || j.role.Name != config.Worker {
-		return nil
-	}
-	status, err := callServer(ctx, j, j.role.client.Status, workflow.StatusArgs{OnTask: workflow.OnTask{Task: j.pack.Task.Ref}})
-	if left := status.Resources.Available.Tokens; left != nil && j.usage.Tokens() > *left {
-		return errOverBudget
-	}
-	return err
 }
 
 func callServer[A, R any](ctx context.Context, j *stageJob, method func(context.Context, A) (R, error), args A) (R, error) {

@@ -2,32 +2,11 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/batonqueue/baton/internal/runner/workspace"
-	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-// openRepository opens the project's, with all that other machines have pushed.
-func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) {
-	repo, err := j.Repository(j.pack.Project)
-	if err == nil && j.Config.Push {
-		err = retryRemote(ctx, repo.Fetch)
-	}
-	if err != nil {
-		return nil, blockingError{err}
-	}
-	return repo, nil
-}
-
-// retryRemote runs a fetch or a push up to four times in seven seconds, which outlasts a short fault of the git remote.
-func retryRemote(ctx context.Context, operation func(context.Context) error) error {
-	policy := retry.Policy{Backoff: retry.Backoff{First: time.Second, Longest: 4 * time.Second}, Tries: 4}
-	return retry.Do(ctx, policy, func() error { return operation(ctx) })
-}
 
 func (j *stageJob) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
 	for _, ref := range task.DependsOn {
@@ -84,29 +63,4 @@ func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, depende
 		queue = append(queue, indirect...)
 	}
 	return start, nil
-}
-
-// stageHistory is what the journal says of the stage.
-type stageHistory struct {
-	// round is that of [workspace.WorkRequest].
-	round string
-	// LastFailure is why the last run failed, if it did.
-	LastFailure string
-}
-
-func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) (history stageHistory) {
-	roundStart := pack.Task.CreatedAt
-	for _, entry := range journal {
-		switch {
-		case entry.StageID == nil || *entry.StageID != pack.Stage.ID:
-		case entry.Kind == workflow.KindRollback:
-			roundStart, history.LastFailure = entry.CreatedAt, ""
-		case entry.Meta.From == workflow.InProgress && entry.Meta.Failed:
-			history.LastFailure = entry.Body
-		case entry.Meta.From == workflow.InProgress:
-			history.LastFailure = ""
-		}
-	}
-	history.round = fmt.Sprintf("stage %d since %s", pack.Stage.ID, roundStart.UTC().Format(time.RFC3339Nano))
-	return history
 }

@@ -117,18 +117,3 @@ func (j *stageJob) commitMessage(unfinished bool) string {
 	}
 	return fmt.Sprintf("%s\n\nStage %d of %s, attempt %d.", subject, stage.Position, j.pack.Task.Ref, stage.Attempt)
 }
-
-// pushBranch first makes sure of the claim: without it, the branch may be another machine's by now.
-func (j *stageJob) pushBranch(checkout *workspace.Checkout) error {
-	if !j.Config.Push {
-		return nil
-	}
-	_, err := retryWhileUnavailable(j.graceCtx, j.runner, func(ctx context.Context) (struct{}, error) { return struct{}{}, j.heartbeat(ctx, "") })
-	if err != nil {
-		return err
-	}
-	if err := retryRemote(j.graceCtx, checkout.Push); err != nil {
-		return blockingErrorf("the work is committed here, but %w", err)
-	}
-	return nil
-}

@@ -1,0 +1,42 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/support/retry"
+)
+
+// openRepository opens the project's, with all that other machines have pushed.
+func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) {
+	repo, err := j.Repository(j.pack.Project)
+	if err == nil && j.Config.Push {
+		err = retryRemote(ctx, repo.Fetch)
+	}
+	if err != nil {
+		return nil, blockingError{err}
+	}
+	return repo, nil
+}
+
+// pushBranch first makes sure of the claim: without it, the branch may be another machine's by now.
+func (j *stageJob) pushBranch(checkout *workspace.Checkout) error {
+	if !j.Config.Push {
+		return nil
+	}
+	_, err := retryWhileUnavailable(j.graceCtx, j.runner, func(ctx context.Context) (struct{}, error) { return struct{}{}, j.heartbeat(ctx, "") })
+	if err != nil {
+		return err
+	}
+	if err := retryRemote(j.graceCtx, checkout.Push); err != nil {
+		return blockingErrorf("the work is committed here, but %w", err)
+	}
+	return nil
+}
+
+// retryRemote runs a fetch or a push up to four times in seven seconds, which outlasts a short fault of the git remote.
+func retryRemote(ctx context.Context, operation func(context.Context) error) error {
+	policy := retry.Policy{Backoff: retry.Backoff{First: time.Second, Longest: 4 * time.Second}, Tries: 4}
+	return retry.Do(ctx, policy, func() error { return operation(ctx) })
+}
