@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	keepsOrphans = false
-	maxrssUnit   = 1
+	adoptsOrphans = false
+	maxrssUnit    = 1
 )
 
 // HideFromChildren does nothing here: only Linux can keep a process from being read by others of its user.
