@@ -12,15 +12,18 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// maxProviderOutage is how long a job waits for the model's provider before it gives up the claim, so that a person is told.
+// It is longer than the usual five-hour usage limit.
 const maxProviderOutage = 6 * time.Hour
 
-// Ask puts a job's prompt to a fresh agent, and validates its answer. blank returns an answer to fill.
+// Ask sends a prompt to a fresh agent of the role, records the run, and returns the validated answer. newAnswer returns an empty
+// answer to decode into. The usage is returned even with an error.
 func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role config.Role, agentJob agent.Job, newAnswer func() A) (answer A, usage workflow.Usage, err error) {
 	answer = newAnswer()
 	agentJob.Schema, agentJob.IsAnswer = agent.SchemaOf(answer), func(text string) bool { return agent.Read(text, newAnswer()) == nil }
 	var failure error
 	_, err = m.recordRun(target, string(role.Name), agentJob.Prompt, func(r *activeRun) string {
-		// A program is held to the time-out by its supervisor. This one is for an agent that is no program.
+		// The supervisor enforces a program's time-out. A chat backend starts no program, so its time-out is set here.
 		askCtx := ctx
 		if !role.SeesFiles() {
 			var cancel context.CancelFunc
@@ -31,7 +34,7 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 		if reply, failure = agent.New(role).Ask(askCtx, r.bindAgentJob(agentJob)); failure == nil {
 			failure = agent.Read(m.Redact(reply.Answer), answer)
 		}
-		// An agent that was stopped may not have said its last word.
+		// A cancelled run fails even if it answered, because that answer may not have been the agent's final one.
 		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
 		if r.Backend, r.Usage = string(role.Backend), usage; failure != nil {
 			return failure.Error()
@@ -44,7 +47,8 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 	return answer, usage, err
 }
 
-// askAgent is [Ask] that sits out the provider's outages. It keeps the claim meanwhile, so that they cost the stage nothing.
+// askAgent calls [Ask] for the job's role, and tries again after each outage of the provider. It keeps the claim while it waits,
+// so that an outage costs the stage no attempt. An agent that fails on maxFailedTasks tasks in a row gives an [agent.SetupError].
 func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
 	var outageStart time.Time
 	for {
@@ -72,7 +76,8 @@ func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.J
 	}
 }
 
-// checkBudget is asked before each further run of a worker, since the server can stop a task only between claims.
+// checkBudget returns errOverBudget if this worker's job has used more tokens than the task has left. It is called before each
+// further run under one claim, because the server can stop a task only between claims.
 func (j *stageJob) checkBudget(ctx context.Context) error {
 	if j.pack.Task.BudgetTokens == 0 || j.role.Name != config.Worker {
 		return nil

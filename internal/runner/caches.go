@@ -8,16 +8,17 @@ import (
 	"github.com/batonqueue/baton/internal/runner/config"
 )
 
-// toolCaches are the directories in a project's cache, by the variable that points a tool to each.
+// toolCaches lists the subdirectories of a project's cache, each with the variable that points its tool there.
 var toolCaches = []struct{ variable, name string }{
 	{"PIP_CACHE_DIR", "pip"}, {"npm_config_cache", "npm"}, {"GOCACHE", "go-build"}, {"GOMODCACHE", "go-mod"},
 }
 
-// cacheDir is shared by the tasks of one project.
+// cacheDir returns the directory of the tool caches that all tasks of a project share.
 func (m *Machine) cacheDir(project string) string { return filepath.Join(m.State.caches(), project) }
 
 func (m *Machine) makeCacheDir(project string) error { return os.MkdirAll(m.cacheDir(project), 0o700) }
 
+// cacheVariables returns the environment variables that point each tool at the project's cache.
 func (m *Machine) cacheVariables(project string) (variables config.Variables) {
 	for _, tool := range toolCaches {
 		variables = append(variables, tool.variable+"="+filepath.Join(m.cacheDir(project), tool.name))
@@ -33,7 +34,7 @@ type Cache struct {
 	Bytes   int64  `json:"bytes"`
 }
 
-// Caches lists those that exist.
+// Caches lists the tool caches that exist on disk, with their sizes.
 func (s StateDir) Caches() []Cache {
 	caches := []Cache{}
 	names, _ := fs.Glob(os.DirFS(s.caches()), "*/*")

@@ -13,12 +13,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// chat is a line of the config. more adds to the role.
+// chatRole starts a mock model that follows script, and returns the config line that gives it the role. more adds to
+// the role's fields.
 func (h *harness) chatRole(role, more string, script model.Script) string {
 	h.env["CHAT_KEY"] = model.Key
 	return fmt.Sprintf("%s: {backend: chat, model: %s, base_url: '%s/v1/', api_key_secret: CHAT_KEY, %s}", role, model.Name, model.Start(h.T, script), more)
 }
 
+// inSequence returns a script that plays the steps in order and then repeats the last. It counts its calls in calls.
 func inSequence(calls *atomic.Int64, steps ...model.Step) model.Script {
 	return func(model.Turn) model.Step { return steps[min(int(calls.Add(1)), len(steps))-1] }
 }

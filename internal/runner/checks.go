@@ -7,13 +7,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// requireChecks returns a blockingError unless each of the stage's checks is in the config and its program can be found.
 func (j *stageJob) requireChecks(ctx context.Context) error {
 	for _, name := range j.pack.Stage.Checks {
 		command := j.Config.Check(name)
 		if command == nil {
 			return blockingErrorf("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", name)
 		}
-		// A program in the checkout may be the stage's own to write.
+		// A program inside the checkout is not looked for, since writing it may be this stage's work.
 		if !command.InCheckout() && j.probeCommand(ctx, "sh", "-c", `command -v "$0"`, command[0]) != nil {
 			return blockingErrorf("the check %s needs %s, which the runner's programs cannot find", name, command[0])
 		}
@@ -21,7 +22,8 @@ func (j *stageJob) requireChecks(ctx context.Context) error {
 	return nil
 }
 
-// runChecks judges what is committed, and leaves the checkout as it found it.
+// runChecks runs the stage's checks on the committed work, and returns all results and those that failed. It then undoes what the
+// checks changed in the checkout.
 func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout) (all, failed []workflow.CheckResult, err error) {
 	if len(j.pack.Stage.Checks) == 0 {
 		return nil, nil, nil

@@ -13,21 +13,21 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Diagnosis is what [Machine.Diagnose] found.
+// Diagnosis is the report of baton doctor, which [Machine.Diagnose] adds to.
 type Diagnosis struct {
 	Steps    []Step   `json:"steps"`
 	Warnings []string `json:"warnings"`
 	Caches   []Cache  `json:"caches"`
 }
 
-// Step is one thing that was tried.
+// Step is one test in a [Diagnosis], with its outcome.
 type Step struct {
 	Name   string `json:"name"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 }
 
-// Note adds a step, and reports whether it passed.
+// Note adds a step, which passed if err is nil, and reports whether it passed. The text of an error replaces detail.
 func (d *Diagnosis) Note(name, detail string, err error) bool {
 	if err != nil {
 		detail = err.Error()
@@ -36,7 +36,7 @@ func (d *Diagnosis) Note(name, detail string, err error) bool {
 	return err == nil
 }
 
-// Diagnose tries all that [Machine.Work] depends on. It claims nothing and asks no model.
+// Diagnose tests everything that [Machine.Work] depends on, and adds the results to d. It claims nothing and asks no model.
 func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 	if !d.Note("state", string(m.State), m.InitRoles()) {
 		return
@@ -53,6 +53,7 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 	}
 }
 
+// diagnoseServer tests the connection, each role's key, and the projects that the keys can see.
 func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagnosis) {
 	roles, err := m.roleClients(options.Server)
 	if err != nil {
@@ -83,6 +84,7 @@ func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagno
 	}
 }
 
+// diagnoseProject tests that the project's repository opens, fetches if push is on, and has its base branch.
 func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project) (string, error) {
 	if project.Workdir == "" {
 		return "no workdir, so only a chat or dry-run worker can do its stages", nil
@@ -97,6 +99,7 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 	return project.Workdir, err
 }
 
+// diagnosePrograms tests that the wrap, the agents, the setup, the checks and the builds can be started.
 func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
 	if len(m.Config.Wrap) > 0 && !d.Note("wrap", strings.Join(m.Config.Wrap, " "), m.probeCommand(ctx, "true")) {
 		return

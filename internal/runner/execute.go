@@ -17,25 +17,25 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// RunTarget is where a program runs, and what for.
+// RunTarget says where a program runs, and which task and stage its run is recorded under.
 type RunTarget struct {
 	runlog.Subject
-	// Label names the site on the screen.
+	// Label names the run on the screen.
 	Label string
-	// Dir is a checkout. With none, each program gets an empty directory.
+	// Dir is the working directory, usually a checkout. If it is empty, each run gets an empty temporary directory.
 	Dir string
-	// OnStart, if set, is told the directory of each run.
+	// OnStart, if set, is called with the log directory of each run as it starts.
 	OnStart func(dir string)
 }
 
-// activeRun is one run under way.
+// activeRun is a run in progress: its log, and the machine and target that its programs run with.
 type activeRun struct {
 	*Machine
 	*runlog.Run
 	target RunTarget
 }
 
-// recordRun keeps all that do logs as a run of this kind. do returns the run's outcome.
+// recordRun starts a run's log and status line, calls do, and stores the outcome that do returns. dir is the run's log directory.
 func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*activeRun) string) (dir string, err error) {
 	run, err := m.State.Runs().Start(runlog.Result{Subject: target.Subject, Kind: kind}, m.Redact(prompt))
 	if err != nil {
@@ -59,13 +59,15 @@ func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*acti
 
 func (r *activeRun) showActivity(activity string) { r.Screen.Show(r.target.Label, activity) }
 
+// bindAgentJob returns agentJob with this run's directories and callbacks filled in.
 func (r *activeRun) bindAgentJob(agentJob agent.Job) agent.Job {
 	agentJob.Dir, agentJob.Cache, agentJob.RunDir = r.target.Dir, r.cacheDir(r.target.Project), r.Dir
 	agentJob.Start, agentJob.ShowActivity, agentJob.Log = r.runProgram, r.showActivity, func(line string) { r.Log(r.Redact(line)) }
 	return agentJob
 }
 
-// runProgram removes secrets from each line before anything else sees it.
+// runProgram runs a program with the config's wrap, environment and limits, and logs its output. Each line is redacted before the
+// log or the program's callbacks see it.
 func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (process.Result, error) {
 	newWriter := func(onLine func(string)) *process.LineWriter {
 		return &process.LineWriter{OnLine: func(line string) {
@@ -90,6 +92,7 @@ func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (proc
 	return exit, err
 }
 
+// wrapCommand returns the config's wrap with {checkout} and {cache} filled in.
 func (m *Machine) wrapCommand(target RunTarget) []string {
 	placeholders := strings.NewReplacer("{checkout}", target.Dir, "{cache}", m.cacheDir(target.Project))
 	words := slices.Clone(m.Config.Wrap)
@@ -99,7 +102,8 @@ func (m *Machine) wrapCommand(target RunTarget) []string {
 	return words
 }
 
-// Execute runs a command of the config. One that fails or cannot start is a result, and no error.
+// Execute runs a command from the config, such as a check or the setup, and records it as a run of this kind.
+// A command that fails or cannot start gives a result that has not passed, and no error.
 func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, command config.Command) (result workflow.CheckResult, err error) {
 	dir, err := m.recordRun(target, kind, "", func(r *activeRun) string {
 		exit, err := r.runProgram(ctx, agent.Program{Command: command, Stdout: r.showActivity})

@@ -20,18 +20,19 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
-// rig is a server, a repository, and a runner whose agents are shell scripts.
+// harness is a test's server, repository and runner. The runner's agents are shell scripts.
 type harness struct {
 	*World
 	repo Repo
-	// dir has the config and the scripts, and is $TESTDIR in them.
+	// dir holds the config and the scripts, which know it as $TESTDIR.
 	dir     string
 	env     config.Environment
 	options runner.Options
 	screen  *screen
 }
 
-// Each script finds its prompt in $PROMPT, and the number of its call in $CALL.
+// preamble starts each agent's script. It puts the prompt in $PROMPT and the number of the call in $CALL, and defines done_ and
+// accept, which print an answer, and sees, which tests whether the prompt contains a text.
 const preamble = `PROMPT=$(cat); echo >> "$TESTDIR/$AGENT_ROLE.calls"; CALL=$(wc -l < "$TESTDIR/$AGENT_ROLE.calls")
 done_() { echo "{\"status\": \"done\", \"report\": \"${1:-Done.}\"}"; }
 accept() { echo '{"verdict": "accept", "criteria": [{"criterion": "It works", "met": true, "evidence": "I looked"}]}'; }
@@ -40,6 +41,8 @@ sees() { case "$PROMPT" in *"$1"*) ;; *) return 1;; esac; }
 
 const branch = "baton/shop/1"
 
+// newHarness starts a server and a repository for a parallel test. worker and reviewer are the agents' scripts, and settings are
+// lines of the runner's config.
 func newHarness(t *testing.T, worker, reviewer string, settings ...string) *harness {
 	t.Parallel()
 	w := Start(t)
@@ -48,7 +51,8 @@ func newHarness(t *testing.T, worker, reviewer string, settings ...string) *harn
 	return h.newMachine(worker, reviewer, settings...)
 }
 
-// machine returns a runner with a state of its own. An empty script leaves out that role's key.
+// newMachine returns a harness for the same server and repository with a runner state of its own. An empty script
+// leaves out that role's key.
 func (h harness) newMachine(worker, reviewer string, settings ...string) *harness {
 	h.dir, h.screen = h.T.TempDir(), new(screen)
 	h.env = config.Environment{"PATH": os.Getenv("PATH"), "HOME": h.dir, "TESTDIR": h.dir, "GIT_CONFIG_NOSYSTEM": "1"}
@@ -63,7 +67,7 @@ func (h harness) newMachine(worker, reviewer string, settings ...string) *harnes
 	return &h
 }
 
-// configure takes lines of the config, which replace the default for their key.
+// configure writes the runner's config from these lines, and adds a default for each required key that they lack.
 func (h *harness) configure(settings ...string) {
 	text := strings.Join(settings, "\n")
 	for _, line := range []string{
@@ -79,6 +83,7 @@ func (h *harness) configure(settings ...string) {
 
 func (h *harness) state() runner.StateDir { return runner.StateDir(filepath.Join(h.dir, "state")) }
 
+// work runs the runner with the current config, and returns its error.
 func (h *harness) work(ctx context.Context) error {
 	c, err := config.Read(filepath.Join(h.dir, "runner.yaml"), strings.NewReader(h.read("runner.yaml")))
 	if err != nil {
@@ -88,14 +93,14 @@ func (h *harness) work(ctx context.Context) error {
 	return (&runner.Machine{Config: c, Env: h.env, State: h.state(), Screen: h.screen}).Work(ctx, h.options)
 }
 
-// run works until idle, and fails the test if a process is left.
+// run runs the runner until the queue is idle, and fails the test on an error or if a process is left.
 func (h *harness) run() {
 	h.T.Helper()
 	require.NoError(h.T, h.work(h.T.Context()))
 	require.Empty(h.T, Survivors(h.dir))
 }
 
-// start runs in the background, and returns once a script has touched $TESTDIR/started.
+// start runs the runner in the background, and returns once a script has touched $TESTDIR/started.
 func (h *harness) start() (interrupt func(), wait func()) {
 	ctx, interrupt := context.WithCancel(h.T.Context())
 	result := Background(func() (struct{}, error) { return struct{}{}, h.work(ctx) })
@@ -114,6 +119,7 @@ func (h *harness) read(name string) string {
 	return string(content)
 }
 
+// calls returns how often the role's script has been run.
 func (h *harness) calls(role string) int { return len(h.read(role + ".calls")) }
 
 func (h *harness) runs(task *workflow.Task) []runlog.Record {
@@ -126,6 +132,7 @@ func (h *harness) stage(task *workflow.Task, position int) *workflow.Stage {
 	return h.Get(task).Stages[position-1]
 }
 
+// question returns the question that the task is blocked on, and fails the test if there is none.
 func (h *harness) question(task *workflow.Task) string {
 	h.T.Helper()
 	stage := h.Get(task).Current()
@@ -147,6 +154,7 @@ func (h *harness) journal() string {
 	return Scalar[string](h.World, "SELECT string_agg(j::text, E'\n' ORDER BY id) FROM journal j")
 }
 
+// screen is a [runner.Screen] that collects the events and ignores the status lines.
 type screen struct{ Log }
 
 func (s *screen) Say(text string) { fmt.Fprintln(s, text) }

@@ -8,9 +8,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// maxHeartbeatInterval is the longest wait between heartbeats, and so about how long an agent can go on after its claim is lost.
 const maxHeartbeatInterval = 2 * time.Second
 
-// sendHeartbeats keeps trying through an outage, and the agent keeps working.
+// sendHeartbeats renews the lease until ctx ends, and calls stopJob if the claim is lost. It ignores other errors, so that the
+// agent keeps working through an outage of the server.
 func (j *stageJob) sendHeartbeats(ctx context.Context, stopJob context.CancelCauseFunc) {
 	for retry.Sleep(ctx, min(time.Duration(j.Config.Lease)/4, maxHeartbeatInterval)) == nil {
 		if err := j.heartbeat(ctx, ""); isClaimLost(err) {
@@ -20,6 +22,7 @@ func (j *stageJob) sendHeartbeats(ctx context.Context, stopJob context.CancelCau
 	}
 }
 
+// heartbeat renews the lease once, with an optional progress note.
 func (j *stageJob) heartbeat(ctx context.Context, note string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(j.Config.Lease)/2)
 	defer cancel()
@@ -29,7 +32,7 @@ func (j *stageJob) heartbeat(ctx context.Context, note string) error {
 	return err
 }
 
-// isClaimLost reports a refusal that means the stage is no longer ours.
+// isClaimLost reports whether err is a refusal that means this runner no longer holds the stage.
 func isClaimLost(err error) bool {
 	switch workflow.ReasonOf(err) {
 	case workflow.ClaimLost, workflow.StaleAttempt, workflow.WrongState, workflow.NotFound, workflow.Unauthenticated:

@@ -1,4 +1,7 @@
-// Package runner starts agents for stages, and makes the moves for them. It knows the server only through a client.
+// Package runner claims stages, starts a fresh agent for each, and makes the moves on the agent's behalf. It talks to the server
+// only through the HTTP client.
+//
+// [Machine.Work] is the main loop. It runs each claim as a stageJob, whose two paths are in work.go and review.go.
 package runner
 
 import (
@@ -15,7 +18,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Screen shows events, and what each running job is doing.
+// Screen is the runner's display. Say prints an event, Show sets the status line of a running job, and Hide removes that line.
 type Screen interface {
 	Say(text string)
 	Show(job, activity string)
@@ -25,14 +28,15 @@ type Screen interface {
 // StateDir is the directory of a runner's checkouts, runs and caches.
 type StateDir string
 
-// Runs returns where runs are kept.
+// Runs returns the store that keeps each run's prompt, output and result.
 func (s StateDir) Runs() runlog.Store { return runlog.Store(filepath.Join(string(s), "runs")) }
 
 func (s StateDir) checkouts() string { return filepath.Join(string(s), "checkouts") }
 
 func (s StateDir) caches() string { return filepath.Join(string(s), "caches") }
 
-// Machine starts programs as the config says, and keeps a record of each.
+// Machine starts agents and commands on this computer as the config says, and records each run.
+// Call [Machine.InitRoles] before anything that prints or runs; [Machine.Work] and [Machine.Diagnose] do so themselves.
 type Machine struct {
 	Config  *config.Config
 	Env     config.Environment
@@ -43,7 +47,8 @@ type Machine struct {
 	redactor *redactor
 }
 
-// InitRoles makes the machine ready for these roles. Each has to have a backend, and its key if it names one.
+// InitRoles resolves each role's model key and base URL, registers the secrets to redact, and creates the state directory.
+// It fails for a role that has no backend, or whose named secret cannot be found.
 func (m *Machine) InitRoles(roles ...*config.Role) error {
 	m.redactor = cmp.Or(m.redactor, new(redactor))
 	defer func() { m.redactor.add(m.Env.Secrets(m.Config)) }()
@@ -58,17 +63,17 @@ func (m *Machine) InitRoles(roles ...*config.Role) error {
 	return os.MkdirAll(string(m.State), 0o700)
 }
 
-// Say shows an event.
+// Say prints an event on the screen, with secrets redacted.
 func (m *Machine) Say(format string, args ...any) {
 	m.Screen.Say(m.Redact(fmt.Sprintf(format, args...)))
 }
 
-// Workspaces returns where checkouts are made.
+// Workspaces returns the manager of this machine's git checkouts.
 func (m *Machine) Workspaces() workspace.Manager {
 	return workspace.Manager{Dir: m.State.checkouts(), Roots: m.Config.Roots, Env: m.Env.ForGit()}
 }
 
-// Workdir returns a project's, if it is inside the roots.
+// Workdir returns the project's directory with its links resolved. It fails if there is none, or it is outside the config's roots.
 func (m *Machine) Workdir(project workflow.Project) (string, error) {
 	if project.Workdir == "" {
 		return "", fmt.Errorf("the project has no workdir; set one with: baton project update %s --workdir DIR", project.Slug)
@@ -76,7 +81,7 @@ func (m *Machine) Workdir(project workflow.Project) (string, error) {
 	return m.Workspaces().Confine(project.Workdir)
 }
 
-// Repository opens a project's.
+// Repository opens the git repository that holds the project's workdir.
 func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) {
 	workdir, err := m.Workdir(project)
 	if err != nil {
@@ -85,7 +90,7 @@ func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) 
 	return m.Workspaces().Open(workdir)
 }
 
-// Assignment returns what a person gave for a task.
+// Assignment returns the prompt and the input files that a person gave for a task. The files are loaded from the project's workdir.
 func (m *Machine) Assignment(project workflow.Project, task *workflow.Task, journal []workflow.Entry) (ingest.Assignment, error) {
 	return ingest.Of(task, journal, func() (string, error) { return m.Workdir(project) })
 }

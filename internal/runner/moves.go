@@ -6,17 +6,20 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// underClaim returns the arguments that name this job's stage and claim in a move.
 func (j *stageJob) underClaim() workflow.UnderClaim {
 	return workflow.UnderClaim{OnStage: workflow.OnStage{Stage: j.pack.Stage.ID}, Claim: j.pack.Claim}
 }
 
+// withUsage returns the arguments that report what this job has used so far, in tokens, cost and time.
 func (j *stageJob) withUsage() workflow.WithUsage {
 	usage := j.usage.Bounded()
 	usage.Seconds = time.Since(j.startedAt).Seconds()
 	return workflow.WithUsage{Usage: &usage}
 }
 
-// journalText is fit for the journal: it holds no secret, and is not refused for its length.
+// journalText makes text fit for the journal: it redacts secrets, cleans the text, and cuts it to the length that the
+// server accepts.
 func (j *stageJob) journalText(text string) string {
 	return workflow.CutMiddle(workflow.Clean(j.Redact(text)), workflow.MaxTextBytes)
 }
@@ -31,6 +34,7 @@ func (j *stageJob) report(args workflow.DetailedReportArgs) error {
 	return err
 }
 
+// block ends the claim with a question for a person.
 func (j *stageJob) block(question string, options []string) error {
 	args := workflow.BlockArgs{UnderClaim: j.underClaim(), Question: j.journalText(question), WithUsage: j.withUsage()}
 	for _, option := range options[:min(len(options), workflow.MaxOptions)] {
@@ -44,6 +48,7 @@ func (j *stageJob) block(question string, options []string) error {
 	return err
 }
 
+// release gives the stage back with no result. If failed is true, that counts towards the task's limit of attempts.
 func (j *stageJob) release(reason string, failed bool) error {
 	claim := j.underClaim()
 	args := workflow.ReleaseArgs{OnStage: claim.OnStage, Claim: claim.Claim, Reason: j.journalText(reason), Failed: failed, WithUsage: j.withUsage()}
@@ -55,6 +60,7 @@ func (j *stageJob) release(reason string, failed bool) error {
 	return err
 }
 
+// verdict returns the arguments that accept and sendBack share.
 func (j *stageJob) verdict(checks []workflow.CheckResult) workflow.Verdict {
 	verdict := workflow.Verdict{OnStage: j.underClaim().OnStage, Attempt: j.pack.Stage.Attempt, Checks: checks, WithUsage: j.withUsage()}
 	verdict.Agent = j.role.agentName
@@ -73,6 +79,7 @@ func (j *stageJob) accept(note string, checks []workflow.CheckResult) error {
 	return err
 }
 
+// sendBack returns the stage to the worker for rework.
 func (j *stageJob) sendBack(remarks string, checks []workflow.CheckResult) error {
 	result, err := callServer(j.graceCtx, j, j.role.client.Rework, workflow.ReworkArgs{Verdict: j.verdict(checks), Remarks: j.journalText(remarks)})
 	if err == nil {
@@ -81,6 +88,7 @@ func (j *stageJob) sendBack(remarks string, checks []workflow.CheckResult) error
 	return err
 }
 
+// waitingSuffix returns the words to add to a message if the move left the task waiting for a person.
 func waitingSuffix(result workflow.StageResult) string {
 	if result.Task.WaitingForPerson {
 		return ", and waits for a person"

@@ -8,7 +8,8 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// outageBackoff is the back-off for one thing that can be away. However many jobs meet an outage, it is told once.
+// outageBackoff paces the retries to one service that can be unavailable: the server, or a role's provider. Jobs share it, so an
+// outage is announced once however many of them meet it.
 type outageBackoff struct {
 	say     func(format string, args ...any)
 	name    string
@@ -19,7 +20,7 @@ type outageBackoff struct {
 	retryAt  time.Time
 }
 
-// wait waits for the next time to try, and returns ctx's cause if that ends first.
+// wait records a failure and sleeps until the next retry is due. It returns ctx's cause if ctx ends first.
 func (b *outageBackoff) wait(ctx context.Context, cause error) error {
 	b.mu.Lock()
 	if b.failures == 0 {
@@ -34,6 +35,7 @@ func (b *outageBackoff) wait(ctx context.Context, cause error) error {
 	return retry.Sleep(ctx, time.Until(until))
 }
 
+// reset records a success, and announces the end of the outage if there was one.
 func (b *outageBackoff) reset() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -43,6 +45,7 @@ func (b *outageBackoff) reset() {
 	b.failures, b.retryAt = 0, time.Time{}
 }
 
+// paused reports whether the next retry is not yet due.
 func (b *outageBackoff) paused() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()

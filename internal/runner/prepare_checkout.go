@@ -11,7 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner/workspace"
 )
 
-// SetupFailure carries the output of a setup that failed.
+// SetupFailure is the error for a setup command that failed. It carries the command's output.
 type SetupFailure struct{ Output string }
 
 func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown.Fence(f.Output) }
@@ -22,7 +22,7 @@ func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkou
 		return err
 	}
 	for _, path := range m.Config.Copy {
-		// One config serves many projects, and not each has each file.
+		// A missing file is skipped: one config serves many projects, and not all of them have every file.
 		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -40,7 +40,7 @@ func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkou
 	})
 }
 
-// CopyInputs puts a task's inputs where its prompts say that they are.
+// CopyInputs copies a task's input files into the checkout, to the directory that the prompts name.
 func CopyInputs(checkout *workspace.Checkout, inputs ingest.Assignment) error {
 	for _, bundle := range inputs.Bundles {
 		if err := checkout.Copy(bundle.Dir(), ingest.CheckoutDir); err != nil {

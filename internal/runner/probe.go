@@ -14,7 +14,8 @@ import (
 	"github.com/batonqueue/baton/internal/runner/runlog"
 )
 
-// probe runs try as an agent would be run, in an empty directory.
+// probe calls try with an [agent.Job] that starts programs as a real run would, in an empty directory. It leaves no log and shows
+// nothing on the screen.
 func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
 	const timeout = 20 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -33,6 +34,7 @@ func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job
 	return detail, cmp.Or(err, recordErr)
 }
 
+// probeCommand runs a command in a probe, and returns an error unless it exits with 0.
 func (m *Machine) probeCommand(ctx context.Context, command ...string) error {
 	_, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (lastStderr string, err error) {
 		exit, err := agentJob.Start(ctx, agent.Program{Command: command, Stderr: func(line string) { lastStderr = line }})
@@ -45,7 +47,7 @@ func (m *Machine) probeCommand(ctx context.Context, command ...string) error {
 }
 
 // ExposureWarnings returns a warning for each of the paths that an agent can read, inside the wrap if there is one.
-// paths says what each holds.
+// paths maps each path to a description of what it holds.
 func (m *Machine) ExposureWarnings(ctx context.Context, paths map[string]string) []string {
 	warnings := []string{}
 	if m.InitRoles() != nil || !slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) && len(m.Config.Checks) == 0 {
@@ -59,6 +61,7 @@ func (m *Machine) ExposureWarnings(ctx context.Context, paths map[string]string)
 	return warnings
 }
 
+// silentScreen is a [Screen] that shows nothing.
 type silentScreen struct{}
 
 func (silentScreen) Say(string)          {}

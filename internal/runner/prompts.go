@@ -12,25 +12,29 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// promptData is all that goes into the prompt for a stage.
+// promptData is what the templates in prompts/ are rendered with. They use its exported fields and methods by name.
 type promptData struct {
 	*workflow.Package
 	Dependencies []*workflow.Task
 	Inputs       ingest.Assignment
 	Builds       map[string]config.Build
 	stageHistory
-	// Changes are the stage's so far.
+	// Changes is what the stage has changed so far.
 	Changes workspace.Changes
-	// Checks are those that failed for a worker, and all for a reviewer.
+	// Checks holds the failed checks in a worker's prompt, and all checks in a reviewer's.
 	Checks []workflow.CheckResult
 
-	// Cache is set for a worker in a checkout, and Commit for a review in one.
+	// Cache is the cache directory of a worker that has a checkout. Commit is what a review has checked out.
+	// Otherwise they are empty.
 	Cache, Commit string
-	LastReport    string
-	Hidden        []string
-	seesFiles     bool
+	// LastReport is the worker's report from the run after which Checks failed.
+	LastReport string
+	// Hidden lists the instruction files that were removed from the reviewer's checkout.
+	Hidden    []string
+	seesFiles bool
 }
 
+// newPromptData gathers the parts of a prompt that need no checkout: the stage's history, the inputs and the dependencies.
 func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 	journal, err := callServer(ctx, j, j.role.client.WholeJournal, j.pack.Task.Ref)
 	if err != nil {
@@ -44,17 +48,17 @@ func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 	return data, err
 }
 
-// InCheckout reports an agent that can read the project's files.
+// InCheckout reports whether the agent runs in a checkout and can read its files.
 func (data *promptData) InCheckout() bool {
 	return data.seesFiles && (data.Cache != "" || data.Commit != "")
 }
 
-// HasCriteria counts the task's own at its last stage.
+// HasCriteria reports whether there are acceptance criteria to judge: the stage's, or at the last stage the task's.
 func (data *promptData) HasCriteria() bool {
 	return strings.TrimSpace(data.Stage.Acceptance) != "" || len(data.Later) == 0 && strings.TrimSpace(data.Task.Acceptance) != ""
 }
 
-// Shorten gives each earlier report an equal share of the room for them all.
+// Shorten cuts the report of an earlier stage or a dependency to an equal share of the space that the prompt has for them all.
 func (data *promptData) Shorten(report string) string {
 	const totalBytes, minBytes = 256 << 10, 1 << 10
 	return workflow.CutMiddle(report, max(totalBytes/(len(data.Accepted)+len(data.Dependencies)), minBytes))

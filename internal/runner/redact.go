@@ -13,20 +13,20 @@ import (
 	"github.com/batonqueue/baton/internal/runner/config"
 )
 
-// redactor is safe for use by several goroutines.
+// redactor replaces known secrets in text with "[secret]". It is safe for use by several goroutines.
 type redactor struct {
 	mu       sync.Mutex
 	secrets  []string
 	replacer atomic.Pointer[strings.Replacer]
 }
 
+// add registers more secrets, apart from those too short to tell from ordinary text.
 func (r *redactor) add(secrets []string) {
-	// A shorter value would match ordinary text.
 	const minLength = 8
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.secrets = slices.DeleteFunc(append(r.secrets, secrets...), func(secret string) bool { return len(secret) < minLength })
-	// Longest first, since one may start with another.
+	// The longest come first, since one secret may start with another.
 	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	r.secrets = slices.Compact(r.secrets)
 	var pairs []string
@@ -36,7 +36,7 @@ func (r *redactor) add(secrets []string) {
 	r.replacer.Store(strings.NewReplacer(pairs...))
 }
 
-// addFromFile takes the secrets of a file, if it is a small one of NAME=value lines.
+// addFromFile registers the values that look like secrets in a file of NAME=value lines. It skips a large or unreadable file.
 func (r *redactor) addFromFile(path string) {
 	const maxBytes = 64 << 10
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxBytes {
@@ -45,10 +45,10 @@ func (r *redactor) addFromFile(path string) {
 	}
 }
 
-// Redact replaces the secrets that the machine knows of.
+// Redact returns text with each secret that the machine knows of replaced by "[secret]".
 func (m *Machine) Redact(text string) string { return m.redactor.replacer.Load().Replace(text) }
 
-// redactedError is for an error that quotes a provider, which may quote the key.
+// redactedError wraps an error and redacts its message. It is for errors that quote a provider, which may quote the key.
 type redactedError struct {
 	error
 	machine *Machine

@@ -8,7 +8,7 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// openRepository opens the project's, with all that other machines have pushed.
+// openRepository opens the project's repository. With push on, it first fetches what other machines have pushed.
 func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) {
 	repo, err := j.Repository(j.pack.Project)
 	if err == nil && j.Config.Push {
@@ -20,7 +20,8 @@ func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) 
 	return repo, nil
 }
 
-// pushBranch first makes sure of the claim: without it, the branch may be another machine's by now.
+// pushBranch pushes the task's branch if push is on. It first confirms the claim with a heartbeat, because after a lost claim the
+// branch may belong to another machine.
 func (j *stageJob) pushBranch(checkout *workspace.Checkout) error {
 	if !j.Config.Push {
 		return nil

@@ -12,7 +12,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// review ends the reservation with a verdict, or returns why it could not.
+// review judges the reported work, and ends the claim with a verdict. It reviews the reported commit if there is one, and otherwise
+// the report and its diff as text. After an error the claim is still to be ended.
 func (j *stageJob) review(ctx context.Context) error {
 	if err := j.requireChecks(ctx); err != nil {
 		return err
@@ -28,6 +29,7 @@ func (j *stageJob) review(ctx context.Context) error {
 		if err == nil {
 			return j.reviewCommit(ctx, data, repo, commit)
 		}
+		// Without the repository, only a reviewer that reads no files can go on, from the reported diff.
 		if hasChecks || j.role.SeesFiles() || stage.Diff == "" {
 			return err
 		}
@@ -42,6 +44,8 @@ func (j *stageJob) review(ctx context.Context) error {
 	return j.askReviewer(ctx, data, stage.Diff == "")
 }
 
+// reviewCommit reviews a commit in a clean, temporary checkout. If the setup or a check fails there, it sends the stage back
+// without asking a model.
 func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *workspace.Repo, commit string) error {
 	commit, err := repo.Require(commit)
 	if err != nil {
@@ -82,7 +86,8 @@ func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *wor
 	return j.askReviewer(ctx, data, !slices.ContainsFunc(data.Changes.Files, func(file string) bool { return path.Base(file) != agent.DryRunFile }))
 }
 
-// askReviewer asks the reviewer. inert is true for work that changes nothing but what a dry run does.
+// askReviewer asks the reviewing agent for a verdict, and accepts the stage or sends it back. onlyDryRunChanges says that the work
+// changes no file except the one that a dry run writes.
 func (j *stageJob) askReviewer(ctx context.Context, data *promptData, onlyDryRunChanges bool) error {
 	if data.Changes.Cut && !data.InCheckout() {
 		return errors.New("the diff is too long to show whole, and this reviewer sees nothing else")

@@ -15,13 +15,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// roleClient is a role that the runner has a key for.
+// roleClient is the runner's connection to the server for one role, worker or reviewer, with that role's config and key.
 type roleClient struct {
 	*config.Role
-	client      *client.Client
+	client *client.Client
+	// keyVariable names the environment variable that holds the key, and scope is what that key must allow.
 	keyVariable string
 	scope       workflow.Scope
-	// agentName is the name in the journal.
+	// agentName is how this role's moves are signed in the journal.
 	agentName      string
 	providerOutage *outageBackoff
 
@@ -32,10 +33,11 @@ type roleClient struct {
 
 var providerBackoff = retry.Backoff{First: 2 * time.Second, Longest: 10 * time.Minute}
 
-// maxFailedTasks is how many tasks in a row an agent may fail on before it is the agent that is at fault.
+// maxFailedTasks is the number of different tasks that an agent fails on in a row before the runner blames the agent and stops.
 const maxFailedTasks = 5
 
-// trackFailures notes how a run for a task went.
+// trackFailures records whether a run for the task failed, and reports whether the agent has now failed on maxFailedTasks tasks
+// in a row. A success resets the count.
 func (c *roleClient) trackFailures(task int64, failed bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -48,7 +50,8 @@ func (c *roleClient) trackFailures(task int64, failed bool) bool {
 	return len(c.failedTasks) >= maxFailedTasks
 }
 
-// roleClients has the reviewer first: finishing work comes before starting more.
+// roleClients returns a client for each role whose key is set, and fails if none is. The reviewer comes first, so that the runner
+// finishes work before it starts more.
 func (m *Machine) roleClients(server string) (clients []*roleClient, err error) {
 	host, _ := os.Hostname()
 	for _, c := range []*roleClient{
@@ -79,7 +82,7 @@ func rolesOf(clients []*roleClient) (roles []*config.Role) {
 	return roles
 }
 
-// verifyKey proves that the key is live, has its scope, and sees the project if there is one.
+// verifyKey checks that the key is valid, has the role's scope, and can see the project if one is given.
 func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me, error) {
 	me, err := c.client.Me(ctx, workflow.MeArgs{})
 	if err == nil && !slices.Contains(me.Scopes, c.scope) {
@@ -94,7 +97,8 @@ func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me
 	return me, err
 }
 
-// newClaimCall returns a call that takes one stage, or finds none. Repeating it after a lost reply gives the same stage.
+// newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
+// the same request ID, so repeating it after a lost reply gives the same stage.
 func (c *roleClient) newClaimCall(project string, lease time.Duration) func(context.Context) (*workflow.Package, error) {
 	next := workflow.NextArgs{Project: project, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
 	return func(ctx context.Context) (*workflow.Package, error) {
@@ -111,7 +115,7 @@ func (c *roleClient) newClaimCall(project string, lease time.Duration) func(cont
 	}
 }
 
-// isUnavailable reports an error that waiting can cure.
+// isUnavailable reports whether err means that the server is unavailable or rate-limiting, so that a later try may succeed.
 func isUnavailable(err error) bool {
 	reason := workflow.ReasonOf(err)
 	return reason == workflow.Unavailable || reason == workflow.RateLimited

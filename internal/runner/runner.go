@@ -15,34 +15,38 @@ import (
 const (
 	pollInterval  = time.Second
 	pruneInterval = time.Minute
-	// shutdownGrace is how long a runner that is told to stop goes on trying to hand back its claims.
+	// shutdownGrace is how long a stopping runner keeps trying to push its work and release its claims.
 	shutdownGrace = 15 * time.Second
 )
 
 var serverBackoff = retry.Backoff{First: time.Second, Longest: 10 * time.Second}
 
-// Options say what a runner takes.
+// Options say which server a runner works for, which stages it claims, and when it stops.
 type Options struct {
+	// Server is the server's base URL.
 	Server string
-	// Project is empty for all that the keys see.
+	// Project limits the runner to one project. If it is empty, the runner serves every project that its keys can see.
 	Project string
 	// Parallel is how many stages are worked or reviewed at once.
-	Parallel  int
+	Parallel int
+	// UntilIdle stops the runner once nothing can be claimed or reviewed and nobody holds a lease.
 	UntilIdle bool
 }
 
+// runner is the state of one call of [Machine.Work], which all its jobs share.
 type runner struct {
 	*Machine
 	Options
 	roles        []*roleClient
 	serverOutage *outageBackoff
-	// graceCtx outlasts the run's context by the farewell.
+	// graceCtx ends shutdownGrace after the runner starts to stop. Moves use it, so that they still reach the server after Ctrl-C.
 	graceCtx context.Context
-	// abort stops the runner for a fault that would fail every stage.
+	// abort stops the whole runner with an error. It is for faults that would fail every stage.
 	abort context.CancelCauseFunc
 }
 
-// Work plays the roles that the machine has keys for, until ctx ends or, with UntilIdle, nothing is left to do.
+// Work claims and runs stages for each role that the machine has a key for. It returns nil when ctx ends or, with UntilIdle,
+// when nothing is left to do. It returns an error for a fault that would fail every stage, such as a refused key.
 func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	r := &runner{Machine: m, Options: options, serverOutage: &outageBackoff{say: m.Say, name: "the server", backoff: serverBackoff}}
 	if r.roles, err = m.roleClients(options.Server); err != nil {
@@ -70,7 +74,8 @@ func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	return context.Cause(runCtx)
 }
 
-// verifyKeys waits for a server that is away, but not for long when a script is waiting for the runner.
+// verifyKeys checks each role's key with the server and prints who plays the role. It waits for a server that is unavailable,
+// but with UntilIdle only for shutdownGrace, because a script is probably waiting for the runner.
 func (r *runner) verifyKeys(ctx context.Context) error {
 	if r.UntilIdle {
 		var cancel context.CancelFunc
@@ -90,7 +95,7 @@ func (r *runner) verifyKeys(ctx context.Context) error {
 	return nil
 }
 
-// retryWhileUnavailable repeats a call for as long as the server is away.
+// retryWhileUnavailable repeats call, with the runner's shared back-off, until the server answers it or ctx ends.
 func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(context.Context) (R, error)) (R, error) {
 	for {
 		result, err := call(ctx)
@@ -104,6 +109,8 @@ func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(cont
 	}
 }
 
+// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, until ctx ends or, with UntilIdle, the queue
+// is idle. It returns only after every job has ended.
 func (r *runner) dispatch(ctx context.Context) {
 	var jobs sync.WaitGroup
 	var running atomic.Int64
@@ -120,7 +127,8 @@ func (r *runner) dispatch(ctx context.Context) {
 			r.prune(ctx)
 			lastPruned = time.Now()
 		}
-		// Looking on both sides of the take keeps a stage that changes hands meanwhile from passing for an empty queue.
+		// Leases are checked both before and after the claim. Otherwise a stage that changes hands in between would look like an
+		// idle queue.
 		noLeases := r.UntilIdle && running.Load() == 0 && r.noLeasesHeld(ctx)
 		if running.Load() < int64(r.Parallel) {
 			job, err := r.claimNext(ctx)
@@ -151,7 +159,8 @@ func (r *runner) dispatch(ctx context.Context) {
 
 var errProviderPaused = errors.New("a provider is away")
 
-// claimNext returns nil and no error only if no seat has anything to take.
+// claimNext claims one stage for the first role that has any, and returns its job. With no job, a nil error means that every role
+// was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
 func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
 	for _, role := range r.roles {
 		if role.providerOutage.paused() {
@@ -159,7 +168,7 @@ func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error
 			continue
 		}
 		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease))
-		// A request is not cut off by Ctrl-C, which could leave a claim that nobody knows of.
+		// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
 		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
 		switch reason := workflow.ReasonOf(err); {
 		case pack != nil:
@@ -174,7 +183,8 @@ func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error
 	return nil, skipReason
 }
 
-// noLeasesHeld reports that nobody holds a lease. A claim without one might never end, and is not waited for.
+// noLeasesHeld reports whether no stage in the queue is under a lease. It is false if the queue cannot be read.
+// A claim without a lease is ignored, because it might never end.
 func (r *runner) noLeasesHeld(ctx context.Context) bool {
 	for _, role := range r.roles {
 		args := workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
@@ -191,7 +201,8 @@ func (r *runner) noLeasesHeld(ctx context.Context) bool {
 	return true
 }
 
-// prune asks the server, since a person or another machine may have finished a task.
+// prune removes the checkouts of closed tasks, and old run logs. It asks the server which tasks are closed, since a person or
+// another machine may have finished one.
 func (r *runner) prune(ctx context.Context) {
 	closed := func(task workflow.TaskRef) (string, bool) {
 		for _, role := range r.roles {

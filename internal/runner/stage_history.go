@@ -7,14 +7,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// stageHistory is what the journal says of the stage.
+// stageHistory is what the runner needs to know about a stage's earlier runs.
 type stageHistory struct {
-	// round is that of [workspace.WorkRequest].
+	// round identifies the stage's work since its last rollback. See [workspace.WorkRequest].
 	round string
 	// LastFailure is why the last run failed, if it did.
 	LastFailure string
 }
 
+// stageHistoryOf reads the history of the claimed stage from its task's journal.
 func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) (history stageHistory) {
 	roundStart := pack.Task.CreatedAt
 	for _, entry := range journal {

@@ -13,17 +13,20 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// stageJob is one claim, from taking it to the move that ends it.
+// stageJob works or reviews one claimed stage, from the claim to the move that ends it. It may run an agent several times,
+// each with an [agent.Job] of its own.
 type stageJob struct {
 	*runner
-	role      *roleClient
+	role *roleClient
+	// pack is what the server sent with the claim: the stage, its task and project, and the claim's token.
 	pack      *workflow.Package
 	target    RunTarget
 	startedAt time.Time
-	usage     workflow.Usage
+	// usage adds up all the agent's runs under this claim.
+	usage workflow.Usage
 }
 
-// blockingError is what no agent can get past, so that a person has to.
+// blockingError marks a fault that no agent can fix, such as a missing check. A worker's job turns it into a question for a person.
 type blockingError struct{ error }
 
 func blockingErrorf(format string, args ...any) error {
@@ -40,11 +43,13 @@ func (r *runner) newStageJob(role *roleClient, pack *workflow.Package) *stageJob
 	}}
 }
 
+// say prints an event about this stage, redacted and shortened.
 func (j *stageJob) say(format string, args ...any) {
 	j.Say("%s %s", j.target.Label, workflow.Excerpt(j.Redact(fmt.Sprintf(format, args...)), 2*workflow.MaxTitleChars))
 }
 
-// run sees the claim through, and ends it whatever happens.
+// run works or reviews the stage while it sends heartbeats, and ends the claim with a move whatever the outcome. If even that move
+// fails, the stage returns to the queue when its lease expires.
 func (j *stageJob) run(runnerCtx context.Context) {
 	ctx, stopJob := context.WithCancelCause(runnerCtx)
 	defer stopJob(nil)
@@ -70,7 +75,8 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	}
 }
 
-// handleFailure ends a claim that err kept from its report or verdict.
+// handleFailure ends the claim after err prevented a report or a verdict: it releases the stage, or blocks it with a question.
+// It makes no move if err is nil or the claim is already lost. stopping says that the runner is shutting down.
 func (j *stageJob) handleFailure(err error, stopping bool) error {
 	_, blocked := errors.AsType[blockingError](err)
 	_, misconfigured := errors.AsType[*agent.SetupError](err)
@@ -94,6 +100,7 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 	}
 }
 
+// callServer calls a method of the client, and repeats it while the server is unavailable.
 func callServer[A, R any](ctx context.Context, j *stageJob, method func(context.Context, A) (R, error), args A) (R, error) {
 	return retryWhileUnavailable(ctx, j.runner, func(ctx context.Context) (R, error) { return method(ctx, args) })
 }

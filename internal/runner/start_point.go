@@ -8,6 +8,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// dependencies reads the tasks that task directly depends on.
 func (j *stageJob) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
 	for _, ref := range task.DependsOn {
 		result, err := callServer(ctx, j, j.role.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
@@ -29,7 +30,8 @@ func LastCommit(task *workflow.Task) string {
 	return ""
 }
 
-// startPoint says what the stage builds on. dependencies are the task's own.
+// startPoint returns what the stage's work builds on: the commit of the last accepted stage that has one, or else the base branch
+// and the results of the dependencies. dependencies are the task's direct ones.
 func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (start workspace.StartPoint, err error) {
 	start.Task, start.Base = j.pack.Task.Ref, j.pack.Task.Branch
 	for _, accepted := range slices.Backward(j.pack.Accepted) {
@@ -55,7 +57,7 @@ func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, depende
 		if LastCommit(task) != "" && task.Project == j.pack.Project.Slug {
 			return start, blockingErrorf("this task builds on %s, but %w", task.Ref, missing)
 		}
-		// A task with no work in this repository passes on that of its own dependencies.
+		// This dependency has no commit in this repository, so its own dependencies take its place.
 		indirect, err := j.dependencies(ctx, task)
 		if err != nil {
 			return start, err

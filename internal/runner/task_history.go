@@ -7,14 +7,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// TaskHistory is all that the server knows of a task.
+// TaskHistory is a task with its project and its whole journal.
 type TaskHistory struct {
 	Project workflow.Project
 	Task    *workflow.Task
 	Journal []workflow.Entry
 }
 
-// ReadTaskHistory asks the server.
+// ReadTaskHistory reads a task, its project and its journal from the server.
 func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef) (h TaskHistory, err error) {
 	task, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 	if err != nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// work ends the claim with a report or a question, or returns why it could not.
+// work runs the worker on the stage, and ends the claim with its report or its question. After an error the claim is
+// still to be ended.
 func (j *stageJob) work(ctx context.Context) (err error) {
 	if err := j.requireChecks(ctx); err != nil {
 		return err
@@ -46,7 +47,8 @@ func (j *stageJob) askWorker(ctx context.Context, data *promptData) (*agent.Work
 	return askAgent(ctx, j, agent.Job{Prompt: prompts.Render("work.md", data)}, func() *agent.Work { return new(agent.Work) })
 }
 
-// workInCheckout lets go of the checkout before the claim ends, and has committed the agent's work however it returns.
+// workInCheckout runs the worker in the task's checkout, and returns its answer with the commit, diff and check results to report.
+// It commits the agent's work even if the run fails, and closes the checkout before it returns, and so before the claim ends.
 func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer *agent.Work, result workflow.DetailedReportArgs, err error) {
 	repo, err := j.openRepository(ctx)
 	if err != nil {
@@ -88,7 +90,8 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	return answer, result, err
 }
 
-// workUntilChecksPass returns checks that fail once the retries are spent, and leaves it to the review to send them back.
+// workUntilChecksPass runs the worker, commits, and runs the checks, and repeats that with the failures in the prompt up to
+// Config.Retries times. Checks that still fail are returned with no error: it is the review that sends the stage back.
 func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, checkout *workspace.Checkout) (*agent.Work, []workflow.CheckResult, error) {
 	for try := 0; ; try++ {
 		answer, err := j.askWorker(ctx, data)

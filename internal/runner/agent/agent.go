@@ -1,4 +1,4 @@
-// Package agent puts one prompt to a fresh agent of any kind, and reads its answer.
+// Package agent sends one prompt to a fresh agent, whichever backend runs it, and reads its answer.
 package agent
 
 import (
@@ -10,15 +10,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Backend is a kind of agent. It remembers nothing from one call to the next.
+// Backend runs one kind of agent, such as Codex or a chat API. It remembers nothing from one call to the next.
 type Backend interface {
-	// Ask returns the usage even with an error. An error that is no [Outage] or [SetupError] is the agent's own failure.
+	// Ask sends the job's prompt and returns the reply, which has the usage even with an error. An error other than an [Outage]
+	// or a [SetupError] is the agent's own failure.
 	Ask(ctx context.Context, job Job) (Reply, error)
-	// Probe starts the agent without asking a model, and says what it found.
+	// Probe tests that the agent can be started or reached, without asking a model, and describes what it found.
 	Probe(ctx context.Context, job Job) (string, error)
 }
 
-// New returns the backend of a role that has one.
+// New returns the backend that the role's config names. The role must name one.
 func New(role config.Role) Backend {
 	switch role.Backend {
 	case config.Codex:
@@ -34,13 +35,15 @@ func New(role config.Role) Backend {
 	}
 }
 
-// Job is one prompt with all that surrounds it.
+// Job is one prompt for an agent, with the directories and callbacks that a backend needs to run it.
 type Job struct {
 	Prompt string
+	// Schema describes the answer that is wanted.
 	Schema *arguments.Schema
-	// IsAnswer reports a text that is a whole answer.
+	// IsAnswer reports whether text is a complete and valid answer.
 	IsAnswer func(text string) bool
-	// Dir is where the agent works, Cache is where it may also write, and Notes is for files that it has to read.
+	// Dir is where the agent works, and Cache is where it may also write. RunDir is the run's log directory, where a backend can
+	// put files that the agent has to read.
 	Dir, Cache, RunDir string
 	// Title names the assignment, for a dry run's plan.
 	Title string
@@ -49,13 +52,13 @@ type Job struct {
 
 	// Start runs a program in Dir under supervision, and logs its output.
 	Start func(context.Context, Program) (process.Result, error)
-	// Log is for an agent that is no program.
+	// Log adds a line to the run's log. It is for backends that start no program.
 	Log func(line string)
-	// ShowActivity shows what the agent is at.
+	// ShowActivity shows on the screen what the agent is doing.
 	ShowActivity func(activity string)
 }
 
-// Program is a command to start. Stdout and Stderr get its lines, and may be nil.
+// Program is a command for [Job.Start] to run. Stdout and Stderr are called with each line of its output, and may be nil.
 type Program struct {
 	Command        []string
 	Env            config.Variables
@@ -63,7 +66,7 @@ type Program struct {
 	Stdout, Stderr func(line string)
 }
 
-// Reply is an answer that has not been validated yet.
+// Reply is an agent's answer as text, not yet validated, and what it used to produce it.
 type Reply struct {
 	Answer string
 	Usage  workflow.Usage

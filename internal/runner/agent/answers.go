@@ -12,13 +12,13 @@ import (
 	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
-// Answer is a pointer to what a role has to answer.
+// Answer is a pointer to the struct that a role's reply is decoded into: [Work], [Review] or [Plan].
 type Answer interface {
-	// Check tidies the answer, and refuses one that cannot be acted on.
+	// Check normalises the answer, and returns an error if it cannot be acted on.
 	Check() error
 }
 
-// SchemaOf describes an answer to a model.
+// SchemaOf returns the JSON Schema that describes an answer to a model.
 func SchemaOf(answer Answer) *arguments.Schema {
 	return arguments.SchemaOf(reflect.TypeOf(answer)).Strict()
 }
@@ -28,7 +28,7 @@ var ErrUnreadable = errors.New("the answer is unreadable")
 
 var fenced = regexp.MustCompile("(?s)^```(?i:json)?\\s*(.*?)\\s*```$")
 
-// Read fills answer from a JSON object, which a model may have put in a code block.
+// Read decodes a JSON object into answer and checks it. The object may be in a code block. Every error wraps [ErrUnreadable].
 func Read(text string, answer Answer) error {
 	text = fenced.ReplaceAllString(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")), "$1")
 	err := errors.New("it is not a JSON object")
@@ -57,7 +57,7 @@ const (
 	statusQuestion = "question"
 )
 
-// IsQuestion reports a question for a person.
+// IsQuestion reports whether the worker asks a person a question instead of reporting.
 func (w *Work) IsQuestion() bool { return w.Status == statusQuestion }
 
 // Check implements [Answer].
@@ -80,7 +80,7 @@ type Review struct {
 	Verdict  string      `json:"verdict" enum:"accept,rework"`
 	Remarks  string      `json:"remarks" doc:"With rework: what is wrong, where, and what would pass"`
 
-	// NeedsCriteria is set before reading, for a stage that has any.
+	// NeedsCriteria makes Check refuse an accept that lists no criteria. Set it before [Read], for a stage that has criteria.
 	NeedsCriteria bool `json:"-"`
 }
 
@@ -96,7 +96,7 @@ const (
 	verdictRework = "rework"
 )
 
-// Approves is false for an accept that lists an unmet criterion.
+// Approves reports whether the verdict is accept and every listed criterion is met.
 func (r *Review) Approves() bool { return r.Verdict == verdictAccept && !r.hasUnmetCriterion() }
 
 func (r *Review) hasUnmetCriterion() bool {
@@ -117,7 +117,7 @@ func (r *Review) Check() error {
 	return nil
 }
 
-// Text is the review as Markdown.
+// Text returns the remarks and the finding on each criterion as Markdown.
 func (r *Review) Text() string {
 	lines := []string{r.Remarks, ""}
 	for _, c := range r.Criteria {

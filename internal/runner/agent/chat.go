@@ -16,10 +16,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// maxEmptyAnswers is for providers that now and then answer with nothing.
+// maxEmptyAnswers is how many empty answers it takes to fail a run. Some providers send one now and then.
 const maxEmptyAnswers = 3
 
-// chat is any OpenAI-compatible API.
+// chat is the backend for any OpenAI-compatible chat API. It starts no program and sees no files.
 type chat struct{ config.Role }
 
 func (c chat) client() *openai.Client {
@@ -51,12 +51,12 @@ func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 	return reply, fmt.Errorf("the model answered with nothing %d times", maxEmptyAnswers)
 }
 
-// request puts the schema in the prompt, since not every provider takes json_schema.
+// request builds the API request. The schema goes into a system message, since not every provider supports json_schema.
 func (c chat) request(job Job) openai.ChatCompletionRequest {
 	schema, _ := json.Marshal(job.Schema)
 	request := openai.ChatCompletionRequest{
 		Model:          c.Model,
-		MaxTokens:      c.MaxTokens, // DeepSeek and Ollama do not know its successor.
+		MaxTokens:      c.MaxTokens, // DeepSeek and Ollama do not know the newer MaxCompletionTokens.
 		ResponseFormat: &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject},
 		Messages: []openai.ChatCompletionMessage{
 			{Role: openai.ChatMessageRoleSystem, Content: "Answer with one JSON object that fits this JSON Schema, and nothing else:\n" + string(schema)},
@@ -64,12 +64,13 @@ func (c chat) request(job Job) openai.ChatCompletionRequest {
 		},
 	}
 	if c.Temperature != nil {
-		// The library leaves out a zero.
+		// The library omits a temperature of zero, so the smallest positive one is sent in its place.
 		request.Temperature = max(float32(*c.Temperature), math.SmallestNonzeroFloat32)
 	}
 	return request
 }
 
+// chatUsage converts the API's token counts, leaving out input that was read from the cache.
 func chatUsage(usage openai.Usage) *workflow.Usage {
 	if usage.PromptTokensDetails != nil {
 		usage.PromptTokens -= usage.PromptTokensDetails.CachedTokens
@@ -77,6 +78,7 @@ func chatUsage(usage openai.Usage) *workflow.Usage {
 	return &workflow.Usage{InputTokens: int64(usage.PromptTokens), OutputTokens: int64(usage.CompletionTokens)}
 }
 
+// chatStatus returns the HTTP status of an API error, or 0 if it has none.
 func chatStatus(err error) int {
 	if refused, ok := errors.AsType[*openai.RequestError](err); ok {
 		return refused.HTTPStatusCode
@@ -87,6 +89,7 @@ func chatStatus(err error) int {
 	return 0
 }
 
+// classifyChatError turns a failed request's error into an [Outage], a [SetupError] or a plain failure.
 func classifyChatError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return errors.New("it timed out with no answer")

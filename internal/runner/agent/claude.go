@@ -11,13 +11,13 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// claude is Anthropic's command line.
+// claude is the backend that runs Claude Code, Anthropic's command line.
 type claude struct{ config.Role }
 
 func (c claude) program() Program {
 	p := programOf(c.Role, "ANTHROPIC_API_KEY")
 	p.setEnv("ANTHROPIC_BASE_URL", c.BaseURL)
-	// Its own ten retries take minutes, and the runner waits out an outage anyway.
+	// Retries are limited to two: the default ten take minutes, and the runner waits out an outage anyway.
 	p.Env = append(config.Variables{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=2"}, p.Env...)
 	return p
 }
@@ -26,7 +26,7 @@ func (c claude) Ask(ctx context.Context, job Job) (Reply, error) {
 	schema, _ := json.Marshal(job.Schema)
 	p := c.program()
 	p.addArgs("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--json-schema", string(schema),
-		// No settings, hooks, instruction files or MCP servers, from the checkout or from the user.
+		// These load no settings, hooks, instruction files or MCP servers, from the checkout or from the user.
 		"--setting-sources", "", "--strict-mcp-config")
 	p.addFlag("--model", c.Model)
 	if c.Name == config.Worker {
@@ -52,10 +52,12 @@ type claudeUsage struct {
 	Output       int64 `json:"output_tokens"`
 }
 
+// toUsage converts the token counts. Input that was written to the cache counts, and input that was read from it does not.
 func (u claudeUsage) toUsage() *workflow.Usage {
 	return &workflow.Usage{InputTokens: u.Input + u.CacheWritten, OutputTokens: u.Output}
 }
 
+// claudeEvent is one line of Claude Code's stream-json output, with only the fields that the runner reads.
 type claudeEvent struct {
 	Type, Subtype string
 	Message       struct {
@@ -77,15 +79,17 @@ type claudeEvent struct {
 	Cost    float64 `json:"total_cost_usd"`
 }
 
+// claudeParser is the outputParser for Claude Code.
 type claudeParser struct {
+	// result is the final event, or nil until it has come.
 	result *claudeEvent
-	// usageByMessage gives the usage of a run that is cut off before its result.
+	// usageByMessage holds each message's usage by its ID. It is added up for a run that is cut off before its result.
 	usageByMessage map[string]claudeUsage
 }
 
 func (p *claudeParser) parseLine(line string) (activity string, finished bool) {
 	var event claudeEvent
-	// A field of another type than ours is skipped, and the others are still read.
+	// The error is ignored: a field of an unexpected type is skipped, and the others are still read.
 	_ = json.Unmarshal([]byte(line), &event)
 	switch event.Type {
 	case "result":

@@ -15,7 +15,7 @@ import (
 
 const codexKeyVariable = "CODEX_API_KEY"
 
-// codex is OpenAI's command line.
+// codex is the backend that runs Codex, OpenAI's command line.
 type codex struct{ config.Role }
 
 func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
@@ -26,7 +26,7 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 	}
 	p := programOf(c.Role, codexKeyVariable)
 	p.addArgs("exec", "--json", "--ephemeral", "--skip-git-repo-check", "-C", job.Dir, "--output-schema", schemaFile,
-		// Keeps the key from the model's shell.
+		// This keeps the API key out of the environment of the commands that the model runs.
 		"-c", "shell_environment_policy.ignore_default_excludes=false")
 	if c.Name == config.Worker {
 		p.addArgs("-s", "workspace-write", "-c", fmt.Sprint("sandbox_workspace_write.network_access=", c.Network))
@@ -42,7 +42,8 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 	return askProgram(ctx, job, p, &codexParser{})
 }
 
-// providerConfig retries nothing, since the runner waits out an outage with a longer back-off.
+// providerConfig returns the TOML that points Codex at the role's base URL. It turns retries off, since the runner waits out an
+// outage with a longer back-off.
 func (c codex) providerConfig() string {
 	key := ""
 	if c.APIKey != "" {
@@ -55,6 +56,7 @@ func (c codex) Probe(ctx context.Context, job Job) (string, error) {
 	return version(ctx, job, programOf(c.Role, codexKeyVariable))
 }
 
+// codexEvent is one line of the output of codex exec --json, with only the fields that the runner reads.
 type codexEvent struct {
 	Type    string
 	Message string
@@ -70,13 +72,16 @@ type codexEvent struct {
 	}
 }
 
-// codexMaxErrors is how many errors in a row count as an outage. Codex needs five before it falls back to another transport.
+// codexMaxErrors is the number of errors in a row after which the runner stops waiting for Codex. It is above the five that Codex
+// needs before it falls back to another transport.
 const codexMaxErrors = 8
 
+// codexParser is the outputParser for Codex.
 type codexParser struct {
+	// latest holds the agent's latest message, and the usage once the turn has completed.
 	latest    Reply
 	completed bool
-	// lastError is the latest error, and retries counts those since the last progress.
+	// lastError is the latest error, and errorCount is the number of errors. Any progress clears both.
 	lastError  string
 	errorCount int
 }
@@ -92,7 +97,7 @@ func (p *codexParser) parseLine(line string) (activity string, finished bool) {
 		activity = p.parseItem(event)
 	case "error":
 		p.lastError, activity = event.Message, event.Message
-		// That wait has no end.
+		// Codex would wait for the network for ever, so this error ends the run by itself.
 		if p.errorCount++; strings.Contains(event.Message, "waiting for network") {
 			p.errorCount = codexMaxErrors
 		}
@@ -105,6 +110,7 @@ func (p *codexParser) parseLine(line string) (activity string, finished bool) {
 	return activity, p.completed || p.errorCount >= codexMaxErrors
 }
 
+// parseItem keeps an agent's message as the latest answer, and describes a command or an edit for the screen.
 func (p *codexParser) parseItem(event codexEvent) (activity string) {
 	switch item := event.Item; {
 	case item.Type == "agent_message":

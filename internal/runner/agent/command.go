@@ -13,12 +13,13 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// exitTryLater is EX_TEMPFAIL.
+// exitTryLater is the exit code by which a program reports an outage of its provider. It is EX_TEMPFAIL in sysexits.h.
 const exitTryLater = 75
 
+// scriptName matches an argument that looks like the path of a script, which a probe then looks for.
 var scriptName = regexp.MustCompile(`^[^\s=]+\.(sh|py|m?js|ts|rb|pl)$`)
 
-// command is any program that reads a prompt and prints its answer last.
+// command is the backend for any program that reads a prompt on stdin and prints its answer as its last line.
 type command struct{ config.Role }
 
 func (c command) program() Program {
@@ -45,7 +46,7 @@ func (c command) Probe(ctx context.Context, job Job) (string, error) {
 	return ProbeProgram(ctx, job, Program{Command: c.Command[:1], Env: c.program().Env})
 }
 
-// ProbeProgram proves that a program can be started, whatever it makes of --version.
+// ProbeProgram tests that a program can be started, by running it with --version. The program need not understand that flag.
 func ProbeProgram(ctx context.Context, job Job, program Program) (string, error) {
 	const notExecutable, notFound = 126, 127
 	var lastStderr string
@@ -58,12 +59,14 @@ func ProbeProgram(ctx context.Context, job Job, program Program) (string, error)
 	return name + " starts", err
 }
 
+// lastLineParser is the outputParser for the command backend. It takes the last line that is not blank as the answer.
 type lastLineParser struct {
 	isAnswer func(string) bool
-	// isReviewer is true for a reviewer, whose answer nobody checks after it.
+	// isReviewer makes the parser stricter about an answer that may not be final, since nobody checks a reviewer's answer.
 	isReviewer bool
-	line       string
-	answered   bool
+	// line is the last line that is not blank, and answered says whether it is a valid answer.
+	line     string
+	answered bool
 }
 
 func (p *lastLineParser) parseLine(line string) (string, bool) {

@@ -10,13 +10,13 @@ import (
 	"github.com/batonqueue/baton/internal/runner/config"
 )
 
-// DryRunLabel starts all that a dry run writes, and DryRunFile is the only file that it changes.
+// DryRunLabel starts every text that a dry run writes, and DryRunFile is the only file that it changes.
 const (
 	DryRunLabel = "[dry run]"
 	DryRunFile  = "DRY-RUN.md"
 )
 
-// dryRun goes through the motions with no model.
+// dryRun is the backend that gives fixed answers without asking a model. As a reviewer it accepts only a dry run's work.
 type dryRun struct{ config.Role }
 
 func (d dryRun) Ask(_ context.Context, job Job) (Reply, error) {
@@ -46,6 +46,7 @@ func (d dryRun) answer(job Job) (Answer, error) {
 	}, nil
 }
 
+// dryRunPlan returns the three-stage plan that a dry run makes for any assignment.
 func dryRunPlan(title string) *Plan {
 	const notice = DryRunLabel + " No model read the assignment."
 	plan := &Plan{Title: DryRunLabel + " " + title, Spec: notice + " This plan is the same for any.", Acceptance: DryRunLabel + " Each stage is reported and reviewed."}
@@ -55,6 +56,7 @@ func dryRunPlan(title string) *Plan {
 	return plan
 }
 
+// appendToDryRunFile adds a line to [DryRunFile] in dir, so that the stage has a change to commit.
 func appendToDryRunFile(dir, line string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {

@@ -15,7 +15,8 @@ import (
 
 const approval = `{"verdict": "accept", "criteria": [{"criterion": "c", "met": true, "evidence": "e"}], "usage": {"input_tokens": 1}}`
 
-// fuzzEvents wants no answer from an agent that has not finished, no approval of an unmet criterion, and no usage that would get the move refused.
+// fuzzParser feeds arbitrary output to a parser. It checks that no approval comes from an agent that has not finished or with an
+// unmet criterion, and that the server would never refuse the move for its usage.
 func fuzzParser(f *testing.F, newParser func() outputParser, seeds ...string) {
 	for _, seed := range append(seeds, "", "null\n[]\n{", approval) {
 		f.Add(seed)

@@ -24,13 +24,14 @@ type PlannedStage struct {
 	Checks     []string `json:"checks" doc:"Only names of checks that the prompt offers"`
 }
 
-// UnmarshalJSON refuses an unknown member, which may be a misspelt human gate.
+// UnmarshalJSON decodes a stage and refuses unknown fields. A misspelt review_mode would otherwise drop a person's
+// review unnoticed.
 func (s *PlannedStage) UnmarshalJSON(data []byte) error {
 	type fields PlannedStage
 	return arguments.Decode(data, (*fields)(s))
 }
 
-// Check implements [Answer]. The server judges the rest.
+// Check implements [Answer]. It only looks for missing parts; the server validates the rest.
 func (p *Plan) Check() error {
 	if isBlank(p.Title) || isBlank(p.Spec) || isBlank(p.Acceptance) || len(p.Stages) == 0 {
 		return errors.New("the plan needs a title, a spec, acceptance and at least one stage")

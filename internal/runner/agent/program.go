@@ -15,24 +15,29 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// exitGrace is how long a program may go on after its answer, as one does that waits for a server it started.
+// exitGrace is how long a program may keep running after its answer before it is stopped. Some never exit, such as one that waits
+// for a server that it started.
 const exitGrace = 5 * time.Second
 
-// outputParser reads one program's output.
+// outputParser reads the standard output of one run of an agent's program. Each backend that starts a program has its own.
 type outputParser interface {
-	// parseLine returns what a line shows the agent doing, if anything, and whether the agent has now said all.
+	// parseLine reads one line. It returns what the line shows the agent doing, if anything, and whether the agent
+	// has now finished.
 	parseLine(line string) (activity string, finished bool)
-	// stderrExtendsGrace reports that output on stderr can mean that the agent has not finished after all.
+	// stderrExtendsGrace reports whether output on stderr restarts exitGrace, as a sign that the agent has not finished after all.
 	stderrExtendsGrace() bool
-	// reply returns errSilent if the output holds neither an answer nor a reason.
+	// reply returns the result once the program has ended. The error is errNoAnswer if the output holds neither an
+	// answer nor a reason.
 	reply(exit process.Result) (Reply, error)
 }
 
-// bwrapErrorPrefix starts what bubblewrap says when it cannot start a program.
+// bwrapErrorPrefix starts the message that bubblewrap prints when it cannot start a program.
 const bwrapErrorPrefix = "bwrap: "
 
 var errNoAnswer = errors.New("no answer")
 
+// askProgram runs an agent's program with the prompt on stdin, feeds its output to parser, and returns the reply. It stops a
+// program that is still running exitGrace after it has finished answering.
 func askProgram(ctx context.Context, job Job, program Program, parser outputParser) (Reply, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -72,6 +77,8 @@ func askProgram(ctx context.Context, job Job, program Program, parser outputPars
 	return reply, err
 }
 
+// noAnswerError returns the error for a program that ended with no answer. Its last line on stderr decides whether that is a
+// [SetupError], an [Outage] or a plain failure.
 func noAnswerError(exit process.Result, lastStderr string) error {
 	const shownChars = 300
 	cause := fmt.Sprintf("it %s with no answer", exit)
@@ -93,6 +100,7 @@ func keepLastNonBlank(last *string, line string) {
 	}
 }
 
+// runProgram calls job.Start, and returns a [SetupError] for a program that cannot be started.
 func runProgram(ctx context.Context, job Job, program Program) (process.Result, error) {
 	exit, err := job.Start(ctx, program)
 	if _, unstartable := errors.AsType[*process.StartError](err); unstartable {
@@ -114,7 +122,7 @@ func version(ctx context.Context, job Job, program Program) (string, error) {
 	return first, err
 }
 
-// programOf starts a role's program with the role's variables, and its key in keyVariable.
+// programOf returns the role's command, by default the backend's name, with the role's variables and its API key in keyVariable.
 func programOf(role config.Role, keyVariable string) Program {
 	program := Program{Command: slices.Clone(role.Command), Env: role.LoginVariables()}
 	if len(program.Command) == 0 {
@@ -127,12 +135,14 @@ func programOf(role config.Role, keyVariable string) Program {
 
 func (p *Program) addArgs(words ...string) { p.Command = append(p.Command, words...) }
 
+// addFlag adds a flag and its value, unless the value is empty.
 func (p *Program) addFlag(flag, value string) {
 	if value != "" {
 		p.addArgs(flag, value)
 	}
 }
 
+// setEnv sets an environment variable, unless the value is empty.
 func (p *Program) setEnv(variable, value string) {
 	if value != "" {
 		p.Env = append(p.Env, variable+"="+value)

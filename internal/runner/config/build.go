@@ -8,16 +8,16 @@ import (
 	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
-// Build makes files from a task's result.
+// Build is a command that makes files, such as a PDF, from a task's result.
 type Build struct {
 	Command Command `json:"command"`
-	// IfExists is a pattern. The build is skipped for a result in which nothing matches.
+	// IfExists is an optional file pattern. The build is skipped if no file of the result matches it.
 	IfExists string `json:"if_exists"`
 	// Outputs are patterns for the files to keep. With none, all that the build writes are kept.
 	Outputs []string `json:"outputs"`
 }
 
-// UnmarshalJSON also takes a command alone.
+// UnmarshalJSON decodes a build from an object, or from its command alone.
 func (b *Build) UnmarshalJSON(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
 		return b.Command.UnmarshalJSON(data)
@@ -26,7 +26,7 @@ func (b *Build) UnmarshalJSON(data []byte) error {
 	return arguments.Decode(data, (*fields)(b))
 }
 
-// A build's name is also its log's.
+// buildName matches a valid name for a build. It is strict because the name also names the build's log file.
 var buildName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
 
 func (b Build) validate(name string) error {

@@ -1,4 +1,5 @@
-// Package config reads the runner's file, which is the only source of the commands that it runs.
+// Package config reads the runner's config file, which is the only source of the commands that the runner runs, and decides which
+// environment variables they get.
 package config
 
 import (
@@ -13,7 +14,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Config is the runner's file. docs/runner.md explains each field.
+// Config is the content of the runner's config file. docs/runner.md explains each field.
 type Config struct {
 	Roots       []string           `json:"roots"`
 	Worker      Role               `json:"worker"`
@@ -32,7 +33,7 @@ type Config struct {
 	Push        bool               `json:"push"`
 }
 
-// Default has no role and no root.
+// Default returns a config with the default limits, no roots, and no backend for any role.
 func Default() *Config {
 	return &Config{
 		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner},
@@ -43,7 +44,7 @@ func Default() *Config {
 // Roles returns every role, whether or not it has a backend.
 func (c *Config) Roles() []*Role { return []*Role{&c.Worker, &c.Reviewer, &c.Planner} }
 
-// Read takes relative paths in the file from the directory of path.
+// Read parses and validates the config in source. path names the file in errors, and relative paths start at its directory.
 func Read(path string, source io.Reader) (*Config, error) {
 	c := Default()
 	file, err := taskfile.Read(path, source, c)
@@ -105,6 +106,7 @@ func (c *Config) Check(name string) Command {
 	return nil
 }
 
+// resolvePath makes a path absolute: ~ stands for the home directory, and a relative path starts at dir.
 func resolvePath(dir, path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		return filepath.Join(home, path[1:])

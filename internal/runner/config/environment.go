@@ -9,19 +9,21 @@ import (
 	"strings"
 )
 
-// The variables that hold the runner's keys.
+// The environment variables that hold the runner's keys for the Baton server.
 const (
 	WorkerKey   = "BATON_WORKER_KEY"
 	ReviewerKey = "BATON_REVIEWER_KEY"
 )
 
+// queueCredentials names the variables that give access to Baton itself. The config may not pass any of them to a program.
 var queueCredentials = []string{WorkerKey, ReviewerKey, "BATON_TOKEN", "BATON_SECRET_KEY", "BATON_DATABASE_URL"}
 
-// inheritedNames is all that a program inherits unless the file adds to it: where things are, and nothing that opens them.
+// inheritedNames matches the variables that every program inherits, unless the config adds more. They say where things are, and
+// give access to nothing.
 var inheritedNames = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+|(?i:(HTTPS?|ALL|NO)_PROXY)|` +
 	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
 
-// gitNames is what the runner's own git needs besides, to act with the user's identity and credentials.
+// gitNames matches the further variables that the runner's own git needs, to act with the user's identity and credentials.
 var gitNames = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
 
 var (
@@ -30,10 +32,10 @@ var (
 	plainWord       = regexp.MustCompile(`^[a-z]{0,12}$`)
 )
 
-// Environment is the runner's own variables.
+// Environment holds the runner's own environment variables by name.
 type Environment map[string]string
 
-// ParseEnvironment takes entries of the form NAME=value.
+// ParseEnvironment builds an Environment from entries of the form NAME=value.
 func ParseEnvironment(entries []string) Environment {
 	e := Environment{}
 	for _, entry := range entries {
@@ -43,7 +45,8 @@ func ParseEnvironment(entries []string) Environment {
 	return e
 }
 
-// Allowed returns a program's environment. Of two entries with one name, the later counts.
+// Allowed returns the environment for a program: the variables that every program inherits, followed by more.
+// Of two entries with one name, the later counts.
 func (e Environment) Allowed(more ...Variables) []string {
 	entries := e.matching(inheritedNames)
 	for _, entry := range slices.Concat(more...) {
@@ -59,13 +62,15 @@ func (e Environment) Allowed(more ...Variables) []string {
 // ForGit returns the environment of the runner's git commands.
 func (e Environment) ForGit() []string { return e.Allowed(e.matching(gitNames)) }
 
-// ForPerson returns all but Baton's own variables, for a command that runs as if its user had typed it.
+// ForPerson returns the environment for a command that runs as if the user had typed it. That is every variable except Baton's own
+// and those that would point git at another repository.
 func (e Environment) ForPerson() []string {
 	return slices.DeleteFunc(e.matching(regexp.MustCompile("")), func(entry string) bool { return hiddenFromPerson.MatchString(entry) })
 }
 
 var hiddenFromPerson = regexp.MustCompile(`^(BATON_|GIT_(DIR|WORK_TREE|INDEX_FILE)=)`)
 
+// matching returns the variables whose names match, as NAME=value, sorted by name.
 func (e Environment) matching(names *regexp.Regexp) (entries []string) {
 	for _, name := range slices.Sorted(maps.Keys(e)) {
 		if names.MatchString(name) {
@@ -75,18 +80,20 @@ func (e Environment) matching(names *regexp.Regexp) (entries []string) {
 	return entries
 }
 
-// VariableFor returns the variable that stands for a secret's name.
+// VariableFor returns the name of the environment variable for a secret, such as MY_KEY for my-key.
 func VariableFor(secret string) string {
 	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(secret))
 }
 
-// vendorVariables has the variables that each program would read if it were started by hand.
+// vendorVariables names the variables from which each backend's program reads its key and base URL when it is started by hand.
 var vendorVariables = map[Backend]struct{ key, baseURL string }{
 	Codex:  {"OPENAI_API_KEY", "OPENAI_BASE_URL"},
 	Claude: {"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
 }
 
-// Resolve settles a role's key and address. stored returns a secret, or "" if there is none of that name.
+// Resolve sets a role's APIKey and BaseURL. The key comes from the environment, else the stored secrets, else the config.
+// The URL comes from BATON_<ROLE>_BASE_URL, else the config, else the vendor's variable.
+// stored returns a stored secret, or "" if there is none of that name.
 func (e Environment) Resolve(role *Role, stored func(name string) (string, error)) error {
 	vendor, override := vendorVariables[role.Backend], "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
 	role.BaseURL = cmp.Or(e[override], role.BaseURL, e[vendor.baseURL])
@@ -115,7 +122,7 @@ func (e Environment) Resolve(role *Role, stored func(name string) (string, error
 	return nil
 }
 
-// Secrets returns those that the runner or its programs are given. Call it after [Environment.Resolve].
+// Secrets returns the secret values that the runner or its programs are given, for redaction. Call it after [Environment.Resolve].
 func (e Environment) Secrets(c *Config) (secrets []string) {
 	for _, name := range queueCredentials {
 		secrets = append(secrets, e[name])
@@ -126,7 +133,7 @@ func (e Environment) Secrets(c *Config) (secrets []string) {
 	return secrets
 }
 
-// LikelySecrets returns the values of variables that are named like one, and the passwords in addresses.
+// LikelySecrets returns the values of variables whose names suggest a secret, and the passwords in URLs.
 // It leaves out plain words, such as "postgres", which would match ordinary text.
 func (e Environment) LikelySecrets() (secrets []string) {
 	for name, value := range e {
@@ -140,7 +147,7 @@ func (e Environment) LikelySecrets() (secrets []string) {
 	return slices.DeleteFunc(secrets, plainWord.MatchString)
 }
 
-// LoginVariables are the variables through which the role's program finds a login of its own.
+// LoginVariables names the variables through which the role's program finds a login of its own.
 func (r Role) LoginVariables() Variables {
 	return map[Backend]Variables{Codex: {"CODEX_HOME", "CODEX_API_KEY"}, Claude: {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"}}[r.Backend]
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// RoleName is what an agent is started for.
+// RoleName names the part that an agent plays: worker, reviewer or planner.
 type RoleName string
 
 // The roles.
@@ -28,10 +28,10 @@ const (
 	DryRun  Backend = "dry-run"
 )
 
-// BackendNames lists them for a message.
+// BackendNames lists the backends, for use in messages.
 const BackendNames = "codex, claude, command, chat or dry-run"
 
-// Role says which agent plays a role.
+// Role is the config of the agent that plays one role. docs/backends.md explains each field.
 type Role struct {
 	Name         RoleName  `json:"-"`
 	Backend      Backend   `json:"backend"`
@@ -46,14 +46,15 @@ type Role struct {
 	MaxTokens    int       `json:"max_tokens"`
 }
 
-// SeesFiles reports a backend that works in a checkout.
+// SeesFiles reports whether the role's backend works in a checkout. All but chat do.
 func (r Role) SeesFiles() bool { return r.Backend != Chat }
 
-// StartsProgram reports a backend that runs on this machine.
+// StartsProgram reports whether the role's backend runs a program on this machine.
 func (r Role) StartsProgram() bool {
 	return r.Backend == Codex || r.Backend == Claude || r.Backend == Program
 }
 
+// validate normalises the backend's name, and checks that the role's fields suit that backend.
 func (r *Role) validate() error {
 	field := func(name string) string { return string(r.Name) + "." + name }
 	r.Backend = Backend(strings.ToLower(strings.TrimSpace(string(r.Backend))))

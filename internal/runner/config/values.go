@@ -14,7 +14,7 @@ import (
 	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
-// Duration is written with its unit.
+// Duration is a positive [time.Duration] that the config writes with its unit, such as 90s.
 type Duration time.Duration
 
 // UnmarshalJSON implements [json.Unmarshaler].
@@ -29,7 +29,7 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 // Command is a program and its arguments. No shell reads it.
 type Command []string
 
-// UnmarshalJSON also takes a program's name alone.
+// UnmarshalJSON decodes a command from a list of words, or from a program's name alone.
 func (c *Command) UnmarshalJSON(data []byte) error {
 	var program string
 	if json.Unmarshal(data, &program) == nil && !strings.ContainsAny(program, " \t\n") {
@@ -42,10 +42,11 @@ func (c *Command) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// InCheckout reports a program that is named by a relative path.
+// InCheckout reports whether the program is named by a relative path, such as ./test.sh, and so is a file in the checkout.
 func (c Command) InCheckout() bool { return strings.Contains(c[0], "/") && !filepath.IsAbs(c[0]) }
 
-// resolvePaths points the program, and arguments that name a file in dir, away from the checkout, where a worker could replace them.
+// resolvePaths makes these words absolute, starting at dir: a program named by a path, an argument that names a file in dir, and
+// any word that starts with ~/. Left relative, they would be looked up in the checkout, where a worker could replace them.
 func (c Command) resolvePaths(dir string) {
 	for i, word := range c {
 		info, err := os.Stat(resolvePath(dir, word))
@@ -55,10 +56,10 @@ func (c Command) resolvePaths(dir string) {
 	}
 }
 
-// Variables holds NAME=value to set a variable, and NAME to pass one on from the runner's environment.
+// Variables is a list of environment entries: NAME=value sets a variable, and NAME passes one on from the runner's environment.
 type Variables []string
 
-// UnmarshalJSON takes such a list, or names with their values.
+// UnmarshalJSON decodes a list of entries, or a map of names to values. It refuses the variables that give access to Baton itself.
 func (v *Variables) UnmarshalJSON(data []byte) error {
 	var values map[string]string
 	if arguments.Decode(data, &values) == nil {

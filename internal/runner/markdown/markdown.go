@@ -1,4 +1,5 @@
-// Package markdown puts texts that others wrote into prompts and reports, so that they cannot pass for the document's own words.
+// Package markdown renders prompts and reports from templates. It quotes text that others wrote, so that such text cannot pass for
+// the document's own words.
 package markdown
 
 import (
@@ -12,7 +13,8 @@ import (
 
 var backticks = regexp.MustCompile("`{3,}")
 
-// Fence returns a code block that nothing in the text can end.
+// Fence returns text as a code block whose fence is longer than any run of backticks in it, so that the text cannot
+// close the block.
 func Fence(text string) string {
 	marker := "```"
 	for _, run := range backticks.FindAllString(text, -1) {
@@ -25,26 +27,27 @@ func Fence(text string) string {
 
 var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~]")
 
-// Inline returns one line with no markup, fit for a heading or a table's cell.
+// Inline returns text as one line with its markup escaped, fit for a heading or a table's cell.
 func Inline(text string) string {
 	return punctuation.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
 }
 
+// pathList returns the paths as a code block, one a line, cut in the middle if there are too many.
 func pathList(paths []string) string {
 	const maxBytes = 16 << 10
 	return Fence(workflow.CutMiddle(strings.Join(paths, "\n"), maxBytes))
 }
 
-// Templates have the functions fence, inline, names (a block of paths) and join.
+// Templates is a set of parsed templates. They can call the functions fence, inline, names (a block of paths) and join.
 type Templates struct{ parsed *template.Template }
 
-// Parse panics on a mistake, and so is for embedded files.
+// Parse parses the templates that match pattern. It panics on a mistake in one, so use it only for embedded files.
 func Parse(files fs.FS, pattern string) Templates {
 	functions := template.FuncMap{"fence": Fence, "inline": Inline, "names": pathList, "join": strings.Join}
 	return Templates{template.Must(template.New("").Funcs(functions).ParseFS(files, pattern))}
 }
 
-// Render panics on a mistake in the template.
+// Render executes the named template with data. It panics on a mistake in the template, such as a field that data lacks.
 func (t Templates) Render(name string, data any) string {
 	var text strings.Builder
 	if err := t.parsed.ExecuteTemplate(&text, name, data); err != nil {

@@ -2,10 +2,10 @@ package process
 
 import "bytes"
 
-// maxLineBytes is far above the longest event that an agent is known to print.
+// maxLineBytes limits the length of a line. It is far above the longest event that an agent is known to print.
 const maxLineBytes = 8 << 20
 
-// LineWriter passes on what is written to it line by line, and drops the end of a line past 8 MiB.
+// LineWriter is an [io.Writer] that calls OnLine with each line, without its line end. It cuts a line off after 8 MiB.
 type LineWriter struct {
 	OnLine  func(line string)
 	pending []byte
@@ -21,7 +21,7 @@ func (w *LineWriter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// Flush passes on a last line that has no line end.
+// Flush passes any unfinished line to OnLine. Call it after the last write.
 func (w *LineWriter) Flush() {
 	if len(w.pending) > 0 {
 		w.OnLine(string(bytes.TrimRight(w.pending, "\r\n")))

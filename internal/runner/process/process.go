@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// Spec is a program to run.
+// Spec describes a program to run, and its limits.
 type Spec struct {
 	Command []string
 	Dir     string
-	// Env is the whole environment.
+	// Env is the program's whole environment. Nothing is inherited.
 	Env            []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -23,7 +23,7 @@ type Spec struct {
 // ExitReason says what ended a program.
 type ExitReason string
 
-// The endings.
+// The reasons for which a program ends. Each is worded to follow the program's name in a message.
 const (
 	Exited      ExitReason = "exited"
 	TimedOut    ExitReason = "timed out"
@@ -31,19 +31,20 @@ const (
 	Stopped     ExitReason = "was stopped"
 )
 
-// Result is how a program ran.
+// Result says how a program ended and what it used.
 type Result struct {
 	Ending ExitReason
 	// ExitCode is 128 plus the signal's number for a program that a signal ended.
-	ExitCode   int
-	Duration   time.Duration
+	ExitCode int
+	Duration time.Duration
+	// PeakMemory is the most resident memory that was seen in use by the program and its descendants together, in bytes.
 	PeakMemory uint64
 }
 
-// OK reports a program that exited by itself with 0.
+// OK reports whether the program exited by itself with code 0.
 func (r Result) OK() bool { return r.Ending == Exited && r.ExitCode == 0 }
 
-// String goes on from the program's name.
+// String describes how the program ended, in words that follow its name, such as "exited with code 1".
 func (r Result) String() string {
 	if r.Ending == Exited {
 		return fmt.Sprint("exited with code ", r.ExitCode)
@@ -51,7 +52,7 @@ func (r Result) String() string {
 	return fmt.Sprintf("%s after %s", r.Ending, r.Duration.Round(time.Second))
 }
 
-// StartError is for a program that is missing or cannot be executed.
+// StartError is the error for a program that is missing or cannot be executed.
 type StartError struct{ Cause string }
 
 func (e *StartError) Error() string { return "cannot start the program: " + e.Cause }

@@ -14,7 +14,7 @@ import (
 	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// run fails the test if any process outlives the script.
+// run runs a shell script under a supervisor, and fails the test if any process outlives it.
 func run(ctx context.Context, t *testing.T, spec process.Spec, script string) process.Result {
 	t.Helper()
 	spec.Command, spec.Dir, spec.Env = []string{"sh", "-c", script}, t.TempDir(), []string{"PATH=" + os.Getenv("PATH")}
@@ -27,7 +27,8 @@ func run(ctx context.Context, t *testing.T, spec process.Spec, script string) pr
 	return result
 }
 
-// daemon has left the process group and lost its parent, ignores SIGTERM, and holds the output open.
+// daemon is a script that starts a process which leaves the process group, loses its parent, ignores SIGTERM and
+// holds the output open.
 const daemon = `(setsid sh -c 'trap "" TERM; touch up; while :; do sleep 1; done' &); until [ -e up ]; do sleep 0.01; done; `
 
 func TestAProgramGetsItsInputAndNothingElse(t *testing.T) {
@@ -62,7 +63,7 @@ func TestAProgramIsAskedBeforeItIsKilled(t *testing.T) {
 
 func TestTheMemoryCapCountsTheWholeTree(t *testing.T) {
 	t.Parallel()
-	// Each holds 40 MB until its reader ends.
+	// Each hog holds 40 MB until its reader ends.
 	const hog = `(setsid sh -c 'dd if=/dev/zero bs=40M count=1 2>/dev/null | sleep 600' &); `
 	assert.True(t, run(t.Context(), t, process.Spec{MaxMemoryMB: 100}, hog+"sleep 1").OK())
 	result := run(t.Context(), t, process.Spec{MaxMemoryMB: 100}, hog+hog+hog+"sleep 600")

@@ -14,10 +14,10 @@ import (
 	"time"
 )
 
-// Run returns when the program and all that it started have ended. Ending ctx stops them, and is no error.
+// Run runs a program, and returns when it and all its descendants have ended. Ending ctx stops them, which is not an error.
 //
-// The program runs under a supervisor, which is this executable started again. That one outlives even
-// a kill -9 of this process for long enough to kill them too.
+// The program runs under a supervisor, which is this executable started again. The supervisor outlives even a kill -9 of this
+// process for long enough to kill them too.
 func Run(ctx context.Context, spec Spec) (Result, error) {
 	self, err := executable()
 	if err != nil {
@@ -59,5 +59,5 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	return report.Result, nil
 }
 
-// Detach keeps a command away from the terminal, so that Ctrl-C reaches this process alone.
+// Detach makes a command start in its own session, away from the terminal, so that Ctrl-C reaches only this process.
 func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -5,7 +5,7 @@ import (
 	"os/exec"
 )
 
-// Run refuses: nothing here would end a program's descendants.
+// Run always fails on Windows, where this package has no way to end a program's descendants.
 func Run(context.Context, Spec) (Result, error) {
 	return Result{}, &StartError{"Baton cannot supervise programs on Windows; use WSL"}
 }

@@ -14,24 +14,28 @@ import (
 )
 
 const (
+	// supervisorName is the argv[0] that makes this executable act as a supervisor.
 	supervisorName = "baton-supervisor"
-	controlFD      = 3
-	reportFD       = 4
-	// stopRequest on the lifeline ends the program gracefully. A lifeline that closes means that the runner is dead.
+	// controlFD is the pipe from the runner to the supervisor, and reportFD is the pipe back.
+	controlFD = 3
+	reportFD  = 4
+	// stopRequest is the byte on the control pipe that asks for a graceful stop. If the pipe closes instead, the runner has died.
 	stopRequest = 1
 
-	// killGrace is the time between asking processes to end and killing them.
+	// killGrace is the time between SIGTERM and SIGKILL.
 	killGrace      = 3 * time.Second
 	sampleInterval = 250 * time.Millisecond
 	signalExitBase = 128
 )
 
+// supervisorReport is what the supervisor writes to reportFD, as JSON, before it exits.
 type supervisorReport struct {
 	Result
 	StartError string
 }
 
-// Taking over in init lets any program that imports this package, a test too, be its own supervisor.
+// init runs the supervisor and exits, if this process was started as one. Doing that in init lets any program that imports this
+// package, a test too, be its own supervisor.
 func init() {
 	if os.Args[0] != supervisorName {
 		return
@@ -49,6 +53,7 @@ func init() {
 	syscall.Exit(0)
 }
 
+// supervise runs the command until it exits, times out, passes maxMemory bytes or is stopped, and then ends all its descendants.
 func supervise(command []string, timeout time.Duration, maxMemory uint64) (Result, error) {
 	stop, runnerDied := watchForStop()
 	program := exec.Command(command[0], command[1:]...)
@@ -81,7 +86,7 @@ func supervise(command []string, timeout time.Duration, maxMemory uint64) (Resul
 		}
 	}
 
-	// A program past its cap would go on growing through the grace.
+	// A program past its memory cap is killed at once, since it would go on growing during killGrace.
 	if result.Ending != OutOfMemory {
 		tree.terminate(runnerDied)
 	}
@@ -95,6 +100,7 @@ func supervise(command []string, timeout time.Duration, maxMemory uint64) (Resul
 	return result, nil
 }
 
+// watchForStop returns two channels: stop receives on a signal or a stopRequest, and runnerDied closes when the control pipe does.
 func watchForStop() (stop chan os.Signal, runnerDied chan struct{}) {
 	stop, runnerDied = make(chan os.Signal, 1), make(chan struct{})
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)

@@ -12,15 +12,18 @@ import (
 	ps "github.com/shirou/gopsutil/v4/process"
 )
 
-// processTree is all that descends from the supervisor. exitCode and rootPeak are set when rootExited closes.
+// processTree tracks all descendants of the supervisor. Its root is the supervised program.
 type processTree struct {
+	// rootExited closes once the root has exited and exitCode and rootPeakMemory are set. allReaped closes once the supervisor has
+	// no children left.
 	rootExited, allReaped chan struct{}
 	exitCode              int
 	rootPeakMemory        uint64
-	// known is for a system on which orphans leave the tree.
+	// known holds the descendants last seen. It keeps track of orphans on systems where the supervisor cannot adopt them.
 	known []int32
 }
 
+// watchTree starts to reap the supervisor's children in the background, and records how the one with the pid root ends.
 func watchTree(root int) *processTree {
 	ps.EnableBootTimeCache(true)
 	t := &processTree{rootExited: make(chan struct{}), allReaped: make(chan struct{})}
@@ -44,6 +47,7 @@ func watchTree(root int) *processTree {
 	return t
 }
 
+// pids lists the supervisor's current descendants.
 func (t *processTree) pids() []int32 {
 	pids, _ := ps.Pids()
 	children, self := map[int32][]int32{}, int32(os.Getpid())
@@ -62,6 +66,7 @@ func (t *processTree) pids() []int32 {
 	return t.known
 }
 
+// memory returns the resident memory of all descendants together, in bytes.
 func (t *processTree) memory() (total uint64) {
 	for _, pid := range t.pids() {
 		if info, err := (&ps.Process{Pid: pid}).MemoryInfo(); err == nil {
@@ -77,7 +82,7 @@ func (t *processTree) signal(signal syscall.Signal) {
 	}
 }
 
-// pollEmpty waits a moment for the last member to end.
+// pollEmpty reports whether every descendant has ended. It waits briefly before it returns false, so it can be called in a loop.
 func (t *processTree) pollEmpty() bool {
 	const pollInterval = 20 * time.Millisecond
 	select {
@@ -91,7 +96,7 @@ func (t *processTree) pollEmpty() bool {
 	return false
 }
 
-// terminate asks all to end, and waits out the grace unless hurry closes.
+// terminate sends SIGTERM to every descendant, and waits until they have ended, killGrace has passed, or cutShort closes.
 func (t *processTree) terminate(cutShort <-chan struct{}) {
 	if t.pollEmpty() {
 		return
@@ -106,7 +111,8 @@ func (t *processTree) terminate(cutShort <-chan struct{}) {
 	}
 }
 
-// kill repeats, since a process can fork between the listing and the signal. It gives up on those of another user.
+// kill sends SIGKILL until no descendant is left. It repeats because a process can fork between the listing and the signal, and it
+// gives up after a while because another user's process cannot be killed.
 func (t *processTree) kill() {
 	for deadline := time.Now().Add(2 * killGrace); !t.pollEmpty() && time.Now().Before(deadline); {
 		t.signal(syscall.SIGKILL)

@@ -9,10 +9,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// keptBytes of a log's start are kept, and as many of its end.
+// keptBytes is how much is kept of the start of a log, and also of its end.
 const keptBytes = 1 << 20
 
-// output writes the start of a log as it comes, and its end on close.
+// output is a log file of bounded size. It writes the start of the log as it comes, and keeps the end in memory until close.
 type output struct {
 	mu      sync.Mutex
 	file    *os.File
@@ -27,7 +27,7 @@ func newOutput(path string) (*output, error) {
 	return &output{file: file}, err
 }
 
-// Log adds a line.
+// Log adds a line to the log, cut in the middle if it is very long. It is safe for use by several goroutines.
 func (o *output) Log(line string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -41,6 +41,7 @@ func (o *output) Log(line string) {
 	}
 }
 
+// trim drops all but the last keptBytes of the tail.
 func (o *output) trim() {
 	excess := max(0, len(o.tail)-keptBytes)
 	o.dropped, o.tail = o.dropped+excess, append(o.tail[:0], o.tail[excess:]...)

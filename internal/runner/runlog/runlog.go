@@ -23,11 +23,11 @@ const (
 	promptFile = "prompt.md"
 	outputFile = "output.log"
 	resultFile = "result.json"
-	// retention is how long a task's runs outlive its latest.
+	// retention is how long a task's runs are kept after its latest one.
 	retention = 30 * 24 * time.Hour
 )
 
-// Subject is what a run is for. Its number is 0 while there is no task yet.
+// Subject identifies the task, stage and attempt that a run belongs to. Number is 0 while there is no task yet, as during planning.
 type Subject struct {
 	Project string `json:"project"`
 	Number  int64  `json:"number"`
@@ -36,10 +36,10 @@ type Subject struct {
 	Attempt int    `json:"attempt"`
 }
 
-// Result is how a run went.
+// Result is the summary of a run that is stored in its result.json.
 type Result struct {
 	Subject
-	// Kind is a role, "setup", or "check" or "build" and a name.
+	// Kind says what ran: a role's name, "setup", "check NAME" or "build NAME".
 	Kind      string    `json:"kind"`
 	Backend   string    `json:"backend,omitempty"`
 	StartedAt time.Time `json:"started_at"`
@@ -50,17 +50,18 @@ type Result struct {
 	Usage      workflow.Usage `json:"usage"`
 }
 
-// Store is the directory of all runs.
+// Store is the directory that holds all runs, each in <project>/<task number>/<start time>.
 type Store string
 
-// Run is a run under way. Its methods need no other locking.
+// Run is a run in progress. Several goroutines may call its Log at once.
 type Run struct {
 	Result
 	Dir string
 	*output
 }
 
-// Start records a run as unfinished, which it stays if the runner dies.
+// Start creates a run's directory and stores its prompt. The outcome is "unfinished" until [Run.Finish], and stays so
+// if the runner dies.
 func (s Store) Start(result Result, prompt string) (*Run, error) {
 	result.StartedAt, result.Outcome = time.Now(), "unfinished"
 	taskDir := s.dirOf(result.Subject)
@@ -90,7 +91,7 @@ func (r *Run) save() error {
 	return maybe.WriteFile(filepath.Join(r.Dir, resultFile), content, 0o600)
 }
 
-// Record is a run as it was kept.
+// Record is a stored run, with its prompt and output.
 type Record struct {
 	Result
 	Dir    string `json:"dir"`
@@ -131,11 +132,12 @@ func (s Store) Of(task workflow.TaskRef) ([]Record, error) {
 	return records, err
 }
 
+// belongsTo reports whether the subject is this task. With no project, number is the task's ID.
 func (s Subject) belongsTo(project string, number int64) bool {
 	return project == "" && s.TaskID == number || strings.EqualFold(s.Project, project) && s.Number == number
 }
 
-// MoveToTask gives a finished run to the task that came of it.
+// MoveToTask files the finished run in dir under another subject. It is for a planner's run, which ends before its task exists.
 func (s Store) MoveToTask(dir string, to Subject) error {
 	record, err := Read(dir)
 	if err != nil {

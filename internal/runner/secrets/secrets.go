@@ -22,10 +22,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Store has its key in another directory than its secrets, so that a copy of either one opens nothing.
+// Store is a file of encrypted secrets at Path, with its encryption key at KeyPath. The two are kept in different directories,
+// so that a copy of either one alone reveals nothing.
 type Store struct{ Path, KeyPath string }
 
-// sealedSecrets is keyed by [config.VariableFor] each name.
+// sealedSecrets is the content of the file: the encrypted values, keyed by [config.VariableFor] of their names.
 type sealedSecrets map[string]notify.Sealed
 
 var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
@@ -36,7 +37,7 @@ func (s Store) Names() ([]string, error) {
 	return append([]string{}, slices.Sorted(maps.Keys(all))...), err
 }
 
-// Get returns "" for a secret that is not stored.
+// Get returns a decrypted secret, or "" if none of that name is stored.
 func (s Store) Get(name string) (string, error) {
 	all, err := s.load()
 	secret := all[config.VariableFor(name)]
@@ -71,7 +72,7 @@ func (s Store) Set(name, value string) error {
 	})
 }
 
-// Remove forgets a secret.
+// Remove deletes a secret, and fails if none of that name is stored.
 func (s Store) Remove(name string) error {
 	return s.update(func(all sealedSecrets) error {
 		if all[config.VariableFor(name)] == nil {
@@ -82,6 +83,7 @@ func (s Store) Remove(name string) error {
 	})
 }
 
+// box returns the cipher for the key at KeyPath.
 func (s Store) box() (seal.Box, error) {
 	if err := os.MkdirAll(filepath.Dir(s.KeyPath), 0o700); err != nil {
 		return seal.Box{}, err
@@ -101,6 +103,7 @@ func (s Store) load() (sealedSecrets, error) {
 	return all, err
 }
 
+// update loads the secrets, applies edit and writes them back, under a file lock that keeps other processes from doing the same.
 func (s Store) update(edit func(sealedSecrets) error) error {
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
 		return err

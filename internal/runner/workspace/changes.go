@@ -11,12 +11,13 @@ import (
 // Changes is what a stage has done to the files.
 type Changes struct {
 	Files []string
-	// Diff is only the start of a diff that is Cut.
+	// Diff is the patch. If Cut is true, it was too long and this is only its start.
 	Diff string
 	Cut  bool
 }
 
-// Changes reads no attributes from a checkout, with which a worker could pass its files off as binary.
+// Changes returns what a stage changed between its start point and the commit to. It reads no git attributes from an agent's
+// checkout, with which a worker could pass its files off as binary.
 func (r *Repo) Changes(start StartPoint, to string) (changes Changes, err error) {
 	const maxBytes = workflow.MaxDiffBytes - 100
 	from, err := r.startCommit(start, to)

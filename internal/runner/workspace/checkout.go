@@ -18,35 +18,39 @@ import (
 
 // Checkout is a git worktree that this process alone uses until [Checkout.Close].
 type Checkout struct {
-	// Dir is the project's directory in it.
+	// Dir is the project's directory in the worktree, which is top or a directory below it.
 	Dir  string
 	top  string
 	repo *Repo
 	lock *flock.Flock
 	checkoutState
-	// AbandonedRefs has the refs of the commits that were left behind in taking it up.
+	// AbandonedRefs names the refs under which [Repo.WorkCheckout] kept the commits that it dropped from the branch.
 	AbandonedRefs []string
 }
 
-// checkoutState is kept beside a checkout, where a sandboxed agent cannot change it.
+// checkoutState is what the runner remembers about a checkout. It is stored as JSON beside the worktree, where a sandboxed agent
+// cannot change it. The field names are that file's keys, so renaming one changes its format.
 type checkoutState struct {
 	Task workflow.TaskRef
-	// GitDir is used in place of the checkout's .git file, which an agent could point at a config of its own.
+	// GitDir is the worktree's git directory. It is used in place of the .git file, which an agent could point at a
+	// config of its own.
 	GitDir string
-	// Branch and Round are empty in a checkout that is only read.
+	// Branch and Round are the task's branch and the value of the round trailer. Both are empty in a temporary checkout.
 	Branch, Round string
 	// Tip is the last commit that the runner checked out or made.
 	Tip string
 	// Copied holds the files that were copied in, which are never committed.
 	Copied map[string]bool
-	// SetUp holds those that the setup made, with when they were written. One that an agent rewrites is its work.
+	// SetUp holds the files that the setup made, with their modification times. One is committed only if an agent rewrites it.
 	SetUp map[string]int64
-	// PreparedAt is zero until the setup has succeeded.
+	// PreparedAt is when the setup succeeded, or zero until it has.
 	PreparedAt time.Time
-	// Held and Checking tell the next runner what one that died was doing.
+	// Held is true while a worker's job has the checkout, and Checking while checks run in it. They tell the next runner what one
+	// that died was doing.
 	Held, Checking bool
 }
 
+// lockCheckout waits for the lock of the named checkout, and loads its state. The worktree itself may not exist yet.
 func (r *Repo) lockCheckout(ctx context.Context, name string) (*Checkout, error) {
 	top := filepath.Join(r.checkoutsDir, name)
 	lock, err := waitForLock(ctx, top)
@@ -59,6 +63,7 @@ func (r *Repo) lockCheckout(ctx context.Context, name string) (*Checkout, error)
 	return c, nil
 }
 
+// loadState reads the state file, and ignores one that is missing or damaged.
 func (c *Checkout) loadState() {
 	content, _ := os.ReadFile(c.top + ".json")
 	_ = json.Unmarshal(content, &c.checkoutState)
@@ -69,19 +74,20 @@ func (c *Checkout) saveState() error {
 	return maybe.WriteFile(c.top+".json", content, 0o600)
 }
 
-// exists is false once a person has deleted or pruned it.
+// exists reports whether the worktree is on disk and known to git. A person may have deleted or pruned it.
 func (c *Checkout) exists() bool {
 	_, err := os.Stat(c.top)
 	return err == nil && c.registered()
 }
 
-// registered makes sure of GitDir, whose name git gives to another worktree after a prune.
+// registered reports whether GitDir still belongs to this worktree. After a prune, git can give its name to another one.
 func (c *Checkout) registered() bool {
 	link, err := os.ReadFile(filepath.Join(c.GitDir, "gitdir"))
 	return c.GitDir != "" && err == nil && strings.HasSuffix(strings.TrimSpace(string(link)),
 		filepath.Join(filepath.Base(filepath.Dir(c.top)), filepath.Base(c.top), ".git"))
 }
 
+// git returns a Git for this worktree that ignores the worktree's .git file.
 func (c *Checkout) git() Git {
 	git := c.repo.with("--git-dir", c.GitDir, "--work-tree", c.top)
 	git.Dir = c.top
@@ -105,7 +111,8 @@ func (c *Checkout) create(ctx context.Context, task workflow.TaskRef, commit str
 	})
 }
 
-// remove does without git worktree prune, which would also forget the user's worktrees on a disk that is not mounted.
+// remove deletes the worktree, its git directory and its state. It avoids git worktree prune, which would also forget the user's
+// worktrees on a disk that is not mounted.
 func (c *Checkout) remove() error {
 	if c.registered() {
 		if err := os.RemoveAll(c.GitDir); err != nil {
@@ -123,7 +130,8 @@ func (c *Checkout) remove() error {
 	return errors.Join(os.RemoveAll(c.top), os.RemoveAll(c.top+".json"))
 }
 
-// Close removes a checkout that is only read. Any other lets go of its branch, so that a person can check that out.
+// Close unlocks the checkout. A temporary checkout is removed. A task's checkout stays, detached from its branch so
+// that a person can check that out.
 func (c *Checkout) Close() (err error) {
 	if c.Branch == "" {
 		err = c.repo.withLock(context.Background(), c.remove)
@@ -134,6 +142,7 @@ func (c *Checkout) Close() (err error) {
 	return errors.Join(err, c.lock.Close())
 }
 
+// detach points HEAD directly at commit, and changes no file and no branch.
 func (c *Checkout) detach(commit string) error {
 	_, err := c.git().Run("update-ref", "--no-deref", "HEAD", commit)
 	return err

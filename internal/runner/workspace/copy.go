@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// Copy brings a file or a directory from the workdir to a path in the checkout, to be left out of every commit.
+// Copy copies a file or a directory from the workdir to a path in the checkout, and marks it to be left out of every commit.
 // Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
 func (c *Checkout) Copy(from, to string) (err error) {
 	defer func() { err = errors.Join(err, c.saveState()) }()
@@ -43,6 +43,7 @@ func (c *Checkout) Copy(from, to string) (err error) {
 	})
 }
 
+// copyEntry copies a regular file or a symbolic link to target inside root, and skips anything else.
 func copyEntry(root *os.Root, source, target string, entry fs.DirEntry) error {
 	if link, err := os.Readlink(source); err == nil {
 		return root.Symlink(link, target)

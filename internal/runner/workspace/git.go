@@ -13,7 +13,8 @@ import (
 	"github.com/batonqueue/baton/internal/runner/process"
 )
 
-// Git runs git in one place. An agent can write in a checkout, so no hook or monitor is ever started from one.
+// Git runs git commands in one directory. It turns off hooks and the file system monitor, since an agent that can write in a
+// checkout could otherwise have git run its code.
 type Git struct {
 	Dir string
 	Env []string
@@ -21,6 +22,7 @@ type Git struct {
 	options []string
 }
 
+// safeOptions are given to every git command, and override the user's and the repository's config.
 var safeOptions = []string{
 	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "commit.gpgSign=false", "-c", "gc.auto=0",
 	"-c", "maintenance.auto=false", "-c", "core.quotePath=false", "-c", "submodule.recurse=false", "--literal-pathspecs",
@@ -28,6 +30,7 @@ var safeOptions = []string{
 
 const remoteTimeout = 10 * time.Minute
 
+// with returns a copy of g that puts more options before the subcommand.
 func (g Git) with(options ...string) Git {
 	g.options = slices.Concat(g.options, options)
 	return g
@@ -38,14 +41,14 @@ func (g Git) environment() []string {
 }
 
 func (g Git) command(args ...string) *exec.Cmd {
-	// With no context: a local command is short, and one that is cut off can lose work.
+	// There is no context on purpose: a local command is short, and one that is cut off can lose work.
 	command := exec.Command("git", slices.Concat(safeOptions, g.options, args)...)
 	command.Dir, command.Env = g.Dir, g.environment()
 	process.Detach(command)
 	return command
 }
 
-// Run returns stdout without its last line end.
+// Run runs a local git command, and returns its stdout without the last line end. An error includes its stderr.
 func (g Git) Run(args ...string) (string, error) { return g.runWithInput("", args...) }
 
 func (g Git) runWithInput(stdin string, args ...string) (string, error) {
@@ -63,13 +66,13 @@ func (g Git) succeeds(args ...string) bool {
 	return err == nil
 }
 
-// listPaths is for a command that was given -z.
+// listPaths runs a command that was given -z, and splits its output at the NUL bytes.
 func (g Git) listPaths(args ...string) ([]string, error) {
 	output, err := g.Run(args...)
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
-// RunRemote is for a command that talks to a remote, and so can hang.
+// RunRemote runs a git command that talks to a remote. Such a command can hang, so it is supervised and has a time-out.
 func (g Git) RunRemote(ctx context.Context, args ...string) error {
 	var stderr strings.Builder
 	exit, err := process.Run(ctx, process.Spec{
@@ -81,7 +84,7 @@ func (g Git) RunRemote(ctx context.Context, args ...string) error {
 	return err
 }
 
-// RunInteractive is [Git.RunRemote] for a person at the terminal, whom git may ask for a password.
+// RunInteractive runs a git command that talks to a remote for a person at the terminal, whom git may ask for a password.
 func (g Git) RunInteractive(ctx context.Context, args ...string) error {
 	command := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, g.options, args)...)
 	command.Dir, command.Env, command.WaitDelay = g.Dir, g.Env, time.Second
@@ -91,17 +94,18 @@ func (g Git) RunInteractive(ctx context.Context, args ...string) error {
 	return nil
 }
 
-// Commit returns the full id of what name stands for, or "".
+// Commit returns the full ID of the commit that name resolves to, or "" if there is none.
 func (g Git) Commit(name string) string {
 	id, _ := g.Run("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	return id
 }
 
+// contains reports whether commit is tip or one of its ancestors.
 func (g Git) contains(tip, commit string) bool {
 	return g.succeeds("merge-base", "--is-ancestor", commit, tip)
 }
 
-// WithIdentity commits as Baton unless the user has an identity.
+// WithIdentity returns a Git that can commit: as the user if git has an identity configured, and otherwise as Baton.
 func (g Git) WithIdentity() Git {
 	if g.with("-c", "user.useConfigOnly=true").succeeds("var", "GIT_COMMITTER_IDENT") {
 		return g

@@ -13,8 +13,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Prune removes the checkouts that nobody uses: those of closed tasks if all in them is committed, and those only read.
-// closed also gives the last accepted commit of a task that is done.
+// Prune removes the unlocked checkouts that are no longer needed: temporary ones, and those of closed tasks if they hold nothing
+// uncommitted. closed reports whether a task is closed, and for one that is done also returns its last accepted commit.
 func (m Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) error {
 	stateFiles, err := fs.Glob(os.DirFS(m.Dir), "*/*.json")
 	for _, name := range stateFiles {
@@ -26,7 +26,7 @@ func (m Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) e
 		if c.loadState(); c.Branch != "" {
 			result, ok := closed(c.Task)
 			if !ok || !c.isClean() {
-				// Close would hide from the next claim that a runner died here.
+				// Only the lock is released: Close would clear Held, which tells the next claim that a runner died here.
 				err = errors.Join(err, c.lock.Close())
 				continue
 			}
@@ -38,6 +38,7 @@ func (m Manager) Prune(closed func(workflow.TaskRef) (result string, ok bool)) e
 	return err
 }
 
+// isClean reports whether the checkout can be removed without losing work.
 func (c *Checkout) isClean() bool {
 	if _, err := os.Stat(c.top); errors.Is(err, fs.ErrNotExist) {
 		return true
@@ -47,7 +48,8 @@ func (c *Checkout) isClean() bool {
 		c.git().succeeds("diff", "--quiet", "--no-ext-diff", "--ignore-submodules", "HEAD")
 }
 
-// resetBranchTo takes work that nobody accepted, such as a cancelled last stage's, off a finished branch.
+// resetBranchTo moves a finished task's branch back to its accepted result. Later work that nobody accepted, such as a cancelled
+// last stage's, is kept under an abandoned ref. A branch that someone else has moved is left alone.
 func (c *Checkout) resetBranchTo(result string) error {
 	if result == "" || !c.exists() {
 		return nil

@@ -18,25 +18,26 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Manager is the runner's side of all repositories.
+// Manager opens the repositories that the runner may use, and prunes their checkouts.
 type Manager struct {
 	// Dir holds the checkouts.
-	Dir   string
+	Dir string
+	// Roots are the directories that a repository must be inside.
 	Roots []string
 	// Env is git's environment.
 	Env []string
 }
 
-// Repo is a project's repository.
+// Repo is a project's git repository. Its embedded [Git] runs at the top of the user's own checkout.
 type Repo struct {
 	Git
 	// Workdir is the project's directory with its links resolved. It may be below the top of the repository.
 	Workdir string
-	// checkoutsDir holds this repository's checkouts.
+	// checkoutsDir holds the runner's checkouts of this repository, with their state and lock files.
 	checkoutsDir string
 }
 
-// Open refuses a workdir that is outside the roots, or whose repository is.
+// Open returns the repository that holds workdir. It fails if either of them is outside the roots.
 func (m Manager) Open(workdir string) (*Repo, error) {
 	resolved, err := m.Confine(workdir)
 	if err != nil {
@@ -54,7 +55,7 @@ func (m Manager) Open(workdir string) (*Repo, error) {
 	return &Repo{Git: Git{Dir: top, Env: m.Env}.WithIdentity(), Workdir: resolved, checkoutsDir: checkoutsDir}, os.MkdirAll(checkoutsDir, 0o700)
 }
 
-// Confine resolves a workdir's links, and refuses it unless it is then inside a root.
+// Confine returns workdir with its links resolved, and fails unless that is inside one of the roots.
 func (m Manager) Confine(workdir string) (string, error) {
 	if !filepath.IsAbs(workdir) {
 		return "", fmt.Errorf("the project's workdir must be an absolute path, and is %q", workdir)
@@ -72,7 +73,7 @@ func (m Manager) Confine(workdir string) (string, error) {
 	return "", fmt.Errorf("the workdir %s is outside the runner's roots", workdir)
 }
 
-// Branch is where a task's work is kept.
+// Branch returns the name of the branch that holds a task's work.
 func Branch(project string, number int64) string { return fmt.Sprintf("baton/%s/%d", project, number) }
 
 var resultRef = regexp.MustCompile(`^(?:\S+@)?([0-9a-f]{7,64})$`)
@@ -85,9 +86,9 @@ func CommitIn(ref string) string {
 	return ""
 }
 
-// Require returns the full id of a commit, which has to be here.
+// Require returns the full ID of a commit, given its ID or a prefix of it. It fails if the repository lacks that commit.
 func (r *Repo) Require(commit string) (string, error) {
-	// A branch can be named like a commit.
+	// The prefix is compared because a branch can be named like a commit.
 	if id := r.Commit(commit); id != "" && strings.HasPrefix(id, commit) {
 		return id, nil
 	}
@@ -106,7 +107,8 @@ type StartPoint struct {
 // Dependency is the result of a task that had to be done first.
 type Dependency struct{ Task, Commit string }
 
-// Bases returns the base branch here and as it was last fetched, where they exist.
+// Bases returns the commits of the local base branch and of origin's as last fetched, in that order. It leaves out one that does
+// not exist, and fails if neither does.
 func (r *Repo) Bases(base string) ([]string, error) {
 	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(trackingRef(base))}, func(id string) bool { return id == "" })
 	if len(found) == 0 {
@@ -115,7 +117,7 @@ func (r *Repo) Bases(base string) ([]string, error) {
 	return found, nil
 }
 
-// startCommit returns the commit that a stage's work, which now ends in tip, began from.
+// startCommit returns the commit that a stage's work began from, given the tip at which it now ends.
 func (r *Repo) startCommit(start StartPoint, tip string) (string, error) {
 	if start.Checkpoint != "" {
 		return start.Checkpoint, nil
@@ -142,22 +144,23 @@ func (r *Repo) startCommit(start StartPoint, tip string) (string, error) {
 	return others[0], nil
 }
 
-// commitsOf lists the runner's commits for a task, oldest first.
+// commitsOf returns the runner's commits for a task, one a line and oldest first. among is what git rev-list should search.
 func (r *Repo) commitsOf(task workflow.TaskRef, among ...string) string {
 	commits, _ := r.Run(append([]string{"rev-list", "--first-parent", "--reverse", "--grep", fmt.Sprintf("^%s: %s ", roundTrailer, task)}, among...)...)
 	return commits
 }
 
+// trackingRef returns the ref of origin's branch as it was last fetched.
 func trackingRef(branch string) string { return "refs/remotes/origin/" + branch }
 
-// Fetch learns what other machines have pushed.
+// Fetch updates the remote-tracking branches from origin, which brings in what other machines have pushed.
 func (r *Repo) Fetch(ctx context.Context) error {
 	return r.withLock(ctx, func() error {
 		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+trackingRef("*"))
 	})
 }
 
-// withLock is for commands that fail when two run on one repository at once.
+// withLock calls do while it holds the repository's lock. It is for git commands that fail when two run on one repository at once.
 func (r *Repo) withLock(ctx context.Context, do func() error) error {
 	lock, err := waitForLock(ctx, filepath.Join(r.checkoutsDir, "repository"))
 	if err != nil {
@@ -167,6 +170,7 @@ func (r *Repo) withLock(ctx context.Context, do func() error) error {
 	return do()
 }
 
+// waitForLock takes the file lock that guards path, and waits for it until ctx ends.
 func waitForLock(ctx context.Context, path string) (*flock.Flock, error) {
 	lock := flock.New(path + ".lock")
 	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)

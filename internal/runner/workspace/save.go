@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Save commits all that is in the checkout to its branch, and makes no commit if nothing has changed.
+// Save commits all of the agent's changes to the checkout's branch. It makes no commit if nothing has changed.
 func (c *Checkout) Save(message string) error {
 	if err := c.commit(message + c.trailer()); err != nil {
 		return err
@@ -18,17 +18,18 @@ func (c *Checkout) Save(message string) error {
 
 func (c *Checkout) trailer() string { return "\n\n" + roundTrailer + ": " + c.Round }
 
+// attach points the task's branch at HEAD and checks it out.
 func (c *Checkout) attach() error {
 	_, err := c.git().Run("checkout", "--quiet", "--no-track", "-B", c.Branch)
 	return err
 }
 
-// commit moves Tip, and no branch.
+// commit commits the agent's changes on a detached HEAD and updates Tip. It moves no branch.
 func (c *Checkout) commit(message string) error {
 	if !c.exists() {
 		return fmt.Errorf("the checkout %s was deleted while it was in use", c.top)
 	}
-	// Whoever held this lock has ended, since we hold the checkout's and nothing runs in it.
+	// An index.lock can only be stale, since this process holds the checkout's lock and nothing runs in it.
 	_ = os.Remove(filepath.Join(c.GitDir, "index.lock"))
 	git, head := c.git(), c.commitParent()
 	if err := c.detach(head); err != nil {
@@ -59,7 +60,8 @@ func (c *Checkout) commit(message string) error {
 	return c.saveState()
 }
 
-// commitParent keeps commits that the agent made, unless they rewrite the branch or hold a copied file. The files stay either way.
+// commitParent returns the commit that the runner's next one goes on top of. That is HEAD, which keeps the agent's own commits,
+// unless they rewrite the branch or include a copied file; then it is Tip. The files stay as they are either way.
 func (c *Checkout) commitParent() string {
 	git := c.git()
 	head := git.Commit("HEAD")

@@ -15,7 +15,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// TemporaryCheckout returns a fresh checkout of exactly this commit, which is gone once it is closed. purpose tells it from the task's others.
+// TemporaryCheckout returns a fresh, detached checkout of commit, which is removed when it is closed. purpose is part of its name,
+// and keeps it apart from the task's other checkouts.
 func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, purpose, commit string) (*Checkout, error) {
 	project, number := task.Split()
 	c, err := r.lockCheckout(ctx, fmt.Sprintf("%s-%d.%s", project, number, purpose))
@@ -28,18 +29,19 @@ func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, pur
 	return c, nil
 }
 
-// Tracked lists the commit's files, from [Checkout.Top].
+// Tracked lists the files that git tracks in the checkout, relative to [Checkout.Top].
 func (c *Checkout) Tracked() ([]string, error) { return c.git().listPaths("ls-files", "-z") }
 
-// Top is the top of the checkout, which [Checkout.Dir] may be below.
+// Top returns the root of the worktree. [Checkout.Dir] may be below it.
 func (c *Checkout) Top() string { return c.top }
 
-// instructionName matches what agents load as orders: instruction files, and directories of settings, hooks and skills.
-// Outside Linux, a file system finds them in any letter case.
+// instructionName matches the names that agents load instructions from: instruction files, and directories of settings, hooks and
+// skills. Outside Linux it ignores letter case, as the file systems there do.
 var instructionName = regexp.MustCompile(map[bool]string{false: "(?i)"}[runtime.GOOS == "linux"] +
 	`^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(claude|codex|agents|gemini|cursor|cursorrules|mcp\.json))$`)
 
-// HideInstructions deletes them from the checkout, though not from its commit, and returns those that git tracks.
+// HideInstructions deletes the instruction files for agents from the checkout, though not from its commit, so that a worker cannot
+// steer its reviewer. It returns those of them that git tracks.
 func (c *Checkout) HideInstructions() ([]string, error) {
 	tracked, err := c.Tracked()
 	if err != nil {
@@ -51,7 +53,7 @@ func (c *Checkout) HideInstructions() ([]string, error) {
 	if _, err := c.git().runWithInput(strings.Join(append(hidden, ""), "\x00"), "update-index", "--skip-worktree", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
-	// The setup and the checks ran the worker's code, which may have written more of them.
+	// The walk finds untracked ones too: the setup and the checks ran the worker's code, which may have written more.
 	return hidden, filepath.WalkDir(c.top, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !instructionName.MatchString(entry.Name()) {
 			return err

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// untrackedFiles returns the files that git neither tracks nor ignores, apart from those that are not an agent's.
-// A path that ends in a slash is a repository of its own.
+// untrackedFiles returns the files that git neither tracks nor ignores, apart from those that were copied in, and those that the
+// setup made and nobody has rewritten. A path that ends in a slash is a repository of its own.
 func (c *Checkout) untrackedFiles() ([]string, error) {
 	paths, err := c.git().listPaths("ls-files", "-z", "--others", "--exclude-standard")
 	return slices.DeleteFunc(paths, func(path string) bool {
@@ -20,6 +20,7 @@ func (c *Checkout) untrackedFiles() ([]string, error) {
 	}), err
 }
 
+// modTime returns a file's modification time in nanoseconds, or 0 if it is missing.
 func (c *Checkout) modTime(path string) int64 {
 	info, err := os.Lstat(filepath.Join(c.top, path))
 	if err != nil {
@@ -28,7 +29,8 @@ func (c *Checkout) modTime(path string) int64 {
 	return info.ModTime().UnixNano()
 }
 
-// PrepareOnce runs setup unless it has already succeeded in this checkout.
+// PrepareOnce runs setup unless it has already succeeded in this checkout. It records the files that setup makes, to keep them out
+// of commits, and undoes its changes to tracked files.
 func (c *Checkout) PrepareOnce(setup func() error) error {
 	if c.prepared() {
 		return nil
@@ -46,7 +48,7 @@ func (c *Checkout) PrepareOnce(setup func() error) error {
 
 func (c *Checkout) prepared() bool { return !c.PreparedAt.IsZero() }
 
-// RunAndRestore lets run do as it likes to the checkout, and then puts back what is committed.
+// RunAndRestore calls run, which may change the checkout as it likes, and then restores what is committed.
 func (c *Checkout) RunAndRestore(run func() error) error {
 	c.Checking = true
 	if err := c.saveState(); err != nil {
@@ -55,6 +57,8 @@ func (c *Checkout) RunAndRestore(run func() error) error {
 	return errors.Join(run(), c.restore())
 }
 
+// restore resets tracked files to Tip and deletes new ones. Ignored files, copied files, the setup's files and nested
+// repositories stay.
 func (c *Checkout) restore() error {
 	if _, err := c.git().Run("reset", "--quiet", "--hard", c.Tip); err != nil {
 		return err
@@ -85,7 +89,8 @@ func (c *Checkout) Unsaved() ([]string, error) {
 	return unsaved, errors.Join(err, listErr)
 }
 
-// writtenSinceSetup stands in for git status in a submodule, which would obey a config that an agent can write.
+// writtenSinceSetup reports whether anything in dir was modified after the setup. It stands in for git status in a submodule, which
+// would obey a config that an agent can write.
 func (c *Checkout) writtenSinceSetup(dir string) (written bool) {
 	_ = filepath.Walk(filepath.Join(c.top, dir), func(_ string, info fs.FileInfo, err error) error {
 		written = written || err == nil && info.ModTime().After(c.PreparedAt)

@@ -10,10 +10,10 @@ import (
 	"strings"
 )
 
-// WorkRequest is a stage that needs its task's checkout.
+// WorkRequest describes the stage that [Repo.WorkCheckout] is to prepare a checkout for.
 type WorkRequest struct {
-	// Round differs for each stage, and again after each rollback. Every commit of the runner names its round,
-	// so any machine can tell from the branch alone which commits still count.
+	// Round identifies one stage's work since its last rollback. Every commit of the runner names its round in a trailer, so any
+	// machine can tell from the branch alone which commits still count.
 	Round string
 	StartPoint
 	// Shared is true when other machines push to the branch too.
@@ -22,7 +22,8 @@ type WorkRequest struct {
 
 const roundTrailer = "Baton-Round"
 
-// WorkCheckout returns the task's checkout, on its branch, with this round's unfinished work and no other's.
+// WorkCheckout locks the task's checkout and puts it on the task's branch. It holds the unfinished work of this
+// round, and of no other.
 func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout, error) {
 	project, number := request.Task.Split()
 	c, err := r.lockCheckout(ctx, fmt.Sprintf("%s-%d", project, number))
@@ -35,11 +36,14 @@ func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout
 	return c, nil
 }
 
+// prepareBranch picks the commit to go on from, keeps any other tip under an abandoned ref, recreates the worktree if it has to,
+// merges the dependencies, and checks out the branch.
 func (c *Checkout) prepareBranch(ctx context.Context, request WorkRequest, branch string) error {
 	leftover, err := c.commitLeftovers()
 	if err != nil {
 		return err
 	}
+	// The candidates, in order of preference, are origin's branch, the local branch and the leftovers.
 	tips := []string{"", c.repo.Commit("refs/heads/" + branch), leftover}
 	if request.Shared {
 		tips[0] = c.repo.Commit(trackingRef(branch))
@@ -66,7 +70,8 @@ func (c *Checkout) prepareBranch(ctx context.Context, request WorkRequest, branc
 	return errors.Join(c.saveState(), c.attach())
 }
 
-// commitLeftovers returns the commit that it made, if any.
+// commitLeftovers commits what a person or a runner that died left in the checkout, and returns the resulting tip, or "" if there
+// is nothing to recover. What an interrupted check left is discarded.
 func (c *Checkout) commitLeftovers() (string, error) {
 	if !c.exists() || !c.prepared() {
 		return "", nil
@@ -84,7 +89,8 @@ func (c *Checkout) commitLeftovers() (string, error) {
 	return c.Tip, nil
 }
 
-// resumeCommit picks the commit to go on from. Of tips that have diverged, the first wins.
+// resumeCommit returns the commit to go on from: the furthest of the tips that belong to this round, or else the checkpoint or the
+// base. Of tips that have diverged, the first wins.
 func (r *Repo) resumeCommit(request WorkRequest, tips []string) (string, error) {
 	start := request.Checkpoint
 	if start == "" {
@@ -112,7 +118,7 @@ func (r *Repo) resumeCommit(request WorkRequest, tips []string) (string, error) 
 	return chosen, nil
 }
 
-// abandonUnlessIn keeps a tip that the branch is about to lose under a ref.
+// abandonUnlessIn saves tip under an abandoned ref unless kept contains it, so that moving the branch to kept loses no commit.
 func (c *Checkout) abandonUnlessIn(kept, tip, branch string) error {
 	if c.repo.contains(kept, tip) {
 		return nil
@@ -123,11 +129,13 @@ func (c *Checkout) abandonUnlessIn(kept, tip, branch string) error {
 	return err
 }
 
+// abandonedRefPrefix returns the prefix of the refs that keep the commits dropped from a branch.
 func abandonedRefPrefix(branch string) string {
 	return "refs/baton/abandoned/" + strings.TrimPrefix(branch, "baton/") + "/"
 }
 
-// belongsToRound lets commits that name no round stand: those are a person's.
+// belongsToRound reports whether work can go on from tip: it must contain the checkpoint, and the task's latest commit after start
+// must name the requested round. Commits that name no round are a person's, and are let stand.
 func (r *Repo) belongsToRound(request WorkRequest, start, tip string) (bool, error) {
 	if request.Checkpoint != "" && !r.contains(tip, request.Checkpoint) {
 		return false, nil
@@ -141,6 +149,8 @@ func (r *Repo) belongsToRound(request WorkRequest, start, tip string) (bool, err
 	return true, err
 }
 
+// mergeDependencies merges the dependencies' results into the checkout, unless there is a checkpoint, which has them already.
+// After a conflict it aborts the merge and returns an error that tells a person what to do.
 func (c *Checkout) mergeDependencies(request WorkRequest) error {
 	if request.Checkpoint != "" {
 		return nil
@@ -161,7 +171,8 @@ func (c *Checkout) mergeDependencies(request WorkRequest) error {
 	return nil
 }
 
-// requireBranchUnused keeps the runner from moving a branch under a person's feet.
+// requireBranchUnused fails if another worktree has the branch checked out, so that the runner never moves it while a
+// person is on it.
 func (c *Checkout) requireBranchUnused(branch string) error {
 	listing, err := c.repo.Run("worktree", "list", "--porcelain")
 	for entry := range strings.SplitSeq(listing, "\n\n") {
@@ -180,7 +191,7 @@ func sameFile(a, b string) bool {
 	return err == nil && os.SameFile(first, second)
 }
 
-// Push shares the branch and its abandoned commits. It fails if the remote's branch has moved since the last fetch.
+// Push pushes the branch and its abandoned refs to origin. It fails if origin's branch has moved since the last fetch.
 func (c *Checkout) Push(ctx context.Context) error {
 	ref := "refs/heads/" + c.Branch
 	return c.repo.withLock(ctx, func() error {
