@@ -7,14 +7,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Client is a program that may ask a person for a grant. Its name is its own claim.
+// Client is a program that may ask a person for a grant. It chooses its own name, which nobody has checked.
 type Client struct {
 	ID           string
 	Name         string
 	RedirectURIs []string
 }
 
-// CommandLine is the client that baton login uses. Every server knows it.
+// CommandLine returns the client that baton login uses. Every server knows it without registration.
 func CommandLine() Client {
 	return Client{ID: "baton-cli", Name: "The baton command", RedirectURIs: []string{"http://127.0.0.1/callback"}}
 }
@@ -28,10 +28,10 @@ const (
 	ResourceAPI Resource = "api"
 )
 
-// OAuthResources are all that there are.
+// OAuthResources returns every resource.
 func OAuthResources() []Resource { return []Resource{ResourceMCP, ResourceAPI} }
 
-// Scopes are those that exist at the resource.
+// Scopes returns the scopes that a token for the resource can have.
 func (r Resource) Scopes() []workflow.Scope {
 	if r == ResourceAPI {
 		return append(KeyScopes(), workflow.ScopeAdmin)
@@ -51,5 +51,5 @@ type Grant struct {
 	RenewedAt *time.Time
 }
 
-// Credential is the grant's name in the journal. Claims are bound to it, and so outlive a token.
+// Credential returns the grant's name in the journal. Claims are bound to it, and so outlive an access token.
 func (g Grant) Credential() string { return fmt.Sprintf("grant:%d", g.ID) }

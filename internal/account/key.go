@@ -20,13 +20,13 @@ type Key struct {
 	LastUsedAt *time.Time       `json:"last_used_at" doc:"To the minute"`
 }
 
-// Actor returns whoever presents the key.
+// Actor returns the actor of whoever presents the key.
 func (k Key) Actor() workflow.Actor {
 	credential := fmt.Sprintf("key:%d", k.ID)
 	return workflow.Actor{Kind: workflow.ByKey, Credential: credential, Owner: credential, Name: k.Name, Scopes: k.Scopes, Projects: k.Projects}
 }
 
-// State is live, expired or revoked.
+// State returns "live", "expired" or "revoked".
 func (k Key) State(now time.Time) string {
 	switch {
 	case k.RevokedAt != nil:
@@ -38,7 +38,7 @@ func (k Key) State(now time.Time) string {
 	}
 }
 
-// KeyScopes are all that a key can have. Admin is not among them.
+// KeyScopes returns the scopes that a key can have. Admin is not among them.
 func KeyScopes() []workflow.Scope {
 	return []workflow.Scope{workflow.ScopeRead, workflow.ScopeWrite, workflow.ScopeWork, workflow.ScopeReview}
 }

@@ -1,3 +1,5 @@
+// Package account holds the rules for people, keys and OAuth grants. Like workflow, it does no I/O:
+// package auth checks credentials and stores what these rules decide.
 package account
 
 import (
@@ -8,7 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Permission is to a person what a [workflow.Scope] is to a credential.
+// Permission is a [workflow.Scope] that a person holds, under the name that the panel shows.
 type Permission string
 
 // The permissions.
@@ -20,7 +22,7 @@ const (
 	MayAdmin  Permission = "admin"
 )
 
-// Permissions are all that a person can have.
+// Permissions returns every permission.
 func Permissions() []Permission {
 	return []Permission{MayView, MayManage, MayWork, MayReview, MayAdmin}
 }
@@ -54,7 +56,8 @@ func (p Person) Actor(kind workflow.CredentialKind, credential string) workflow.
 	return actor
 }
 
-// LimitScopes returns the actor with only those of the granted scopes that they have themselves.
+// LimitScopes returns the actor with only those of the granted scopes that they hold themselves,
+// so that a grant never allows more than its person may do now.
 func LimitScopes(a workflow.Actor, granted []workflow.Scope) workflow.Actor {
 	shared := slices.DeleteFunc(slices.Clone(granted), func(scope workflow.Scope) bool { return !a.Has(scope) })
 	if len(shared) == 0 && len(granted) > 0 && a.Has(workflow.ScopeRead) {
@@ -74,10 +77,11 @@ func RequirePanelOrHost(a workflow.Actor, action string) error {
 	return workflow.Refuse(workflow.PersonOnly, "to %s, use the panel or a command on the server's host", action)
 }
 
-// IsAdmin is false for a disabled person.
+// IsAdmin reports whether the person has the admin permission and is not disabled.
 func (p Person) IsAdmin() bool { return !p.Disabled && slices.Contains(p.Permissions, MayAdmin) }
 
-// Edited returns the person with the given fields changed. everyone includes this person.
+// Edited returns the person with the given fields changed. everyone lists all people, this one included,
+// so that the last admin is never removed.
 func (p Person) Edited(actor workflow.Actor, args *UpdatePersonArgs, everyone []Person) (Person, error) {
 	edited := p
 	workflow.Assign(&edited.Name, args.Name)
@@ -104,5 +108,5 @@ type SignIn struct {
 	CreatedAt time.Time
 }
 
-// Credential is the sign-in's name in the journal.
+// Credential returns the sign-in's name in the journal.
 func (s SignIn) Credential() string { return fmt.Sprintf("sign_in:%d", s.ID) }

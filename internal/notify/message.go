@@ -55,7 +55,7 @@ var headlines = map[workflow.Wait]string{
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
 }
 
-// NewMessage words a notice that [workflow.Task.NoticeIsCurrent] for t. publicURL is the server's.
+// NewMessage words a notice about the task, which has to be [workflow.Task.NoticeIsCurrent]. publicURL is the server's.
 func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Message {
 	message := Message{
 		Notice: notice, Headline: cmp.Or(headlines[notice.Wait], "Task done"),
@@ -69,9 +69,9 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 	switch {
 	case notice.Wait == workflow.WaitQuestion:
 		question := stage.OpenQuestion()
-		message.Excerpt, message.Options, message.Stage.Question = bothEnds(question.Question), question.Options, question.Number
+		message.Excerpt, message.Options, message.Stage.Question = excerptBothEnds(question.Question), question.Options, question.Number
 	case notice.Decidable():
-		message.Excerpt, message.Checks, message.Unchecked = stage.Report, outcomes(stage.CheckResults), stage.Unchecked()
+		message.Excerpt, message.Checks, message.Unchecked = stage.Report, withoutOutput(stage.CheckResults), stage.Unchecked()
 	case notice.Event == workflow.EventDone:
 		message.Excerpt = t.LastAcceptedReport()
 	default:
@@ -81,8 +81,8 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 	return message
 }
 
-// bothEnds is for a question, which often comes after its background.
-func bothEnds(text string) string {
+// excerptBothEnds shortens a text by dropping its middle. It suits a question, which often comes after its background.
+func excerptBothEnds(text string) string {
 	const gap, half = "\n…\n", maxExcerptChars/2 - 2
 	if chars := []rune(text); len(chars) > maxExcerptChars {
 		return string(chars[:half]) + gap + string(chars[len(chars)-half:])
@@ -90,7 +90,7 @@ func bothEnds(text string) string {
 	return text
 }
 
-// TestMessage is what an admin sends to try a destination. moment makes it unlike any other.
+// TestMessage returns the message that an admin sends to try a destination. moment makes it unlike any other.
 func TestMessage(by workflow.Actor, moment int64, publicURL string) Message {
 	return Message{
 		Notice: workflow.Notice{Event: workflow.EventTest, Moment: moment}, Headline: "Test from Baton: nothing is needed",
@@ -100,7 +100,7 @@ func TestMessage(by workflow.Actor, moment int64, publicURL string) Message {
 
 // Outcome says how a wait for a verdict or an answer ended.
 type Outcome struct {
-	// Summary is such as "Accepted by" and a name.
+	// Summary says what was decided and by whom, such as "Accepted by" and a name.
 	Summary string `json:"summary"`
 	// Excerpt is the start of the remarks or the answer.
 	Excerpt string `json:"excerpt"`
@@ -115,7 +115,7 @@ func OutcomeOf(e workflow.Entry) Outcome {
 	return Outcome{Summary: cmp.Or(outcomeWords[e.Kind], "Closed") + " by " + e.ActorName, Excerpt: workflow.Excerpt(e.Body, maxExcerptChars)}
 }
 
-// Envelope is a message with all that a channel needs to deliver it. Never log one.
+// Envelope is a message with all that a channel needs to deliver it. It holds a secret, so never log one.
 type Envelope struct {
 	To Destination
 	// Secret is the bot's token or the webhook's secret, in the clear.
@@ -125,8 +125,8 @@ type Envelope struct {
 	Rewrites string
 }
 
-// outcomes returns the results without their output.
-func outcomes(results []workflow.CheckResult) []workflow.CheckResult {
+// withoutOutput returns the results without their output.
+func withoutOutput(results []workflow.CheckResult) []workflow.CheckResult {
 	bare := make([]workflow.CheckResult, len(results))
 	for i, result := range results {
 		bare[i] = workflow.CheckResult{Name: result.Name, Passed: result.Passed}

@@ -1,4 +1,5 @@
-// Package notify is what a channel for notices has to offer. docs/notices.md says how to add one.
+// Package notify holds the rules of notices: where they go, what they say, and what a channel has to offer.
+// It does no I/O. The channels and the delivery jobs are in the packages below it; docs/notices.md says how to add a channel.
 package notify
 
 import (
@@ -9,16 +10,16 @@ import (
 	"time"
 )
 
-// Notifier is a channel.
+// Notifier sends notices over one channel.
 type Notifier interface {
-	// Send delivers the letter, and returns when ctx ends at the latest. It may get the same letter twice.
+	// Send delivers the envelope, and returns when ctx ends at the latest. It may get the same one twice.
 	//
 	// A channel that can rewrite its messages returns a ref for each, and gets that back in Rewrites once
 	// the stage is decided. An error is shown to people, so it holds no secret. It is retried unless a [Failure] says otherwise.
-	Send(ctx context.Context, letter Envelope) (ref string, err error)
+	Send(ctx context.Context, envelope Envelope) (ref string, err error)
 }
 
-// Failure is a channel's refusal.
+// Failure is a channel's refusal of a message, with what it implies for the next try.
 type Failure struct {
 	Answer string
 	// Final is true when trying again cannot help.

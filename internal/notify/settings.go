@@ -21,7 +21,7 @@ type EventSwitches struct {
 	Stale    *bool `json:"stale,omitempty" doc:"Work has stalled"`
 }
 
-// Events are those that have a switch.
+// Events returns the events that can be switched off.
 func Events() []workflow.NoticeEvent {
 	return []workflow.NoticeEvent{workflow.EventReview, workflow.EventQuestion, workflow.EventDone, workflow.EventStale}
 }
@@ -32,7 +32,7 @@ func Switches(on []workflow.NoticeEvent) EventSwitches {
 	return EventSwitches{is(workflow.EventReview), is(workflow.EventQuestion), is(workflow.EventDone), is(workflow.EventStale)}
 }
 
-// Of is nil for a switch that was left out.
+// Of returns an event's switch, or nil if it was left out.
 func (s EventSwitches) Of(event workflow.NoticeEvent) *bool {
 	return map[workflow.NoticeEvent]*bool{workflow.EventReview: s.Review, workflow.EventQuestion: s.Question, workflow.EventDone: s.Done, workflow.EventStale: s.Stale}[event]
 }
@@ -55,91 +55,17 @@ type WebhookSettings struct {
 	Health
 }
 
-// Settings returns the setup without its secrets.
-func (s Config) Settings() NoticeSettings {
+// Settings returns the config without its secrets.
+func (c Config) Settings() NoticeSettings {
 	settings := NoticeSettings{
-		Events:   Switches(slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(s.Muted, event) })),
-		Telegram: TelegramSettings{TokenSet: s.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
+		Events:   Switches(slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(c.Muted, event) })),
+		Telegram: TelegramSettings{TokenSet: c.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
 	}
-	for _, d := range s.On(workflow.ChannelTelegram) {
+	for _, d := range c.On(workflow.ChannelTelegram) {
 		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatFields{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
 	}
-	for _, d := range s.On(ChannelWebhook) {
+	for _, d := range c.On(ChannelWebhook) {
 		settings.Webhooks = append(settings.Webhooks, WebhookSettings{WebhookFields{d.Address, d.Projects}, d.Health})
 	}
 	return settings
-}
-
-// Edited returns the setup with the given parts replaced. A destination that stays keeps its id, and so its queued notices.
-func (s Config) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, seal func(string) (Sealed, error)) (Config, error) {
-	e := setupEdit{old: s, projects: projects, sealer: seal}
-	edited := Config{BotToken: s.BotToken, Muted: []workflow.NoticeEvent{}}
-	for _, event := range Events() {
-		on := !slices.Contains(s.Muted, event)
-		if workflow.Assign(&on, args.Events.Of(event)); !on {
-			edited.Muted = append(edited.Muted, event)
-		}
-	}
-	if token := args.Telegram.Token; token != nil {
-		edited.BotToken = e.seal(*token)
-	}
-
-	if args.Telegram.Chats == nil {
-		e.placed = s.On(workflow.ChannelTelegram)
-	}
-	for i, given := range args.Telegram.Chats {
-		chat := e.place(workflow.ItemField("telegram.chats", i), Chat(given.ID, given.ThreadID), given.Projects)
-		if given.Title != "" {
-			chat.Title = given.Title
-		}
-	}
-
-	if args.Webhooks == nil {
-		e.placed = append(e.placed, s.On(ChannelWebhook)...)
-	}
-	for i, given := range args.Webhooks {
-		webhook := e.place(workflow.ItemField("webhooks", i), Destination{Channel: ChannelWebhook, Address: given.URL}, given.Projects)
-		if given.Secret != "" {
-			webhook.Secret = e.seal(given.Secret)
-		} else if webhook.Secret == nil {
-			e.Invalid(workflow.ItemField("webhooks", i)+".secret", "is required for a new webhook")
-		}
-	}
-	edited.Destinations = e.placed
-	return edited, e.Err
-}
-
-type setupEdit struct {
-	workflow.Validator
-	old      Config
-	projects []workflow.Project
-	sealer   func(string) (Sealed, error)
-	placed   []Destination
-}
-
-func (e *setupEdit) seal(secret string) Sealed {
-	if secret == "" || e.Err != nil {
-		return nil
-	}
-	var sealed Sealed
-	sealed, e.Err = e.sealer(secret)
-	return sealed
-}
-
-// place adds a destination, with all that is stored about it. A slug that it has already may outlive its project.
-func (e *setupEdit) place(field string, d Destination, slugs []string) *Destination {
-	if slices.ContainsFunc(e.placed, d.SameAddress) {
-		e.Invalid(field, "is listed twice")
-	}
-	if stored, found := e.old.Find(d.SameAddress); found {
-		d = stored
-	}
-	for _, slug := range slugs {
-		if !slices.Contains(d.Projects, slug) && !slices.ContainsFunc(e.projects, func(p workflow.Project) bool { return p.Slug == slug }) {
-			e.Invalid(field+".projects", "names %q, which is not a project", slug)
-		}
-	}
-	d.Projects = slugs
-	e.placed = append(e.placed, d)
-	return &e.placed[len(e.placed)-1]
 }

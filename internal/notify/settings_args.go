@@ -59,14 +59,14 @@ type WebhookInput struct {
 	echoedHealth
 }
 
-// echoedHealth is ignored. It lets a program send back the settings that it read.
+// echoedHealth accepts and ignores the fields of [Health], so that a program can send back the settings that it read.
 type echoedHealth struct {
 	LastError string `json:"last_error,omitempty" hidden:"true"`
 	FailedAt  string `json:"failed_at,omitempty" hidden:"true"`
 	GaveUp    bool   `json:"gave_up,omitempty" hidden:"true"`
 }
 
-// A token becomes part of a URL's path.
+// botToken matches the characters that a token can have. It is checked because a token becomes part of a URL's path.
 var botToken = regexp.MustCompile(`^[\w:-]*$`)
 
 // Validate implements [workflow.Request].
@@ -110,14 +110,15 @@ func (w *WebhookInput) validate(v *workflow.Validator, field string) {
 
 const webhookSecretPrefix = "whsec_"
 
-// NewWebhookSecret returns a random one.
+// NewWebhookSecret returns a random secret in the form of Standard Webhooks.
 func NewWebhookSecret() string {
 	key := make([]byte, sha256.Size)
 	_, _ = rand.Read(key)
 	return webhookSecretPrefix + base64.StdEncoding.EncodeToString(key)
 }
 
-// WebhookKey returns the key that signs: decoded as Standard Webhooks has it, or for any other text its own bytes.
+// WebhookKey returns the bytes that a webhook's requests are signed with. encoded is true for a secret in the form
+// of Standard Webhooks, which is decoded; any other text is used as it is.
 func WebhookKey(secret string) (key []byte, encoded bool) {
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, webhookSecretPrefix))
 	if err != nil {
@@ -137,7 +138,7 @@ type TestNoticesResult struct {
 	Tests []NoticeTest `json:"tests"`
 }
 
-// NoticeTest is the fate of one test message.
+// NoticeTest is the result of one test message.
 type NoticeTest struct {
 	Destination string `json:"destination"`
 	Delivered   bool   `json:"delivered"`

@@ -19,7 +19,7 @@ type Storage struct {
 	DataDir     string
 }
 
-// Backend is the queue on an open, migrated database, with no door in front of it.
+// Backend is the queue on an open, migrated database, with no transport in front of it.
 type Backend struct {
 	Queue     *service.Service
 	Auth      *auth.Auth
@@ -32,12 +32,12 @@ type Backend struct {
 	dataDir string
 }
 
-// OpenBackend is for a command on the server's host. It works whether or not the server is up.
+// OpenBackend opens the queue for a command on the server's host. It works whether or not the server is up.
 func OpenBackend(ctx context.Context, storage Storage, log *slog.Logger) (*Backend, error) {
 	b := &Backend{}
 	err := b.connect(ctx, storage, log, localdb.Attach)
 	if err == nil {
-		err = b.assemble(ctx, log, service.Options{}, auth.Options{})
+		err = b.openServices(ctx, log, service.Options{}, auth.Options{})
 	}
 	if err != nil {
 		b.Close()
@@ -55,9 +55,11 @@ func Ping(ctx context.Context, databaseURL string) error {
 	return err
 }
 
-type launcher func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
+// startDatabase starts or joins the private database in dataDir.
+type startDatabase func(ctx context.Context, dataDir string, log *slog.Logger) (*localdb.DB, error)
 
-func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger, launch launcher) (err error) {
+// connect opens the store, on the private database unless storage names another.
+func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger, launch startDatabase) (err error) {
 	if b.url = storage.DatabaseURL; b.url == "" {
 		if b.dataDir = storage.DataDir; b.dataDir == "" {
 			if b.dataDir, err = localdb.DefaultDir(); err != nil {
@@ -80,7 +82,8 @@ func (b *Backend) migrate(ctx context.Context) (err error) {
 	return err
 }
 
-func (b *Backend) assemble(ctx context.Context, log *slog.Logger, notices service.Options, oauth auth.Options) (err error) {
+// openServices migrates the database, and makes the service and auth on it.
+func (b *Backend) openServices(ctx context.Context, log *slog.Logger, notices service.Options, oauth auth.Options) (err error) {
 	if err := b.migrate(ctx); err != nil {
 		return err
 	}
@@ -91,8 +94,9 @@ func (b *Backend) assemble(ctx context.Context, log *slog.Logger, notices servic
 
 func (b *Backend) keyFile() string { return filepath.Join(b.dataDir, "secret.key") }
 
-// secrets uses the given key, or else one that is kept beside the private database.
-func (b *Backend) secrets(key string) (box seal.Box, err error) {
+// secretBox returns what encrypts stored secrets: with the given key, or else with one that is kept beside the private database.
+// With neither, the box refuses to store any.
+func (b *Backend) secretBox(key string) (box seal.Box, err error) {
 	if key == "" && b.dataDir != "" {
 		return seal.FromFile(b.keyFile())
 	}

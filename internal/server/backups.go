@@ -19,12 +19,13 @@ import (
 // Backups saves and restores a storage, on the server's host.
 type Backups struct {
 	Storage
-	// SecretKey is that of [Config].
+	// SecretKey is the same as [Config.SecretKey].
 	SecretKey string
 	Log       *slog.Logger
 }
 
-func (b Backups) open(ctx context.Context, launch launcher, work func(*Backend, backup.Database, store.Contents) error) error {
+// open runs work on the database as it is, without migrating it.
+func (b Backups) open(ctx context.Context, launch startDatabase, work func(*Backend, backup.Database, store.Contents) error) error {
 	backend := &Backend{}
 	defer backend.Close()
 	if err := backend.connect(ctx, b.Storage, b.Log, launch); err != nil {
@@ -40,7 +41,7 @@ func (b Backups) open(ctx context.Context, launch launcher, work func(*Backend, 
 // key returns the key that a server would use here, or "" if it has none yet.
 func (b Backups) key(backend *Backend) (string, error) {
 	if b.SecretKey != "" || backend.dataDir == "" {
-		_, err := backend.secrets(b.SecretKey)
+		_, err := backend.secretBox(b.SecretKey)
 		return strings.TrimSpace(b.SecretKey), err
 	}
 	key, err := os.ReadFile(backend.keyFile())
@@ -103,6 +104,8 @@ func (b Backups) Restore(ctx context.Context, path string) (restored Restored, e
 	return restored, err
 }
 
+// adoptKey makes the backup's secret key this storage's. With an external database there is no file to keep it in,
+// so needed is true unless the server has been given it already.
 func (b Backups) adoptKey(backend *Backend, saved string) (needed bool, err error) {
 	present, err := b.key(backend)
 	switch {

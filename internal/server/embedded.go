@@ -13,11 +13,11 @@ import (
 // Embedded is a server inside another command, on a private database.
 type Embedded struct {
 	*Server
-	// Stop returns once the database has stopped too.
+	// Stop shuts the server down, and returns once the database has stopped too.
 	Stop func() error
 }
 
-// Embed serves until Stop, even after ctx ends, so that the command can finish its moves first.
+// Embed starts a server that runs until Stop, even after ctx ends, so that the command can finish its moves first.
 func Embed(ctx context.Context, dataDir, listen string, log *slog.Logger) (*Embedded, error) {
 	s, err := Open(ctx, Config{Storage: Storage{DataDir: dataDir}, Listen: listen, Version: "embedded"}, log)
 	if err != nil {
@@ -32,26 +32,26 @@ func Embed(ctx context.Context, dataDir, listen string, log *slog.Logger) (*Embe
 	}}, nil
 }
 
-// SignInLink signs in the person who started the command, once, and leads to path. It is a secret.
+// SignInLink returns a link that signs in the person who started the command, once, and leads to path. It is a secret.
 func (e *Embedded) SignInLink(ctx context.Context, path string) (string, error) {
 	token, err := e.Auth.NewEntryToken(ctx, "Owner", "owner@localhost")
 	return e.URL + panel.EntryPath + "?" + url.Values{"token": {token}, "next": {path}}.Encode(), err
 }
 
-// Keys makes, lists and revokes keys as the host does.
+// Keys makes, lists and revokes keys as the host does. Its methods match the client's, so that baton run can use either.
 type Keys struct{ *Embedded }
 
-// CreateKey has the form of the client's.
+// CreateKey creates a key.
 func (k Keys) CreateKey(ctx context.Context, args account.CreateKeyArgs) (account.KeyResult, error) {
 	return k.Auth.CreateKey(ctx, workflow.Host(), &args)
 }
 
-// Keys has the form of the client's.
+// Keys lists all keys.
 func (k Keys) Keys(ctx context.Context, args account.ListKeysArgs) (account.KeysResult, error) {
 	return k.Auth.Keys(ctx, workflow.Host(), &args)
 }
 
-// RevokeKey has the form of the client's.
+// RevokeKey revokes a key.
 func (k Keys) RevokeKey(ctx context.Context, args account.RevokeKeyArgs) (account.KeyResult, error) {
 	return k.Auth.RevokeKey(ctx, workflow.Host(), &args)
 }

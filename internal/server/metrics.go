@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// metrics are served without a credential, so they name no project, task or agent.
+// metrics holds the page at /metrics and the requests' histogram. The page needs no credential, so it names no project, task or agent.
 type metrics struct {
 	page     http.Handler
 	requests *prometheus.HistogramVec

@@ -17,16 +17,16 @@ import (
 
 const (
 	requestIDHeader = "X-Request-Id"
-	// statusCallerLeft is nginx's name for it.
+	// statusCallerLeft is logged for a request whose caller went away. The number is nginx's.
 	statusCallerLeft = 499
 )
 
-// usableID lets a proxy's id through, and nothing that could pass for something else in a log.
+// usableID matches the request ids that are taken from a proxy: those that cannot pass for something else in a log.
 var usableID = regexp.MustCompile(`^[\w.-]{1,64}$`)
 
 type requestIDKey struct{}
 
-// observe gives each request an id, and records its route's pattern. The URL can hold a secret.
+// observe gives each request an id, and logs and measures it under its route's pattern, since the URL can hold a secret.
 func (s *Server) observe(m *metrics) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -50,11 +50,11 @@ func (s *Server) observe(m *metrics) func(http.Handler) http.Handler {
 	}
 }
 
-// routine are the refusals that come in floods, and the one that each MCP client gets as it connects.
-var routine = []int{http.StatusTooManyRequests, http.StatusServiceUnavailable, http.StatusMethodNotAllowed}
+// routineStatuses are logged only at debug level: the refusals that come in floods, and the one that each MCP client gets as it connects.
+var routineStatuses = []int{http.StatusTooManyRequests, http.StatusServiceUnavailable, http.StatusMethodNotAllowed}
 
 func levelOf(status int) slog.Level {
-	if status < http.StatusBadRequest || slices.Contains(routine, status) {
+	if status < http.StatusBadRequest || slices.Contains(routineStatuses, status) {
 		return slog.LevelDebug
 	}
 	return slog.LevelInfo

@@ -1,4 +1,4 @@
-// Package server wires the database, the queue and its doors together, and takes them down in order.
+// Package server wires the database, the service and the transports together, and takes them down in order.
 package server
 
 import (
@@ -28,10 +28,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// DefaultListen is on loopback, so that nothing is exposed by accident.
+// DefaultListen is the address that a server listens on unless told otherwise. It is on loopback, so that nothing is exposed by accident.
 const DefaultListen = "127.0.0.1:8080"
 
-// DefaultClientTimeout lets the largest request through at 70 KB a second.
+// DefaultClientTimeout is the default of [Config.ClientTimeout]. It lets the largest request through at 70 KB a second.
 const DefaultClientTimeout = time.Minute
 
 const (
@@ -41,7 +41,7 @@ const (
 	shutdownGrace  = 15 * time.Second
 )
 
-// DefaultMaxWaiting is for commands, which do not import the service.
+// DefaultMaxWaiting repeats [service.DefaultMaxWaiting] for commands, which may not import the service.
 const DefaultMaxWaiting = service.DefaultMaxWaiting
 
 // Config is everything that serve can be told. A limit of 0 means its default.
@@ -62,7 +62,7 @@ type Config struct {
 	Documents    *auth.Documents
 }
 
-// Server is ready to answer once it is open.
+// Server is one replica: a [Backend] with the transports in front of it. [Open] makes one.
 type Server struct {
 	*Backend
 	// URL is the public URL, with no slash at the end.
@@ -118,12 +118,12 @@ func (s *Server) openBackend(ctx context.Context, config Config) error {
 	if err := s.connect(ctx, config.Storage, s.log, localdb.Serve); err != nil {
 		return err
 	}
-	secrets, err := s.secrets(config.SecretKey)
+	secrets, err := s.secretBox(config.SecretKey)
 	if err != nil {
 		return err
 	}
 	oauth := auth.Options{Issuer: s.URL, RefreshGrace: config.RefreshGrace, Documents: config.Documents, RateLimit: config.RateLimit}
-	if err := s.assemble(ctx, s.log, service.Options{PublicURL: s.URL, Secrets: secrets, MaxWaiting: config.MaxWaiting}, oauth); err != nil {
+	if err := s.openServices(ctx, s.log, service.Options{PublicURL: s.URL, Secrets: secrets, MaxWaiting: config.MaxWaiting}, oauth); err != nil {
 		return err
 	}
 	token, err := s.Auth.NewSetupToken(ctx)
@@ -133,6 +133,7 @@ func (s *Server) openBackend(ctx context.Context, config Config) error {
 	return err
 }
 
+// telegramURL returns the base of the Bot API, with no slash at the end.
 func telegramURL(config Config) (string, error) {
 	base := strings.TrimRight(cmp.Or(config.TelegramAPIURL, telegram.DefaultURL), "/")
 	if parsed, err := url.Parse(base); err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
@@ -141,6 +142,7 @@ func telegramURL(config Config) (string, error) {
 	return base, nil
 }
 
+// publicURL returns the address that clients use, which is by default the one that the server is bound to.
 func publicURL(config Config, bound net.Addr) (*url.URL, error) {
 	if config.PublicURL == "" {
 		host, _, _ := net.SplitHostPort(cmp.Or(config.Listen, DefaultListen))
@@ -155,7 +157,7 @@ func publicURL(config Config, bound net.Addr) (*url.URL, error) {
 	return public, nil
 }
 
-// Addr is the address that the server listens on.
+// Addr returns the address that the server listens on.
 func (s *Server) Addr() string { return s.listener.Addr().String() }
 
 // Run serves until ctx ends. It then answers those who wait, lets running requests finish, and closes the database.

@@ -15,25 +15,26 @@ type Delivery = store.Delivery
 
 var errDropped = errors.New("the notice is no longer wanted")
 
-// Envelope words a delivery as things are now. It returns nil when the stage has moved on, or the task or the destination is gone.
-// A letter comes with an error when only its secret is missing.
+// Envelope words a queued delivery from the task's present state. It returns nil when the notice is no longer wanted:
+// the stage has moved on, or the task or the destination is gone. When only the secret is missing,
+// it returns the envelope together with the error.
 func (s *Service) Envelope(ctx context.Context, delivery Delivery) (*notify.Envelope, error) {
-	letter := &notify.Envelope{Rewrites: delivery.Rewrites}
+	envelope := &notify.Envelope{Rewrites: delivery.Rewrites}
 	var secret notify.Sealed
 	err := s.store.Read(ctx, func(tx *store.Tx) error {
-		setup, err := tx.NoticeConfig()
+		config, err := tx.NoticeConfig()
 		if err != nil {
 			return err
 		}
 		var found bool
-		if letter.To, found = setup.Find(func(d notify.Destination) bool { return d.ID == delivery.Destination }); !found {
+		if envelope.To, found = config.Find(func(d notify.Destination) bool { return d.ID == delivery.Destination }); !found {
 			return errDropped
 		}
-		secret = setup.SecretOf(letter.To)
+		secret = config.SecretOf(envelope.To)
 		if delivery.Rewrites != "" {
-			letter.Message, err = closedMessage(tx, delivery.Rewrites)
+			envelope.Message, err = messageWithOutcome(tx, delivery.Rewrites)
 		} else {
-			letter.Message, err = s.standingMessage(tx, delivery.Notice)
+			envelope.Message, err = s.messageIfCurrent(tx, delivery.Notice)
 		}
 		return err
 	})
@@ -44,13 +45,14 @@ func (s *Service) Envelope(ctx context.Context, delivery Delivery) (*notify.Enve
 		return nil, err
 	}
 	if secret == nil {
-		return letter, errors.New("the bot has no token")
+		return envelope, errors.New("the bot has no token")
 	}
-	letter.Secret, err = s.Secrets.Open(secret)
-	return letter, err
+	envelope.Secret, err = s.Secrets.Open(secret)
+	return envelope, err
 }
 
-func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message notify.Message, err error) {
+// messageIfCurrent words a notice, or returns [errDropped] if it is no longer true.
+func (s *Service) messageIfCurrent(tx *store.Tx, notice workflow.Notice) (message notify.Message, err error) {
 	loaded, err := tx.Task(taskOf(notice))
 	if err != nil {
 		return message, err
@@ -67,7 +69,8 @@ func (s *Service) standingMessage(tx *store.Tx, notice workflow.Notice) (message
 	return notify.NewMessage(loaded.Task, notice, s.PublicURL), nil
 }
 
-func closedMessage(tx *store.Tx, ref string) (notify.Message, error) {
+// messageWithOutcome returns a message that was sent earlier, with how its wait ended.
+func messageWithOutcome(tx *store.Tx, ref string) (notify.Message, error) {
 	sent, err := tx.SentMessage(ref)
 	if err != nil {
 		return sent.Message, err
@@ -82,24 +85,24 @@ func taskOf(notice workflow.Notice) store.Target {
 }
 
 // Delivered records a success. A message with a ref is rewritten when its stage is decided, even if that was while it was on its way.
-func (s *Service) Delivered(ctx context.Context, letter notify.Envelope, ref string) error {
+func (s *Service) Delivered(ctx context.Context, envelope notify.Envelope, ref string) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
-		if notice := letter.Message.Notice; ref != "" && letter.Rewrites == "" && notice.Decidable() {
+		if notice := envelope.Message.Notice; ref != "" && envelope.Rewrites == "" && notice.Decidable() {
 			loaded, err := tx.LockTask(taskOf(notice))
 			if err != nil {
 				return err
 			}
-			tx.InsertSentMessage(ref, letter.To.ID, store.SentMessage{Message: letter.Message})
+			tx.InsertSentMessage(ref, envelope.To.ID, store.SentMessage{Message: envelope.Message})
 			if loaded.Task.Notice() != notice {
 				tx.QueueRewrites(notice)
 			}
 		}
-		tx.MarkHealthy(letter.To.ID)
+		tx.MarkHealthy(envelope.To.ID)
 		return nil
 	})
 }
 
-// DeliveryFailure is a delivery's failure.
+// DeliveryFailure describes a delivery that failed.
 type DeliveryFailure struct {
 	Cause string
 	// Final is true when the notice is not tried again.
@@ -109,19 +112,19 @@ type DeliveryFailure struct {
 }
 
 // Undelivered records a failure for the settings page, and a final one in the task's journal too.
-func (s *Service) Undelivered(ctx context.Context, letter notify.Envelope, setback DeliveryFailure) error {
-	s.meters.noticeFailed(letter.To.Channel, setback.Final)
-	return s.write(ctx, func(u *unit) error {
-		if notice := letter.Message.Notice; setback.Final && notice.TaskID != 0 {
-			_, err := u.apply(workflow.System(), taskOf(notice), func(m *workflow.Move) error {
-				m.NoteUndelivered(notice, letter.To.Name(), setback.Cause)
+func (s *Service) Undelivered(ctx context.Context, envelope notify.Envelope, failure DeliveryFailure) error {
+	s.metrics.countFailedNotice(envelope.To.Channel, failure.Final)
+	return s.write(ctx, func(tx *moveTx) error {
+		if notice := envelope.Message.Notice; failure.Final && notice.TaskID != 0 {
+			_, err := tx.apply(workflow.System(), taskOf(notice), func(m *workflow.Move) error {
+				m.NoteUndelivered(notice, envelope.To.Name(), failure.Cause)
 				return nil
 			})
 			if err != nil {
 				return err
 			}
 		}
-		u.MarkFailing(letter.To.ID, setback.Cause, setback.Final, setback.Pause)
+		tx.MarkFailing(envelope.To.ID, failure.Cause, failure.Final, failure.Pause)
 		return nil
 	})
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// feedWait is short so that a door can check the follower's credential again within a second.
+// feedWait is how long [Feed.Next] waits for events. It is short so that a transport can check the follower's
+// credential again within a second.
 const feedWait = 400 * time.Millisecond
 
 // Feed follows the journal across tasks, missing no entry and repeating none.
@@ -17,13 +18,13 @@ type Feed struct {
 	service *Service
 	slugs   []string
 	taskID  int64
-	// grew closes when there may be more to read. It is nil when there is.
-	grew <-chan struct{}
+	// newEvents closes when there may be more to read. It is nil when there is.
+	newEvents <-chan struct{}
 	// Position is the id of the last event that was looked at, whether or not it passed the filter.
 	Position int64
 }
 
-// Follow opens a feed.
+// Follow opens a feed of the events that args asks for and the actor may see.
 func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workflow.EventsArgs) (*Feed, error) {
 	// "From now" has to start after what has committed, numbered or not.
 	if err := s.publish(ctx, nil); err != nil {
@@ -33,7 +34,7 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 		if err := checkFilter(tx, actor, args.Project); err != nil {
 			return nil, err
 		}
-		feed := &Feed{service: s, slugs: reach(actor, args.Project)}
+		feed := &Feed{service: s, slugs: projectFilter(actor, args.Project)}
 		if args.Task != "" {
 			loaded, err := visible(actor, store.Target{Task: args.Task}, tx.Task)
 			if err != nil {
@@ -53,9 +54,9 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 
 // Next returns the next events, or none after a short wait. It returns io.EOF when the server shuts down.
 func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
-	if f.grew != nil {
+	if f.newEvents != nil {
 		select {
-		case <-f.grew:
+		case <-f.newEvents:
 		case <-time.After(feedWait):
 			return nil, nil
 		case <-f.service.draining:
@@ -64,7 +65,7 @@ func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
 			return nil, ctx.Err()
 		}
 	}
-	f.grew = f.service.feedGrew.next()
+	f.newEvents = f.service.newEvents.next()
 	var events []workflow.Event
 	var head, until int64
 	err := f.service.store.Read(ctx, func(tx *store.Tx) (err error) {
@@ -78,7 +79,7 @@ func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
 		return nil, err
 	}
 	if f.Position = max(f.Position, until); until < head {
-		f.grew = nil
+		f.newEvents = nil
 	}
 	return events, nil
 }

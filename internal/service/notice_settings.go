@@ -11,26 +11,47 @@ import (
 
 // NoticeSettings returns where notices go, with no secret.
 func (s *Service) NoticeSettings(ctx context.Context, actor workflow.Actor, args *notify.NoticeSettingsArgs) (notify.NoticeSettings, error) {
-	setup, err := s.noticeSetup(ctx, actor, args)
-	return setup.Settings(), err
+	config, err := s.noticeConfig(ctx, actor, args)
+	return config.Settings(), err
 }
 
-func (s *Service) noticeSetup(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.Config, error) {
+func (s *Service) noticeConfig(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.Config, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.Config, error) { return tx.NoticeConfig() })
 }
 
 // UpdateNoticeSettings runs [notify.Config.Edited].
 func (s *Service) UpdateNoticeSettings(ctx context.Context, actor workflow.Actor, args *notify.UpdateNoticeSettingsArgs) (notify.NoticeSettings, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.NoticeSettings, error) {
-		projects, err := tx.Projects(nil, true)
-		if err != nil {
-			return notify.NoticeSettings{}, err
-		}
-		setup, err := tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) {
-			return old.Edited(args, projects, s.Secrets.Seal)
-		})
-		return setup.Settings(), err
+		return s.editNoticeConfig(tx, func(notify.NoticeSettings) (*notify.UpdateNoticeSettingsArgs, error) { return args, nil })
 	})
+}
+
+// EditDestination changes one chat or webhook, and leaves the others as they are stored.
+func (s *Service) EditDestination(ctx context.Context, actor workflow.Actor, edit notify.DestinationEdit) error {
+	_, err := store.Admitted(ctx, s.store, actor, &notify.UpdateNoticeSettingsArgs{}, func(tx *store.Tx, actor workflow.Actor) (notify.NoticeSettings, error) {
+		return s.editNoticeConfig(tx, func(stored notify.NoticeSettings) (*notify.UpdateNoticeSettingsArgs, error) {
+			args := edit(stored)
+			_, err := workflow.Admit(actor, args)
+			return args, err
+		})
+	})
+	return err
+}
+
+// editNoticeConfig locks the config, and applies the admitted arguments that argsFor makes of its settings.
+func (s *Service) editNoticeConfig(tx *store.Tx, argsFor func(notify.NoticeSettings) (*notify.UpdateNoticeSettingsArgs, error)) (notify.NoticeSettings, error) {
+	projects, err := tx.Projects(nil, true)
+	if err != nil {
+		return notify.NoticeSettings{}, err
+	}
+	config, err := tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) {
+		args, err := argsFor(old.Settings())
+		if err != nil {
+			return old, err
+		}
+		return old.Edited(args, projects, s.Secrets.Seal)
+	})
+	return config.Settings(), err
 }
 
 // AddChat runs [notify.Config.WithChat].
@@ -41,36 +62,36 @@ func (s *Service) AddChat(ctx context.Context, actor workflow.Actor, chat notify
 	return err
 }
 
-// TestEnvelopes returns a test for each destination.
+// TestEnvelopes returns a test message for each destination.
 func (s *Service) TestEnvelopes(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]notify.Envelope, error) {
-	setup, err := s.noticeSetup(ctx, actor, args)
+	config, err := s.noticeConfig(ctx, actor, args)
 	if err != nil {
 		return nil, err
 	}
-	if len(setup.Destinations) == 0 {
+	if len(config.Destinations) == 0 {
 		return nil, workflow.Refuse(workflow.WrongState, "there is nowhere to send a test; add a chat or a webhook first")
 	}
-	var letters []notify.Envelope
-	for _, destination := range setup.Destinations {
-		secret, err := s.reveal(setup.SecretOf(destination))
+	var envelopes []notify.Envelope
+	for _, destination := range config.Destinations {
+		secret, err := s.openSecret(config.SecretOf(destination))
 		if err != nil {
 			return nil, err
 		}
-		letters = append(letters, notify.Envelope{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
+		envelopes = append(envelopes, notify.Envelope{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
 	}
-	return letters, nil
+	return envelopes, nil
 }
 
-// BotToken is for the doors that speak to Telegram, and must go no further.
+// BotToken returns the bot's token in the clear. It is for the code that speaks to Telegram, and must go no further.
 func (s *Service) BotToken(ctx context.Context) (string, error) {
-	setup, err := s.noticeSetup(ctx, workflow.Host(), &notify.NoticeSettingsArgs{})
+	config, err := s.noticeConfig(ctx, workflow.Host(), &notify.NoticeSettingsArgs{})
 	if err != nil {
 		return "", err
 	}
-	return s.reveal(setup.BotToken)
+	return s.openSecret(config.BotToken)
 }
 
-func (s *Service) reveal(secret notify.Sealed) (string, error) {
+func (s *Service) openSecret(secret notify.Sealed) (string, error) {
 	if secret == nil {
 		return "", workflow.Refuse(workflow.WrongState, "Telegram is not set up; an admin has to enter a bot's token under Notices")
 	}

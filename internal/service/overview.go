@@ -10,20 +10,20 @@ import (
 // Waits lists what needs a person.
 func (s *Service) Waits(ctx context.Context, actor workflow.Actor, args *workflow.WaitsArgs) (workflow.WaitsResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.WaitsResult, error) {
-		return tx.Waits(reach(actor, ""), args.Limit)
+		return tx.Waits(projectFilter(actor, ""), args.Limit)
 	})
 }
 
 // Agents lists the agents seen lately, with what they hold.
 func (s *Service) Agents(ctx context.Context, actor workflow.Actor, args *workflow.AgentsArgs) ([]*workflow.Agent, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) ([]*workflow.Agent, error) {
-		return tx.Agents(reach(actor, ""))
+		return tx.Agents(projectFilter(actor, ""))
 	})
 }
 
 // Inspection is all that a person needs to decide on a task.
 type Inspection struct {
-	// Move is never saved; it says what the actor [workflow.Move.May] do. Its task has the end of its journal.
+	// Move answers what the actor [workflow.Move.May] do, and is never saved. Its task has the end of its journal.
 	*workflow.Move
 	// Remarks are those that the current stage was last sent back with, newest first.
 	Remarks []workflow.Entry

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"time"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -37,8 +36,8 @@ func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args 
 	})
 	if err == nil {
 		// It may have been resumed, or given more room.
-		s.announce(opening{workflow.OfferWork, args.Project})
-		s.announce(opening{workflow.OfferReview, args.Project})
+		s.announce(availability{workflow.OfferWork, args.Project})
+		s.announce(availability{workflow.OfferReview, args.Project})
 	}
 	return result, err
 }
@@ -77,37 +76,7 @@ func (s *Service) Project(ctx context.Context, actor workflow.Actor, args *workf
 // Projects lists the projects that the actor may see.
 func (s *Service) Projects(ctx context.Context, actor workflow.Actor, args *workflow.ListProjectsArgs) (workflow.ProjectsResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.ProjectsResult, error) {
-		projects, err := tx.Projects(reach(actor, ""), args.Archived)
+		projects, err := tx.Projects(projectFilter(actor, ""), args.Archived)
 		return workflow.ProjectsResult{Projects: projects}, err
 	})
-}
-
-func visibleProject(tx *store.Tx, actor workflow.Actor, slug string) (workflow.Project, time.Time, error) {
-	if !actor.Sees(slug) {
-		return workflow.Project{}, time.Time{}, workflow.Missing("project", slug)
-	}
-	return tx.Project(slug)
-}
-
-// reach returns the slugs that a query may cover, or nil for all.
-func reach(actor workflow.Actor, project string) []string {
-	switch {
-	case project != "" && actor.Sees(project):
-		return []string{project}
-	case project != "":
-		return []string{}
-	case len(actor.Projects) > 0:
-		return actor.Projects
-	default:
-		return nil
-	}
-}
-
-// checkFilter refuses a filter that names no project, so that a typo does not look like an empty queue.
-func checkFilter(tx *store.Tx, actor workflow.Actor, project string) error {
-	if project == "" {
-		return nil
-	}
-	_, _, err := visibleProject(tx, actor, project)
-	return err
 }

@@ -73,7 +73,7 @@ func (s *Service) Tasks(ctx context.Context, actor workflow.Actor, args *workflo
 		if err := checkFilter(tx, actor, args.Project); err != nil {
 			return workflow.TasksResult{}, err
 		}
-		return tx.Tasks(reach(actor, args.Project), args)
+		return tx.Tasks(projectFilter(actor, args.Project), args)
 	})
 }
 
@@ -83,7 +83,7 @@ func (s *Service) Queue(ctx context.Context, actor workflow.Actor, args *workflo
 		if err := checkFilter(tx, actor, args.Project); err != nil {
 			return workflow.QueueResult{}, err
 		}
-		return tx.Queue(reach(actor, args.Project), args.Paging)
+		return tx.Queue(projectFilter(actor, args.Project), args.Paging)
 	})
 }
 

@@ -1,5 +1,5 @@
-// Package service runs each use case: admit, lock, decide, save, commit, wake whoever waits.
-// Every door calls it, with the actor as an argument.
+// Package service runs each use case: admit the request, lock, decide by the rules, save, commit, and wake whoever waits.
+// Every transport calls it, with the actor as an argument.
 package service
 
 import (
@@ -14,27 +14,27 @@ import (
 	"github.com/batonqueue/baton/internal/support/seal"
 )
 
-// Options are a server's. A command on the host needs none of them.
+// Options are the settings of a running server. A command on the host needs none of them.
 type Options struct {
 	PublicURL string
 	Secrets   seal.Box
-	// MaxWaiting is [DefaultMaxWaiting] when 0.
+	// MaxWaiting limits one credential's open waits and streams. It is [DefaultMaxWaiting] when 0.
 	MaxWaiting int
 }
 
-// Service is the queue as one replica offers it.
+// Service runs the queue's use cases on one replica. It is safe for concurrent use.
 type Service struct {
 	Options
 	store *store.Store
 	log   *slog.Logger
-	// replica tells this process's notifications from those of others.
+	// replica is a random name for this process, which tells its notifications from those of others.
 	replica string
 
-	meters   meters
-	seats    seats
-	waiters  waiters
-	news     news
-	feedGrew broadcast
+	metrics     metrics
+	waitLimiter waitLimiter
+	waiters     waiters
+	notifier    replicaNotifier
+	newEvents   broadcast
 
 	draining  chan struct{}
 	drainOnce sync.Once
@@ -44,28 +44,28 @@ type Service struct {
 // a running server notices those at its next poll.
 func New(st *store.Store, log *slog.Logger, options Options) *Service {
 	return &Service{
-		Options: options, store: st, log: log, replica: rand.Text(), meters: newMeters(), seats: seats{taken: map[string]int{}},
-		news: news{pending: make(chan struct{}, 1)}, draining: make(chan struct{}),
+		Options: options, store: st, log: log, replica: rand.Text(), metrics: newMetrics(), waitLimiter: waitLimiter{open: map[string]int{}},
+		notifier: replicaNotifier{pending: make(chan struct{}, 1)}, draining: make(chan struct{}),
 	}
 }
 
-// pollInterval bounds how late a lease ends, and how long a lost notification delays a waiter.
+// pollInterval is how often background work runs. It bounds how late a lease ends, and how long a lost notification delays a waiter.
 const pollInterval = time.Second
 
 // Run does the background work until ctx ends. Every replica runs it; none is special.
 func (s *Service) Run(ctx context.Context) {
 	var group sync.WaitGroup
-	group.Go(func() { s.announceNews(ctx) })
+	group.Go(func() { s.runNotifier(ctx) })
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "poll", s.poll) })
-	group.Go(func() { s.watchLeases(ctx) })
+	group.Go(func() { s.runLeaseExpiry(ctx) })
 	group.Wait()
 }
 
 // Drain answers every waiting caller, and makes later ones not wait.
 func (s *Service) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }
 
-// Draining is closed by [Service.Drain].
+// Draining returns a channel that [Service.Drain] closes.
 func (s *Service) Draining() <-chan struct{} { return s.draining }
 
 // Ping reports whether the database answers.

@@ -7,7 +7,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// moveStage is every move that names a stage.
+// moveStage admits a request that names a stage, and runs decide on that stage's task in one transaction.
+// A late report is stored and refused at once.
 func moveStage[A workflow.StageRequest](ctx context.Context, s *Service, actor workflow.Actor, args A, decide func(*workflow.Move, A) error) (*workflow.Move, error) {
 	actor, err := workflow.Admit(actor, args)
 	if err != nil {
@@ -26,6 +27,7 @@ func moveStage[A workflow.StageRequest](ctx context.Context, s *Service, actor w
 	return move, refusal
 }
 
+// stageResult is [moveStage] for the moves that answer with the stage and its task.
 func stageResult[A workflow.StageRequest](ctx context.Context, s *Service, actor workflow.Actor, args A, decide func(*workflow.Move, A) error) (workflow.StageResult, error) {
 	move, err := moveStage(ctx, s, actor, args, decide)
 	if err != nil {

@@ -13,36 +13,37 @@ type SweepResult struct {
 	RequestIDs int64 `json:"request_ids"`
 }
 
-// stallsAtOnce bounds how many tasks one transaction of a sweep keeps locked.
-const stallsAtOnce = 100
+// stallBatchSize is how many stalls one transaction of a sweep handles, which bounds the tasks that it keeps locked.
+const stallBatchSize = 100
 
-// Sweep journals each new stall and queues its notice, then deletes what has expired. Sweeps may overlap; a stall is still told once.
-func (s *Service) Sweep(ctx context.Context) (swept SweepResult, err error) {
-	for flagged := -1; flagged != 0; swept.Stalls += flagged {
+// Sweep journals each new stall and queues its notice, then deletes what has expired. Sweeps may overlap; a stall is still recorded once.
+func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
+	for flagged := -1; flagged != 0; result.Stalls += flagged {
 		if flagged, err = s.flagStalls(ctx); err != nil {
-			return swept, err
+			return result, err
 		}
 	}
 	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
 		tx.DeleteOldMessages()
 		tx.DeleteExpiredCredentials()
-		swept.RequestIDs, err = tx.DeleteOldRequests()
+		result.RequestIDs, err = tx.DeleteOldRequests()
 		return err
 	})
-	return swept, err
+	return result, err
 }
 
+// flagStalls journals one batch of stalls, and returns how many that was.
 func (s *Service) flagStalls(ctx context.Context) (flagged int, err error) {
-	err = s.write(ctx, func(u *unit) error {
-		if err := u.needGraph(); err != nil {
+	err = s.write(ctx, func(tx *moveTx) error {
+		if err := tx.needGraph(); err != nil {
 			return err
 		}
-		stalls, err := u.UnrecordedStalls(stallsAtOnce)
+		stalls, err := tx.UnrecordedStalls(stallBatchSize)
 		if err != nil {
 			return err
 		}
 		for _, stall := range stalls {
-			move, err := u.apply(workflow.System(), store.Target{Task: workflow.TaskRefOfID(stall.TaskID)}, func(m *workflow.Move) error {
+			move, err := tx.apply(workflow.System(), store.Target{Task: workflow.TaskRefOfID(stall.TaskID)}, func(m *workflow.Move) error {
 				m.FlagStall(stall.Reason, stall.Since)
 				return nil
 			})

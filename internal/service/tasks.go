@@ -11,7 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// errDryRun rolls a transaction back.
+// errDryRun rolls back the transaction of a dry run, which has otherwise succeeded.
 var errDryRun = errors.New("dry run")
 
 func ignoreDryRun(err error) error {
@@ -26,21 +26,21 @@ func (s *Service) CreateTask(ctx context.Context, actor workflow.Actor, args *wo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	err = s.write(ctx, func(u *unit) (err error) {
+	err = s.write(ctx, func(tx *moveTx) (err error) {
 		if args.DryRun {
-			move, err := u.newTask(actor, args)
+			move, err := tx.newTask(actor, args)
 			if err != nil {
 				return err
 			}
 			result.Task = move.Task.ShownTo(actor)
 			return errDryRun
 		}
-		result.Task, err = once(u, requestOf(actor, "create", args.Retryable), func() (*workflow.Task, error) {
-			move, err := u.newTask(actor, args)
+		result.Task, err = oncePerRequest(tx, requestOf(actor, "create", args.Retryable), func() (*workflow.Task, error) {
+			move, err := tx.newTask(actor, args)
 			if err != nil {
 				return nil, err
 			}
-			err = u.save(move)
+			err = tx.save(move)
 			return move.Task.ShownTo(actor), err
 		})
 		return err
@@ -48,26 +48,27 @@ func (s *Service) CreateTask(ctx context.Context, actor workflow.Actor, args *wo
 	return result, ignoreDryRun(err)
 }
 
-func (u *unit) newTask(actor workflow.Actor, args *workflow.CreateTaskArgs) (*workflow.Move, error) {
-	dependencies, err := u.lockDependencies(actor, args.DependsOn)
+func (tx *moveTx) newTask(actor workflow.Actor, args *workflow.CreateTaskArgs) (*workflow.Move, error) {
+	dependencies, err := tx.lockDependencies(actor, args.DependsOn)
 	if err != nil {
 		return nil, err
 	}
-	project, now, err := visibleProject(u.Tx, actor, args.Project)
+	project, now, err := visibleProject(tx.Tx, actor, args.Project)
 	if err != nil {
 		return nil, err
 	}
 	return workflow.Create(actor, now, project, args, dependencies)
 }
 
-// lockDependencies keeps them from closing or reopening before they can see their new dependent.
-func (u *unit) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef) ([]workflow.Dependency, error) {
+// lockDependencies locks and returns the tasks that refs names, in order of id. The locks keep them from
+// closing or reopening before they can see their new dependent.
+func (tx *moveTx) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef) ([]workflow.Dependency, error) {
 	var dependencies []workflow.Dependency
 	for i, ref := range refs {
-		if err := u.needGraph(); err != nil {
+		if err := tx.needGraph(); err != nil {
 			return nil, err
 		}
-		loaded, err := u.lock(actor, store.Target{Task: ref})
+		loaded, err := tx.lock(actor, store.Target{Task: ref})
 		if workflow.ReasonOf(err) == workflow.NotFound {
 			return nil, workflow.RefuseField(workflow.Invalid, fmt.Sprintf("depends_on[%d]", i), "names %s, and there is no such task", ref)
 		}
@@ -87,10 +88,10 @@ func (s *Service) UpdateTask(ctx context.Context, actor workflow.Actor, args *wo
 		return result, err
 	}
 	var edited *workflow.Move
-	err = s.write(ctx, func(u *unit) error {
-		_, err := u.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error {
+	err = s.write(ctx, func(tx *moveTx) error {
+		_, err := tx.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error {
 			edited = m
-			if err := u.edit(m, args); err != nil || !args.DryRun {
+			if err := tx.edit(m, args); err != nil || !args.DryRun {
 				return err
 			}
 			return errDryRun
@@ -103,15 +104,15 @@ func (s *Service) UpdateTask(ctx context.Context, actor workflow.Actor, args *wo
 	return workflow.TaskResult{Task: edited.Task.ShownTo(actor)}, nil
 }
 
-func (u *unit) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
-	dependencies, err := u.lockDependencies(m.Actor, args.DependsOn)
+func (tx *moveTx) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
+	dependencies, err := tx.lockDependencies(m.Actor, args.DependsOn)
 	if err != nil {
 		return err
 	}
 	if err := m.Edit(args, dependencies); err != nil || len(dependencies) == 0 {
 		return err
 	}
-	graph, err := u.Graph(m.Task.Dependencies)
+	graph, err := tx.Graph(m.Task.Dependencies)
 	if err != nil {
 		return err
 	}
@@ -145,9 +146,9 @@ func (s *Service) Comment(ctx context.Context, actor workflow.Actor, args *workf
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	err = s.write(ctx, func(u *unit) (err error) {
-		result.Entry, err = once(u, requestOf(actor, "comment", args.Retryable), func() (*workflow.Entry, error) {
-			move, err := u.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error { return m.Comment(args) })
+	err = s.write(ctx, func(tx *moveTx) (err error) {
+		result.Entry, err = oncePerRequest(tx, requestOf(actor, "comment", args.Retryable), func() (*workflow.Entry, error) {
+			move, err := tx.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error { return m.Comment(args) })
 			if err != nil {
 				return nil, err
 			}

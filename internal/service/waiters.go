@@ -8,94 +8,97 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// opening says that a project may have something to hand out.
-type opening struct {
+// availability says that a project may have work, or a review, to hand out.
+type availability struct {
 	Offer   workflow.Offer
 	Project string
 }
 
-// waiters are this replica's callers that wait for work or a review.
+// waiters holds this replica's callers that wait for work or a review.
 //
-// Waking all of them would cost a query each. Those who would get the same answer stand in one
-// line, an opening wakes the first of each line that it concerns, and whoever takes something wakes the next.
+// Waking all of them would cost a query each. So those who would get the same answer form a group,
+// an [availability] wakes the first of each group that it concerns, and whoever takes something wakes the next.
 type waiters struct {
-	mu    sync.Mutex
-	lines map[lineKey]*line
+	mu     sync.Mutex
+	groups map[waiterKey]*waiterGroup
 }
 
-type lineKey struct {
+// waiterKey is the same for callers who would be offered the same stages.
+type waiterKey struct {
 	offer    workflow.Offer
 	projects string
-	// signature matters for reviews, where each caller is barred from different stages.
-	signature workflow.Identity
+	// identity is set only for reviews, where each caller is barred from the stages that they worked on.
+	identity workflow.Identity
 }
 
-type line struct {
+type waiterGroup struct {
 	projects []string
 	waiters  []*waiter
 }
 
 type waiter struct {
-	key   lineKey
+	key   waiterKey
 	woken chan struct{}
 }
 
-func (w *waiters) join(offer workflow.Offer, projects []string, signature workflow.Identity) *waiter {
-	key := lineKey{offer: offer, projects: "*"}
+// join adds a waiter to the end of its group. projects is nil for all.
+func (w *waiters) join(offer workflow.Offer, projects []string, identity workflow.Identity) *waiter {
+	key := waiterKey{offer: offer, projects: "*"}
 	if projects != nil {
 		key.projects = strings.Join(projects, " ")
 	}
 	if offer == workflow.OfferReview {
-		key.signature = signature
+		key.identity = identity
 	}
 	joined := &waiter{key: key, woken: make(chan struct{}, 1)}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.lines == nil {
-		w.lines = map[lineKey]*line{}
+	if w.groups == nil {
+		w.groups = map[waiterKey]*waiterGroup{}
 	}
-	if w.lines[key] == nil {
-		w.lines[key] = &line{projects: projects}
+	if w.groups[key] == nil {
+		w.groups[key] = &waiterGroup{projects: projects}
 	}
-	w.lines[key].waiters = append(w.lines[key].waiters, joined)
+	w.groups[key].waiters = append(w.groups[key].waiters, joined)
 	return joined
 }
 
-// leave passes on a wake-up that the waiter did not use, or any if there may be more to take.
+// leave removes a waiter. It wakes the next of the group if this one left a wake-up unused, or if there may be more to take.
 func (w *waiters) leave(leaving *waiter, mayBeMore bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	l := w.lines[leaving.key]
-	l.waiters = slices.DeleteFunc(l.waiters, func(other *waiter) bool { return other == leaving })
+	group := w.groups[leaving.key]
+	group.waiters = slices.DeleteFunc(group.waiters, func(other *waiter) bool { return other == leaving })
 	switch {
-	case len(l.waiters) == 0:
-		delete(w.lines, leaving.key)
+	case len(group.waiters) == 0:
+		delete(w.groups, leaving.key)
 	case mayBeMore || len(leaving.woken) > 0:
-		l.wakeOne()
+		group.wakeOne()
 	}
 }
 
-func (w *waiters) wake(o opening) {
-	w.wakeLines(func(key lineKey, l *line) bool {
-		return key.offer == o.Offer && (l.projects == nil || slices.Contains(l.projects, o.Project))
+func (w *waiters) wake(available availability) {
+	w.wakeGroups(func(key waiterKey, group *waiterGroup) bool {
+		return key.offer == available.Offer && (group.projects == nil || slices.Contains(group.projects, available.Project))
 	})
 }
 
-func (w *waiters) wakeEachLine() { w.wakeLines(func(lineKey, *line) bool { return true }) }
+func (w *waiters) wakeEachGroup() { w.wakeGroups(func(waiterKey, *waiterGroup) bool { return true }) }
 
-func (w *waiters) wakeLines(concerned func(lineKey, *line) bool) {
+func (w *waiters) wakeGroups(concerned func(waiterKey, *waiterGroup) bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for key, l := range w.lines {
-		if concerned(key, l) {
-			l.wakeOne()
+	for key, group := range w.groups {
+		if concerned(key, group) {
+			group.wakeOne()
 		}
 	}
 }
 
-func (l *line) wakeOne() {
-	for _, next := range l.waiters {
+// wakeOne wakes the first waiter that has no wake-up pending.
+func (group *waiterGroup) wakeOne() {
+	for _, next := range group.waiters {
 		select {
 		case next.woken <- struct{}{}:
 			return

@@ -8,17 +8,17 @@ import (
 // Backlog is how much is unfinished, outside archived projects.
 type Backlog struct {
 	Stages map[workflow.StageStatus]int
-	// OldestSeconds leaves out paused projects too.
+	// OldestSeconds is the longest that a stage has had each status. It leaves out paused projects too.
 	OldestSeconds    map[workflow.StageStatus]float64
 	WaitingForPerson int
 	Notices          int
 }
 
-// Backlog reads only what is unfinished, however much is finished.
+// Backlog counts what is unfinished. Its cost does not depend on how much is finished.
 func (tx *Tx) Backlog() (Backlog, error) {
 	var others db.CountBacklogRow
-	into(tx, &others, (*db.Queries).CountBacklog, Delivery{}.Kind())
-	rows, err := fetch(tx, plain((*db.Queries).MeasureQueue), none{})
+	queueFetch(tx, &others, (*db.Queries).CountBacklog, Delivery{}.Kind())
+	rows, err := fetch(tx, noArgs((*db.Queries).MeasureQueue), none{})
 	backlog := Backlog{
 		Stages: map[workflow.StageStatus]int{}, OldestSeconds: map[workflow.StageStatus]float64{},
 		WaitingForPerson: others.Waits, Notices: others.Notices,

@@ -26,7 +26,7 @@ func parseCursor(text string, first cursor) (cursor, error) {
 	return cursor{int(rank), id}, nil
 }
 
-// page expects one row more than the limit when there is another page.
+// page cuts rows to the limit, and returns the next page's cursor or nil. The query has to ask for one row more than the limit.
 func page[Row any](rows []Row, paging workflow.Paging, key func(Row) cursor) ([]Row, *string) {
 	if len(rows) <= paging.Limit {
 		return rows, nil

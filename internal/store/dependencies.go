@@ -5,9 +5,9 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// LockGraph must come before the first task's lock in a transaction that will lock a second.
+// LockGraph takes the one lock on the dependency graph. A transaction that will lock two tasks has to call it before the first.
 // It also keeps two edits from each closing half of a cycle.
-func (tx *Tx) LockGraph() { exec(tx, (*db.Queries).LockByName, "graph") }
+func (tx *Tx) LockGraph() { queueExec(tx, (*db.Queries).LockByName, "graph") }
 
 // OpenDependents returns the open tasks that depend on this one. Drafts count: one may be turning ready just now.
 func (tx *Tx) OpenDependents(taskID int64) ([]workflow.TaskRef, error) {

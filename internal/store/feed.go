@@ -5,15 +5,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// NumberNewEvents numbers the entries that have committed since the last call, and returns how many.
-// One transaction stamps at a time, so numbers become visible in order and with no gap.
+// NumberNewEvents gives an event number to each journal entry that has committed since the last call, and returns how many.
+// One transaction does so at a time, so numbers become visible in order and with no gap.
 func (tx *Tx) NumberNewEvents() (int64, error) {
-	exec(tx, (*db.Queries).LockByName, "feed")
-	return fetch(tx, plain((*db.Queries).StampFeed), none{})
+	queueExec(tx, (*db.Queries).LockByName, "feed")
+	return fetch(tx, noArgs((*db.Queries).NumberNewEvents), none{})
 }
 
 // FeedHead returns the number of the newest event.
-func (tx *Tx) FeedHead() (int64, error) { return fetch(tx, plain((*db.Queries).FeedHead), none{}) }
+func (tx *Tx) FeedHead() (int64, error) { return fetch(tx, noArgs((*db.Queries).FeedHead), none{}) }
 
 // Events returns those numbered after+1 to until, of one task or with taskID 0 of all.
 func (tx *Tx) Events(slugs []string, taskID, after, until int64) ([]workflow.Event, error) {

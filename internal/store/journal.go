@@ -8,7 +8,7 @@ import (
 )
 
 func (tx *Tx) appendEntry(e *workflow.Entry) {
-	into(tx, &e.ID, (*db.Queries).AppendEntry, db.AppendEntryParams{
+	queueFetch(tx, &e.ID, (*db.Queries).AppendEntry, db.AppendEntryParams{
 		TaskID: e.TaskID, StageID: e.StageID, Kind: e.Kind, ActorType: e.ActorType, ActorName: e.ActorName,
 		Credential: e.Credential, CredentialName: e.CredentialName, Channel: e.Channel, Body: e.Body, Meta: e.Meta, CreatedAt: e.CreatedAt,
 	})

@@ -16,17 +16,17 @@ func (tx *Tx) InsertKey(args *account.CreateKeyArgs, prefix string, hash []byte)
 
 // Keys lists all keys, oldest first.
 func (tx *Tx) Keys() ([]account.Key, error) {
-	rows, err := fetch(tx, plain((*db.Queries).ListKeys), none{})
+	rows, err := fetch(tx, noArgs((*db.Queries).ListKeys), none{})
 	return convert(rows, keyOf), err
 }
 
-// UseKey notes the use of the key with this hash. Its ID is 0 if it is unknown, expired or revoked.
+// UseKey returns the key with this hash and notes its use. The key's ID is 0 if it is unknown, expired or revoked.
 func (tx *Tx) UseKey(hash []byte) (account.Key, error) {
 	row, err := fetch(tx, (*db.Queries).UseKey, hash)
 	return keyOf(row), orMissing(err, nil)
 }
 
-// RevokeKey keeps the time of an earlier revocation.
+// RevokeKey revokes a key. One that is revoked already keeps the time of that.
 func (tx *Tx) RevokeKey(id int64) (account.Key, error) {
 	row, err := fetch(tx, (*db.Queries).RevokeKey, id)
 	return keyOf(row), err

@@ -10,14 +10,14 @@ import (
 	"github.com/batonqueue/baton/internal/store/db"
 )
 
-// A connection that was cut without being closed is just silent, so silence is tested with a ping.
+// The listener pings after this much silence, because a connection that was cut without being closed is just silent.
 const (
 	quietBeforePing = 3 * time.Second
 	pingTimeout     = 2 * time.Second
 )
 
 // Notify sends payload to every [Store.Listen] when the transaction commits.
-func (tx *Tx) Notify(payload string) { exec(tx, (*db.Queries).NotifyReplicas, payload) }
+func (tx *Tx) Notify(payload string) { queueExec(tx, (*db.Queries).NotifyReplicas, payload) }
 
 // Listen passes on notifications, from a connection of its own, until that fails or ctx ends.
 func (s *Store) Listen(ctx context.Context, receive func(payload string)) error {
@@ -32,16 +32,19 @@ func (s *Store) Listen(ctx context.Context, receive func(payload string)) error 
 
 	// Repeating LISTEN changes nothing, so it serves as the ping too.
 	listen := func(ctx context.Context) error {
-		_, err := conn.Exec(ctx, "LISTEN baton")
-		return err
+		const sql = "LISTEN baton"
+		if _, err := conn.Exec(ctx, sql); err != nil {
+			return queryError(sql, err)
+		}
+		return nil
 	}
 	for {
-		if err := within(ctx, pingTimeout, listen); err != nil {
+		if err := withTimeout(ctx, pingTimeout, listen); err != nil {
 			return err
 		}
 		var err error
 		for err == nil {
-			err = within(ctx, quietBeforePing, conn.PgConn().WaitForNotification)
+			err = withTimeout(ctx, quietBeforePing, conn.PgConn().WaitForNotification)
 		}
 		if !pgconn.Timeout(err) {
 			return err
@@ -49,7 +52,7 @@ func (s *Store) Listen(ctx context.Context, receive func(payload string)) error 
 	}
 }
 
-func within(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
+func withTimeout(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return call(ctx)

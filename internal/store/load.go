@@ -13,7 +13,7 @@ type Target struct {
 	Stage int64
 }
 
-// Missing is the refusal for a target that does not exist.
+// Missing returns the refusal for a target that does not exist.
 func (t Target) Missing() error {
 	if t.Stage != 0 {
 		return workflow.Missing("stage", t.Stage)
@@ -43,7 +43,7 @@ func (tx *Tx) Task(target Target) (*Loaded, error) {
 	} else {
 		params.Project, params.Number = project, number
 	}
-	into(tx, new(int64), (*db.Queries).FindTask, params)
+	queueFetch(tx, new(int64), (*db.Queries).FindTask, params)
 	loaded, err := tx.loadSelected()
 	return loaded, orMissing(err, target.Missing())
 }
@@ -52,11 +52,11 @@ func (tx *Tx) Task(target Target) (*Loaded, error) {
 func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 	switch project, number := target.Task.Split(); {
 	case target.Stage != 0:
-		into(tx, new(int64), (*db.Queries).LockTaskOfStage, target.Stage)
+		queueFetch(tx, new(int64), (*db.Queries).LockTaskOfStage, target.Stage)
 	case project == "":
-		into(tx, new(int64), (*db.Queries).LockTaskByID, number)
+		queueFetch(tx, new(int64), (*db.Queries).LockTaskByID, number)
 	default:
-		into(tx, new(int64), (*db.Queries).LockTaskByNumber, db.LockTaskByNumberParams{Slug: project, Number: number})
+		queueFetch(tx, new(int64), (*db.Queries).LockTaskByNumber, db.LockTaskByNumberParams{Slug: project, Number: number})
 	}
 	loaded, err := tx.loadSelected()
 	return loaded, orMissing(err, target.Missing())
@@ -65,13 +65,15 @@ func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 // Diff returns the diff of a stage's report, which is not loaded with the task.
 func (tx *Tx) Diff(stageID int64) (string, error) { return fetch(tx, (*db.Queries).StageDiff, stageID) }
 
+// loadSelected loads the task that a queued statement picks with select_task, in the same round trip.
+// Its statements run after the lock is granted, so they see what the lock's last holder committed.
 func (tx *Tx) loadSelected() (*Loaded, error) {
 	var (
 		row    db.SelectedTaskRow
 		stages []db.SelectedStagesRow
 	)
-	into(tx, &row, plain((*db.Queries).SelectedTask), none{})
-	into(tx, &stages, plain((*db.Queries).SelectedStages), none{})
+	queueFetch(tx, &row, noArgs((*db.Queries).SelectedTask), none{})
+	queueFetch(tx, &stages, noArgs((*db.Queries).SelectedStages), none{})
 	if err := tx.Flush(); err != nil {
 		return nil, err
 	}
@@ -82,8 +84,8 @@ func (tx *Tx) loadSelected() (*Loaded, error) {
 	if !row.Task.Linked {
 		return loaded, nil
 	}
-	into(tx, &loaded.HasDependents, plain((*db.Queries).SelectedTaskHasDependents), none{})
-	dependencies, err := fetch(tx, plain((*db.Queries).SelectedDependencies), none{})
+	queueFetch(tx, &loaded.HasDependents, noArgs((*db.Queries).SelectedTaskHasDependents), none{})
+	dependencies, err := fetch(tx, noArgs((*db.Queries).SelectedDependencies), none{})
 	task.Dependencies = convert(dependencies, dependencyOf)
 	return loaded, err
 }

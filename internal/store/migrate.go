@@ -58,7 +58,7 @@ type Contents struct {
 	Schema, KnownSchema int64
 }
 
-// Contents changes nothing, whereas goose would make its own table just to read the version.
+// Contents reports what the database holds. It changes nothing, whereas goose would make its own table just to read the version.
 func (s *Store) Contents(ctx context.Context) (contents Contents, err error) {
 	provider, err := s.migrations()
 	if err != nil {
@@ -74,5 +74,8 @@ func (s *Store) Contents(ctx context.Context) (contents Contents, err error) {
 	if err == nil && migrated {
 		contents.Schema, err = provider.GetDBVersion(ctx)
 	}
-	return contents, err
+	if err != nil {
+		return contents, fmt.Errorf("read the database's tables and version: %w", err)
+	}
+	return contents, nil
 }

@@ -8,15 +8,17 @@ import (
 )
 
 // SigningKey returns the secret that every replica signs access tokens with.
-func (tx *Tx) SigningKey() ([]byte, error) { return fetch(tx, plain((*db.Queries).SigningKey), none{}) }
+func (tx *Tx) SigningKey() ([]byte, error) {
+	return fetch(tx, noArgs((*db.Queries).SigningKey), none{})
+}
 
 // InsertClient stores a client, and of those that nobody has approved keeps only the newest.
 func (tx *Tx) InsertClient(client account.Client, keepUnapproved int) {
-	exec(tx, (*db.Queries).InsertClient, db.InsertClientParams(client))
-	exec(tx, (*db.Queries).TrimUnapprovedClients, keepUnapproved)
+	queueExec(tx, (*db.Queries).InsertClient, db.InsertClientParams(client))
+	queueExec(tx, (*db.Queries).TrimUnapprovedClients, keepUnapproved)
 }
 
-// Client returns a registered client, or else the given error.
+// Client returns a registered client, or missing if there is none.
 func (tx *Tx) Client(id string, missing error) (account.Client, error) {
 	row, err := fetch(tx, (*db.Queries).FindClient, id)
 	return account.Client(row), orMissing(err, missing)
@@ -58,11 +60,11 @@ func (tx *Tx) UseRefreshToken(secretHash []byte, grace time.Duration) (replayed 
 
 // RenewGrant adds a refresh token, and lets the grant live as long as that.
 func (tx *Tx) RenewGrant(id int64, secretHash []byte, lifetime time.Duration) {
-	exec(tx, (*db.Queries).RenewGrant, db.RenewGrantParams{GrantID: id, SecretHash: secretHash, Lifetime: lifetime})
+	queueExec(tx, (*db.Queries).RenewGrant, db.RenewGrantParams{GrantID: id, SecretHash: secretHash, Lifetime: lifetime})
 }
 
 // DeleteGrant ends a grant with all its tokens.
-func (tx *Tx) DeleteGrant(id int64) { exec(tx, (*db.Queries).DeleteGrant, id) }
+func (tx *Tx) DeleteGrant(id int64) { queueExec(tx, (*db.Queries).DeleteGrant, id) }
 
 // PersonOfGrant returns whose live grant this is, or else the given error.
 func (tx *Tx) PersonOfGrant(id int64, missing error) (account.Person, error) {

@@ -18,28 +18,29 @@ type Delivery struct {
 	Rewrites string `json:"rewrites,omitempty"`
 }
 
-// Kind is the job's name in River.
+// Kind returns the job's name in River.
 func (Delivery) Kind() string { return "deliver" }
 
-// endlessAttempts leaves giving up to the worker, which journals it.
-const endlessAttempts = math.MaxInt16
+// maxJobAttempts is the highest limit that River takes, which leaves giving up to the worker, who journals it.
+const maxJobAttempts = math.MaxInt16
 
+// queueNotices queues the deliveries that a move calls for, in the move's own transaction.
 func (tx *Tx) queueNotices(m *workflow.Move) {
 	if m.EndedWait() {
 		tx.QueueRewrites(m.Before.Notice())
 	}
 	if notice, raised := m.RaisedNotice(); raised {
 		encoded, _ := json.Marshal(notice)
-		exec(tx, (*db.Queries).QueueNotice, db.QueueNoticeParams{
-			Kind: Delivery{}.Kind(), MaxAttempts: endlessAttempts, Notice: encoded, Event: string(notice.Event), Project: m.Project.Slug,
+		queueExec(tx, (*db.Queries).QueueNotice, db.QueueNoticeParams{
+			Kind: Delivery{}.Kind(), MaxAttempts: maxJobAttempts, Notice: encoded, Event: string(notice.Event), Project: m.Project.Slug,
 		})
 	}
 }
 
 // QueueRewrites has every message that was sent for the notice rewritten, once. The caller holds the task's lock.
 func (tx *Tx) QueueRewrites(notice workflow.Notice) {
-	exec(tx, (*db.Queries).QueueRewrites, db.QueueRewritesParams{
-		Kind: Delivery{}.Kind(), MaxAttempts: endlessAttempts, TaskID: notice.TaskID, Moment: notice.Moment,
+	queueExec(tx, (*db.Queries).QueueRewrites, db.QueueRewritesParams{
+		Kind: Delivery{}.Kind(), MaxAttempts: maxJobAttempts, TaskID: notice.TaskID, Moment: notice.Moment,
 	})
 }
 
@@ -52,14 +53,14 @@ type SentMessage struct {
 
 // InsertSentMessage keeps a message under its channel's ref. With no destination it is never rewritten.
 func (tx *Tx) InsertSentMessage(ref string, destinationID int64, sent SentMessage) {
-	exec(tx, (*db.Queries).InsertSentMessage, db.InsertSentMessageParams{
+	queueExec(tx, (*db.Queries).InsertSentMessage, db.InsertSentMessageParams{
 		Ref: ref, TaskID: sent.Message.Notice.TaskID, DestinationID: destinationID, Message: sent.Message, RemarksFrom: sent.RemarksFrom,
 	})
 }
 
-// AwaitRemarks sets [SentMessage.RemarksFrom].
+// AwaitRemarks makes this person's reply to the message count as remarks.
 func (tx *Tx) AwaitRemarks(ref string, personID int64) {
-	exec(tx, (*db.Queries).AwaitRemarks, db.AwaitRemarksParams{Ref: ref, RemarksFrom: personID})
+	queueExec(tx, (*db.Queries).AwaitRemarks, db.AwaitRemarksParams{Ref: ref, RemarksFrom: personID})
 }
 
 // SentMessage finds a message by its ref.
@@ -69,7 +70,7 @@ func (tx *Tx) SentMessage(ref string) (SentMessage, error) {
 }
 
 // DeleteOldMessages forgets the messages that were decided a week ago.
-func (tx *Tx) DeleteOldMessages() { exec(tx, plainExec((*db.Queries).DeleteOldMessages), none{}) }
+func (tx *Tx) DeleteOldMessages() { queueExec(tx, noArgsExec((*db.Queries).DeleteOldMessages), none{}) }
 
 // EndOfWait returns the entry that ended the wait for a verdict or an answer.
 func (tx *Tx) EndOfWait(notice workflow.Notice) (workflow.Entry, error) {

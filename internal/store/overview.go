@@ -25,8 +25,8 @@ func (tx *Tx) Waits(slugs []string, limit int) (workflow.WaitsResult, error) {
 // Agents returns who holds a claim or has lately made a move, the last seen first.
 func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
 	var seen []db.RecentAgentsRow
-	into(tx, &seen, (*db.Queries).RecentAgents, slugs)
-	holds, err := fetch(tx, (*db.Queries).ListHolds, slugs)
+	queueFetch(tx, &seen, (*db.Queries).RecentAgents, slugs)
+	holds, err := fetch(tx, (*db.Queries).ListHeldStages, slugs)
 
 	var agents []*workflow.Agent
 	known := map[[2]string]*workflow.Agent{}
@@ -58,7 +58,7 @@ func (tx *Tx) Agents(slugs []string) ([]*workflow.Agent, error) {
 
 // UnrecordedStalls returns stalls that have no entry in the journal yet, with only their reason, start and task's id.
 func (tx *Tx) UnrecordedStalls(limit int) ([]workflow.Waiting, error) {
-	rows, err := fetch(tx, (*db.Queries).UntoldStalls, limit)
+	rows, err := fetch(tx, (*db.Queries).UnrecordedStalls, limit)
 	return convert(rows, func(row db.Wait) workflow.Waiting {
 		return workflow.Waiting{Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.TaskID}
 	}), err

@@ -12,14 +12,14 @@ import (
 type Account struct {
 	account.Person
 	PasswordHash string
-	// Epoch is counted up to end all of the person's sign-ins and grants.
+	// Epoch is a number that the person's sign-ins and grants have to match. Counting it up ends them all.
 	Epoch int
 }
 
 // LockPeople holds back every other change to a person until the transaction ends.
-func (tx *Tx) LockPeople() { exec(tx, plainExec((*db.Queries).LockPeople), none{}) }
+func (tx *Tx) LockPeople() { queueExec(tx, noArgsExec((*db.Queries).LockPeople), none{}) }
 
-// InsertPerson refuses an address that is taken.
+// InsertPerson stores a new account, and refuses an address that is taken.
 func (tx *Tx) InsertPerson(args *account.CreatePersonArgs, passwordHash string) (Account, error) {
 	row, err := fetch(tx, (*db.Queries).InsertPerson, db.InsertPersonParams{
 		Email: args.Email, Name: args.Name, Permissions: args.Permissions, PasswordHash: passwordHash,
@@ -29,7 +29,7 @@ func (tx *Tx) InsertPerson(args *account.CreatePersonArgs, passwordHash string) 
 
 // People lists everyone, oldest account first.
 func (tx *Tx) People() ([]account.Person, error) {
-	rows, err := fetch(tx, plain((*db.Queries).ListPeople), none{})
+	rows, err := fetch(tx, noArgs((*db.Queries).ListPeople), none{})
 	return convert(rows, func(row db.Person) account.Person { return accountOf(row).Person }), err
 }
 
@@ -41,7 +41,7 @@ func (tx *Tx) Account(idOrEmail string) (Account, error) {
 
 // UpdateAccount stores all that can change about a person.
 func (tx *Tx) UpdateAccount(a Account) {
-	exec(tx, (*db.Queries).UpdatePerson, db.UpdatePersonParams{
+	queueExec(tx, (*db.Queries).UpdatePerson, db.UpdatePersonParams{
 		ID: a.ID, Name: a.Name, Permissions: a.Permissions, Disabled: a.Disabled, PasswordHash: a.PasswordHash, Epoch: a.Epoch,
 	})
 }
@@ -53,12 +53,12 @@ func (tx *Tx) CountSignInTry(emailHash []byte, window time.Duration) (int, error
 
 // ForgetSignInTries gives the address all its tries back.
 func (tx *Tx) ForgetSignInTries(emailHash []byte) {
-	exec(tx, (*db.Queries).ForgetSignInTries, emailHash)
+	queueExec(tx, (*db.Queries).ForgetSignInTries, emailHash)
 }
 
 // InsertSignIn stores a sign-in in the account's epoch as it was read, so it is void if that has ended since.
 func (tx *Tx) InsertSignIn(a Account, secretHash []byte, browser string, lifetime time.Duration) {
-	exec(tx, (*db.Queries).InsertSignIn, db.InsertSignInParams{
+	queueExec(tx, (*db.Queries).InsertSignIn, db.InsertSignInParams{
 		PersonID: a.ID, Epoch: a.Epoch, SecretHash: secretHash, Browser: browser, Lifetime: lifetime,
 	})
 }
@@ -77,7 +77,7 @@ func (tx *Tx) SignIns(personID int64) ([]account.SignIn, error) {
 
 // EndCredential deletes a sign-in or a grant, if it is this person's.
 func (tx *Tx) EndCredential(personID int64, credential string) {
-	exec(tx, (*db.Queries).EndCredential, db.EndCredentialParams{PersonID: personID, Credential: credential})
+	queueExec(tx, (*db.Queries).EndCredential, db.EndCredentialParams{PersonID: personID, Credential: credential})
 }
 
 // Link is what a one-time link is for. PersonID is 0 for one that is nobody's.
@@ -88,7 +88,7 @@ type Link struct {
 
 // InsertLink stores a one-time link by the hash of its secret.
 func (tx *Tx) InsertLink(link Link, secretHash []byte, lifetime time.Duration) {
-	exec(tx, (*db.Queries).InsertLink, db.InsertLinkParams{SecretHash: secretHash, Purpose: link.Purpose, PersonID: link.PersonID, Lifetime: lifetime})
+	queueExec(tx, (*db.Queries).InsertLink, db.InsertLinkParams{SecretHash: secretHash, Purpose: link.Purpose, PersonID: link.PersonID, Lifetime: lifetime})
 }
 
 // FindLink returns the id of a live link's person, or else the given error.
@@ -109,7 +109,7 @@ func (tx *Tx) UseLink(secretHash []byte, missing error) (string, Account, error)
 
 // DeleteExpiredCredentials deletes the sign-ins, links, codes and tokens that no longer work.
 func (tx *Tx) DeleteExpiredCredentials() {
-	exec(tx, plainExec((*db.Queries).DeleteExpiredCredentials), none{})
+	queueExec(tx, noArgsExec((*db.Queries).DeleteExpiredCredentials), none{})
 }
 
 func accountOf(row db.Person) Account {

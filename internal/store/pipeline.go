@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -11,9 +13,10 @@ import (
 	"github.com/batonqueue/baton/internal/store/db"
 )
 
-// statement makes exactly one query on conn.
+// statement is a function that makes exactly one query on conn.
 type statement func(ctx context.Context, conn db.DBTX) error
 
+// literal returns a statement with no arguments and no result.
 func literal(sql string) statement {
 	return func(ctx context.Context, conn db.DBTX) error {
 		_, err := conn.Exec(ctx, sql)
@@ -29,17 +32,29 @@ func pipeline(ctx context.Context, conn *pgxpool.Conn, statements []statement) e
 		_ = run(ctx, recorder{&batch})
 	}
 	results := conn.SendBatch(ctx, &batch)
-	for _, run := range statements {
+	for i, run := range statements {
 		if err := run(ctx, replayer{results}); err != nil {
 			_ = results.Close()
-			return err
+			return queryError(batch.QueuedQueries[i].SQL, err)
 		}
 	}
 	return results.Close()
 }
 
+// queryError adds to err the name of the query that failed. It never adds arguments, which can hold users' text and secrets.
+func queryError(sql string, err error) error {
+	// A query that cannot be prepared or encoded fails the whole batch at its first statement.
+	if failure, ok := errors.AsType[pgx.ErrPreprocessingBatch](err); ok {
+		sql = failure.SQL()
+	}
+	// sqlc starts each query with "-- name: NAME :kind". The other statements are named by their first word.
+	name, _, _ := strings.Cut(strings.TrimPrefix(sql, "-- name: "), " ")
+	return fmt.Errorf("query %s: %w", name, err)
+}
+
 var errRecorded = errors.New("the query was recorded, not run")
 
+// recorder is a connection that adds each query to a batch instead of running it.
 type recorder struct{ batch *pgx.Batch }
 
 func (r recorder) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
@@ -59,6 +74,7 @@ func (r recorder) QueryRow(_ context.Context, sql string, args ...any) pgx.Row {
 
 func (recorder) Scan(...any) error { return errRecorded }
 
+// replayer is a connection that answers each query with the batch's next result.
 type replayer struct{ results pgx.BatchResults }
 
 func (r replayer) Exec(context.Context, string, ...any) (pgconn.CommandTag, error) {

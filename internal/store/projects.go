@@ -7,7 +7,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// InsertProject refuses a slug that is taken.
+// InsertProject stores a new project, and refuses a slug that is taken.
 func (tx *Tx) InsertProject(project workflow.Project) (workflow.Project, error) {
 	row, err := fetch(tx, (*db.Queries).InsertProject, projectParams(project))
 	return projectOf(row), orMissing(err, workflow.RefuseField(workflow.Conflict, "slug", "%s is taken by another project", project.Slug))
@@ -15,7 +15,7 @@ func (tx *Tx) InsertProject(project workflow.Project) (workflow.Project, error) 
 
 // UpdateProject stores a project that was read with [Tx.LockProject].
 func (tx *Tx) UpdateProject(project workflow.Project) {
-	exec(tx, (*db.Queries).UpdateProject, db.UpdateProjectParams(projectParams(project)))
+	queueExec(tx, (*db.Queries).UpdateProject, db.UpdateProjectParams(projectParams(project)))
 }
 
 // Project returns a project and the database's time.
@@ -30,10 +30,11 @@ func (tx *Tx) LockProject(slug string) (workflow.Project, error) {
 	return projectOf(row), orMissing(err, workflow.Missing("project", slug))
 }
 
-// LockAndCountInProgress counts in a statement after the lock, so two claims never both see room for one.
+// LockAndCountInProgress locks a project, and returns it with the number of its stages in progress.
+// It counts after the lock is granted, so two claims never both see room for one.
 func (tx *Tx) LockAndCountInProgress(project workflow.Project) (workflow.Project, int, error) {
 	var row db.Project
-	into(tx, &row, (*db.Queries).LockProject, project.Slug)
+	queueFetch(tx, &row, (*db.Queries).LockProject, project.Slug)
 	count, err := fetch(tx, (*db.Queries).CountInProgress, project.ID)
 	return projectOf(row), count, err
 }
@@ -52,15 +53,16 @@ func (tx *Tx) OpenDependentsOfProject(project workflow.Project) ([]workflow.Task
 	}), err
 }
 
-// DeleteProject needs [Tx.LockGraph]. It returns the project as it was once its tasks were locked.
+// DeleteProject deletes a project with its tasks and their journal. The caller has to hold [Tx.LockGraph].
+// It returns the project as it was once its tasks were locked.
 func (tx *Tx) DeleteProject(project workflow.Project) (workflow.Project, error) {
 	var tasks []int64
-	exec(tx, plainExec((*db.Queries).AllowJournalDeletion), none{})
-	into(tx, &tasks, (*db.Queries).DeleteTasksOfProject, project.ID)
+	queueExec(tx, noArgsExec((*db.Queries).AllowJournalDeletion), none{})
+	queueFetch(tx, &tasks, (*db.Queries).DeleteTasksOfProject, project.ID)
 	last, err := tx.LockProject(project.Slug)
-	exec(tx, (*db.Queries).DeleteJournals, tasks)
-	exec(tx, (*db.Queries).DeleteProject, project.ID)
-	exec(tx, (*db.Queries).RemoveProjectFromKeys, project.Slug)
+	queueExec(tx, (*db.Queries).DeleteJournals, tasks)
+	queueExec(tx, (*db.Queries).DeleteProject, project.ID)
+	queueExec(tx, (*db.Queries).RemoveProjectFromKeys, project.Slug)
 	return last, err
 }
 

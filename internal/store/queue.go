@@ -9,7 +9,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Why [Tx.LockNext] found no task.
+// These errors say why [Tx.LockNext] found no task.
 var (
 	ErrNothingOffered = errors.New("nothing is on offer")
 	ErrContended      = errors.New("all that is on offer is locked by others")
@@ -20,12 +20,12 @@ func (tx *Tx) LockNext(offer workflow.Offer, actor workflow.Actor, slugs []strin
 	var ended bool
 	var work db.LockNextWorkRow
 	var review db.LockNextReviewRow
-	into(tx, &ended, (*db.Queries).CredentialHasEnded, actor.Credential)
+	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, actor.Credential)
 	if offer == workflow.OfferWork {
-		into(tx, &work, (*db.Queries).LockNextWork, slugs)
+		queueFetch(tx, &work, (*db.Queries).LockNextWork, slugs)
 	} else {
 		signature := actor.Identity()
-		into(tx, &review, (*db.Queries).LockNextReview, db.LockNextReviewParams{Slugs: slugs, Owner: signature.Owner, Named: signature.Named})
+		queueFetch(tx, &review, (*db.Queries).LockNextReview, db.LockNextReviewParams{Slugs: slugs, Owner: signature.Owner, Named: signature.Named})
 	}
 	loaded, err := tx.loadSelected()
 	switch {
@@ -48,10 +48,10 @@ type ExpiredClaim struct {
 	Orphaned bool
 }
 
-// ExpiredClaims takes no lock.
+// ExpiredClaims lists the claims whose lease or credential has ended. It takes no lock.
 func (tx *Tx) ExpiredClaims() ([]ExpiredClaim, error) {
-	rows, err := fetch(tx, plain((*db.Queries).LapsedClaims), none{})
-	return convert(rows, func(row db.LapsedClaimsRow) ExpiredClaim {
+	rows, err := fetch(tx, noArgs((*db.Queries).ExpiredClaims), none{})
+	return convert(rows, func(row db.ExpiredClaimsRow) ExpiredClaim {
 		return ExpiredClaim{Task: workflow.TaskRefOfID(row.ID), Token: row.ClaimToken, Orphaned: row.Orphaned}
 	}), err
 }
@@ -64,7 +64,7 @@ func (tx *Tx) Queue(slugs []string, paging workflow.Paging) (workflow.QueueResul
 		return result, err
 	}
 	var counts []db.CountQueueRow
-	into(tx, &counts, (*db.Queries).CountQueue, slugs)
+	queueFetch(tx, &counts, (*db.Queries).CountQueue, slugs)
 	rows, err := fetch(tx, (*db.Queries).ListQueue, db.ListQueueParams{Slugs: slugs, AfterRank: after.Rank, AfterID: after.ID, RowLimit: paging.Limit + 1})
 	if err != nil {
 		return result, err

@@ -14,7 +14,7 @@ type Request struct {
 }
 
 func (tx *Tx) lockRequest(request Request) {
-	exec(tx, (*db.Queries).LockByName, fmt.Sprintf("request %q", request))
+	queueExec(tx, (*db.Queries).LockByName, fmt.Sprintf("request %q", request))
 }
 
 // FirstResult returns what the request answered before, or nil. A repeat that races with the
@@ -25,9 +25,9 @@ func (tx *Tx) FirstResult(request Request) ([]byte, error) {
 	return result, orMissing(err, nil)
 }
 
-// SaveResult keeps the result for 24 hours.
+// SaveResult keeps a request's result for 24 hours.
 func (tx *Tx) SaveResult(request Request, result []byte) {
-	exec(tx, (*db.Queries).RememberRequest, db.RememberRequestParams{
+	queueExec(tx, (*db.Queries).SaveRequestResult, db.SaveRequestResultParams{
 		Credential: request.Credential, Operation: request.Operation, RequestID: request.RequestID, Result: result,
 	})
 }
@@ -35,11 +35,11 @@ func (tx *Tx) SaveResult(request Request, result []byte) {
 // DeleteResult drops the request's result, unless a repeat has been given it. It reports whether it did.
 func (tx *Tx) DeleteResult(request Request) (bool, error) {
 	tx.lockRequest(request)
-	dropped, err := fetch(tx, (*db.Queries).ForgetUnrepeatedRequest, db.ForgetUnrepeatedRequestParams(request))
+	dropped, err := fetch(tx, (*db.Queries).DeleteUnrepeatedRequest, db.DeleteUnrepeatedRequestParams(request))
 	return dropped > 0, err
 }
 
-// DeleteOldRequests returns how many results were past their 24 hours.
+// DeleteOldRequests deletes the results that are past their 24 hours, and returns how many.
 func (tx *Tx) DeleteOldRequests() (int64, error) {
-	return fetch(tx, plain((*db.Queries).DeleteOldRequests), none{})
+	return fetch(tx, noArgs((*db.Queries).DeleteOldRequests), none{})
 }

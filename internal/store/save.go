@@ -32,9 +32,9 @@ func (tx *Tx) Save(m *workflow.Move) error {
 		tx.saveTaskState(task)
 	}
 	if closed := task.Status.Closed(); closed && !before.Status.Closed() {
-		exec(tx, (*db.Queries).FileClosedTask, task.ID)
+		queueExec(tx, (*db.Queries).InsertClosedTask, task.ID)
 	} else if !closed && before.Status.Closed() {
-		exec(tx, (*db.Queries).UnfileClosedTask, task.ID)
+		queueExec(tx, (*db.Queries).DeleteClosedTask, task.ID)
 	}
 	for _, entry := range m.Journal() {
 		tx.appendEntry(entry)
@@ -43,6 +43,7 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	return nil
 }
 
+// assignIDs gives a new task its id and number, and new stages their ids.
 func (tx *Tx) assignIDs(m *workflow.Move) error {
 	var fresh []*workflow.Stage
 	for _, stage := range m.Task.Stages {
@@ -55,7 +56,7 @@ func (tx *Tx) assignIDs(m *workflow.Move) error {
 	}
 	var numbered db.NumberNewTaskRow
 	if m.Task.ID == 0 {
-		into(tx, &numbered, (*db.Queries).NumberNewTask, m.Project.ID)
+		queueFetch(tx, &numbered, (*db.Queries).NumberNewTask, m.Project.ID)
 	}
 	ids, err := fetch(tx, (*db.Queries).NewStageIDs, len(fresh))
 	if err != nil {
@@ -70,25 +71,26 @@ func (tx *Tx) assignIDs(m *workflow.Move) error {
 	return nil
 }
 
+// savePlan stores what a task's author wrote: its texts, dependencies and list of stages.
 func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
-	exec(tx, (*db.Queries).PutTaskPlan, db.PutTaskPlanParams{
+	queueExec(tx, (*db.Queries).PutTaskPlan, db.PutTaskPlanParams{
 		ID: task.ID, ProjectID: project.ID, Number: task.Number, Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance,
 		Priority: task.Priority, Branch: task.Branch, BudgetTokens: task.BudgetTokens, Version: task.Version, CreatedAt: task.CreatedAt,
 	})
 	if !task.SameDependencies(before) {
-		exec(tx, (*db.Queries).ClearDependencies, task.ID)
+		queueExec(tx, (*db.Queries).ClearDependencies, task.ID)
 		for _, dependency := range task.Dependencies {
-			exec(tx, (*db.Queries).InsertDependency, db.InsertDependencyParams{TaskID: task.ID, DependsOnID: dependency.ID})
+			queueExec(tx, (*db.Queries).InsertDependency, db.InsertDependencyParams{TaskID: task.ID, DependsOnID: dependency.ID})
 		}
 	}
 	for _, old := range before.Stages {
 		if task.Stage(old.ID) == nil {
-			exec(tx, (*db.Queries).DeleteStage, old.ID)
+			queueExec(tx, (*db.Queries).DeleteStage, old.ID)
 		}
 	}
 	for _, stage := range task.Stages {
 		if old := before.Stage(stage.ID); old == nil || old.Position != stage.Position || !old.Equal(stage.StagePlan) {
-			exec(tx, (*db.Queries).PutStagePlan, db.PutStagePlanParams{
+			queueExec(tx, (*db.Queries).PutStagePlan, db.PutStagePlanParams{
 				ID: stage.ID, TaskID: task.ID, Position: stage.Position, Title: stage.Title, Brief: stage.Brief,
 				Acceptance: stage.Acceptance, ReviewMode: stage.ReviewMode, Checks: stage.Checks, UpdatedAt: stage.UpdatedAt,
 			})
@@ -96,6 +98,7 @@ func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 	}
 }
 
+// saveStageState stores what moves change about a stage. old is nil for a new one.
 func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 	if old == nil && stage.Status == workflow.Pending {
 		return
@@ -110,14 +113,15 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 	if old != nil && old.ReportAttempt != stage.ReportAttempt {
 		params.Report, params.Diff = new(stage.Report), new(stage.Diff)
 	}
-	exec(tx, (*db.Queries).SetStageState, params)
+	queueExec(tx, (*db.Queries).SetStageState, params)
 }
 
+// saveTaskState stores what moves change about a task, with the columns that the queue is read from.
 func (tx *Tx) saveTaskState(task *workflow.Task) {
 	params := db.SetTaskStateParams{
 		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
-		Lane: laneOf(task), WaitingReason: nullable(task.WaitingReason),
+		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt,
 	}
 	if stage := task.Current(); stage != nil {
@@ -130,18 +134,5 @@ func (tx *Tx) saveTaskState(task *workflow.Task) {
 		params.ClaimToken, params.ClaimCredential, params.ClaimHolder = &claim.Token, &claim.Credential, claim.Holder
 		params.ClaimLeaseSeconds, params.ClaimExpiresAt = claim.LeaseSeconds, claim.ExpiresAt
 	}
-	exec(tx, (*db.Queries).SetTaskState, params)
-}
-
-func laneOf(task *workflow.Task) db.Lane {
-	switch offer := task.Offer(); {
-	case task.Claim != nil:
-		return db.LaneHeld
-	case task.WaitingForPerson:
-		return db.LanePerson
-	case offer != workflow.OfferNothing:
-		return db.Lane(offer)
-	default:
-		return db.Lane(task.Status)
-	}
+	queueExec(tx, (*db.Queries).SetTaskState, params)
 }

@@ -26,6 +26,7 @@ sql:
           - {column: stages.status, go_type: {import: *workflow, type: StageStatus}}
           - {column: stages.review_mode, go_type: {import: *workflow, type: ReviewMode}}
           - {column: tasks.status, go_type: {import: *workflow, type: TaskStatus}}
+          - {column: "*tasks.lane", go_type: {import: *workflow, type: Lane}}
           - {column: tasks.priority, go_type: {import: *workflow, type: Priority}}
           - {column: journal.kind, go_type: {import: *workflow, type: EntryKind}}
           - {column: journal.actor_type, go_type: {import: *workflow, type: ActorType}}

@@ -76,7 +76,7 @@ func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
 	}
 }
 
-// Pool is for River, which runs its own queries.
+// Pool returns the connections for River, which runs its own queries.
 func (s *Store) Pool() *pgxpool.Pool { return s.pool }
 
 // Close waits for running transactions and closes the connections.

@@ -51,18 +51,18 @@ func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before
 	}
 	var open, closed []int64
 	if !args.Status.Closed() {
-		into(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
+		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
 			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Pattern: pattern, RowLimit: args.Limit + 1,
 		})
 	}
-	lanes := slices.DeleteFunc([]string{string(db.LaneDone), string(db.LaneCancelled)}, func(lane string) bool {
+	lanes := slices.DeleteFunc([]string{string(workflow.LaneDone), string(workflow.LaneCancelled)}, func(lane string) bool {
 		return orZero(args.WaitingForPerson) || args.Status != "" && string(args.Status) != lane
 	})
 	if pattern == "" {
-		into(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: args.Limit + 1})
+		queueFetch(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: args.Limit + 1})
 	} else if len(lanes) > 0 {
-		exec(tx, plainExec((*db.Queries).PlanForEachValue), none{})
-		into(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{BeforeID: before, Slugs: slugs, Lanes: lanes, Pattern: pattern, RowLimit: args.Limit + 1})
+		queueExec(tx, noArgsExec((*db.Queries).PlanForEachValue), none{})
+		queueFetch(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{BeforeID: before, Slugs: slugs, Lanes: lanes, Pattern: pattern, RowLimit: args.Limit + 1})
 	}
 	err := tx.Flush()
 	ids := slices.Concat(open, closed)

@@ -7,15 +7,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// LinkTelegram ties a Telegram user to the account, in place of any earlier tie of either.
+// LinkTelegram links a Telegram user to the account, replacing any earlier link of either.
 func (tx *Tx) LinkTelegram(a Account, userID int64, name string) {
-	exec(tx, (*db.Queries).UnlinkTelegram, db.UnlinkTelegramParams{PersonID: a.ID, UserID: userID})
-	exec(tx, (*db.Queries).LinkTelegram, db.LinkTelegramParams{UserID: userID, PersonID: a.ID, Epoch: a.Epoch, Name: name})
+	queueExec(tx, (*db.Queries).UnlinkTelegram, db.UnlinkTelegramParams{PersonID: a.ID, UserID: userID})
+	queueExec(tx, (*db.Queries).LinkTelegram, db.LinkTelegramParams{UserID: userID, PersonID: a.ID, Epoch: a.Epoch, Name: name})
 }
 
-// UnlinkTelegram ends a person's tie, if they have one.
+// UnlinkTelegram removes a person's link to Telegram, if they have one.
 func (tx *Tx) UnlinkTelegram(personID int64) {
-	exec(tx, (*db.Queries).UnlinkTelegram, db.UnlinkTelegramParams{PersonID: personID})
+	queueExec(tx, (*db.Queries).UnlinkTelegram, db.UnlinkTelegramParams{PersonID: personID})
 }
 
 // TelegramUser returns the person whom a Telegram user acts as, or else the given error.
@@ -24,7 +24,7 @@ func (tx *Tx) TelegramUser(userID int64, missing error) (workflow.Actor, error) 
 	return accountOf(row).Actor(workflow.ByTelegram, fmt.Sprintf("telegram:%d", userID)), orMissing(err, missing)
 }
 
-// TelegramName is empty for a person who has linked no account.
+// TelegramName returns the name of a person's linked Telegram account, or "" if they have none.
 func (tx *Tx) TelegramName(personID int64) (string, error) {
 	name, err := fetch(tx, (*db.Queries).TelegramNameOf, personID)
 	return name, orMissing(err, nil)

@@ -2,13 +2,9 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
-
-	"github.com/batonqueue/baton/internal/store/db"
 )
 
 const (
@@ -41,14 +37,14 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	answering := s.watchdog.whileAnswering()
-	if answering.Err() != nil {
-		s.watchdog.suspect()
+	alive := s.watchdog.aliveContext()
+	if alive.Err() != nil {
+		s.watchdog.startProbe()
 		return unavailable(nil)
 	}
-	defer time.AfterFunc(suspectAfter, s.watchdog.suspect).Stop()
+	defer time.AfterFunc(probeAfter, s.watchdog.startProbe).Stop()
 
-	acquiring, cancel := context.WithTimeout(answering, acquireTimeout)
+	acquiring, cancel := context.WithTimeout(alive, acquireTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
 	conn, err := s.pool.Acquire(acquiring)
@@ -60,7 +56,7 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 	}
 	defer conn.Release()
 
-	ctx, cancel = context.WithTimeout(answering, transactionTimeout)
+	ctx, cancel = context.WithTimeout(alive, transactionTimeout)
 	defer cancel()
 	tx := &Tx{ctx: ctx, conn: conn, queued: []statement{literal(begin)}}
 	if err = work(tx); err == nil {
@@ -82,67 +78,4 @@ func (tx *Tx) Flush() error {
 	statements := tx.queued
 	tx.queued = nil
 	return pipeline(tx.ctx, tx.conn, statements)
-}
-
-// exec queues a query that returns nothing.
-func exec[A any](tx *Tx, query func(*db.Queries, context.Context, A) error, arg A) {
-	tx.queued = append(tx.queued, func(ctx context.Context, conn db.DBTX) error { return query(db.New(conn), ctx, arg) })
-}
-
-// into queues a query whose result is in *result after the next flush.
-func into[A, R any](tx *Tx, result *R, query func(*db.Queries, context.Context, A) (R, error), arg A) {
-	tx.queued = append(tx.queued, func(ctx context.Context, conn db.DBTX) (err error) {
-		*result, err = query(db.New(conn), ctx, arg)
-		return err
-	})
-}
-
-// fetch runs a query now, together with whatever is queued.
-func fetch[A, R any](tx *Tx, query func(*db.Queries, context.Context, A) (R, error), arg A) (R, error) {
-	var result R
-	into(tx, &result, query, arg)
-	err := tx.Flush()
-	return result, err
-}
-
-// none is the argument of queries that take none; see [plain] and [plainExec].
-type none struct{}
-
-func plain[R any](query func(*db.Queries, context.Context) (R, error)) func(*db.Queries, context.Context, none) (R, error) {
-	return func(q *db.Queries, ctx context.Context, _ none) (R, error) { return query(q, ctx) }
-}
-
-func plainExec(query func(*db.Queries, context.Context) error) func(*db.Queries, context.Context, none) error {
-	return func(q *db.Queries, ctx context.Context, _ none) error { return query(q, ctx) }
-}
-
-// orMissing turns "no rows" into the given error.
-func orMissing(err, missing error) error {
-	if errors.Is(err, pgx.ErrNoRows) {
-		return missing
-	}
-	return err
-}
-
-func convert[From, To any](rows []From, one func(From) To) []To {
-	converted := make([]To, len(rows))
-	for i, row := range rows {
-		converted[i] = one(row)
-	}
-	return converted
-}
-
-func nullable[S ~string](value S) *string {
-	if value == "" {
-		return nil
-	}
-	return new(string(value))
-}
-
-func orZero[T any](value *T) T {
-	if value == nil {
-		var zero T
-		return zero
-	}
-	return *value
 }

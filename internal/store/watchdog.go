@@ -11,40 +11,41 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// suspectAfter is how long a transaction runs before the watchdog looks at the database.
-const suspectAfter = time.Second
+// probeAfter is how long a transaction runs before the watchdog checks that the database still answers.
+const probeAfter = time.Second
 
-// watchdog tells a database that has gone silent from one that is busy, by opening a new connection.
-// One that refuses needs no watchdog: each caller learns that at once.
+// watchdog fails all transactions at once when the database has gone silent. It tells that from a busy one by
+// opening a new connection. A database that refuses connections needs no watchdog: each caller learns that at once.
 type watchdog struct {
 	pool *pgxpool.Pool
 
 	mu sync.Mutex
-	// answering ends when the database is found silent, and is replaced when it is back.
-	answering context.Context
-	silence   context.CancelFunc
-	probing   bool
+	// alive ends when the database is found silent, and is replaced when it is back.
+	alive       context.Context
+	cancelAlive context.CancelFunc
+	probing     bool
 }
 
 func newWatchdog(pool *pgxpool.Pool) *watchdog {
 	w := &watchdog{pool: pool}
-	w.answering, w.silence = context.WithCancel(context.Background())
+	w.alive, w.cancelAlive = context.WithCancel(context.Background())
 	return w
 }
 
-func (w *watchdog) whileAnswering() context.Context {
+// aliveContext returns a context that ends when the database is found silent.
+func (w *watchdog) aliveContext() context.Context {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.answering
+	return w.alive
 }
 
-// suspect starts a probe, unless one is under way.
-func (w *watchdog) suspect() {
+// startProbe starts a probe, unless one is under way.
+func (w *watchdog) startProbe() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.probing {
 		w.probing = true
-		go func() { w.conclude(w.probe()) }()
+		go func() { w.finishProbe(w.probe()) }()
 	}
 }
 
@@ -57,14 +58,15 @@ func (w *watchdog) probe() (silent bool) {
 	return ok && failure.Timeout() || pgconn.Timeout(err)
 }
 
-func (w *watchdog) conclude(silent bool) {
+// finishProbe ends the running transactions if the database was silent, and lets new ones start if it is back.
+func (w *watchdog) finishProbe(silent bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.probing = false
 	if silent {
-		w.silence()
+		w.cancelAlive()
 		w.pool.Reset()
-	} else if w.answering.Err() != nil {
-		w.answering, w.silence = context.WithCancel(context.Background())
+	} else if w.alive.Err() != nil {
+		w.alive, w.cancelAlive = context.WithCancel(context.Background())
 	}
 }

@@ -2,7 +2,7 @@ package workflow
 
 import "cmp"
 
-// Action is a move by the name of its route.
+// Action names a move, as its REST route does.
 type Action string
 
 // The actions.
@@ -22,8 +22,8 @@ const (
 	ActionComment     Action = "comment"
 )
 
-// May reports whether the actor could take the action now, by the same guards that the move runs.
-// stage is one of m.Task's, and is ignored by actions on the task.
+// May reports whether the actor could take the action now. It runs the same guards as the move itself, so a button
+// that it allows is not refused. stage is one of m.Task's, and is ignored by actions on the whole task.
 func (m *Move) May(action Action, stage *Stage) bool {
 	needs := func(request Request) error { return m.Actor.Require(request.Needs()...) }
 	var err error
@@ -47,7 +47,7 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	case ActionUnblock:
 		err = cmp.Or(needs(&UnblockArgs{}), m.mayUnblock(stage))
 	case ActionRelease:
-		return m.mayTakeBack(stage) == nil || m.Task.Claim != nil && m.checkHolder(stage, m.Task.Claim.Token) == nil
+		return m.mayForceRelease(stage) == nil || m.Task.Claim != nil && m.checkHolder(stage, m.Task.Claim.Token) == nil
 	case ActionCancelStage:
 		err = cmp.Or(needs(&CancelStageArgs{}), m.mayCancelStage(stage))
 	case ActionRollback:
@@ -58,12 +58,11 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	return err == nil
 }
 
-// MayReword reports whether an edit could change the stage in this way, by the guards that the edit runs.
-func (m *Move) MayReword(stage *Stage, change func(*StagePlan)) bool {
-	edited := *stage
-	change(&edited.StagePlan)
-	return m.Task.Status == TaskDraft || m.checkRewording(stage, &edited) == nil
-}
+// MayEditTitle reports whether an edit by the actor could change the stage's title and review mode.
+func (m *Move) MayEditTitle(stage *Stage) bool { return m.mayEditTitle(stage) == nil }
+
+// MayEditBrief reports whether an edit by the actor could change the stage's brief, acceptance and checks.
+func (m *Move) MayEditBrief(stage *Stage) bool { return m.mayEditBrief(stage) == nil }
 
 // NextAction is a move that would take a task forward.
 type NextAction struct {

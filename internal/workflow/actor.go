@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// Scope opens a group of operations.
+// Scope allows a group of operations.
 type Scope string
 
-// None of write, work and review implies another; each of them includes read.
+// The scopes. None of write, work and review implies another, and each of them includes read.
 const (
 	ScopeRead   Scope = "tasks:read"
 	ScopeWrite  Scope = "tasks:write"
@@ -39,7 +39,7 @@ const (
 	ByHost     CredentialKind = "host"
 )
 
-// Channel is the door that a request came through.
+// Channel names the transport that a request came through, or that a notice goes out on.
 type Channel string
 
 // The channels.
@@ -79,23 +79,23 @@ type Actor struct {
 	Agent string
 }
 
-// System is the actor of the moves that nobody asked for, such as ending an expired lease.
+// System returns the actor of the moves that nobody asked for, such as ending an expired lease.
 func System() Actor { return Actor{Name: "baton"} }
 
-// Host is the actor of a command that reaches the database directly.
+// Host returns the actor of a command that runs on the server's host and reaches the database directly.
 func Host() Actor {
 	return Actor{Kind: ByHost, Credential: "host", Name: "host", Channel: ChannelHost, Scopes: []Scope{ScopeAdmin}}
 }
 
-// IsPerson is false for every key, and for a person's connection that named an agent.
+// IsPerson reports whether the actor counts as a person. No key does, nor does a person's connection that named an agent.
 func (a Actor) IsPerson() bool {
 	return a.Agent == "" && (a.Kind == ByOAuth || a.Kind == BySignIn || a.Kind == ByTelegram)
 }
 
-// IsDirect reports a person acting with no program in between that could act for them.
+// IsDirect reports whether the actor is a person in the panel or Telegram, with no program in between that could act for them.
 func (a Actor) IsDirect() bool { return a.IsPerson() && a.Kind != ByOAuth }
 
-// Type is the actor's class in the journal.
+// Type returns the actor's class in the journal.
 func (a Actor) Type() ActorType {
 	switch {
 	case a.IsPerson():
@@ -107,7 +107,7 @@ func (a Actor) Type() ActorType {
 	}
 }
 
-// Label is the actor's name in the journal.
+// Label returns the actor's name in the journal: the agent's name if the call gave one, or else the credential's.
 func (a Actor) Label() string {
 	if a.Agent != "" {
 		return a.Agent
@@ -139,12 +139,12 @@ func (a Actor) Require(anyOf ...Scope) error {
 	return Refuse(Forbidden, "this needs the scope %s, which your credential lacks", join(anyOf, " or "))
 }
 
-// Sees reports whether the project exists as far as this actor can tell.
+// Sees reports whether the actor may use the project. A project that they may not use is treated as missing.
 func (a Actor) Sees(project string) bool {
 	return len(a.Projects) == 0 || slices.Contains(a.Projects, project)
 }
 
-// Identity is what an actor leaves on an attempt that they worked on.
+// Identity is what a claim records of its holder, so that they cannot judge their own work later.
 type Identity struct {
 	// Owner is compared under [IndependenceCredential].
 	Owner string
@@ -152,25 +152,27 @@ type Identity struct {
 	Named string
 }
 
-// Identity returns the actor's marks. Letter case does not make another agent.
+// Identity returns the actor's identity. Agent names that differ only in letter case are the same.
 func (a Actor) Identity() Identity {
 	return Identity{Owner: a.Owner, Named: a.Owner + "/" + strings.ToLower(a.Label())}
 }
 
-func (a Actor) requirePerson(deed string) error {
+// requirePerson refuses an actor who is not a person. action completes the sentence "only a person may ...".
+func (a Actor) requirePerson(action string) error {
 	if a.IsPerson() {
 		return nil
 	}
-	return Refuse(PersonOnly, "only a person may %s; a key, or a call that names an agent, is never a person", deed)
+	return Refuse(PersonOnly, "only a person may %s; a key, or a call that names an agent, is never a person", action)
 }
 
-// requireGatekeeper guards deciding a human stage, and every way of getting one out of the way.
-func (a Actor) requireGatekeeper(policy Policy, deed string) error {
-	if err := a.requirePerson(deed); err != nil {
+// requireHumanReviewer refuses an actor who may not decide a human stage under the policy.
+// It also guards every other way of getting such a stage out of the way.
+func (a Actor) requireHumanReviewer(policy Policy, action string) error {
+	if err := a.requirePerson(action); err != nil {
 		return err
 	}
 	if policy.HumanReview == HumanReviewDirect && !a.IsDirect() {
-		return Refuse(PersonOnly, "this project lets a person %s only directly, not through a connected program; use the panel", deed)
+		return Refuse(PersonOnly, "this project lets a person %s only directly, not through a connected program; use the panel", action)
 	}
 	return nil
 }

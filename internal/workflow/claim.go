@@ -8,42 +8,8 @@ import (
 	"time"
 )
 
-// Offer is what a task has for the next caller.
-type Offer string
-
-// The offers.
-const (
-	OfferNothing Offer = ""
-	OfferWork    Offer = "work"
-	OfferReview  Offer = "review"
-)
-
-// Offer says what can be handed out from the task, its project permitting.
-func (t *Task) Offer() Offer {
-	if !t.Live() || t.Claim != nil || t.WaitingForPerson {
-		return OfferNothing
-	}
-	switch t.Current().Status {
-	case Ready, Rework:
-		return OfferWork
-	case Review:
-		return OfferReview
-	default:
-		return OfferNothing
-	}
-}
-
-// Rank orders the queue, lowest first: rework, then priority. The task's age breaks ties.
-func (t *Task) Rank() int {
-	byPriority := []Priority{PriorityHigh, PriorityNormal, PriorityLow}
-	rank := slices.Index(byPriority, t.Priority)
-	if stage := t.Current(); stage == nil || stage.Status != Rework {
-		rank += len(byPriority)
-	}
-	return rank
-}
-
-// Claim is a hold on a task's current stage: for work while it is in progress, for review while in review.
+// Claim is one caller's exclusive right to a task's current stage: to work on it while it is in progress,
+// or to review it while it is in review.
 type Claim struct {
 	Token        string
 	Credential   string
@@ -63,18 +29,18 @@ func (m *Move) Claim(args *ClaimArgs, token string) error {
 	if left := m.Task.TokensLeft(); left != nil && *left < 0 {
 		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.",
 			m.Task.Usage.Tokens(), m.Task.BudgetTokens))
-		m.settle()
+		m.updateTaskState()
 		return nil
 	}
 
-	m.shift(m.Actor, stage, InProgress, KindClaim, "")
+	m.setStatus(m.Actor, stage, InProgress, KindClaim, "")
 	stage.Assignee = m.Actor.Label()
 	stage.StartedAt = cmp.Or(stage.StartedAt, &m.Now)
-	if signature := m.Actor.Identity(); !slices.Contains(stage.Workers, signature.Named) {
-		stage.Workers = with(stage.Workers, signature.Owner, signature.Named)
+	if identity := m.Actor.Identity(); !slices.Contains(stage.Workers, identity.Named) {
+		stage.Workers = appendCopy(stage.Workers, identity.Owner, identity.Named)
 	}
-	m.grant(stage, token, args.leaseOr(m.Project.DefaultLeaseSeconds))
-	m.settle()
+	m.grantClaim(stage, token, args.leaseOr(m.Project.DefaultLeaseSeconds))
+	m.updateTaskState()
 	return nil
 }
 
@@ -87,14 +53,14 @@ func (m *Move) mayClaim() error {
 
 const defaultReviewLeaseSeconds = 900
 
-// Reserve sets the current stage's review aside for the actor, so that no other pays for it too.
+// Reserve gives the actor a claim on the current stage's review, so that no second reviewer spends tokens on it too.
 func (m *Move) Reserve(args *ReviewArgs, token string) error {
 	if err := m.mayReserve(); err != nil {
 		return err
 	}
 	stage := m.Task.Current()
-	m.record(m.Actor, stage, KindReserve, "")
-	m.grant(stage, token, args.leaseOr(defaultReviewLeaseSeconds))
+	m.addEntry(m.Actor, stage, KindReserve, "")
+	m.grantClaim(stage, token, args.leaseOr(defaultReviewLeaseSeconds))
 	return nil
 }
 
@@ -105,20 +71,23 @@ func (m *Move) mayReserve() error {
 	return cmp.Or(m.Project.checkRunning(), m.checkIndependent(m.Task.Current()))
 }
 
-func (m *Move) grant(stage *Stage, token string, leaseSeconds int) {
+// grantClaim gives the actor the claim on the stage. Its receipt lets [Move.Report] recognise a former holder later.
+func (m *Move) grantClaim(stage *Stage, token string, leaseSeconds int) {
 	m.Task.Claim = &Claim{Token: token, Credential: m.Actor.Credential, Holder: m.Actor.Label(), LeaseSeconds: leaseSeconds}
 	stage.addReceipt(m.claimReceipt(token))
-	m.renew()
+	m.renewLease()
 }
 
-func (m *Move) renew() {
+// renewLease notes that the holder is alive, and starts the claim's lease afresh if it has one.
+func (m *Move) renewLease() {
 	m.Task.ActiveAt = m.Now
 	if claim := m.Task.Claim; claim.LeaseSeconds > 0 {
 		claim.ExpiresAt = new(m.Now.Add(time.Duration(claim.LeaseSeconds) * time.Second))
 	}
 }
 
-// checkHolder is the fence. A lease that has run out still passes until [Move.Expire] ends it.
+// checkHolder refuses a caller who does not hold the stage under this token. It fences off former holders,
+// whatever their key and name. A lease that has run out still passes until [Move.Expire] ends it.
 func (m *Move) checkHolder(stage *Stage, token string) error {
 	claim := m.Task.Claim
 	if claim == nil || stage != m.Task.Current() || claim.Credential != m.Actor.Credential ||
@@ -140,10 +109,10 @@ func (m *Move) Heartbeat(args *HeartbeatArgs) error {
 	if err := m.checkHolder(stage, args.Claim); err != nil {
 		return err
 	}
-	m.renew()
+	m.renewLease()
 	if args.Note != "" && args.Note != stage.Note {
 		stage.Note = args.Note
-		m.record(m.Actor, stage, KindHeartbeat, args.Note)
+		m.addEntry(m.Actor, stage, KindHeartbeat, args.Note)
 	}
 	return nil
 }

@@ -19,10 +19,10 @@ func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, d
 	}
 	task.apply(args.TaskFields)
 	m := &Move{Actor: actor, Now: now, Project: project, Task: task}
-	if err := m.restage(args.Stages); err != nil {
+	if err := m.replaceStages(args.Stages); err != nil {
 		return nil, err
 	}
-	m.record(actor, nil, KindCreate, "")
+	m.addEntry(actor, nil, KindCreate, "")
 	if args.Ready {
 		return m, m.Ready()
 	}
@@ -47,7 +47,7 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 		slices.SortFunc(task.Dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	if args.Stages != nil {
-		if err := m.restage(args.Stages); err != nil {
+		if err := m.replaceStages(args.Stages); err != nil {
 			return err
 		}
 	}
@@ -60,11 +60,12 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 		return err
 	}
 	task.Version++
-	m.record(m.Actor, nil, KindEdit, "Changed "+strings.Join(fields, ", ")+".").Meta.Fields = fields
-	m.settle()
+	m.addEntry(m.Actor, nil, KindEdit, "Changed "+strings.Join(fields, ", ")+".").Meta.Fields = fields
+	m.updateTaskState()
 	return nil
 }
 
+// apply copies the fields that were given to the task.
 func (t *Task) apply(fields TaskFields) {
 	Assign(&t.Spec, fields.Spec)
 	Assign(&t.Acceptance, fields.Acceptance)
@@ -73,8 +74,8 @@ func (t *Task) apply(fields TaskFields) {
 	t.Priority = cmp.Or(fields.Priority, t.Priority)
 }
 
-// restage makes inputs the task's whole list of stages.
-func (m *Move) restage(inputs []StageInput) error {
+// replaceStages makes inputs the task's whole list of stages.
+func (m *Move) replaceStages(inputs []StageInput) error {
 	stages := make([]*Stage, len(inputs))
 	for i, input := range inputs {
 		stage := &Stage{StagePlan: StagePlan{ReviewMode: Auto, Checks: []string{}}, Status: Pending, Attempt: 1, UpdatedAt: m.Now}
@@ -97,6 +98,7 @@ func (m *Move) restage(inputs []StageInput) error {
 	return nil
 }
 
+// changedFields returns the names of the arguments in which the two tasks differ.
 func changedFields(before, after *Task) []string {
 	sameStage := func(a, b *Stage) bool { return a.ID == b.ID && a.Equal(b.StagePlan) }
 	var fields []string

@@ -1,13 +1,13 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 )
 
-// checkEdit judges the edited task against the task as it was.
+// checkEdit compares the edited task with the task as it was, and refuses changes that the actor may not make.
+// fields names those that changed.
 func (m *Move) checkEdit(fields []string) error {
-	if err := m.checkGatesKept(); err != nil {
+	if err := m.checkHumanStagesKept(); err != nil {
 		return err
 	}
 	if m.Task.Status == TaskDraft {
@@ -22,42 +22,45 @@ func (m *Move) checkEdit(fields []string) error {
 	if err := m.checkStagesKept(); err != nil {
 		return err
 	}
-	return m.checkEnding()
+	return m.checkLastStageHuman()
 }
 
-// checkGatesKept holds in a draft too: an edit is no way round a human stage.
-func (m *Move) checkGatesKept() error {
-	for _, gate := range m.Before.Stages {
-		if gate.ReviewMode != Human {
+// checkHumanStagesKept refuses an edit that would get round a human stage, unless the actor could decide that stage.
+// It applies to drafts too.
+func (m *Move) checkHumanStagesKept() error {
+	for _, human := range m.Before.Stages {
+		if human.ReviewMode != Human {
 			continue
 		}
-		if deed := m.harmTo(gate); deed != "" {
-			return m.Actor.requireGatekeeper(m.Project.Policy, deed)
+		if change := m.changeToHumanStage(human); change != "" {
+			return m.Actor.requireHumanReviewer(m.Project.Policy, change)
 		}
 	}
 	return nil
 }
 
-// harmTo names what the edit does to a human stage, or returns "".
-func (m *Move) harmTo(gate *Stage) string {
-	edited := m.Task.Stage(gate.ID)
+// changeToHumanStage says what the edit does to a human stage, in words that complete "only a person may ...",
+// or returns "" if it does nothing.
+func (m *Move) changeToHumanStage(human *Stage) string {
+	edited := m.Task.Stage(human.ID)
 	switch {
 	case edited == nil:
 		return "drop a human stage"
 	case edited.ReviewMode != Human:
 		return "turn a human stage into an auto one"
-	case !edited.Equal(gate.StagePlan):
+	case !edited.Equal(human.StagePlan):
 		return "reword a human stage"
 	}
 	for _, old := range m.Before.Stages {
-		if now := m.Task.Stage(old.ID); now != nil && (old.Position < gate.Position) != (now.Position < edited.Position) {
+		if now := m.Task.Stage(old.ID); now != nil && (old.Position < human.Position) != (now.Position < edited.Position) {
 			return "move a stage across a human stage"
 		}
 	}
 	return ""
 }
 
-// checkTermsKept leaves to people what a running task is measured by and limited by.
+// checkTermsKept guards what a queued task is measured and limited by: its spec, acceptance, budget and dependencies.
+// Only a person may loosen them.
 func (m *Move) checkTermsKept() error {
 	before, after := m.Before, m.Task
 	if before.Spec != after.Spec || before.Acceptance != after.Acceptance {
@@ -87,6 +90,7 @@ func (t *Task) FixedStages() (count int) {
 	return count
 }
 
+// checkStagesKept refuses an edit of a queued task that drops a stage, or moves or rewords one that work has reached.
 func (m *Move) checkStagesKept() error {
 	fixed := m.Before.FixedStages()
 	for _, old := range m.Before.Stages {
@@ -104,26 +108,48 @@ func (m *Move) checkStagesKept() error {
 	return nil
 }
 
+// checkRewording judges the changes to one stage of a task that is no longer a draft.
 func (m *Move) checkRewording(old, edited *Stage) error {
-	switch {
-	case old.Equal(edited.StagePlan):
+	if old.Equal(edited.StagePlan) {
 		return nil
-	case old.Status == Blocked || old.Status == Rework:
-		var renamed error
-		if old.Title != edited.Title || old.ReviewMode != edited.ReviewMode {
-			renamed = Refuse(WrongState, "only the brief, acceptance and checks of %s can still change", old.name())
-		}
-		return cmp.Or(m.Actor.requirePerson("correct a stage that work has reached"), renamed)
-	case old.reached() || old.Status == Cancelled:
-		return Refuse(WrongState, "%s is %s and can no longer be changed", old.name(), old.Status)
-	case !containsAll(edited.Checks, old.Checks):
-		return m.Actor.requirePerson("remove a check from a task that is no longer a draft")
+	}
+	guard := m.mayEditBrief
+	if old.Title != edited.Title || old.ReviewMode != edited.ReviewMode {
+		guard = m.mayEditTitle
+	}
+	if err := guard(old); err != nil || containsAll(edited.Checks, old.Checks) {
+		return err
+	}
+	return m.Actor.requirePerson("remove a check from a task that is no longer a draft")
+}
+
+// mayEditBrief guards a stage's brief, acceptance and checks. Once work has reached the stage, only a person
+// may correct them, and only between two claims.
+func (m *Move) mayEditBrief(stage *Stage) error {
+	switch {
+	case m.Task.Status == TaskDraft:
+		return nil
+	case stage.betweenClaims():
+		return m.Actor.requirePerson("correct a stage that work has reached")
+	case stage.reached() || stage.Status == Cancelled:
+		return Refuse(WrongState, "%s is %s and can no longer be changed", stage.name(), stage.Status)
 	default:
 		return nil
 	}
 }
 
-// reached includes a stage that the budget blocked before its first claim.
+// mayEditTitle guards a stage's title and review mode, which nobody changes once work has reached the stage.
+func (m *Move) mayEditTitle(stage *Stage) error {
+	if err := m.mayEditBrief(stage); err != nil || !stage.betweenClaims() {
+		return err
+	}
+	return Refuse(WrongState, "only the brief, acceptance and checks of %s can still change", stage.name())
+}
+
+// betweenClaims reports a stage that is blocked or was sent back, and so will be claimed again.
+func (s *Stage) betweenClaims() bool { return s.Status == Blocked || s.Status == Rework }
+
+// reached reports whether work has come to the stage: it was claimed, or the budget blocked it before its first claim.
 func (s *Stage) reached() bool { return s.started() || s.Status == Blocked }
 
 func containsAll[T comparable](list, wanted []T) bool {

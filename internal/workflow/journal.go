@@ -47,7 +47,7 @@ type Entry struct {
 	Meta           Meta      `json:"meta"`
 	CreatedAt      time.Time `json:"created_at"`
 
-	// stage may have no id yet when the entry is made.
+	// stage is the stage that the entry is about. It stands in for StageID until a new stage has its id.
 	stage *Stage
 }
 

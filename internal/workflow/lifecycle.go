@@ -10,9 +10,9 @@ func (m *Move) Ready() error {
 	if err := m.mayReady(); err != nil {
 		return err
 	}
-	m.record(m.Actor, nil, KindReady, "")
+	m.addEntry(m.Actor, nil, KindReady, "")
 	m.Task.Status, m.Task.ActiveAt = TaskWaiting, m.Now
-	m.settle()
+	m.updateTaskState()
 	return nil
 }
 
@@ -23,18 +23,18 @@ func (m *Move) mayReady() error {
 	if m.Task.Current() == nil {
 		return RefuseField(Invalid, "stages", "must hold at least one stage before the task can be made ready")
 	}
-	return m.checkEnding()
+	return m.checkLastStageHuman()
 }
 
-// checkEnding enforces last_stage_human.
-func (m *Move) checkEnding() error {
+// checkLastStageHuman refuses a task that does not end with a human stage, where the project's policy asks for one.
+func (m *Move) checkLastStageHuman() error {
 	if last := m.Task.lastStage(); m.Project.Policy.LastStageHuman && last.ReviewMode != Human {
 		return RefuseField(Invalid, "stages", "must end with a stage whose review_mode is human, by the policy of project %s", m.Project.Slug)
 	}
 	return nil
 }
 
-// lastStage skips cancelled stages.
+// lastStage returns the last stage that is not cancelled, or nil.
 func (t *Task) lastStage() *Stage {
 	for _, stage := range slices.Backward(t.Stages) {
 		if stage.Status != Cancelled {
@@ -51,12 +51,12 @@ func (m *Move) Cancel(args *CancelTaskArgs) error {
 	}
 	for _, stage := range m.Task.Stages {
 		if stage.Status.Open() {
-			m.shift(m.Actor, stage, Cancelled, KindCancel, "")
+			m.setStatus(m.Actor, stage, Cancelled, KindCancel, "")
 		}
 	}
-	m.record(m.Actor, nil, KindCancel, args.Reason)
+	m.addEntry(m.Actor, nil, KindCancel, args.Reason)
 	m.Task.Status = TaskCancelled
-	m.settle()
+	m.updateTaskState()
 	return nil
 }
 
@@ -76,8 +76,8 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 	if err := m.mayCancelStage(stage); err != nil {
 		return err
 	}
-	m.shift(m.Actor, stage, Cancelled, KindCancel, args.Reason)
-	m.settle()
+	m.setStatus(m.Actor, stage, Cancelled, KindCancel, args.Reason)
+	m.updateTaskState()
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (m *Move) mayCancelStage(stage *Stage) error {
 	if !stage.Status.Open() {
 		return Refuse(WrongState, "%s is already %s", stage.name(), stage.Status)
 	}
-	if err := m.checkGate(stage, "cancel"); err != nil {
+	if err := m.checkHumanStage(stage, "cancel"); err != nil {
 		return err
 	}
 	if stage.started() {
@@ -112,16 +112,16 @@ func (m *Move) Rollback(args *RollbackArgs) error {
 		if later.Status == Pending || later.Status == Cancelled {
 			continue
 		}
-		m.shift(m.Actor, later, Pending, KindRollback, "")
+		m.setStatus(m.Actor, later, Pending, KindRollback, "")
 		later.RemarksOpen, later.Setbacks = false, Setbacks{}
 		if later.started() {
 			later.nextAttempt()
 		}
 	}
-	m.shift(m.Actor, stage, Rework, KindRollback, args.Remarks)
+	m.setStatus(m.Actor, stage, Rework, KindRollback, args.Remarks)
 	stage.sendBack(args.Remarks)
 	stage.Setbacks = Setbacks{}
-	m.settle()
+	m.updateTaskState()
 	return nil
 }
 
@@ -141,10 +141,11 @@ func (m *Move) Comment(args *CommentArgs) error {
 	if err != nil {
 		return err
 	}
-	m.record(m.Actor, stage, KindComment, args.Body)
+	m.addEntry(m.Actor, stage, KindComment, args.Body)
 	return nil
 }
 
+// optionalStage returns the stage with this id, or nil for 0. It refuses any other id.
 func (t *Task) optionalStage(id int64) (*Stage, error) {
 	stage := t.Stage(id)
 	if id != 0 && stage == nil {

@@ -11,16 +11,17 @@ const (
 	MaxWaitSeconds  = 50
 	MaxLeaseSeconds = 86_400
 	MaxOptions      = 20
-	// MaxCheckOutputBytes and MaxDiffBytes cut a text; they never refuse it.
+	// MaxCheckOutputBytes and MaxDiffBytes are limits at which a text is cut rather than refused.
 	MaxCheckOutputBytes = 16 << 10
 	MaxDiffBytes        = MaxTextBytes
 
+	// MaxNameChars is for names, ids and tokens, and MaxLocationChars for paths and URLs.
 	MaxNameChars     = 200
 	MaxLocationChars = 2000
 	maxChecks        = 100
 	maxDependencies  = 200
 	maxCount         = 1_000_000
-	// maxAmount keeps sums of tokens far from overflow.
+	// MaxAmount is the largest amount of usage or budget, which keeps sums of tokens far from overflow.
 	MaxAmount       = 1_000_000_000_000
 	maxStaleSeconds = 365 * 86_400
 )

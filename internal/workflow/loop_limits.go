@@ -13,12 +13,12 @@ const (
 	LimitBudget    Limit = "budget"
 )
 
-// endStreaks is for a claim that ended well. Expiries and failures do not reset each other,
-// or a worker that alternates between them would run for ever.
-func (s *Setbacks) endStreaks() { s.Expiries, s.Failures, s.FailedReviews = 0, 0, 0 }
+// resetStreaks clears the counts of setbacks in a row, after a claim that ended well. Expiries and failures
+// do not reset each other, or a worker that alternates between them would run for ever.
+func (s *Setbacks) resetStreaks() { s.Expiries, s.Failures, s.FailedReviews = 0, 0, 0 }
 
-// countSetback raises the counter and blocks the stage at max_attempts. A stage in review had a
-// failed reservation instead, which settle judges.
+// countSetback adds one to the counter, and blocks the stage when that reaches max_attempts. format words the cause.
+// For a stage in review it counts a failed review instead, which [Move.reviewsExhausted] acts on.
 func (m *Move) countSetback(stage *Stage, counter *int, limit Limit, format string) {
 	if stage.Status == Review {
 		stage.Setbacks.FailedReviews++
@@ -30,6 +30,7 @@ func (m *Move) countSetback(stage *Stage, counter *int, limit Limit, format stri
 	}
 }
 
+// blockAtLimit blocks the stage with the system's question about a limit that was reached.
 func (m *Move) blockAtLimit(stage *Stage, limit Limit, cause string) {
 	m.ask(System(), stage, Question{
 		Question: cause + " Should it go on, and how? An answer grants the same allowance again.",
@@ -37,13 +38,13 @@ func (m *Move) blockAtLimit(stage *Stage, limit Limit, cause string) {
 	})
 }
 
-// grantAgain renews only the allowance that ran out.
-func (m *Move) grantAgain(stage *Stage, limit Limit) {
+// renewAllowance grants again the one allowance that ran out, once a person has answered its question.
+func (m *Move) renewAllowance(stage *Stage, limit Limit) {
 	switch limit {
 	case LimitSendBacks:
 		stage.Setbacks.SendBacks = 0
 	case LimitExpiries, LimitFailures:
-		stage.Setbacks.endStreaks()
+		stage.Setbacks.resetStreaks()
 	case LimitBudget:
 		m.Task.TokensAtRenewal = m.Task.Usage.Tokens()
 	}

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"slices"
 	"time"
 )
 
@@ -18,7 +17,7 @@ type Move struct {
 
 	entries        []*Entry
 	keptLateReport bool
-	flagged        Wait
+	flaggedStall   Wait
 }
 
 // NewMove starts a move on a copy of task. now should be the database's clock.
@@ -37,7 +36,8 @@ func (m *Move) Journal() []*Entry {
 	return m.entries
 }
 
-// KeptLateReport reports the one refusal that leaves something to store.
+// KeptLateReport reports whether the move was refused and still has to be stored, because it saved the text
+// of a late report as a comment. No other refusal leaves anything to store.
 func (m *Move) KeptLateReport() bool { return m.keptLateReport }
 
 // AffectsDependents reports whether tasks that depend on this one need [Move.FollowDependencies].
@@ -46,7 +46,7 @@ func (m *Move) AffectsDependents() bool {
 }
 
 // FollowDependencies starts or holds back the task after one that it depends on closed or reopened.
-func (m *Move) FollowDependencies() { m.settle() }
+func (m *Move) FollowDependencies() { m.updateTaskState() }
 
 func (m *Move) stage(id int64) (*Stage, error) {
 	if stage := m.Task.Stage(id); stage != nil {
@@ -55,8 +55,8 @@ func (m *Move) stage(id int64) (*Stage, error) {
 	return nil, Missing("stage", id)
 }
 
-// record journals something about the stage, or about the task when stage is nil.
-func (m *Move) record(by Actor, stage *Stage, kind EntryKind, body string) *Entry {
+// addEntry adds a journal entry about the stage, or about the task when stage is nil.
+func (m *Move) addEntry(by Actor, stage *Stage, kind EntryKind, body string) *Entry {
 	entry := &Entry{
 		Kind: kind, Body: body, CreatedAt: m.Now, stage: stage,
 		ActorType: by.Type(), ActorName: by.Label(), Credential: by.Credential, Channel: by.Channel,
@@ -72,10 +72,10 @@ func (m *Move) record(by Actor, stage *Stage, kind EntryKind, body string) *Entr
 	return entry
 }
 
-// shift is the only way that a stage's status changes, so each change has exactly one entry
-// and no claim outlives the status that it was made for.
-func (m *Move) shift(by Actor, stage *Stage, to StageStatus, kind EntryKind, body string) *Entry {
-	entry := m.record(by, stage, kind, body)
+// setStatus changes a stage's status, journals that, and ends any claim on it. Nothing else changes a status,
+// so each change has exactly one entry and no claim outlives the status that it was made for.
+func (m *Move) setStatus(by Actor, stage *Stage, to StageStatus, kind EntryKind, body string) *Entry {
+	entry := m.addEntry(by, stage, kind, body)
 	entry.Meta.From, entry.Meta.To = stage.Status, to
 	if stage.Status.Active() || to.Active() {
 		m.Task.Claim, m.Task.ActiveAt = nil, m.Now
@@ -90,84 +90,8 @@ func (m *Move) shift(by Actor, stage *Stage, to StageStatus, kind EntryKind, bod
 	return entry
 }
 
-func (m *Move) charge(entry *Entry, usage *Usage) {
+// addUsage records the usage, which may be nil, on the entry and adds it to the task's total.
+func (m *Move) addUsage(entry *Entry, usage *Usage) {
 	entry.Meta.Usage = usage
 	m.Task.Usage.Add(usage)
-}
-
-// settle ends every move: it opens the stage whose turn it is, and derives the task's status.
-func (m *Move) settle() {
-	task := m.Task
-	if task.Status != TaskDraft && task.Status != TaskCancelled {
-		m.openCurrentStage()
-		status := statusFrom(task.Current())
-		if status == TaskDone && task.Status != TaskDone {
-			m.record(System(), nil, KindDone, "")
-		}
-		task.Status = status
-	}
-
-	wait := m.waitingReason()
-	if explanation := task.ExplainWait(wait); explanation != "" && wait != task.WaitingReason {
-		m.record(System(), task.Current(), KindStall, explanation).Meta.Wait = wait
-		task.ActiveAt = m.Now
-	}
-	task.WaitingReason, task.WaitingForPerson = wait, wait != ""
-}
-
-func (m *Move) openCurrentStage() {
-	current := m.Task.Current()
-	// Dependencies hold back only the start of a task.
-	held := !m.Task.started() &&
-		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status != TaskDone })
-	for _, stage := range m.Task.Stages {
-		if stage.Status == Ready && (stage != current || held) {
-			m.shift(System(), stage, Pending, KindWait, "")
-		}
-	}
-	if current != nil && current.Status == Pending && !held {
-		m.shift(System(), current, Ready, KindOpen, "")
-	}
-}
-
-func statusFrom(current *Stage) TaskStatus {
-	if current == nil {
-		return TaskDone
-	}
-	switch current.Status {
-	case Pending:
-		return TaskWaiting
-	case Ready:
-		return TaskReady
-	case Review:
-		return TaskReview
-	default:
-		return TaskInProgress
-	}
-}
-
-func (m *Move) waitingReason() Wait {
-	if !m.Task.Live() {
-		return ""
-	}
-	stage := m.Task.Current()
-	switch {
-	case stage.Status == Blocked:
-		return WaitQuestion
-	case stage.Status == Review && stage.ReviewMode == Human:
-		return WaitReview
-	case stage.Status == Review && m.reviewsExhausted(stage):
-		return WaitReviewFailed
-	case stage.Status == Pending &&
-		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status == TaskCancelled }):
-		return WaitDependencyCancelled
-	default:
-		return ""
-	}
-}
-
-// reviewsExhausted stays true once said, even if max_attempts changes, until a verdict.
-func (m *Move) reviewsExhausted(stage *Stage) bool {
-	return m.Task.WaitingReason == WaitReviewFailed ||
-		m.Task.Claim == nil && stage.Setbacks.FailedReviews >= m.Project.MaxAttempts
 }

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// NoticeEvent is a kind of notice that can be switched off.
+// NoticeEvent is the kind of a notice. An admin can switch each kind off, except a test.
 type NoticeEvent string
 
-// The events. A test has no switch.
+// The events.
 const (
 	EventReview   NoticeEvent = "review"
 	EventQuestion NoticeEvent = "question"
@@ -26,7 +26,7 @@ type Notice struct {
 	Moment int64 `json:"moment"`
 }
 
-// Time is when the task came to the state that the notice is about.
+// Time returns when the task came to the state that the notice is about.
 func (n Notice) Time() time.Time { return time.UnixMicro(n.Moment).UTC() }
 
 // Decidable reports a notice that asks for a verdict or an answer.
@@ -34,7 +34,8 @@ func (n Notice) Decidable() bool {
 	return n.Wait == WaitReview || n.Wait == WaitReviewFailed || n.Wait == WaitQuestion
 }
 
-// Notice returns what the task's state gives people to know, stalls aside.
+// Notice returns the notice that the task's present state calls for, or the zero value. It never returns
+// one for a stall, because stalls depend on the time.
 func (t *Task) Notice() Notice {
 	switch {
 	case t == nil:
@@ -56,15 +57,15 @@ func (t *Task) notice(event NoticeEvent, wait Wait) Notice {
 	return Notice{Event: event, Wait: wait, TaskID: t.ID, Moment: t.ActiveAt.UnixMicro()}
 }
 
-// NoticeIsCurrent reports whether the notice is still true. stall is the one that the task is in now, if any.
+// NoticeIsCurrent reports whether the notice is still true. stall is the stall that the task is in now, if any.
 func (t *Task) NoticeIsCurrent(notice Notice, stall Wait) bool {
 	return notice == t.Notice() || stall != "" && notice == t.notice(EventStale, stall)
 }
 
 // RaisedNotice returns the notice that the move gave rise to, if any. A repeated move raises none.
 func (m *Move) RaisedNotice() (Notice, bool) {
-	if m.flagged != "" {
-		return m.Task.notice(EventStale, m.flagged), true
+	if m.flaggedStall != "" {
+		return m.Task.notice(EventStale, m.flaggedStall), true
 	}
 	notice := m.Task.Notice()
 	return notice, notice != Notice{} && notice != m.Before.Notice()
@@ -76,16 +77,16 @@ func (m *Move) EndedWait() bool {
 	return before.Decidable() && before != m.Task.Notice()
 }
 
-// FlagStall journals a stall that began at since, and does nothing if the task has stirred after that.
+// FlagStall journals a stall that began at since, and raises its notice. It does nothing if the task has been active since.
 func (m *Move) FlagStall(stall Wait, since time.Time) {
 	if m.Task.ActiveAt.After(since) || !m.Task.Live() {
 		return
 	}
-	m.flagged = stall
-	m.record(System(), m.Task.Current(), KindStall, m.Task.ExplainWait(stall)).Meta.Wait = stall
+	m.flaggedStall = stall
+	m.addEntry(System(), m.Task.Current(), KindStall, m.Task.ExplainWait(stall)).Meta.Wait = stall
 }
 
-// ExplainWait is for the waits that begin with no change of status, and is empty for the others.
+// ExplainWait returns a sentence for people about a wait that begins with no change of status, and "" for the other waits.
 func (t *Task) ExplainWait(wait Wait) string {
 	switch wait {
 	case WaitReviewFailed:
@@ -103,7 +104,7 @@ func (t *Task) ExplainWait(wait Wait) string {
 	}
 }
 
-// NoteUndelivered journals that a notice has been given up on.
+// NoteUndelivered journals that a notice was given up on. destination is a name that holds no secret.
 func (m *Move) NoteUndelivered(notice Notice, destination, cause string) {
-	m.record(System(), nil, KindUndelivered, fmt.Sprintf("The %s notice did not reach %s: %s", notice.Event, destination, cause))
+	m.addEntry(System(), nil, KindUndelivered, fmt.Sprintf("The %s notice did not reach %s: %s", notice.Event, destination, cause))
 }

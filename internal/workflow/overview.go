@@ -7,11 +7,11 @@ import "time"
 const (
 	StallSilentClaim Wait = "silent_claim"
 	StallNoReviewer  Wait = "no_reviewer"
-	// StallNoWorker is a whole project's, and is shown on the task that has waited longest.
+	// StallNoWorker is the stall of a whole project, and is shown on the task that has waited longest.
 	StallNoWorker Wait = "no_worker"
 )
 
-// Waiting is one thing that needs a person.
+// Waiting is one row of the list of what needs a person.
 type Waiting struct {
 	Reason     Wait
 	Since      time.Time

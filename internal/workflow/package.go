@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Package is all that an agent with no memory needs to do or to judge a stage.
+// Package is what a claim or a reservation hands out: all that an agent with no memory needs to do or to judge a stage.
 type Package struct {
 	Claim          string          `json:"claim"`
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at"`
@@ -16,7 +16,8 @@ type Package struct {
 	Later          []string        `json:"later_stages" doc:"Titles of the stages that others will do after this one"`
 }
 
-// PackedStage is a stage with its history. The fields that it repeats are present even when empty.
+// PackedStage is the stage in a [Package], with its history. It repeats some of the stage's fields so that
+// they are present in the JSON even when empty.
 type PackedStage struct {
 	Stage
 	Of             int        `json:"of" doc:"The number of stages"`

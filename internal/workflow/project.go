@@ -65,7 +65,7 @@ func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
 	return project.Edited(actor, args.ProjectFields)
 }
 
-// Edited returns the project with the given fields changed.
+// Edited returns the project with the given fields changed. Only a person may change the policy.
 func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
 	if fields.Policy != nil {
 		policy, err := p.Policy.edited(actor, *fields.Policy)
@@ -102,6 +102,7 @@ func (p Project) CheckDeletable(openDependents []TaskRef) error {
 // HasRoom reports whether one more stage may start beside those in progress.
 func (p Project) HasRoom(inProgress int) bool { return p.MaxActive == 0 || inProgress < p.MaxActive }
 
+// checkRunning refuses a project that hands nothing out, because it is paused or archived.
 func (p Project) checkRunning() error {
 	if p.Paused || p.Archived {
 		return Refuse(WrongState, "project %s is paused or archived and hands nothing out", p.Slug)
@@ -120,7 +121,7 @@ func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
 	case next == p:
 		return next, nil
 	case next.looserThan(p):
-		return next, actor.requireGatekeeper(p, "loosen a project's policy")
+		return next, actor.requireHumanReviewer(p, "loosen a project's policy")
 	default:
 		return next, actor.requirePerson("set a project's policy")
 	}

@@ -19,16 +19,17 @@ func (m *Move) Block(args *BlockArgs) error {
 		return err
 	}
 	stage.addReceipt(receipt)
-	stage.Setbacks.endStreaks()
-	m.charge(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.Usage)
-	m.settle()
+	stage.Setbacks.resetStreaks()
+	m.addUsage(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.Usage)
+	m.updateTaskState()
 	return nil
 }
 
+// ask blocks the stage with a new question, and returns the journal entry.
 func (m *Move) ask(by Actor, stage *Stage, question Question) *Entry {
 	question.Number, question.AskedBy = len(stage.Questions)+1, by.Label()
-	stage.Questions = with(stage.Questions, question)
-	entry := m.shift(by, stage, Blocked, KindBlock, question.Question)
+	stage.Questions = appendCopy(stage.Questions, question)
+	entry := m.setStatus(by, stage, Blocked, KindBlock, question.Question)
 	entry.Meta.Options, entry.Meta.Limit = question.Options, question.Limit
 	return entry
 }
@@ -48,9 +49,9 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 	stage.Questions = slices.Clone(stage.Questions)
 	question := stage.OpenQuestion()
 	question.Answer, question.AnsweredBy = args.Answer, m.Actor.Label()
-	m.grantAgain(stage, question.Limit)
-	m.shift(m.Actor, stage, stage.queueStatus(), KindUnblock, args.Answer)
-	m.settle()
+	m.renewAllowance(stage, question.Limit)
+	m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, args.Answer)
+	m.updateTaskState()
 	return nil
 }
 

@@ -79,5 +79,5 @@ func (s *Stage) hasReceipt(receipt Receipt) bool { return slices.Contains(s.Rece
 
 // addReceipt stores a receipt, and drops the oldest when there are more than [maxReceipts].
 func (s *Stage) addReceipt(receipt Receipt) {
-	s.Receipts = with(s.Receipts[max(0, len(s.Receipts)-maxReceipts+1):], receipt)
+	s.Receipts = appendCopy(s.Receipts[max(0, len(s.Receipts)-maxReceipts+1):], receipt)
 }

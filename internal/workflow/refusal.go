@@ -32,7 +32,7 @@ type Refusal struct {
 	Detail string
 	// Field is the path of the argument at fault, such as "stages[1].title".
 	Field string
-	// Cause is for the log only.
+	// Cause is the underlying error, if any. It is logged and never shown to the caller.
 	Cause error
 }
 
@@ -50,7 +50,7 @@ func RefuseField(reason Reason, field, format string, args ...any) error {
 	return &Refusal{Reason: reason, Field: field, Detail: field + " " + fmt.Sprintf(format, args...)}
 }
 
-// ReasonOf returns "" when err is not a refusal.
+// ReasonOf returns the reason of a refusal, or "" for any other error and for nil.
 func ReasonOf(err error) Reason {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal.Reason
@@ -58,7 +58,7 @@ func ReasonOf(err error) Reason {
 	return ""
 }
 
-// Missing is the one answer for a thing that does not exist and a thing the caller may not see.
+// Missing returns the refusal for a thing that does not exist. A thing that the caller may not see gets the same one.
 func Missing(kind string, name any) error {
 	return Refuse(NotFound, "there is no %s %s", kind, Excerpt(fmt.Sprint(name), MaxNameChars))
 }

@@ -9,7 +9,7 @@ func (m *Move) Release(args *ReleaseArgs) error {
 		return err
 	}
 	if args.Claim == "" {
-		if err := m.mayTakeBack(stage); err != nil {
+		if err := m.mayForceRelease(stage); err != nil {
 			return err
 		}
 	} else {
@@ -25,18 +25,19 @@ func (m *Move) Release(args *ReleaseArgs) error {
 
 	entry := m.endClaim(stage, KindRelease, args.Reason)
 	entry.Meta.Failed = args.Failed
-	m.charge(entry, args.Usage)
+	m.addUsage(entry, args.Usage)
 	switch {
 	case args.Failed:
 		m.countSetback(stage, &stage.Setbacks.Failures, LimitFailures, "Work on this stage failed %s in a row.")
 	case args.Claim != "":
-		stage.Setbacks.endStreaks()
+		stage.Setbacks.resetStreaks()
 	}
-	m.settle()
+	m.updateTaskState()
 	return nil
 }
 
-func (m *Move) mayTakeBack(stage *Stage) error {
+// mayForceRelease guards a release by someone who does not hold the claim.
+func (m *Move) mayForceRelease(stage *Stage) error {
 	if !m.Actor.Has(ScopeWrite, ScopeReview) {
 		return Refuse(Forbidden, "pass the claim that you hold; releasing without it needs the scope %s or %s", ScopeWrite, ScopeReview)
 	}
@@ -55,7 +56,7 @@ func (m *Move) Expire() {
 	stage := m.Task.Current()
 	m.endClaim(stage, KindExpire, fmt.Sprintf("The lease of %s ran out.", claim.Holder))
 	m.countSetback(stage, &stage.Setbacks.Expiries, LimitExpiries, "The lease on this stage ran out %s in a row.")
-	m.settle()
+	m.updateTaskState()
 }
 
 // RevokeClaim ends the claim with this token, at no cost to the stage, and does nothing if it has ended.
@@ -64,13 +65,14 @@ func (m *Move) RevokeClaim(token, why string) {
 		return
 	}
 	m.endClaim(m.Task.Current(), KindRelease, why)
-	m.settle()
+	m.updateTaskState()
 }
 
+// endClaim ends the live claim. Work goes back to the queue, and a stage in review stays there for the next reviewer.
 func (m *Move) endClaim(stage *Stage, kind EntryKind, body string) *Entry {
 	if stage.Status == InProgress {
-		return m.shift(m.Actor, stage, stage.queueStatus(), kind, body)
+		return m.setStatus(m.Actor, stage, stage.queueStatus(), kind, body)
 	}
 	m.Task.Claim, m.Task.ActiveAt, stage.Note = nil, m.Now, ""
-	return m.record(m.Actor, stage, kind, body)
+	return m.addEntry(m.Actor, stage, kind, body)
 }

@@ -24,19 +24,19 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	stage.Report, stage.ResultRef, stage.Diff, stage.CheckResults = args.Report, args.ResultRef, args.Diff, args.Checks
 	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
 	stage.RemarksOpen = false
-	stage.Setbacks.endStreaks()
-	entry := m.shift(m.Actor, stage, Review, KindReport, args.Report)
+	stage.Setbacks.resetStreaks()
+	entry := m.setStatus(m.Actor, stage, Review, KindReport, args.Report)
 	entry.Meta.ResultRef, entry.Meta.Checks = args.ResultRef, args.Checks
-	m.charge(entry, args.Usage)
-	m.settle()
+	m.addUsage(entry, args.Usage)
+	m.updateTaskState()
 	return nil
 }
 
-// keepLateReport saves the work of a holder whose claim has ended, and still refuses the move.
+// keepLateReport saves the report of a holder whose claim has ended as a comment, and returns the refusal.
 func (m *Move) keepLateReport(stage *Stage, args *DetailedReportArgs) error {
 	if receipt := m.lateReportReceipt(&args.ReportArgs); !stage.hasReceipt(receipt) {
 		stage.addReceipt(receipt)
-		entry := m.record(m.Actor, stage, KindComment, args.Report)
+		entry := m.addEntry(m.Actor, stage, KindComment, args.Report)
 		entry.Meta.Late, entry.Meta.ResultRef = true, args.ResultRef
 		m.keptLateReport = true
 	}

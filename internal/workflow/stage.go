@@ -72,18 +72,19 @@ type Stage struct {
 	FinishedAt    *time.Time    `json:"finished_at,omitempty"`
 	UpdatedAt     time.Time     `json:"updated_at" doc:"When the status last changed"`
 
-	// RemarksOpen is true from a send-back until the next report.
+	// RemarksOpen is true while ReworkRemarks still have to be addressed: from a send-back until the next report.
 	RemarksOpen bool `json:"-"`
 	// ReportAttempt is the attempt that Report belongs to, or 0.
 	ReportAttempt int `json:"-"`
-	// Workers holds the [Identity] marks of all who claimed this attempt; Authors, the reported one.
+	// Workers holds the [Identity] of everyone who claimed the current attempt, and Authors that of everyone
+	// who claimed the reported one. Neither may judge the stage.
 	Workers  []string  `json:"-"`
 	Authors  []string  `json:"-"`
 	Setbacks Setbacks  `json:"-"`
 	Receipts []Receipt `json:"-"`
 }
 
-// Setbacks count towards a project's max_attempts.
+// Setbacks counts what has gone wrong with a stage. Each count is limited by the project's max_attempts.
 type Setbacks struct {
 	SendBacks     int `json:"send_backs,omitempty"`
 	Expiries      int `json:"expiries,omitempty"`
@@ -126,7 +127,7 @@ func (s *Stage) Unchecked() []string {
 
 func (s *Stage) started() bool { return s.StartedAt != nil }
 
-// queueStatus is where the stage waits for its next claim.
+// queueStatus returns the status in which the stage waits for its next claim.
 func (s *Stage) queueStatus() StageStatus {
 	if s.RemarksOpen {
 		return Rework
@@ -136,12 +137,13 @@ func (s *Stage) queueStatus() StageStatus {
 
 func (s *Stage) name() string { return fmt.Sprintf("stage %d", s.ID) }
 
-func (s *Stage) requireStatus(deed string, allowed ...StageStatus) error {
+// requireStatus refuses a stage in any other status. participle completes "it can be ...", as "reported" does.
+func (s *Stage) requireStatus(participle string, allowed ...StageStatus) error {
 	if slices.Contains(allowed, s.Status) {
 		return nil
 	}
-	return Refuse(WrongState, "%s is %s; it can be %s only when it is %s", s.name(), s.Status, deed, join(allowed, " or "))
+	return Refuse(WrongState, "%s is %s; it can be %s only when it is %s", s.name(), s.Status, participle, join(allowed, " or "))
 }
 
-// with appends to a copy, so that a clone that shares the slice is left as it was.
-func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }
+// appendCopy appends to a copy of list, so that a cloned task that shares the slice is left as it was.
+func appendCopy[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

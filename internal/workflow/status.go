@@ -58,7 +58,7 @@ type Transition struct {
 	At        time.Time   `json:"at"`
 }
 
-// Status describes the task for the move's actor. path comes from the journal.
+// Status returns the task's status document as the move's actor sees it. path is read from the journal.
 func (m *Move) Status(path []Transition) Status {
 	task := m.Task
 	status := Status{
@@ -85,7 +85,8 @@ func (m *Move) Status(path []Transition) Status {
 	return status
 }
 
-// progress leaves skipped stages out, except in a cancelled task, which must not look complete.
+// progress returns the share of the stages that are accepted. It leaves out cancelled stages, except in
+// a cancelled task, which must not look complete.
 func (t *Task) progress() float64 {
 	var done, counted float64
 	for _, stage := range t.Stages {

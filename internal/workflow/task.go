@@ -1,14 +1,11 @@
 package workflow
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
-// TaskStatus is draft or cancelled when set so; otherwise the first open stage decides it.
+// TaskStatus is the state of a task. Draft and cancelled are set by moves; the first open stage decides the others.
 type TaskStatus string
 
 // The statuses of a task.
@@ -22,7 +19,7 @@ const (
 	TaskCancelled  TaskStatus = "cancelled"
 )
 
-// TaskStatuses are all of them, in the order of a task's life.
+// TaskStatuses returns every status, in the order of a task's life.
 func TaskStatuses() []TaskStatus {
 	return []TaskStatus{TaskDraft, TaskWaiting, TaskReady, TaskInProgress, TaskReview, TaskDone, TaskCancelled}
 }
@@ -50,65 +47,6 @@ const (
 	WaitReviewFailed        Wait = "review_failed"
 	WaitDependencyCancelled Wait = "dependency_cancelled"
 )
-
-// TaskRef names a task by its id ("7") or by project and number ("shop#12").
-type TaskRef string
-
-// NewTaskRef returns the ref of a project's numbered task.
-func NewTaskRef(project string, number int64) TaskRef {
-	return TaskRef(fmt.Sprintf("%s#%d", project, number))
-}
-
-// TaskRefOfID returns the ref that names a task by id.
-func TaskRefOfID(id int64) TaskRef { return TaskRef(strconv.FormatInt(id, 10)) }
-
-// Split returns the project and the number, or no project and the id. The number of a malformed ref is 0.
-func (r TaskRef) Split() (project string, number int64) {
-	project, digits, found := strings.Cut(string(r), "#")
-	if !found {
-		project, digits = "", project
-	}
-	number, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil || found && project == "" {
-		return "", 0
-	}
-	return project, number
-}
-
-func (r *TaskRef) validate(v *Validator, field string) {
-	v.Slug(field, (*string)(r))
-	if _, number := r.Split(); number <= 0 {
-		v.Invalid(field, `must be a task's id, such as 7, or its ref, such as "shop#12"`)
-	}
-}
-
-// Usage is what a claim or a review consumed, or the sum for a task.
-type Usage struct {
-	InputTokens  int64   `json:"input_tokens" required:"false"`
-	OutputTokens int64   `json:"output_tokens" required:"false"`
-	CostUSD      float64 `json:"cost_usd" required:"false"`
-	Seconds      float64 `json:"seconds" required:"false"`
-}
-
-// Tokens is what counts against a budget.
-func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
-
-// Bounded returns the nearest usage that a move takes.
-func (u Usage) Bounded() Usage {
-	return Usage{bounded(u.InputTokens), bounded(u.OutputTokens), bounded(u.CostUSD), bounded(u.Seconds)}
-}
-
-func bounded[N int64 | float64](amount N) N { return min(max(amount, 0), MaxAmount) }
-
-// Add adds other, which may be nil.
-func (u *Usage) Add(other *Usage) {
-	if other != nil {
-		u.InputTokens += other.InputTokens
-		u.OutputTokens += other.OutputTokens
-		u.CostUSD += other.CostUSD
-		u.Seconds += other.Seconds
-	}
-}
 
 // TaskHeader is the part of a task that lists show.
 type TaskHeader struct {
@@ -138,9 +76,9 @@ type Task struct {
 	Stages       []*Stage  `json:"stages,omitzero"`
 	Journal      []Entry   `json:"journal,omitzero"`
 
-	// Dependencies are all of them; DependsOn shows only those that the caller may see.
+	// Dependencies holds every dependency, whereas DependsOn shows only those that the caller may see.
 	Dependencies []Dependency `json:"-"`
-	// TokensAtRenewal is the usage at the time when a person last granted the budget again.
+	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.
 	TokensAtRenewal int64 `json:"-"`
 	// Claim is the live claim on the current stage, if any.
 	Claim *Claim `json:"-"`
@@ -173,7 +111,7 @@ func (t *Task) find(match func(*Stage) bool) *Stage {
 	return nil
 }
 
-// LastAcceptedReport is empty while no stage is done.
+// LastAcceptedReport returns the report of the last stage that is done, or "" if none is.
 func (t *Task) LastAcceptedReport() string {
 	for _, stage := range slices.Backward(t.Stages) {
 		if stage.Status == Done {
@@ -188,7 +126,7 @@ func (t *Task) Live() bool { return t.Status != TaskDraft && !t.Status.Closed() 
 
 func (t *Task) started() bool { return slices.ContainsFunc(t.Stages, (*Stage).started) }
 
-// TokensLeft is negative once the task is past its budget, and nil when it has none.
+// TokensLeft returns what remains of the budget. It is negative once the task is past it, and nil when it has none.
 func (t *Task) TokensLeft() *int64 {
 	if t.BudgetTokens == 0 {
 		return nil
@@ -196,7 +134,7 @@ func (t *Task) TokensLeft() *int64 {
 	return new(t.TokenAllowance() - t.Usage.Tokens())
 }
 
-// TokenAllowance is the budget, on top of what had been used when a person last granted it again.
+// TokenAllowance returns the total usage at which the task is past its budget, which grows each time a person grants it again.
 func (t *Task) TokenAllowance() int64 { return t.TokensAtRenewal + t.BudgetTokens }
 
 // Clone returns a copy that no move on the original changes.
@@ -213,7 +151,7 @@ func (t *Task) Clone() *Task {
 	return &clone
 }
 
-// ShownTo returns a copy for the actor to read.
+// ShownTo returns a copy of the task whose DependsOn lists only the tasks that the actor may see.
 func (t *Task) ShownTo(actor Actor) *Task {
 	shown := t.Clone()
 	shown.DependsOn = []TaskRef{}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// Clean replaces what PostgreSQL cannot store, so that pasted terminal output never fails a move.
+// Clean replaces NUL and invalid UTF-8, which PostgreSQL cannot store, so that pasted terminal output never fails a move.
 func Clean(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
@@ -31,7 +31,7 @@ func Prefix(text string, maxBytes int) string {
 	return text[:maxBytes]
 }
 
-// CutMiddle fits text into maxBytes with a marker. It keeps both ends: a failure is usually last.
+// CutMiddle fits text into maxBytes by replacing its middle with a marker. It keeps both ends, because a failure is usually last.
 func CutMiddle(text string, maxBytes int) string {
 	if len(text) <= maxBytes {
 		return text

@@ -23,7 +23,7 @@ const (
 	PartEntry = "entry:"
 )
 
-// pageBytes leaves room for the rest of the result in the strictest client.
+// pageBytes is the size of a [TextPage]. It leaves room for the rest of the result in the strictest MCP client.
 const pageBytes = 8000
 
 // TextPage is a stretch of one long text. Offsets count characters.
@@ -79,7 +79,7 @@ func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
 	return text, nil
 }
 
-// Text is the entry's body with the output of its checks.
+// Text returns the entry's body, followed by the output of its checks.
 func (e Entry) Text() string {
 	if len(e.Meta.Checks) == 0 {
 		return e.Body

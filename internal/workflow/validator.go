@@ -9,9 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// checker cleans arguments in place and keeps the first fault. Its methods skip a nil value,
-// which is a field left out.
-type Validator struct{ Err error }
+// Validator cleans a request's arguments in place and keeps the first fault that it finds.
+// Its methods skip a nil value, which is a field that was left out.
+type Validator struct {
+	// Err is the first refusal, or nil.
+	Err error
+}
 
 func (v *Validator) refuse(reason Reason, field, format string, args ...any) {
 	if v.Err == nil {
@@ -19,10 +22,12 @@ func (v *Validator) refuse(reason Reason, field, format string, args ...any) {
 	}
 }
 
+// Invalid records that a field is invalid. The message follows the field's name.
 func (v *Validator) Invalid(field, format string, args ...any) {
 	v.refuse(Invalid, field, format, args...)
 }
 
+// Text cleans a long text, and refuses one of more than [MaxTextBytes].
 func (v *Validator) Text(field string, value *string) {
 	if value == nil {
 		return
@@ -34,6 +39,7 @@ func (v *Validator) Text(field string, value *string) {
 	*value = Clean(*value)
 }
 
+// Line cleans and trims a short text, and refuses one of more than maxChars characters.
 func (v *Validator) Line(field string, value *string, maxChars int) {
 	if value == nil {
 		return
@@ -44,29 +50,33 @@ func (v *Validator) Line(field string, value *string, maxChars int) {
 	}
 }
 
+// Present refuses a blank text.
 func (v *Validator) Present(field string, value *string) {
 	if value != nil && strings.TrimSpace(*value) == "" {
 		v.Invalid(field, "is required and cannot be blank")
 	}
 }
 
+// RequiredText is [Validator.Text] for a text that cannot be blank.
 func (v *Validator) RequiredText(field string, value *string) {
 	v.Text(field, value)
 	v.Present(field, value)
 }
 
+// RequiredLine is [Validator.Line] for a text that cannot be blank.
 func (v *Validator) RequiredLine(field string, value *string, maxChars int) {
 	v.Line(field, value, maxChars)
 	v.Present(field, value)
 }
 
+// Positive refuses a number below 1, which includes one that was left out.
 func (v *Validator) Positive(field string, value int64) {
 	if value <= 0 {
 		v.Invalid(field, "is required, as a number from 1 up")
 	}
 }
 
-// count reports whether a list is short enough to look at.
+// Count refuses a list of more than limit items. It reports whether the list is short enough to look at.
 func (v *Validator) Count(field string, n, limit int) bool {
 	if n > limit {
 		v.refuse(TooLarge, field, "has %d items; the limit is %d", n, limit)
@@ -74,6 +84,7 @@ func (v *Validator) Count(field string, n, limit int) bool {
 	return n <= limit
 }
 
+// Lines checks a list's length, and each item as [Validator.RequiredLine] does.
 func (v *Validator) Lines(field string, values []string, maxItems, maxChars int) {
 	if !v.Count(field, len(values), maxItems) {
 		return
@@ -83,12 +94,13 @@ func (v *Validator) Lines(field string, values []string, maxItems, maxChars int)
 	}
 }
 
-// project cleans a slug that names an existing project.
+// Slug cleans a name whose letter case does not matter, such as that of an existing project, and puts it in lower case.
 func (v *Validator) Slug(field string, slug *string) {
 	v.Line(field, slug, MaxNameChars)
 	*slug = strings.ToLower(*slug)
 }
 
+// Slugs is [Validator.Slug] for each item of a list.
 func (v *Validator) Slugs(field string, slugs []string) {
 	for i := range slugs {
 		v.Slug(ItemField(field, i), &slugs[i])
@@ -98,6 +110,7 @@ func (v *Validator) Slugs(field string, slugs []string) {
 // unsafeBranch matches what git would read as an option or a revision expression.
 var unsafeBranch = regexp.MustCompile(`^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{`)
 
+// Branch cleans a branch's name, and refuses one that is not safe to pass to git.
 func (v *Validator) Branch(field string, value *string) {
 	v.Line(field, value, MaxNameChars)
 	if value != nil && unsafeBranch.MatchString(*value) {
@@ -105,13 +118,14 @@ func (v *Validator) Branch(field string, value *string) {
 	}
 }
 
+// Between refuses a number outside low to high, both included.
 func Between[N int | int64 | float64](v *Validator, field string, value *N, low, high N) {
 	if value != nil && (*value < low || *value > high || math.IsNaN(float64(*value))) {
 		v.Invalid(field, "must be from %d to %d, not %v", int64(low), int64(high), *value)
 	}
 }
 
-// oneOf accepts any letter case, and "" for a value left out.
+// OneOf puts a value in lower case and refuses it unless it is allowed. It accepts "", which is a value left out.
 func OneOf[E ~string](v *Validator, field string, value *E, allowed ...E) {
 	*value = E(strings.ToLower(strings.TrimSpace(string(*value))))
 	if *value != "" && !slices.Contains(allowed, *value) {
@@ -119,7 +133,7 @@ func OneOf[E ~string](v *Validator, field string, value *E, allowed ...E) {
 	}
 }
 
-// someOf returns the given values in the order of allowed, each once. There must be one.
+// SomeOf returns the given values in the order of allowed, each once. It refuses an unknown value and an empty list.
 func SomeOf[E ~string](v *Validator, field string, given, allowed []E) []E {
 	for i := range given {
 		OneOf(v, field, &given[i], allowed...)
@@ -131,9 +145,10 @@ func SomeOf[E ~string](v *Validator, field string, given, allowed []E) []E {
 	return chosen
 }
 
+// ItemField returns the path of a list's item in a refusal, such as "stages[2]".
 func ItemField(field string, index int) string { return fmt.Sprintf("%s[%d]", field, index) }
 
-// assign copies a value that was given.
+// Assign sets target to a value that was given, and leaves it alone for one that was left out.
 func Assign[T any](target, value *T) {
 	if value != nil {
 		*target = *value

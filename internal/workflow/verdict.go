@@ -29,8 +29,8 @@ func (m *Move) Accept(args *AcceptArgs) error {
 		body = strings.TrimSpace(body + "\n\nAccepted without the reviewer's passing result for these checks: " + strings.Join(unchecked, ", "))
 	}
 	stage.RemarksOpen = false
-	m.judge(stage, &args.Verdict, receipt, Done, KindAccept, body).Meta.Unchecked = unchecked
-	m.settle()
+	m.applyVerdict(stage, &args.Verdict, receipt, Done, KindAccept, body).Meta.Unchecked = unchecked
+	m.updateTaskState()
 	return nil
 }
 
@@ -47,25 +47,27 @@ func (m *Move) Rework(args *ReworkArgs) error {
 	if err := m.mayJudge(stage, args.Attempt); err != nil {
 		return err
 	}
-	m.judge(stage, &args.Verdict, receipt, Rework, KindRework, args.Remarks)
+	m.applyVerdict(stage, &args.Verdict, receipt, Rework, KindRework, args.Remarks)
 	stage.sendBack(args.Remarks)
 	if !m.Actor.IsPerson() {
 		m.countSetback(stage, &stage.Setbacks.SendBacks, LimitSendBacks, "Agents have sent this stage back %s.")
 	}
-	m.settle()
+	m.updateTaskState()
 	return nil
 }
 
-func (m *Move) judge(stage *Stage, verdict *Verdict, receipt Receipt, to StageStatus, kind EntryKind, body string) *Entry {
+// applyVerdict does what an accept and a send-back share, and returns the journal entry.
+func (m *Move) applyVerdict(stage *Stage, verdict *Verdict, receipt Receipt, to StageStatus, kind EntryKind, body string) *Entry {
 	stage.addReceipt(receipt)
-	stage.Setbacks.endStreaks()
-	stage.CheckResults = overlaid(stage.CheckResults, verdict.Checks)
-	entry := m.shift(m.Actor, stage, to, kind, body)
+	stage.Setbacks.resetStreaks()
+	stage.CheckResults = mergeResults(stage.CheckResults, verdict.Checks)
+	entry := m.setStatus(m.Actor, stage, to, kind, body)
 	entry.Meta.Attempt, entry.Meta.ResultRef, entry.Meta.Checks = stage.ReportAttempt, stage.ResultRef, verdict.Checks
-	m.charge(entry, verdict.Usage)
+	m.addUsage(entry, verdict.Usage)
 	return entry
 }
 
+// sendBack starts the stage's next attempt, with remarks for its worker.
 func (s *Stage) sendBack(remarks string) {
 	s.nextAttempt()
 	s.ReworkRemarks, s.RemarksOpen = remarks, true
@@ -76,6 +78,7 @@ func (s *Stage) nextAttempt() {
 	s.Workers = nil
 }
 
+// mayAccept guards an accept. Beside a stage in review, a person may accept a blocked one that has a report.
 func (m *Move) mayAccept(stage *Stage, attempt int) error {
 	if stage.Status != Blocked || stage.ReportAttempt == 0 {
 		return m.mayJudge(stage, attempt)
@@ -85,27 +88,29 @@ func (m *Move) mayAccept(stage *Stage, attempt int) error {
 		attempt = stage.Attempt
 	}
 	return cmp.Or(
-		m.checkGate(stage, "accept"),
+		m.checkHumanStage(stage, "accept"),
 		stage.checkAttempt(attempt),
 		m.Actor.requirePerson("accept a blocked stage"),
 		m.checkIndependent(stage),
 	)
 }
 
+// mayJudge guards a verdict on a stage in review.
 func (m *Move) mayJudge(stage *Stage, attempt int) error {
 	return cmp.Or(
-		m.checkGate(stage, "judge"),
+		m.checkHumanStage(stage, "judge"),
 		stage.checkAttempt(attempt),
 		stage.requireStatus("judged", Review),
 		m.checkIndependent(stage),
 	)
 }
 
-func (m *Move) checkGate(stage *Stage, verb string) error {
+// checkHumanStage refuses an actor who may not decide the stage, if it is a human one.
+func (m *Move) checkHumanStage(stage *Stage, verb string) error {
 	if stage.ReviewMode != Human {
 		return nil
 	}
-	return m.Actor.requireGatekeeper(m.Project.Policy, verb+" a human stage")
+	return m.Actor.requireHumanReviewer(m.Project.Policy, verb+" a human stage")
 }
 
 func (s *Stage) checkAttempt(attempt int) error {
@@ -115,15 +120,15 @@ func (s *Stage) checkAttempt(attempt int) error {
 	return nil
 }
 
-// checkIndependent keeps anyone from judging their own work. The query that picks a review
-// filters by the same marks.
+// checkIndependent refuses an actor who worked on the attempt, unless they are a person acting directly.
+// The query LockNextReview filters by the same identities, and a test in store holds the two together.
 func (m *Move) checkIndependent(stage *Stage) error {
-	signature := m.Actor.Identity()
-	mark := signature.Owner
+	identity := m.Actor.Identity()
+	author := identity.Owner
 	if m.Project.Policy.Independence == IndependenceAgent {
-		mark = signature.Named
+		author = identity.Named
 	}
-	if !m.Actor.IsDirect() && (slices.Contains(stage.Authors, mark) || slices.Contains(stage.Workers, mark)) {
+	if !m.Actor.IsDirect() && (slices.Contains(stage.Authors, author) || slices.Contains(stage.Workers, author)) {
 		return Refuse(OwnWork, "you worked on this attempt of %s, so someone else has to judge it", stage.name())
 	}
 	return nil
@@ -146,8 +151,8 @@ func withoutPass(required []string, results []CheckResult) []string {
 	return missing
 }
 
-// overlaid returns the newer results, after those older ones that they do not replace.
-func overlaid(older, newer []CheckResult) []CheckResult {
+// mergeResults returns the newer results, after those older ones that they do not replace.
+func mergeResults(older, newer []CheckResult) []CheckResult {
 	kept := slices.DeleteFunc(slices.Clone(older), func(old CheckResult) bool {
 		return slices.ContainsFunc(newer, func(result CheckResult) bool { return strings.EqualFold(result.Name, old.Name) })
 	})

@@ -40,7 +40,7 @@ type MeasureQueueRow struct {
 	OldestSeconds float64
 }
 
-// The subquery keeps the planner from scanning all stages.
+// Counts the active stages by status, with the age of the oldest. The subquery keeps the planner from scanning all stages.
 func (q *Queries) MeasureQueue(ctx context.Context) ([]MeasureQueueRow, error) {
 	rows, err := q.db.Query(ctx, measureQueue)
 	if err != nil {

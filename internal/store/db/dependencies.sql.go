@@ -30,7 +30,7 @@ type InsertDependencyParams struct {
 	DependsOnID int64
 }
 
-// The caller holds the locks of both tasks.
+// Stores a dependency and marks both tasks as linked. The caller holds the locks of both tasks.
 func (q *Queries) InsertDependency(ctx context.Context, arg InsertDependencyParams) error {
 	_, err := q.db.Exec(ctx, insertDependency, arg.TaskID, arg.DependsOnID)
 	return err

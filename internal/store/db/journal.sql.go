@@ -309,14 +309,14 @@ func (q *Queries) NotifyReplicas(ctx context.Context, payload string) error {
 	return err
 }
 
-const stampFeed = `-- name: StampFeed :execrows
+const numberNewEvents = `-- name: NumberNewEvents :execrows
 WITH committed AS (DELETE FROM feed_inbox RETURNING entry_id)
 INSERT INTO feed (number, entry_id)
 SELECT (SELECT coalesce(max(number), 0) FROM feed) + row_number() OVER (ORDER BY entry_id), entry_id FROM committed
 `
 
-func (q *Queries) StampFeed(ctx context.Context) (int64, error) {
-	result, err := q.db.Exec(ctx, stampFeed)
+func (q *Queries) NumberNewEvents(ctx context.Context) (int64, error) {
+	result, err := q.db.Exec(ctx, numberNewEvents)
 	if err != nil {
 		return 0, err
 	}

@@ -104,6 +104,7 @@ SET projects = CASE WHEN projects <@ ARRAY[$1::text] THEN projects ELSE array_re
 WHERE $1::text = ANY (projects)
 `
 
+// Takes a deleted project off every key, and revokes the keys that had no other.
 // A key's last project stays listed, because an empty list would open all projects.
 func (q *Queries) RemoveProjectFromKeys(ctx context.Context, slug string) error {
 	_, err := q.db.Exec(ctx, removeProjectFromKeys, slug)

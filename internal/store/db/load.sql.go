@@ -43,7 +43,7 @@ const lockTaskByID = `-- name: LockTaskByID :one
 SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE
 `
 
-// NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
+// Locks and selects a task. The lock is NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
 func (q *Queries) LockTaskByID(ctx context.Context, id int64) (int64, error) {
 	row := q.db.QueryRow(ctx, lockTaskByID, id)
 	var select_task int64

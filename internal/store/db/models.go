@@ -5,61 +5,11 @@
 package db
 
 import (
-	"database/sql/driver"
-	"fmt"
 	"time"
 
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-type Lane string
-
-const (
-	LaneDraft     Lane = "draft"
-	LaneWaiting   Lane = "waiting"
-	LaneWork      Lane = "work"
-	LaneReview    Lane = "review"
-	LaneHeld      Lane = "held"
-	LanePerson    Lane = "person"
-	LaneDone      Lane = "done"
-	LaneCancelled Lane = "cancelled"
-)
-
-func (e *Lane) Scan(src interface{}) error {
-	switch s := src.(type) {
-	case []byte:
-		*e = Lane(s)
-	case string:
-		*e = Lane(s)
-	default:
-		return fmt.Errorf("unsupported scan type for Lane: %T", src)
-	}
-	return nil
-}
-
-type NullLane struct {
-	Lane  Lane
-	Valid bool // Valid is true if Lane is not NULL
-}
-
-// Scan implements the Scanner interface.
-func (ns *NullLane) Scan(value interface{}) error {
-	if value == nil {
-		ns.Lane, ns.Valid = "", false
-		return nil
-	}
-	ns.Valid = true
-	return ns.Lane.Scan(value)
-}
-
-// Value implements the driver Valuer interface.
-func (ns NullLane) Value() (driver.Value, error) {
-	if !ns.Valid {
-		return nil, nil
-	}
-	return string(ns.Lane), nil
-}
 
 type Destination struct {
 	ID        int64
@@ -186,7 +136,7 @@ type Task struct {
 	Linked            bool
 	StageID           *int64
 	ActiveStatus      *string
-	Lane              Lane
+	Lane              workflow.Lane
 	Rank              int
 	WaitingReason     *string
 	ClaimToken        *string

@@ -8,9 +8,8 @@ package db
 import (
 	"context"
 
-	"time"
-
 	"github.com/batonqueue/baton/internal/workflow"
+	"time"
 )
 
 const deleteDestinationsExcept = `-- name: DeleteDestinationsExcept :exec
@@ -20,24 +19,6 @@ DELETE FROM destinations WHERE id <> ALL ($1::bigint[])
 func (q *Queries) DeleteDestinationsExcept(ctx context.Context, kept []int64) error {
 	_, err := q.db.Exec(ctx, deleteDestinationsExcept, kept)
 	return err
-}
-
-const holdPolling = `-- name: HoldPolling :one
-UPDATE notice_settings SET poller = $1, poller_until = now() + $2::interval
-WHERE bot_token IS NOT NULL AND (poller = $1 OR poller_until <= now())
-RETURNING bot_token
-`
-
-type HoldPollingParams struct {
-	Replica string
-	Lease   time.Duration
-}
-
-func (q *Queries) HoldPolling(ctx context.Context, arg HoldPollingParams) ([]byte, error) {
-	row := q.db.QueryRow(ctx, holdPolling, arg.Replica, arg.Lease)
-	var bot_token []byte
-	err := row.Scan(&bot_token)
-	return bot_token, err
 }
 
 const insertDestination = `-- name: InsertDestination :exec
@@ -63,6 +44,24 @@ func (q *Queries) InsertDestination(ctx context.Context, arg InsertDestinationPa
 		arg.Secret,
 	)
 	return err
+}
+
+const leasePolling = `-- name: LeasePolling :one
+UPDATE notice_settings SET poller = $1, poller_until = now() + $2::interval
+WHERE bot_token IS NOT NULL AND (poller = $1 OR poller_until <= now())
+RETURNING bot_token
+`
+
+type LeasePollingParams struct {
+	Replica string
+	Lease   time.Duration
+}
+
+func (q *Queries) LeasePolling(ctx context.Context, arg LeasePollingParams) ([]byte, error) {
+	row := q.db.QueryRow(ctx, leasePolling, arg.Replica, arg.Lease)
+	var bot_token []byte
+	err := row.Scan(&bot_token)
+	return bot_token, err
 }
 
 const listDestinations = `-- name: ListDestinations :many

@@ -8,10 +8,9 @@ package db
 import (
 	"context"
 
-	"time"
-
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
+	"time"
 )
 
 const deleteGrant = `-- name: DeleteGrant :exec
@@ -74,7 +73,7 @@ type InsertGrantParams struct {
 	Credential    string
 }
 
-// It takes the epoch of the sign-in that consented, and inserts nothing if that has ended.
+// Stores a grant in the epoch of the sign-in that consented, and inserts nothing if that has ended.
 func (q *Queries) InsertGrant(ctx context.Context, arg InsertGrantParams) (int64, error) {
 	result, err := q.db.Exec(ctx, insertGrant,
 		arg.ClientID,

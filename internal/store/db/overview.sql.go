@@ -12,14 +12,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const listHolds = `-- name: ListHolds :many
+const listHeldStages = `-- name: ListHeldStages :many
 SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS credential, t.claim_expires_at, t.active_at, s.title, s.status, s.note
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
 WHERE t.lane = 'held' AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
 ORDER BY t.id
 `
 
-type ListHoldsRow struct {
+type ListHeldStagesRow struct {
 	ID             int64
 	Number         int64
 	Slug           string
@@ -32,15 +32,15 @@ type ListHoldsRow struct {
 	Note           string
 }
 
-func (q *Queries) ListHolds(ctx context.Context, slugs []string) ([]ListHoldsRow, error) {
-	rows, err := q.db.Query(ctx, listHolds, slugs)
+func (q *Queries) ListHeldStages(ctx context.Context, slugs []string) ([]ListHeldStagesRow, error) {
+	rows, err := q.db.Query(ctx, listHeldStages, slugs)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListHoldsRow
+	var items []ListHeldStagesRow
 	for rows.Next() {
-		var i ListHoldsRow
+		var i ListHeldStagesRow
 		if err := rows.Scan(
 			&i.ID,
 			&i.Number,
@@ -138,7 +138,7 @@ type RecentAgentsRow struct {
 	SeenAt         time.Time
 }
 
-// Looks only at the end of the journal, so that it does not slow down as that grows.
+// Lists the agents that made a move in the last week. It looks only at the end of the journal, so that it does not slow down as that grows.
 func (q *Queries) RecentAgents(ctx context.Context, slugs []string) ([]RecentAgentsRow, error) {
 	rows, err := q.db.Query(ctx, recentAgents, slugs)
 	if err != nil {
@@ -164,7 +164,7 @@ func (q *Queries) RecentAgents(ctx context.Context, slugs []string) ([]RecentAge
 	return items, nil
 }
 
-const untoldStalls = `-- name: UntoldStalls :many
+const unrecordedStalls = `-- name: UnrecordedStalls :many
 SELECT w.task_id, w.reason, w.since FROM waits w JOIN tasks t ON t.id = w.task_id
 WHERE t.waiting_reason IS NULL
   AND NOT EXISTS (SELECT 1 FROM journal j WHERE j.task_id = w.task_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason)
@@ -174,8 +174,8 @@ WHERE t.waiting_reason IS NULL
 ORDER BY w.task_id LIMIT $1::integer
 `
 
-func (q *Queries) UntoldStalls(ctx context.Context, rowLimit int) ([]Wait, error) {
-	rows, err := q.db.Query(ctx, untoldStalls, rowLimit)
+func (q *Queries) UnrecordedStalls(ctx context.Context, rowLimit int) ([]Wait, error) {
+	rows, err := q.db.Query(ctx, unrecordedStalls, rowLimit)
 	if err != nil {
 		return nil, err
 	}

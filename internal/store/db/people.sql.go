@@ -278,7 +278,7 @@ const lockPeople = `-- name: LockPeople :exec
 LOCK people IN SHARE ROW EXCLUSIVE MODE
 `
 
-// Changes to people take turns, so that two admins cannot each remove the other.
+// Makes changes to people take turns, so that two admins cannot each remove the other.
 func (q *Queries) LockPeople(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockPeople)
 	return err

@@ -44,27 +44,27 @@ func (q *Queries) CountQueue(ctx context.Context, slugs []string) ([]CountQueueR
 	return items, nil
 }
 
-const lapsedClaims = `-- name: LapsedClaims :many
+const expiredClaims = `-- name: ExpiredClaims :many
 SELECT id, claim_token::text, credential_has_ended(claim_credential) AS orphaned
 FROM tasks
 WHERE lane = 'held' AND (claim_expires_at <= now() OR credential_has_ended(claim_credential))
 `
 
-type LapsedClaimsRow struct {
+type ExpiredClaimsRow struct {
 	ID         int64
 	ClaimToken string
 	Orphaned   bool
 }
 
-func (q *Queries) LapsedClaims(ctx context.Context) ([]LapsedClaimsRow, error) {
-	rows, err := q.db.Query(ctx, lapsedClaims)
+func (q *Queries) ExpiredClaims(ctx context.Context) ([]ExpiredClaimsRow, error) {
+	rows, err := q.db.Query(ctx, expiredClaims)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LapsedClaimsRow
+	var items []ExpiredClaimsRow
 	for rows.Next() {
-		var i LapsedClaimsRow
+		var i ExpiredClaimsRow
 		if err := rows.Scan(&i.ID, &i.ClaimToken, &i.Orphaned); err != nil {
 			return nil, err
 		}
@@ -161,12 +161,12 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 
 const lockNextReview = `-- name: LockNextReview :one
 WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id, p.mark
-    FROM (SELECT id, (CASE independence WHEN 'agent' THEN $1::text ELSE $2::text END) AS mark FROM projects
+    SELECT p.id AS project_id, p.author
+    FROM (SELECT id, (CASE independence WHEN 'agent' THEN $1::text ELSE $2::text END) AS author FROM projects
           WHERE NOT paused AND NOT archived AND ($3::text[] IS NULL OR slug = ANY ($3::text[]))) p,
     LATERAL (SELECT h.rank, h.id FROM tasks h
              WHERE h.lane = 'review' AND h.project_id = p.id
-               AND (SELECT p.mark <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
+               AND (SELECT p.author <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )
@@ -174,7 +174,7 @@ SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
         SELECT t.id FROM tasks t
         WHERE t.lane = 'review' AND t.project_id = heads.project_id
-          AND (SELECT heads.mark <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
+          AND (SELECT heads.author <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id
 `
@@ -190,7 +190,7 @@ type LockNextReviewRow struct {
 	TaskID  int64
 }
 
-// As LockNextWork, leaving out what the caller worked on.
+// Locks the first task that has a review on offer, as LockNextWork does, leaving out what the caller worked on.
 func (q *Queries) LockNextReview(ctx context.Context, arg LockNextReviewParams) (LockNextReviewRow, error) {
 	row := q.db.QueryRow(ctx, lockNextReview, arg.Named, arg.Owner, arg.Slugs)
 	var i LockNextReviewRow
@@ -220,7 +220,8 @@ type LockNextWorkRow struct {
 	TaskID  int64
 }
 
-// Compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
+// Locks the first task that has work on offer, skipping those that are locked.
+// It compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
 // With offered true and no task_id, other transactions hold every candidate just now.
 func (q *Queries) LockNextWork(ctx context.Context, slugs []string) (LockNextWorkRow, error) {
 	row := q.db.QueryRow(ctx, lockNextWork, slugs)

@@ -21,18 +21,18 @@ func (q *Queries) DeleteOldRequests(ctx context.Context) (int64, error) {
 	return result.RowsAffected(), nil
 }
 
-const forgetUnrepeatedRequest = `-- name: ForgetUnrepeatedRequest :execrows
+const deleteUnrepeatedRequest = `-- name: DeleteUnrepeatedRequest :execrows
 DELETE FROM requests WHERE credential = $1 AND operation = $2 AND request_id = $3 AND NOT repeated
 `
 
-type ForgetUnrepeatedRequestParams struct {
+type DeleteUnrepeatedRequestParams struct {
 	Credential string
 	Operation  string
 	RequestID  string
 }
 
-func (q *Queries) ForgetUnrepeatedRequest(ctx context.Context, arg ForgetUnrepeatedRequestParams) (int64, error) {
-	result, err := q.db.Exec(ctx, forgetUnrepeatedRequest, arg.Credential, arg.Operation, arg.RequestID)
+func (q *Queries) DeleteUnrepeatedRequest(ctx context.Context, arg DeleteUnrepeatedRequestParams) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteUnrepeatedRequest, arg.Credential, arg.Operation, arg.RequestID)
 	if err != nil {
 		return 0, err
 	}
@@ -45,28 +45,6 @@ SELECT pg_advisory_xact_lock(hashtextextended($1::text, 0))
 
 func (q *Queries) LockByName(ctx context.Context, name string) error {
 	_, err := q.db.Exec(ctx, lockByName, name)
-	return err
-}
-
-const rememberRequest = `-- name: RememberRequest :exec
-INSERT INTO requests (credential, operation, request_id, result) VALUES ($1, $2, $3, $4)
-ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = $4, repeated = false, created_at = now()
-`
-
-type RememberRequestParams struct {
-	Credential string
-	Operation  string
-	RequestID  string
-	Result     []byte
-}
-
-func (q *Queries) RememberRequest(ctx context.Context, arg RememberRequestParams) error {
-	_, err := q.db.Exec(ctx, rememberRequest,
-		arg.Credential,
-		arg.Operation,
-		arg.RequestID,
-		arg.Result,
-	)
 	return err
 }
 
@@ -87,4 +65,26 @@ func (q *Queries) RepeatRequest(ctx context.Context, arg RepeatRequestParams) ([
 	var result []byte
 	err := row.Scan(&result)
 	return result, err
+}
+
+const saveRequestResult = `-- name: SaveRequestResult :exec
+INSERT INTO requests (credential, operation, request_id, result) VALUES ($1, $2, $3, $4)
+ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = $4, repeated = false, created_at = now()
+`
+
+type SaveRequestResultParams struct {
+	Credential string
+	Operation  string
+	RequestID  string
+	Result     []byte
+}
+
+func (q *Queries) SaveRequestResult(ctx context.Context, arg SaveRequestResultParams) error {
+	_, err := q.db.Exec(ctx, saveRequestResult,
+		arg.Credential,
+		arg.Operation,
+		arg.RequestID,
+		arg.Result,
+	)
+	return err
 }

@@ -12,6 +12,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const deleteClosedTask = `-- name: DeleteClosedTask :exec
+DELETE FROM closed_tasks WHERE task_id = $1
+`
+
+func (q *Queries) DeleteClosedTask(ctx context.Context, taskID int64) error {
+	_, err := q.db.Exec(ctx, deleteClosedTask, taskID)
+	return err
+}
+
 const deleteStage = `-- name: DeleteStage :exec
 DELETE FROM stages WHERE id = $1
 `
@@ -21,13 +30,13 @@ func (q *Queries) DeleteStage(ctx context.Context, id int64) error {
 	return err
 }
 
-const fileClosedTask = `-- name: FileClosedTask :exec
+const insertClosedTask = `-- name: InsertClosedTask :exec
 INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
 SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1
 `
 
-func (q *Queries) FileClosedTask(ctx context.Context, id int64) error {
-	_, err := q.db.Exec(ctx, fileClosedTask, id)
+func (q *Queries) InsertClosedTask(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, insertClosedTask, id)
 	return err
 }
 
@@ -179,7 +188,7 @@ type SetStageStateParams struct {
 	ID            int64
 }
 
-// A null report or diff is left as it is, so that a long one is written once.
+// Stores all that a move can change about a stage. A null report or diff is left as it is, so that a long one is written once.
 func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) error {
 	_, err := q.db.Exec(ctx, setStageState,
 		arg.Status,
@@ -226,7 +235,7 @@ type SetTaskStateParams struct {
 	TokensForgiven    int64
 	StageID           *int64
 	ActiveStatus      *string
-	Lane              Lane
+	Lane              workflow.Lane
 	Rank              int
 	WaitingReason     *string
 	ClaimToken        *string
@@ -260,14 +269,5 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.ActiveAt,
 		arg.UpdatedAt,
 	)
-	return err
-}
-
-const unfileClosedTask = `-- name: UnfileClosedTask :exec
-DELETE FROM closed_tasks WHERE task_id = $1
-`
-
-func (q *Queries) UnfileClosedTask(ctx context.Context, taskID int64) error {
-	_, err := q.db.Exec(ctx, unfileClosedTask, taskID)
 	return err
 }

@@ -27,6 +27,7 @@ type ClosedTaskIDsParams struct {
 	Slugs    []string
 }
 
+// Lists the newest closed tasks of the wanted lanes.
 // A closed task's rank is 0. Said as a range, that leaves only the lane's index able to give this order.
 func (q *Queries) ClosedTaskIDs(ctx context.Context, arg ClosedTaskIDsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, closedTaskIDs,
@@ -72,7 +73,7 @@ type OpenTaskIDsParams struct {
 	RowLimit int
 }
 
-// The + 0 keeps the planner from walking through all tasks by id.
+// Lists the open tasks that match, newest first. The + 0 keeps the planner from walking through all tasks by id.
 func (q *Queries) OpenTaskIDs(ctx context.Context, arg OpenTaskIDsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, openTaskIDs,
 		arg.BeforeID,
@@ -104,7 +105,8 @@ const planForEachValue = `-- name: PlanForEachValue :exec
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true)
 `
 
-// A rare word is found through the trigram index, and a common one by reading the newest tasks.
+// Has the rest of the transaction planned for its actual arguments, which a search needs:
+// a rare word is found through the trigram index, and a common one by reading the newest tasks.
 func (q *Queries) PlanForEachValue(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, planForEachValue)
 	return err

@@ -1,5 +1,5 @@
 -- name: MeasureQueue :many
--- The subquery keeps the planner from scanning all stages.
+-- Counts the active stages by status, with the age of the oldest. The subquery keeps the planner from scanning all stages.
 SELECT t.active_status::text AS status, count(*)::integer AS count,
        coalesce(extract(epoch FROM now() - min((SELECT s.updated_at FROM stages s WHERE s.id = t.stage_id)) FILTER (WHERE NOT p.paused)), 0)::float8 AS oldest_seconds
 FROM tasks t JOIN projects p ON p.id = t.project_id

@@ -2,7 +2,7 @@
 DELETE FROM dependencies WHERE task_id = $1;
 
 -- name: InsertDependency :exec
--- The caller holds the locks of both tasks.
+-- Stores a dependency and marks both tasks as linked. The caller holds the locks of both tasks.
 WITH marked AS (UPDATE tasks SET linked = true WHERE id IN (@task_id::bigint, @depends_on_id::bigint) AND NOT linked)
 INSERT INTO dependencies (task_id, depends_on_id) VALUES (@task_id, @depends_on_id);
 

@@ -16,7 +16,7 @@ SELECT * FROM journal WHERE task_id = @task_id ORDER BY id DESC LIMIT @row_limit
 SELECT stage_id::bigint, actor_name, meta, created_at FROM journal
 WHERE task_id = @task_id AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT @row_limit::integer;
 
--- name: StampFeed :execrows
+-- name: NumberNewEvents :execrows
 WITH committed AS (DELETE FROM feed_inbox RETURNING entry_id)
 INSERT INTO feed (number, entry_id)
 SELECT (SELECT coalesce(max(number), 0) FROM feed) + row_number() OVER (ORDER BY entry_id), entry_id FROM committed;

@@ -18,6 +18,7 @@ SELECT k.* FROM keys k WHERE k.secret_hash = $1 AND NOT credential_has_ended('ke
 UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *;
 
 -- name: RemoveProjectFromKeys :exec
+-- Takes a deleted project off every key, and revokes the keys that had no other.
 -- A key's last project stays listed, because an empty list would open all projects.
 UPDATE keys
 SET projects = CASE WHEN projects <@ ARRAY[@slug::text] THEN projects ELSE array_remove(projects, @slug::text) END,

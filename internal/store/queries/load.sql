@@ -6,7 +6,7 @@ WHERE t.id = coalesce(
     @task_id::bigint);
 
 -- name: LockTaskByID :one
--- NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
+-- Locks and selects a task. The lock is NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
 SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE;
 
 -- name: LockTaskByNumber :one

@@ -27,7 +27,7 @@ UPDATE destinations
 SET last_error = @cause, failed_at = now(), gave_up = @gave_up, not_before = greatest(not_before, now() + @pause::interval)
 WHERE id = @id;
 
--- name: HoldPolling :one
+-- name: LeasePolling :one
 UPDATE notice_settings SET poller = @replica, poller_until = now() + @lease::interval
 WHERE bot_token IS NOT NULL AND (poller = @replica OR poller_until <= now())
 RETURNING bot_token;

@@ -12,7 +12,7 @@ WHERE id IN (SELECT c.id FROM oauth_clients c WHERE NOT c.approved ORDER BY c.cr
 SELECT id, name, redirect_uris FROM oauth_clients WHERE id = $1;
 
 -- name: InsertGrant :execrows
--- It takes the epoch of the sign-in that consented, and inserts nothing if that has ended.
+-- Stores a grant in the epoch of the sign-in that consented, and inserts nothing if that has ended.
 WITH approved AS (UPDATE oauth_clients c SET approved = true WHERE c.id = @client_id)
 INSERT INTO grants (person_id, epoch, client_id, client_name, resource, scopes, redirect_uri, code_hash, code_challenge, expires_at)
 SELECT s.person_id, s.epoch, @client_id, @client_name, @resource, @scopes, @redirect_uri, @code_hash, @code_challenge, now() + @lifetime::interval

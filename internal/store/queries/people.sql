@@ -1,5 +1,5 @@
 -- name: LockPeople :exec
--- Changes to people take turns, so that two admins cannot each remove the other.
+-- Makes changes to people take turns, so that two admins cannot each remove the other.
 LOCK people IN SHARE ROW EXCLUSIVE MODE;
 
 -- name: InsertPerson :one

@@ -1,5 +1,6 @@
 -- name: LockNextWork :one
--- Compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
+-- Locks the first task that has work on offer, skipping those that are locked.
+-- It compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
 -- With offered true and no task_id, other transactions hold every candidate just now.
 WITH heads AS MATERIALIZED (
     SELECT p.id AS project_id
@@ -17,14 +18,14 @@ SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     LIMIT 1), 0)) AS task_id;
 
 -- name: LockNextReview :one
--- As LockNextWork, leaving out what the caller worked on.
+-- Locks the first task that has a review on offer, as LockNextWork does, leaving out what the caller worked on.
 WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id, p.mark
-    FROM (SELECT id, (CASE independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS mark FROM projects
+    SELECT p.id AS project_id, p.author
+    FROM (SELECT id, (CASE independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS author FROM projects
           WHERE NOT paused AND NOT archived AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[]))) p,
     LATERAL (SELECT h.rank, h.id FROM tasks h
              WHERE h.lane = 'review' AND h.project_id = p.id
-               AND (SELECT p.mark <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
+               AND (SELECT p.author <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )
@@ -32,11 +33,11 @@ SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
         SELECT t.id FROM tasks t
         WHERE t.lane = 'review' AND t.project_id = heads.project_id
-          AND (SELECT heads.mark <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
+          AND (SELECT heads.author <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id;
 
--- name: LapsedClaims :many
+-- name: ExpiredClaims :many
 SELECT id, claim_token::text, credential_has_ended(claim_credential) AS orphaned
 FROM tasks
 WHERE lane = 'held' AND (claim_expires_at <= now() OR credential_has_ended(claim_credential));

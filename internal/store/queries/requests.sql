@@ -6,11 +6,11 @@ UPDATE requests SET repeated = true
 WHERE credential = $1 AND operation = $2 AND request_id = $3 AND created_at > now() - interval '24 hours'
 RETURNING result;
 
--- name: RememberRequest :exec
+-- name: SaveRequestResult :exec
 INSERT INTO requests (credential, operation, request_id, result) VALUES ($1, $2, $3, $4)
 ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = $4, repeated = false, created_at = now();
 
--- name: ForgetUnrepeatedRequest :execrows
+-- name: DeleteUnrepeatedRequest :execrows
 DELETE FROM requests WHERE credential = $1 AND operation = $2 AND request_id = $3 AND NOT repeated;
 
 -- name: DeleteOldRequests :execrows

@@ -26,7 +26,7 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8;
 
 -- name: SetStageState :exec
--- A null report or diff is left as it is, so that a long one is written once.
+-- Stores all that a move can change about a stage. A null report or diff is left as it is, so that a long one is written once.
 UPDATE stages
 SET status = @status, assignee = @assignee, attempt = @attempt, note = @note,
     report = coalesce(sqlc.narg(report), report), diff = coalesce(sqlc.narg(diff), diff),
@@ -39,9 +39,9 @@ WHERE id = @id;
 -- name: DeleteStage :exec
 DELETE FROM stages WHERE id = $1;
 
--- name: FileClosedTask :exec
+-- name: InsertClosedTask :exec
 INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
 SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1;
 
--- name: UnfileClosedTask :exec
+-- name: DeleteClosedTask :exec
 DELETE FROM closed_tasks WHERE task_id = $1;

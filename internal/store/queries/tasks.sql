@@ -1,5 +1,5 @@
 -- name: OpenTaskIDs :many
--- The + 0 keeps the planner from walking through all tasks by id.
+-- Lists the open tasks that match, newest first. The + 0 keeps the planner from walking through all tasks by id.
 SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.id + 0 < @before_id::bigint
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
@@ -9,6 +9,7 @@ WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.i
 ORDER BY t.id + 0 DESC LIMIT @row_limit::integer;
 
 -- name: ClosedTaskIDs :many
+-- Lists the newest closed tasks of the wanted lanes.
 -- A closed task's rank is 0. Said as a range, that leaves only the lane's index able to give this order.
 SELECT newest.id FROM projects p, unnest(@lanes::text[]) AS wanted, LATERAL (
     SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.rank >= 0 AND t.rank <= 0 AND t.id < @before_id::bigint
@@ -17,7 +18,8 @@ WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])
 ORDER BY newest.id DESC LIMIT @row_limit::integer;
 
 -- name: PlanForEachValue :exec
--- A rare word is found through the trigram index, and a common one by reading the newest tasks.
+-- Has the rest of the transaction planned for its actual arguments, which a search needs:
+-- a rare word is found through the trigram index, and a common one by reading the newest tasks.
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
 
 -- name: SearchClosedTasks :many

@@ -5,37 +5,39 @@ import (
 	"github.com/batonqueue/baton/internal/auth"
 )
 
-func accountPage(v *visit) error { return showAccount(v, "") }
+func accountPage(req *request) error { return showAccount(req, "") }
 
-func showAccount(v *visit, telegramLink string) error {
-	profile, err := v.auth.Profile(v.ctx, v.actor)
+func showAccount(req *request, telegramLink string) error {
+	profile, err := req.auth.Profile(req.ctx, req.actor)
 	if err != nil {
 		return err
 	}
-	return v.show("account", "Your account", struct {
+	return req.show("account", "Your account", struct {
 		auth.Profile
 		TelegramLink string
 	}{profile, telegramLink})
 }
 
-func changePassword(v *visit) error {
-	person, err := call(v, v.auth.ChangePassword, account.ChangePasswordArgs{}, "current_password", "new_password")
+func changePassword(req *request) error {
+	person, err := call(req, req.auth.ChangePassword, account.ChangePasswordArgs{}, "current_password", "new_password")
 	if err != nil {
 		return err
 	}
-	return v.then("/account#password-changed", v.startSignIn(person.Email, v.values.Get("new_password")))
+	return req.redirect("/account#password-changed", req.startSignIn(person.Email, req.values.Get("new_password")))
 }
 
-func endCredential(v *visit) error {
-	return v.then("/account", v.auth.EndOwnCredential(v.ctx, v.actor, v.values.Get("credential")))
+func endCredential(req *request) error {
+	return req.redirect("/account", req.auth.EndOwnCredential(req.ctx, req.actor, req.values.Get("credential")))
 }
 
-func linkTelegram(v *visit) error {
-	links, err := v.bot.Invite(v.ctx, v.actor, auth.InviteAccount)
+func linkTelegram(req *request) error {
+	links, err := req.bot.Invite(req.ctx, req.actor, auth.InviteAccount)
 	if err != nil {
 		return err
 	}
-	return showAccount(v, links.Private)
+	return showAccount(req, links.Private)
 }
 
-func unlinkTelegram(v *visit) error { return v.then("/account", v.auth.UnlinkTelegram(v.ctx, v.actor)) }
+func unlinkTelegram(req *request) error {
+	return req.redirect("/account", req.auth.UnlinkTelegram(req.ctx, req.actor))
+}

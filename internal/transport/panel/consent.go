@@ -9,15 +9,19 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// consentHints replaces the usual description of the scopes that let a program decide in a person's name.
 var consentHints = map[workflow.Scope]string{
 	workflow.ScopeWrite:  "Create, edit and cancel projects and tasks, answer questions and remove human stages, all in your name.",
 	workflow.ScopeReview: "Approve work in your name, including stages that are meant for a person. Baton cannot tell whether you looked.",
 	workflow.ScopeAdmin:  "Create and revoke keys, disable people and change settings. A key that it creates outlives this connection.",
 }
 
-func (v *visit) allowRedirectToClient() { v.w.Header().Set("Content-Security-Policy", contentPolicy) }
+// allowRedirectToClient relaxes the page's policy, so that its form may end in a redirect to an OAuth client.
+func (req *request) allowRedirectToClient() {
+	req.out.Header().Set("Content-Security-Policy", contentPolicy)
+}
 
-// consentView is the request as the person has to judge it.
+// consentView is an authorization request, as the consent page shows it.
 type consentView struct {
 	*auth.Authorization
 	// Action posts the same request back.
@@ -27,35 +31,35 @@ type consentView struct {
 	Options   []option
 }
 
-func consentPage(v *visit) error {
-	z, err := v.auth.ReadAuthorization(v.ctx, v.r.URL.Query())
+func consentPage(req *request) error {
+	authorization, err := req.auth.ReadAuthorization(req.ctx, req.in.URL.Query())
 	if err != nil {
 		return err
 	}
-	if z.Fault != nil {
-		return v.then(z.Refuse(), nil)
+	if authorization.Fault != nil {
+		return req.redirect(authorization.Refuse(), nil)
 	}
-	view := consentView{Authorization: z, Action: v.r.URL.RequestURI()}
-	if address, isDocument := strings.CutPrefix(z.Client.ID, "https://"); isDocument {
+	view := consentView{Authorization: authorization, Action: req.in.URL.RequestURI()}
+	if address, isDocument := strings.CutPrefix(authorization.Client.ID, "https://"); isDocument {
 		view.Publisher, _, _ = strings.Cut(address, "/")
 	}
-	for _, scope := range z.Offered(v.actor) {
+	for _, scope := range authorization.Offered(req.actor) {
 		choice := scopeOption(string(scope), scope)
 		choice.Hint, choice.Always = cmp.Or(consentHints[scope], choice.Hint), scope == workflow.ScopeRead
 		view.Options = append(view.Options, choice)
 	}
-	v.startWith(url.Values{"scope": texts(z.Scopes)})
-	v.allowRedirectToClient()
-	return v.show("consent", "Connect a program", view)
+	req.setDefaults(url.Values{"scope": texts(authorization.Scopes)})
+	req.allowRedirectToClient()
+	return req.show("consent", "Connect a program", view)
 }
 
-func decideConsent(v *visit) error {
-	z, err := v.auth.ReadAuthorization(v.ctx, v.r.URL.Query())
+func decideConsent(req *request) error {
+	authorization, err := req.auth.ReadAuthorization(req.ctx, req.in.URL.Query())
 	if err != nil {
 		return err
 	}
-	if v.values.Get("decision") != "allow" {
-		return v.then(z.Refuse(), nil)
+	if req.values.Get("decision") != "allow" {
+		return req.redirect(authorization.Refuse(), nil)
 	}
-	return v.then(v.auth.Approve(v.ctx, v.actor, z, v.values["scope"]))
+	return req.redirect(req.auth.Approve(req.ctx, req.actor, authorization, req.values["scope"]))
 }

@@ -11,20 +11,20 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// field is the dot of the templates in parts/fields.html. Templates refine one in a pipeline.
+// field is the data of the templates in parts/fields.html. Templates refine one in a pipeline.
 type field struct {
 	Name, Label, Hint, Type, Autocomplete string
 	Rows                                  int
 	Required, ReadOnly, Focus             bool
 	Options                               []option
 	Values                                []string
-	// Fault is the refusal's text, if it names this field.
-	Fault string
+	// Error is the refusal's text, if it names this field.
+	Error string
 }
 
 type option struct {
 	Value, Label, Hint string
-	// Always is a tick that cannot be taken away.
+	// Always marks a tick that cannot be taken away.
 	Always bool
 }
 
@@ -32,28 +32,28 @@ type option struct {
 func (p page) Field(name, label string) field {
 	f := field{Name: name, Label: label, Type: "text", Autocomplete: "off", Values: p.Values[name]}
 	if p.Refusal != nil && itemNumber.ReplaceAllString(p.Refusal.Field, "") == name {
-		f.Fault = explain(p.Refusal)
+		f.Error = explainRefusal(p.Refusal)
 	}
 	return f
 }
 
 var itemNumber = regexp.MustCompile(`\[\d+\]$`)
 
-// explain words a refusal for a person, who has not seen the names of arguments.
-func explain(refusal *problem.Problem) string {
+// explainRefusal words a refusal for a person, who has not seen the names of arguments.
+func explainRefusal(refusal *problem.Problem) string {
 	rest, named := strings.CutPrefix(refusal.Detail, refusal.Field+" ")
 	if !named {
-		return sentence(refusal.Detail)
+		return capitalize(refusal.Detail)
 	}
 	var index int
 	name := itemNumber.ReplaceAllString(refusal.Field, "")
 	if _, err := fmt.Sscanf(name, "stages[%d].%s", &index, &name); err == nil {
 		name = fmt.Sprintf("the %s of stage %d", name, index+1)
 	}
-	return words(name) + " " + rest
+	return humanize(name) + " " + rest
 }
 
-// Value never sends a password back.
+// Value returns the text that the field starts with. A password is never sent back.
 func (f field) Value() string {
 	if len(f.Values) == 0 || f.Type == "password" {
 		return ""
@@ -64,7 +64,7 @@ func (f field) Value() string {
 // Has reports a ticked or selected option.
 func (f field) Has(value string) bool { return slices.Contains(f.Values, value) }
 
-// choices takes values and labels in turn.
+// choices returns options from a list of values and labels in turn.
 func choices(pairs ...string) (options []option) {
 	for pair := range slices.Chunk(pairs, 2) {
 		options = append(options, option{Value: pair[0], Label: pair[1]})
@@ -81,7 +81,7 @@ func projectOptions(projects []workflow.Project) (options []option) {
 
 func statusOptions() (options []option) {
 	for _, status := range workflow.TaskStatuses() {
-		options = append(options, option{Value: string(status), Label: words(status)})
+		options = append(options, option{Value: string(status), Label: humanize(status)})
 	}
 	return options
 }

@@ -16,21 +16,21 @@ import (
 )
 
 var functions = template.FuncMap{
-	"static":   staticURL,
-	"markdown": markup.Markdown,
-	"diff":     markup.Diff,
-	"visible":  escape.Controls,
-	"excerpt":  func(chars int, text string) string { return workflow.Excerpt(text, chars) },
-	"words":    words,
-	"explain":  explain,
-	"number":   func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
-	"span":     span,
-	"ago":      ago,
-	"now":      time.Now,
-	"deed":     deed,
-	"via":      via,
-	"browser":  browserName,
-	"scope":    func(scope workflow.Scope) string { return scopeWords[scope].Label },
+	"static":             staticURL,
+	"markdown":           markup.Markdown,
+	"diff":               markup.Diff,
+	"visible":            escape.Controls,
+	"excerpt":            func(chars int, text string) string { return workflow.Excerpt(text, chars) },
+	"humanize":           humanize,
+	"explainRefusal":     explainRefusal,
+	"number":             func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
+	"duration":           formatDuration,
+	"ago":                ago,
+	"now":                time.Now,
+	"describeEntry":      describeEntry,
+	"describeCredential": describeCredential,
+	"browser":            browserName,
+	"scope":              func(scope workflow.Scope) string { return scopeWords[scope].Label },
 
 	"hint":         func(text string, f field) field { f.Hint = text; return f },
 	"kind":         func(kind string, f field) field { f.Type = kind; return f },
@@ -39,8 +39,8 @@ var functions = template.FuncMap{
 	"required":     func(f field) field { f.Required = true; return f },
 	"lockedIf":     func(locked bool, f field) field { f.ReadOnly = locked; return f },
 	"focusIf":      func(focus bool, f field) field { f.Focus = focus; return f },
-	"among":        func(options []option, f field) field { f.Options = options; return f },
-	"ticking":      func(values []string, f field) field { f.Values = values; return f },
+	"withOptions":  func(options []option, f field) field { f.Options = options; return f },
+	"withValues":   func(values []string, f field) field { f.Values = values; return f },
 	"events":       eventOptions,
 	"orAny":        func(f field) field { f.Options = append(choices("", "Any"), f.Options...); return f },
 	"choices":      choices,
@@ -50,9 +50,10 @@ var functions = template.FuncMap{
 	"statuses":     statusOptions,
 }
 
-func words(name any) string { return sentence(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }
+// humanize turns a name such as in_progress into words such as "In progress".
+func humanize(name any) string { return capitalize(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }
 
-func sentence(text string) string {
+func capitalize(text string) string {
 	letters := []rune(text)
 	if len(letters) > 0 {
 		letters[0] = unicode.ToUpper(letters[0])
@@ -60,8 +61,8 @@ func sentence(text string) string {
 	return string(letters)
 }
 
-// span is never finer than a minute, so that a page stays the same between polls.
-func span(seconds float64) string {
+// formatDuration words a number of seconds. It is never finer than a minute, so that a page stays the same between polls.
+func formatDuration(seconds float64) string {
 	switch minutes := int(seconds / 60); {
 	case minutes < 1:
 		return "under a minute"
@@ -79,13 +80,13 @@ func ago(moment time.Time) string {
 	case elapsed.Abs() < time.Minute:
 		return "just now"
 	case elapsed < 0:
-		return "in " + span(-elapsed.Seconds())
+		return "in " + formatDuration(-elapsed.Seconds())
 	default:
-		return span(elapsed.Seconds()) + " ago"
+		return formatDuration(elapsed.Seconds()) + " ago"
 	}
 }
 
-var deeds = map[workflow.EntryKind]string{
+var entryVerbs = map[workflow.EntryKind]string{
 	workflow.KindCreate: "created", workflow.KindEdit: "edited", workflow.KindReady: "queued", workflow.KindOpen: "opened",
 	workflow.KindWait: "held back", workflow.KindClaim: "claimed", workflow.KindHeartbeat: "noted progress on",
 	workflow.KindReport: "reported on", workflow.KindBlock: "asked about", workflow.KindUnblock: "answered for",
@@ -95,8 +96,8 @@ var deeds = map[workflow.EntryKind]string{
 	workflow.KindUndelivered: "gave up on a notice about",
 }
 
-// deed says what an entry's actor did, as in "accepted stage 2".
-func deed(task *workflow.Task, entry workflow.Entry) string {
+// describeEntry says what an entry's actor did, as in "accepted stage 2".
+func describeEntry(task *workflow.Task, entry workflow.Entry) string {
 	object := "the task"
 	if entry.StageID != nil {
 		object = "a dropped stage"
@@ -107,11 +108,11 @@ func deed(task *workflow.Task, entry workflow.Entry) string {
 	if entry.Meta.Attempt > 1 {
 		object += fmt.Sprint(", attempt ", entry.Meta.Attempt)
 	}
-	return deeds[entry.Kind] + " " + object
+	return entryVerbs[entry.Kind] + " " + object
 }
 
-// via names the credential, since an agent can call itself anything.
-func via(entry workflow.Entry) string {
+// describeCredential says which credential made an entry. It is shown beside the name, since an agent can call itself anything.
+func describeCredential(entry workflow.Entry) string {
 	switch kind, _, _ := strings.Cut(entry.Credential, ":"); kind {
 	case "key":
 		return "with the key " + entry.CredentialName
@@ -122,7 +123,7 @@ func via(entry workflow.Entry) string {
 	case "telegram":
 		return "in Telegram"
 	default:
-		return words(entry.Channel)
+		return humanize(entry.Channel)
 	}
 }
 

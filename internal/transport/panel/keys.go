@@ -7,32 +7,32 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func keysPage(v *visit) error {
-	keys, err := call(v, v.auth.Keys, account.ListKeysArgs{})
+func keysPage(req *request) error {
+	keys, err := call(req, req.auth.Keys, account.ListKeysArgs{})
 	if err != nil {
 		return err
 	}
-	projects, err := call(v, v.queue.Projects, workflow.ListProjectsArgs{})
+	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{})
 	if err != nil {
 		return err
 	}
-	v.startWith(url.Values{"scopes": {string(workflow.ScopeWork)}})
-	return v.show("keys", "Keys", struct {
+	req.setDefaults(url.Values{"scopes": {string(workflow.ScopeWork)}})
+	return req.show("keys", "Keys", struct {
 		account.KeysResult
 		workflow.ProjectsResult
 	}{keys, projects})
 }
 
-// createKey answers with the secret itself, which a redirect would have to store somewhere.
-func createKey(v *visit) error {
-	args := account.CreateKeyArgs{Scopes: ticked[workflow.Scope](v, "scopes"), Projects: v.values["projects"]}
-	created, err := call(v, v.auth.CreateKey, args, "name", "expires_in_seconds")
+// createKey creates a key and answers with the page that shows its secret. A redirect would have to store that somewhere.
+func createKey(req *request) error {
+	args := account.CreateKeyArgs{Scopes: ticked[workflow.Scope](req, "scopes"), Projects: req.values["projects"]}
+	created, err := call(req, req.auth.CreateKey, args, "name", "expires_in_seconds")
 	if err != nil {
 		return err
 	}
-	return v.show("key_created", "Your new key", created)
+	return req.show("key_created", "Your new key", created)
 }
 
-func revokeKey(v *visit) error {
-	return v.then("/keys", errorOf(call(v, v.auth.RevokeKey, account.RevokeKeyArgs{}, "key")))
+func revokeKey(req *request) error {
+	return req.redirect("/keys", errorOf(call(req, req.auth.RevokeKey, account.RevokeKeyArgs{}, "key")))
 }

@@ -20,101 +20,73 @@ type noticesView struct {
 	NewSecret string
 }
 
-func noticesPage(v *visit) error { return showNotices(v, noticesView{}) }
+func noticesPage(req *request) error { return showNotices(req, noticesView{}) }
 
-func showNotices(v *visit, view noticesView) (err error) {
-	if view.NoticeSettings, err = call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{}); err != nil {
+func showNotices(req *request, view noticesView) (err error) {
+	if view.NoticeSettings, err = call(req, req.queue.NoticeSettings, notify.NoticeSettingsArgs{}); err != nil {
 		return err
 	}
-	if view.ProjectsResult, err = call(v, v.queue.Projects, workflow.ListProjectsArgs{Archived: true}); err != nil {
+	if view.ProjectsResult, err = call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true}); err != nil {
 		return err
 	}
-	v.values["events"] = texts(slices.DeleteFunc(notify.Events(), func(event workflow.NoticeEvent) bool { return !*view.Events.Of(event) }))
-	return v.show("notices", "Notices", view)
+	req.values["events"] = texts(slices.DeleteFunc(notify.Events(), func(event workflow.NoticeEvent) bool { return !*view.Events.Of(event) }))
+	return req.show("notices", "Notices", view)
 }
 
-func (v *visit) saveNotices(args notify.UpdateNoticeSettingsArgs) error {
-	return errorOf(call(v, v.queue.UpdateNoticeSettings, args))
+func (req *request) saveNotices(args notify.UpdateNoticeSettingsArgs) error {
+	return errorOf(call(req, req.queue.UpdateNoticeSettings, args))
 }
 
-func setEvents(v *visit) error {
-	return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Events: notify.Switches(ticked[workflow.NoticeEvent](v, "events"))}))
+func setEvents(req *request) error {
+	return req.redirect(noticesPath+"#saved", req.saveNotices(notify.UpdateNoticeSettingsArgs{Events: notify.Switches(ticked[workflow.NoticeEvent](req, "events"))}))
 }
 
-func setBotToken(v *visit) error {
-	token := v.values.Get("telegram.token")
-	err := v.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Token: &token}})
+func setBotToken(req *request) error {
+	token := req.values.Get("telegram.token")
+	err := req.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Token: &token}})
 	if err == nil && token != "" {
-		_, err = v.bot.Name(v.ctx)
+		_, err = req.bot.Name(req.ctx)
 	}
-	return v.then(noticesPath+"#saved", err)
+	return req.redirect(noticesPath+"#saved", err)
 }
 
-func inviteChat(v *visit) error {
-	links, err := v.bot.Invite(v.ctx, v.actor, auth.InviteChat)
+func inviteChat(req *request) error {
+	links, err := req.bot.Invite(req.ctx, req.actor, auth.InviteChat)
 	if err != nil {
 		return err
 	}
-	return showNotices(v, noticesView{Links: links})
+	return showNotices(req, noticesView{Links: links})
 }
 
 // editChat sets the projects of one chat, or removes it.
-func editChat(v *visit) error {
-	settings, err := call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{})
-	if err != nil {
+func editChat(req *request) error {
+	chat := notify.ChatFields{Projects: req.values["projects"]}
+	if err := req.fill(&chat, "id", "thread_id"); err != nil {
 		return err
 	}
-	var edited notify.ChatFields
-	if err := v.fill(&edited, "id", "thread_id"); err != nil {
-		return err
-	}
-	chats := []notify.ChatInput{}
-	for _, chat := range settings.Telegram.Chats {
-		if chat.ID == edited.ID && chat.ThreadID == edited.ThreadID {
-			if v.values.Has("remove") {
-				continue
-			}
-			chat.Projects = v.values["projects"]
-		}
-		chats = append(chats, notify.ChatInput{ChatFields: chat.ChatFields})
-	}
-	return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Chats: chats}}))
+	return req.redirect(noticesPath+"#saved", req.queue.EditDestination(req.ctx, req.actor, notify.EditChat(chat, req.values.Has("remove"))))
 }
 
 // editWebhook sets the projects of one webhook, removes it, or adds it with a new secret.
-func editWebhook(v *visit) error {
-	settings, err := call(v, v.queue.NoticeSettings, notify.NoticeSettingsArgs{})
-	if err != nil {
+func editWebhook(req *request) error {
+	if req.values.Has("known") {
+		webhook := notify.WebhookFields{URL: req.values.Get("known"), Projects: req.values["projects"]}
+		return req.redirect(noticesPath+"#saved", req.queue.EditDestination(req.ctx, req.actor, notify.EditWebhook(webhook, req.values.Has("remove"))))
+	}
+	added := notify.WebhookInput{WebhookFields: notify.WebhookFields{URL: req.values.Get("url")}, Secret: notify.NewWebhookSecret()}
+	if err := req.queue.EditDestination(req.ctx, req.actor, notify.AddWebhook(added)); err != nil {
 		return err
 	}
-	webhooks := []notify.WebhookInput{}
-	for _, webhook := range settings.Webhooks {
-		if webhook.URL == v.values.Get("known") {
-			if v.values.Has("remove") {
-				continue
-			}
-			webhook.Projects = v.values["projects"]
-		}
-		webhooks = append(webhooks, notify.WebhookInput{WebhookFields: webhook.WebhookFields})
-	}
-	if v.values.Has("known") {
-		return v.then(noticesPath+"#saved", v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: webhooks}))
-	}
-
-	added := notify.WebhookInput{WebhookFields: notify.WebhookFields{URL: v.values.Get("url")}, Secret: notify.NewWebhookSecret()}
-	if err := v.saveNotices(notify.UpdateNoticeSettingsArgs{Webhooks: append(webhooks, added)}); err != nil {
-		return err
-	}
-	v.values.Del("url")
-	return showNotices(v, noticesView{NewSecret: added.Secret})
+	req.values.Del("url")
+	return showNotices(req, noticesView{NewSecret: added.Secret})
 }
 
-func testNotices(v *visit) error {
-	result, err := call(v, v.courier.Test, notify.TestNoticesArgs{})
+func testNotices(req *request) error {
+	result, err := call(req, req.deliveries.Test, notify.TestNoticesArgs{})
 	if err != nil {
 		return err
 	}
-	return showNotices(v, noticesView{Tests: result.Tests})
+	return showNotices(req, noticesView{Tests: result.Tests})
 }
 
 func eventOptions() []option {

@@ -1,4 +1,4 @@
-// Package panel is the door for people: pages and forms that work without JavaScript and load nothing from elsewhere.
+// Package panel is the transport for people: pages and forms that work without JavaScript and load nothing from elsewhere.
 package panel
 
 import (
@@ -22,25 +22,26 @@ const (
 	// EntryPath signs in with a one-time token, and goes on to next.
 	EntryPath = "/enter"
 
-	// contentPolicy leaves out form-action, which Chrome also applies to the redirect after a form.
+	// contentPolicy is the content security policy of the pages that lead back to an OAuth client. It leaves out
+	// form-action, which Chrome also applies to the redirect after a form. All other pages get strictPolicy.
 	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 	strictPolicy     = contentPolicy + "; form-action 'self'"
 	signInsPerMinute = 120
 )
 
 type panel struct {
-	queue   *service.Service
-	auth    *auth.Auth
-	courier *jobs.DeliveryWorker
-	bot     *telegrambot.Bot
-	log     *slog.Logger
-	public  *url.URL
-	origins *http.CrossOriginProtection
+	queue      *service.Service
+	auth       *auth.Auth
+	deliveries *jobs.DeliveryWorker
+	bot        *telegrambot.Bot
+	log        *slog.Logger
+	public     *url.URL
+	origins    *http.CrossOriginProtection
 }
 
 // Handler serves every page.
-func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.DeliveryWorker, bot *telegrambot.Bot, log *slog.Logger) http.Handler {
-	p := &panel{queue: queue, auth: credentials, courier: courier, bot: bot, log: log, origins: http.NewCrossOriginProtection()}
+func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.DeliveryWorker, bot *telegrambot.Bot, log *slog.Logger) http.Handler {
+	p := &panel{queue: queue, auth: credentials, deliveries: deliveries, bot: bot, log: log, origins: http.NewCrossOriginProtection()}
 	// The server has checked its public URL. Behind a proxy that rewrites Host, older browsers are known by it alone.
 	p.public, _ = url.Parse(credentials.Issuer)
 	_ = p.origins.AddTrustedOrigin(credentials.Issuer)
@@ -48,23 +49,24 @@ func Handler(queue *service.Service, credentials *auth.Auth, courier *jobs.Deliv
 	router := chi.NewRouter()
 	router.Use(middleware.GetHead, middleware.SetHeader("Content-Security-Policy", strictPolicy), middleware.SetHeader("Referrer-Policy", "same-origin"))
 	router.Get("/static/*", serveStatic)
-	router.NotFound(p.open(func(*visit) error { return workflow.Refuse(workflow.NotFound, "there is no such page") }))
+	router.NotFound(p.handle(func(*request) error { return workflow.Refuse(workflow.NotFound, "there is no such page") }))
 
-	limit := auth.LimitByAddress(signInsPerMinute, p.open(func(*visit) error {
+	limit := auth.LimitByAddress(signInsPerMinute, p.handle(func(*request) error {
 		return workflow.Refuse(workflow.RateLimited, "too many tries from your address; wait a minute")
 	}))
-	router.Get("/login", p.open(signInPage))
-	router.With(limit).Post("/login", p.open(form(signIn, signInPage)))
-	router.With(limit).Get(EntryPath, p.open(enter))
-	router.Get(SetupPath, p.open(setupPage))
-	router.With(limit).Post(SetupPath, p.open(form(setUp, setupPage)))
+	router.Get("/login", p.handle(signInPage))
+	router.With(limit).Post("/login", p.handle(form(signIn, signInPage)))
+	router.With(limit).Get(EntryPath, p.handle(enter))
+	router.Get(SetupPath, p.handle(setupPage))
+	router.With(limit).Post(SetupPath, p.handle(form(setUp, setupPage)))
 	p.mountPages(router)
 	return router
 }
 
+// mountPages adds the pages that need a sign-in. Each form names the page that is shown again if it is refused.
 func (p *panel) mountPages(router chi.Router) {
-	get := func(path string, page handler) { router.Get(path, p.open(signedIn(page))) }
-	post := func(path string, do, page handler) { router.Post(path, p.open(signedIn(form(do, page)))) }
+	get := func(path string, page handler) { router.Get(path, p.handle(signedIn(page))) }
+	post := func(path string, do, page handler) { router.Post(path, p.handle(signedIn(form(do, page)))) }
 	both := func(path string, do, page handler) {
 		get(path, page)
 		post(path, do, page)

@@ -9,38 +9,38 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func peoplePage(v *visit) error {
-	result, err := call(v, v.auth.People, account.ListPeopleArgs{})
+func peoplePage(req *request) error {
+	result, err := call(req, req.auth.People, account.ListPeopleArgs{})
 	if err != nil {
 		return err
 	}
-	v.startWith(url.Values{"permissions": texts([]account.Permission{account.MayView, account.MayManage, account.MayReview})})
-	return v.show("people", "People", result.Users)
+	req.setDefaults(url.Values{"permissions": texts([]account.Permission{account.MayView, account.MayManage, account.MayReview})})
+	return req.show("people", "People", result.Users)
 }
 
-func createPerson(v *visit) error {
-	args := account.CreatePersonArgs{Permissions: ticked[account.Permission](v, "permissions")}
-	return v.then("/people", errorOf(call(v, v.auth.CreatePerson, args, "name", "email", "password")))
+func createPerson(req *request) error {
+	args := account.CreatePersonArgs{Permissions: ticked[account.Permission](req, "permissions")}
+	return req.redirect("/people", errorOf(call(req, req.auth.CreatePerson, args, "name", "email", "password")))
 }
 
-func personPage(v *visit) error {
-	result, err := call(v, v.auth.People, account.ListPeopleArgs{})
+func personPage(req *request) error {
+	result, err := call(req, req.auth.People, account.ListPeopleArgs{})
 	if err != nil {
 		return err
 	}
 	for _, person := range result.Users {
-		if fmt.Sprint(person.ID) == v.param("user") {
-			v.startWith(url.Values{"name": {person.Name}, "permissions": texts(person.Permissions), "disabled": {strconv.FormatBool(person.Disabled)}})
-			return v.show("person", person.Name, person)
+		if fmt.Sprint(person.ID) == req.param("user") {
+			req.setDefaults(url.Values{"name": {person.Name}, "permissions": texts(person.Permissions), "disabled": {strconv.FormatBool(person.Disabled)}})
+			return req.show("person", person.Name, person)
 		}
 	}
-	return workflow.Missing("person", v.param("user"))
+	return workflow.Missing("person", req.param("user"))
 }
 
-func editPerson(v *visit) error {
-	args := account.UpdatePersonArgs{Permissions: ticked[account.Permission](v, "permissions"), Disabled: new(v.values.Has("disabled"))}
-	if password := v.values.Get("password"); password != "" {
+func editPerson(req *request) error {
+	args := account.UpdatePersonArgs{Permissions: ticked[account.Permission](req, "permissions"), Disabled: new(req.values.Has("disabled"))}
+	if password := req.values.Get("password"); password != "" {
 		args.Password = &password
 	}
-	return v.then("/people", errorOf(call(v, v.auth.UpdatePerson, args, "user", "name")))
+	return req.redirect("/people", errorOf(call(req, req.auth.UpdatePerson, args, "user", "name")))
 }

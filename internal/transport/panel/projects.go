@@ -7,12 +7,12 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func projectsPage(v *visit) error {
-	result, err := call(v, v.queue.Projects, workflow.ListProjectsArgs{Archived: true})
+func projectsPage(req *request) error {
+	result, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true})
 	if err != nil {
 		return err
 	}
-	return v.show("projects", "Projects", result.Projects)
+	return req.show("projects", "Projects", result.Projects)
 }
 
 var projectSettings = []string{
@@ -29,40 +29,41 @@ func projectValues(p workflow.Project) url.Values {
 	}
 }
 
-func newProjectPage(v *visit) error {
-	if err := v.actor.Require(new(workflow.CreateProjectArgs).Needs()...); err != nil {
+func newProjectPage(req *request) error {
+	if err := req.actor.Require(new(workflow.CreateProjectArgs).Needs()...); err != nil {
 		return err
 	}
-	return v.show("project_new", "New project", nil)
+	return req.show("project_new", "New project", nil)
 }
 
-func createProject(v *visit) error {
-	if v.values.Get("title") == "" {
-		v.values.Del("title")
+func createProject(req *request) error {
+	if req.values.Get("title") == "" {
+		req.values.Del("title")
 	}
-	result, err := call(v, v.queue.CreateProject, workflow.CreateProjectArgs{}, "slug", "title", "workdir", "rules")
-	return v.then("/tasks?project="+result.Project.Slug, err)
+	result, err := call(req, req.queue.CreateProject, workflow.CreateProjectArgs{}, "slug", "title", "workdir", "rules")
+	return req.redirect("/tasks?project="+result.Project.Slug, err)
 }
 
-func projectPage(v *visit) error {
-	result, err := call(v, v.queue.Project, workflow.GetProjectArgs{}, "project")
+func projectPage(req *request) error {
+	result, err := call(req, req.queue.Project, workflow.GetProjectArgs{}, "project")
 	if err != nil {
 		return err
 	}
-	v.startWith(projectValues(result.Project))
-	return v.show("project", result.Project.Title, result.Project)
+	req.setDefaults(projectValues(result.Project))
+	return req.show("project", result.Project.Title, result.Project)
 }
 
-func editProject(v *visit) error {
+func editProject(req *request) error {
 	var args workflow.UpdateProjectArgs
 	args.Policy = &workflow.PolicyFields{}
-	if err := v.fill(args.Policy, "independence", "human_review", "last_stage_human"); err != nil {
+	if err := req.fill(args.Policy, "independence", "human_review", "last_stage_human"); err != nil {
 		return err
 	}
-	return v.then("/projects", errorOf(call(v, v.queue.UpdateProject, args, append([]string{"project"}, projectSettings...)...)))
+	return req.redirect("/projects", errorOf(call(req, req.queue.UpdateProject, args, append([]string{"project"}, projectSettings...)...)))
 }
 
-// setProjectState is apart from the settings, so that saving those in an old tab never resumes a paused project.
-func setProjectState(v *visit) error {
-	return v.then("/projects", errorOf(call(v, v.queue.UpdateProject, workflow.UpdateProjectArgs{}, "project", "paused", "archived")))
+// setProjectState pauses, resumes, archives or restores a project. It is a form of its own, so that saving
+// the settings in an old tab never resumes a paused project.
+func setProjectState(req *request) error {
+	return req.redirect("/projects", errorOf(call(req, req.queue.UpdateProject, workflow.UpdateProjectArgs{}, "project", "paused", "archived")))
 }

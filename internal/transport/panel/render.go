@@ -20,7 +20,8 @@ import (
 //go:embed templates static
 var files embed.FS
 
-// pages are parsed at the first visit, so that other commands do not pay for it. Each has the layout and all parts.
+// pages returns each page's template, with the layout and all parts. They are parsed at the first request,
+// so that other commands do not pay for it.
 var pages = sync.OnceValue(func() map[string]*template.Template {
 	parts := template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/parts/*.html"))
 	names, _ := fs.Glob(files, "templates/*.html")
@@ -31,7 +32,7 @@ var pages = sync.OnceValue(func() map[string]*template.Template {
 	return parsed
 })
 
-// page is the dot of every template.
+// page is the data of every template.
 type page struct {
 	Title string
 	// Path is the request's, and PublicURL the server's.
@@ -51,15 +52,15 @@ func (p page) Can(scope workflow.Scope) bool { return p.Actor.Has(scope) }
 // In reports whether the page is in a section of the menu.
 func (p page) In(section string) bool { return strings.HasPrefix(p.Path+"/", section+"/") }
 
-// Snippets connect an agent to this server.
+// Snippets returns the set-up that connects each MCP client to this server.
 func (p page) Snippets() []mcpsetup.Snippet { return mcpsetup.Snippets(p.PublicURL) }
 
 // show answers with a page, or with 304 to a poll that already has it.
-func (v *visit) show(name, title string, data any) error {
-	p := page{Title: title, Path: v.r.URL.Path, PublicURL: v.auth.Issuer, Actor: v.actor, Refusal: v.refusal, Values: v.values, Data: data}
-	if v.actor.Credential != "" {
+func (req *request) show(name, title string, data any) error {
+	p := page{Title: title, Path: req.in.URL.Path, PublicURL: req.auth.Issuer, Actor: req.actor, Refusal: req.refusal, Values: req.values, Data: data}
+	if req.actor.Credential != "" {
 		// A page that says that the database is away has no count.
-		waits, _ := v.queue.Waits(v.ctx, v.actor, &workflow.WaitsArgs{Paging: workflow.Paging{Limit: 1}})
+		waits, _ := req.queue.Waits(req.ctx, req.actor, &workflow.WaitsArgs{Paging: workflow.Paging{Limit: 1}})
 		p.Waiting = waits.Count
 	}
 	var html bytes.Buffer
@@ -67,23 +68,23 @@ func (v *visit) show(name, title string, data any) error {
 		return err
 	}
 
-	header, status := v.w.Header(), http.StatusOK
+	header, status := req.out.Header(), http.StatusOK
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Cache-Control", "no-store")
-	if v.refusal != nil {
-		status = v.refusal.Status
-		v.refusal.AdviseRetry(header)
-	} else if !v.posted() {
+	if req.refusal != nil {
+		status = req.refusal.Status
+		req.refusal.AdviseRetry(header)
+	} else if !req.posted() {
 		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(html.Bytes()))
 		header.Set("ETag", tag)
 		header.Set("Cache-Control", "private, no-cache")
-		if v.r.Header.Get("If-None-Match") == tag {
+		if req.in.Header.Get("If-None-Match") == tag {
 			status = http.StatusNotModified
 		}
 	}
-	v.w.WriteHeader(status)
+	req.out.WriteHeader(status)
 	// A failure here means that the visitor has gone, or that the status takes no body.
-	_, _ = html.WriteTo(v.w)
+	_, _ = html.WriteTo(req.out)
 	return nil
 }
 
@@ -92,7 +93,7 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	http.FileServerFS(files).ServeHTTP(w, r)
 }
 
-// staticURL changes with the file, which can therefore be cached for ever.
+// staticURL returns the address of a static file. It changes with the file, which can therefore be cached for ever.
 func staticURL(name string) (string, error) {
 	content, err := files.ReadFile("static/" + name)
 	sum := sha256.Sum256(content)

@@ -12,7 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// cookie carries the port in its name, since browsers share a host's cookies among all its ports.
+// cookie returns the sign-in cookie. Its name carries the port, since browsers share a host's cookies among all its ports.
 func (p *panel) cookie(secret string, maxAge int) *http.Cookie {
 	cookie := &http.Cookie{
 		Name: "baton" + p.public.Port(), Value: secret, Path: "/", MaxAge: maxAge,
@@ -24,100 +24,102 @@ func (p *panel) cookie(secret string, maxAge int) *http.Cookie {
 	return cookie
 }
 
-// signedIn takes the cookie alone: no key or token opens the panel.
+// signedIn returns a handler that serves only a browser that is signed in. It takes the cookie alone: no key or token opens the panel.
 func signedIn(serve handler) handler {
-	return func(v *visit) error {
+	return func(req *request) error {
 		var secret string
-		if cookie, err := v.r.Cookie(v.cookie("", 0).Name); err == nil {
+		if cookie, err := req.in.Cookie(req.cookie("", 0).Name); err == nil {
 			secret = cookie.Value
 		}
-		actor, err := v.auth.SignedIn(v.ctx, secret)
+		actor, err := req.auth.SignedIn(req.ctx, secret)
 		switch {
 		case err == nil:
-			v.actor = actor
-			return serve(v)
+			req.actor = actor
+			return serve(req)
 		case workflow.ReasonOf(err) != workflow.Unauthenticated:
 			return err
-		case v.posted():
+		case req.posted():
 			return workflow.Refuse(workflow.Unauthenticated, "you are not signed in, so nothing was saved; sign in in another tab, then reload this one to send it again")
 		default:
-			return v.then("/login?"+url.Values{"next": {v.r.URL.RequestURI()}}.Encode(), nil)
+			return req.redirect("/login?"+url.Values{"next": {req.in.URL.RequestURI()}}.Encode(), nil)
 		}
 	}
 }
 
-// localPath cannot be read as another host: browsers take a backslash for a slash, and skip tabs and line breaks.
+// localPath matches the paths that are safe to redirect to. None can be read as another host, although browsers
+// take a backslash for a slash, and skip tabs and line breaks.
 var localPath = regexp.MustCompile(`^/[a-z][!-~]*$`)
 
-func (v *visit) next() string {
-	if next := v.r.FormValue("next"); localPath.MatchString(next) {
+// nextPath returns where to go after signing in.
+func (req *request) nextPath() string {
+	if next := req.in.FormValue("next"); localPath.MatchString(next) {
 		return next
 	}
 	return "/"
 }
 
-func signInPage(v *visit) error {
-	if strings.HasPrefix(v.next(), auth.AuthorizePath) {
-		v.allowRedirectToClient()
+func signInPage(req *request) error {
+	if strings.HasPrefix(req.nextPath(), auth.AuthorizePath) {
+		req.allowRedirectToClient()
 	}
-	hasAdmin, err := v.auth.HasAdmin(v.ctx)
+	hasAdmin, err := req.auth.HasAdmin(req.ctx)
 	if err != nil {
 		return err
 	}
-	return v.show("login", "Sign in", struct {
+	return req.show("login", "Sign in", struct {
 		Next     string
 		HasAdmin bool
-	}{v.next(), hasAdmin})
+	}{req.nextPath(), hasAdmin})
 }
 
-func signIn(v *visit) error {
-	return v.then(v.next(), v.startSignIn(v.values.Get("email"), v.values.Get("password")))
+func signIn(req *request) error {
+	return req.redirect(req.nextPath(), req.startSignIn(req.values.Get("email"), req.values.Get("password")))
 }
 
-func (v *visit) startSignIn(email, password string) error {
-	secret, err := v.auth.SignIn(v.ctx, email, password, v.r.UserAgent())
+func (req *request) startSignIn(email, password string) error {
+	secret, err := req.auth.SignIn(req.ctx, email, password, req.in.UserAgent())
 	if err == nil {
-		http.SetCookie(v.w, v.cookie(secret, int(auth.SignInLifetime.Seconds())))
+		http.SetCookie(req.out, req.cookie(secret, int(auth.SignInLifetime.Seconds())))
 	} else if workflow.ReasonOf(err) == workflow.RateLimited {
-		v.w.Header().Set("Retry-After", fmt.Sprint(auth.TryWindow.Seconds()))
+		req.out.Header().Set("Retry-After", fmt.Sprint(auth.TryWindow.Seconds()))
 	}
 	return err
 }
 
-// enter lets a browser that is signed in use a spent link again.
-func enter(v *visit) error {
-	secret, err := v.auth.Enter(v.ctx, v.r.FormValue("token"), v.r.UserAgent())
+// enter signs in with a one-time link. A browser that is signed in may use a spent link again.
+func enter(req *request) error {
+	secret, err := req.auth.Enter(req.ctx, req.in.FormValue("token"), req.in.UserAgent())
 	if err == nil {
-		http.SetCookie(v.w, v.cookie(secret, int(auth.SignInLifetime.Seconds())))
-	} else if len(v.r.CookiesNamed(v.cookie("", 0).Name)) > 0 {
+		http.SetCookie(req.out, req.cookie(secret, int(auth.SignInLifetime.Seconds())))
+	} else if len(req.in.CookiesNamed(req.cookie("", 0).Name)) > 0 {
 		err = nil
 	}
-	return v.then(v.next(), err)
+	return req.redirect(req.nextPath(), err)
 }
 
-func signOut(v *visit) error {
-	if err := v.auth.EndOwnCredential(v.ctx, v.actor, v.actor.Credential); err != nil {
+func signOut(req *request) error {
+	if err := req.auth.EndOwnCredential(req.ctx, req.actor, req.actor.Credential); err != nil {
 		return err
 	}
-	http.SetCookie(v.w, v.cookie("", -1))
-	return v.then("/login", nil)
+	http.SetCookie(req.out, req.cookie("", -1))
+	return req.redirect("/login", nil)
 }
 
-func setupPage(v *visit) error {
-	token := v.r.FormValue("token")
-	if err := v.auth.CheckSetupToken(v.ctx, token); err != nil {
+func setupPage(req *request) error {
+	token := req.in.FormValue("token")
+	if err := req.auth.CheckSetupToken(req.ctx, token); err != nil {
 		return err
 	}
-	return v.show("setup", "Welcome to Baton", token)
+	return req.show("setup", "Welcome to Baton", token)
 }
 
-func setUp(v *visit) error {
+func setUp(req *request) error {
 	var args account.CreatePersonArgs
-	if err := v.fill(&args, "name", "email", "password"); err != nil {
+	if err := req.fill(&args, "name", "email", "password"); err != nil {
 		return err
 	}
-	if _, err := v.auth.SetUp(v.ctx, v.r.FormValue("token"), &args); err != nil {
+	if _, err := req.auth.SetUp(req.ctx, req.in.FormValue("token"), &args); err != nil {
 		return err
 	}
-	return v.then("/", v.startSignIn(args.Email, args.Password))
+	return req.redirect("/", req.startSignIn(args.Email, args.Password))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// stageField names a field of a stage in the task form as a refusal does.
+// stageField returns the name of a stage's field in the task form, which is also how a refusal names it.
 func stageField(index int, name string) string { return fmt.Sprintf("stages[%d].%s", index, name) }
 
 func stageValues(stage *workflow.Stage) map[string]string {
@@ -22,11 +22,11 @@ func stageValues(stage *workflow.Stage) map[string]string {
 }
 
 // typedStages returns the fields of each stage in the form. Every stage has an id, which is empty for a new one.
-func (v *visit) typedStages() (stages []map[string]string) {
-	for i := 0; i <= workflow.MaxStages && v.values.Has(stageField(i, "id")); i++ {
+func (req *request) typedStages() (stages []map[string]string) {
+	for i := 0; i <= workflow.MaxStages && req.values.Has(stageField(i, "id")); i++ {
 		typed := stageValues(&workflow.Stage{})
 		for name := range typed {
-			typed[name] = v.values.Get(stageField(i, name))
+			typed[name] = req.values.Get(stageField(i, name))
 		}
 		stages = append(stages, typed)
 	}
@@ -38,9 +38,9 @@ func typedID(typed map[string]string) int64 {
 	return id
 }
 
-// stageInputs leaves out each field that is as the task has it.
-func (v *visit) stageInputs(task *workflow.Task) (inputs []workflow.StageInput) {
-	for _, typed := range v.typedStages() {
+// stageInputs returns the form's stages as arguments, leaving out each field that is as the task has it.
+func (req *request) stageInputs(task *workflow.Task) (inputs []workflow.StageInput) {
+	for _, typed := range req.typedStages() {
 		input := workflow.StageInput{ID: typedID(typed), ReviewMode: workflow.ReviewMode(typed["review_mode"])}
 		changed := func(name string) *string {
 			if stored := task.Stage(input.ID); stored != nil && stageValues(stored)[name] == typed[name] {
@@ -50,7 +50,7 @@ func (v *visit) stageInputs(task *workflow.Task) (inputs []workflow.StageInput) 
 		}
 		input.Title, input.Brief, input.Acceptance = changed("title"), changed("brief"), changed("acceptance")
 		if checks := changed("checks"); checks != nil {
-			input.Checks = listIn[string](*checks)
+			input.Checks = splitList[string](*checks)
 		}
 		inputs = append(inputs, input)
 	}
@@ -58,9 +58,9 @@ func (v *visit) stageInputs(task *workflow.Task) (inputs []workflow.StageInput) 
 }
 
 // rearrangeStages carries out a button that changes only the form, and reports whether one was pressed.
-func (v *visit) rearrangeStages() bool {
-	button, number, _ := strings.Cut(v.values.Get("rearrange"), " ")
-	stages := v.typedStages()
+func (req *request) rearrangeStages() bool {
+	button, number, _ := strings.Cut(req.values.Get("rearrange"), " ")
+	stages := req.typedStages()
 	i, _ := strconv.Atoi(number)
 	switch {
 	case button == "add":
@@ -72,13 +72,13 @@ func (v *visit) rearrangeStages() bool {
 	default:
 		return button != ""
 	}
-	maps.DeleteFunc(v.values, func(name string, _ []string) bool { return strings.HasPrefix(name, "stages[") })
+	maps.DeleteFunc(req.values, func(name string, _ []string) bool { return strings.HasPrefix(name, "stages[") })
 	for position, typed := range stages {
 		for name, text := range typed {
-			v.values.Set(stageField(position, name), text)
+			req.values.Set(stageField(position, name), text)
 		}
 	}
-	v.values.Set("focus", strconv.Itoa(i))
+	req.values.Set("focus", strconv.Itoa(i))
 	return true
 }
 
@@ -86,26 +86,26 @@ func (v *visit) rearrangeStages() bool {
 type stageRow struct {
 	Index, Position int
 	// Status is empty for a stage that is not stored yet.
-	Status                    workflow.StageStatus
-	TitleLocked, BriefLocked  bool
-	MayRise, MayRemove, Focus bool
+	Status                      workflow.StageStatus
+	TitleLocked, BriefLocked    bool
+	MayMoveUp, MayRemove, Focus bool
 }
 
-// Name is the name of one of the row's fields.
+// Name returns the name of one of the row's fields.
 func (r stageRow) Name(field string) string { return stageField(r.Index, field) }
 
-// stageRows takes a nil move for a new task.
-func (v *visit) stageRows(move *workflow.Move) (rows []stageRow) {
-	typed, task := v.typedStages(), &workflow.Task{}
+// stageRows returns the controls of each stage in the form. move is nil for a new task.
+func (req *request) stageRows(move *workflow.Move) (rows []stageRow) {
+	typed, task := req.typedStages(), &workflow.Task{}
 	if move != nil {
 		task = move.Task
 	}
 	for i := range typed {
-		row := stageRow{Index: i, Position: i + 1, MayRise: i > task.FixedStages(), MayRemove: len(typed) > 1, Focus: v.values.Get("focus") == strconv.Itoa(i)}
+		row := stageRow{Index: i, Position: i + 1, MayMoveUp: i > task.FixedStages(), MayRemove: len(typed) > 1, Focus: req.values.Get("focus") == strconv.Itoa(i)}
 		if stage := task.Stage(typedID(typed[i])); stage != nil && task.Status != workflow.TaskDraft {
 			row.Status, row.MayRemove = stage.Status, false
-			row.TitleLocked = !move.MayReword(stage, func(plan *workflow.StagePlan) { plan.Title += "." })
-			row.BriefLocked = !move.MayReword(stage, func(plan *workflow.StagePlan) { plan.Brief += "." })
+			row.TitleLocked = !move.MayEditTitle(stage)
+			row.BriefLocked = !move.MayEditBrief(stage)
 		}
 		rows = append(rows, row)
 	}

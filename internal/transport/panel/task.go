@@ -21,14 +21,14 @@ type taskView struct {
 	Opened int64
 }
 
-// stageView is the dot of the templates about one stage.
+// stageView is the data of the templates about one stage.
 type stageView struct {
 	*workflow.Stage
 	Of  taskView
 	URL string
 }
 
-// Stages returns them all.
+// Stages returns a view of each stage.
 func (t taskView) Stages() (views []stageView) {
 	for _, stage := range t.Task.Stages {
 		views = append(views, t.stage(stage))
@@ -36,7 +36,7 @@ func (t taskView) Stages() (views []stageView) {
 	return views
 }
 
-// Current is nil for a task that is closed or has no stage.
+// Current returns a view of the current stage, or nil for a task that is closed or has no stage.
 func (t taskView) Current() *stageView {
 	if stage := t.Task.Current(); stage != nil {
 		return new(t.stage(stage))
@@ -61,7 +61,7 @@ func (t taskView) Newest() journalView {
 	return journalView{Task: t.Task, Entries: entries, Brief: true}
 }
 
-// journalView is the dot of the journal's template.
+// journalView is the data of the journal's template.
 type journalView struct {
 	Task    *workflow.Task
 	Entries []workflow.Entry
@@ -72,78 +72,81 @@ type journalView struct {
 
 func taskURL(id int64) string { return fmt.Sprint("/tasks/", id) }
 
-func (v *visit) inspect() (view taskView, err error) {
+func (req *request) inspect() (view taskView, err error) {
 	var args workflow.GetTaskArgs
-	_, _ = fmt.Sscan(v.r.URL.Query().Get("stage"), &args.Stage)
-	if view.Inspection, err = call(v, v.queue.Inspect, args, "task"); err == nil {
+	_, _ = fmt.Sscan(req.in.URL.Query().Get("stage"), &args.Stage)
+	if view.Inspection, err = call(req, req.queue.Inspect, args, "task"); err == nil {
 		view.URL, view.Opened = taskURL(view.Task.ID), args.Stage
 	}
 	return view, err
 }
 
-func taskPage(v *visit) error {
-	view, err := v.inspect()
+func taskPage(req *request) error {
+	view, err := req.inspect()
 	if err != nil {
 		return err
 	}
-	return v.show("task", fmt.Sprintf("%s %s", view.Task.Ref, view.Task.Title), view)
+	return req.show("task", fmt.Sprintf("%s %s", view.Task.Ref, view.Task.Title), view)
 }
 
-func journalPage(v *visit) error {
-	v.startWith(v.r.URL.Query())
-	task, err := call(v, v.queue.Task, workflow.GetTaskArgs{}, "task")
+func journalPage(req *request) error {
+	req.setDefaults(req.in.URL.Query())
+	task, err := call(req, req.queue.Task, workflow.GetTaskArgs{}, "task")
 	if err != nil {
 		return err
 	}
-	journal, err := call(v, v.queue.Journal, workflow.JournalArgs{}, "task", "cursor")
+	journal, err := call(req, req.queue.Journal, workflow.JournalArgs{}, "task", "cursor")
 	if err != nil {
 		return err
 	}
-	return v.show("journal", fmt.Sprint("Journal of ", task.Task.Ref), journalView{Task: task.Task, Entries: journal.Entries, Pager: v.pager(journal.NextCursor)})
+	return req.show("journal", fmt.Sprint("Journal of ", task.Task.Ref), journalView{Task: task.Task, Entries: journal.Entries, Pager: req.pager(journal.NextCursor)})
 }
 
-func (v *visit) backToTask(err error) error {
-	return v.then("/tasks/"+url.PathEscape(v.param("task")), err)
+func (req *request) backToTask(err error) error {
+	return req.redirect("/tasks/"+url.PathEscape(req.param("task")), err)
 }
 
-// Each form on a task's page has one text, which the button turns into its move's argument.
-func moveTask(v *visit) error {
-	text := v.values.Get("text")
-	switch v.param("move") {
+// moveTask makes the move on the whole task that the path names. Each form on a task's page has one text,
+// which becomes that move's argument.
+func moveTask(req *request) error {
+	text := req.values.Get("text")
+	switch req.param("move") {
 	case "ready":
-		return v.backToTask(errorOf(call(v, v.queue.ReadyTask, workflow.ReadyTaskArgs{}, "task")))
+		return req.backToTask(errorOf(call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{}, "task")))
 	case "cancel":
-		return v.backToTask(errorOf(call(v, v.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
+		return req.backToTask(errorOf(call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
 	case "comments":
-		return v.backToTask(errorOf(call(v, v.queue.Comment, workflow.CommentArgs{Body: text, Retryable: v.once()}, "task")))
+		return req.backToTask(errorOf(call(req, req.queue.Comment, workflow.CommentArgs{Body: text, Retryable: req.retryable()}, "task")))
 	default:
-		return workflow.Missing("move", v.param("move"))
+		return workflow.Missing("move", req.param("move"))
 	}
 }
 
-func moveStage(v *visit) error {
-	q, text := v.queue, v.values.Get("text")
-	switch v.param("move") {
+// moveStage makes the move on one stage that the path names, as [moveTask] does.
+func moveStage(req *request) error {
+	q, text := req.queue, req.values.Get("text")
+	switch req.param("move") {
 	case "accept":
-		return v.backToTask(errorOf(call(v, q.Accept, workflow.AcceptArgs{Note: text}, "stage", "attempt")))
+		return req.backToTask(errorOf(call(req, q.Accept, workflow.AcceptArgs{Note: text}, "stage", "attempt")))
 	case "rework":
-		return v.backToTask(errorOf(call(v, q.Rework, workflow.ReworkArgs{Remarks: text}, "stage", "attempt")))
+		return req.backToTask(errorOf(call(req, q.Rework, workflow.ReworkArgs{Remarks: text}, "stage", "attempt")))
 	case "answer":
-		answer := strings.TrimSpace(v.values.Get("option") + "\n\n" + text)
-		return v.backToTask(errorOf(call(v, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question")))
+		answer := strings.TrimSpace(req.values.Get("option") + "\n\n" + text)
+		return req.backToTask(errorOf(call(req, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question")))
 	case "release":
-		return v.backToTask(errorOf(call(v, q.Release, workflow.ReleaseArgs{Reason: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage")))
 	case "cancel":
-		return v.backToTask(errorOf(call(v, q.CancelStage, workflow.CancelStageArgs{Reason: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.CancelStage, workflow.CancelStageArgs{Reason: text}, "stage")))
 	case "rollback":
-		return v.backToTask(errorOf(call(v, q.Rollback, workflow.RollbackArgs{Remarks: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.Rollback, workflow.RollbackArgs{Remarks: text}, "stage")))
 	default:
-		return workflow.Missing("move", v.param("move"))
+		return workflow.Missing("move", req.param("move"))
 	}
 }
 
-// once makes a double click harmless. The form's content is part of the id, so that going back and changing it is a new request.
-func (v *visit) once() workflow.Retryable {
-	showing := cmp.Or(v.values.Get("showing"), rand.Text())
-	return workflow.Retryable{RequestID: fmt.Sprintf("%x", sha256.Sum256([]byte(showing+v.r.URL.Path+v.values.Encode())))}
+// retryable returns a request id for the posted form, which makes a double click harmless. The form's content
+// is part of the id, so that going back and changing it is a new request.
+func (req *request) retryable() workflow.Retryable {
+	showing := cmp.Or(req.values.Get("showing"), rand.Text())
+	return workflow.Retryable{RequestID: fmt.Sprintf("%x", sha256.Sum256([]byte(showing+req.in.URL.Path+req.values.Encode())))}
 }

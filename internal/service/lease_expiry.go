@@ -10,19 +10,20 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// comeback is the time that holders get to renew their leases after an outage, which was not their fault.
-const comeback = 3 * time.Second
+// renewalGrace is the time that holders get to renew their leases after an outage, which was not their fault.
+const renewalGrace = 3 * time.Second
 
-func (s *Service) watchLeases(ctx context.Context) {
-	wasAway := true
+// runLeaseExpiry ends expired claims every second, until ctx ends. After a start or an outage it first waits for [renewalGrace].
+func (s *Service) runLeaseExpiry(ctx context.Context) {
+	wasUnreachable := true
 	retry.Every(ctx, pollInterval, s.log, "end lapsed claims", func(ctx context.Context) error {
-		if wasAway {
-			if err := s.Ping(ctx); err != nil || retry.Sleep(ctx, comeback) != nil {
+		if wasUnreachable {
+			if err := s.Ping(ctx); err != nil || retry.Sleep(ctx, renewalGrace) != nil {
 				return err
 			}
 		}
 		err := s.EndExpiredClaims(ctx)
-		wasAway = err != nil
+		wasUnreachable = err != nil
 		return err
 	})
 }
@@ -30,12 +31,12 @@ func (s *Service) watchLeases(ctx context.Context) {
 // EndExpiredClaims ends the claims whose lease has run out or whose credential has ended. Each is
 // judged again under its task's lock, so a report or heartbeat that came in between stands.
 func (s *Service) EndExpiredClaims(ctx context.Context) error {
-	var lapsed []store.ExpiredClaim
+	var expired []store.ExpiredClaim
 	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		lapsed, err = tx.ExpiredClaims()
+		expired, err = tx.ExpiredClaims()
 		return err
 	})
-	for _, claim := range lapsed {
+	for _, claim := range expired {
 		_, failure := s.move(ctx, workflow.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
 			if claim.Orphaned {
 				m.RevokeClaim(claim.Token, "The holder's credential has expired or was revoked.")

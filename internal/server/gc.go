@@ -10,8 +10,8 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// PaceGC lets about 8 MB of garbage gather, until ctx ends. By default the heap doubles between
-// collections, and so each waiting caller would count twice. GOGC switches this off.
+// PaceGC keeps adjusting the garbage collector so that it runs after about 8 MB of garbage, until ctx ends. By default
+// the heap doubles between collections, and so each waiting caller would count twice. Setting GOGC switches this off.
 func PaceGC(ctx context.Context) {
 	const garbage, leastPercent, mostPercent = 8 << 20, 20, 100
 	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}

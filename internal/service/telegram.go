@@ -12,7 +12,8 @@ import (
 // SentMessage is a message that people can reply to.
 type SentMessage = store.SentMessage
 
-// CurrentMessage returns what the task has asked of people since moment. If that is over, the message has only its Outcome.
+// CurrentMessage returns the message for the verdict or answer that the task has wanted since moment.
+// If that wait is over, the message has only its Outcome.
 func (s *Service) CurrentMessage(ctx context.Context, actor workflow.Actor, taskID, moment int64) (notify.Message, error) {
 	args := &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(taskID)}}
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (notify.Message, error) {
@@ -42,7 +43,8 @@ func (s *Service) AwaitRemarks(ctx context.Context, actor workflow.Actor, messag
 	})
 }
 
-// LeasePolling returns the bot's token to the one replica that may poll for the length of the lease, and "" to the others.
+// LeasePolling takes or renews the right to poll Telegram, which one replica has at a time.
+// It returns the bot's token to that replica, and "" to the others.
 func (s *Service) LeasePolling(ctx context.Context, lease time.Duration) (string, error) {
 	var token notify.Sealed
 	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
@@ -55,7 +57,8 @@ func (s *Service) LeasePolling(ctx context.Context, lease time.Duration) (string
 	return s.Secrets.Open(token)
 }
 
-// HandleOnce skips an update that any replica has handled in the last day. A crash in the middle has it handled again.
+// HandleOnce runs handle for a Telegram update, unless any replica has handled that in the last day.
+// After a crash in the middle it is handled again.
 func (s *Service) HandleOnce(ctx context.Context, update string, handle func() error) error {
 	request := store.Request{Credential: string(workflow.ByTelegram), Operation: "update", RequestID: update}
 	var handled []byte

@@ -12,8 +12,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// meters count what this replica did. Metrics need no credential, so every label comes from a fixed list.
-type meters struct {
+// metrics counts what this replica did. They are served without a credential, so every label comes from a fixed list.
+type metrics struct {
 	moves         *prometheus.HistogramVec
 	expiredLeases prometheus.Counter
 	failedNotices *prometheus.CounterVec
@@ -25,8 +25,8 @@ const (
 	noticeDropped = "dropped"
 )
 
-func newMeters() meters {
-	m := meters{
+func newMetrics() metrics {
+	m := metrics{
 		moves: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "baton_move_duration_seconds", Help: "Time from the start of a move's transaction to its commit.",
 			Buckets: []float64{0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10},
@@ -45,8 +45,9 @@ func newMeters() meters {
 	return m
 }
 
-// moved names a move after its first journal entry, and so leaves out repeats and silent heartbeats.
-func (m meters) moved(move *workflow.Move, took time.Duration) {
+// observeMove records a move under the kind of its first journal entry. Retries and heartbeats with no new note
+// have none, and are left out.
+func (m metrics) observeMove(move *workflow.Move, took time.Duration) {
 	entries := move.Journal()
 	if len(entries) == 0 {
 		return
@@ -57,7 +58,7 @@ func (m meters) moved(move *workflow.Move, took time.Duration) {
 	}
 }
 
-func (m meters) noticeFailed(channel workflow.Channel, final bool) {
+func (m metrics) countFailedNotice(channel workflow.Channel, final bool) {
 	outcome := noticeRetried
 	if final {
 		outcome = noticeDropped
@@ -67,21 +68,21 @@ func (m meters) noticeFailed(channel workflow.Channel, final bool) {
 
 // Collectors returns the queue's metrics.
 func (s *Service) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{s.meters.moves, s.meters.expiredLeases, s.meters.failedNotices, s.meters.waiting, &gauges{store: s.store}}
+	return []prometheus.Collector{s.metrics.moves, s.metrics.expiredLeases, s.metrics.failedNotices, s.metrics.waiting, &gauges{store: s.store}}
 }
 
-// gaugesKeptFor keeps scrapes from loading the database.
-const gaugesKeptFor = time.Second
+// gaugeCacheTime is how long the gauges are cached, so that scrapes do not load the database.
+const gaugeCacheTime = time.Second
 
 var (
-	databaseUp = prometheus.NewDesc("baton_database_up", "Whether the database answers. The other gauges are absent when it does not.", nil, nil)
-	depth      = prometheus.NewDesc("baton_queue_stages", "Active stages.", []string{"status"}, nil)
-	oldest     = prometheus.NewDesc("baton_queue_oldest_age_seconds", "The longest that a stage of a running project has had this status.", []string{"status"}, nil)
-	forPerson  = prometheus.NewDesc("baton_waiting_for_person", "Tasks that need a person, stalls included.", nil, nil)
-	undone     = prometheus.NewDesc("baton_notices_queued", "Notices that have yet to be delivered.", nil, nil)
+	databaseUp    = prometheus.NewDesc("baton_database_up", "Whether the database answers. The other gauges are absent when it does not.", nil, nil)
+	depth         = prometheus.NewDesc("baton_queue_stages", "Active stages.", []string{"status"}, nil)
+	oldest        = prometheus.NewDesc("baton_queue_oldest_age_seconds", "The longest that a stage of a running project has had this status.", []string{"status"}, nil)
+	forPerson     = prometheus.NewDesc("baton_waiting_for_person", "Tasks that need a person, stalls included.", nil, nil)
+	queuedNotices = prometheus.NewDesc("baton_notices_queued", "Notices that have yet to be delivered.", nil, nil)
 )
 
-// gauges are read from the database, and so are the same on every replica.
+// gauges reports the size of the backlog. It reads the database, and so is the same on every replica.
 type gauges struct {
 	store *store.Store
 
@@ -92,7 +93,7 @@ type gauges struct {
 }
 
 func (*gauges) Describe(to chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{databaseUp, depth, oldest, forPerson, undone} {
+	for _, description := range []*prometheus.Desc{databaseUp, depth, oldest, forPerson, queuedNotices} {
 		to <- description
 	}
 }
@@ -100,7 +101,7 @@ func (*gauges) Describe(to chan<- *prometheus.Desc) {
 func (g *gauges) Collect(to chan<- prometheus.Metric) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if time.Since(g.readAt) > gaugesKeptFor {
+	if time.Since(g.readAt) > gaugeCacheTime {
 		g.err = g.store.Read(context.Background(), func(tx *store.Tx) (err error) {
 			g.backlog, err = tx.Backlog()
 			return err
@@ -116,7 +117,7 @@ func (g *gauges) Collect(to chan<- prometheus.Metric) {
 	}
 	gauge(databaseUp, 1)
 	gauge(forPerson, float64(g.backlog.WaitingForPerson))
-	gauge(undone, float64(g.backlog.Notices))
+	gauge(queuedNotices, float64(g.backlog.Notices))
 	for _, status := range []workflow.StageStatus{workflow.Ready, workflow.Rework, workflow.InProgress, workflow.Review, workflow.Blocked} {
 		gauge(depth, float64(g.backlog.Stages[status]), string(status))
 		gauge(oldest, g.backlog.OldestSeconds[status], string(status))

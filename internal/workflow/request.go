@@ -1,18 +1,19 @@
 package workflow
 
-// Request is the arguments of one operation, whichever door they came through.
+// Request is the arguments of one operation, whichever transport they came through.
 type Request interface {
 	// Needs lists the scopes of which the caller must hold one.
 	Needs() []Scope
 	// Writes reports whether the operation can change anything.
 	Writes() bool
-	agent() *string
+	// Validate cleans the arguments in place, and records what is wrong with them. [Admit] calls it.
 	Validate(*Validator)
+	agent() *string
 }
 
 // ReadRequest is embedded in the arguments of operations that change nothing.
 type ReadRequest struct {
-	// Agent is ignored: models that pass it to every write pass it to reads too.
+	// Agent is accepted and ignored, because models that pass it to every write pass it to reads too.
 	Agent string `json:"agent,omitempty" hidden:"true"`
 }
 
@@ -73,7 +74,7 @@ type NeedsReview struct{ WriteRequest }
 // Needs implements [Request].
 func (*NeedsReview) Needs() []Scope { return []Scope{ScopeReview} }
 
-// NeedsMoreThanRead is embedded in the arguments of writes that any scope beyond reading opens.
+// NeedsMoreThanRead is embedded in the arguments of writes that any of tasks:write, tasks:work and tasks:review allows.
 type NeedsMoreThanRead struct{ WriteRequest }
 
 // Needs implements [Request].

@@ -1,0 +1,125 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// moveTx is a transaction that moves tasks. It remembers the moves that it saved, to announce them after its commit.
+type moveTx struct {
+	*store.Tx
+	holdsGraph bool
+	saved      []*workflow.Move
+}
+
+// errNeedsGraph makes [Service.write] start the transaction again, with the graph lock.
+var errNeedsGraph = errors.New("the move reaches other tasks")
+
+// write runs work in a transaction, and announces its moves once that has committed. Tasks change in no other way.
+//
+// Most moves touch a single task. One that turns out to reach others is run again under the graph lock,
+// which has to be taken first, so work may be called twice.
+func (s *Service) write(ctx context.Context, work func(*moveTx) error) error {
+	var tx *moveTx
+	attempt := func(holdsGraph bool) error {
+		return s.store.Write(ctx, func(inner *store.Tx) error {
+			tx = &moveTx{Tx: inner, holdsGraph: holdsGraph}
+			if holdsGraph {
+				tx.LockGraph()
+			}
+			return work(tx)
+		})
+	}
+	start := time.Now()
+	err := attempt(false)
+	if errors.Is(err, errNeedsGraph) {
+		err = attempt(true)
+	}
+	if err == nil {
+		for _, move := range tx.saved {
+			s.afterCommit(move)
+			s.metrics.observeMove(move, time.Since(start))
+		}
+	}
+	return err
+}
+
+// needGraph returns [errNeedsGraph] unless the transaction holds the graph lock.
+func (tx *moveTx) needGraph() error {
+	if !tx.holdsGraph {
+		return errNeedsGraph
+	}
+	return nil
+}
+
+// lock locks and loads a task that the actor may see.
+func (tx *moveTx) lock(actor workflow.Actor, target store.Target) (*store.Loaded, error) {
+	return visible(actor, target, tx.LockTask)
+}
+
+// visible loads a task, and treats one that the actor may not see as missing.
+func visible(actor workflow.Actor, target store.Target, load func(store.Target) (*store.Loaded, error)) (*store.Loaded, error) {
+	loaded, err := load(target)
+	if err == nil && !actor.Sees(loaded.Project.Slug) {
+		return nil, target.Missing()
+	}
+	return loaded, err
+}
+
+func (tx *moveTx) save(move *workflow.Move) error {
+	tx.saved = append(tx.saved, move)
+	return tx.Save(move)
+}
+
+// apply locks the target, lets decide move it, and saves that with its effect on dependent tasks.
+func (tx *moveTx) apply(actor workflow.Actor, target store.Target, decide func(*workflow.Move) error) (*workflow.Move, error) {
+	loaded, err := tx.lock(actor, target)
+	if err != nil {
+		return nil, err
+	}
+	move := loaded.Move(actor)
+	if err := decide(move); err != nil {
+		return nil, err
+	}
+	if !loaded.HasDependents || !move.AffectsDependents() {
+		return move, tx.save(move)
+	}
+	if err := tx.needGraph(); err != nil {
+		return nil, err
+	}
+	if err := tx.save(move); err != nil {
+		return nil, err
+	}
+	return move, tx.updateDependents(move.Task)
+}
+
+// updateDependents starts or holds back the open tasks that depend on one that has just closed or reopened.
+func (tx *moveTx) updateDependents(task *workflow.Task) error {
+	dependents, err := tx.OpenDependents(task.ID)
+	if err != nil {
+		return err
+	}
+	for _, dependent := range dependents {
+		_, err := tx.apply(workflow.System(), store.Target{Task: dependent}, func(m *workflow.Move) error {
+			m.FollowDependencies()
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// move runs one [moveTx.apply] in a transaction of its own.
+func (s *Service) move(ctx context.Context, actor workflow.Actor, target store.Target, decide func(*workflow.Move) error) (move *workflow.Move, err error) {
+	err = s.write(ctx, func(tx *moveTx) (err error) {
+		move, err = tx.apply(actor, target, decide)
+		return err
+	})
+	return move, err
+}

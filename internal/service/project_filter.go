@@ -1,0 +1,39 @@
+package service
+
+import (
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// visibleProject returns a project that the actor may see, and the database's time.
+func visibleProject(tx *store.Tx, actor workflow.Actor, slug string) (workflow.Project, time.Time, error) {
+	if !actor.Sees(slug) {
+		return workflow.Project{}, time.Time{}, workflow.Missing("project", slug)
+	}
+	return tx.Project(slug)
+}
+
+// projectFilter returns the slugs that a query may cover, or nil for all. project is the one that the caller asked for, or "".
+func projectFilter(actor workflow.Actor, project string) []string {
+	switch {
+	case project != "" && actor.Sees(project):
+		return []string{project}
+	case project != "":
+		return []string{}
+	case len(actor.Projects) > 0:
+		return actor.Projects
+	default:
+		return nil
+	}
+}
+
+// checkFilter refuses a filter that names no project, so that a typo does not look like an empty queue.
+func checkFilter(tx *store.Tx, actor workflow.Actor, project string) error {
+	if project == "" {
+		return nil
+	}
+	_, _, err := visibleProject(tx, actor, project)
+	return err
+}

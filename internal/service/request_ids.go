@@ -1,0 +1,40 @@
+package service
+
+import (
+	"encoding/json"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// oncePerRequest runs work and stores its result under the request's id. If that id has a result already,
+// it returns that instead. A request with no id always runs, and a nil result is not stored.
+func oncePerRequest[R any](tx *moveTx, request store.Request, work func() (*R, error)) (*R, error) {
+	if request.RequestID == "" {
+		return work()
+	}
+	first, err := tx.FirstResult(request)
+	if err != nil {
+		return nil, err
+	}
+	if first != nil {
+		var result R
+		return &result, json.Unmarshal(first, &result)
+	}
+
+	result, err := work()
+	if err != nil || result == nil {
+		return nil, err
+	}
+	// Journal entries have their ids only once they are written.
+	if err := tx.Flush(); err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(result)
+	tx.SaveResult(request, encoded)
+	return result, err
+}
+
+func requestOf(actor workflow.Actor, operation string, args workflow.Retryable) store.Request {
+	return store.Request{Credential: actor.Credential, Operation: operation, RequestID: args.RequestID}
+}

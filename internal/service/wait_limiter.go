@@ -1,0 +1,37 @@
+package service
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// DefaultMaxWaiting is how many calls of one credential may wait on one replica.
+const DefaultMaxWaiting = 2000
+
+// waitLimiter counts each credential's open waits and streams, so that one credential cannot use up the server's memory.
+type waitLimiter struct {
+	mu   sync.Mutex
+	open map[string]int
+}
+
+// AcquireWaitSlot counts a call that stays open until something happens, and refuses it past the limit.
+// The caller must call release when it ends.
+func (s *Service) AcquireWaitSlot(actor workflow.Actor) (release func(), err error) {
+	s.waitLimiter.mu.Lock()
+	defer s.waitLimiter.mu.Unlock()
+	if limit := cmp.Or(s.MaxWaiting, DefaultMaxWaiting); s.waitLimiter.open[actor.Credential] >= limit {
+		return nil, workflow.Refuse(workflow.RateLimited, "this credential already has %d waiting calls and streams open", limit)
+	}
+	s.waitLimiter.open[actor.Credential]++
+	s.metrics.waiting.Inc()
+	return func() {
+		s.waitLimiter.mu.Lock()
+		defer s.waitLimiter.mu.Unlock()
+		s.metrics.waiting.Dec()
+		if s.waitLimiter.open[actor.Credential]--; s.waitLimiter.open[actor.Credential] == 0 {
+			delete(s.waitLimiter.open, actor.Credential)
+		}
+	}, nil
+}

@@ -1,0 +1,161 @@
+package panel
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// request is one request to the panel, with what its page will show.
+type request struct {
+	*panel
+	ctx context.Context
+	in  *http.Request
+	out http.ResponseWriter
+	// actor has no credential until the visitor is signed in.
+	actor workflow.Actor
+	// values fill the page's fields: what was posted, or else what the page starts with.
+	values url.Values
+	// refusal is why the posted form is shown again.
+	refusal *problem.Problem
+}
+
+type handler func(*request) error
+
+// handle turns a handler into an [http.HandlerFunc]. It reads a posted form first, and shows any error as a page.
+func (p *panel) handle(serve handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		req := &request{panel: p, ctx: r.Context(), in: r, out: w, values: url.Values{}}
+		err := req.readForm()
+		if err == nil {
+			err = serve(req)
+		}
+		if err != nil {
+			req.setRefusal(err)
+			if err := req.show("error", http.StatusText(req.refusal.Status), nil); err != nil {
+				problem.Write(w, r, p.log, err)
+			}
+		}
+	}
+}
+
+func (req *request) posted() bool { return req.in.Method == http.MethodPost }
+
+// readForm reads a posted form into values, and refuses one from another origin or past the size limit.
+func (req *request) readForm() error {
+	if !req.posted() {
+		return nil
+	}
+	if req.origins.Check(req.in) != nil {
+		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not post to this server")
+	}
+	req.in.Body = http.MaxBytesReader(req.out, req.in.Body, workflow.MaxRequestBytes)
+	err := req.in.ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return workflow.RequestTooLarge()
+	}
+	if err != nil {
+		return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
+	}
+	req.values = withPlainNewlines(req.in.PostForm)
+	return nil
+}
+
+var plainNewlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// withPlainNewlines undoes what a browser does to every line break that it posts.
+func withPlainNewlines(values url.Values) url.Values {
+	for _, texts := range values {
+		for i := range texts {
+			texts[i] = plainNewlines.Replace(texts[i])
+		}
+	}
+	return values
+}
+
+// form returns a handler that runs do, and on a refusal shows the page again with what was typed.
+func form(do, page handler) handler {
+	return func(req *request) error {
+		err := do(req)
+		if err == nil {
+			return nil
+		}
+		req.setRefusal(err)
+		return page(req)
+	}
+}
+
+func (req *request) setRefusal(err error) { req.refusal = new(problem.Of(req.ctx, req.log, err)) }
+
+// redirect sends the browser on to location if err is nil, and returns err.
+func (req *request) redirect(location string, err error) error {
+	if err == nil {
+		req.out.Header().Set("Location", location)
+		req.out.WriteHeader(http.StatusSeeOther)
+	}
+	return err
+}
+
+// setDefaults fills the fields of a page, unless it was posted and so has what was typed.
+func (req *request) setDefaults(values url.Values) {
+	if !req.posted() {
+		req.values = values
+	}
+}
+
+func (req *request) param(name string) string {
+	value, _ := url.PathUnescape(chi.URLParam(req.in, name))
+	return value
+}
+
+// fill sets those of the named arguments that the path or the form has, reading them as every transport does.
+func (req *request) fill(args any, names ...string) error {
+	for _, name := range names {
+		text := req.param(name)
+		if text == "" && !req.values.Has(name) {
+			continue
+		}
+		if text == "" {
+			text = req.values.Get(name)
+		}
+		if err := arguments.Set(args, name, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// call fills the named arguments and runs a use case as the visitor.
+func call[A, R any](req *request, useCase func(context.Context, workflow.Actor, *A) (R, error), args A, names ...string) (result R, err error) {
+	if err := req.fill(&args, names...); err != nil {
+		return result, err
+	}
+	return useCase(req.ctx, req.actor, &args)
+}
+
+func errorOf[R any](_ R, err error) error { return err }
+
+// ticked returns the values of a group of tick boxes, and never nil: none ticked is a choice too.
+func ticked[S ~string](req *request, name string) []S {
+	values := []S{}
+	for _, value := range req.values[name] {
+		values = append(values, S(value))
+	}
+	return values
+}
+
+func texts[S ~string](values []S) []string {
+	converted := make([]string, len(values))
+	for i, value := range values {
+		converted[i] = string(value)
+	}
+	return converted
+}

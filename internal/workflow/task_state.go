@@ -1,0 +1,85 @@
+package workflow
+
+import "slices"
+
+// updateTaskState opens the stage whose turn it is, and derives the task's status and its reason to wait for a person.
+// Every move that can change either calls it last.
+func (m *Move) updateTaskState() {
+	task := m.Task
+	if task.Status != TaskDraft && task.Status != TaskCancelled {
+		m.openCurrentStage()
+		status := statusFrom(task.Current())
+		if status == TaskDone && task.Status != TaskDone {
+			m.addEntry(System(), nil, KindDone, "")
+		}
+		task.Status = status
+	}
+
+	wait := m.waitingReason()
+	if explanation := task.ExplainWait(wait); explanation != "" && wait != task.WaitingReason {
+		m.addEntry(System(), task.Current(), KindStall, explanation).Meta.Wait = wait
+		task.ActiveAt = m.Now
+	}
+	task.WaitingReason, task.WaitingForPerson = wait, wait != ""
+}
+
+// openCurrentStage makes the first open stage ready, and puts back to pending a ready stage that has lost its turn.
+func (m *Move) openCurrentStage() {
+	current := m.Task.Current()
+	// Dependencies hold back only the start of a task, not its later stages.
+	held := !m.Task.started() &&
+		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status != TaskDone })
+	for _, stage := range m.Task.Stages {
+		if stage.Status == Ready && (stage != current || held) {
+			m.setStatus(System(), stage, Pending, KindWait, "")
+		}
+	}
+	if current != nil && current.Status == Pending && !held {
+		m.setStatus(System(), current, Ready, KindOpen, "")
+	}
+}
+
+// statusFrom returns the status of a queued task whose first open stage is current.
+func statusFrom(current *Stage) TaskStatus {
+	if current == nil {
+		return TaskDone
+	}
+	switch current.Status {
+	case Pending:
+		return TaskWaiting
+	case Ready:
+		return TaskReady
+	case Review:
+		return TaskReview
+	default:
+		return TaskInProgress
+	}
+}
+
+// waitingReason returns why the task cannot go on without a person, or "".
+func (m *Move) waitingReason() Wait {
+	if !m.Task.Live() {
+		return ""
+	}
+	stage := m.Task.Current()
+	switch {
+	case stage.Status == Blocked:
+		return WaitQuestion
+	case stage.Status == Review && stage.ReviewMode == Human:
+		return WaitReview
+	case stage.Status == Review && m.reviewsExhausted(stage):
+		return WaitReviewFailed
+	case stage.Status == Pending &&
+		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status == TaskCancelled }):
+		return WaitDependencyCancelled
+	default:
+		return ""
+	}
+}
+
+// reviewsExhausted reports whether agents have failed to review the stage too often. Once true it stays so
+// until a verdict, even if max_attempts is raised.
+func (m *Move) reviewsExhausted(stage *Stage) bool {
+	return m.Task.WaitingReason == WaitReviewFailed ||
+		m.Task.Claim == nil && stage.Setbacks.FailedReviews >= m.Project.MaxAttempts
+}
