@@ -1,95 +1,23 @@
 package service_test
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/invariants"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-// arrows is the state diagram of docs/architecture.md.
-var arrows = map[workflow.StageStatus]string{
-	"pending":     "ready cancelled",
-	"ready":       "in_progress blocked pending cancelled",
-	"in_progress": "review blocked ready rework pending cancelled",
-	"review":      "done rework pending cancelled",
-	"rework":      "in_progress blocked pending cancelled",
-	"blocked":     "ready rework done pending cancelled",
-	"done":        "rework pending",
-}
 
 func (m *machine) checkInvariants(t *rapid.T) {
 	m.tasks = m.load()
 	inProgress := 0
 	for _, task := range m.tasks {
-		checkStatus(t, task)
-		m.checkDependencies(t, task)
-		checkJournal(t, task, Do(m.World, m.Queue.Journal, m.Person, `{"task": %d, "limit": 200}`, task.ID).Entries)
+		invariants.Check(t, task, Do(m.World, m.Queue.Journal, m.Person, `{"task": %d, "limit": 200}`, task.ID).Entries, m.tasks)
 		if stage := task.Current(); stage != nil && stage.Status == workflow.InProgress {
 			inProgress++
 		}
 	}
 	require.LessOrEqual(t, inProgress, machineCap)
 	require.Equal(t, inProgress, Do(m.World, m.Queue.Queue, m.Person, `{"project": %q}`, m.project).Counts.InProgress)
-}
-
-func checkStatus(t *rapid.T, task *workflow.Task) {
-	var open []workflow.StageStatus
-	for i, stage := range task.Stages {
-		require.Equal(t, i+1, stage.Position)
-		if len(open) > 0 {
-			require.Contains(t, []workflow.StageStatus{"pending", "cancelled"}, stage.Status, "a stage ran ahead of its turn")
-		}
-		if stage.Status != "done" && stage.Status != "cancelled" {
-			open = append(open, stage.Status)
-		}
-	}
-	if len(open) == 0 {
-		require.True(t, task.Status.Closed())
-		require.True(t, task.Status == "cancelled" || slices.ContainsFunc(task.Stages, func(s *workflow.Stage) bool { return s.Status == "done" }))
-		return
-	}
-	require.Equal(t, map[workflow.StageStatus]workflow.TaskStatus{
-		"pending": "waiting", "ready": "ready", "review": "review", "in_progress": "in_progress", "rework": "in_progress", "blocked": "in_progress",
-	}[open[0]], task.Status)
-}
-
-func (m *machine) checkDependencies(t *rapid.T, task *workflow.Task) {
-	held := slices.ContainsFunc(m.tasks, func(other *workflow.Task) bool {
-		return slices.Contains(task.DependsOn, other.Ref) && other.Status != "done"
-	})
-	started := slices.ContainsFunc(task.Stages, func(s *workflow.Stage) bool { return s.StartedAt != nil })
-	if task.Live() {
-		require.Equal(t, held && !started, task.Status == "waiting", "%s", task.Ref)
-	}
-}
-
-// checkJournal replays the journal, which has to explain every stage's status and show no improper verdict.
-func checkJournal(t *rapid.T, task *workflow.Task, journal []workflow.Entry) {
-	for _, stage := range task.Stages {
-		status := workflow.Pending
-		workers := map[int][]string{}
-		for _, entry := range journal {
-			if entry.StageID == nil || *entry.StageID != stage.ID || entry.Meta.To == "" {
-				continue
-			}
-			require.Equal(t, status, entry.Meta.From)
-			require.Contains(t, strings.Fields(arrows[status]), string(entry.Meta.To), "from %s", status)
-			status = entry.Meta.To
-			switch entry.Kind {
-			case workflow.KindClaim:
-				workers[entry.Meta.Attempt] = append(workers[entry.Meta.Attempt], entry.Credential)
-			case workflow.KindAccept, workflow.KindRework:
-				if entry.ActorType != workflow.TypePerson {
-					require.Equal(t, workflow.Auto, stage.ReviewMode, "a key judged a human stage")
-					require.NotContains(t, workers[entry.Meta.Attempt], entry.Credential, "a key judged its own work")
-				}
-			}
-		}
-		require.Equal(t, stage.Status, status)
-	}
 }

@@ -1,0 +1,89 @@
+// Package invariants states what has to be true of a task after any sequence of moves.
+// The state machines of workflow and service both check it, one in memory and one on PostgreSQL.
+package invariants
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// arrows is the state diagram of docs/architecture.md.
+var arrows = map[workflow.StageStatus]string{
+	"pending":     "ready cancelled",
+	"ready":       "in_progress blocked pending cancelled",
+	"in_progress": "review blocked ready rework pending cancelled",
+	"review":      "done rework pending cancelled",
+	"rework":      "in_progress blocked pending cancelled",
+	"blocked":     "ready rework done pending cancelled",
+	"done":        "rework pending",
+}
+
+// Check fails the test unless the task, as a caller reads it, agrees with its whole journal and with the other tasks.
+func Check(t require.TestingT, task *workflow.Task, journal []workflow.Entry, others []*workflow.Task) {
+	checkStatus(t, task)
+	checkDependencies(t, task, others)
+	checkJournal(t, task, journal)
+}
+
+// checkStatus requires that stages run in order, and that the first open one decides the task's status.
+func checkStatus(t require.TestingT, task *workflow.Task) {
+	var open []workflow.StageStatus
+	for i, stage := range task.Stages {
+		require.Equal(t, i+1, stage.Position)
+		if len(open) > 0 {
+			require.Contains(t, []workflow.StageStatus{"pending", "cancelled"}, stage.Status, "a stage ran ahead of its turn")
+		}
+		if stage.Status != "done" && stage.Status != "cancelled" {
+			open = append(open, stage.Status)
+		}
+	}
+	if len(open) == 0 {
+		require.True(t, task.Status.Closed())
+		require.True(t, task.Status == "cancelled" || slices.ContainsFunc(task.Stages, func(s *workflow.Stage) bool { return s.Status == "done" }))
+		return
+	}
+	require.Equal(t, map[workflow.StageStatus]workflow.TaskStatus{
+		"pending": "waiting", "ready": "ready", "review": "review", "in_progress": "in_progress", "rework": "in_progress", "blocked": "in_progress",
+	}[open[0]], task.Status)
+}
+
+// checkDependencies requires that a task waits exactly while it has not started and a dependency is not done.
+func checkDependencies(t require.TestingT, task *workflow.Task, others []*workflow.Task) {
+	held := slices.ContainsFunc(others, func(other *workflow.Task) bool {
+		return slices.Contains(task.DependsOn, other.Ref) && other.Status != "done"
+	})
+	started := slices.ContainsFunc(task.Stages, func(s *workflow.Stage) bool { return s.StartedAt != nil })
+	if task.Live() {
+		require.Equal(t, held && !started, task.Status == "waiting", "%s", task.Ref)
+	}
+}
+
+// checkJournal replays the journal, which has to explain every stage's status and show no improper verdict.
+func checkJournal(t require.TestingT, task *workflow.Task, journal []workflow.Entry) {
+	for _, stage := range task.Stages {
+		status := workflow.Pending
+		workers := map[int][]string{}
+		for _, entry := range journal {
+			if entry.StageID == nil || *entry.StageID != stage.ID || entry.Meta.To == "" {
+				continue
+			}
+			require.Equal(t, status, entry.Meta.From)
+			require.Contains(t, strings.Fields(arrows[status]), string(entry.Meta.To), "from %s", status)
+			status = entry.Meta.To
+			switch entry.Kind {
+			case workflow.KindClaim:
+				workers[entry.Meta.Attempt] = append(workers[entry.Meta.Attempt], entry.Credential)
+			case workflow.KindAccept, workflow.KindRework:
+				if entry.ActorType != workflow.TypePerson {
+					require.Equal(t, workflow.Auto, stage.ReviewMode, "a key judged a human stage")
+					require.NotContains(t, workers[entry.Meta.Attempt], entry.Credential, "a key judged its own work")
+				}
+			}
+		}
+		require.Equal(t, stage.Status, status)
+	}
+}

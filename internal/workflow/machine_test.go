@@ -1,0 +1,225 @@
+package workflow_test
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/batonqueue/baton/internal/testing/invariants"
+	. "github.com/batonqueue/baton/internal/workflow"
+)
+
+func TestMain(m *testing.M) {
+	// These are defaults, which the same flags on the command line replace.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.steps": "80", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			log.Fatal(err)
+		}
+	}
+	m.Run()
+}
+
+// machine makes random moves, sensible or not, on up to three tasks.
+type machine struct {
+	*queue
+	// claims holds every claim that was ever granted, the newest first.
+	claims []heldClaim
+}
+
+type heldClaim struct {
+	by   Actor
+	pack *Package
+}
+
+var callers = []Actor{worker, reviewer, person, assistant}
+
+func TestRandomMovesKeepTheInvariants(t *testing.T) {
+	seen := map[EntryKind]bool{}
+	rapid.Check(t, func(t *rapid.T) {
+		m := &machine{queue: newQueue(t, `"max_attempts": 2, "default_lease_seconds": 60, `+pick(t, "policy", `"policy": {}`, direct))}
+		m.create(t)
+		t.Repeat(map[string]func(*rapid.T){
+			"": m.checkInvariants, "create": m.create, "edit": m.editTask, "disturb": m.disturb,
+			"claim": m.claim, "claim again": m.claim, "hold": m.hold, "hold again": m.hold, "judge": m.judge, "judge again": m.judge,
+		})
+		for _, journal := range m.journals {
+			for _, entry := range journal {
+				seen[entry.Kind] = true
+			}
+		}
+		m.finish(t)
+	})
+	for _, kind := range []EntryKind{KindEdit, KindWait, KindReserve, KindRework, KindUnblock, KindExpire, KindRollback, KindStall, KindCancel, KindDone} {
+		require.True(t, seen[kind], "no run came to an entry of the kind %s", kind)
+	}
+}
+
+func pick[T any](t *rapid.T, name string, values ...T) T {
+	return values[rapid.IntRange(0, len(values)-1).Draw(t, name)]
+}
+
+func (m *machine) create(t *rapid.T) {
+	if len(m.tasks) == 3 {
+		t.Skip()
+	}
+	stages := rapid.SliceOfN(rapid.SampledFrom([]string{`{"title": "s"}`, `{"title": "s", "review_mode": "human"}`, `{"title": "s", "checks": ["test"]}`}), 1, 3).Draw(t, "stages")
+	dependsOn := ""
+	if len(m.tasks) > 0 && rapid.Bool().Draw(t, "depends") {
+		dependsOn = fmt.Sprintf("%q", pick(t, "on", m.tasks...).Ref)
+	}
+	m.queue.create(fmt.Sprintf(`"budget_tokens": 25, "stages": [%s], "depends_on": [%s]`, strings.Join(stages, ","), dependsOn))
+}
+
+func (m *machine) editTask(t *rapid.T) {
+	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
+	if rapid.Bool().Draw(t, "dependency") {
+		t.Log(request(m.queue, by, task.ID, m.edit, `{"task": %q, "depends_on": [%q]}`, task.Ref, pick(t, "on", m.tasks...).Ref))
+		return
+	}
+	var stages []string
+	for _, stage := range task.Stages {
+		stages = append(stages, fmt.Sprintf(`{"id": %d}`, stage.ID))
+	}
+	if len(stages) < 4 {
+		stages = append(stages, `{"title": "added"}`)
+	}
+	t.Log(request(m.queue, by, task.ID, m.edit, `{"task": %q, "stages": [%s]}`, task.Ref, strings.Join(rapid.Permutation(stages).Draw(t, "order"), ",")))
+}
+
+// predict makes a move, and requires that [Move.May] said beforehand whether it would be refused.
+func (m *machine) predict(t *rapid.T, by Actor, task *Task, action Action, stageID int64, move func() error) {
+	before := m.start(by, task.ID)
+	may := before.May(action, before.Task.Stage(stageID))
+	err := move()
+	require.Equal(t, may, err == nil, "%s by %s: %v", action, by.Name, err)
+}
+
+func (m *machine) claim(t *rapid.T) {
+	task, by, token := pick(t, "task", m.tasks...), pick(t, "by", callers...), fmt.Sprint("token-", m.next())
+	if task.Offer() == OfferReview {
+		t.Log(m.apply(by, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{}, token) }))
+	} else {
+		m.predict(t, by, task, ActionClaim, 0, func() error {
+			return m.apply(by, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{}, token) })
+		})
+	}
+	if claim := m.task(task.ID).Claim; claim != nil && claim.Token == token {
+		require.Nil(t, task.Claim, "a stage was handed out twice")
+		m.claims = slices.Insert(m.claims, 0, heldClaim{by, m.last.Package()})
+	}
+}
+
+// hold makes a holder's move under one of the latest claims, which may have ended.
+func (m *machine) hold(t *rapid.T) {
+	if len(m.claims) == 0 {
+		t.Skip()
+	}
+	held := pick(t, "claim", m.claims[:min(3, len(m.claims))]...)
+	id, live := held.pack.Task.ID, m.task(held.pack.Task.ID).Claim
+	args := fmt.Sprintf(`{"stage": %d, "claim": %q, "usage": {"input_tokens": 5}, "failed": true, "report": "%d", "question": "%[3]d", "reason": "%[3]d"}`,
+		held.pack.Stage.ID, held.pack.Claim, m.next())
+	var err error
+	switch pick(t, "move", "report", "report", "report", "block", "release") {
+	case "report":
+		err = request(m.queue, held.by, id, (*Move).Report, "%s", args)
+	case "block":
+		err = request(m.queue, held.by, id, (*Move).Block, "%s", args)
+	default:
+		err = request(m.queue, held.by, id, (*Move).Release, "%s", args)
+	}
+	require.Equal(t, live == nil || live.Token != held.pack.Claim, ReasonOf(err) == ClaimLost, "only an ended claim is lost: %v", err)
+}
+
+func (m *machine) judge(t *rapid.T) {
+	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
+	stage := task.Current()
+	if stage == nil {
+		t.Skip()
+	}
+	args := fmt.Sprintf(`{"stage": %d, "attempt": %d, "checks": [{"name": "test", "passed": true}], "note": "%d", "remarks": "%[3]d", "answer": "%[3]d"}`,
+		stage.ID, stage.Attempt, m.next())
+	action := pick(t, "move", ActionAccept, ActionAccept, ActionRework, ActionUnblock)
+	m.predict(t, by, task, action, stage.ID, func() error {
+		switch action {
+		case ActionAccept:
+			return request(m.queue, by, task.ID, (*Move).Accept, "%s", args)
+		case ActionRework:
+			return request(m.queue, by, task.ID, (*Move).Rework, "%s", args)
+		default:
+			return request(m.queue, by, task.ID, (*Move).Unblock, "%s", args)
+		}
+	})
+}
+
+func (m *machine) disturb(t *rapid.T) {
+	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
+	stage := pick(t, "stage", task.Stages...).ID
+	args := fmt.Sprintf(`{"stage": %d, "remarks": "%d", "reason": "%[2]d"}`, stage, m.next())
+	action := pick(t, "move", ActionRollback, "expire", ActionRollback, ActionRelease, ActionCancelStage, ActionCancel)
+	if action == "expire" {
+		m.now = m.now.Add(time.Hour)
+		expire := m.start(System(), task.ID)
+		expire.Expire()
+		m.keep(expire)
+		require.Nil(t, expire.Task.Claim, "a claim outlived its lease")
+		return
+	}
+	m.predict(t, by, task, action, stage, func() error {
+		switch action {
+		case ActionRollback:
+			return request(m.queue, by, task.ID, (*Move).Rollback, "%s", args)
+		case ActionRelease:
+			return request(m.queue, by, task.ID, (*Move).Release, "%s", args)
+		case ActionCancelStage:
+			return request(m.queue, by, task.ID, (*Move).CancelStage, "%s", args)
+		default:
+			return request(m.queue, by, task.ID, (*Move).Cancel, `{"task": %q, "reason": "%d"}`, task.Ref, m.next())
+		}
+	})
+}
+
+func (m *machine) checkInvariants(t *rapid.T) {
+	for _, task := range m.tasks {
+		invariants.Check(t, task.ShownTo(person), m.journals[task.ID], m.tasks)
+		if stage := task.Current(); stage == nil || stage.Status != Review {
+			require.Equal(t, stage != nil && stage.Status == InProgress, task.Claim != nil, "a claim belongs to a stage in progress or in review")
+		}
+	}
+}
+
+// finish shows that no state is a dead end: a person and one worker can close every task by its next actions.
+func (m *machine) finish(t *rapid.T) {
+	for round := 0; slices.ContainsFunc(m.tasks, (*Task).Live); round++ {
+		require.Less(t, round, 100, "the tasks cannot be finished")
+		for id := range int64(len(m.tasks)) {
+			if actions := m.start(person, id+1).NextActions(); len(actions) > 0 {
+				require.NoError(t, m.take(actions[0], m.task(id+1)))
+			}
+		}
+		m.checkInvariants(t)
+	}
+}
+
+func (m *machine) take(next NextAction, task *Task) error {
+	stage, token := task.Current(), fmt.Sprint("token-", m.next())
+	switch next.Action {
+	case ActionEdit:
+		return request(m.queue, person, task.ID, m.edit, `{"task": %q, "depends_on": []}`, task.Ref)
+	case ActionClaim:
+		return m.apply(worker, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{}, token) })
+	case ActionReport:
+		holder := callers[slices.IndexFunc(callers, func(caller Actor) bool { return caller.Credential == task.Claim.Credential })]
+		return request(m.queue, holder, task.ID, (*Move).Report, `{"stage": %d, "claim": %q, "report": "Done."}`, stage.ID, task.Claim.Token)
+	case ActionUnblock:
+		return request(m.queue, person, task.ID, (*Move).Unblock, `{"stage": %d, "answer": "Yes."}`, stage.ID)
+	default:
+		return request(m.queue, person, task.ID, (*Move).Accept, `{"stage": %d, "attempt": %d}`, stage.ID, stage.Attempt)
+	}
+}
