@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/cli/demo"
-	"github.com/batonqueue/baton/internal/server"
 )
 
 const anyLoopbackPort = "127.0.0.1:0"
@@ -26,20 +23,12 @@ func warnings(command *cobra.Command) *slog.Logger {
 func demoCommand() *cobra.Command {
 	var listen *string
 	command := leaf("demo", "Watch scripted agents work a task, and accept its last stage yourself", 0, func(command *cobra.Command, _ []string) error {
-		dir, err := os.MkdirTemp("", "baton-demo-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		s, err := server.Embed(command.Context(), dir, *listen, warnings(command))
-		if err != nil {
-			return err
-		}
-		return errors.Join(demo.Demo{
-			Embedded: s,
+		return demo.Run(command.Context(), demo.Options{
+			Listen:   *listen,
+			Log:      warnings(command),
 			Say:      func(format string, args ...any) { command.PrintErrf(format+"\n", args...) },
-			Invite:   func(link string) { fmt.Fprintf(command.OutOrStdout(), "\n  %s\n\n", link) },
-		}.Play(command.Context()), s.Stop())
+			ShowLink: func(link string) { fmt.Fprintf(command.OutOrStdout(), "\n  %s\n\n", link) },
+		})
 	})
 	listen = listenFlag(command)
 	return command

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/joho/godotenv"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -18,9 +17,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
-	"github.com/batonqueue/baton/internal/runner/secrets"
 	"github.com/batonqueue/baton/internal/server"
-	"github.com/batonqueue/baton/internal/server/localdb"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -53,31 +50,17 @@ func (f *machineFlags) defineState(flags *pflag.FlagSet) {
 	flags.StringVar(&f.stateDir, "state-dir", "", "`directory` of checkouts, runs and caches (default ~/.local/state/baton)")
 }
 
-func configDir() string {
-	dir, _ := os.UserConfigDir()
-	return filepath.Join(dir, "baton")
-}
-
-func defaultStateDir() string {
-	home, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "baton")
-}
-
-func secretStore() secrets.Store {
-	return secrets.Store{Path: filepath.Join(configDir(), "secrets.json"), KeyPath: filepath.Join(defaultStateDir(), "secrets.key")}
-}
-
 func (f *machineFlags) state() runner.StateDir {
 	if f.runDir != "" {
 		return f.dir().State()
 	}
-	dir, _ := filepath.Abs(cmp.Or(f.stateDir, defaultStateDir()))
+	dir, _ := filepath.Abs(cmp.Or(f.stateDir, runner.DefaultStateDir()))
 	return runner.StateDir(dir)
 }
 
 // configPath never defaults to the current directory, which may be a checkout that an agent wrote.
 func (f *machineFlags) configPath() string {
-	return cmp.Or(f.config, filepath.Join(configDir(), "runner.yaml"))
+	return cmp.Or(f.config, config.DefaultPath())
 }
 
 func (f *machineFlags) readConfig(command *cobra.Command) (*config.Config, error) {
@@ -101,9 +84,7 @@ func (f *machineFlags) machineOrDefault(command *cobra.Command) (*runner.Machine
 	if _, err := os.Stat(f.configPath()); err == nil || f.config != "" {
 		return f.machine(command)
 	}
-	c := config.Default()
-	c.Roots = []string{"/"}
-	return f.machineWith(command, c)
+	return f.machineWith(command, config.WithoutAgents())
 }
 
 func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*runner.Machine, error) {
@@ -116,7 +97,7 @@ func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*r
 	// Ctrl-C also ends a program that reads our output, and the work still has to be saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return &runner.Machine{
-		Config: c, Env: config.ParseEnvironment(os.Environ()), Secrets: secretStore(), State: f.state(), Screen: terminal.NewBoard(os.Stderr),
+		Config: c, Env: config.ParseEnvironment(os.Environ()), Secrets: runner.UserSecrets(), State: f.state(), Screen: terminal.NewBoard(os.Stderr),
 	}, nil
 }
 
@@ -128,34 +109,15 @@ func (f *machineFlags) loadEnvFile(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	values, err := godotenv.Unmarshal(text)
-	if _, nameless := values[""]; err != nil || nameless {
-		// The library's error quotes the file.
-		return workflow.Refuse(workflow.Invalid, "%s has a line that is not NAME=value, or an open quote", f.envFile)
-	}
-	for name, value := range values {
-		if os.Getenv(name) == "" {
-			err = cmp.Or(err, os.Setenv(name, value))
-		}
-	}
-	return err
+	return config.ApplyEnvFile(f.envFile, text)
 }
 
 // runnerServer follows no login: a key must never go to a server that it was not meant for.
 func runnerServer() string { return cmp.Or(os.Getenv("BATON_URL"), "http://"+server.DefaultListen) }
 
-// sensitivePaths are those that would let an agent act as someone else, with what each is.
+// sensitivePaths returns the paths on this machine that agents should not be able to read.
+// An empty dataDir stands for BATON_DATA_DIR, or else the default.
 func (f *machineFlags) sensitivePaths(dataDir string) map[string]string {
-	defaultDir, _ := localdb.DefaultDir()
 	loginFile, _ := login.Path()
-	paths := map[string]string{}
-	add := func(path, what string) {
-		if absolute, err := filepath.Abs(path); path != "" && err == nil {
-			paths[absolute] = what
-		}
-	}
-	add(filepath.Join(cmp.Or(dataDir, os.Getenv("BATON_DATA_DIR"), defaultDir), "postgres"), "the server's data, and makes its reader an admin")
-	add(loginFile, "your login, and lets its reader approve as you")
-	add(f.envFile, "the runner's keys")
-	return paths
+	return runner.SensitivePaths(server.PrivateDatabaseDir(cmp.Or(dataDir, os.Getenv("BATON_DATA_DIR"))), loginFile, f.envFile)
 }

@@ -3,14 +3,11 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/assignment/plan"
-	"github.com/batonqueue/baton/internal/client/taskfile"
-	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -55,11 +52,8 @@ func planCommand() *cobra.Command {
 
 func (f *planFlags) plan(command *cobra.Command) error {
 	ctx := command.Context()
-	if info, err := os.Stat(f.output); err == nil && (info.Size() > 0 || info.IsDir()) {
-		return workflow.Refuse(workflow.Invalid, "%s exists; remove it, or choose another --output", f.output)
-	}
-	if _, err := os.Stat(filepath.Dir(f.output)); err != nil {
-		return workflow.Refuse(workflow.Invalid, "--output cannot be written: %v", err)
+	if err := plan.CheckOutput(f.output); err != nil {
+		return err
 	}
 	request, err := plan.NewRequest(f.prompt, f.inputs)
 	if err != nil {
@@ -73,32 +67,24 @@ func (f *planFlags) plan(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	project, err := c.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: f.project}})
+	planner, err := plan.NewPlanner(ctx, machine, c, f.project)
 	if err != nil {
 		return err
 	}
-	var created workflow.TaskResult
-	err = plan.Planner{Machine: machine, Client: c, Project: project.Project}.Plan(ctx, request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
-		if args.Ready = f.ready; f.output != "" {
-			return nil, f.write(command, args)
-		}
-		created, err = c.CreateTask(ctx, args)
-		return created.Task, err
-	})
-	if err != nil || created.Task == nil {
+	planner.Ready = f.ready
+	if f.output != "" {
+		return planner.WriteTaskFile(ctx, request, func(text string) error { return f.write(command, text) })
+	}
+	created, err := planner.CreateTask(ctx, request)
+	if err != nil {
 		return err
 	}
 	return show(command, created, viewPlan)
 }
 
-func (f *planFlags) write(command *cobra.Command, args workflow.CreateTaskArgs) error {
-	text, err := taskfile.Format(args)
-	if err != nil {
-		return err
-	}
-	text = "# Keep the spec's last section: it tells the assignment from the plan, which an outside reviewer must not see.\n" + text
+func (f *planFlags) write(command *cobra.Command, text string) error {
 	if f.output == "-" {
-		_, err = fmt.Fprint(command.OutOrStdout(), text)
+		_, err := fmt.Fprint(command.OutOrStdout(), text)
 		return err
 	}
 	if err := os.WriteFile(f.output, []byte(text), 0o644); err != nil {
@@ -133,14 +119,7 @@ func (f *planFlags) addInputs(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	dossier, err := runner.ReadTaskHistory(command.Context(), c, workflow.TaskRef(f.task))
-	if err != nil {
-		return err
-	}
-	if dossier.Task.Status.Closed() {
-		return workflow.Refuse(workflow.WrongState, "%s is %s, so nobody would use more inputs", dossier.Task.Ref, dossier.Task.Status)
-	}
-	added, err := plan.Planner{Machine: machine, Client: c, Project: dossier.Project}.Add(command.Context(), dossier.Task.Ref, inputs)
+	added, err := plan.AddInputs(command.Context(), machine, c, workflow.TaskRef(f.task), inputs)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -45,23 +44,16 @@ func deskCommand(use, short string, f *machineFlags, run func(*cobra.Command, de
 			return err
 		}
 		d.task = taskNamed(words, d.record)
-		if d.record.Task == "" || d.record.Server != "" {
-			if d.client, err = connect(); err != nil {
-				return err
-			}
-			return run(command, d)
+		if d.record.OnOwnServer() {
+			return f.dir().WithServer(command.Context(), anyLoopbackPort, warnings(command), func(c *client.Client) error {
+				d.client = c
+				return run(command, d)
+			})
 		}
-		lock, err := f.dir().Lock()
-		if err != nil {
+		if d.client, err = connect(); err != nil {
 			return err
 		}
-		defer lock.Close()
-		link, err := f.dir().Serve(command.Context(), anyLoopbackPort, warnings(command))
-		if err != nil {
-			return err
-		}
-		d.client = link.Client
-		return errors.Join(run(command, d), link.Close())
+		return run(command, d)
 	})
 	command.Args = cobra.MaximumNArgs(1)
 	settings(command, f.define)
@@ -76,17 +68,13 @@ func reportCommand() *cobra.Command {
 		if d.task == "" {
 			return errNoTask()
 		}
-		if d.record.Builds && f.config == "" {
-			return workflow.Refuse(workflow.Invalid, "this run's config has builds, whose files a report without them would remove; pass its --config again")
-		}
-		dossier, err := runner.ReadTaskHistory(command.Context(), d.client, d.task)
-		if err != nil {
+		if err := d.record.CheckReport(f.config != ""); err != nil {
 			return err
 		}
-		// A project with no workdir here gets its report in the current directory.
-		workdir, _ := d.Workdir(dossier.Project)
-		dir, _ := filepath.Abs(cmp.Or(output, filepath.Join(cmp.Or(f.runDir, workdir), deliver.DefaultDir)))
-		result, err := deliver.Write(command.Context(), d.Machine, dossier, dir)
+		if output == "" && f.runDir != "" {
+			output = f.dir().Artifacts()
+		}
+		result, err := deliver.Report(command.Context(), d.Machine, d.client, d.task, output)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/batonqueue/baton/internal/assignment/oneshot"
 	"github.com/batonqueue/baton/internal/assignment/plan"
-	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -39,10 +37,7 @@ func runCommand() *cobra.Command {
 			}
 			viewDelivery(p, outcome.Delivery)
 		})
-		if outcome.Status.Status != workflow.TaskDone {
-			err = errors.New("the task was cancelled")
-		}
-		return cmp.Or(err, outcome.Delivery.Failure())
+		return cmp.Or(outcome.Cancellation(), err, outcome.Delivery.Failure())
 	})
 	settings(command, f.defineFiles)
 	command.Flags().Lookup("config").Usage = "the runner's `file`; without one this is a dry run [$BATON_CONFIG]"
@@ -65,30 +60,19 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 		}
 	}
 	if run.DryRun {
-		rehearsal := config.Default()
-		for _, role := range rehearsal.Roles() {
-			role.Backend = config.DryRun
-		}
 		command.PrintErrln("This is a dry run, since there is no --config: no model runs, and no real work is done.")
-		run.Machine, err = f.machineWith(command, rehearsal)
+		run.Machine, err = f.machineWith(command, config.ForDryRun())
 	} else {
 		run.Machine, err = f.machine(command)
 	}
 	if err != nil {
 		return nil, err
 	}
-	run.ExposureWarnings = func() []string {
-		return run.Machine.ExposureWarnings(command.Context(), f.sensitivePaths(run.Dir.Data()))
-	}
+	run.SensitivePaths = f.sensitivePaths(run.Dir.Data())
 	if os.Getenv("BATON_URL") != "" {
-		c, err := connect()
-		if err != nil {
-			return nil, err
-		}
-		address, _ := client.ParseURL(serverURL())
-		run.Connection = oneshot.Shared(address, c)
+		run.Remote, err = connect()
 	}
-	return run, nil
+	return run, err
 }
 
 func (f *machineFlags) dir() oneshot.Dir {

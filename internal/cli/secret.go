@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/batonqueue/baton/internal/runner"
 )
 
 type secretsResult struct {
@@ -17,10 +19,10 @@ func secretCommands() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return secretStore().Set(words[0], value)
+		return runner.UserSecrets().Set(words[0], value)
 	})
 	list := leaf("list", "List the names of stored secrets", 0, func(command *cobra.Command, _ []string) error {
-		names, err := secretStore().Names()
+		names, err := runner.UserSecrets().Names()
 		if err != nil {
 			return err
 		}
@@ -28,6 +30,6 @@ func secretCommands() *cobra.Command {
 			table(p, r.Secrets, "None yet. Store one with: baton secret set NAME", row{"NAME"}, func(name string) row { return row{name} })
 		})
 	})
-	remove := leaf("remove NAME", "Forget a secret", 1, func(_ *cobra.Command, words []string) error { return secretStore().Remove(words[0]) })
+	remove := leaf("remove NAME", "Forget a secret", 1, func(_ *cobra.Command, words []string) error { return runner.UserSecrets().Remove(words[0]) })
 	return group("secret", "Keep model keys encrypted on this machine", set, list, remove)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/server"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 func serveCommand() *cobra.Command {
@@ -19,9 +18,6 @@ func serveCommand() *cobra.Command {
 	var level slog.Level
 	var logJSON, documents bool
 	command := leaf("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
-		if config.ClientTimeout <= 0 || config.MaxWaiting <= 0 || config.RateLimit <= 0 {
-			return workflow.Refuse(workflow.Invalid, "--client-timeout, --max-waiting and --rate-limit must be above 0")
-		}
 		options := &slog.HandlerOptions{Level: level}
 		log := slog.New(slog.NewTextHandler(command.ErrOrStderr(), options))
 		if logJSON {
@@ -30,17 +26,13 @@ func serveCommand() *cobra.Command {
 		if documents {
 			config.Documents = auth.InternetDocuments()
 		}
-		s, err := server.Open(command.Context(), config, log)
-		if err != nil {
-			return err
-		}
-		if s.SetupURL != "" {
-			// A result, and so not in the log: whoever has the link becomes the admin.
-			fmt.Fprintf(command.OutOrStdout(), "\nOpen this link to create the first admin. It works once, within a day:\n\n  %s\n\n", s.SetupURL)
-		}
-		log.Info("Baton is ready", "listen", s.Addr(), "url", s.URL, "mcp", s.URL+"/mcp", "version", config.Version)
-		go server.PaceGC(command.Context())
-		return s.Run(command.Context())
+		return server.Serve(command.Context(), config, log, func(s *server.Server) {
+			if s.SetupURL != "" {
+				// A result, and so not in the log: whoever has the link becomes the admin.
+				fmt.Fprintf(command.OutOrStdout(), "\nOpen this link to create the first admin. It works once, within a day:\n\n  %s\n\n", s.SetupURL)
+			}
+			log.Info("Baton is ready", "listen", s.Addr(), "url", s.URL, "mcp", s.URL+"/mcp", "version", config.Version)
+		})
 	})
 	settings(command, func(flags *pflag.FlagSet) {
 		storageFlags(flags, &config.Storage)

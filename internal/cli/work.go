@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,7 +44,7 @@ func doctorCommand() *cobra.Command {
 	var storage server.Storage
 	var options runner.Options
 	command := leaf("doctor", "Try the runner's config, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
-		ctx, d := command.Context(), &runner.Diagnosis{Warnings: []string{}, Caches: []runner.Cache{}}
+		ctx, d := command.Context(), runner.NewDiagnosis()
 		if storage.DatabaseURL != "" {
 			d.Note("database", "answers", server.Ping(ctx, storage.DatabaseURL))
 		}
@@ -53,16 +53,7 @@ func doctorCommand() *cobra.Command {
 			machine.Diagnose(ctx, options, d)
 			d.Warnings = machine.ExposureWarnings(ctx, setup.sensitivePaths(storage.DataDir))
 		}
-		var failed []string
-		for _, step := range d.Steps {
-			if !step.OK {
-				failed = append(failed, step.Name)
-			}
-		}
-		if err := show(command, d, viewDiagnosis); err != nil || len(failed) == 0 {
-			return err
-		}
-		return fmt.Errorf("these steps failed: %s", strings.Join(failed, ", "))
+		return cmp.Or(show(command, d, viewDiagnosis), d.Failure())
 	})
 	settings(command, func(flags *pflag.FlagSet) {
 		setup.define(flags)

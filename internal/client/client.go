@@ -57,6 +57,9 @@ func NewWithTokens(address string, token func(context.Context) (string, error)) 
 	return &Client{Patience: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: stay}}, err
 }
 
+// URL returns the server's address, with no slash at the end.
+func (c *Client) URL() string { return c.base }
+
 // repeat says whether the server recognises a request that it has already carried out.
 type repeat bool
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/forge"
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -18,9 +19,17 @@ import (
 
 // Options are the flags of baton sync.
 type Options struct {
-	Dir                      string
-	Push, Code               bool
-	Remote, Create, ForgeURL string
+	// Task is the task to record. If it is empty, all tasks of Project are recorded.
+	Task    workflow.TaskRef
+	Project string
+	// Dir is the context repository. It defaults to the code's directory with "-context" added.
+	Dir string
+	// Push pushes the context repository, or with Code the tasks' branches in the code's repository.
+	Push, Code bool
+	// Remote is the URL or path to push to. It defaults to origin.
+	Remote string
+	// Create is the kind of forge on which to create the remote first, and ForgeURL is that forge's web address.
+	Create, ForgeURL string
 }
 
 // Result says what was done.
@@ -44,7 +53,11 @@ type syncer struct {
 }
 
 // Sync records tasks of one project, and pushes only if asked. An error names its step.
-func Sync(ctx context.Context, m *runner.Machine, dossiers []runner.TaskHistory, options Options) (Result, error) {
+func Sync(ctx context.Context, m *runner.Machine, c *client.Client, options Options) (Result, error) {
+	dossiers, err := readHistories(ctx, c, options)
+	if err != nil {
+		return Result{}, err
+	}
 	if err := cmp.Or(options.check(), m.InitRoles()); err != nil {
 		return Result{}, err
 	}

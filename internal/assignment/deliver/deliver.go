@@ -13,10 +13,12 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // DefaultDir is in the workdir.
@@ -66,6 +68,18 @@ type delivery struct {
 
 	out     *folder
 	archive *zip.Writer
+}
+
+// Report reads a task from the server and calls [Write] for it. An empty dir stands for [DefaultDir] in the project's workdir,
+// or in the current directory if the project has no workdir on this machine.
+func Report(ctx context.Context, m *runner.Machine, c *client.Client, ref workflow.TaskRef, dir string) (Result, error) {
+	history, err := runner.ReadTaskHistory(ctx, c, ref)
+	if err != nil {
+		return Result{}, err
+	}
+	workdir, _ := m.Workdir(history.Project)
+	dir, _ = filepath.Abs(cmp.Or(dir, filepath.Join(workdir, DefaultDir)))
+	return Write(ctx, m, history, dir)
 }
 
 // Write replaces what an earlier delivery left in dir, and nothing else. A build that fails is part of the result, and no error.

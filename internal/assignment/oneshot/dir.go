@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/batonqueue/baton/internal/assignment/deliver"
 	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/workspace"
@@ -33,6 +34,9 @@ func (d Dir) Data() string { return d.home("data") }
 // State is the runner's.
 func (d Dir) State() runner.StateDir { return runner.StateDir(d.home("state")) }
 
+// Artifacts returns the directory that the run's report is written to.
+func (d Dir) Artifacts() string { return filepath.Join(string(d), deliver.DefaultDir) }
+
 // Record is what a directory remembers between runs.
 type Record struct {
 	// Server is empty for the directory's own.
@@ -44,6 +48,19 @@ type Record struct {
 	DryRun     bool   `json:"dry_run"`
 	// Builds is true if the config had any.
 	Builds bool `json:"builds"`
+}
+
+// OnOwnServer reports whether the directory has a task, and keeps it on a server of its own.
+func (r Record) OnOwnServer() bool { return r.Task != "" && r.Server == "" }
+
+// CheckReport refuses a report with no config if the run's config had builds. A report replaces the files of the last one,
+// so it would remove what those builds made.
+func (r Record) CheckReport(hasConfig bool) error {
+	if r.Builds && !hasConfig {
+		return workflow.Refuse(workflow.Invalid,
+			"this run's config has builds, whose files a report without them would remove; pass its --config again")
+	}
+	return nil
 }
 
 // Record has no task before the first plan.

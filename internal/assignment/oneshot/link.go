@@ -30,8 +30,8 @@ type keyMaker interface {
 }
 
 // Shared is a link to a server that runs elsewhere.
-func Shared(address string, c *client.Client) *Connection {
-	return &Connection{URL: address, Client: c, keys: c}
+func Shared(c *client.Client) *Connection {
+	return &Connection{URL: c.URL(), Client: c, keys: c}
 }
 
 // Serve starts the directory's own server.
@@ -49,6 +49,21 @@ func (d Dir) Serve(ctx context.Context, listen string, log *slog.Logger) (*Conne
 		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
+}
+
+// WithServer locks the directory, starts its own server, and calls use with a client of it. The server has stopped and the
+// lock is free when it returns. It is for the commands that read a run's task afterwards.
+func (d Dir) WithServer(ctx context.Context, listen string, log *slog.Logger, use func(*client.Client) error) error {
+	lock, err := d.Lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	conn, err := d.Serve(ctx, listen, log)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(conn.Client), conn.Close())
 }
 
 // key makes one that is kept nowhere but in memory.

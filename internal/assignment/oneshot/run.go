@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
 
 	"github.com/batonqueue/baton/internal/assignment/deliver"
 	"github.com/batonqueue/baton/internal/assignment/plan"
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -22,13 +22,15 @@ type Run struct {
 	// Request is nil to carry on with the directory's assignment.
 	Request *plan.Request
 	DryRun  bool
-	// Connection is nil to start the directory's own server, on Listen.
-	Connection *Connection
-	Listen     string
-	Log        *slog.Logger
-	// ExposureWarnings warns of what agents can read. It is called once the server's data exists.
-	ExposureWarnings func() []string
+	// Remote is a client of a server that runs elsewhere. If it is nil, the run starts the directory's own server
+	// on Listen, which logs to Log.
+	Remote *client.Client
+	Listen string
+	Log    *slog.Logger
+	// SensitivePaths are the paths to warn of if agents can read them. See [runner.SensitivePaths].
+	SensitivePaths map[string]string
 
+	conn    *Connection
 	record  Record
 	project workflow.Project
 }
@@ -37,6 +39,14 @@ type Run struct {
 type Outcome struct {
 	Status   workflow.Status
 	Delivery deliver.Result
+}
+
+// Cancellation returns an error if the task closed without being done, and otherwise nil.
+func (o Outcome) Cancellation() error {
+	if o.Status.Status != workflow.TaskDone {
+		return errors.New("the task was cancelled")
+	}
+	return nil
 }
 
 // Finish plans unless that is done, works until the task closes, and writes the delivery.
@@ -55,12 +65,12 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.InitRoles(r.Config.Roles()...); err != nil {
 		return outcome, err
 	}
-	if r.Connection == nil {
-		if r.Connection, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
-			return outcome, err
-		}
+	if r.Remote != nil {
+		r.conn = Shared(r.Remote)
+	} else if r.conn, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
+		return outcome, err
 	}
-	defer func() { err = errors.Join(err, r.Connection.Close()) }()
+	defer func() { err = errors.Join(err, r.conn.Close()) }()
 	if err := r.setUp(ctx); err != nil {
 		return outcome, err
 	}
@@ -71,18 +81,15 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if outcome.Status, err = r.work(ctx, task); err != nil {
 		return outcome, err
 	}
-	dossier, err := runner.ReadTaskHistory(ctx, r.Connection.Client, task.Ref)
-	if err == nil {
-		outcome.Delivery, err = deliver.Write(ctx, r.Machine, dossier, filepath.Join(string(r.Dir), deliver.DefaultDir))
-	}
+	outcome.Delivery, err = deliver.Report(ctx, r.Machine, r.conn.Client, task.Ref, r.Dir.Artifacts())
 	return outcome, err
 }
 
 // checkStart refuses what it can before anything is made.
 func (r *Run) checkStart() error {
 	server := ""
-	if r.Connection != nil {
-		server = r.Connection.URL
+	if r.Remote != nil {
+		server = r.Remote.URL()
 	}
 	switch known := r.record.Task != ""; {
 	case known && r.record.Server != server:
@@ -102,9 +109,9 @@ func (r *Run) setUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c, workdir := r.Connection.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
+	c, workdir := r.conn.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
 	if r.record.Project == "" {
-		r.record.Project = r.Dir.slug(r.Connection.own == nil)
+		r.record.Project = r.Dir.slug(r.conn.own == nil)
 	}
 	// Setting the workdir again lets the directory be moved.
 	result, err := c.UpdateProject(ctx, workflow.UpdateProjectArgs{InProject: workflow.InProject{Project: r.record.Project}, ProjectFields: workdir})
@@ -116,14 +123,14 @@ func (r *Run) setUp(ctx context.Context) error {
 		return err
 	}
 	for variable, scope := range map[string]workflow.Scope{config.WorkerKey: workflow.ScopeWork, config.ReviewerKey: workflow.ScopeReview} {
-		if r.Connection.own == nil && r.Env[variable] != "" {
+		if r.conn.own == nil && r.Env[variable] != "" {
 			continue
 		}
-		if r.Env[variable], err = r.Connection.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
+		if r.Env[variable], err = r.conn.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
 			return fmt.Errorf("set %s, or log in as an admin so that a key can be made: %w", variable, err)
 		}
 	}
-	for _, warning := range r.ExposureWarnings() {
+	for _, warning := range r.ExposureWarnings(ctx, r.SensitivePaths) {
 		r.Say("Warning: %s", warning)
 	}
 	return nil
@@ -137,7 +144,7 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 	}
 	if r.record.Task != "" {
 		on := workflow.OnTask{Task: r.record.Task}
-		earlier, err := r.Connection.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		earlier, err := r.conn.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
 		switch task := earlier.Task; {
 		case err != nil:
 			return nil, err
@@ -148,18 +155,15 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 		case !r.record.DryRun:
 			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt and --input to carry on with it, or choose another --dir", r.Dir)
 		default:
-			if _, err := r.Connection.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
+			if _, err := r.conn.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
 				return nil, err
 			}
 		}
 	}
 
 	// The task stays a draft until it is on record, so a crash in between leaves nothing running.
-	var created workflow.TaskResult
-	err := plan.Planner{Machine: r.Machine, Client: r.Connection.Client, Project: r.project}.Plan(ctx, *r.Request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
-		created, err = r.Connection.Client.CreateTask(ctx, args)
-		return created.Task, err
-	})
+	planner := plan.Planner{Machine: r.Machine, Client: r.conn.Client, Project: r.project}
+	created, err := planner.CreateTask(ctx, *r.Request)
 	if err != nil {
 		return nil, err
 	}

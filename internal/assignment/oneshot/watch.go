@@ -15,20 +15,20 @@ const watchInterval = 250 * time.Millisecond
 
 // work runs the agents until the task closes, and says when it waits for a person.
 func (r *Run) work(ctx context.Context, task *workflow.Task) (status workflow.Status, err error) {
-	c, on := r.Connection.Client, workflow.OnTask{Task: task.Ref}
+	c, on := r.conn.Client, workflow.OnTask{Task: task.Ref}
 	if task.Status == workflow.TaskDraft {
 		if _, err := c.ReadyTask(ctx, workflow.ReadyTaskArgs{OnTask: on}); err != nil {
 			return status, err
 		}
 	}
 	if !task.Status.Closed() {
-		r.Say("The panel is at %s", r.Connection.page(ctx, task.ID))
+		r.Say("The panel is at %s", r.conn.page(ctx, task.ID))
 		working, stop := context.WithCancel(ctx)
 		go func() {
 			defer stop()
 			r.watch(working, on)
 		}()
-		err = r.Work(working, runner.Options{Server: r.Connection.URL, Project: r.project.Slug, Parallel: 1})
+		err = r.Work(working, runner.Options{Server: r.conn.URL, Project: r.project.Slug, Parallel: 1})
 		stop()
 	}
 	if ctx.Err() != nil {
@@ -49,7 +49,7 @@ func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
 			return
 		case <-ticks:
 		}
-		read, err := r.Connection.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		read, err := r.conn.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
 		task := read.Task
 		if err != nil {
 			continue
@@ -62,7 +62,7 @@ func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
 			told = wait
 			message := notify.NewMessage(task, task.Notice(), "")
 			r.Say("%s, for stage %d, %q: %s", message.Headline, stage.Position, stage.Title, message.Excerpt)
-			r.Say("Waiting for you at %s", r.Connection.page(ctx, task.ID))
+			r.Say("Waiting for you at %s", r.conn.page(ctx, task.ID))
 		}
 	}
 }

@@ -33,6 +33,14 @@ type Planner struct {
 	*runner.Machine
 	Client  *client.Client
 	Project workflow.Project
+	// Ready puts a planned task in the queue at once. Otherwise it is a draft.
+	Ready bool
+}
+
+// NewPlanner reads the project with this slug from the server, and returns a planner for it.
+func NewPlanner(ctx context.Context, m *runner.Machine, c *client.Client, slug string) (Planner, error) {
+	result, err := c.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: slug}})
+	return Planner{Machine: m, Client: c, Project: result.Project}, err
 }
 
 // Request is an assignment as a person gives it.
@@ -53,6 +61,15 @@ func NewRequest(text string, paths []string) (r Request, err error) {
 	}
 	r.Inputs, err = ingest.List(paths)
 	return r, err
+}
+
+// CreateTask plans a task for the request and stores it on the server.
+func (p Planner) CreateTask(ctx context.Context, request Request) (created workflow.TaskResult, err error) {
+	err = p.Plan(ctx, request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
+		created, err = p.Client.CreateTask(ctx, args)
+		return created.Task, err
+	})
+	return created, err
 }
 
 // Plan gives keep a task that the server will take, and leaves nothing in the workdir if either fails.
@@ -88,6 +105,7 @@ func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.C
 	if err != nil {
 		return err
 	}
+	args.Ready = p.Ready
 	task, err := keep(args)
 	for i := 0; task != nil && i < len(runs); i++ {
 		if err := p.State.Runs().MoveToTask(runs[i], runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID}); err != nil {
@@ -97,8 +115,17 @@ func (p Planner) Plan(ctx context.Context, request Request, keep func(workflow.C
 	return err
 }
 
-// Add gives an existing task more inputs, through a comment.
-func (p Planner) Add(ctx context.Context, task workflow.TaskRef, inputs *ingest.Bundle) (workflow.EntryResult, error) {
+// AddInputs gives an open task more inputs. It stores them in the project's workdir and names them in a comment on the task.
+func AddInputs(ctx context.Context, m *runner.Machine, c *client.Client, ref workflow.TaskRef, inputs *ingest.Bundle) (workflow.EntryResult, error) {
+	history, err := runner.ReadTaskHistory(ctx, c, ref)
+	if err != nil {
+		return workflow.EntryResult{}, err
+	}
+	task := history.Task
+	if task.Status.Closed() {
+		return workflow.EntryResult{}, workflow.Refuse(workflow.WrongState, "%s is %s, so nobody would use more inputs", task.Ref, task.Status)
+	}
+	p := Planner{Machine: m, Client: c, Project: history.Project}
 	if err := p.InitRoles(); err != nil {
 		return workflow.EntryResult{}, err
 	}
@@ -106,7 +133,7 @@ func (p Planner) Add(ctx context.Context, task workflow.TaskRef, inputs *ingest.
 	if _, err := p.takeIn(ctx, inputs); err != nil {
 		return workflow.EntryResult{}, err
 	}
-	return p.Client.Comment(ctx, workflow.CommentArgs{OnTask: workflow.OnTask{Task: task}, Body: inputs.Reference()})
+	return p.Client.Comment(ctx, workflow.CommentArgs{OnTask: workflow.OnTask{Task: task.Ref}, Body: inputs.Reference()})
 }
 
 func (p Planner) takeIn(ctx context.Context, inputs *ingest.Bundle) (undo func(), err error) {

@@ -15,13 +15,13 @@ import (
 
 // agent is a script with a key, connected as any MCP client is.
 type agent struct {
-	Demo
+	demo
 	name string
 	mcp  *mcpclient.Client
 }
 
 // act takes turns until ctx ends. A refused turn is the visitor's doing, such as a cancel, and ends nothing.
-func (d Demo) act(ctx context.Context, name string, scope workflow.Scope, turn func(*agent, context.Context) error) error {
+func (d demo) act(ctx context.Context, name string, scope workflow.Scope, turn func(*agent, context.Context) error) error {
 	key, err := d.Auth.CreateKey(ctx, workflow.Host(), &account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}})
 	if err != nil {
 		return err

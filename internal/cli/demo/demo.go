@@ -6,7 +6,10 @@ import (
 	"context"
 	"crypto/rand"
 	_ "embed"
+	"errors"
 	"fmt"
+	"log/slog"
+	"os"
 	"sync"
 	"time"
 
@@ -23,16 +26,40 @@ var taskFile []byte
 // beat keeps the story slow enough to follow.
 const beat = 250 * time.Millisecond
 
-// Demo is played on a server with nothing in it.
-type Demo struct {
-	*server.Embedded
-	// Say tells what happens, and Invite shows the visitor's sign-in link.
-	Say    func(format string, args ...any)
-	Invite func(link string)
+// Options say where the demo's server listens and where the demo's output goes.
+type Options struct {
+	Listen string
+	// Log is the server's log.
+	Log *slog.Logger
+	// Say prints a line about what is happening.
+	Say func(format string, args ...any)
+	// ShowLink prints the link that signs the user in to the panel.
+	ShowLink func(link string)
 }
 
-// Play returns when ctx ends.
-func (d Demo) Play(ctx context.Context) error {
+// Run starts a server in a temporary directory and plays the demo on it until ctx ends. It then stops the server and
+// deletes the directory.
+func Run(ctx context.Context, options Options) error {
+	dir, err := os.MkdirTemp("", "baton-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	s, err := server.Embed(ctx, dir, options.Listen, options.Log)
+	if err != nil {
+		return err
+	}
+	return errors.Join(demo{s, options}.play(ctx), s.Stop())
+}
+
+// demo is a running demo, on a server that started empty.
+type demo struct {
+	*server.Embedded
+	Options
+}
+
+// play creates the sample task and runs the scripted worker, reviewer and person until ctx ends or one of them fails.
+func (d demo) play(ctx context.Context) error {
 	person, err := d.scriptedPerson(ctx)
 	if err != nil {
 		return err
@@ -63,7 +90,7 @@ func (d Demo) Play(ctx context.Context) error {
 }
 
 // scriptedPerson answers the question, which no key can.
-func (d Demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
+func (d demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
 	args := account.CreatePersonArgs{
 		Name: "scripted person", Email: "script@localhost", Password: rand.Text(), Permissions: []account.Permission{account.MayManage},
 	}
@@ -78,7 +105,7 @@ func (d Demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
 	return d.Auth.SignedIn(ctx, signIn)
 }
 
-func (d Demo) follow(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
+func (d demo) follow(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
 	var told workflow.Notice
 	for pause(ctx) {
 		read, err := d.Queue.Task(ctx, person, &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
@@ -98,7 +125,7 @@ func (d Demo) follow(ctx context.Context, person workflow.Actor, ref workflow.Ta
 			var link string
 			link, err = d.SignInLink(ctx, fmt.Sprint("/tasks/", read.Task.ID))
 			d.Say("Stage %d waits for you: no key can accept it. Open this link, then accept it or send it back.", stage.Position)
-			d.Invite(link)
+			d.ShowLink(link)
 		}
 		if told = notice; err != nil {
 			return err

@@ -1,0 +1,40 @@
+package runner
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/secrets"
+)
+
+// DefaultStateDir returns the state directory that is used when none is named, such as ~/.local/state/baton.
+func DefaultStateDir() string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "baton")
+}
+
+// UserSecrets returns the user's store of model keys. Its files are in the default config and state directories, so every
+// command finds the same store whatever its flags say.
+func UserSecrets() secrets.Store {
+	return secrets.Store{
+		Path:    filepath.Join(config.UserDir(), "secrets.json"),
+		KeyPath: filepath.Join(DefaultStateDir(), "secrets.key"),
+	}
+}
+
+// SensitivePaths returns the paths that would let an agent act as someone else, each with what it holds, in the form
+// that [Machine.ExposureWarnings] takes. An empty path is left out.
+func SensitivePaths(databaseDir, loginFile, envFile string) map[string]string {
+	paths := map[string]string{}
+	add := func(path, what string) {
+		if absolute, err := filepath.Abs(path); path != "" && err == nil {
+			paths[absolute] = what
+		}
+	}
+	add(databaseDir, "the server's data, and makes its reader an admin")
+	add(loginFile, "your login, and lets its reader approve as you")
+	add(envFile, "the runner's keys")
+	return paths
+}
