@@ -12,7 +12,7 @@ import (
 
 // agent claims the next stage with the key in WORKER, since no command does that.
 // "agent hold" keeps it, and "agent report TEXT" hands it in. TEXT may hold Go's escapes.
-func agent(ts *testscript.TestScript, _ bool, words []string) {
+func agent(ts *testscript.TestScript, _ bool, args []string) {
 	ctx := context.Background()
 	worker, err := client.New(ts.Getenv("BATON_URL"), ts.Getenv("WORKER"))
 	ts.Check(err)
@@ -21,12 +21,12 @@ func agent(ts *testscript.TestScript, _ bool, words []string) {
 	if result.Claimed == nil {
 		ts.Fatalf("there is nothing to claim")
 	}
-	if words[0] == "hold" {
+	if args[0] == "hold" {
 		return
 	}
 	var report workflow.DetailedReportArgs
 	report.Stage, report.Claim = result.Claimed.Stage.ID, result.Claimed.Claim
-	report.Report, err = strconv.Unquote(`"` + words[1] + `"`)
+	report.Report, err = strconv.Unquote(`"` + args[1] + `"`)
 	ts.Check(err)
 	_, err = worker.Report(ctx, report)
 	ts.Check(err)

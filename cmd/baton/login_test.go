@@ -21,7 +21,7 @@ import (
 )
 
 // login runs baton login and consents as owner@example.com. With "paste" the browser cannot reach the command.
-func login(ts *testscript.TestScript, _ bool, words []string) {
+func login(ts *testscript.TestScript, _ bool, args []string) {
 	command := exec.Command("baton", "login", "--no-browser", "--url", ts.Getenv("BATON_URL"))
 	command.Env, command.Stdout = append(os.Environ(), "XDG_CONFIG_HOME=", "HOME="+ts.Getenv("HOME")), ts.Stdout()
 	stdin, _ := command.StdinPipe()
@@ -35,7 +35,7 @@ func login(ts *testscript.TestScript, _ bool, words []string) {
 
 	jar, _ := cookiejar.New(nil)
 	browser := http.Client{Jar: jar}
-	if len(words) > 0 {
+	if len(args) > 0 {
 		browser.CheckRedirect = func(next *http.Request, _ []*http.Request) error {
 			fmt.Fprintln(stdin, next.URL)
 			return http.ErrUseLastResponse

@@ -14,7 +14,7 @@ import (
 	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// The test binary is put on PATH as baton, so the race detector covers the real command too.
+// TestMain puts the test binary on PATH as baton, so that the race detector covers the real command too.
 func TestMain(m *testing.M) {
 	// A program built with the race detector otherwise sleeps for a second as it exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -47,21 +47,21 @@ func serve(ts *testscript.TestScript, _ bool, flags []string) {
 	ts.Setenv("BATON_URL", server.URL)
 }
 
-// keep NAME puts the last command's stdout in a variable.
-func keep(ts *testscript.TestScript, _ bool, words []string) {
-	ts.Setenv(words[0], strings.TrimSpace(ts.ReadFile("stdout")))
+// keep is the script command "keep NAME", which puts the last command's stdout in a variable.
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
-// exits CODE ARGUMENTS... runs baton and checks its exit code.
-func exits(ts *testscript.TestScript, _ bool, words []string) {
-	if err := ts.Exec("baton", words[1:]...); err == nil || err.Error() != "exit status "+words[0] {
-		ts.Fatalf("wanted exit code %s, got: %v", words[0], err)
+// exits is the script command "exits CODE ARGUMENTS...", which runs baton and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec("baton", args[1:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("wanted exit code %s, got: %v", args[0], err)
 	}
 }
 
-// unzip FILE prints the names in an archive.
-func unzip(ts *testscript.TestScript, _ bool, words []string) {
-	archive, err := zip.OpenReader(ts.MkAbs(words[0]))
+// unzip is the script command "unzip FILE", which prints the names in an archive.
+func unzip(ts *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(args[0]))
 	ts.Check(err)
 	defer archive.Close()
 	for _, file := range archive.File {

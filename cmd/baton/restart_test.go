@@ -3,9 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -15,60 +12,6 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-// machine is one user's empty home directory, with a copy of baton that they can run.
-type machine struct {
-	t       *testing.T
-	home    string
-	account *syscall.Credential
-	env     []string
-}
-
-func newMachine(t *testing.T, account *syscall.Credential) *machine {
-	m := &machine{t: t, home: t.TempDir(), account: account}
-	m.env = []string{"HOME=" + m.home, "PATH=" + os.Getenv("PATH"), "BATON_PG_BIN=" + os.Getenv("BATON_PG_BIN"), "GORACE=" + os.Getenv("GORACE")}
-	program, err := os.ReadFile(os.Args[0])
-	require.NoError(t, err)
-	// A program cannot start while another test's fork still holds it open for writing.
-	syscall.ForkLock.Lock()
-	defer syscall.ForkLock.Unlock()
-	require.NoError(t, os.WriteFile(filepath.Join(m.home, "baton"), program, 0o755))
-	require.NoError(t, os.CopyFS(filepath.Join(m.home, "examples"), os.DirFS("../../docs/examples")))
-	if account != nil {
-		require.NoError(t, os.Chmod(filepath.Dir(m.home), 0o755))
-		require.NoError(t, os.Chown(m.home, int(account.Uid), int(account.Gid)))
-	}
-	return m
-}
-
-func (m *machine) command(words ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(m.home, "baton"), words...)
-	command.Dir, command.Env, command.SysProcAttr = m.home, m.env, &syscall.SysProcAttr{Credential: m.account}
-	return command
-}
-
-func (m *machine) run(line string) string {
-	m.t.Helper()
-	command := m.command(strings.Fields(line)...)
-	command.Stderr = m.t.Output()
-	output, err := command.Output()
-	require.NoError(m.t, err, line)
-	return strings.TrimSpace(string(output))
-}
-
-func (m *machine) serve(flags ...string) *Process {
-	m.t.Helper()
-	server, err := Serve(m.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...))
-	require.NoError(m.t, err)
-	m.t.Cleanup(func() { _ = server.Stop() })
-	m.env = append(m.env, "BATON_URL="+server.URL)
-	return server
-}
-
-func (m *machine) postgresRuns() bool {
-	_, err := os.Stat(filepath.Join(m.home, ".local/share/baton/postgres/cluster/postmaster.pid"))
-	return err == nil
-}
 
 func TestAnExampleGoesToDoneAcrossAKill(t *testing.T) {
 	t.Parallel()
@@ -127,9 +70,9 @@ func runExampleAcrossAKill(t *testing.T, m *machine) {
 	assert.Equal(t, workflow.TaskDone, accept(report(claim(), "Written.")).Task.Status)
 
 	m.run("task create -f examples/price-change.yaml --ready")
-	gate := report(claim(), "Drafted.")
+	humanStage := report(claim(), "Drafted.")
 	for _, key := range []string{reviewerKey, everyScope} {
-		_, err := ConnectMCP(t, server.URL, key).Try("tasks_stage_accept", verdict(gate, passed))
+		_, err := ConnectMCP(t, server.URL, key).Try("tasks_stage_accept", verdict(humanStage, passed))
 		assert.Equal(t, workflow.PersonOnly, workflow.ReasonOf(err))
 	}
 

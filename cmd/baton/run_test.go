@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -19,32 +18,6 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	model "github.com/batonqueue/baton/internal/testing/modeltest"
 )
-
-// running is a command in the background, with all that it has printed.
-type running struct {
-	*exec.Cmd
-	t      *testing.T
-	output *Log
-}
-
-func (m *machine) start(words ...string) running {
-	r := running{m.command(words...), m.t, new(Log)}
-	r.Stdout = io.MultiWriter(r.output, m.t.Output())
-	r.Stderr = r.Stdout
-	require.NoError(m.t, r.Start())
-	m.t.Cleanup(func() { _, _ = r.Process.Signal(os.Interrupt), r.Wait() })
-	return r
-}
-
-// awaits returns the first group of the pattern, once that has been printed.
-func (r running) awaits(pattern string) string {
-	var match []string
-	Eventually(r.t, pattern, func() bool {
-		match = regexp.MustCompile(pattern).FindStringSubmatch(r.output.String())
-		return match != nil
-	})
-	return match[len(match)-1]
-}
 
 // acceptAt opens a sign-in link in a new browser, and accepts the stage that the page offers.
 func acceptAt(t *testing.T, link string) (page string) {
@@ -67,8 +40,9 @@ func acceptAt(t *testing.T, link string) (page string) {
 const analysisPlan = `{"title": "Analyse", "spec": "The tone.", "acceptance": "It is named.", "stages": [
 	{"title": "Read", "brief": "List words.", "acceptance": "Listed."}, {"title": "Judge", "brief": "Name it.", "acceptance": "Named.", "review_mode": "human"}]}`
 
-// analyst returns the arguments of a run whose model is a chat API. It calls second before it answers for the second stage.
-func analyst(m *machine, firsts *atomic.Int64, second func()) []string {
+// textAnalysisArgs starts a fake chat model, and returns the arguments of a baton run that uses it for a task of two stages.
+// The model counts its answers for the first stage, and calls beforeSecondStage before it answers for the second.
+func textAnalysisArgs(m *machine, firstStageRuns *atomic.Int64, beforeSecondStage func()) []string {
 	address := model.Start(m.t, func(turn model.Turn) model.Step {
 		assert.Contains(m.t, turn.Prompt, "Ein schöner Tag")
 		switch {
@@ -77,10 +51,10 @@ func analyst(m *machine, firsts *atomic.Int64, second func()) []string {
 		case turn.Sees("You are the independent reviewer"):
 			return model.Accept()
 		case turn.Sees("stage, 1 of 2"):
-			firsts.Add(1)
+			firstStageRuns.Add(1)
 			return model.Done("Words: schön.")
 		default:
-			second()
+			beforeSecondStage()
 			return model.Done("The tone is cheerful.")
 		}
 	})
@@ -92,12 +66,12 @@ func analyst(m *machine, firsts *atomic.Int64, second func()) []string {
 func TestATextAnalysisSurvivesAKillAndWaitsForAPerson(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, nil)
-	var firsts atomic.Int64
+	var firstStageRuns atomic.Int64
 	killed := make(chan struct{})
-	command := analyst(m, &firsts, func() { <-killed })
+	command := textAnalysisArgs(m, &firstStageRuns, func() { <-killed })
 
 	first := m.start(command...)
-	first.awaits("2/2 worker: waits")
+	first.waitFor("2/2 worker: waits")
 	assert.ErrorContains(t, m.command(command...).Run(), "exit status 1", "one run at a time")
 	require.NoError(t, first.Process.Kill())
 	close(killed)
@@ -106,11 +80,11 @@ func TestATextAnalysisSurvivesAKillAndWaitsForAPerson(t *testing.T) {
 	other, _ := m.command(append(command, "--prompt", "Another")...).CombinedOutput()
 	assert.Contains(t, string(other), "another assignment that is not finished")
 	second := m.start(command...)
-	link := second.awaits(`(?s)Review needed, for stage 2.*Waiting for you at (\S+)\n`)
+	link := second.waitFor(`(?s)Review needed, for stage 2.*Waiting for you at (\S+)\n`)
 	acceptAt(t, link)
 	require.NoError(t, second.Wait())
 
-	assert.Equal(t, int64(1), firsts.Load())
+	assert.Equal(t, int64(1), firstStageRuns.Load())
 	prompt, err := os.ReadFile(filepath.Join(m.home, "tone/artifacts/final_review_prompt.md"))
 	require.NoError(t, err)
 	assert.Contains(t, string(prompt), "The tone is cheerful.")
@@ -132,17 +106,17 @@ func TestARunUsesTheServerThatItIsGiven(t *testing.T) {
 	assert.NoDirExists(t, filepath.Join(m.home, "shared/.baton/data"))
 }
 
-func TestTheDemoWaitsForItsVisitorAndLeavesNothing(t *testing.T) {
+func TestTheDemoWaitsForItsUserAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	m, temporary := newMachine(t, nil), t.TempDir()
 	m.env = append(m.env, "TMPDIR="+temporary)
 	demo := m.start("demo")
-	link := demo.awaits(`(http\S+)\n`)
+	link := demo.waitFor(`(http\S+)\n`)
 	page := acceptAt(t, link)
-	for _, story := range []string{"splits into two columns", "Who should see the button?", "with the key scripted reviewer"} {
-		assert.Contains(t, page, story)
+	for _, text := range []string{"splits into two columns", "Who should see the button?", "with the key scripted reviewer"} {
+		assert.Contains(t, page, text)
 	}
-	demo.awaits("The task is done")
+	demo.waitFor("The task is done")
 	again, err := http.Get(link)
 	require.NoError(t, err)
 	defer again.Body.Close()

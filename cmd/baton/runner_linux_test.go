@@ -13,8 +13,9 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// spy's first run tries to read the runner's environment, starts a daemon that ignores SIGTERM, and hangs.
-const spy = `if [ -e half ]; then echo '{"status": "done", "report": "Went on."}'; exit; fi
+// hostileAgent is a worker's script. Its first run tries to read the runner's environment, starts a daemon that ignores SIGTERM,
+// and hangs. Its second run reports.
+const hostileAgent = `if [ -e half ]; then echo '{"status": "done", "report": "Went on."}'; exit; fi
 cat /proc/$(cut -d ' ' -f 4 /proc/$PPID/stat)/environ > half 2>&1
 (setsid sh -c 'trap "" TERM; touch ~/started; while :; do sleep 1; done' &)
 sleep 600`
@@ -27,7 +28,7 @@ func TestNothingSurvivesAKilledRunnerButItsWork(t *testing.T) {
 		account = &syscall.Credential{Uid: 65534, Gid: 65534}
 	}
 	m := newMachine(t, account)
-	WriteFiles(t, m.home, "spy.sh", spy, "runner.yaml", "{roots: [.], lease: 5s, worker: {backend: command, command: [sh, spy.sh]}}",
+	WriteFiles(t, m.home, "spy.sh", hostileAgent, "runner.yaml", "{roots: [.], lease: 5s, worker: {backend: command, command: [sh, spy.sh]}}",
 		"task.yaml", "{project: shop, title: T, stages: [{title: S}]}")
 	git := m.command()
 	git.Path, git.Args = "/bin/sh", []string{"sh", "-c", "git init -qb main repo && git -C repo -c user.name=O -c user.email=o@example.com commit -q --allow-empty -m Start"}

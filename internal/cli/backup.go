@@ -12,27 +12,28 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func withBackups(use, short string, run func(command *cobra.Command, backups server.Backups, path string) error) *cobra.Command {
+// backupFileCommand returns a command that takes the path of a backup, and calls run with the storage that its flags name.
+func backupFileCommand(use, short string, run func(command *cobra.Command, backups server.Backups, path string) error) *cobra.Command {
 	var storage server.Storage
-	command := leaf(use, short, 1, func(command *cobra.Command, words []string) error {
+	command := newCommand(use, short, 1, func(command *cobra.Command, positional []string) error {
 		if storage.DatabaseURL != "" && command.Flags().Changed("data-dir") {
 			return workflow.Refuse(workflow.Invalid, "both --data-dir and a database URL are given; drop the flag, or unset BATON_DATABASE_URL")
 		}
-		return run(command, server.Backups{Storage: storage, SecretKey: os.Getenv("BATON_SECRET_KEY"), Log: hostLog(command)}, words[0])
+		return run(command, server.Backups{Storage: storage, SecretKey: os.Getenv("BATON_SECRET_KEY"), Log: hostLog(command)}, positional[0])
 	})
 	command.ValidArgsFunction = nil
-	settings(command, func(flags *pflag.FlagSet) { storageFlags(flags, &storage) })
+	envFlags(command, func(flags *pflag.FlagSet) { storageFlags(flags, &storage) })
 	return command
 }
 
 func backupCommand() *cobra.Command {
 	var withoutKey bool
-	command := withBackups("backup FILE", "Save the database and the secret key as a zip", func(command *cobra.Command, backups server.Backups, path string) error {
+	command := backupFileCommand("backup FILE", "Save the database and the secret key as a zip", func(command *cobra.Command, backups server.Backups, path string) error {
 		manifest, err := backups.Save(command.Context(), path, !withoutKey)
 		if err != nil {
 			return err
 		}
-		return show(command, manifest, func(p *page, manifest backup.Manifest) {
+		return printResult(command, manifest, func(p *printer, manifest backup.Manifest) {
 			key := "without a secret key"
 			if manifest.HasKey {
 				key = "with the secret key"
@@ -45,12 +46,12 @@ func backupCommand() *cobra.Command {
 }
 
 func restoreCommand() *cobra.Command {
-	return withBackups("restore FILE", "Load a backup into a new data directory or an empty database", func(command *cobra.Command, backups server.Backups, path string) error {
+	return backupFileCommand("restore FILE", "Load a backup into a new data directory or an empty database", func(command *cobra.Command, backups server.Backups, path string) error {
 		restored, err := backups.Restore(command.Context(), path)
 		if err != nil {
 			return err
 		}
-		return show(command, restored, func(p *page, restored server.Restored) {
+		return printResult(command, restored, func(p *printer, restored server.Restored) {
 			p.line("Restored the data of %s.", restored.CreatedAt.Format(time.RFC3339))
 			if restored.NeedsKey {
 				p.line("Start the server with BATON_SECRET_KEY set to the content of secret.key inside the backup.")

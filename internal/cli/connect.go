@@ -15,20 +15,20 @@ func connectCommand() *cobra.Command {
 	for _, snippet := range mcpsetup.Snippets("") {
 		clients = append(clients, snippet.Client)
 	}
-	command := leaf("connect "+strings.Join(clients, "|"), "Print the set-up for an MCP client", 1, func(command *cobra.Command, words []string) error {
+	command := newCommand("connect "+strings.Join(clients, "|"), "Print the set-up for an MCP client", 1, func(command *cobra.Command, positional []string) error {
 		address, err := client.ParseURL(serverURL())
 		if err != nil {
 			return err
 		}
 		for _, snippet := range mcpsetup.Snippets(address) {
-			if strings.EqualFold(snippet.Client, words[0]) {
-				return show(command, snippet, func(p *page, s mcpsetup.Snippet) {
+			if strings.EqualFold(snippet.Client, positional[0]) {
+				return printResult(command, snippet, func(p *printer, s mcpsetup.Snippet) {
 					p.WriteString(s.Text + "\n")
 					p.hint("%s", s.Instructions)
 				})
 			}
 		}
-		return workflow.Refuse(workflow.Invalid, "the client must be one of %s, not %q", strings.Join(clients, ", "), words[0])
+		return workflow.Refuse(workflow.Invalid, "the client must be one of %s, not %q", strings.Join(clients, ", "), positional[0])
 	})
 	command.ValidArgsFunction = cobra.FixedCompletions(clients, cobra.ShellCompDirectiveNoFileComp)
 	return command

@@ -21,11 +21,11 @@ func keyCommands() *cobra.Command {
 			return backend.Auth.Keys(ctx, workflow.Host(), &account.ListKeysArgs{})
 		}, viewKeys)
 	revoke := hostCommand("revoke ID_OR_NAME", "Revoke a key and release its claims", 1,
-		func(ctx context.Context, backend *server.Backend, words []string) (account.KeyResult, error) {
-			return backend.Auth.RevokeKey(ctx, workflow.Host(), &account.RevokeKeyArgs{Key: words[0]})
+		func(ctx context.Context, backend *server.Backend, positional []string) (account.KeyResult, error) {
+			return backend.Auth.RevokeKey(ctx, workflow.Host(), &account.RevokeKeyArgs{Key: positional[0]})
 		},
-		func(p *page, r account.KeyResult) { p.line("Key %d (%s) is revoked.", r.Key.ID, r.Key.Name) })
-	return group("key", "Manage the keys that agents and programs use", keyCreateCommand(), listKeys, revoke)
+		func(p *printer, r account.KeyResult) { p.line("Key %d (%s) is revoked.", r.Key.ID, r.Key.Name) })
+	return newGroup("key", "Manage the keys that agents and programs use", keyCreateCommand(), listKeys, revoke)
 }
 
 func keyCreateCommand() *cobra.Command {
@@ -38,23 +38,24 @@ func keyCreateCommand() *cobra.Command {
 			}
 			return backend.Auth.CreateKey(ctx, workflow.Host(), &args)
 		},
-		func(p *page, r account.KeyResult) {
+		func(p *printer, r account.KeyResult) {
 			p.line("%s", r.Secret)
 			p.hint("Created key %d (%s). Keep it now: it cannot be shown again.", r.Key.ID, r.Key.Name)
 		})
 	flags := command.Flags()
 	flags.StringVar(&args.Name, "name", "", "what the journal calls the key")
-	flags.StringSliceVar(&scopes, "scopes", nil, "any of "+list(account.KeyScopes()))
+	flags.StringSliceVar(&scopes, "scopes", nil, "any of "+commaList(account.KeyScopes()))
 	flags.StringSliceVar(&args.Projects, "project", nil, "limit the key to these projects")
 	flags.Func("expires", "`lifetime`, such as 90d or 12h (default: none)", func(text string) error {
 		lifetime, err := parseLifetime(text)
 		args.ExpiresInSeconds = new(int64(lifetime.Seconds()))
 		return err
 	})
-	require(command, "name", "scopes")
+	requireFlags(command, "name", "scopes")
 	return command
 }
 
+// parseLifetime parses a Go duration, or a number of days such as 90d.
 func parseLifetime(text string) (time.Duration, error) {
 	text = strings.ToLower(text)
 	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
@@ -66,18 +67,18 @@ func parseLifetime(text string) (time.Duration, error) {
 	return 0, errors.New("write a number and a unit, such as 90d, 12h or 30m")
 }
 
-func viewKeys(p *page, r account.KeysResult) {
+func viewKeys(p *printer, r account.KeysResult) {
 	table(p, r.Keys, "No keys yet. Make one with: baton key create --name worker --scopes tasks:work",
 		row{"ID", "NAME", "STARTS WITH", "SCOPES", "PROJECTS", "LAST USED", "STATE"},
 		func(k account.Key) row {
-			return row{k.ID, k.Name, k.Prefix, list(k.Scopes), cmp.Or(list(k.Projects), "all"), clock(k.LastUsedAt), keyState(k)}
+			return row{k.ID, k.Name, k.Prefix, commaList(k.Scopes), cmp.Or(commaList(k.Projects), "all"), formatTime(k.LastUsedAt), keyState(k)}
 		})
 }
 
 func keyState(k account.Key) string {
 	state := k.State(time.Now())
 	if state == "live" && k.ExpiresAt != nil {
-		return state + " until " + clock(k.ExpiresAt)
+		return state + " until " + formatTime(k.ExpiresAt)
 	}
 	return state
 }

@@ -16,7 +16,7 @@ import (
 func loginCommand() *cobra.Command {
 	var address string
 	var noBrowser bool
-	command := leaf("login", "Act as yourself from this machine, after consenting in a browser", 0, func(command *cobra.Command, _ []string) error {
+	command := newCommand("login", "Act as yourself from this machine, after consenting in a browser", 0, func(command *cobra.Command, _ []string) error {
 		server, err := client.ParseURL(cmp.Or(address, serverURL()))
 		if err != nil {
 			return err
@@ -32,7 +32,7 @@ func loginCommand() *cobra.Command {
 			go browser.OpenURL(flow.URL) //nolint:errcheck // The address is printed too.
 		}
 		go func() {
-			for lines := bufio.NewScanner(command.InOrStdin()); lines.Scan() && !flow.Answer(lines.Text()); {
+			for lines := bufio.NewScanner(command.InOrStdin()); lines.Scan() && !flow.HandleRedirect(lines.Text()); {
 				command.PrintErrln("That is not the address that this login led to.")
 			}
 		}()
@@ -47,8 +47,8 @@ func loginCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(command, me, func(p *page, me workflow.Me) {
-			p.line("Logged in to %s as %s, with %s.", server, me.Name, list(me.Scopes))
+		return printResult(command, me, func(p *printer, me workflow.Me) {
+			p.line("Logged in to %s as %s, with %s.", server, me.Name, commaList(me.Scopes))
 		})
 	})
 	command.Flags().StringVar(&address, "url", "", "the server (default $BATON_URL, or that of the last login)")
@@ -57,7 +57,7 @@ func loginCommand() *cobra.Command {
 }
 
 func logoutCommand() *cobra.Command {
-	return leaf("logout", "Revoke this machine's login", 0, func(command *cobra.Command, _ []string) error {
+	return newCommand("logout", "Revoke this machine's login", 0, func(command *cobra.Command, _ []string) error {
 		saved, err := login.Load()
 		if saved == nil {
 			if err == nil {
@@ -65,7 +65,7 @@ func logoutCommand() *cobra.Command {
 			}
 			return err
 		}
-		if err := saved.End(command.Context()); err != nil {
+		if err := saved.Logout(command.Context()); err != nil {
 			return err
 		}
 		command.PrintErrf("Logged out of %s.\n", saved.Server)

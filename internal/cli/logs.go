@@ -16,35 +16,37 @@ type runsResult struct {
 }
 
 func logsCommand() *cobra.Command {
-	var setup machineFlags
+	var f machineFlags
 	var number int
-	command := leaf("logs TASK", "Show the programs that this machine ran for a task", 0, func(command *cobra.Command, words []string) error {
-		record, err := setup.record()
-		task := taskNamed(words, record)
+	command := newCommand("logs TASK", "Show the programs that this machine ran for a task", 0, func(command *cobra.Command, positional []string) error {
+		record, err := f.runRecord()
+		task := chosenTask(positional, record)
 		if err != nil || task == "" {
 			return cmp.Or(err, errNoTask())
 		}
-		runs, err := setup.state().Runs().Of(task)
+		runs, err := f.state().Runs().Of(task)
 		switch {
 		case err != nil:
 			return err
 		case len(runs) == 0:
-			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", setup.state().Runs(), task)
+			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", f.state().Runs(), task)
 		case number < 0 || number > len(runs):
 			return workflow.Refuse(workflow.Invalid, "--run must be from 1 to %d", len(runs))
 		case number > 0:
 			runs = runs[number-1 : number]
 		}
-		return show(command, runsResult{runs}, func(p *page, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
+		return printResult(command, runsResult{runs}, func(p *printer, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
 	})
 	command.Args = cobra.MaximumNArgs(1)
-	settings(command, setup.defineState)
-	command.Flags().StringVar(&setup.runDir, "dir", "", "the `directory` of a baton run, instead of --state-dir")
+	envFlags(command, f.defineState)
+	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of a baton run, instead of --state-dir")
 	command.Flags().IntVar(&number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")
 	return command
 }
 
-func viewRuns(p *page, runs []runlog.Record, first int) {
+// viewRuns lists the runs, numbered from first. It then shows the prompt and output of the last one that had a prompt,
+// or else of the last one.
+func viewRuns(p *printer, runs []runlog.Record, first int) {
 	rows := []row{{"RUN", "STARTED", "STAGE", "ATTEMPT", "WHAT", "EXIT", "DURATION", "PEAK MEMORY", "TOKENS", "OUTCOME"}}
 	for i, run := range runs {
 		exit := ""
@@ -52,8 +54,8 @@ func viewRuns(p *page, runs []runlog.Record, first int) {
 			exit = fmt.Sprint(*run.ExitCode)
 		}
 		rows = append(rows, row{
-			first + i, clock(&run.StartedAt), run.Stage, run.Attempt, run.Kind + " " + run.Backend, exit,
-			fmt.Sprintf("%.1fs", run.Usage.Seconds), megabytes(run.PeakMemory), run.Usage.Tokens(), excerpt(run.Outcome),
+			first + i, formatTime(&run.StartedAt), run.Stage, run.Attempt, run.Kind + " " + run.Backend, exit,
+			fmt.Sprintf("%.1fs", run.Usage.Seconds), formatMegabytes(run.PeakMemory), run.Usage.Tokens(), excerpt(run.Outcome),
 		})
 	}
 	p.rows(rows...)

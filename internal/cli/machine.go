@@ -21,7 +21,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// machineFlags say how a command that starts programs is set up.
+// machineFlags are the flags from which a [runner.Machine] is built. runDir is --dir, the directory of a baton run.
 type machineFlags struct{ config, envFile, stateDir, runDir string }
 
 func (f *machineFlags) define(flags *pflag.FlagSet) {
@@ -34,31 +34,37 @@ func (f *machineFlags) defineFiles(flags *pflag.FlagSet) {
 	flags.StringVar(&f.envFile, "env-file", "", "`file` of NAME=value lines, for variables that are not set")
 }
 
-func (f *machineFlags) defineRunDir(command *cobra.Command) {
-	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of a baton run, whose task and server are then used")
-}
-
-// record is empty unless --dir names a directory that baton run has planned in.
-func (f *machineFlags) record() (oneshot.Record, error) {
-	if f.runDir == "" {
-		return oneshot.Record{}, nil
-	}
-	return f.dir().Record()
-}
-
 func (f *machineFlags) defineState(flags *pflag.FlagSet) {
 	flags.StringVar(&f.stateDir, "state-dir", "", "`directory` of checkouts, runs and caches (default ~/.local/state/baton)")
 }
 
+func (f *machineFlags) defineRunDir(command *cobra.Command) {
+	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of a baton run, whose task and server are then used")
+}
+
+// oneshotDir returns --dir as an absolute path.
+func (f *machineFlags) oneshotDir() oneshot.Dir {
+	absolute, _ := filepath.Abs(f.runDir)
+	return oneshot.Dir(absolute)
+}
+
+// runRecord returns the record of the baton run in --dir. It is empty without that flag, or if nothing was planned there.
+func (f *machineFlags) runRecord() (oneshot.Record, error) {
+	if f.runDir == "" {
+		return oneshot.Record{}, nil
+	}
+	return f.oneshotDir().Record()
+}
+
+// state returns the runner's state directory: the one inside --dir, or else --state-dir, or else the default.
 func (f *machineFlags) state() runner.StateDir {
 	if f.runDir != "" {
-		return f.dir().State()
+		return f.oneshotDir().State()
 	}
 	dir, _ := filepath.Abs(cmp.Or(f.stateDir, runner.DefaultStateDir()))
 	return runner.StateDir(dir)
 }
 
-// configPath never defaults to the current directory, which may be a checkout that an agent wrote.
 func (f *machineFlags) configPath() string {
 	return cmp.Or(f.config, config.DefaultPath())
 }
@@ -70,7 +76,7 @@ func (f *machineFlags) readConfig(command *cobra.Command) (*config.Config, error
 	return readFile(command, f.configPath(), config.Read)
 }
 
-// machine reads the files that the flags name.
+// machine builds a machine from the config file, which has to exist.
 func (f *machineFlags) machine(command *cobra.Command) (*runner.Machine, error) {
 	c, err := f.readConfig(command)
 	if err != nil {
@@ -79,7 +85,7 @@ func (f *machineFlags) machine(command *cobra.Command) (*runner.Machine, error) 
 	return f.machineWith(command, c)
 }
 
-// machineOrDefault is for a command that starts no agent. With no config, it takes the project's workdir on trust.
+// machineOrDefault builds a machine for a command that starts no agent, and so can do without a config file.
 func (f *machineFlags) machineOrDefault(command *cobra.Command) (*runner.Machine, error) {
 	if _, err := os.Stat(f.configPath()); err == nil || f.config != "" {
 		return f.machine(command)
@@ -87,17 +93,20 @@ func (f *machineFlags) machineOrDefault(command *cobra.Command) (*runner.Machine
 	return f.machineWith(command, config.WithoutAgents())
 }
 
+// machineWith builds a machine with this config. It also prepares the process to start programs: it hides its own environment
+// from them, loads --env-file, and survives a closed output.
 func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*runner.Machine, error) {
 	if err := cmp.Or(process.HideFromChildren(), f.loadEnvFile(command)); err != nil {
 		return nil, err
 	}
 	if f.runDir != "" {
-		c.Roots = append(c.Roots, string(f.dir()))
+		c.Roots = append(c.Roots, string(f.oneshotDir()))
 	}
-	// Ctrl-C also ends a program that reads our output, and the work still has to be saved.
+	// Catch SIGPIPE: Ctrl-C also ends a program that reads our output, and the work still has to be saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return &runner.Machine{
-		Config: c, Env: config.ParseEnvironment(os.Environ()), Secrets: runner.UserSecrets(), State: f.state(), Screen: terminal.NewBoard(os.Stderr),
+		Config: c, Env: config.ParseEnvironment(os.Environ()),
+		Secrets: runner.UserSecrets(), State: f.state(), Screen: terminal.NewScreen(os.Stderr),
 	}, nil
 }
 
@@ -111,9 +120,6 @@ func (f *machineFlags) loadEnvFile(command *cobra.Command) error {
 	}
 	return config.ApplyEnvFile(f.envFile, text)
 }
-
-// runnerServer follows no login: a key must never go to a server that it was not meant for.
-func runnerServer() string { return cmp.Or(os.Getenv("BATON_URL"), "http://"+server.DefaultListen) }
 
 // sensitivePaths returns the paths on this machine that agents should not be able to read.
 // An empty dataDir stands for BATON_DATA_DIR, or else the default.

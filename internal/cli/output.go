@@ -14,10 +14,10 @@ import (
 	"github.com/batonqueue/baton/internal/cli/terminal"
 )
 
-// page is a result being written for a person to read.
-type page struct {
+// printer collects a result as text for a person. The view functions write to it, and [printResult] prints it.
+type printer struct {
 	strings.Builder
-	// hints go to stderr.
+	// hints are advice that is no part of the result. They go to stderr, after it.
 	hints []string
 }
 
@@ -26,15 +26,15 @@ func wantsJSON(command *cobra.Command) bool {
 	return wanted
 }
 
-// show prints a result, as the REST API gives it or through view.
-func show[R any](command *cobra.Command, result R, view func(*page, R)) error {
+// printResult prints a result through view, or with --json as the REST API gives it.
+func printResult[R any](command *cobra.Command, result R, view func(*printer, R)) error {
 	if wantsJSON(command) {
 		encoder := json.NewEncoder(command.OutOrStdout())
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(result)
 	}
-	var p page
+	var p printer
 	view(&p, result)
 	_, err := io.WriteString(command.OutOrStdout(), p.String())
 	for _, hint := range p.hints {
@@ -43,22 +43,24 @@ func show[R any](command *cobra.Command, result R, view func(*page, R)) error {
 	return err
 }
 
-func (p *page) line(format string, args ...any) {
+// line writes one escaped line.
+func (p *printer) line(format string, args ...any) {
 	p.WriteString(terminal.Line(fmt.Sprintf(format, args...)) + "\n")
 }
 
-func (p *page) hint(format string, args ...any) {
+func (p *printer) hint(format string, args ...any) {
 	p.hints = append(p.hints, fmt.Sprintf(format, args...))
 }
 
-func (p *page) more(cursor *string) {
+// nextPageHint says how to get the next page of a list, if there is one.
+func (p *printer) nextPageHint(cursor *string) {
 	if cursor != nil {
 		p.hint("There is more: add --cursor %s", *cursor)
 	}
 }
 
-// section prints a long text under a heading, or nothing for an empty one.
-func (p *page) section(heading, text string) {
+// section writes a long text, indented under a heading. It writes nothing if the text is blank.
+func (p *printer) section(heading, text string) {
 	if strings.TrimSpace(text) != "" {
 		fmt.Fprintf(p, "\n%s\n%s\n", terminal.Line(heading), terminal.Indent(text))
 	}
@@ -66,7 +68,8 @@ func (p *page) section(heading, text string) {
 
 type row []any
 
-func (p *page) rows(rows ...row) {
+// rows writes aligned columns, with "-" for an empty cell.
+func (p *printer) rows(rows ...row) {
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	for _, cells := range rows {
 		texts := make([]string, len(cells))
@@ -78,8 +81,8 @@ func (p *page) rows(rows ...row) {
 	_ = table.Flush()
 }
 
-// table prints items under a header, or the hint when there are none.
-func table[T any](p *page, items []T, whenEmpty string, header row, cells func(T) row) {
+// table writes a row for each item under a header. With no items it gives the hint whenEmpty instead.
+func table[T any](p *printer, items []T, whenEmpty string, header row, cells func(T) row) {
 	if len(items) == 0 {
 		p.hint("%s", whenEmpty)
 		return
@@ -91,7 +94,7 @@ func table[T any](p *page, items []T, whenEmpty string, header row, cells func(T
 	p.rows(rows...)
 }
 
-func list[S ~string](values []S) string {
+func commaList[S ~string](values []S) string {
 	texts := make([]string, len(values))
 	for i, value := range values {
 		texts[i] = string(value)
@@ -99,14 +102,16 @@ func list[S ~string](values []S) string {
 	return strings.Join(texts, ",")
 }
 
-func clock(moment *time.Time) string {
-	if moment == nil {
+// formatTime returns the local date and time, or "" for nil.
+func formatTime(t *time.Time) string {
+	if t == nil {
 		return ""
 	}
-	return moment.Local().Format("2006-01-02 15:04")
+	return t.Local().Format("2006-01-02 15:04")
 }
 
-func age(since time.Time) string {
+// formatAge returns the time that has passed in one unit, such as 5m or 3d.
+func formatAge(since time.Time) string {
 	switch elapsed := max(0, time.Since(since)); {
 	case elapsed < time.Minute:
 		return fmt.Sprintf("%ds", int(elapsed.Seconds()))
@@ -120,3 +125,5 @@ func age(since time.Time) string {
 }
 
 const day = 24 * time.Hour
+
+func formatMegabytes(bytes uint64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }

@@ -11,6 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// assignmentFlags are --prompt and --input, which plan and run share.
 type assignmentFlags struct {
 	prompt string
 	inputs []string
@@ -30,13 +31,13 @@ type planFlags struct {
 
 func planCommand() *cobra.Command {
 	var f planFlags
-	command := leaf("plan --project SLUG", "Have a planner write a task from an assignment", 0, func(command *cobra.Command, _ []string) error {
+	command := newCommand("plan --project SLUG", "Have a planner write a task from an assignment", 0, func(command *cobra.Command, _ []string) error {
 		if f.task != "" {
 			return f.addInputs(command)
 		}
-		return f.plan(command)
+		return f.planTask(command)
 	})
-	settings(command, f.machineFlags.define)
+	envFlags(command, f.machineFlags.define)
 	f.assignmentFlags.define(command)
 	flags := command.Flags()
 	flags.StringVar(&f.project, "project", "", "the project's `slug`")
@@ -50,7 +51,7 @@ func planCommand() *cobra.Command {
 	return command
 }
 
-func (f *planFlags) plan(command *cobra.Command) error {
+func (f *planFlags) planTask(command *cobra.Command) error {
 	ctx := command.Context()
 	if err := plan.CheckOutput(f.output); err != nil {
 		return err
@@ -73,16 +74,17 @@ func (f *planFlags) plan(command *cobra.Command) error {
 	}
 	planner.Ready = f.ready
 	if f.output != "" {
-		return planner.WriteTaskFile(ctx, request, func(text string) error { return f.write(command, text) })
+		return planner.WriteTaskFile(ctx, request, func(text string) error { return f.writeTaskFile(command, text) })
 	}
 	created, err := planner.CreateTask(ctx, request)
 	if err != nil {
 		return err
 	}
-	return show(command, created, viewPlan)
+	return printResult(command, created, viewPlan)
 }
 
-func (f *planFlags) write(command *cobra.Command, text string) error {
+// writeTaskFile writes a planned task to --output, which is stdout for "-".
+func (f *planFlags) writeTaskFile(command *cobra.Command, text string) error {
 	if f.output == "-" {
 		_, err := fmt.Fprint(command.OutOrStdout(), text)
 		return err
@@ -94,7 +96,7 @@ func (f *planFlags) write(command *cobra.Command, text string) error {
 	return nil
 }
 
-func viewPlan(p *page, r workflow.TaskResult) {
+func viewPlan(p *printer, r workflow.TaskResult) {
 	viewTaskState(p, r)
 	p.section("Spec", r.Task.Spec)
 	p.section("Acceptance", r.Task.Acceptance)
@@ -123,7 +125,7 @@ func (f *planFlags) addInputs(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	return show(command, added, func(p *page, r workflow.EntryResult) {
+	return printResult(command, added, func(p *printer, r workflow.EntryResult) {
 		p.section(fmt.Sprintf("Added to %s, from its next claim on", r.Entry.TaskRef), r.Entry.Body)
 	})
 }

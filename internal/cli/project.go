@@ -13,30 +13,31 @@ import (
 )
 
 func projectCommands() *cobra.Command {
-	create := newRemote("create SLUG", "Create a project", (*client.Client).CreateProject, viewProject, "slug")
+	create := newRemoteCommand("create SLUG", "Create a project", (*client.Client).CreateProject, viewProject, "slug")
 	projectFlags(create, &create.args.ProjectFields)
-	update := newRemote("update SLUG", "Change, pause or archive a project", (*client.Client).UpdateProject, viewProject, "project")
+	update := newRemoteCommand("update SLUG", "Change, pause or archive a project", (*client.Client).UpdateProject, viewProject, "project")
 	projectFlags(update, &update.args.ProjectFields)
 
-	return group("project", "Manage projects", create.Command, update.Command,
-		newRemote("list", "List projects", (*client.Client).Projects, viewProjects).toggle("archived", "include archived ones").Command,
-		newRemote("show SLUG", "Show a project", (*client.Client).Project, viewProject, "project").Command,
-		newRemote("delete SLUG", "Delete an archived project with its tasks and journal, as an admin", (*client.Client).DeleteProject,
-			func(p *page, r workflow.ProjectResult) { p.line("Project %s is deleted.", r.Project.Slug) }, "project").Command)
+	return newGroup("project", "Manage projects", create.Command, update.Command,
+		newRemoteCommand("list", "List projects", (*client.Client).Projects, viewProjects).boolArgFlag("archived", "include archived ones").Command,
+		newRemoteCommand("show SLUG", "Show a project", (*client.Client).Project, viewProject, "project").Command,
+		newRemoteCommand("delete SLUG", "Delete an archived project with its tasks and journal, as an admin", (*client.Client).DeleteProject,
+			func(p *printer, r workflow.ProjectResult) { p.line("Project %s is deleted.", r.Project.Slug) }, "project").Command)
 }
 
-func projectFlags[A any](r *remote[A, workflow.ProjectResult], fields *workflow.ProjectFields) {
-	r.option("title", "`text` to show for the project").
-		option("workdir", "`path` of the work on the agents' machine").
-		option("repo_url", "`URL` of the repository").
-		option("default_branch", "`branch` that work starts from (default main)").
-		option("rules", "`Markdown` handed out with every stage").
-		option("max_active", "`stages` in progress at once; 0 is no cap").
-		option("default_lease_seconds", "`seconds` of lease for claims that name none; 0 is none").
-		option("stale_after_seconds", "`seconds` of silence that count as a stall (default 3600)").
-		option("max_attempts", "`number` of send-backs or failures before a person is asked (default 3)").
-		toggle("paused", "hand nothing out; --paused=false resumes").
-		toggle("archived", "take no new task; --archived=false restores")
+// projectFlags adds the flags that create and update share. fields points into the command's arguments.
+func projectFlags[A any](r *remoteCommand[A, workflow.ProjectResult], fields *workflow.ProjectFields) {
+	r.argFlag("title", "`text` to show for the project").
+		argFlag("workdir", "`path` of the work on the agents' machine").
+		argFlag("repo_url", "`URL` of the repository").
+		argFlag("default_branch", "`branch` that work starts from (default main)").
+		argFlag("rules", "`Markdown` handed out with every stage").
+		argFlag("max_active", "`stages` in progress at once; 0 is no cap").
+		argFlag("default_lease_seconds", "`seconds` of lease for claims that name none; 0 is none").
+		argFlag("stale_after_seconds", "`seconds` of silence that count as a stall (default 3600)").
+		argFlag("max_attempts", "`number` of send-backs or failures before a person is asked (default 3)").
+		boolArgFlag("paused", "hand nothing out; --paused=false resumes").
+		boolArgFlag("archived", "take no new task; --archived=false restores")
 
 	flags := r.Flags()
 	flags.Func("rules-file", "`file` to read the rules from", func(path string) error {
@@ -56,14 +57,14 @@ func projectFlags[A any](r *remote[A, workflow.ProjectResult], fields *workflow.
 	flags.BoolFunc("last-stage-human", "policy: every task ends with a human stage", policy("last_stage_human"))
 }
 
-func viewProjects(p *page, r workflow.ProjectsResult) {
+func viewProjects(p *printer, r workflow.ProjectsResult) {
 	table(p, r.Projects, "No projects yet. Make one with: baton project create SLUG", row{"SLUG", "STATE", "CAP", "TITLE"},
 		func(project workflow.Project) row {
 			return row{project.Slug, projectState(project), orNone(project.MaxActive, ""), project.Title}
 		})
 }
 
-func viewProject(p *page, r workflow.ProjectResult) {
+func viewProject(p *printer, r workflow.ProjectResult) {
 	project := r.Project
 	p.rows(
 		row{"Project", project.Slug},
@@ -94,6 +95,7 @@ func projectState(project workflow.Project) string {
 	}
 }
 
+// orNone formats a limit with its unit, or as "none" if it is 0.
 func orNone(number int, unit string) string {
 	if number == 0 {
 		return "none"

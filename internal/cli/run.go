@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +20,7 @@ type runFlags struct {
 
 func runCommand() *cobra.Command {
 	var f runFlags
-	command := leaf("run --dir DIR", "Take an assignment to a reviewed deliverable, with no set-up", 0, func(command *cobra.Command, _ []string) error {
+	command := newCommand("run --dir DIR", "Take an assignment to a reviewed deliverable, with no set-up", 0, func(command *cobra.Command, _ []string) error {
 		run, err := f.newRun(command)
 		if err != nil {
 			return err
@@ -30,7 +29,7 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = show(command, outcome.Status, func(p *page, status workflow.Status) {
+		err = printResult(command, outcome.Status, func(p *printer, status workflow.Status) {
 			p.line("%s is %s%s.", status.Ref, status.Status, map[bool]string{true: ", as a dry run"}[run.DryRun])
 			if last := len(status.Checkpoints) - 1; last >= 0 && status.Checkpoints[last].ResultRef != "" {
 				p.line("Its result is %s.", status.Checkpoints[last].ResultRef)
@@ -39,20 +38,21 @@ func runCommand() *cobra.Command {
 		})
 		return cmp.Or(outcome.Cancellation(), err, outcome.Delivery.Failure())
 	})
-	settings(command, f.defineFiles)
+	envFlags(command, f.defineFiles)
 	command.Flags().Lookup("config").Usage = "the runner's `file`; without one this is a dry run [$BATON_CONFIG]"
 	f.assignmentFlags.define(command)
 	f.listen = listenFlag(command)
 	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of the repository, the data and the deliverable")
-	require(command, "dir")
+	requireFlags(command, "dir")
 	return command
 }
 
+// newRun builds a run from the flags. It is a dry run without --config, and uses its own server without BATON_URL.
 func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) {
 	if f.runDir == "" {
 		return nil, workflow.Refuse(workflow.Invalid, "--dir cannot be empty")
 	}
-	run = &oneshot.Run{Dir: f.dir(), DryRun: f.config == "", Listen: *f.listen, Log: warnings(command)}
+	run = &oneshot.Run{Dir: f.oneshotDir(), DryRun: f.config == "", Listen: *f.listen, Log: embeddedServerLog(command)}
 	if f.prompt != "" || len(f.inputs) > 0 {
 		request, err := plan.NewRequest(f.prompt, f.inputs)
 		if run.Request = &request; err != nil {
@@ -73,9 +73,4 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 		run.Remote, err = connect()
 	}
 	return run, err
-}
-
-func (f *machineFlags) dir() oneshot.Dir {
-	absolute, _ := filepath.Abs(f.runDir)
-	return oneshot.Dir(absolute)
 }

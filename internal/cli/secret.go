@@ -14,22 +14,22 @@ type secretsResult struct {
 }
 
 func secretCommands() *cobra.Command {
-	set := leaf("set NAME", "Store a model's key, asked for or read from stdin", 1, func(command *cobra.Command, words []string) error {
-		value, err := readSecret(command, "Value of "+words[0], !term.IsTerminal(int(os.Stdin.Fd())))
+	set := newCommand("set NAME", "Store a model's key, asked for or read from stdin", 1, func(command *cobra.Command, positional []string) error {
+		value, err := readSecret(command, "Value of "+positional[0], !term.IsTerminal(int(os.Stdin.Fd())))
 		if err != nil {
 			return err
 		}
-		return runner.UserSecrets().Set(words[0], value)
+		return runner.UserSecrets().Set(positional[0], value)
 	})
-	list := leaf("list", "List the names of stored secrets", 0, func(command *cobra.Command, _ []string) error {
+	list := newCommand("list", "List the names of stored secrets", 0, func(command *cobra.Command, _ []string) error {
 		names, err := runner.UserSecrets().Names()
 		if err != nil {
 			return err
 		}
-		return show(command, secretsResult{names}, func(p *page, r secretsResult) {
+		return printResult(command, secretsResult{names}, func(p *printer, r secretsResult) {
 			table(p, r.Secrets, "None yet. Store one with: baton secret set NAME", row{"NAME"}, func(name string) row { return row{name} })
 		})
 	})
-	remove := leaf("remove NAME", "Forget a secret", 1, func(_ *cobra.Command, words []string) error { return runner.UserSecrets().Remove(words[0]) })
-	return group("secret", "Keep model keys encrypted on this machine", set, list, remove)
+	remove := newCommand("remove NAME", "Forget a secret", 1, func(_ *cobra.Command, positional []string) error { return runner.UserSecrets().Remove(positional[0]) })
+	return newGroup("secret", "Keep model keys encrypted on this machine", set, list, remove)
 }

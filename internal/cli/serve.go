@@ -16,14 +16,14 @@ import (
 func serveCommand() *cobra.Command {
 	config := server.Config{Version: version(), SecretKey: os.Getenv("BATON_SECRET_KEY")}
 	var level slog.Level
-	var logJSON, documents bool
-	command := leaf("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
+	var logJSON, clientDocuments bool
+	command := newCommand("serve", "Run the server", 0, func(command *cobra.Command, _ []string) error {
 		options := &slog.HandlerOptions{Level: level}
 		log := slog.New(slog.NewTextHandler(command.ErrOrStderr(), options))
 		if logJSON {
 			log = slog.New(slog.NewJSONHandler(command.ErrOrStderr(), options))
 		}
-		if documents {
+		if clientDocuments {
 			config.Documents = auth.InternetDocuments()
 		}
 		return server.Serve(command.Context(), config, log, func(s *server.Server) {
@@ -34,13 +34,13 @@ func serveCommand() *cobra.Command {
 			log.Info("Baton is ready", "listen", s.Addr(), "url", s.URL, "mcp", s.URL+"/mcp", "version", config.Version)
 		})
 	})
-	settings(command, func(flags *pflag.FlagSet) {
+	envFlags(command, func(flags *pflag.FlagSet) {
 		storageFlags(flags, &config.Storage)
 		flags.StringVar(&config.Listen, "listen", server.DefaultListen, "address to listen on")
 		flags.StringVar(&config.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
 		flags.StringVar(&config.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
 		flags.DurationVar(&config.RefreshGrace, "oauth-refresh-grace", auth.DefaultRefreshGrace, "how long a used refresh token still works")
-		flags.BoolVar(&documents, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
+		flags.BoolVar(&clientDocuments, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 		flags.IntVar(&config.RateLimit, "rate-limit", auth.DefaultRateLimit, "requests a second for one credential")
 		flags.IntVar(&config.MaxWaiting, "max-waiting", server.DefaultMaxWaiting, "waiting calls and streams for one credential")
 		flags.DurationVar(&config.ClientTimeout, "client-timeout", server.DefaultClientTimeout, "how long a client may take to send a request")

@@ -9,14 +9,15 @@ import (
 func syncCommand() *cobra.Command {
 	var f machineFlags
 	var options contextrepo.Options
-	command := deskCommand("sync [TASK]", "Commit plans, prompts, reviews and journals to a context repository", &f, func(command *cobra.Command, d desk) error {
-		options.Task = d.task
-		result, err := contextrepo.Sync(command.Context(), d.Machine, d.client, options)
+	run := func(command *cobra.Command, session taskSession) error {
+		options.Task = session.task
+		result, err := contextrepo.Sync(command.Context(), session.Machine, session.client, options)
 		if err != nil {
 			return err
 		}
-		return show(command, result, viewSync)
-	})
+		return printResult(command, result, viewSync)
+	}
+	command := taskSessionCommand("sync [TASK]", "Commit plans, prompts, reviews and journals to a context repository", &f, run)
 	flags := command.Flags()
 	flags.StringVar(&options.Project, "project", "", "sync all tasks of this `project` (default: the only one)")
 	flags.StringVar(&options.Dir, "context", "", "the context repository's `directory` (default: the workdir's name with -context)")
@@ -28,16 +29,16 @@ func syncCommand() *cobra.Command {
 	return command
 }
 
-func viewSync(p *page, r contextrepo.Result) {
+func viewSync(p *printer, r contextrepo.Result) {
 	if len(r.Committed) == 0 {
 		p.line("%s is up to date.", r.Dir)
 	} else {
-		p.line("Committed %s to %s.", list(r.Committed), r.Dir)
+		p.line("Committed %s to %s.", commaList(r.Committed), r.Dir)
 	}
 	if r.Created {
 		p.line("Created %s, as a private repository.", r.Remote)
 	}
 	if len(r.Pushed) > 0 {
-		p.line("Pushed %s to %s.", list(r.Pushed), r.Remote)
+		p.line("Pushed %s to %s.", commaList(r.Pushed), r.Remote)
 	}
 }

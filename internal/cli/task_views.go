@@ -8,7 +8,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func viewTasks(p *page, r workflow.TasksResult) {
+func viewTasks(p *printer, r workflow.TasksResult) {
 	table(p, r.Tasks, "No task matches. Make one with: baton task create -f FILE",
 		row{"REF", "STATUS", "STAGE", "PRIORITY", "UPDATED", "TITLE"},
 		func(task workflow.TaskSummary) row {
@@ -16,19 +16,19 @@ func viewTasks(p *page, r workflow.TasksResult) {
 			if task.CurrentStage != nil {
 				stage = fmt.Sprintf("%d/%d", task.CurrentStage.Position, task.StageCount)
 			}
-			return row{task.Ref, withWait(task.Status, task.WaitingForPerson), stage, task.Priority, age(task.UpdatedAt), task.Title}
+			return row{task.Ref, formatStatus(task.Status, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), task.Title}
 		})
-	p.more(r.NextCursor)
+	p.nextPageHint(r.NextCursor)
 }
 
-func withWait[S ~string](status S, waitingForPerson bool) string {
+func formatStatus[S ~string](status S, waitingForPerson bool) string {
 	if waitingForPerson {
 		return string(status) + " (needs a person)"
 	}
 	return string(status)
 }
 
-func viewTaskState(p *page, r workflow.TaskResult) {
+func viewTaskState(p *printer, r workflow.TaskResult) {
 	task := r.Task
 	if task.ID == 0 {
 		p.line("The task is valid, with %d stages. Nothing was stored.", len(task.Stages))
@@ -40,16 +40,16 @@ func viewTaskState(p *page, r workflow.TaskResult) {
 	}
 }
 
-func viewTask(p *page, r workflow.TaskResult) {
+func viewTask(p *printer, r workflow.TaskResult) {
 	task := r.Task
 	p.rows(
 		row{"Task", fmt.Sprintf("%s (id %d)", task.Ref, task.ID)},
 		row{"Title", task.Title},
-		row{"Status", withWait(task.Status, task.WaitingForPerson)},
+		row{"Status", formatStatus(task.Status, task.WaitingForPerson)},
 		row{"Priority", task.Priority},
 		row{"Branch", task.Branch},
-		row{"Depends on", list(task.DependsOn)},
-		row{"Usage", usageText(task.Usage)},
+		row{"Depends on", commaList(task.DependsOn)},
+		row{"Usage", formatUsage(task.Usage)},
 		row{"Budget", orNone(int(task.BudgetTokens), " tokens")},
 	)
 	p.section("Spec", task.Spec)
@@ -64,15 +64,15 @@ func viewTask(p *page, r workflow.TaskResult) {
 	}
 	p.line("")
 	table(p, task.Journal, "", row{"WHEN", "WHO", "WHAT", "TEXT"}, func(e workflow.Entry) row {
-		return row{clock(&e.CreatedAt), e.ActorName, entryDeed(e), excerpt(e.Body)}
+		return row{formatTime(&e.CreatedAt), e.ActorName, entryAction(e), excerpt(e.Body)}
 	})
 }
 
-func viewStageTexts(p *page, stage *workflow.Stage) {
+func viewStageTexts(p *printer, stage *workflow.Stage) {
 	section := func(name, text string) { p.section(fmt.Sprintf("Stage %d: %s", stage.Position, name), text) }
 	section("brief", stage.Brief)
 	section("acceptance", stage.Acceptance)
-	section("required checks", list(stage.Checks))
+	section("required checks", commaList(stage.Checks))
 	section("latest remarks", stage.ReworkRemarks)
 	section("report", stage.Report)
 	section("result", stage.ResultRef)
@@ -85,8 +85,8 @@ func viewStageTexts(p *page, stage *workflow.Stage) {
 	}
 }
 
-func viewStatus(p *page, status workflow.Status) {
-	rows := []row{{"Task", status.Ref}, {"Status", withWait(status.Status, status.WaitingForPerson)}}
+func viewStatus(p *printer, status workflow.Status) {
+	rows := []row{{"Task", status.Ref}, {"Status", formatStatus(status.Status, status.WaitingForPerson)}}
 	if step := status.CurrentStep; step != nil {
 		rows = append(rows,
 			row{"Progress", fmt.Sprintf("%.0f%%", 100*step.Progress)},
@@ -95,7 +95,7 @@ func viewStatus(p *page, status workflow.Status) {
 	for _, checkpoint := range status.Checkpoints {
 		rows = append(rows, row{"Accepted", fmt.Sprintf("%d. %s %s", checkpoint.Position, checkpoint.Name, checkpoint.ResultRef)})
 	}
-	rows = append(rows, row{"Usage", usageText(status.Resources.Used)})
+	rows = append(rows, row{"Usage", formatUsage(status.Resources.Used)})
 	if left := status.Resources.Available.Tokens; left != nil {
 		rows = append(rows, row{"Tokens left", *left})
 	}
@@ -105,17 +105,18 @@ func viewStatus(p *page, status workflow.Status) {
 	p.rows(rows...)
 }
 
-func viewJournal(p *page, r workflow.JournalResult) {
+func viewJournal(p *printer, r workflow.JournalResult) {
 	for _, entry := range r.Entries {
-		p.line("%s %s: %s", clock(&entry.CreatedAt), entry.ActorName, entryDeed(entry))
+		p.line("%s %s: %s", formatTime(&entry.CreatedAt), entry.ActorName, entryAction(entry))
 		if text := entry.Text(); text != "" {
 			p.WriteString(terminal.Indent(text) + "\n")
 		}
 	}
-	p.more(r.NextCursor)
+	p.nextPageHint(r.NextCursor)
 }
 
-func entryDeed(e workflow.Entry) string {
+// entryAction describes what a journal entry did: its kind, and its stage and that stage's new status if it has them.
+func entryAction(e workflow.Entry) string {
 	switch {
 	case e.StageID == nil:
 		return string(e.Kind)
@@ -126,11 +127,12 @@ func entryDeed(e workflow.Entry) string {
 	}
 }
 
+// excerpt shortens a text to fit a table's cell.
 func excerpt(text string) string {
 	const shownChars = 60
 	return workflow.Excerpt(terminal.Line(text), shownChars)
 }
 
-func usageText(u workflow.Usage) string {
+func formatUsage(u workflow.Usage) string {
 	return fmt.Sprintf("%d tokens, $%.2f, %.0fs", u.Tokens(), u.CostUSD, u.Seconds)
 }

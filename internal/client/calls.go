@@ -14,72 +14,72 @@ import (
 
 // Projects lists projects.
 func (c *Client) Projects(ctx context.Context, args workflow.ListProjectsArgs) (workflow.ProjectsResult, error) {
-	return call[workflow.ProjectsResult](ctx, c, repeatable, http.MethodGet, "/projects", &args)
+	return call[workflow.ProjectsResult](ctx, c, idempotent, http.MethodGet, "/projects", &args)
 }
 
 // CreateProject creates a project.
 func (c *Client) CreateProject(ctx context.Context, args workflow.CreateProjectArgs) (workflow.ProjectResult, error) {
-	return call[workflow.ProjectResult](ctx, c, onlyOnce, http.MethodPost, "/projects", &args)
+	return call[workflow.ProjectResult](ctx, c, notIdempotent, http.MethodPost, "/projects", &args)
 }
 
 // Project reads a project.
 func (c *Client) Project(ctx context.Context, args workflow.GetProjectArgs) (workflow.ProjectResult, error) {
-	return call[workflow.ProjectResult](ctx, c, repeatable, http.MethodGet, projectPath(args.InProject), &args)
+	return call[workflow.ProjectResult](ctx, c, idempotent, http.MethodGet, projectPath(args.InProject), &args)
 }
 
 // UpdateProject changes a project.
 func (c *Client) UpdateProject(ctx context.Context, args workflow.UpdateProjectArgs) (workflow.ProjectResult, error) {
-	return call[workflow.ProjectResult](ctx, c, repeatable, http.MethodPatch, projectPath(args.InProject), &args)
+	return call[workflow.ProjectResult](ctx, c, idempotent, http.MethodPatch, projectPath(args.InProject), &args)
 }
 
 // DeleteProject deletes an archived project.
 func (c *Client) DeleteProject(ctx context.Context, args workflow.DeleteProjectArgs) (workflow.ProjectResult, error) {
-	return call[workflow.ProjectResult](ctx, c, onlyOnce, http.MethodDelete, projectPath(args.InProject), &args)
+	return call[workflow.ProjectResult](ctx, c, notIdempotent, http.MethodDelete, projectPath(args.InProject), &args)
 }
 
 // Tasks lists tasks.
 func (c *Client) Tasks(ctx context.Context, args workflow.ListTasksArgs) (workflow.TasksResult, error) {
-	return call[workflow.TasksResult](ctx, c, repeatable, http.MethodGet, "/tasks", &args)
+	return call[workflow.TasksResult](ctx, c, idempotent, http.MethodGet, "/tasks", &args)
 }
 
 // CreateTask creates a task.
 func (c *Client) CreateTask(ctx context.Context, args workflow.CreateTaskArgs) (workflow.TaskResult, error) {
 	args.RequestID = cmp.Or(args.RequestID, rand.Text())
-	return call[workflow.TaskResult](ctx, c, repeatable, http.MethodPost, "/tasks", &args)
+	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodPost, "/tasks", &args)
 }
 
 // Task reads a task.
 func (c *Client) Task(ctx context.Context, args workflow.GetTaskArgs) (workflow.TaskResult, error) {
-	return call[workflow.TaskResult](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, ""), &args)
+	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, ""), &args)
 }
 
 // UpdateTask edits a task.
 func (c *Client) UpdateTask(ctx context.Context, args workflow.UpdateTaskArgs) (workflow.TaskResult, error) {
-	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPatch, taskPath(args.OnTask, ""), &args)
+	return call[workflow.TaskResult](ctx, c, notIdempotent, http.MethodPatch, taskPath(args.OnTask, ""), &args)
 }
 
 // ReadyTask puts a draft in the queue.
 func (c *Client) ReadyTask(ctx context.Context, args workflow.ReadyTaskArgs) (workflow.TaskResult, error) {
-	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPost, taskPath(args.OnTask, "/ready"), &args)
+	return call[workflow.TaskResult](ctx, c, notIdempotent, http.MethodPost, taskPath(args.OnTask, "/ready"), &args)
 }
 
 // CancelTask cancels a task.
 func (c *Client) CancelTask(ctx context.Context, args workflow.CancelTaskArgs) (workflow.TaskResult, error) {
-	return call[workflow.TaskResult](ctx, c, onlyOnce, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
+	return call[workflow.TaskResult](ctx, c, notIdempotent, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
 }
 
 // Comment adds to a task's journal.
 func (c *Client) Comment(ctx context.Context, args workflow.CommentArgs) (workflow.EntryResult, error) {
 	args.RequestID = cmp.Or(args.RequestID, rand.Text())
-	return call[workflow.EntryResult](ctx, c, repeatable, http.MethodPost, taskPath(args.OnTask, "/comments"), &args)
+	return call[workflow.EntryResult](ctx, c, idempotent, http.MethodPost, taskPath(args.OnTask, "/comments"), &args)
 }
 
 // Journal reads a page of a task's journal.
 func (c *Client) Journal(ctx context.Context, args workflow.JournalArgs) (workflow.JournalResult, error) {
-	return call[workflow.JournalResult](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/journal"), &args)
+	return call[workflow.JournalResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, "/journal"), &args)
 }
 
-// WholeJournal reads every page.
+// WholeJournal reads all pages of a task's journal.
 func (c *Client) WholeJournal(ctx context.Context, task workflow.TaskRef) (entries []workflow.Entry, err error) {
 	args := workflow.JournalArgs{OnTask: workflow.OnTask{Task: task}, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
 	for {
@@ -93,89 +93,90 @@ func (c *Client) WholeJournal(ctx context.Context, task workflow.TaskRef) (entri
 
 // Status reads a task's status document.
 func (c *Client) Status(ctx context.Context, args workflow.StatusArgs) (workflow.Status, error) {
-	return call[workflow.Status](ctx, c, repeatable, http.MethodGet, taskPath(args.OnTask, "/status"), &args)
+	return call[workflow.Status](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, "/status"), &args)
 }
 
 // Queue lists the active stages.
 func (c *Client) Queue(ctx context.Context, args workflow.QueueArgs) (workflow.QueueResult, error) {
-	return call[workflow.QueueResult](ctx, c, repeatable, http.MethodGet, "/queue", &args)
+	return call[workflow.QueueResult](ctx, c, idempotent, http.MethodGet, "/queue", &args)
 }
 
 // Claim claims the next stage.
 func (c *Client) Claim(ctx context.Context, args workflow.ClaimArgs) (workflow.ClaimResult, error) {
 	args.RequestID = cmp.Or(args.RequestID, rand.Text())
-	return call[workflow.ClaimResult](ctx, c, repeatable, http.MethodPost, "/claims", &args)
+	return call[workflow.ClaimResult](ctx, c, idempotent, http.MethodPost, "/claims", &args)
 }
 
 // NextReview reserves the next review.
 func (c *Client) NextReview(ctx context.Context, args workflow.ReviewArgs) (workflow.ReviewResult, error) {
 	args.RequestID = cmp.Or(args.RequestID, rand.Text())
-	return call[workflow.ReviewResult](ctx, c, repeatable, http.MethodPost, "/reviews", &args)
+	return call[workflow.ReviewResult](ctx, c, idempotent, http.MethodPost, "/reviews", &args)
 }
 
 // Heartbeat renews a claim.
 func (c *Client) Heartbeat(ctx context.Context, args workflow.HeartbeatArgs) (workflow.HeartbeatResult, error) {
-	return call[workflow.HeartbeatResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "heartbeat"), &args)
+	return call[workflow.HeartbeatResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "heartbeat"), &args)
 }
 
 // Report hands in a stage.
 func (c *Client) Report(ctx context.Context, args workflow.DetailedReportArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "report"), &args)
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "report"), &args)
 }
 
 // Block asks a person a question.
 func (c *Client) Block(ctx context.Context, args workflow.BlockArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "block"), &args)
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "block"), &args)
 }
 
 // Unblock answers a question.
 func (c *Client) Unblock(ctx context.Context, args workflow.UnblockArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "unblock"), &args)
+	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "unblock"), &args)
 }
 
-// Release ends a claim with no result.
+// Release ends a claim with no result. It counts as idempotent only if it names the claim, since a retry could otherwise end
+// the next one.
 func (c *Client) Release(ctx context.Context, args workflow.ReleaseArgs) (workflow.StageResult, error) {
 	return call[workflow.StageResult](ctx, c, args.Claim != "", http.MethodPost, stagePath(args.OnStage, "release"), &args)
 }
 
 // Accept accepts an attempt.
 func (c *Client) Accept(ctx context.Context, args workflow.AcceptArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "accept"), &args)
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "accept"), &args)
 }
 
 // Rework sends an attempt back.
 func (c *Client) Rework(ctx context.Context, args workflow.ReworkArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, repeatable, http.MethodPost, stagePath(args.OnStage, "rework"), &args)
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "rework"), &args)
 }
 
 // CancelStage skips a stage.
 func (c *Client) CancelStage(ctx context.Context, args workflow.CancelStageArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "cancel"), &args)
+	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "cancel"), &args)
 }
 
 // Rollback reopens an accepted stage.
 func (c *Client) Rollback(ctx context.Context, args workflow.RollbackArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, onlyOnce, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
+	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
 }
 
-// Me describes the credential.
+// Me returns who the client's credential is, and what it may do.
 func (c *Client) Me(ctx context.Context, args workflow.MeArgs) (workflow.Me, error) {
-	return call[workflow.Me](ctx, c, repeatable, http.MethodGet, "/me", &args)
+	return call[workflow.Me](ctx, c, idempotent, http.MethodGet, "/me", &args)
 }
 
-// CreateKey is for an admin.
+// CreateKey creates a key and returns its secret. It needs an admin.
 func (c *Client) CreateKey(ctx context.Context, args account.CreateKeyArgs) (account.KeyResult, error) {
-	return call[account.KeyResult](ctx, c, onlyOnce, http.MethodPost, "/keys", &args)
+	return call[account.KeyResult](ctx, c, notIdempotent, http.MethodPost, "/keys", &args)
 }
 
-// Keys is for an admin.
+// Keys lists the keys, without their secrets. It needs an admin.
 func (c *Client) Keys(ctx context.Context, args account.ListKeysArgs) (account.KeysResult, error) {
-	return call[account.KeysResult](ctx, c, repeatable, http.MethodGet, "/keys", &args)
+	return call[account.KeysResult](ctx, c, idempotent, http.MethodGet, "/keys", &args)
 }
 
-// RevokeKey is for an admin.
+// RevokeKey revokes a key and releases its claims. It needs an admin.
 func (c *Client) RevokeKey(ctx context.Context, args account.RevokeKeyArgs) (account.KeyResult, error) {
-	return call[account.KeyResult](ctx, c, onlyOnce, http.MethodDelete, "/keys/"+url.PathEscape(args.Key), &args)
+	return call[account.KeyResult](ctx, c, notIdempotent, http.MethodDelete, "/keys/"+url.PathEscape(args.Key), &args)
 }
 
 func projectPath(in workflow.InProject) string { return "/projects/" + url.PathEscape(in.Project) }

@@ -20,14 +20,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// answerTimeout is longer than any wait that a caller can ask for.
-const answerTimeout = (workflow.MaxWaitSeconds + 40) * time.Second
+// responseTimeout limits one request. It is longer than any wait that a caller can ask the server for.
+const responseTimeout = (workflow.MaxWaitSeconds + 40) * time.Second
 
 var requestBackoff = retry.Backoff{First: 100 * time.Millisecond, Longest: 2 * time.Second}
 
-// Client acts with one credential. Its errors are [workflow.Refusal]s, and a server that cannot be reached is unavailable.
+// Client calls one server with one credential. It returns the server's refusals as [workflow.Refusal]s,
+// and a server that cannot be reached as one with the reason [workflow.Unavailable].
 type Client struct {
-	// Patience is how long a call is retried while the server is away.
+	// Patience is how long a call is retried while the server is unavailable or limits its rate.
 	Patience time.Duration
 
 	base  string
@@ -49,42 +50,45 @@ func New(address, token string) (*Client, error) {
 	return NewWithTokens(address, func(context.Context) (string, error) { return strings.TrimSpace(token), nil })
 }
 
-// NewWithTokens is [New] for a credential that changes. token is asked before each request.
+// NewWithTokens is [New] for a credential that changes. It calls token before each request.
 func NewWithTokens(address string, token func(context.Context) (string, error)) (*Client, error) {
 	base, err := ParseURL(address)
 	// Following a redirect would turn a POST into a GET.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{Patience: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: stay}}, err
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{Patience: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: noRedirects}}, err
 }
 
 // URL returns the server's address, with no slash at the end.
 func (c *Client) URL() string { return c.base }
 
-// repeat says whether the server recognises a request that it has already carried out.
-type repeat bool
+// idempotency says whether a request is safe to send twice: it changes nothing more, or the server recognises it as a retry.
+type idempotency bool
 
 const (
-	repeatable repeat = true
-	onlyOnce   repeat = false
+	idempotent    idempotency = true
+	notIdempotent idempotency = false
 )
 
-func call[R any](ctx context.Context, c *Client, repeat repeat, method, path string, args workflow.Request) (result R, err error) {
-	giveUp := time.Now().Add(c.Patience)
-	policy := retry.Policy{Backoff: requestBackoff, If: func(err error) bool { return mayRetry(err, repeat) && !time.Now().After(giveUp) }}
-	err = retry.Do(ctx, policy, func() error { return c.exchange(ctx, method, path, args, &result) })
+// call makes a request and decodes its result. It retries for up to the client's Patience, as far as [mayRetry] allows.
+func call[R any](ctx context.Context, c *Client, kind idempotency, method, path string, args workflow.Request) (result R, err error) {
+	deadline := time.Now().Add(c.Patience)
+	policy := retry.Policy{Backoff: requestBackoff, If: func(err error) bool { return mayRetry(err, kind) && !time.Now().After(deadline) }}
+	err = retry.Do(ctx, policy, func() error { return c.callOnce(ctx, method, path, args, &result) })
 	return result, err
 }
 
-func mayRetry(err error, repeat repeat) bool {
+// mayRetry reports whether a failed request may be sent again. Any request may if it never connected or was rate limited,
+// since the server did not act on it. After another outage only an idempotent one may.
+func mayRetry(err error, kind idempotency) bool {
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
 		return true
 	}
 	reason := workflow.ReasonOf(err)
-	return reason == workflow.RateLimited || reason == workflow.Unavailable && repeat == repeatable
+	return reason == workflow.RateLimited || reason == workflow.Unavailable && kind == idempotent
 }
 
-func (c *Client) exchange(ctx context.Context, method, path string, args workflow.Request, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+func (c *Client) callOnce(ctx context.Context, method, path string, args workflow.Request, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, responseTimeout)
 	defer cancel()
 	response, err := c.send(ctx, method, path, args)
 	if err != nil {
@@ -97,7 +101,8 @@ func (c *Client) exchange(ctx context.Context, method, path string, args workflo
 	return nil
 }
 
-// send returns only a successful response.
+// send sends one request, with args in the query of a GET and otherwise as JSON. It returns a response only if it is a success,
+// and the caller must then close its body.
 func (c *Client) send(ctx context.Context, method, path string, args workflow.Request) (*http.Response, error) {
 	var body bytes.Buffer
 	if method == http.MethodGet {
@@ -142,6 +147,7 @@ func (c *Client) unavailable(cause error) error {
 	return &workflow.Refusal{Reason: workflow.Unavailable, Detail: fmt.Sprintf("cannot reach Baton at %s: %v", c.base, cause), Cause: cause}
 }
 
+// query encodes the fields of args that are not zero.
 func query(args workflow.Request) url.Values {
 	values, fields := url.Values{}, reflect.ValueOf(args).Elem()
 	for _, field := range arguments.Fields(fields.Type()) {

@@ -34,7 +34,7 @@ func connect(t *testing.T, address string, as Caller) *client.Client {
 	return c
 }
 
-// lossyProxy loses every other answer, after the server has acted.
+// lossyProxy starts a proxy that drops every other response after the server has acted, and returns its address.
 func lossyProxy(w *World) string {
 	var answers atomic.Int32
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: w.Addr()})

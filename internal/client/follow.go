@@ -13,16 +13,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// silenceLimit is three of the server's keep-alives.
-const silenceLimit = 45 * time.Second
+// streamIdleTimeout is how long the event stream may be silent before it is reopened. It is three of the server's keep-alives.
+const streamIdleTimeout = 45 * time.Second
 
-// Follow passes on events until ctx ends, receive fails, or the server refuses. Once it has been
-// connected it outlasts any outage, and resumes where it was.
+// Follow calls receive for each event until ctx ends, receive fails, or the server refuses.
+// Once it has connected, it reconnects through any outage and resumes after the last event.
 func (c *Client) Follow(ctx context.Context, args workflow.EventsArgs, receive func(workflow.Event) error) error {
 	for connected := false; ; {
 		opened, err := c.readStream(ctx, &args, receive)
 		connected = connected || opened
-		if ctx.Err() == nil && err != nil && (!connected || !mayRetry(err, repeatable)) {
+		if ctx.Err() == nil && err != nil && (!connected || !mayRetry(err, idempotent)) {
 			return err
 		}
 		if retry.Sleep(ctx, time.Second) != nil {
@@ -31,11 +31,11 @@ func (c *Client) Follow(ctx context.Context, args workflow.EventsArgs, receive f
 	}
 }
 
-// readStream keeps args.After at the last id seen.
+// readStream opens the event stream and reads it until it breaks. It keeps args.After at the last id seen, for the next try.
 func (c *Client) readStream(ctx context.Context, args *workflow.EventsArgs, receive func(workflow.Event) error) (opened bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	watchdog := time.AfterFunc(silenceLimit, cancel)
+	watchdog := time.AfterFunc(streamIdleTimeout, cancel)
 	defer watchdog.Stop()
 	response, err := c.send(ctx, http.MethodGet, "/events", args)
 	if err != nil {
@@ -50,7 +50,7 @@ func (c *Client) readStream(ctx context.Context, args *workflow.EventsArgs, rece
 		if err != nil {
 			return true, c.unavailable(err)
 		}
-		watchdog.Reset(silenceLimit)
+		watchdog.Reset(streamIdleTimeout)
 		switch name, value, _ := strings.Cut(strings.TrimSpace(line), ": "); name {
 		case "id":
 			event.ID, err = strconv.ParseInt(value, 10, 64)

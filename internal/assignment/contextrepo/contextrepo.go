@@ -1,4 +1,4 @@
-// Package contextrepo keeps how a task was done in a repository of its own, apart from the code.
+// Package contextrepo implements baton sync. It records how tasks were done in a git repository of its own, apart from the code.
 package contextrepo
 
 import (
@@ -16,10 +16,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Repo is a context repository.
+// Repo is a context repository. It has a folder for each task, named <project>/<number>.
 type Repo struct{ workspace.Git }
 
-// Open makes the repository if dir is absent or empty.
+// Open opens the repository in dir, and creates it if dir is absent or empty. env is the environment of its git commands.
 func Open(dir string, env []string) (Repo, error) {
 	r := Repo{workspace.Git{Dir: dir, Env: env}}
 	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
@@ -37,27 +37,27 @@ func Open(dir string, env []string) (Repo, error) {
 }
 
 // Record commits a task's plan, prompts, reviews and journal, and reports whether any had changed.
-func (r Repo) Record(m *runner.Machine, d runner.TaskHistory) (changed bool, err error) {
-	plan, err := taskfile.Format(planOf(d.Task))
+func (r Repo) Record(m *runner.Machine, history runner.TaskHistory) (changed bool, err error) {
+	plan, err := taskfile.Format(planOf(history.Task))
 	if err != nil {
 		return false, err
 	}
 	var journal bytes.Buffer
-	for _, entry := range d.Journal {
+	for _, entry := range history.Journal {
 		_ = json.NewEncoder(&journal).Encode(entry)
 	}
-	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + deliver.Reviews(d), "journal.jsonl": journal.String()}
-	runs, err := m.State.Runs().Of(d.Task.Ref)
+	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + deliver.Reviews(history), "journal.jsonl": journal.String()}
+	runs, err := m.State.Runs().Of(history.Task.Ref)
 	if err != nil {
 		return false, err
 	}
 	for _, run := range runs {
-		if run.Prompt != "" && run.TaskID == d.Task.ID {
+		if run.Prompt != "" && run.TaskID == history.Task.ID {
 			files[fmt.Sprintf("prompts/%s-%s.md", run.StartedAt.UTC().Format("20060102-150405.000"), run.Kind)] = run.Prompt
 		}
 	}
 
-	folder := fmt.Sprintf("%s/%d", d.Task.Project, d.Task.Number)
+	folder := fmt.Sprintf("%s/%d", history.Task.Project, history.Task.Number)
 	for name, text := range files {
 		path := filepath.Join(r.Dir, folder, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
@@ -70,11 +70,11 @@ func (r Repo) Record(m *runner.Machine, d runner.TaskHistory) (changed bool, err
 	if staged, err := r.Run("diff", "--cached", "--name-only", "--", folder); err != nil || staged == "" {
 		return false, err
 	}
-	_, err = r.Run("commit", "--quiet", "--message", fmt.Sprintf("Record %s, which is %s", d.Task.Ref, d.Task.Status), "--", folder)
+	_, err = r.Run("commit", "--quiet", "--message", fmt.Sprintf("Record %s, which is %s", history.Task.Ref, history.Task.Status), "--", folder)
 	return err == nil, err
 }
 
-// planOf returns a task file that would make the task again.
+// planOf returns the arguments that would create the task again.
 func planOf(task *workflow.Task) workflow.CreateTaskArgs {
 	args := workflow.CreateTaskArgs{
 		InProject: workflow.InProject{Project: task.Project}, Title: task.Title,

@@ -17,7 +17,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Options are the flags of baton sync.
+// Options say what [Sync] records and where it pushes.
 type Options struct {
 	// Task is the task to record. If it is empty, all tasks of Project are recorded.
 	Task    workflow.TaskRef
@@ -32,36 +32,38 @@ type Options struct {
 	Create, ForgeURL string
 }
 
-// Result says what was done.
+// Result says what [Sync] committed, created and pushed.
 type Result struct {
 	Dir       string             `json:"context"`
 	Committed []workflow.TaskRef `json:"committed"`
-	// Remote has no password in it.
+	// Remote is where the push went. An http address is given without its user and password.
 	Remote  string   `json:"remote,omitempty"`
 	Created bool     `json:"created"`
 	Pushed  []string `json:"pushed"`
 }
 
+// syncer holds the state that the steps of one [Sync] share.
 type syncer struct {
 	*runner.Machine
 	Options
-	dossiers []runner.TaskHistory
-	result   Result
-	// from is the repository to push, and target the remote as git is given it.
-	from   workspace.Git
+	histories []runner.TaskHistory
+	result    Result
+	// source is the repository to push, and target the remote as git is given it.
+	source workspace.Git
 	target string
 }
 
-// Sync records tasks of one project, and pushes only if asked. An error names its step.
+// Sync commits tasks of one project to the context repository, and then creates the remote and pushes if the options say so.
+// An error from one of those steps names the step.
 func Sync(ctx context.Context, m *runner.Machine, c *client.Client, options Options) (Result, error) {
-	dossiers, err := readHistories(ctx, c, options)
+	histories, err := readHistories(ctx, c, options)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := cmp.Or(options.check(), m.InitRoles()); err != nil {
+	if err := cmp.Or(options.validate(), m.InitRoles()); err != nil {
 		return Result{}, err
 	}
-	s := &syncer{Machine: m, Options: options, dossiers: dossiers, result: Result{Committed: []workflow.TaskRef{}, Pushed: []string{}}}
+	s := &syncer{Machine: m, Options: options, histories: histories, result: Result{Committed: []workflow.TaskRef{}, Pushed: []string{}}}
 	for _, step := range []struct {
 		name   string
 		wanted bool
@@ -82,7 +84,7 @@ func Sync(ctx context.Context, m *runner.Machine, c *client.Client, options Opti
 	return s.result, nil
 }
 
-func (o Options) check() error {
+func (o Options) validate() error {
 	address, _ := url.Parse(o.Remote)
 	switch {
 	case !o.Push && (o.Code || o.Remote != "" || o.Create != ""):
@@ -95,44 +97,46 @@ func (o Options) check() error {
 	return nil
 }
 
+// commit opens the context repository and records each task in it.
 func (s *syncer) commit(context.Context) (err error) {
-	workdir, err := s.Workdir(s.dossiers[0].Project)
+	workdir, err := s.Workdir(s.histories[0].Project)
 	if s.Dir == "" && err != nil {
 		return fmt.Errorf("%w, or pass --context", err)
 	}
-	if repo, err := s.Repository(s.dossiers[0].Project); err == nil {
+	if repo, err := s.Repository(s.histories[0].Project); err == nil {
 		workdir = repo.Dir
 	}
 	if s.result.Dir, _ = filepath.Abs(cmp.Or(s.Dir, workdir+"-context")); s.result.Dir == workdir {
 		return errors.New("--context cannot be the code's own repository")
 	}
 	repo, err := Open(s.result.Dir, s.Env.ForPerson())
-	s.from = repo.Git
-	for i := 0; err == nil && i < len(s.dossiers); i++ {
+	s.source = repo.Git
+	for i := 0; err == nil && i < len(s.histories); i++ {
 		var changed bool
-		if changed, err = repo.Record(s.Machine, s.dossiers[i]); changed {
-			s.result.Committed = append(s.result.Committed, s.dossiers[i].Task.Ref)
+		if changed, err = repo.Record(s.Machine, s.histories[i]); changed {
+			s.result.Committed = append(s.result.Committed, s.histories[i].Task.Ref)
 		}
 	}
 	return err
 }
 
+// findRemote decides which repository is pushed, and where: to the remote in the options, or else to its origin.
 func (s *syncer) findRemote(context.Context) error {
 	s.target = s.Remote
 	if _, err := os.Stat(s.target); err == nil {
 		s.target, _ = filepath.Abs(s.target)
 	}
 	if s.Code {
-		repo, err := s.Repository(s.dossiers[0].Project)
+		repo, err := s.Repository(s.histories[0].Project)
 		if err != nil {
 			return err
 		}
-		s.from = workspace.Git{Dir: repo.Dir, Env: s.Env.ForPerson()}
+		s.source = workspace.Git{Dir: repo.Dir, Env: s.Env.ForPerson()}
 	}
 	if s.result.Remote = s.target; s.target == "" {
 		s.target = "origin"
-		if s.result.Remote, _ = s.from.Run("config", "remote.origin.url"); s.result.Remote == "" {
-			return fmt.Errorf("%s has no origin; pass --remote URL", s.from.Dir)
+		if s.result.Remote, _ = s.source.Run("config", "remote.origin.url"); s.result.Remote == "" {
+			return fmt.Errorf("%s has no origin; pass --remote URL", s.source.Dir)
 		}
 	}
 	if address, err := url.Parse(s.result.Remote); err == nil && strings.HasPrefix(address.Scheme, "http") {
@@ -142,45 +146,47 @@ func (s *syncer) findRemote(context.Context) error {
 	return nil
 }
 
+// createRemote creates the remote on its forge, with a token from the environment or else the secret store.
 func (s *syncer) createRemote(ctx context.Context) error {
-	site, err := forge.New(s.Create, s.result.Remote, s.ForgeURL)
+	host, err := forge.New(s.Create, s.result.Remote, s.ForgeURL)
 	if err != nil {
 		return err
 	}
-	token := s.Env[site.TokenName]
+	token := s.Env[host.TokenName]
 	if token == "" {
-		if token, err = s.Secrets.Get(site.TokenName); token == "" {
-			return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", site.TokenName))
+		if token, err = s.Secrets.Get(host.TokenName); token == "" {
+			return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", host.TokenName))
 		}
 	}
-	s.result.Created, err = site.Create(ctx, strings.TrimSpace(token))
+	s.result.Created, err = host.Create(ctx, strings.TrimSpace(token))
 	return err
 }
 
-// push makes a --remote that worked the context repository's origin, and never changes the code's.
+// push pushes the context repository's current branch, or with Code the tasks' branches.
+// A Remote that worked becomes the context repository's origin. The code's origin is never changed.
 func (s *syncer) push(ctx context.Context) error {
 	var branches, refs []string
 	if !s.Code {
-		branch, _ := s.from.Run("branch", "--show-current")
+		branch, _ := s.source.Run("branch", "--show-current")
 		branches = append(branches, branch)
 	}
-	for _, d := range s.dossiers {
-		if branch := workspace.Branch(d.Task.Project, d.Task.Number); s.Code && s.from.Commit("refs/heads/"+branch) != "" {
+	for _, history := range s.histories {
+		if branch := workspace.Branch(history.Task.Project, history.Task.Number); s.Code && s.source.Commit("refs/heads/"+branch) != "" {
 			branches = append(branches, branch)
 		}
 	}
 	if len(branches) == 0 {
-		return fmt.Errorf("%s has no branch for the task", s.from.Dir)
+		return fmt.Errorf("%s has no branch for the task", s.source.Dir)
 	}
 	for _, branch := range branches {
 		refs = append(refs, "refs/heads/"+branch+":refs/heads/"+branch)
 	}
-	err := s.from.RunInteractive(ctx, append([]string{"push", "--quiet", "--no-follow-tags", "--", s.target}, refs...)...)
+	err := s.source.RunInteractive(ctx, append([]string{"push", "--quiet", "--no-follow-tags", "--", s.target}, refs...)...)
 	if err != nil {
 		return err
 	}
 	if s.result.Pushed = branches; !s.Code && s.Remote != "" {
-		_, err = s.from.Run("config", "remote.origin.url", s.target)
+		_, err = s.source.Run("config", "remote.origin.url", s.target)
 	}
 	return err
 }

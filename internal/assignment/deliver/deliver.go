@@ -1,4 +1,5 @@
-// Package deliver writes what a task has come to: its report, a prompt for an outside reviewer, an archive, and what the builds make.
+// Package deliver implements baton report. It writes a task's delivery: its report, a prompt for an outside reviewer,
+// an archive of the result, and the files that its builds make.
 package deliver
 
 import (
@@ -21,7 +22,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// DefaultDir is in the workdir.
+// DefaultDir is the name of the directory, inside the workdir, that a delivery goes to unless another is named.
 const DefaultDir = "artifacts"
 
 // The files that every delivery has.
@@ -29,23 +30,23 @@ const (
 	ReportFile = "report.md"
 	PromptFile = "final_review_prompt.md"
 	ExportFile = "export.zip"
-	// TextFile is the result of a task that made no commit.
+	// TextFile is written only for a task that made no commit, and holds its last accepted report.
 	TextFile = "result.md"
 )
 
 //go:embed texts
-var textFiles embed.FS
+var templateFiles embed.FS
 
-var texts = markdown.Parse(textFiles, "texts/*")
+var templates = markdown.Parse(templateFiles, "texts/*")
 
-// Result lists what was written.
+// Result lists the files of a delivery, relative to Dir, and says how its builds went.
 type Result struct {
-	Dir    string   `json:"dir"`
-	Files  []string `json:"files"`
-	Builds []Built  `json:"builds"`
+	Dir    string        `json:"dir"`
+	Files  []string      `json:"files"`
+	Builds []BuildResult `json:"builds"`
 }
 
-// Failure names the builds that failed, or is nil.
+// Failure returns an error that names each failed build and its log, or nil if all passed.
 func (r Result) Failure() (err error) {
 	for _, built := range r.Builds {
 		if !built.Passed {
@@ -55,18 +56,20 @@ func (r Result) Failure() (err error) {
 	return err
 }
 
-// delivery is one under way, and all that its texts are made from.
+// delivery is a delivery that is being written. It is also the data of the templates in texts/, which refer to its exported
+// fields and methods by name.
 type delivery struct {
 	*runner.Machine
 	runner.TaskHistory
 	Assignment ingest.Assignment
-	// Commit is the last accepted one, or empty.
+	// Commit is the task's last accepted commit, or empty if it has none.
 	Commit      string
-	Deliverable []shownFile
-	Builds      []Built
-	Skipped     []string
+	Deliverable []deliverableFile
+	Builds      []BuildResult
+	// Skipped has a sentence for each build that did not run.
+	Skipped []string
 
-	out     *folder
+	staging *stagingDir
 	archive *zip.Writer
 }
 
@@ -82,47 +85,51 @@ func Report(ctx context.Context, m *runner.Machine, c *client.Client, ref workfl
 	return Write(ctx, m, history, dir)
 }
 
-// Write replaces what an earlier delivery left in dir, and nothing else. A build that fails is part of the result, and no error.
-func Write(ctx context.Context, m *runner.Machine, dossier runner.TaskHistory, dir string) (Result, error) {
-	d := &delivery{Machine: m, TaskHistory: dossier, Commit: runner.LastCommit(dossier.Task), Builds: []Built{}}
+// Write writes a task's delivery to dir. It replaces the files of an earlier delivery there, and no others.
+// A build that fails is no error: see [Result.Failure].
+func Write(ctx context.Context, m *runner.Machine, history runner.TaskHistory, dir string) (Result, error) {
+	d := &delivery{Machine: m, TaskHistory: history, Commit: runner.LastCommit(history.Task), Builds: []BuildResult{}}
 	var err error
-	if d.Assignment, err = m.Assignment(dossier.Project, dossier.Task, dossier.Journal); err != nil {
+	if d.Assignment, err = m.Assignment(history.Project, history.Task, history.Journal); err != nil {
 		return Result{}, err
 	}
 	if err := m.InitRoles(); err != nil {
 		return Result{}, err
 	}
-	// All is made aside first, so that a failure leaves the last delivery as it was.
-	if d.out, err = newFolder(string(m.State)); err != nil {
+	// Everything is staged first, so that a failure leaves the previous delivery as it was.
+	if d.staging, err = newStagingDir(string(m.State)); err != nil {
 		return Result{}, err
 	}
-	defer d.out.discard()
-	if err := d.make(ctx); err != nil {
+	defer d.staging.discard()
+	if err := d.writeFiles(ctx); err != nil {
 		return Result{}, err
 	}
-	return Result{Dir: dir, Files: d.out.names, Builds: d.Builds}, d.out.publish(dir)
+	return Result{Dir: dir, Files: d.staging.names, Builds: d.Builds}, d.staging.publish(dir)
 }
 
-func (d *delivery) make(ctx context.Context) error {
-	file, err := d.out.create(ExportFile)
+// writeFiles writes all files of the delivery to the staging directory.
+func (d *delivery) writeFiles(ctx context.Context) error {
+	file, err := d.staging.create(ExportFile)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	d.archive = zip.NewWriter(file)
 	if text := d.Task.LastAcceptedReport(); d.Commit != "" {
-		err = d.fromCommit(ctx)
+		err = d.exportAndBuild(ctx)
 	} else if text != "" {
-		d.Deliverable = []shownFile{{Name: TextFile, Text: text}}
+		d.Deliverable = []deliverableFile{{Name: TextFile, Text: text}}
 		err = d.writeText(TextFile, "result/", text+"\n")
 	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(d.writeText(ReportFile, "", texts.Render(ReportFile, d)), d.writeText(PromptFile, "", texts.Render(PromptFile, d)), d.archive.Close(), file.Close())
+	return cmp.Or(d.writeText(ReportFile, "", templates.Render(ReportFile, d)), d.writeText(PromptFile, "", templates.Render(PromptFile, d)), d.archive.Close(), file.Close())
 }
 
-func (d *delivery) fromCommit(ctx context.Context) error {
+// exportAndBuild checks out the last accepted commit, reads and archives its files, and runs the builds unless the task was
+// a dry run.
+func (d *delivery) exportAndBuild(ctx context.Context) error {
 	repo, err := d.Repository(d.Project)
 	if err == nil && d.Config.Push {
 		err = repo.Fetch(ctx)
@@ -149,21 +156,21 @@ func (d *delivery) fromCommit(ctx context.Context) error {
 	defer top.Close()
 
 	// The archive is filled before anything runs, so it holds the commit and no more.
-	d.Deliverable = show(top, touched)
+	d.Deliverable = readDeliverable(top, touched)
 	if err := cmp.Or(runner.CopyInputs(checkout, d.Assignment), d.archiveResult(top, checkout)); err != nil {
 		return err
 	}
 	if d.DryRun() {
 		return nil
 	}
-	site := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir}
-	return d.build(ctx, site, checkout, d.latexDocuments(top, touched))
+	target := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir}
+	return d.runBuilds(ctx, target, checkout, d.latexDocuments(top, touched))
 }
 
-// DryRun reports a task that no model worked on.
+// DryRun reports whether the task was done by the dry-run backend, and so by no model.
 func (d *delivery) DryRun() bool {
 	return strings.HasPrefix(d.Task.LastAcceptedReport(), agent.DryRunLabel)
 }
 
 // Reviews returns the history of a task's reports and verdicts as Markdown.
-func Reviews(dossier runner.TaskHistory) string { return texts.Render("history", dossier) }
+func Reviews(history runner.TaskHistory) string { return templates.Render("history", history) }

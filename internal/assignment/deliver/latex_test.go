@@ -18,19 +18,19 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func document(body string) string {
+func latexDocument(body string) string {
 	return `\documentclass{article}\begin{document}` + body + `\end{document}`
 }
 
-// deliverTask reports on a task that wrote these files, in a project that had a document before.
+// deliverTask writes the delivery of a task that committed these files, in a repository that already had a LaTeX document.
 func deliverTask(t *testing.T, spec string, files ...string) deliver.Result {
-	repo := batontest.NewRepo(t, "manual.tex", document("Old"))
+	repo := batontest.NewRepo(t, "manual.tex", latexDocument("Old"))
 	repo.Git("switch", "--quiet", "--create", "work")
 	repo.Commit(files...)
 	c := config.Default()
 	c.Roots = []string{repo.Dir}
 	machine := &runner.Machine{
-		Config: c, Env: config.Environment{"PATH": os.Getenv("PATH"), "HOME": t.TempDir()}, State: runner.StateDir(t.TempDir()), Screen: terminal.NewBoard(os.Stderr),
+		Config: c, Env: config.Environment{"PATH": os.Getenv("PATH"), "HOME": t.TempDir()}, State: runner.StateDir(t.TempDir()), Screen: terminal.NewScreen(os.Stderr),
 	}
 	result, err := deliver.Write(t.Context(), machine, runner.TaskHistory{
 		Project: workflow.Project{Workdir: repo.Dir, DefaultBranch: "main"},
@@ -45,9 +45,9 @@ func deliverTask(t *testing.T, spec string, files ...string) deliver.Result {
 
 func TestADocumentIsBuiltAndCanRunNothing(t *testing.T) {
 	ran := filepath.Join(t.TempDir(), "ran")
-	result := deliverTask(t, "Write it in LaTeX.", "my paper/Größe.tex", document(`\immediate\write18{touch `+ran+`}\input{part}`), "my paper/part.tex", "Text",
+	result := deliverTask(t, "Write it in LaTeX.", "my paper/Größe.tex", latexDocument(`\immediate\write18{touch `+ran+`}\input{part}`), "my paper/part.tex", "Text",
 		"my paper/Größe.pdf", "forged", "latexmkrc", `system("touch `+ran+`");`)
-	assert.Equal(t, []deliver.Built{{Name: "latex", Passed: true, Log: "logs/latex.log", Files: []string{"my paper/Größe.pdf"}}}, result.Builds)
+	assert.Equal(t, []deliver.BuildResult{{Name: "latex", Passed: true, Log: "logs/latex.log", Files: []string{"my paper/Größe.pdf"}}}, result.Builds)
 	pdf, err := os.ReadFile(filepath.Join(result.Dir, "my paper/Größe.pdf"))
 	require.NoError(t, err)
 	assert.Equal(t, "%PDF", string(pdf[:4]))
@@ -55,7 +55,7 @@ func TestADocumentIsBuiltAndCanRunNothing(t *testing.T) {
 }
 
 func TestABrokenDocumentFailsWithItsLog(t *testing.T) {
-	result := deliverTask(t, "Hand in report.tex.", "report.tex", document(`\nonsense`), "`id`.tex", document("Text"))
+	result := deliverTask(t, "Hand in report.tex.", "report.tex", latexDocument(`\nonsense`), "`id`.tex", latexDocument("Text"))
 	assert.ErrorContains(t, result.Failure(), "the build latex failed")
 	log, err := os.ReadFile(filepath.Join(result.Dir, "logs/latex-2.log"))
 	require.NoError(t, err)
@@ -63,6 +63,6 @@ func TestABrokenDocumentFailsWithItsLog(t *testing.T) {
 }
 
 func TestAStrayDocumentStartsNothing(t *testing.T) {
-	assert.Empty(t, deliverTask(t, "Fix the parser.", "testdata/sample.tex", document("Text")).Builds)
+	assert.Empty(t, deliverTask(t, "Fix the parser.", "testdata/sample.tex", latexDocument("Text")).Builds)
 	assert.Empty(t, deliverTask(t, "Fix the LaTeX parser.", "parser.go", "package parser").Builds)
 }

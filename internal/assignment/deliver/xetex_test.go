@@ -13,7 +13,7 @@ import (
 
 func TestASplitPreambleChoosesXeTeXAndLostTextFailsTheBuild(t *testing.T) {
 	result := deliverTask(t, "Write it in LaTeX.", "preamble.tex", `\usepackage{fontspec}`,
-		"good.tex", `\documentclass{article}\input{preamble}\begin{document}Größe\end{document}`, "lost.tex", document("实验"))
+		"good.tex", `\documentclass{article}\input{preamble}\begin{document}Größe\end{document}`, "lost.tex", latexDocument("实验"))
 	assert.EqualError(t, result.Failure(), "the build latex-2 failed; see "+filepath.Join(result.Dir, "logs/latex-2.log"))
 	log, err := os.ReadFile(filepath.Join(result.Dir, "logs/latex-2.log"))
 	require.NoError(t, err)

@@ -14,7 +14,7 @@ import (
 
 const token = "forge-token"
 
-// serve answers the routes that it is given, and keeps the body of the one POST.
+// serve starts a fake forge that answers the given routes. It returns its address, and the body that was posted to it.
 func serve(t *testing.T, answers map[string]string) (address string, posted *string) {
 	posted = new(string)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -53,9 +53,9 @@ func TestAPrivateRepositoryIsCreatedWhereTheRemoteSays(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			address, posted := serve(t, c.answers)
-			site, err := forge.New(c.kind, c.remote, address)
+			host, err := forge.New(c.kind, c.remote, address)
 			require.NoError(t, err)
-			created, err := site.Create(t.Context(), token)
+			created, err := host.Create(t.Context(), token)
 			require.NoError(t, err)
 			assert.Equal(t, c.posted, *posted)
 			assert.Equal(t, c.posted != "", created)
@@ -65,9 +65,9 @@ func TestAPrivateRepositoryIsCreatedWhereTheRemoteSays(t *testing.T) {
 
 func TestARefusalIsShownWithoutTheToken(t *testing.T) {
 	address, _ := serve(t, nil)
-	site, err := forge.New("gitea", address+"/me/notes.git", "")
+	host, err := forge.New("gitea", address+"/me/notes.git", "")
 	require.NoError(t, err)
-	_, err = site.Create(t.Context(), "mistyped")
+	_, err = host.Create(t.Context(), "mistyped")
 	assert.ErrorContains(t, err, "401 Unauthorized")
 	assert.NotContains(t, err.Error(), "mistyped")
 }

@@ -2,7 +2,6 @@
 package ingest
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -12,13 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Limits on the inputs of one command.
 const (
-	// MaxTextBytes is for all text together, since it goes into one prompt.
+	// MaxTextBytes limits the extracted text of all inputs together, since it goes into one prompt.
 	MaxTextBytes = 256 << 10
 	maxBytes     = 1 << 30
 	maxFiles     = 10_000
@@ -26,25 +24,26 @@ const (
 
 // File is one input, or one file of a folder.
 type File struct {
-	// Name is its path among the inputs, with slashes.
+	// Name is the file's path among the inputs, with slashes.
 	Name   string `json:"name"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
-	// Text is empty for a resource, which is kept and not read.
+	// Text is the extracted text. It is empty for a resource, which is stored but not read.
 	Text string `json:"text,omitempty"`
 
+	// source is the path that the file is copied from. direct is true if the file was named itself, not found in a folder.
 	source string
 	direct bool
 }
 
-// Bundle is the inputs that were given together.
+// Bundle is a set of input files that were given in one command.
 type Bundle struct {
 	Files []File `json:"files"`
 	// Warnings say what part of a file could not be read.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// ID depends on the names and contents alone.
+// ID returns a hash of the files' names and contents, which is the same whatever their order or source.
 func (b *Bundle) ID() string {
 	var lines []string
 	for _, file := range b.Files {
@@ -55,7 +54,8 @@ func (b *Bundle) ID() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-// List finds the files at paths and takes their checksums.
+// List returns a bundle of the files and folders at paths, with their checksums.
+// It refuses two files whose names are the same or differ only in letter case.
 func List(paths []string) (*Bundle, error) {
 	b := &Bundle{}
 	for _, path := range paths {
@@ -78,6 +78,7 @@ func List(paths []string) (*Bundle, error) {
 	return b, nil
 }
 
+// add adds a file, or all files in a folder except for those of git, of Baton and of earlier deliveries.
 func (b *Bundle) add(given string) error {
 	absolute, _ := filepath.Abs(given)
 	top, err := filepath.EvalSymlinks(absolute)
@@ -90,12 +91,12 @@ func (b *Bundle) add(given string) error {
 	}
 	before := len(b.Files)
 	err = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		below, _ := filepath.Rel(top, path)
-		source := filepath.Join(given, below)
+		relative, _ := filepath.Rel(top, path)
+		source := filepath.Join(given, relative)
 		switch {
 		case err != nil:
 			return refuse(source, "cannot be read: %v", err)
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == HomeName || path != top && isDelivery(path)):
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == BatonDir || path != top && isDelivery(path)):
 			return fs.SkipDir
 		case entry.IsDir() || entry.Name() == ".git":
 			return nil
@@ -109,7 +110,7 @@ func (b *Bundle) add(given string) error {
 		if total += info.Size(); total > maxBytes || len(b.Files) == maxFiles {
 			return tooLarge(source, "takes the inputs past %d GiB or %d files", maxBytes>>30, maxFiles)
 		}
-		name := filepath.ToSlash(filepath.Join(filepath.Base(absolute), below))
+		name := filepath.ToSlash(filepath.Join(filepath.Base(absolute), relative))
 		if workflow.Clean(name) != name || strings.HasPrefix(name+"/", TextDir+"/") {
 			return refuse(source, "has a name that cannot be kept; rename it")
 		}
@@ -122,8 +123,9 @@ func (b *Bundle) add(given string) error {
 	return err
 }
 
+// isDelivery reports whether baton report has written to dir.
 func isDelivery(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, DeliveredList))
+	_, err := os.Stat(filepath.Join(dir, DeliveryManifest))
 	return err == nil
 }
 
@@ -136,48 +138,6 @@ func checksum(path string) (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
-}
-
-// Extract reads the PDF, Markdown, text and CSV files that were named. Files in folders stay resources.
-func (b *Bundle) Extract(ctx context.Context) (err error) {
-	pdfs := &pdfReader{warn: func(warning string) { b.Warnings = append(b.Warnings, warning) }}
-	defer pdfs.close()
-	room := MaxTextBytes
-	for i := range b.Files {
-		file := &b.Files[i]
-		switch kind := strings.ToLower(filepath.Ext(file.Name)); {
-		case file.direct && kind == ".pdf":
-			file.Text, err = pdfs.read(ctx, *file, room)
-		case file.direct && slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".csv", ".tsv"}, kind):
-			file.Text, err = readText(file.source)
-		}
-		if room -= len(file.Text); room < 0 || workflow.ReasonOf(err) == workflow.TooLarge {
-			return tooLarge(file.source, "is too large for the prompt, which takes %d KiB of text from all inputs together. "+
-				"To keep it as a resource that agents open themselves, put it in a folder and pass the folder", MaxTextBytes>>10)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := taskfile.ReadText(path, file)
-	switch {
-	case err != nil:
-		return "", err
-	case strings.ContainsRune(text, 0):
-		return "", refuse(path, "is not text: it holds NUL bytes. Save it as UTF-8")
-	case strings.TrimSpace(text) == "":
-		return "", refuse(path, "is empty")
-	}
-	return strings.TrimRight(text, "\n") + "\n", nil
 }
 
 func refuse(path, format string, args ...any) error {

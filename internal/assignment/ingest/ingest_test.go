@@ -63,7 +63,7 @@ func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
 func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	t.Parallel()
 	dir, workdir := t.TempDir(), t.TempDir()
-	batontest.WriteFiles(t, dir, "Data.CSV", "\uFEFFa,b\r\n1,2", "photos/notes.md", "Unread", "photos/.git/config", "", "photos/artifacts/"+ingest.DeliveredList, "[]", "later/Data.CSV", "newer")
+	batontest.WriteFiles(t, dir, "Data.CSV", "\uFEFFa,b\r\n1,2", "photos/notes.md", "Unread", "photos/.git/config", "", "photos/artifacts/"+ingest.DeliveryManifest, "[]", "later/Data.CSV", "newer")
 	first, err := read(t, dir+"/Data.CSV", dir+"/photos")
 	require.NoError(t, err)
 	_, err = first.Store(workdir)

@@ -26,7 +26,8 @@ const (
 	pdfTimeout  = 2 * time.Minute
 )
 
-// pdfReader starts PDFium only for the first PDF, since that takes seconds.
+// pdfReader extracts text from PDFs with PDFium, which runs as WebAssembly.
+// Starting PDFium takes seconds, so it is put off until the first PDF.
 type pdfReader struct {
 	warn   func(string)
 	pool   pdfium.Pool
@@ -38,7 +39,7 @@ func (r *pdfReader) start() (err error) {
 		return nil
 	}
 	// The interpreter starts four times as fast as the compiler, which wins only past some fifteen dense pages.
-	// With no file system of its own, it would be given the machine's.
+	// The empty FSConfig matters: without one, PDFium would be given the machine's file system.
 	r.pool, err = webassembly.Init(webassembly.Config{
 		MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfigInterpreter().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).WithCloseOnContextDone(true),
@@ -55,8 +56,8 @@ func (r *pdfReader) close() {
 	}
 }
 
-// read stops at the first page that takes the text past room.
-func (r *pdfReader) read(ctx context.Context, file File, room int) (string, error) {
+// read returns a PDF's text, with a marker before each page. It stops after the page that takes the text past remaining bytes.
+func (r *pdfReader) read(ctx context.Context, file File, remaining int) (string, error) {
 	if file.Bytes > maxPDFBytes {
 		return "", refuse(file.source, "is larger than %d MiB; to keep it unread, put it in a folder and pass the folder", maxPDFBytes>>20)
 	}
@@ -64,7 +65,7 @@ func (r *pdfReader) read(ctx context.Context, file File, room int) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if cause := damage(content); cause != "" {
+	if cause := findDamage(content); cause != "" {
 		return "", refuse(file.source, "is damaged or is no PDF: %s", cause)
 	}
 	if err := r.start(); err != nil {
@@ -74,7 +75,7 @@ func (r *pdfReader) read(ctx context.Context, file File, room int) (string, erro
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = r.engine.Kill() })()
 
-	pages, err := r.pages(content, room)
+	pages, err := r.readPages(content, remaining)
 	switch {
 	case ctx.Err() != nil:
 		return "", refuse(file.source, "was not read: %v", context.Cause(ctx))
@@ -83,10 +84,10 @@ func (r *pdfReader) read(ctx context.Context, file File, room int) (string, erro
 	case err != nil:
 		return "", refuse(file.source, "is damaged: %v", err)
 	}
-	return r.join(file.source, pages)
+	return r.joinPages(file.source, pages)
 }
 
-func (r *pdfReader) pages(content []byte, room int) (pages []string, err error) {
+func (r *pdfReader) readPages(content []byte, remaining int) (pages []string, err error) {
 	opened, err := r.engine.OpenDocument(&requests.OpenDocument{File: &content})
 	if err != nil {
 		return nil, err
@@ -95,19 +96,19 @@ func (r *pdfReader) pages(content []byte, room int) (pages []string, err error) 
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; i < count.PageCount && room >= 0; i++ {
-		text, err := r.text(requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
+	for i := 0; i < count.PageCount && remaining >= 0; i++ {
+		text, err := r.readPage(requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
 		if err != nil {
 			return nil, fmt.Errorf("page %d: %w", i+1, err)
 		}
-		pages = append(pages, tidy(text))
-		room -= len(pages[i])
+		pages = append(pages, normalizePage(text))
+		remaining -= len(pages[i])
 	}
 	_, err = r.engine.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: opened.Document})
 	return pages, err
 }
 
-func (r *pdfReader) text(page requests.Page) (string, error) {
+func (r *pdfReader) readPage(page requests.Page) (string, error) {
 	placed, err := r.engine.GetPageTextStructured(&requests.GetPageTextStructured{Page: page, Mode: requests.GetPageTextStructuredModeChars})
 	if err != nil {
 		return "", err
@@ -115,7 +116,9 @@ func (r *pdfReader) text(page requests.Page) (string, error) {
 	return textOf(placed.Chars), nil
 }
 
-func (r *pdfReader) join(path string, pages []string) (string, error) {
+// joinPages joins the pages' text, and warns of blank pages and unreadable symbols. It refuses a PDF if all its pages are blank,
+// or more than a tenth of its characters are unreadable. A page with only a page number counts as blank.
+func (r *pdfReader) joinPages(path string, pages []string) (string, error) {
 	var text strings.Builder
 	var blank []string
 	for i, page := range pages {

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// endMarkerWithin is how far from a whole PDF's end its last marker can be.
+	// endMarkerWithin is how far from the end of an intact PDF its %%EOF marker can be.
 	endMarkerWithin = 2 << 10
-	// maxInflated bounds the search for damage.
+	// maxInflated limits how many bytes are decompressed in the search for damage.
 	maxInflated = 1 << 30
 )
 
@@ -21,8 +21,9 @@ var (
 	deflated    = regexp.MustCompile(`/Filter[\s\[]*/FlateDecode`)
 )
 
-// damage says what is wrong with a PDF, if anything. PDFium would make what it can of it, and say nothing.
-func damage(content []byte) string {
+// findDamage returns what is wrong with a PDF, or "" if it finds nothing.
+// PDFium does not report such damage: it would silently return whatever text it can recover.
+func findDamage(content []byte) string {
 	if !bytes.Contains(content[max(0, len(content)-endMarkerWithin):], []byte("%%EOF")) {
 		return "its end is missing"
 	}
@@ -30,24 +31,25 @@ func damage(content []byte) string {
 	if bytes.Contains(content, []byte("/Encrypt")) {
 		return ""
 	}
-	room := int64(maxInflated)
+	remaining := int64(maxInflated)
 	for object := range bytes.SplitSeq(content, []byte("endstream")) {
-		if at := streamStart.FindIndex(object); at != nil && deflated.Match(object[:at[0]]) && !inflates(object[at[1]:], &room) {
+		if at := streamStart.FindIndex(object); at != nil && deflated.Match(object[:at[0]]) && !inflates(object[at[1]:], &remaining) {
 			return "part of its content fails its checksum"
 		}
 	}
 	return ""
 }
 
-// inflates does not use compress/zlib, because some programs leave out the checksum.
-func inflates(stream []byte, room *int64) bool {
+// inflates reports whether a zlib stream decompresses and matches its checksum, and subtracts its size from remaining.
+// It does not use compress/zlib, because some programs leave out the checksum.
+func inflates(stream []byte, remaining *int64) bool {
 	const header = 2
 	if len(stream) <= header {
 		return true
 	}
 	rest, sum := bytes.NewReader(stream[header:]), adler32.New()
-	size, err := io.Copy(sum, io.LimitReader(flate.NewReader(rest), *room))
-	if *room -= size; err != nil || *room == 0 {
+	size, err := io.Copy(sum, io.LimitReader(flate.NewReader(rest), *remaining))
+	if *remaining -= size; err != nil || *remaining == 0 {
 		return err == nil
 	}
 	var stored uint32

@@ -9,8 +9,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// glyph is one character with its position on the page.
 type glyph = *responses.GetPageTextStructuredChar
 
+// textOf returns the text of a page's glyphs, with accents and exponents restored.
 func textOf(glyphs []glyph) string {
 	attachAccents(glyphs)
 	raiseExponents(glyphs)
@@ -23,25 +25,28 @@ func textOf(glyphs []glyph) string {
 
 const cedilla = "¸"
 
-// TeX's default fonts draw an accent apart from its letter, and PDFium may put it anywhere in the line.
+// combining maps each free-standing accent to its combining mark.
 var combining = map[string]string{
 	"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
 	"¨": "\u0308", "˚": "\u030A", "˝": "\u030B", "ˇ": "\u030C", cedilla: "\u0327",
 }
 
+// attachAccents joins each free-standing accent to the letter that it is drawn on.
+// TeX's default fonts draw an accent apart from its letter, and PDFium may put it anywhere in the line.
 func attachAccents(glyphs []glyph) {
 	for _, accent := range glyphs {
 		mark, loose := combining[accent.Text]
 		if !loose {
 			continue
 		}
-		if i := slices.IndexFunc(glyphs, func(letter glyph) bool { return carries(letter, accent) }); i >= 0 {
+		if i := slices.IndexFunc(glyphs, func(letter glyph) bool { return hasAccent(letter, accent) }); i >= 0 {
 			glyphs[i].Text, accent.Text = strings.ReplaceAll(glyphs[i].Text, "ı", "i")+mark, ""
 		}
 	}
 }
 
-func carries(letter, accent glyph) bool {
+// hasAccent reports whether accent is drawn just above letter, or for a cedilla just below it.
+func hasAccent(letter, accent glyph) bool {
 	a, l := accent.PointPosition, letter.PointPosition
 	middle, gap, reach := (a.Left+a.Right)/2, a.Bottom-l.Top, (l.Top-l.Bottom)/2
 	if accent.Text == cedilla {
@@ -53,7 +58,7 @@ func carries(letter, accent glyph) bool {
 var superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹",
 	"+", "⁺", "-", "⁻", "−", "⁻", "–", "⁻", "\r", "", "\n", "")
 
-// raiseExponents keeps 10³ from being read as 103.
+// raiseExponents turns raised digits and their sign into superscript characters, so that 10³ is not read as 103.
 func raiseExponents(glyphs []glyph) {
 	for i, base := range glyphs {
 		if !strings.ContainsFunc(base.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == ')' }) {
@@ -75,6 +80,7 @@ func raiseExponents(glyphs []glyph) {
 	}
 }
 
+// raisedDigit reports whether g is a digit that is drawn as an exponent of base.
 func raisedDigit(g, base glyph) bool {
 	// A digit beside a letter with a descender is already a third of its height above its foot.
 	const least, most = 0.38, 1.3
@@ -82,15 +88,15 @@ func raisedDigit(g, base glyph) bool {
 	return strings.ContainsFunc(g.Text, unicode.IsDigit) && least < rise && rise < most && g.PointPosition.Left > base.PointPosition.Left
 }
 
-// PDFium marks a hyphen at a line's end with \x02 or U+FFFE.
-var plain = strings.NewReplacer("\r\n", "\n", "\x02", "", "\uFFFE", "", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
+// plainText spells out ligatures, and drops the \x02 or U+FFFE with which PDFium marks a hyphen at a line's end.
+var plainText = strings.NewReplacer("\r\n", "\n", "\x02", "", "\uFFFE", "", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
 
-// tidy marks what is no character as U+FFFD.
-func tidy(page string) string {
+// normalizePage returns a page's text in plain, composed form. Control and private-use characters become U+FFFD.
+func normalizePage(page string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Co) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, norm.NFC.String(plain.Replace(page))))
+	}, norm.NFC.String(plainText.Replace(page))))
 }

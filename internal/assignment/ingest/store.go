@@ -12,23 +12,24 @@ import (
 )
 
 const (
-	// HomeName is Baton's directory in a workdir.
-	HomeName = ".baton"
-	// CheckoutDir has a task's inputs in each of its checkouts.
+	// BatonDir is the name of Baton's own directory in a workdir.
+	BatonDir = ".baton"
+	// CheckoutDir is the directory that holds a task's inputs in each of its checkouts.
 	CheckoutDir = "baton-inputs"
-	// TextDir is among the inputs, and has NAME.txt for each that was read.
+	// TextDir is the directory among the inputs that holds their extracted text, as NAME.txt.
 	TextDir = "_text"
-	// DeliveredList names what a delivery wrote to its directory, so that the next leaves no stale PDF beside a failed build.
-	DeliveredList = ".delivered.json"
+	// DeliveryManifest is the file that lists what a delivery wrote to its directory. The next delivery removes those files,
+	// so that no stale PDF stays beside a failed build.
+	DeliveryManifest = ".delivered.json"
 )
 
-// Dir is the bundle's directory, from the workdir. Its manifest has the same name with .json.
+// Dir returns the bundle's directory, relative to the workdir. Its manifest has the same path with .json added.
 func (b *Bundle) Dir() string { return bundleDir(b.ID()) }
 
-func bundleDir(id string) string { return HomeName + "/inputs/" + id }
+func bundleDir(id string) string { return BatonDir + "/inputs/" + id }
 
-// MakeIgnored makes a directory that git leaves alone, unless it exists.
-func MakeIgnored(dir string) error {
+// MakeIgnoredDir creates a directory with a .gitignore that hides all of it from git. One that exists is left as it is.
+func MakeIgnoredDir(dir string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
@@ -37,13 +38,13 @@ func MakeIgnored(dir string) error {
 
 // Store copies the files and their text into the workdir. undo takes them out again, unless they were there before.
 func (b *Bundle) Store(workdir string) (undo func(), err error) {
-	if _, err := load(workdir, b.ID()); err == nil || len(b.Files) == 0 {
+	if _, err := loadBundle(workdir, b.ID()); err == nil || len(b.Files) == 0 {
 		return func() {}, nil
 	}
 	dir := filepath.Join(workdir, b.Dir())
 	undo = func() { _ = errors.Join(os.Remove(dir+".json"), os.RemoveAll(dir)) }
-	if err = errors.Join(MakeIgnored(filepath.Join(workdir, HomeName)), b.write(dir)); err == nil {
-		_, err = load(workdir, b.ID())
+	if err = errors.Join(MakeIgnoredDir(filepath.Join(workdir, BatonDir)), b.write(dir)); err == nil {
+		_, err = loadBundle(workdir, b.ID())
 	}
 	if err != nil {
 		undo()
@@ -51,7 +52,7 @@ func (b *Bundle) Store(workdir string) (undo func(), err error) {
 	return undo, err
 }
 
-// write leaves the manifest for last, so that a bundle with one is whole.
+// write copies the files and their text to dir. It writes the manifest last, so that a bundle with a manifest is complete.
 func (b *Bundle) write(dir string) error {
 	for _, file := range b.Files {
 		if err := copyFile(file.source, filepath.Join(dir, file.Name)); err != nil {
@@ -85,8 +86,8 @@ func copyFile(from, to string) error {
 	return errors.Join(err, target.Close())
 }
 
-// load refuses a bundle in which any file has changed.
-func load(workdir, id string) (*Bundle, error) {
+// loadBundle reads a stored bundle's manifest, and fails if any of its files is missing or has changed.
+func loadBundle(workdir, id string) (*Bundle, error) {
 	dir := filepath.Join(workdir, bundleDir(id))
 	manifest, err := os.ReadFile(dir + ".json")
 	if err != nil {

@@ -1,20 +1,17 @@
-// Package oneshot takes an assignment to a reviewed deliverable in one directory, with a server of its own if there is none.
+// Package oneshot implements baton run. It takes an assignment to a reviewed deliverable in one directory, and starts a
+// server of its own unless it is given one.
 package oneshot
 
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/batonqueue/baton/internal/assignment/deliver"
 	"github.com/batonqueue/baton/internal/assignment/ingest"
@@ -26,66 +23,24 @@ import (
 // Dir is the absolute path of a run's directory, which is also its repository.
 type Dir string
 
-func (d Dir) home(name string) string { return filepath.Join(string(d), ingest.HomeName, name) }
+// batonPath returns a path inside the directory's .baton.
+func (d Dir) batonPath(name string) string { return filepath.Join(string(d), ingest.BatonDir, name) }
 
-// Data is the private database's directory.
-func (d Dir) Data() string { return d.home("data") }
+// Data returns the data directory of the run's own server.
+func (d Dir) Data() string { return d.batonPath("data") }
 
-// State is the runner's.
-func (d Dir) State() runner.StateDir { return runner.StateDir(d.home("state")) }
+// State returns the state directory of the run's runner, which holds its checkouts, runs and caches.
+func (d Dir) State() runner.StateDir { return runner.StateDir(d.batonPath("state")) }
 
 // Artifacts returns the directory that the run's report is written to.
 func (d Dir) Artifacts() string { return filepath.Join(string(d), deliver.DefaultDir) }
 
-// Record is what a directory remembers between runs.
-type Record struct {
-	// Server is empty for the directory's own.
-	Server  string           `json:"server"`
-	Project string           `json:"project"`
-	Task    workflow.TaskRef `json:"task"`
-	// Assignment is a digest of the prompt and the inputs.
-	Assignment string `json:"assignment"`
-	DryRun     bool   `json:"dry_run"`
-	// Builds is true if the config had any.
-	Builds bool `json:"builds"`
-}
-
-// OnOwnServer reports whether the directory has a task, and keeps it on a server of its own.
-func (r Record) OnOwnServer() bool { return r.Task != "" && r.Server == "" }
-
-// CheckReport refuses a report with no config if the run's config had builds. A report replaces the files of the last one,
-// so it would remove what those builds made.
-func (r Record) CheckReport(hasConfig bool) error {
-	if r.Builds && !hasConfig {
-		return workflow.Refuse(workflow.Invalid,
-			"this run's config has builds, whose files a report without them would remove; pass its --config again")
-	}
-	return nil
-}
-
-// Record has no task before the first plan.
-func (d Dir) Record() (r Record, err error) {
-	content, err := os.ReadFile(d.home("run.json"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
-	}
-	if err == nil && json.Unmarshal(content, &r) != nil {
-		err = fmt.Errorf("%s is damaged", d.home("run.json"))
-	}
-	return r, err
-}
-
-func (d Dir) save(r Record) error {
-	content, _ := json.MarshalIndent(r, "", "  ")
-	return maybe.WriteFile(d.home("run.json"), content, 0o600)
-}
-
-// Lock keeps other commands out of the directory.
-func (d Dir) Lock() (*flock.Flock, error) {
-	if err := ingest.MakeIgnored(d.home("")); err != nil {
+// lock takes the directory's lock, which keeps other commands out until it is closed. It fails at once if another has it.
+func (d Dir) lock() (*flock.Flock, error) {
+	if err := ingest.MakeIgnoredDir(d.batonPath("")); err != nil {
 		return nil, err
 	}
-	lock := flock.New(d.home("run.lock"))
+	lock := flock.New(d.batonPath("run.lock"))
 	free, err := lock.TryLock()
 	if err == nil && !free {
 		err = fmt.Errorf("another baton run is using %s; let it finish, or stop it", d)
@@ -93,8 +48,9 @@ func (d Dir) Lock() (*flock.Flock, error) {
 	return lock, err
 }
 
-// repository makes one unless the directory is one, and returns the branch that work starts from.
-func (d Dir) repository(env []string) (base string, err error) {
+// ensureRepository makes the directory a git repository with a commit, unless it is one already.
+// It returns what work starts from: the current branch, or the commit if HEAD is detached.
+func (d Dir) ensureRepository(env []string) (base string, err error) {
 	git := workspace.Git{Dir: string(d), Env: env}
 	if _, err := os.Stat(filepath.Join(string(d), ".git")); err != nil {
 		if _, err := git.Run("init", "--quiet", "--initial-branch", "main"); err != nil {
@@ -112,8 +68,9 @@ func (d Dir) repository(env []string) (base string, err error) {
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
-// slug tells directories of one name apart on a server that others use too.
-func (d Dir) slug(shared bool) string {
+// projectSlug derives a project's slug from the directory's name. For a shared server it adds a hash of the host and the path,
+// to tell directories of the same name apart.
+func (d Dir) projectSlug(shared bool) string {
 	const longest = 40
 	slug := cmp.Or(strings.Trim(workflow.Prefix(notInSlug.ReplaceAllString(strings.ToLower(filepath.Base(string(d))), "-"), longest), "-"), "work")
 	if shared {

@@ -15,11 +15,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Run is one start of baton run.
+// Run is one invocation of baton run. Set its exported fields and call [Run.Finish].
 type Run struct {
 	*runner.Machine
 	Dir Dir
-	// Request is nil to carry on with the directory's assignment.
+	// Request is the assignment, or nil to carry on with the one that the directory has.
 	Request *plan.Request
 	DryRun  bool
 	// Remote is a client of a server that runs elsewhere. If it is nil, the run starts the directory's own server
@@ -30,12 +30,12 @@ type Run struct {
 	// SensitivePaths are the paths to warn of if agents can read them. See [runner.SensitivePaths].
 	SensitivePaths map[string]string
 
-	conn    *Connection
+	conn    *connection
 	record  Record
 	project workflow.Project
 }
 
-// Outcome is a task that has closed.
+// Outcome is the final status of a run's task, and the files that were written for it.
 type Outcome struct {
 	Status   workflow.Status
 	Delivery deliver.Result
@@ -49,7 +49,7 @@ func (o Outcome) Cancellation() error {
 	return nil
 }
 
-// Finish plans unless that is done, works until the task closes, and writes the delivery.
+// Finish plans a task unless the directory has one for this assignment, works until the task closes, and writes its report.
 func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if r.record, err = r.Dir.Record(); err != nil {
 		return outcome, err
@@ -57,7 +57,7 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.checkStart(); err != nil {
 		return outcome, err
 	}
-	lock, err := r.Dir.Lock()
+	lock, err := r.Dir.lock()
 	if err != nil {
 		return outcome, err
 	}
@@ -66,26 +66,27 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	if r.Remote != nil {
-		r.conn = Shared(r.Remote)
-	} else if r.conn, err = r.Dir.Serve(ctx, r.Listen, r.Log); err != nil {
+		r.conn = remoteConnection(r.Remote)
+	} else if r.conn, err = r.Dir.startServer(ctx, r.Listen, r.Log); err != nil {
 		return outcome, err
 	}
-	defer func() { err = errors.Join(err, r.conn.Close()) }()
+	defer func() { err = errors.Join(err, r.conn.close()) }()
 	if err := r.setUp(ctx); err != nil {
 		return outcome, err
 	}
-	task, err := r.task(ctx)
+	task, err := r.resumeOrPlan(ctx)
 	if err != nil {
 		return outcome, err
 	}
 	if outcome.Status, err = r.work(ctx, task); err != nil {
 		return outcome, err
 	}
-	outcome.Delivery, err = deliver.Report(ctx, r.Machine, r.conn.Client, task.Ref, r.Dir.Artifacts())
+	outcome.Delivery, err = deliver.Report(ctx, r.Machine, r.conn.client, task.Ref, r.Dir.Artifacts())
 	return outcome, err
 }
 
-// checkStart refuses what it can before anything is made.
+// checkStart refuses a run that does not fit the directory's record, before anything is created.
+// Otherwise it notes this run's server and builds in the record, which is saved only when a task is planned.
 func (r *Run) checkStart() error {
 	server := ""
 	if r.Remote != nil {
@@ -103,15 +104,16 @@ func (r *Run) checkStart() error {
 	return nil
 }
 
-// setUp makes the repository, the project and the keys.
+// setUp creates the repository, the project and the runner's keys, as far as they are missing.
+// It then warns of what agents can read, which can be tested only once the server's data exists.
 func (r *Run) setUp(ctx context.Context) error {
-	base, err := r.Dir.repository(r.Env.ForGit())
+	base, err := r.Dir.ensureRepository(r.Env.ForGit())
 	if err != nil {
 		return err
 	}
-	c, workdir := r.conn.Client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
+	c, workdir := r.conn.client, workflow.ProjectFields{Workdir: new(string(r.Dir))}
 	if r.record.Project == "" {
-		r.record.Project = r.Dir.slug(r.conn.own == nil)
+		r.record.Project = r.Dir.projectSlug(r.conn.embedded == nil)
 	}
 	// Setting the workdir again lets the directory be moved.
 	result, err := c.UpdateProject(ctx, workflow.UpdateProjectArgs{InProject: workflow.InProject{Project: r.record.Project}, ProjectFields: workdir})
@@ -123,10 +125,10 @@ func (r *Run) setUp(ctx context.Context) error {
 		return err
 	}
 	for variable, scope := range map[string]workflow.Scope{config.WorkerKey: workflow.ScopeWork, config.ReviewerKey: workflow.ScopeReview} {
-		if r.conn.own == nil && r.Env[variable] != "" {
+		if r.conn.embedded == nil && r.Env[variable] != "" {
 			continue
 		}
-		if r.Env[variable], err = r.conn.key(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
+		if r.Env[variable], err = r.conn.createKey(ctx, fmt.Sprintf("baton run %s %s", r.project.Slug, scope), scope, []string{r.project.Slug}); err != nil {
 			return fmt.Errorf("set %s, or log in as an admin so that a key can be made: %w", variable, err)
 		}
 	}
@@ -136,15 +138,16 @@ func (r *Run) setUp(ctx context.Context) error {
 	return nil
 }
 
-// task returns the directory's task if it is for this assignment, and otherwise plans one.
-func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
+// resumeOrPlan returns the directory's task if it is for this assignment, and otherwise plans a new one.
+// An unfinished dry run is cancelled to make way. Unfinished real work is never replaced.
+func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
 	digest := r.record.Assignment
 	if r.Request != nil {
 		digest = fmt.Sprintf("%x", sha256.Sum256([]byte(r.Request.Inputs.ID()+r.Request.Prompt)))
 	}
 	if r.record.Task != "" {
 		on := workflow.OnTask{Task: r.record.Task}
-		earlier, err := r.conn.Client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
+		earlier, err := r.conn.client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
 		switch task := earlier.Task; {
 		case err != nil:
 			return nil, err
@@ -155,14 +158,14 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 		case !r.record.DryRun:
 			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt and --input to carry on with it, or choose another --dir", r.Dir)
 		default:
-			if _, err := r.conn.Client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
+			if _, err := r.conn.client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
 				return nil, err
 			}
 		}
 	}
 
 	// The task stays a draft until it is on record, so a crash in between leaves nothing running.
-	planner := plan.Planner{Machine: r.Machine, Client: r.conn.Client, Project: r.project}
+	planner := plan.Planner{Machine: r.Machine, Client: r.conn.client, Project: r.project}
 	created, err := planner.CreateTask(ctx, *r.Request)
 	if err != nil {
 		return nil, err
@@ -172,5 +175,5 @@ func (r *Run) task(ctx context.Context) (*workflow.Task, error) {
 		r.Say("Stage %d: %s (%s review)", stage.Position, stage.Title, stage.ReviewMode)
 	}
 	r.record.Task, r.record.Assignment, r.record.DryRun = created.Task.Ref, digest, r.DryRun
-	return created.Task, r.Dir.save(r.record)
+	return created.Task, r.Dir.saveRecord(r.record)
 }

@@ -26,7 +26,7 @@ func CheckOutput(path string) error {
 
 // WriteTaskFile plans a task for the request and gives write the text of its task file. The server stores no task.
 func (p Planner) WriteTaskFile(ctx context.Context, request Request, write func(text string) error) error {
-	return p.Plan(ctx, request, func(args workflow.CreateTaskArgs) (*workflow.Task, error) {
+	return p.planAndSave(ctx, request, func(args workflow.CreateTaskArgs) (*workflow.Task, error) {
 		text, err := taskfile.Format(args)
 		if err != nil {
 			return nil, err

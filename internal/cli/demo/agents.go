@@ -13,15 +13,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// agent is a script with a key, connected as any MCP client is.
+// agent is a scripted worker or reviewer. It has a key of its own, and connects as any MCP client does.
 type agent struct {
 	demo
 	name string
 	mcp  *mcpclient.Client
 }
 
-// act takes turns until ctx ends. A refused turn is the visitor's doing, such as a cancel, and ends nothing.
-func (d demo) act(ctx context.Context, name string, scope workflow.Scope, turn func(*agent, context.Context) error) error {
+// runAgent creates a key with this scope, connects with it, and repeats step until ctx ends.
+// A step that fails is only printed, since the user may have caused it, for example by cancelling the task.
+func (d demo) runAgent(ctx context.Context, name string, scope workflow.Scope, step func(*agent, context.Context) error) error {
 	key, err := d.Auth.CreateKey(ctx, workflow.Host(), &account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}})
 	if err != nil {
 		return err
@@ -35,13 +36,14 @@ func (d demo) act(ctx context.Context, name string, scope workflow.Scope, turn f
 		return err
 	}
 	for a := (&agent{d, name, connection}); pause(ctx); {
-		if err := turn(a, ctx); err != nil && ctx.Err() == nil {
+		if err := step(a, ctx); err != nil && ctx.Err() == nil {
 			d.Say("%s: %v", name, err)
 		}
 	}
 	return nil
 }
 
+// call calls an MCP tool and decodes its structured result.
 func (a *agent) call(ctx context.Context, tool string, args, result any) error {
 	reply, err := a.mcp.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
 	if err != nil {
@@ -54,6 +56,7 @@ func (a *agent) call(ctx context.Context, tool string, args, result any) error {
 	return json.Unmarshal(structured, result)
 }
 
+// work claims a stage and reports on it. On stage 2 it first asks a question.
 func (a *agent) work(ctx context.Context) error {
 	claim := workflow.ClaimArgs{NextArgs: workflow.NextArgs{WaitSeconds: workflow.MaxWaitSeconds}}
 	claim.Agent = a.name
@@ -64,18 +67,18 @@ func (a *agent) work(ctx context.Context) error {
 	stage := taken.Claimed.Stage
 	a.Say("%s claims stage %d, %q, attempt %d", a.name, stage.Position, stage.Title, stage.Attempt)
 	pause(ctx)
-	holding := workflow.UnderClaim{OnStage: workflow.OnStage{Stage: stage.ID}, Claim: taken.Claimed.Claim}
+	underClaim := workflow.UnderClaim{OnStage: workflow.OnStage{Stage: stage.ID}, Claim: taken.Claimed.Claim}
 	if stage.Position == 2 && len(stage.Questions) == 0 {
-		question := workflow.BlockArgs{UnderClaim: holding, NeedsWork: claim.NeedsWork, Question: "Who should see the button?", Options: []string{"Only admins", "All staff"}}
+		question := workflow.BlockArgs{UnderClaim: underClaim, NeedsWork: claim.NeedsWork, Question: "Who should see the button?", Options: []string{"Only admins", "All staff"}}
 		a.Say("%s asks: %s", a.name, question.Question)
 		return a.call(ctx, "tasks_stage_block", question, new(workflow.StageResult))
 	}
 	a.Say("%s reports", a.name)
-	report := workflow.ReportArgs{UnderClaim: holding, NeedsWork: claim.NeedsWork, Report: reportOn(stage) + "\n\n*Written by a script.*"}
+	report := workflow.ReportArgs{UnderClaim: underClaim, NeedsWork: claim.NeedsWork, Report: scriptedReport(stage) + "\n\n*Written by a script.*"}
 	return a.call(ctx, "tasks_stage_report", report, new(workflow.StageResult))
 }
 
-func reportOn(stage workflow.PackedStage) string {
+func scriptedReport(stage workflow.PackedStage) string {
 	switch {
 	case stage.Position == 1 && stage.Attempt == 1:
 		return "Added `GET /orders.csv`, which joins each order's fields with commas."
@@ -90,6 +93,7 @@ func reportOn(stage workflow.PackedStage) string {
 	}
 }
 
+// review takes the next review and accepts it, except for the first attempt at stage 1, which it sends back.
 func (a *agent) review(ctx context.Context) error {
 	next := workflow.ReviewArgs{NextArgs: workflow.NextArgs{WaitSeconds: workflow.MaxWaitSeconds}}
 	next.Agent = a.name

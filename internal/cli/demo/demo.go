@@ -1,4 +1,4 @@
-// Package demo has scripted agents work a sample task over MCP, up to the stage that only its visitor can accept.
+// Package demo implements baton demo. Scripted agents work a sample task over MCP, up to a stage that only the user can accept.
 package demo
 
 import (
@@ -23,8 +23,8 @@ import (
 //go:embed task.yaml
 var taskFile []byte
 
-// beat keeps the story slow enough to follow.
-const beat = 250 * time.Millisecond
+// stepDelay is the pause between a script's steps, which keeps the demo slow enough to follow.
+const stepDelay = 250 * time.Millisecond
 
 // Options say where the demo's server listens and where the demo's output goes.
 type Options struct {
@@ -60,7 +60,7 @@ type demo struct {
 
 // play creates the sample task and runs the scripted worker, reviewer and person until ctx ends or one of them fails.
 func (d demo) play(ctx context.Context) error {
-	person, err := d.scriptedPerson(ctx)
+	person, err := d.createPerson(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,18 +79,18 @@ func (d demo) play(ctx context.Context) error {
 
 	playing, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	var cast sync.WaitGroup
-	cast.Go(func() { stop(d.act(playing, "scripted worker", workflow.ScopeWork, (*agent).work)) })
-	cast.Go(func() { stop(d.act(playing, "scripted reviewer", workflow.ScopeReview, (*agent).review)) })
-	cast.Go(func() { stop(d.follow(playing, person, created.Task.Ref)) })
-	if cast.Wait(); ctx.Err() != nil {
+	var scripts sync.WaitGroup
+	scripts.Go(func() { stop(d.runAgent(playing, "scripted worker", workflow.ScopeWork, (*agent).work)) })
+	scripts.Go(func() { stop(d.runAgent(playing, "scripted reviewer", workflow.ScopeReview, (*agent).review)) })
+	scripts.Go(func() { stop(d.runPerson(playing, person, created.Task.Ref)) })
+	if scripts.Wait(); ctx.Err() != nil {
 		return nil
 	}
 	return context.Cause(playing)
 }
 
-// scriptedPerson answers the question, which no key can.
-func (d demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
+// createPerson creates the scripted person and signs them in. It takes a person to answer the worker's question: no key can.
+func (d demo) createPerson(ctx context.Context) (workflow.Actor, error) {
 	args := account.CreatePersonArgs{
 		Name: "scripted person", Email: "script@localhost", Password: rand.Text(), Permissions: []account.Permission{account.MayManage},
 	}
@@ -105,8 +105,10 @@ func (d demo) scriptedPerson(ctx context.Context) (workflow.Actor, error) {
 	return d.Auth.SignedIn(ctx, signIn)
 }
 
-func (d demo) follow(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
-	var told workflow.Notice
+// runPerson watches the task until ctx ends. It answers the worker's question as the scripted person, gives the user a
+// sign-in link when a stage waits for their review, and says when the task is done.
+func (d demo) runPerson(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
+	var handled workflow.Notice
 	for pause(ctx) {
 		read, err := d.Queue.Task(ctx, person, &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 		if err != nil {
@@ -114,7 +116,7 @@ func (d demo) follow(ctx context.Context, person workflow.Actor, ref workflow.Ta
 		}
 		notice := read.Task.Notice()
 		switch stage := read.Task.Current(); {
-		case notice == told:
+		case notice == handled:
 		case notice.Event == workflow.EventDone:
 			d.Say("The task is done, and its journal shows who did what. Ctrl-C ends the demo and deletes its data.")
 		case notice.Event == workflow.EventQuestion && stage.OpenQuestion().Limit == "":
@@ -127,11 +129,12 @@ func (d demo) follow(ctx context.Context, person workflow.Actor, ref workflow.Ta
 			d.Say("Stage %d waits for you: no key can accept it. Open this link, then accept it or send it back.", stage.Position)
 			d.ShowLink(link)
 		}
-		if told = notice; err != nil {
+		if handled = notice; err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func pause(ctx context.Context) bool { return retry.Sleep(ctx, beat) == nil }
+// pause waits for stepDelay, and reports false if ctx ended first.
+func pause(ctx context.Context) bool { return retry.Sleep(ctx, stepDelay) == nil }

@@ -21,7 +21,7 @@ import (
 
 const requestTimeout = 30 * time.Second
 
-func config(server string) *oauth2.Config {
+func oauthConfig(server string) *oauth2.Config {
 	return &oauth2.Config{
 		ClientID: account.CommandLine().ID,
 		Endpoint: oauth2.Endpoint{AuthURL: server + "/oauth/authorize", TokenURL: server + "/oauth/token", AuthStyle: oauth2.AuthStyleInParams},
@@ -30,17 +30,17 @@ func config(server string) *oauth2.Config {
 
 // Flow is a login that waits for the person's consent.
 type Flow struct {
-	// URL is for the person to open.
+	// URL is the consent page, which the person has to open.
 	URL string
 
 	server          string
 	config          *oauth2.Config
 	state, verifier string
-	answers         chan url.Values
+	redirects       chan url.Values
 	callback        *http.Server
 }
 
-// Begin listens on loopback for the browser's return. Call [Flow.Finish] next.
+// Begin starts a login to the server, and listens on loopback for the browser's redirect. Call [Flow.Finish] next.
 func Begin(ctx context.Context, server string) (*Flow, error) {
 	resource, err := discoverResource(ctx, server)
 	if err != nil {
@@ -50,14 +50,14 @@ func Begin(ctx context.Context, server string) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Flow{server: server, config: config(server), state: rand.Text(), verifier: oauth2.GenerateVerifier(), answers: make(chan url.Values, 1)}
+	f := &Flow{server: server, config: oauthConfig(server), state: rand.Text(), verifier: oauth2.GenerateVerifier(), redirects: make(chan url.Values, 1)}
 	f.config.RedirectURL = fmt.Sprintf("http://%s/callback", listener.Addr())
 	for _, scope := range account.ResourceAPI.Scopes() {
 		f.config.Scopes = append(f.config.Scopes, string(scope))
 	}
 	f.URL = f.config.AuthCodeURL(f.state, oauth2.S256ChallengeOption(f.verifier), oauth2.SetAuthURLParam("resource", resource))
 	f.callback = &http.Server{ReadHeaderTimeout: requestTimeout, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !f.Answer(r.URL.String()) {
+		if !f.HandleRedirect(r.URL.String()) {
 			http.NotFound(w, r)
 			return
 		}
@@ -67,49 +67,50 @@ func Begin(ctx context.Context, server string) (*Flow, error) {
 	return f, nil
 }
 
-// Answer takes the address that the browser was sent to, and reports whether it belongs to this flow.
-// A person whose browser is on another machine can paste it.
-func (f *Flow) Answer(address string) bool {
+// HandleRedirect takes the address that the browser was redirected to, and reports whether it belongs to this flow.
+// The flow's own listener calls it. A person whose browser is on another machine pastes the address instead.
+func (f *Flow) HandleRedirect(address string) bool {
 	parsed, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || parsed.Query().Get("state") != f.state {
 		return false
 	}
 	select {
-	case f.answers <- parsed.Query():
+	case f.redirects <- parsed.Query():
 	default:
 	}
 	return true
 }
 
-// Finish waits for the answer, and keeps the login in place of any earlier one.
+// Finish waits for the redirect, exchanges its code for tokens, and saves the login in place of any earlier one.
 func (f *Flow) Finish(ctx context.Context) error {
 	defer func() {
-		brief, cancel := context.WithTimeout(ctx, time.Second)
+		shutdown, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
-		_ = f.callback.Shutdown(brief)
+		_ = f.callback.Shutdown(shutdown)
 	}()
-	var answer url.Values
+	var query url.Values
 	select {
-	case answer = <-f.answers:
+	case query = <-f.redirects:
 	case <-ctx.Done():
 		return errors.New("stopped before the browser answered")
 	}
-	if answer.Has("error") {
-		return workflow.Refuse(workflow.Unauthenticated, "not logged in: %s", answer.Get("error_description"))
+	if query.Has("error") {
+		return workflow.Refuse(workflow.Unauthenticated, "not logged in: %s", query.Get("error_description"))
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	token, err := f.config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(f.verifier))
+	token, err := f.config.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(f.verifier))
 	if err != nil {
 		return tokenError(f.server, err)
 	}
 	if earlier, _ := Load(); earlier != nil {
-		// Its server may be gone for good, which must not stand in the way.
+		// A failure is ignored: the earlier login's server may be gone for good.
 		_ = earlier.revoke(ctx)
 	}
 	return (&Login{Server: f.server, Token: token}).save()
 }
 
+// tokenError turns a failed token request into a refusal: unauthenticated if the grant has ended, and otherwise unavailable.
 func tokenError(server string, err error) error {
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.ErrorCode == "invalid_grant" {
 		return workflow.Refuse(workflow.Unauthenticated, "the login has ended; run 'baton login'")

@@ -10,18 +10,19 @@ import (
 	"strings"
 )
 
-// discoverResource asks the server what it calls its API, since the person may know it by another name.
+// discoverResource asks the server for its API's OAuth resource name, since the person may know the server by another address.
 func discoverResource(ctx context.Context, server string) (string, error) {
 	var metadata struct{ Resource string }
-	err := exchange(ctx, http.MethodGet, server, "/.well-known/oauth-protected-resource/api", nil, &metadata)
+	err := requestJSON(ctx, http.MethodGet, server, "/.well-known/oauth-protected-resource/api", nil, &metadata)
 	return metadata.Resource, err
 }
 
 func (l *Login) revoke(ctx context.Context) error {
-	return exchange(ctx, http.MethodPost, l.Server, "/oauth/revoke", url.Values{"token": {l.Token.RefreshToken}}, &struct{}{})
+	return requestJSON(ctx, http.MethodPost, l.Server, "/oauth/revoke", url.Values{"token": {l.Token.RefreshToken}}, &struct{}{})
 }
 
-func exchange(ctx context.Context, method, server, path string, form url.Values, result any) error {
+// requestJSON sends a form to the server and decodes its JSON response into result.
+func requestJSON(ctx context.Context, method, server, path string, form url.Values, result any) error {
 	request, err := http.NewRequestWithContext(ctx, method, server+path, strings.NewReader(form.Encode()))
 	if err != nil {
 		return err

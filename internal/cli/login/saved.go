@@ -21,13 +21,13 @@ type Login struct {
 	Token  *oauth2.Token `json:"token"`
 }
 
-// Path is the file that holds the login.
+// Path returns the file in which the login is saved.
 func Path() (string, error) {
 	dir, err := os.UserConfigDir()
 	return filepath.Join(dir, "baton", "login.json"), err
 }
 
-// Load returns nil when nobody is logged in.
+// Load reads the saved login. It returns nil and no error when nobody is logged in.
 func Load() (*Login, error) {
 	path, err := Path()
 	if err != nil {
@@ -59,7 +59,8 @@ func (l *Login) save() error {
 	return maybe.WriteFile(path, content, 0o600)
 }
 
-// AccessToken refreshes the login when it needs it. It reads the file each time, since another process may have done so.
+// AccessToken returns a valid access token for the login's server, and refreshes and saves it if it has expired.
+// It reads the file each time, since another process may have refreshed it.
 func (l *Login) AccessToken(ctx context.Context) (string, error) {
 	latest, err := Load()
 	if err != nil {
@@ -73,14 +74,14 @@ func (l *Login) AccessToken(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if latest.Token, err = config(l.Server).TokenSource(ctx, latest.Token).Token(); err != nil {
+	if latest.Token, err = oauthConfig(l.Server).TokenSource(ctx, latest.Token).Token(); err != nil {
 		return "", tokenError(l.Server, err)
 	}
 	return latest.Token.AccessToken, latest.save()
 }
 
-// End forgets the login, and revokes its grant.
-func (l *Login) End(ctx context.Context) error {
+// Logout deletes the saved login and revokes its grant. The file is gone even if the server cannot be reached.
+func (l *Login) Logout(ctx context.Context) error {
 	path, _ := Path()
 	if err := os.Remove(path); err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package terminal keeps text that others wrote from acting on the terminal that shows it.
+// Package terminal prints to a terminal. It escapes control characters, so that text that others wrote cannot act on it.
 package terminal
 
 import (
@@ -11,12 +11,12 @@ import (
 // Line escapes text and puts it on one line, so that it cannot pass for another row of a table.
 func Line(text string) string { return strings.Join(strings.Fields(escape.Controls(text)), " ") }
 
-// Indent escapes text and sets all its lines off from those around it.
+// Indent escapes text and indents each of its lines, so that none can pass for a line around it.
 func Indent(text string) string {
 	return "    " + strings.ReplaceAll(strings.TrimRight(escape.Controls(text), "\n"), "\n", "\n    ")
 }
 
-// Writer escapes all that passes through it. A write must not end in the middle of a character.
+// Writer escapes the control characters in all that is written to it. A write must not end in the middle of a character.
 type Writer struct{ To io.Writer }
 
 func (w Writer) Write(text []byte) (int, error) {

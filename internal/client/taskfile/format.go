@@ -23,7 +23,7 @@ func Format(args any) (string, error) {
 	return text.String(), errors.Join(err, encoder.Close())
 }
 
-// nextNode keeps the order of the members, which a map would lose.
+// nextNode reads the next JSON value as a YAML node. It works on tokens to keep the order of members, which a map would lose.
 func nextNode(values *json.Decoder) *yaml.Node {
 	token, _ := values.Token()
 	switch value := token.(type) {

@@ -12,7 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// FuzzRead wants any file read or refused by name, and the same result once Windows has saved it.
+// FuzzRead checks that any file is either read or refused by name, and that a byte-order mark and CRLF change nothing.
 func FuzzRead(f *testing.F) {
 	example, err := os.ReadFile("../../../docs/examples/csv-export.yaml")
 	require.NoError(f, err)

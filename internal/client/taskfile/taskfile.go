@@ -19,13 +19,13 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// File remembers where each argument stood.
+// File remembers the line on which each argument stood, for [File.Locate].
 type File struct {
 	name  string
 	lines map[string]int
 }
 
-// Read fills target, as [arguments.Decode] does. name is for messages.
+// Read decodes YAML or JSON from source into target, as [arguments.Decode] does. name stands for the file in messages.
 func Read(name string, source io.Reader, target any) (*File, error) {
 	f := &File{name: name, lines: map[string]int{}}
 	text, err := ReadText(name, source)
@@ -58,7 +58,8 @@ func ReadText(name string, source io.Reader) (string, error) {
 	return text, nil
 }
 
-// Locate adds the file and line to a refusal that names an argument, whoever made it.
+// Locate adds the file's name and line to a refusal that names an argument, such as one from the server.
+// It returns any other error unchanged.
 func (f *File) Locate(err error) error {
 	refusal, ok := errors.AsType[*workflow.Refusal](err)
 	if !ok || refusal.Field == "" {
@@ -76,9 +77,10 @@ func (f *File) refuse(reason workflow.Reason, line int, detail string) error {
 	return workflow.Refuse(reason, "%s:%d: %s", f.name, max(line, 1), detail)
 }
 
-// jsonEscape matches escapes, of which YAML rejects some that JSON allows.
+// jsonEscape matches a backslash escape. YAML rejects some that JSON allows.
 var jsonEscape = regexp.MustCompile(`\\.`)
 
+// toJSON returns the file as JSON, converting it if it is YAML, and notes the line of each argument.
 func (f *File) toJSON(data []byte) ([]byte, error) {
 	if !json.Valid(data) {
 		return f.fromYAML(data)
@@ -98,8 +100,8 @@ func (f *File) fromYAML(data []byte) ([]byte, error) {
 	if err == nil {
 		err = documents.Decode(&second)
 	}
-	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, f.refuse(workflow.Invalid, fault.Mark.Line, describe(fault))
+	if syntaxErr, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return nil, f.refuse(workflow.Invalid, syntaxErr.Mark.Line, describeSyntaxError(syntaxErr))
 	}
 	if err == nil && second.Content[0].Tag != "!!null" {
 		return nil, f.refuse(workflow.Invalid, second.Line, "a second document starts here; a file holds one")
@@ -108,19 +110,20 @@ func (f *File) fromYAML(data []byte) ([]byte, error) {
 		return nil, f.refuse(workflow.Invalid, 1, err.Error())
 	}
 	var out bytes.Buffer
-	err = f.write(&out, first.Content[0], "", 0)
+	err = f.writeJSON(&out, first.Content[0], "", 0)
 	return out.Bytes(), err
 }
 
-func describe(fault *yaml.LoadError) string {
-	if fault.ContextMsg == "" || fault.ContextMark.Line == fault.Mark.Line {
-		return "this is not valid YAML or JSON: " + fault.Message
+func describeSyntaxError(syntaxErr *yaml.LoadError) string {
+	if syntaxErr.ContextMsg == "" || syntaxErr.ContextMark.Line == syntaxErr.Mark.Line {
+		return "this is not valid YAML or JSON: " + syntaxErr.Message
 	}
-	return fmt.Sprintf("this is not valid YAML or JSON: %s %s from line %d", fault.Message, fault.ContextMsg, fault.ContextMark.Line)
+	return fmt.Sprintf("this is not valid YAML or JSON: %s %s from line %d", syntaxErr.Message, syntaxErr.ContextMsg, syntaxErr.ContextMark.Line)
 }
 
-// write keeps every scalar as the text that was typed, so that a title of 1.10 or "no" stays so.
-func (f *File) write(out *bytes.Buffer, node *yaml.Node, path string, depth int) error {
+// writeJSON writes a YAML node as JSON, and notes its line under path. Every scalar but null becomes a string with the text
+// that was typed, so that a title of 1.10 or "no" stays as it is.
+func (f *File) writeJSON(out *bytes.Buffer, node *yaml.Node, path string, depth int) error {
 	const maxDepth = 16
 	if depth > maxDepth || out.Len() > workflow.MaxRequestBytes {
 		return f.refuse(workflow.TooLarge, node.Line, "the file nests too deeply, or its aliases make it larger than a request may be")
@@ -130,19 +133,19 @@ func (f *File) write(out *bytes.Buffer, node *yaml.Node, path string, depth int)
 	}
 	switch {
 	case node.Kind == yaml.AliasNode:
-		return f.write(out, node.Alias, path, depth+1)
+		return f.writeJSON(out, node.Alias, path, depth+1)
 	case node.Kind == yaml.SequenceNode:
-		return writeAll(out, '[', ']', len(node.Content), func(i int) error {
-			return f.write(out, node.Content[i], fmt.Sprintf("%s[%d]", path, i), depth+1)
+		return writeList(out, '[', ']', len(node.Content), func(i int) error {
+			return f.writeJSON(out, node.Content[i], fmt.Sprintf("%s[%d]", path, i), depth+1)
 		})
 	case node.Kind == yaml.MappingNode:
-		return writeAll(out, '{', '}', len(node.Content)/2, func(i int) error {
+		return writeList(out, '{', '}', len(node.Content)/2, func(i int) error {
 			key, value := node.Content[2*i], node.Content[2*i+1]
 			member := arguments.Join(path, strings.ToLower(key.Value))
 			f.lines[member] = key.Line
 			writeString(out, key.Value)
 			out.WriteByte(':')
-			return f.write(out, value, member, depth+1)
+			return f.writeJSON(out, value, member, depth+1)
 		})
 	case node.Tag == "!!null":
 		out.WriteString("null")
@@ -152,7 +155,8 @@ func (f *File) write(out *bytes.Buffer, node *yaml.Node, path string, depth int)
 	return nil
 }
 
-func writeAll(out *bytes.Buffer, opening, closing byte, count int, writeItem func(int) error) error {
+// writeList writes count items, separated by commas, between two brackets.
+func writeList(out *bytes.Buffer, opening, closing byte, count int, writeItem func(int) error) error {
 	out.WriteByte(opening)
 	for i := range count {
 		if i > 0 {

@@ -1,0 +1,73 @@
+package deliver
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/assignment/ingest"
+)
+
+// stagingDir is a temporary directory that collects a delivery's files until they are published.
+type stagingDir struct {
+	dir   string
+	names []string
+}
+
+func newStagingDir(in string) (*stagingDir, error) {
+	dir, err := os.MkdirTemp(in, "delivery-")
+	return &stagingDir{dir: dir}, err
+}
+
+func (s *stagingDir) discard() { _ = os.RemoveAll(s.dir) }
+
+func (s *stagingDir) create(name string) (*os.File, error) {
+	if !slices.Contains(s.names, name) {
+		s.names = append(s.names, name)
+	}
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	return os.Create(path)
+}
+
+func (s *stagingDir) write(name string, content io.Reader) error {
+	file, err := s.create(name)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+// publish removes the previous delivery's files from dir, and copies the staged ones there with a manifest of their names.
+// If it would overwrite a file that the previous manifest does not list, it fails before it removes anything.
+func (s *stagingDir) publish(dir string) error {
+	if err := ingest.MakeIgnoredDir(dir); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var previous []string
+	manifest, _ := root.ReadFile(ingest.DeliveryManifest)
+	_ = json.Unmarshal(manifest, &previous)
+	for _, name := range s.names {
+		if _, err := root.Lstat(name); err == nil && !slices.Contains(previous, name) {
+			return fmt.Errorf("%s is in the way, and Baton did not write it; move it, and repeat the command", filepath.Join(dir, name))
+		}
+	}
+	for _, name := range previous {
+		_ = root.Remove(name)
+	}
+	manifest, _ = json.Marshal(s.names)
+	return cmp.Or(root.WriteFile(ingest.DeliveryManifest, manifest, 0o644), os.CopyFS(dir, os.DirFS(s.dir)))
+}

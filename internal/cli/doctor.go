@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/server"
+)
+
+func doctorCommand() *cobra.Command {
+	var f machineFlags
+	var storage server.Storage
+	var options runner.Options
+	command := newCommand("doctor", "Try the runner's config, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
+		ctx, d := command.Context(), runner.NewDiagnosis()
+		if storage.DatabaseURL != "" {
+			d.Note("database", "answers", server.Ping(ctx, storage.DatabaseURL))
+		}
+		if machine, err := f.machine(command); d.Note("config", f.configPath(), err) {
+			options.Server = runnerServerURL()
+			machine.Diagnose(ctx, options, d)
+			d.Warnings = machine.ExposureWarnings(ctx, f.sensitivePaths(storage.DataDir))
+		}
+		return cmp.Or(printResult(command, d, viewDiagnosis), d.Failure())
+	})
+	envFlags(command, func(flags *pflag.FlagSet) {
+		f.define(flags)
+		storageFlags(flags, &storage)
+	})
+	command.Flags().StringVar(&options.Project, "project", "", "only this project's `slug`")
+	return command
+}
+
+func viewDiagnosis(p *printer, d *runner.Diagnosis) {
+	var rows []row
+	for _, step := range d.Steps {
+		rows = append(rows, row{map[bool]string{true: "ok", false: "FAILED"}[step.OK], step.Name, step.Detail})
+	}
+	p.rows(rows...)
+	if len(d.Caches) > 0 {
+		p.line("")
+	}
+	table(p, d.Caches, "No shared caches yet.", row{"PROJECT", "CACHE", "SIZE", "PATH"}, func(c runner.Cache) row {
+		return row{c.Project, c.Tool, formatMegabytes(uint64(c.Bytes)), c.Path}
+	})
+	for _, warning := range d.Warnings {
+		p.hint("Warning: %s", warning)
+	}
+}

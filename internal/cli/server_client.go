@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/batonqueue/baton/internal/cli/login"
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// serverURL returns the server that a command calls: BATON_URL, or else the saved login's server, or else the default.
+// The login is ignored when BATON_TOKEN is set, since a key must never go to a server that it was not meant for.
+func serverURL() string {
+	fallback := "http://" + server.DefaultListen
+	if saved, _ := login.Load(); saved != nil && os.Getenv("BATON_TOKEN") == "" {
+		fallback = saved.Server
+	}
+	return cmp.Or(os.Getenv("BATON_URL"), fallback)
+}
+
+// runnerServerURL returns the server that the runner calls: BATON_URL, or else the default.
+// The runner always uses keys, so the saved login is ignored for the same reason as in [serverURL].
+func runnerServerURL() string { return cmp.Or(os.Getenv("BATON_URL"), "http://"+server.DefaultListen) }
+
+// connect returns a client of [serverURL] that uses the key in BATON_TOKEN, or else the saved login for that server.
+// No flag takes a credential, since other users can read a process's arguments.
+func connect() (*client.Client, error) {
+	address, err := client.ParseURL(serverURL())
+	if err != nil {
+		return nil, err
+	}
+	if token := os.Getenv("BATON_TOKEN"); token != "" {
+		return client.New(address, token)
+	}
+	saved, err := login.Load()
+	if err != nil {
+		return nil, err
+	}
+	if saved == nil || saved.Server != address {
+		return nil, workflow.Refuse(workflow.Unauthenticated, "run 'baton login', or set BATON_TOKEN to a key; 'baton key create' on the server's host makes one")
+	}
+	return client.NewWithTokens(address, saved.AccessToken)
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/assignment/oneshot"
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// taskSession is what report and sync need to work on a task: this machine, and a client of the task's server.
+type taskSession struct {
+	*runner.Machine
+	client *client.Client
+	// record is empty without --dir, and task is empty if neither an argument nor the record names one.
+	record oneshot.Record
+	task   workflow.TaskRef
+}
+
+// taskSessionCommand returns a command that takes an optional task and calls run with a session for it.
+// If --dir names a baton run with a server of its own, that server is up while run runs.
+func taskSessionCommand(use, short string, f *machineFlags, run func(*cobra.Command, taskSession) error) *cobra.Command {
+	command := newCommand(use, short, 0, func(command *cobra.Command, positional []string) (err error) {
+		var session taskSession
+		if session.Machine, err = f.machineOrDefault(command); err != nil {
+			return err
+		}
+		if session.record, err = f.runRecord(); err != nil {
+			return err
+		}
+		session.task = chosenTask(positional, session.record)
+		if session.record.OnOwnServer() {
+			return f.oneshotDir().WithServer(command.Context(), anyLoopbackPort, embeddedServerLog(command), func(c *client.Client) error {
+				session.client = c
+				return run(command, session)
+			})
+		}
+		if session.client, err = connect(); err != nil {
+			return err
+		}
+		return run(command, session)
+	})
+	command.Args = cobra.MaximumNArgs(1)
+	envFlags(command, f.define)
+	f.defineRunDir(command)
+	return command
+}
+
+// chosenTask returns the task that the first argument names, or else the record's task, which may be empty.
+func chosenTask(positional []string, record oneshot.Record) workflow.TaskRef {
+	if len(positional) > 0 {
+		return workflow.TaskRef(positional[0])
+	}
+	return record.Task
+}
+
+func errNoTask() error {
+	return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
+}
