@@ -24,7 +24,7 @@ func TestANoticeCutOffByAKillArrivesAfterTheRestart(t *testing.T) {
 	dataDir := filepath.Join(m.home, ".local/share/baton")
 	w := (&World{T: t, Telegram: telegram, Log: new(Log), Config: server.Config{Storage: server.Storage{DataDir: dataDir}, Listen: "127.0.0.1:0", TelegramAPIURL: telegram.URL}}).Replica()
 	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
-	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
+	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	w.Stop()
 
 	process := m.serve("--telegram-api-url", telegram.URL)
@@ -51,6 +51,6 @@ func TestANoticeCutOffByAKillArrivesAfterTheRestart(t *testing.T) {
 	require.NoError(t, err)
 
 	restarted := m.serve("--telegram-api-url", telegram.URL)
-	assert.Contains(t, w.Message(Group, 1).Text, "Drafted.")
+	assert.Contains(t, w.AwaitMessage(Group, 1).Text, "Drafted.")
 	assert.NotContains(t, process.Log()+restarted.Log(), telegramtest.Token)
 }

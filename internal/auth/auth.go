@@ -23,7 +23,7 @@ type Options struct {
 	// RefreshGrace is how long a refresh token goes on working after its first use.
 	RefreshGrace time.Duration
 	// Documents fetches client metadata documents. It is nil when they are switched off.
-	Documents *Documents
+	Documents *DocumentFetcher
 	// RateLimit is the requests per second allowed to one credential. Zero means [DefaultRateLimit].
 	RateLimit int
 }
@@ -46,12 +46,12 @@ func New(ctx context.Context, st *store.Store, releaseClaims func(context.Contex
 	return &Auth{Options: options, store: st, limiter: rateLimiter{buckets: map[string]*rate.Limiter{}}, signingKey: key, releaseClaims: releaseClaims}, err
 }
 
-// Bearer authenticates the value of an Authorization header: a key, or an access token for the channel's resource.
-func (a *Auth) Bearer(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
+// AuthenticateBearer authenticates the value of an Authorization header: a key, or an access token for the channel's resource.
+func (a *Auth) AuthenticateBearer(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
 	return a.applyRateLimit(a.Recheck(ctx, header, channel))
 }
 
-// Recheck is [Auth.Bearer] for a stream that is already open, and does not count as a request.
+// Recheck is [Auth.AuthenticateBearer] for a stream that is already open, and does not count as a request.
 func (a *Auth) Recheck(ctx context.Context, header string, channel workflow.Channel) (workflow.Actor, error) {
 	scheme, secret, _ := strings.Cut(header, " ")
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || secret == "" {

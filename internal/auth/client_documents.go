@@ -22,9 +22,9 @@ import (
 
 const documentTimeout = 5 * time.Second
 
-// Documents fetches client metadata documents. Such a client does not register: its id is the https URL of a JSON
+// DocumentFetcher fetches client metadata documents. Such a client does not register: its id is the https URL of a JSON
 // document that describes it. Since the caller chooses that URL, only public IP addresses are contacted.
-type Documents struct {
+type DocumentFetcher struct {
 	// Resolve looks up the IP addresses of a host.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	// Dial opens a connection. It is given an IP address that was checked to be public, so a second DNS answer cannot replace it.
@@ -33,12 +33,12 @@ type Documents struct {
 	RootCAs *x509.CertPool
 }
 
-// InternetDocuments returns a Documents that uses the system's resolver and network.
-func InternetDocuments() *Documents {
-	return &Documents{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
+// NewDocumentFetcher returns a Documents that uses the system's resolver and network.
+func NewDocumentFetcher() *DocumentFetcher {
+	return &DocumentFetcher{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 }
 
-func (d *Documents) fetchClient(ctx context.Context, id string) (client account.Client, err error) {
+func (d *DocumentFetcher) fetchClient(ctx context.Context, id string) (client account.Client, err error) {
 	metadata, err := d.fetch(ctx, id)
 	if err == nil {
 		client, err = metadata.toClient()
@@ -49,7 +49,7 @@ func (d *Documents) fetchClient(ctx context.Context, id string) (client account.
 	return client, nil
 }
 
-func (d *Documents) fetch(ctx context.Context, id string) (metadata ClientMetadata, err error) {
+func (d *DocumentFetcher) fetch(ctx context.Context, id string) (metadata ClientMetadata, err error) {
 	address, err := url.Parse(id)
 	if err != nil || address.User != nil || address.Fragment != "" || strings.Trim(address.Path, "/") == "" {
 		return metadata, errors.New("client_id must be an https address with a path, and no user or fragment")
@@ -85,7 +85,7 @@ func (d *Documents) fetch(ctx context.Context, id string) (metadata ClientMetada
 var errNotPublic = errors.New("its host has no public address")
 
 // dialPublic resolves the host and connects to it, but only if every one of its addresses is public.
-func (d *Documents) dialPublic(ctx context.Context, network, hostAndPort string) (conn net.Conn, err error) {
+func (d *DocumentFetcher) dialPublic(ctx context.Context, network, hostAndPort string) (conn net.Conn, err error) {
 	host, port, _ := net.SplitHostPort(hostAndPort)
 	addresses, err := d.Resolve(ctx, "ip", host)
 	if err != nil || len(addresses) == 0 || slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPublic(address.Unmap()) }) {

@@ -76,9 +76,9 @@ func requestedScopes(text string, resource account.Resource) []workflow.Scope {
 	return scopesIn(text, resource.Scopes())
 }
 
-// Offered returns the scopes to show on the consent page: the read scope, which every grant has, and each other scope
+// OfferedScopes returns the scopes to show on the consent page: the read scope, which every grant has, and each other scope
 // that the client asks for and the person has.
-func (authz *Authorization) Offered(actor workflow.Actor) []workflow.Scope {
+func (authz *Authorization) OfferedScopes(actor workflow.Actor) []workflow.Scope {
 	return slices.DeleteFunc(authz.Resource.Scopes(), func(scope workflow.Scope) bool {
 		return scope != workflow.ScopeRead && (!slices.Contains(authz.Scopes, scope) || !actor.Has(scope))
 	})
@@ -90,9 +90,9 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, authz *Authori
 		return "", err
 	}
 	if authz.Fault != nil {
-		return authz.Refuse(), nil //nolint:nilerr // The fault is the answer, for the client.
+		return authz.RefusalURL(), nil //nolint:nilerr // The fault is the answer, for the client.
 	}
-	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(selected, " "), authz.Offered(actor))
+	scopes := scopesIn(string(workflow.ScopeRead)+" "+strings.Join(selected, " "), authz.OfferedScopes(actor))
 	consent := store.Consent{
 		Grant:       account.Grant{ClientID: authz.Client.ID, ClientName: authz.Client.Name, Resource: authz.Resource, Scopes: scopes},
 		RedirectURI: authz.query.Get("redirect_uri"), CodeChallenge: authz.query.Get("code_challenge"),
@@ -108,8 +108,8 @@ func (a *Auth) Approve(ctx context.Context, actor workflow.Actor, authz *Authori
 	return authz.redirectURL(url.Values{"code": {code}}), err
 }
 
-// Refuse returns the URL that sends the browser back to the client with an error: the request's fault, or else access_denied.
-func (authz *Authorization) Refuse() string {
+// RefusalURL returns the URL that sends the browser back to the client with an error: the request's fault, or else access_denied.
+func (authz *Authorization) RefusalURL() string {
 	fault := authz.Fault
 	if fault == nil {
 		fault = oauthError("access_denied", "the person did not allow it")

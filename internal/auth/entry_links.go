@@ -30,8 +30,8 @@ func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, e
 	})
 }
 
-// Enter uses up a token of [Auth.NewEntryToken] and, like [Auth.SignIn], returns the secret for a cookie.
-func (a *Auth) Enter(ctx context.Context, token, userAgent string) (string, error) {
+// SignInWithEntryToken uses up a token of [Auth.NewEntryToken] and, like [Auth.SignIn], returns the secret for a cookie.
+func (a *Auth) SignInWithEntryToken(ctx context.Context, token, userAgent string) (string, error) {
 	secret, errUsed := rand.Text(), workflow.Refuse(workflow.NotFound, "this link has been used or has expired; run the command again for a new one")
 	return secret, a.store.Write(ctx, func(tx *store.Tx) error {
 		purpose, stored, err := tx.UseLink(hash(token), errUsed)

@@ -13,8 +13,8 @@ import (
 const (
 	// SignInLifetime is how long a sign-in lasts. Using it does not extend it.
 	SignInLifetime = 30 * 24 * time.Hour
-	// TryWindow is the period in which an email address is allowed maxSignInTries wrong passwords, on all replicas together.
-	TryWindow         = 15 * time.Minute
+	// SignInTryWindow is the period in which an email address is allowed maxSignInTries wrong passwords, on all replicas together.
+	SignInTryWindow   = 15 * time.Minute
 	maxSignInTries    = 10
 	maxUserAgentChars = 300
 )
@@ -43,7 +43,7 @@ func insertSignIn(tx *store.Tx, stored store.Account, secret, userAgent string) 
 func (a *Auth) checkPassword(ctx context.Context, email, password string) (stored store.Account, err error) {
 	var tries int
 	err = a.store.Write(ctx, func(tx *store.Tx) (err error) {
-		if tries, err = tx.CountSignInTry(hash(email), TryWindow); err != nil {
+		if tries, err = tx.CountSignInTry(hash(email), SignInTryWindow); err != nil {
 			return err
 		}
 		if stored, err = tx.Account(email); workflow.ReasonOf(err) == workflow.NotFound {
@@ -55,7 +55,7 @@ func (a *Auth) checkPassword(ctx context.Context, email, password string) (store
 	case err != nil:
 		return stored, err
 	case tries > maxSignInTries:
-		return stored, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", TryWindow.Minutes())
+		return stored, workflow.Refuse(workflow.RateLimited, "too many wrong passwords for this address; try again in %.0f minutes", SignInTryWindow.Minutes())
 	case !passwordMatches(password, stored.PasswordHash) || stored.Disabled || stored.Email != email:
 		return stored, workflow.Refuse(workflow.Unauthenticated, "the email address or the password is wrong")
 	default:
@@ -63,8 +63,8 @@ func (a *Auth) checkPassword(ctx context.Context, email, password string) (store
 	}
 }
 
-// SignedIn authenticates the secret of a cookie.
-func (a *Auth) SignedIn(ctx context.Context, secret string) (workflow.Actor, error) {
+// AuthenticateCookie authenticates the secret of a cookie.
+func (a *Auth) AuthenticateCookie(ctx context.Context, secret string) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) { return tx.SignedIn(hash(secret), errUnknownCredential()) })
 	actor.Channel = workflow.ChannelPanel
 	return a.applyRateLimit(actor, err)

@@ -67,8 +67,8 @@ func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user Telegra
 	return to, inviter, err
 }
 
-// Telegram returns the actor of the person who linked this Telegram user. The id is trusted, so it must come from Telegram itself.
-func (a *Auth) Telegram(ctx context.Context, userID int64) (workflow.Actor, error) {
+// AuthenticateTelegram returns the actor of the person who linked this Telegram user. The id is trusted, so it must come from Telegram itself.
+func (a *Auth) AuthenticateTelegram(ctx context.Context, userID int64) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) {
 		return tx.TelegramUser(userID, workflow.Refuse(workflow.Unauthenticated,
 			"only people who have linked their Telegram account can decide here. If you use Baton, link yours on your account's page"))

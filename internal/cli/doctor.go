@@ -17,9 +17,9 @@ func doctorCommand() *cobra.Command {
 	command := newCommand("doctor", "Try the runner's config, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
 		ctx, d := command.Context(), runner.NewDiagnosis()
 		if storage.DatabaseURL != "" {
-			d.Note("database", "answers", server.Ping(ctx, storage.DatabaseURL))
+			d.AddStep("database", "answers", server.Ping(ctx, storage.DatabaseURL))
 		}
-		if machine, err := f.machine(command); d.Note("config", f.configPath(), err) {
+		if machine, err := f.machine(command); d.AddStep("config", f.configPath(), err) {
 			options.Server = runnerServerURL()
 			machine.Diagnose(ctx, options, d)
 			d.Warnings = machine.ExposureWarnings(ctx, f.sensitivePaths(storage.DataDir))

@@ -24,7 +24,7 @@ func logsCommand() *cobra.Command {
 		if err != nil || task == "" {
 			return cmp.Or(err, errNoTask())
 		}
-		runs, err := f.state().Runs().Of(task)
+		runs, err := f.state().Runs().ListForTask(task)
 		switch {
 		case err != nil:
 			return err

@@ -24,7 +24,7 @@ func serveCommand() *cobra.Command {
 			log = slog.New(slog.NewJSONHandler(command.ErrOrStderr(), options))
 		}
 		if clientDocuments {
-			config.Documents = auth.InternetDocuments()
+			config.Documents = auth.NewDocumentFetcher()
 		}
 		return server.Serve(command.Context(), config, log, func(s *server.Server) {
 			if s.SetupURL != "" {

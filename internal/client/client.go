@@ -28,8 +28,8 @@ var requestBackoff = retry.Backoff{First: 100 * time.Millisecond, Longest: 2 * t
 // Client calls one server with one credential. It returns the server's refusals as [workflow.Refusal]s,
 // and a server that cannot be reached as one with the reason [workflow.Unavailable].
 type Client struct {
-	// Patience is how long a call is retried while the server is unavailable or limits its rate.
-	Patience time.Duration
+	// RetryFor is how long a call is retried while the server is unavailable or limits its rate.
+	RetryFor time.Duration
 
 	base  string
 	token func(context.Context) (string, error)
@@ -55,7 +55,7 @@ func NewWithTokens(address string, token func(context.Context) (string, error)) 
 	base, err := ParseURL(address)
 	// Following a redirect would turn a POST into a GET.
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{Patience: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: noRedirects}}, err
+	return &Client{RetryFor: time.Second, base: base, token: token, http: &http.Client{CheckRedirect: noRedirects}}, err
 }
 
 // URL returns the server's address, with no slash at the end.
@@ -71,7 +71,7 @@ const (
 
 // call makes a request and decodes its result. It retries for up to the client's Patience, as far as [mayRetry] allows.
 func call[R any](ctx context.Context, c *Client, kind idempotency, method, path string, args workflow.Request) (result R, err error) {
-	deadline := time.Now().Add(c.Patience)
+	deadline := time.Now().Add(c.RetryFor)
 	policy := retry.Policy{Backoff: requestBackoff, If: func(err error) bool { return mayRetry(err, kind) && !time.Now().After(deadline) }}
 	err = retry.Do(ctx, policy, func() error { return c.callOnce(ctx, method, path, args, &result) })
 	return result, err

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 func connect(t *testing.T, address string, as Caller) *client.Client {
 	c, err := client.New(address, as.Secret)
 	require.NoError(t, err)
-	c.Patience = time.Minute
+	c.RetryFor = time.Minute
 	return c
 }
 

@@ -26,7 +26,7 @@ func (c *Client) Follow(ctx context.Context, args workflow.EventsArgs, receive f
 			return err
 		}
 		if retry.Sleep(ctx, time.Second) != nil {
-			return nil
+			return nil //nolint:nilerr // The end of ctx is how a caller stops following.
 		}
 	}
 }

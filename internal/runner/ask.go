@@ -54,7 +54,7 @@ func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.J
 	for {
 		answer, usage, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
 		j.usage.Add(&usage)
-		if _, isOutage := errors.AsType[*agent.Outage](err); !isOutage {
+		if _, isOutage := errors.AsType[*agent.OutageError](err); !isOutage {
 			if err == nil {
 				j.role.providerOutage.reset()
 			}

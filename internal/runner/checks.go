@@ -10,7 +10,7 @@ import (
 // requireChecks returns a blockingError unless each of the stage's checks is in the config and its program can be found.
 func (j *stageJob) requireChecks(ctx context.Context) error {
 	for _, name := range j.pack.Stage.Checks {
-		command := j.Config.Check(name)
+		command := j.Config.CheckCommand(name)
 		if command == nil {
 			return blockingErrorf("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", name)
 		}
@@ -30,7 +30,7 @@ func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout) 
 	}
 	err = checkout.RunAndRestore(func() error {
 		for _, name := range j.pack.Stage.Checks {
-			result, err := j.Execute(ctx, j.target, "check "+name, j.Config.Check(name))
+			result, err := j.Execute(ctx, j.target, "check "+name, j.Config.CheckCommand(name))
 			if err != nil {
 				return err
 			}

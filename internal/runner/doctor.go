@@ -13,37 +13,14 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Diagnosis is the report of baton doctor, which [Machine.Diagnose] adds to.
-type Diagnosis struct {
-	Steps    []Step   `json:"steps"`
-	Warnings []string `json:"warnings"`
-	Caches   []Cache  `json:"caches"`
-}
-
-// Step is one test in a [Diagnosis], with its outcome.
-type Step struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
-}
-
-// Note adds a step, which passed if err is nil, and reports whether it passed. The text of an error replaces detail.
-func (d *Diagnosis) Note(name, detail string, err error) bool {
-	if err != nil {
-		detail = err.Error()
-	}
-	d.Steps = append(d.Steps, Step{name, err == nil, detail})
-	return err == nil
-}
-
 // Diagnose tests everything that [Machine.Work] depends on, and adds the results to d. It claims nothing and asks no model.
 func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
-	if !d.Note("state", string(m.State), m.InitRoles()) {
+	if !d.AddStep("state", string(m.State), m.InitRoles()) {
 		return
 	}
 	for _, root := range m.Config.Roots {
 		_, err := os.ReadDir(root)
-		d.Note("root", root, err)
+		d.AddStep("root", root, err)
 	}
 	m.diagnoseServer(ctx, options, d)
 	m.diagnosePrograms(ctx, d)
@@ -57,19 +34,19 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagnosis) {
 	roles, err := m.roleClients(options.Server)
 	if err != nil {
-		d.Note("keys", "", err)
+		d.AddStep("keys", "", err)
 	}
 	projects := map[string]workflow.Project{}
 	for i, role := range roles {
 		me, err := role.verifyKey(ctx, options.Project)
 		if isUnavailable(err) {
-			d.Note("server", "", err)
+			d.AddStep("server", "", err)
 			return
 		}
 		if i == 0 {
-			d.Note("server", options.Server, nil)
+			d.AddStep("server", options.Server, nil)
 		}
-		if d.Note(string(role.Name)+" key", fmt.Sprintf("%s, with %s", me.Name, role.scope), err) {
+		if d.AddStep(string(role.Name)+" key", fmt.Sprintf("%s, with %s", me.Name, role.scope), err) {
 			listed, _ := role.client.Projects(ctx, workflow.ListProjectsArgs{})
 			for _, project := range listed.Projects {
 				projects[project.Slug] = project
@@ -79,7 +56,7 @@ func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagno
 	for _, slug := range slices.Sorted(maps.Keys(projects)) {
 		if options.Project == "" || strings.EqualFold(options.Project, slug) {
 			detail, err := m.diagnoseProject(ctx, projects[slug])
-			d.Note("project "+slug, detail, err)
+			d.AddStep("project "+slug, detail, err)
 		}
 	}
 }
@@ -94,14 +71,14 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 		err = repo.Fetch(ctx)
 	}
 	if err == nil {
-		_, err = repo.Bases(project.DefaultBranch)
+		_, err = repo.BaseCommits(project.DefaultBranch)
 	}
 	return project.Workdir, err
 }
 
 // diagnosePrograms tests that the wrap, the agents, the setup, the checks and the builds can be started.
 func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
-	if len(m.Config.Wrap) > 0 && !d.Note("wrap", strings.Join(m.Config.Wrap, " "), m.probeCommand(ctx, "true")) {
+	if len(m.Config.Wrap) > 0 && !d.AddStep("wrap", strings.Join(m.Config.Wrap, " "), m.probeCommand(ctx, "true")) {
 		return
 	}
 	keys := map[config.RoleName]string{config.Worker: config.WorkerKey, config.Reviewer: config.ReviewerKey}
@@ -113,7 +90,7 @@ func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
 		if err == nil {
 			detail, err = m.probe(ctx, agent.New(*role).Probe)
 		}
-		d.Note(string(role.Name), fmt.Sprintf("%s: %s", role.Backend, detail), err)
+		d.AddStep(string(role.Name), fmt.Sprintf("%s: %s", role.Backend, detail), err)
 	}
 	commands := map[string]config.Command{"setup": m.Config.Setup}
 	for name, command := range m.Config.Checks {
@@ -126,12 +103,12 @@ func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
 		switch command := commands[name]; {
 		case len(command) == 0:
 		case command.InCheckout():
-			d.Note(name, command[0]+" belongs to the checkout, and was not tried", nil)
+			d.AddStep(name, command[0]+" belongs to the checkout, and was not tried", nil)
 		default:
 			detail, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (string, error) {
 				return agent.ProbeProgram(ctx, agentJob, agent.Program{Command: command})
 			})
-			d.Note(name, detail, err)
+			d.AddStep(name, detail, err)
 		}
 	}
 }

@@ -123,7 +123,7 @@ func (h *harness) read(name string) string {
 func (h *harness) calls(role string) int { return len(h.read(role + ".calls")) }
 
 func (h *harness) runs(task *workflow.Task) []runlog.Record {
-	runs, err := h.state().Runs().Of(task.Ref)
+	runs, err := h.state().Runs().ListForTask(task.Ref)
 	require.NoError(h.T, err)
 	return runs
 }

@@ -92,5 +92,5 @@ func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) 
 
 // Assignment returns the prompt and the input files that a person gave for a task. The files are loaded from the project's workdir.
 func (m *Machine) Assignment(project workflow.Project, task *workflow.Task, journal []workflow.Entry) (ingest.Assignment, error) {
-	return ingest.Of(task, journal, func() (string, error) { return m.Workdir(project) })
+	return ingest.ForTask(task, journal, func() (string, error) { return m.Workdir(project) })
 }

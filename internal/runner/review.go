@@ -47,7 +47,7 @@ func (j *stageJob) review(ctx context.Context) error {
 // reviewCommit reviews a commit in a clean, temporary checkout. If the setup or a check fails there, it sends the stage back
 // without asking a model.
 func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *workspace.Repo, commit string) error {
-	commit, err := repo.Require(commit)
+	commit, err := repo.ResolveCommit(commit)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, depende
 	start.Task, start.Base = j.pack.Task.Ref, j.pack.Task.Branch
 	for _, accepted := range slices.Backward(j.pack.Accepted) {
 		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
-			if start.Checkpoint, err = repo.Require(commit); err != nil {
+			if start.Checkpoint, err = repo.ResolveCommit(commit); err != nil {
 				return start, blockingErrorf("stage %d was accepted, but %w", accepted.Position, err)
 			}
 			return start, nil
@@ -49,7 +49,7 @@ func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, depende
 			continue
 		}
 		seen[task.ID] = true
-		commit, missing := repo.Require(LastCommit(task))
+		commit, missing := repo.ResolveCommit(LastCommit(task))
 		if missing == nil {
 			start.Dependencies = append(start.Dependencies, workspace.Dependency{Task: string(task.Ref), Commit: commit})
 			continue

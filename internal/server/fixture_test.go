@@ -92,7 +92,7 @@ func addWaitingTasks(w *World) {
 	w.Task(OneStage)
 	w.Work()
 	Do(w, w.Queue.NextReview, w.Reviewer, `{}`)
-	w.Delivered()
+	w.AwaitDeliveries()
 }
 
 func addHeldAndQueuedTasks(w *World) heldClaim {

@@ -10,9 +10,9 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// PaceGC keeps adjusting the garbage collector so that it runs after about 8 MB of garbage, until ctx ends. By default
+// paceGC keeps adjusting the garbage collector so that it runs after about 8 MB of garbage, until ctx ends. By default
 // the heap doubles between collections, and so each waiting caller would count twice. Setting GOGC switches this off.
-func PaceGC(ctx context.Context) {
+func paceGC(ctx context.Context) {
 	const garbage, leastPercent, mostPercent = 8 << 20, 20, 100
 	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	for os.Getenv("GOGC") == "" && retry.Sleep(ctx, time.Second) == nil {

@@ -20,6 +20,6 @@ func Serve(ctx context.Context, config Config, log *slog.Logger, ready func(*Ser
 		return err
 	}
 	ready(s)
-	go PaceGC(ctx)
+	go paceGC(ctx)
 	return s.Run(ctx)
 }

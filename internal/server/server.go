@@ -59,7 +59,7 @@ type Config struct {
 	MaxWaiting   int
 	RateLimit    int
 	RefreshGrace time.Duration
-	Documents    *auth.Documents
+	Documents    *auth.DocumentFetcher
 }
 
 // Server is one replica: a [Backend] with the transports in front of it. [Open] makes one.

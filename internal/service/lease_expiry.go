@@ -16,7 +16,7 @@ const renewalGrace = 3 * time.Second
 // runLeaseExpiry ends expired claims every second, until ctx ends. After a start or an outage it first waits for [renewalGrace].
 func (s *Service) runLeaseExpiry(ctx context.Context) {
 	wasUnreachable := true
-	retry.Every(ctx, pollInterval, s.log, "end lapsed claims", func(ctx context.Context) error {
+	retry.Every(ctx, pollInterval, s.log, "end expired claims", func(ctx context.Context) error {
 		if wasUnreachable {
 			if err := s.Ping(ctx); err != nil || retry.Sleep(ctx, renewalGrace) != nil {
 				return err

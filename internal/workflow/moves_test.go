@@ -114,6 +114,7 @@ func TestCancelsAndRollbacks(t *testing.T) {
 		"a rollback takes back what followed":  {task: twoStages, given: steps(finish, finish), when: rollBack(person, 1), then: "in_progress: rework 2, pending 2"},
 		"an unclaimed stage keeps its attempt": {task: twoStages, given: steps(finish), when: rollBack(person, 1), then: "in_progress: rework 2, pending 1"},
 		"a rollback ends a later claim":        {task: twoStages, given: steps(finish, claim(worker), rollBack(person, 1)), when: heartbeat(worker), refused: ClaimLost},
+		"it leaves earlier stages alone":       {task: twoStages, given: steps(finish, finish), when: rollBack(person, 2), then: "in_progress: done 1, rework 2"},
 		"no key rolls back":                    {given: steps(finish), when: rollBack(reviewer, 1), refused: PersonOnly},
 		"only an accepted stage rolls back":    {given: steps(work), when: rollBack(person, 1), refused: WrongState},
 		"a cancelled task stays cancelled":     {task: twoStages, given: steps(finish, cancelTask(person)), when: rollBack(person, 1), refused: WrongState},

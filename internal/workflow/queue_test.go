@@ -70,7 +70,7 @@ func (q *queue) next() int64 {
 func (q *queue) task(id int64) *Task { return q.tasks[id-1] }
 
 // create queues a task. fields are more members of its JSON arguments.
-func (q *queue) create(fields string) *Task {
+func (q *queue) create(fields string) {
 	args := decode[CreateTaskArgs](q.t, `{"project": "shop", "title": "A task", "ready": true, %s}`, fields)
 	actor, err := Admit(person, args)
 	require.NoError(q.t, err)
@@ -80,7 +80,6 @@ func (q *queue) create(fields string) *Task {
 	move.Task.ID = int64(len(q.tasks))
 	move.Task.Ref = TaskRefOfID(move.Task.ID)
 	q.keep(move)
-	return move.Task
 }
 
 func (q *queue) dependencies(refs []TaskRef) (dependencies []Dependency) {

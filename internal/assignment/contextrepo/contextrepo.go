@@ -47,7 +47,7 @@ func (r Repo) Record(m *runner.Machine, history runner.TaskHistory) (changed boo
 		_ = json.NewEncoder(&journal).Encode(entry)
 	}
 	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + deliver.Reviews(history), "journal.jsonl": journal.String()}
-	runs, err := m.State.Runs().Of(history.Task.Ref)
+	runs, err := m.State.Runs().ListForTask(history.Task.Ref)
 	if err != nil {
 		return false, err
 	}

@@ -109,7 +109,7 @@ func (s *syncer) commit(context.Context) (err error) {
 	if s.result.Dir, _ = filepath.Abs(cmp.Or(s.Dir, workdir+"-context")); s.result.Dir == workdir {
 		return errors.New("--context cannot be the code's own repository")
 	}
-	repo, err := Open(s.result.Dir, s.Env.ForPerson())
+	repo, err := Open(s.result.Dir, s.Env.ForUserCommand())
 	s.source = repo.Git
 	for i := 0; err == nil && i < len(s.histories); i++ {
 		var changed bool
@@ -131,7 +131,7 @@ func (s *syncer) findRemote(context.Context) error {
 		if err != nil {
 			return err
 		}
-		s.source = workspace.Git{Dir: repo.Dir, Env: s.Env.ForPerson()}
+		s.source = workspace.Git{Dir: repo.Dir, Env: s.Env.ForUserCommand()}
 	}
 	if s.result.Remote = s.target; s.target == "" {
 		s.target = "origin"

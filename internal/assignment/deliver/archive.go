@@ -33,7 +33,7 @@ func (d *delivery) addToArchive(name string, mode fs.FileMode, content io.Reader
 // archiveResult adds the checkout's tracked files and the task's inputs to the archive, under result/.
 // It does not use git archive, which would let the worker's .gitattributes leave files out.
 func (d *delivery) archiveResult(top *os.Root, checkout *workspace.Checkout) error {
-	names, err := checkout.Tracked()
+	names, err := checkout.TrackedFiles()
 	if err != nil {
 		return err
 	}

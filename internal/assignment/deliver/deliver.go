@@ -135,12 +135,12 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 		err = repo.Fetch(ctx)
 	}
 	if err == nil {
-		d.Commit, err = repo.Require(d.Commit)
+		d.Commit, err = repo.ResolveCommit(d.Commit)
 	}
 	if err != nil {
 		return err
 	}
-	touched, err := repo.Touched(d.Task.Ref, cmp.Or(d.Task.Branch, d.Project.DefaultBranch), d.Commit)
+	touched, err := repo.FilesChangedByTask(d.Task.Ref, cmp.Or(d.Task.Branch, d.Project.DefaultBranch), d.Commit)
 	if err != nil {
 		return err
 	}

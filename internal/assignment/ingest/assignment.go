@@ -84,9 +84,9 @@ func (a Assignment) Spec(planned string) string {
 	return spec
 }
 
-// Of recovers a task's assignment from its spec and comments, and loads the bundles that they refer to.
+// ForTask recovers a task's assignment from its spec and comments, and loads the bundles that they refer to.
 // It calls workdir only if there are any, so a task without inputs needs no workdir.
-func Of(task *workflow.Task, journal []workflow.Entry, workdir func() (string, error)) (a Assignment, err error) {
+func ForTask(task *workflow.Task, journal []workflow.Entry, workdir func() (string, error)) (a Assignment, err error) {
 	spec := strings.ReplaceAll(task.Spec, "\r\n", "\n")
 	if start := strings.LastIndex(spec, assignmentHeading); start >= 0 {
 		var lines []string

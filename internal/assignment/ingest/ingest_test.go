@@ -71,7 +71,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	given := ingest.Assignment{Prompt: "One\n\n## The assignment as it was given\n> two", Bundles: []*ingest.Bundle{first}}
 	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return workdir, nil }
 
-	found, err := ingest.Of(task, nil, here)
+	found, err := ingest.ForTask(task, nil, here)
 	require.NoError(t, err)
 	assert.Equal(t, given.Prompt, found.Prompt)
 	assert.Equal(t, "a,b\n1,2\n", found.Texts()[0].Text)
@@ -81,11 +81,11 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	require.NoError(t, err)
 	_, err = second.Store(workdir)
 	require.NoError(t, err)
-	found, err = ingest.Of(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Reference()}}, here)
+	found, err = ingest.ForTask(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Reference()}}, here)
 	require.NoError(t, err)
 	assert.Equal(t, "newer\n", found.Texts()[0].Text)
 
 	batontest.WriteFiles(t, workdir, first.Dir()+"/Data.CSV", "forged")
-	_, err = ingest.Of(task, nil, here)
+	_, err = ingest.ForTask(task, nil, here)
 	assert.ErrorContains(t, err, "Data.CSV is missing from")
 }

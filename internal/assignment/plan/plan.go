@@ -110,7 +110,7 @@ func (p Planner) askUntilValid(ctx context.Context, target runner.RunTarget, ass
 
 // ask runs the planner once. It retries through a provider's outage for only about a minute, since a person is waiting.
 func (p Planner) ask(ctx context.Context, target runner.RunTarget, job agent.Job) (answer *agent.Plan, err error) {
-	isOutage := func(err error) bool { return errors.As(err, new(*agent.Outage)) }
+	isOutage := func(err error) bool { return errors.As(err, new(*agent.OutageError)) }
 	err = retry.Do(ctx, retry.Policy{
 		Backoff: retry.Backoff{First: 2 * time.Second, Longest: 32 * time.Second}, Tries: 6, If: isOutage,
 		Notify: func(err error, pause time.Duration) { p.Say("Trying again in %s: %v", pause, err) },
@@ -134,7 +134,7 @@ func (p Planner) validate(ctx context.Context, assignment ingest.Assignment, pla
 	for i, planned := range plan.Stages {
 		stage := workflow.StageInput{Title: &planned.Title, Brief: &planned.Brief, Acceptance: &planned.Acceptance, ReviewMode: workflow.ReviewMode(planned.ReviewMode)}
 		for _, check := range planned.Checks {
-			if p.Config.Check(check) == nil || p.Config.Worker.Backend == config.Chat {
+			if p.Config.CheckCommand(check) == nil || p.Config.Worker.Backend == config.Chat {
 				return args, workflow.Refuse(workflow.Invalid, "stages[%d].checks names %q, which is not among the checks on offer", i, check)
 			}
 			stage.Checks = append(stage.Checks, check)

@@ -102,7 +102,7 @@ func (d demo) createPerson(ctx context.Context) (workflow.Actor, error) {
 	if err != nil {
 		return workflow.Actor{}, err
 	}
-	return d.Auth.SignedIn(ctx, signIn)
+	return d.Auth.AuthenticateCookie(ctx, signIn)
 }
 
 // runPerson watches the task until ctx ends. It answers the worker's question as the scripted person, gives the user a

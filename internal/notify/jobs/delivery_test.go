@@ -17,7 +17,7 @@ import (
 
 // headlines waits for all deliveries to end, and returns the first line of each message that the bot sent to the chat.
 func headlines(w *World, chat int64) (lines []string) {
-	w.Delivered()
+	w.AwaitDeliveries()
 	for _, message := range w.Telegram.Messages(chat) {
 		first, _, _ := strings.Cut(message.Text, "\n")
 		lines = append(lines, first)
@@ -36,7 +36,7 @@ func TestEachEventIsSentOnceUnlessSwitchedOff(t *testing.T) {
 			t.Parallel()
 			w := StartWithBot(t)
 			if off != "" {
-				w.Notices(`"events": {%q: false}`, off)
+				w.ConfigureNotices(`"events": {%q: false}`, off)
 			}
 			w.Task(HumanStage)
 			pack := w.Claim()
@@ -72,19 +72,19 @@ func TestALimitAndADeadEndAreToldToo(t *testing.T) {
 	w.Configure(`"max_attempts": 1`)
 	w.Task(OneStage)
 	w.SendBack(w.Work())
-	assert.Contains(t, w.Message(Group, 1).Text, "Agents have sent this stage back once.")
+	assert.Contains(t, w.AwaitMessage(Group, 1).Text, "Agents have sent this stage back once.")
 
 	w.Task(OneStage)
 	stage := w.Work()
 	review := Do(w, w.Queue.NextReview, w.Reviewer, `{}`).Review
 	Do(w, w.Queue.Release, w.Reviewer, `{"stage": %d, "claim": %q, "failed": true}`, stage.ID, review.Claim)
-	assert.Contains(t, w.Message(Group, 2).Text, "agents keep failing")
-	assert.Len(t, w.Message(Group, 2).Buttons, 2)
+	assert.Contains(t, w.AwaitMessage(Group, 2).Text, "agents keep failing")
+	assert.Len(t, w.AwaitMessage(Group, 2).Buttons, 2)
 
 	first := w.Task(OneStage)
 	w.Task(fmt.Sprintf(`"depends_on": [%d], %s`, first.ID, OneStage))
 	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, first.ID)
-	assert.Contains(t, w.Message(Group, 3).Text, "depends on was cancelled")
+	assert.Contains(t, w.AwaitMessage(Group, 3).Text, "depends on was cancelled")
 	assert.Zero(t, w.Sweep())
 	assert.Len(t, headlines(w, Group), 3)
 }
@@ -98,7 +98,7 @@ func TestTextsArriveAsTypedAndWithinTheLimits(t *testing.T) {
 	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "a < b", "checks": [{"name": "lint", "passed": true}, {"name": "t<1>", "passed": false}]}`,
 		pack.Stage.ID, pack.Claim)
 	assert.Equal(t, fmt.Sprintf("Review needed\nshop#1 %s\nStage 1 of 1, attempt 1: gate\na < b\n❌ t<1> failed\n✅ lint\n%s/tasks/%d", title, w.URL, task.ID),
-		w.Message(Group, 1).Text)
+		w.AwaitMessage(Group, 1).Text)
 
 	for _, filler := range []string{"😀", "&"} {
 		long := strings.Repeat(filler, workflow.MaxTitleChars)
@@ -127,12 +127,12 @@ func TestAMessageLeavesOutNothingThatADecisionRestsOn(t *testing.T) {
 	w := StartWithBot(t)
 	w.Task(`"stages": [{"title": "gate", "review_mode": "human", "checks": ["lint"]}]`)
 	w.Work()
-	assert.Contains(t, w.Message(Group, 1).Text, "lint has no result")
+	assert.Contains(t, w.AwaitMessage(Group, 1).Text, "lint has no result")
 
 	w.Task(HumanStage)
 	alike := strings.Repeat("migrate ", 10)
 	w.Ask(w.Claim(), strings.Repeat("Background. ", 100)+"May I drop the table?", alike+"staging", alike+"production")
-	question := w.Message(Group, 2)
+	question := w.AwaitMessage(Group, 2)
 	assert.Contains(t, question.Text, "May I drop the table?")
 	assert.Contains(t, question.Text, "2. "+alike+"production")
 	assert.NotEqual(t, question.Buttons[0].Text, question.Buttons[1].Text)
@@ -142,10 +142,10 @@ func TestChatsGetTheirProjectsInTheirTopics(t *testing.T) {
 	t.Parallel()
 	w := StartWithBot(t)
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "lab"}`)
-	w.Notices(`"telegram": {"chats": [{"id": -1, "thread_id": 7, "projects": ["Shop"]}, {"id": -2, "projects": ["lab"]}]}`)
+	w.ConfigureNotices(`"telegram": {"chats": [{"id": -1, "thread_id": 7, "projects": ["Shop"]}, {"id": -2, "projects": ["lab"]}]}`)
 	w.Task(HumanStage)
 	w.Work()
-	assert.EqualValues(t, 7, w.Message(-1, 1).Thread)
+	assert.EqualValues(t, 7, w.AwaitMessage(-1, 1).Thread)
 	assert.Empty(t, headlines(w, -2))
 	assert.Empty(t, headlines(w, Group))
 }
@@ -153,14 +153,14 @@ func TestChatsGetTheirProjectsInTheirTopics(t *testing.T) {
 func TestAHangingChatDelaysNeitherMovesNorOtherChats(t *testing.T) {
 	t.Parallel()
 	w := StartWithBot(t)
-	w.Notices(`"telegram": {"chats": [{"id": %d}, {"id": -2}]}`, Group)
+	w.ConfigureNotices(`"telegram": {"chats": [{"id": %d}, {"id": -2}]}`, Group)
 	w.Telegram.Break(Group, telegramtest.Hang)
 	const tasks = 10
 	for range tasks {
 		w.Task(HumanStage)
 		w.Work()
 	}
-	w.Message(-2, tasks)
+	w.AwaitMessage(-2, tasks)
 	assert.Empty(t, w.Telegram.Messages(Group))
 
 	// A restart loses none of those that hung.
@@ -186,7 +186,7 @@ func TestAnOutageIsShownAndOutlasted(t *testing.T) {
 	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "No."}`, outdated.ID)
 	w.Telegram.Break(Group, telegramtest.Healthy)
 	require.Len(t, headlines(w, Group), 1, "the notice whose stage has moved on is dropped")
-	assert.Contains(t, w.Message(Group, 1).Text, "shop#2")
+	assert.Contains(t, w.AwaitMessage(Group, 1).Text, "shop#2")
 	assert.Zero(t, chatHealth(w))
 	assert.Zero(t, w.Entries(workflow.KindUndelivered))
 }
@@ -210,9 +210,9 @@ func TestAGroupIsFollowedToItsNewID(t *testing.T) {
 	w.Telegram.Break(Group, telegramtest.Migrated)
 	w.Task(HumanStage)
 	stage := w.Work()
-	w.Message(telegramtest.Supergroup, 1)
+	w.AwaitMessage(telegramtest.Supergroup, 1)
 	Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
-	w.Message(telegramtest.Supergroup, 2)
+	w.AwaitMessage(telegramtest.Supergroup, 2)
 	assert.Equal(t, []string{"Accepted by owner", "Task done"}, headlines(w, telegramtest.Supergroup))
 	assert.Equal(t, 1, w.Telegram.Calls(Group))
 	assert.EqualValues(t, telegramtest.Supergroup, Do(w, w.Queue.NoticeSettings, w.Person, `{}`).Telegram.Chats[0].ID)
@@ -231,7 +231,7 @@ func TestAFinalFailureIsInTheJournalAndTheSettings(t *testing.T) {
 				w.Exec("UPDATE river_job SET attempt = 299 WHERE kind = 'deliver' AND state IN ('available', 'retryable') AND attempt > 0")
 				return w.Entries(workflow.KindUndelivered) > 0
 			})
-			w.Delivered()
+			w.AwaitDeliveries()
 			assert.Equal(t, 1, w.Entries(workflow.KindUndelivered))
 			assert.Contains(t, w.Page(w.Person, fmt.Sprint("/tasks/", task.ID)).Text(), answer)
 			assert.Regexp(t, "Gave up on a notice .*"+answer, w.Page(w.Person, "/settings").Text())

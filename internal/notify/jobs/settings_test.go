@@ -81,14 +81,14 @@ func TestSecretsAreNowhereInTheClear(t *testing.T) {
 	closed.Close()
 	w := Start(t, func(c *server.Config) { c.TelegramAPIURL = closed.URL })
 	const hookSecret = "the-webhook's-secret"
-	w.Notices(`"telegram": {"token": %q, "chats": [{"id": 1}]}, "webhooks": [{"url": %q, "secret": %q}]`, telegramtest.Token, closed.URL, hookSecret)
+	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": 1}]}, "webhooks": [{"url": %q, "secret": %q}]`, telegramtest.Token, closed.URL, hookSecret)
 	w.Task(HumanStage)
 	w.Work()
 	Eventually(t, "both are given up, and polling fails", func() bool {
 		w.Exec("UPDATE river_job SET attempt = 299 WHERE kind = 'deliver' AND state IN ('available', 'retryable')")
 		return w.Entries(workflow.KindUndelivered) == 2 && strings.Contains(w.Log.String(), "get updates")
 	})
-	w.Delivered()
+	w.AwaitDeliveries()
 
 	seen := w.Log.String() + w.Post(w.Person, "/settings/test", nil).Text() + w.Post(w.Person, "/account/telegram", nil).Text() +
 		Scalar[string](w, `SELECT string_agg(line, ' ') FROM (SELECT r::text FROM river_job r UNION ALL SELECT r::text FROM journal r UNION ALL
@@ -112,7 +112,7 @@ func TestAMissingOrWrongSecretKeyIsNamedAndLosesNoNotice(t *testing.T) {
 	wrong.Task(HumanStage)
 	wrong.Work()
 	Eventually(t, "the cause is shown", func() bool { return strings.Contains(chatHealth(wrong).LastError, "another BATON_SECRET_KEY") })
-	wrong.Notices(`"telegram": {"token": %q}`, telegramtest.Token)
+	wrong.ConfigureNotices(`"telegram": {"token": %q}`, telegramtest.Token)
 	assert.Equal(t, []string{"Review needed"}, headlines(wrong, Group))
 }
 
@@ -127,13 +127,13 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	post("/settings/bot", "telegram.token", telegramtest.Token)
 
 	start := strings.Replace(w.Invitation(w.Person, "/settings/chats/invite"), " ", "@"+telegramtest.Username+" ", 1)
-	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: Group, Thread: 9, Text: start}), "notices now come here")
-	assert.Contains(t, w.Tell(7, telegramtest.Message{Chat: -5, Text: start}), "has been used")
+	assert.Contains(t, w.TellBot(7, telegramtest.Message{Chat: Group, Thread: 9, Text: start}), "notices now come here")
+	assert.Contains(t, w.TellBot(7, telegramtest.Message{Chat: -5, Text: start}), "has been used")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "projects", "shop")
 	assert.Equal(t, []notify.ChatSettings{{ChatFields: notify.ChatFields{ID: Group, ThreadID: 9, Title: "The <team>", Projects: []string{"shop"}}}}, settings().Telegram.Chats)
 
 	assert.Contains(t, post("/settings/test"), "The test reached the chat The <team>, topic 9")
-	assert.Contains(t, w.Message(Group, 2).Text, "Test from Baton")
+	assert.Contains(t, w.AwaitMessage(Group, 2).Text, "Test from Baton")
 	w.Telegram.Break(Group, telegramtest.Blocked)
 	assert.Contains(t, post("/settings/test"), "403 Forbidden: bot was blocked by the user")
 
@@ -159,8 +159,8 @@ func TestReplacingTheTokenLosesNoNoticeAndAWrongOneIsSaid(t *testing.T) {
 	assert.NotContains(t, page, "mistyped")
 	w.Task(HumanStage)
 	w.Work()
-	w.Notices(`"telegram": {"token": ""}`)
+	w.ConfigureNotices(`"telegram": {"token": ""}`)
 	Eventually(t, "the cause is shown", func() bool { return strings.Contains(chatHealth(w).LastError, "no token") })
-	w.Notices(`"telegram": {"token": %q}`, telegramtest.Token)
+	w.ConfigureNotices(`"telegram": {"token": %q}`, telegramtest.Token)
 	assert.Equal(t, []string{"Review needed"}, headlines(w, Group))
 }

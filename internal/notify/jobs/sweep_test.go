@@ -28,7 +28,7 @@ func TestAHungStageIsAnnouncedOnceByTwoServers(t *testing.T) {
 	passTime(w)
 
 	first, second := w.Replica(), w.Replica()
-	assert.Contains(t, w.Message(Group, 1).Text, "worker holds this stage and has gone silent", "the servers sweep by themselves")
+	assert.Contains(t, w.AwaitMessage(Group, 1).Text, "worker holds this stage and has gone silent", "the servers sweep by themselves")
 	assert.Zero(t, first.Sweep()+second.Sweep())
 	assert.Len(t, headlines(w, Group), 1)
 }
@@ -62,7 +62,7 @@ func TestEachKindOfStallIsAnnouncedOnceUntilThereIsActivity(t *testing.T) {
 		for range 2 {
 			passTime(w)
 			w.Sweep()
-			w.Delivered()
+			w.AwaitDeliveries()
 		}
 		want = append(want, more...)
 		assert.Equal(t, want, headlines(w, Group))

@@ -46,10 +46,10 @@ func TestAWebhookIsSignedAndRetriedUnderOneID(t *testing.T) {
 	for _, secret := range []string{"whsec_" + base64.StdEncoding.EncodeToString([]byte(key)), key} {
 		w := Start(t)
 		url, requests := receiver(t, http.StatusTemporaryRedirect, http.StatusNoContent)
-		w.Notices(`"webhooks": [{"url": %q, "secret": %q}]`, url, secret)
+		w.ConfigureNotices(`"webhooks": [{"url": %q, "secret": %q}]`, url, secret)
 		task := w.Task(OneStage)
 		w.Ask(w.Claim(), "Red <or> green?", "Red", "Green")
-		w.Delivered()
+		w.AwaitDeliveries()
 
 		require.Len(t, requests, 2)
 		first, second := <-requests, <-requests
@@ -71,10 +71,10 @@ func TestAWebhookThatIsGoneIsGivenUpWithoutNamingItsPath(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
 	url, requests := receiver(t, http.StatusGone)
-	w.Notices(`"webhooks": [{"url": %q, "secret": "s"}]`, url)
+	w.ConfigureNotices(`"webhooks": [{"url": %q, "secret": "s"}]`, url)
 	w.Task(OneStage)
 	w.Accept(w.Work())
-	w.Delivered()
+	w.AwaitDeliveries()
 	assert.Len(t, requests, 1)
 	entry := Scalar[string](w, "SELECT body FROM journal WHERE kind = 'undelivered'")
 	assert.Regexp(t, `^The done notice did not reach the webhook at 127.0.0.1:\d+: 410 Gone$`, entry)

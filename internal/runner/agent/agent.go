@@ -12,7 +12,7 @@ import (
 
 // Backend runs one kind of agent, such as Codex or a chat API. It remembers nothing from one call to the next.
 type Backend interface {
-	// Ask sends the job's prompt and returns the reply, which has the usage even with an error. An error other than an [Outage]
+	// Ask sends the job's prompt and returns the reply, which has the usage even with an error. An error other than an [OutageError]
 	// or a [SetupError] is the agent's own failure.
 	Ask(ctx context.Context, job Job) (Reply, error)
 	// Probe tests that the agent can be started or reached, without asking a model, and describes what it found.

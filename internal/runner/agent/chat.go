@@ -89,13 +89,13 @@ func chatStatus(err error) int {
 	return 0
 }
 
-// classifyChatError turns a failed request's error into an [Outage], a [SetupError] or a plain failure.
+// classifyChatError turns a failed request's error into an [OutageError], a [SetupError] or a plain failure.
 func classifyChatError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return errors.New("it timed out with no answer")
 	}
 	if _, unreachable := errors.AsType[*url.Error](err); unreachable {
-		return &Outage{err.Error()}
+		return &OutageError{err.Error()}
 	}
 	return classifyProviderError(chatStatus(err), err.Error())
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Outage is the error for a provider that is down or over its usage limit. The same request may succeed later.
-type Outage struct{ Cause string }
+// OutageError is the error for a provider that is down or over its usage limit. The same request may succeed later.
+type OutageError struct{ Cause string }
 
-func (o *Outage) Error() string { return o.Cause }
+func (o *OutageError) Error() string { return o.Cause }
 
 // SetupError is the error for a fault in the runner's set-up, such as a wrong key or a missing program. It would fail every stage
 // until a person fixes it.
@@ -29,7 +29,7 @@ var (
 	setupPattern  = regexp.MustCompile(`(?i)not logged in|(invalid|incorrect) api key|missing environment variable|credit balance|quota exceeded|insufficient.quota`)
 )
 
-// classifyProviderError turns an error from a provider or its program into a [SetupError], an [Outage] or a plain failure.
+// classifyProviderError turns an error from a provider or its program into a [SetupError], an [OutageError] or a plain failure.
 // status is the HTTP status, or 0 if only the text is known.
 func classifyProviderError(status int, text string) error {
 	const shownChars = 500
@@ -42,7 +42,7 @@ func classifyProviderError(status int, text string) error {
 		return &SetupError{text}
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= http.StatusInternalServerError,
 		status == 0 && (limitPattern.MatchString(text) || outagePattern.MatchString(text)):
-		return &Outage{text}
+		return &OutageError{text}
 	default:
 		return errors.New(text)
 	}

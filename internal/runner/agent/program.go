@@ -78,7 +78,7 @@ func askProgram(ctx context.Context, job Job, program Program, parser outputPars
 }
 
 // noAnswerError returns the error for a program that ended with no answer. Its last line on stderr decides whether that is a
-// [SetupError], an [Outage] or a plain failure.
+// [SetupError], an [OutageError] or a plain failure.
 func noAnswerError(exit process.Result, lastStderr string) error {
 	const shownChars = 300
 	cause := fmt.Sprintf("it %s with no answer", exit)
@@ -89,7 +89,7 @@ func noAnswerError(exit process.Result, lastStderr string) error {
 		return &SetupError{cause}
 	}
 	if exit.Ending == process.Exited && limitPattern.MatchString(lastStderr) {
-		return &Outage{cause}
+		return &OutageError{cause}
 	}
 	return errors.New(cause)
 }

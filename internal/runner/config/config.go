@@ -96,8 +96,8 @@ func (c *Config) validate() error {
 	return nil
 }
 
-// Check returns the command of the check with this name in any letter case, or nil.
-func (c *Config) Check(name string) Command {
+// CheckCommand returns the command of the check with this name in any letter case, or nil.
+func (c *Config) CheckCommand(name string) Command {
 	for known, command := range c.Checks {
 		if strings.EqualFold(known, name) {
 			return command

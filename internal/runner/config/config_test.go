@@ -28,7 +28,7 @@ func TestAFileIsReadHoweverItWasSaved(t *testing.T) {
 	assert.Equal(t, config.Command{filepath.Join(dir, "codex")}, clean.Worker.Command)
 	assert.Equal(t, config.Variables{"A=1"}, clean.Worker.Env)
 	assert.Equal(t, config.Command{"python3", filepath.Join(dir, "review.py"), "other.py"}, clean.Reviewer.Command)
-	assert.Equal(t, config.Command{"./test.sh", "1.10"}, clean.Check("TEST"))
+	assert.Equal(t, config.Command{"./test.sh", "1.10"}, clean.CheckCommand("TEST"))
 	assert.Equal(t, 90*time.Second, time.Duration(clean.Timeout))
 	assert.Zero(t, clean.Retries)
 

@@ -62,9 +62,9 @@ func (e Environment) Allowed(more ...Variables) []string {
 // ForGit returns the environment of the runner's git commands.
 func (e Environment) ForGit() []string { return e.Allowed(e.matching(gitNames)) }
 
-// ForPerson returns the environment for a command that runs as if the user had typed it. That is every variable except Baton's own
+// ForUserCommand returns the environment for a command that runs as if the user had typed it. That is every variable except Baton's own
 // and those that would point git at another repository.
-func (e Environment) ForPerson() []string {
+func (e Environment) ForUserCommand() []string {
 	return slices.DeleteFunc(e.matching(regexp.MustCompile("")), func(entry string) bool { return hiddenFromPerson.MatchString(entry) })
 }
 

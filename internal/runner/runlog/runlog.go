@@ -108,8 +108,8 @@ func Read(dir string) (Record, error) {
 	return record, cmp.Or(resultErr, promptErr, outputErr, json.Unmarshal(result, &record.Result))
 }
 
-// Of returns a task's runs, oldest first.
-func (s Store) Of(task workflow.TaskRef) ([]Record, error) {
+// ListForTask returns a task's runs, oldest first.
+func (s Store) ListForTask(task workflow.TaskRef) ([]Record, error) {
 	project, number := task.Split()
 	if number <= 0 {
 		return nil, workflow.Refuse(workflow.Invalid, `a task is an id, such as 7, or a ref, such as "shop#12"`)

@@ -24,7 +24,7 @@ func TestALogKeepsBothEndsAndExpires(t *testing.T) {
 	require.NoError(t, run.Finish("answered"))
 	require.NoError(t, store.Prune())
 
-	runs, err := store.Of("7")
+	runs, err := store.ListForTask("7")
 	require.NoError(t, err)
 	require.Len(t, runs, 1)
 	assert.Less(t, len(runs[0].Output), 2<<20+100)

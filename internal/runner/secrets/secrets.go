@@ -16,7 +16,6 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/support/seal"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -27,7 +26,7 @@ import (
 type Store struct{ Path, KeyPath string }
 
 // sealedSecrets is the content of the file: the encrypted values, keyed by [config.VariableFor] of their names.
-type sealedSecrets map[string]notify.Sealed
+type sealedSecrets map[string][]byte
 
 var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
 

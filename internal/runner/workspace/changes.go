@@ -45,8 +45,8 @@ func (r *Repo) Changes(start StartPoint, to string) (changes Changes, err error)
 	return changes, command.Wait()
 }
 
-// Touched returns the files of tip that the task added or changed, even after its branch was merged into the base.
-func (r *Repo) Touched(task workflow.TaskRef, base, tip string) ([]string, error) {
+// FilesChangedByTask returns the files of tip that the task added or changed, even after its branch was merged into the base.
+func (r *Repo) FilesChangedByTask(task workflow.TaskRef, base, tip string) ([]string, error) {
 	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
 	from, err := r.startCommit(StartPoint{Task: task, Base: base}, tip)
 	if oldest, _, _ := strings.Cut(r.commitsOf(task, tip), "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {

@@ -86,8 +86,8 @@ func CommitIn(ref string) string {
 	return ""
 }
 
-// Require returns the full ID of a commit, given its ID or a prefix of it. It fails if the repository lacks that commit.
-func (r *Repo) Require(commit string) (string, error) {
+// ResolveCommit returns the full ID of a commit, given its ID or a prefix of it. It fails if the repository lacks that commit.
+func (r *Repo) ResolveCommit(commit string) (string, error) {
 	// The prefix is compared because a branch can be named like a commit.
 	if id := r.Commit(commit); id != "" && strings.HasPrefix(id, commit) {
 		return id, nil
@@ -107,9 +107,9 @@ type StartPoint struct {
 // Dependency is the result of a task that had to be done first.
 type Dependency struct{ Task, Commit string }
 
-// Bases returns the commits of the local base branch and of origin's as last fetched, in that order. It leaves out one that does
+// BaseCommits returns the commits of the local base branch and of origin's as last fetched, in that order. It leaves out one that does
 // not exist, and fails if neither does.
-func (r *Repo) Bases(base string) ([]string, error) {
+func (r *Repo) BaseCommits(base string) ([]string, error) {
 	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(trackingRef(base))}, func(id string) bool { return id == "" })
 	if len(found) == 0 {
 		return nil, fmt.Errorf("the base branch %s has no commit in %s", base, r.Dir)
@@ -122,7 +122,7 @@ func (r *Repo) startCommit(start StartPoint, tip string) (string, error) {
 	if start.Checkpoint != "" {
 		return start.Checkpoint, nil
 	}
-	others, err := r.Bases(start.Base)
+	others, err := r.BaseCommits(start.Base)
 	if err != nil {
 		return "", err
 	}

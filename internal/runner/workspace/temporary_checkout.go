@@ -29,8 +29,8 @@ func (r *Repo) TemporaryCheckout(ctx context.Context, task workflow.TaskRef, pur
 	return c, nil
 }
 
-// Tracked lists the files that git tracks in the checkout, relative to [Checkout.Top].
-func (c *Checkout) Tracked() ([]string, error) { return c.git().listPaths("ls-files", "-z") }
+// TrackedFiles lists the files that git tracks in the checkout, relative to [Checkout.Top].
+func (c *Checkout) TrackedFiles() ([]string, error) { return c.git().listPaths("ls-files", "-z") }
 
 // Top returns the root of the worktree. [Checkout.Dir] may be below it.
 func (c *Checkout) Top() string { return c.top }
@@ -43,7 +43,7 @@ var instructionName = regexp.MustCompile(map[bool]string{false: "(?i)"}[runtime.
 // HideInstructions deletes the instruction files for agents from the checkout, though not from its commit, so that a worker cannot
 // steer its reviewer. It returns those of them that git tracks.
 func (c *Checkout) HideInstructions() ([]string, error) {
-	tracked, err := c.Tracked()
+	tracked, err := c.TrackedFiles()
 	if err != nil {
 		return nil, err
 	}

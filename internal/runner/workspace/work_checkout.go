@@ -94,7 +94,7 @@ func (c *Checkout) commitLeftovers() (string, error) {
 func (r *Repo) resumeCommit(request WorkRequest, tips []string) (string, error) {
 	start := request.Checkpoint
 	if start == "" {
-		bases, err := r.Bases(request.Base)
+		bases, err := r.BaseCommits(request.Base)
 		if err != nil {
 			return "", err
 		}

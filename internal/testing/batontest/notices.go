@@ -20,25 +20,25 @@ const Group = -100123
 func StartWithBot(t *testing.T) *World {
 	t.Helper()
 	w := Start(t)
-	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
+	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	return w
 }
 
-// Notices changes the notice settings. format gives members of the JSON arguments.
-func (w *World) Notices(format string, values ...any) {
+// ConfigureNotices changes the notice settings. format gives members of the JSON arguments.
+func (w *World) ConfigureNotices(format string, values ...any) {
 	w.T.Helper()
 	Do(w, w.Queue.UpdateNoticeSettings, w.Person, "{"+format+"}", values...)
 }
 
-// Message waits for the bot's nth message in a chat, counted from 1.
-func (w *World) Message(chat int64, n int) telegramtest.Message {
+// AwaitMessage waits for the bot's nth message in a chat, counted from 1.
+func (w *World) AwaitMessage(chat int64, n int) telegramtest.Message {
 	w.T.Helper()
 	Eventually(w.T, fmt.Sprintf("message %d in chat %d", n, chat), func() bool { return len(w.Telegram.Messages(chat)) >= n })
 	return w.Telegram.Messages(chat)[n-1]
 }
 
-// Delivered waits until no notice is queued or on its way.
-func (w *World) Delivered() {
+// AwaitDeliveries waits until no notice is queued or on its way.
+func (w *World) AwaitDeliveries() {
 	w.T.Helper()
 	Eventually(w.T, "every delivery ends", func() bool {
 		return Scalar[bool](w, "SELECT NOT EXISTS (SELECT FROM river_job WHERE kind = 'deliver' AND finalized_at IS NULL)")
@@ -56,18 +56,18 @@ func (w *World) Invitation(as Caller, path string) string {
 	return "/start " + match[1]
 }
 
-// Tell has a user write to the bot, and returns its answer.
-func (w *World) Tell(user int64, message telegramtest.Message) string {
+// TellBot has a user write to the bot, and returns its answer.
+func (w *World) TellBot(user int64, message telegramtest.Message) string {
 	w.T.Helper()
 	before := len(w.Telegram.Messages(message.Chat))
 	w.Telegram.Say(user, message)
-	return w.Message(message.Chat, before+1).Text
+	return w.AwaitMessage(message.Chat, before+1).Text
 }
 
 // LinkTelegram links a user to the person as they would do it themselves.
 func (w *World) LinkTelegram(person Caller, user int64) {
 	w.T.Helper()
-	require.Contains(w.T, w.Tell(user, telegramtest.Message{Chat: user, Text: w.Invitation(person, "/account/telegram")}), "Linked")
+	require.Contains(w.T, w.TellBot(user, telegramtest.Message{Chat: user, Text: w.Invitation(person, "/account/telegram")}), "Linked")
 }
 
 // Tap has a user press a message's nth button, counted from 0, and returns the bot's answer.

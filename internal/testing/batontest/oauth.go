@@ -58,7 +58,7 @@ func (w *World) Assistant(person Caller, resource account.Resource) Caller {
 	if resource == account.ResourceMCP {
 		channel = workflow.ChannelMCP
 	}
-	actor, err := w.Auth.Bearer(w.T.Context(), "Bearer "+token, channel)
+	actor, err := w.Auth.AuthenticateBearer(w.T.Context(), "Bearer "+token, channel)
 	require.NoError(w.T, err)
 	return Caller{Actor: actor, Secret: token}
 }

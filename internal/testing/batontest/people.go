@@ -49,7 +49,7 @@ func (w *World) SignIn(email string) Caller {
 	reply := w.Post(Caller{}, "/login", url.Values{"email": {email}, "password": {Password}})
 	cookie, err := http.ParseSetCookie(reply.Header.Get("Set-Cookie"))
 	require.NoError(w.T, err, "%s", reply.Body)
-	actor, err := w.Auth.SignedIn(w.T.Context(), cookie.Value)
+	actor, err := w.Auth.AuthenticateCookie(w.T.Context(), cookie.Value)
 	require.NoError(w.T, err)
 	return Caller{Actor: actor, Cookie: cookie.Name + "=" + cookie.Value}
 }

@@ -31,7 +31,7 @@ func soak(ctx context.Context, pg *postgres, _ *figures) error {
 		return p50(stagesPerTask, c.completeStage)
 	}
 	const line = "%6v %5v %8v %7v %7v %13v %14v %13v %9v %10v\n"
-	fmt.Printf(line, "minute", "door", "moves/s", "RSS MB", "tasks", "tasks B/task", "stages B/task", "all kB/task", "inbox MB", "dead rows")
+	fmt.Printf(line, "minute", "over", "moves/s", "RSS MB", "tasks", "tasks B/task", "stages B/task", "all kB/task", "inbox MB", "dead rows")
 	for minute := range int(soakFor.Minutes()) {
 		transport := alternateTransport(minute)
 		rate, err := s.stepsPerSecond(transport, time.Minute, task)

@@ -82,7 +82,7 @@ func TestNoticesAreSetUpWithNoChatID(t *testing.T) {
 	b.press("Add a chat")
 	b.checkAccessibility("notices-invitation")
 	start := evaluate[string](b, `new URL(document.querySelector("#invitation a").href).searchParams.get("start")`)
-	w.Tell(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
+	w.TellBot(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
 
 	w.Telegram.Break(Group, telegramtest.Blocked)
 	b.open(w.URL + "/settings")

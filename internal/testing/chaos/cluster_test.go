@@ -85,7 +85,7 @@ func (c *cluster) setUp() {
 	}}).Replica()
 	defer w.Stop()
 	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
-	w.Notices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
+	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	// The model knows no limit on attempts, so none may be reached.
 	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "shop", "max_attempts": 100}`)
 	Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100, "max_active": %d}`, cappedProject, maxActive)

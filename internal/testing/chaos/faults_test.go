@@ -105,7 +105,7 @@ func (c *cluster) requireOutage(kind string, end func()) {
 	ask := func(server *Process) error {
 		direct, err := client.New(server.URL, c.manager)
 		require.NoError(c.t, err)
-		direct.Patience = 0
+		direct.RetryFor = 0
 		_, err = direct.Queue(c.t.Context(), workflow.QueueArgs{})
 		return err
 	}

@@ -42,7 +42,7 @@ func startAndConsent(w *World, client *exec.Cmd, deliver func(code, address stri
 
 func TestAuthorizationScenarios(t *testing.T) {
 	// The suite wants metadata documents to be on. Its client is the built-in one, so nothing is fetched.
-	w := Start(t, func(c *server.Config) { c.Documents = &auth.Documents{} })
+	w := Start(t, func(c *server.Config) { c.Documents = &auth.DocumentFetcher{} })
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	require.NoError(t, free.Close())

@@ -73,7 +73,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) error {
 	if s.origins.Check(r) != nil {
 		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not call this server")
 	}
-	actor, err := s.auth.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
+	actor, err := s.auth.AuthenticateBearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelMCP)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func newPublisher(t *testing.T) *publisher {
 	roots.AddCert(site.Certificate())
 	p.resolvesTo.Store(new("93.184.215.14"))
 	p.World = Start(t, func(c *server.Config) {
-		c.Documents = &auth.Documents{
+		c.Documents = &auth.DocumentFetcher{
 			RootCAs: roots,
 			Resolve: func(context.Context, string, string) (addresses []netip.Addr, _ error) {
 				for text := range strings.FieldsSeq(*p.resolvesTo.Load()) {

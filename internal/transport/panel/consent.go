@@ -37,13 +37,13 @@ func consentPage(req *request) error {
 		return err
 	}
 	if authorization.Fault != nil {
-		return req.redirect(authorization.Refuse(), nil)
+		return req.redirect(authorization.RefusalURL(), nil)
 	}
 	view := consentView{Authorization: authorization, Action: req.in.URL.RequestURI()}
 	if address, isDocument := strings.CutPrefix(authorization.Client.ID, "https://"); isDocument {
 		view.Publisher, _, _ = strings.Cut(address, "/")
 	}
-	for _, scope := range authorization.Offered(req.actor) {
+	for _, scope := range authorization.OfferedScopes(req.actor) {
 		choice := scopeOption(string(scope), scope)
 		choice.Hint, choice.Always = cmp.Or(consentHints[scope], choice.Hint), scope == workflow.ScopeRead
 		view.Options = append(view.Options, choice)
@@ -59,7 +59,7 @@ func decideConsent(req *request) error {
 		return err
 	}
 	if req.values.Get("decision") != "allow" {
-		return req.redirect(authorization.Refuse(), nil)
+		return req.redirect(authorization.RefusalURL(), nil)
 	}
 	return req.redirect(req.auth.Approve(req.ctx, req.actor, authorization, req.values["scope"]))
 }

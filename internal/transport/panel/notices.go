@@ -45,7 +45,7 @@ func setBotToken(req *request) error {
 	token := req.values.Get("telegram.token")
 	err := req.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Token: &token}})
 	if err == nil && token != "" {
-		_, err = req.bot.Name(req.ctx)
+		_, err = req.bot.Username(req.ctx)
 	}
 	return req.redirect(noticesPath+"#saved", err)
 }

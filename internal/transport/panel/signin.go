@@ -31,7 +31,7 @@ func signedIn(serve handler) handler {
 		if cookie, err := req.in.Cookie(req.cookie("", 0).Name); err == nil {
 			secret = cookie.Value
 		}
-		actor, err := req.auth.SignedIn(req.ctx, secret)
+		actor, err := req.auth.AuthenticateCookie(req.ctx, secret)
 		switch {
 		case err == nil:
 			req.actor = actor
@@ -81,14 +81,14 @@ func (req *request) startSignIn(email, password string) error {
 	if err == nil {
 		http.SetCookie(req.out, req.cookie(secret, int(auth.SignInLifetime.Seconds())))
 	} else if workflow.ReasonOf(err) == workflow.RateLimited {
-		req.out.Header().Set("Retry-After", fmt.Sprint(auth.TryWindow.Seconds()))
+		req.out.Header().Set("Retry-After", fmt.Sprint(auth.SignInTryWindow.Seconds()))
 	}
 	return err
 }
 
 // enter signs in with a one-time link. A browser that is signed in may use a spent link again.
 func enter(req *request) error {
-	secret, err := req.auth.Enter(req.ctx, req.in.FormValue("token"), req.in.UserAgent())
+	secret, err := req.auth.SignInWithEntryToken(req.ctx, req.in.FormValue("token"), req.in.UserAgent())
 	if err == nil {
 		http.SetCookie(req.out, req.cookie(secret, int(auth.SignInLifetime.Seconds())))
 	} else if len(req.in.CookiesNamed(req.cookie("", 0).Name)) > 0 {

@@ -35,7 +35,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 	router := chi.NewRouter()
 	for _, route := range a.routes() {
 		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
-			actor, err := credentials.Bearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
+			actor, err := credentials.AuthenticateBearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
 			if err == nil {
 				err = route.serve(w, r, actor)
 			}

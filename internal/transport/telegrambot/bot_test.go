@@ -33,13 +33,13 @@ func startLinked(t *testing.T) *World {
 func reply(w *World, user int64, to telegramtest.Message, text string) string {
 	before := len(w.Telegram.Messages(to.Chat))
 	w.Telegram.Reply(user, to, text)
-	return w.Message(to.Chat, before+1).Text
+	return w.AwaitMessage(to.Chat, before+1).Text
 }
 
 // closed waits for the group's nth message to lose its buttons, and returns its text.
 func awaitClosed(w *World, n int) string {
-	Eventually(w.T, "the buttons go", func() bool { return w.Message(Group, n).Buttons == nil })
-	return w.Message(Group, n).Text
+	Eventually(w.T, "the buttons go", func() bool { return w.AwaitMessage(Group, n).Buttons == nil })
+	return w.AwaitMessage(Group, n).Text
 }
 
 func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
@@ -48,7 +48,7 @@ func TestOnlyALinkedReviewersTapAccepts(t *testing.T) {
 	w.LinkTelegram(w.SignIn(w.Account("viewer", account.MayView)), colleague)
 	task := w.Task(HumanStage)
 	w.Work()
-	message := w.Message(Group, 1)
+	message := w.AwaitMessage(Group, 1)
 
 	before := w.Fingerprint()
 	for _, button := range []int{accept, sendBack} {
@@ -72,9 +72,9 @@ func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
 	w.LinkTelegram(w.SignIn(w.Account("colleague", account.MayReview)), colleague)
 	task := w.Task(HumanStage)
 	w.Work()
-	first := w.Message(Group, 1)
+	first := w.AwaitMessage(Group, 1)
 	w.Tap(owner, first, sendBack)
-	prompt := w.Message(Group, 2)
+	prompt := w.AwaitMessage(Group, 2)
 	assert.True(t, prompt.ForceReply)
 	assert.Contains(t, reply(w, colleague, prompt, "What is wrong with it?"), "Nothing has changed")
 	assert.Contains(t, reply(w, owner, prompt, ""), "reply in words")
@@ -84,7 +84,7 @@ func TestSendingBackTakesRemarksForTheAttemptShown(t *testing.T) {
 	pack := w.Claim()
 	assert.Equal(t, "Use <b> & more\ntests.", pack.Stage.ReworkRemarks)
 	w.Report(pack, "Better.")
-	second := w.Message(Group, 6)
+	second := w.AwaitMessage(Group, 6)
 	assert.Contains(t, w.Tap(owner, first, accept), "already decided")
 	assert.Contains(t, reply(w, owner, prompt, "And another thing."), "already decided")
 	assert.Equal(t, workflow.TaskReview, w.Get(task).Status)
@@ -99,14 +99,14 @@ func TestAQuestionIsAnsweredByButtonOrReply(t *testing.T) {
 	w.Task(OneStage)
 	long := "Green, " + strings.Repeat("and greener, ", 10)
 	w.Ask(w.Claim(), "Which colour?", "Red", long+"please")
-	first := w.Message(Group, 1)
+	first := w.AwaitMessage(Group, 1)
 	assert.Contains(t, first.Text, long)
 	assert.Contains(t, w.Tap(stranger, first, 0), "only people who have linked")
 	assert.Contains(t, w.Tap(owner, first, 1), "Answered")
 	assert.Contains(t, awaitClosed(w, 1), "Answered by owner")
 
 	w.Ask(w.Claim(), "Which size?")
-	second := w.Message(Group, 2)
+	second := w.AwaitMessage(Group, 2)
 	assert.Contains(t, w.Tap(owner, first, 0), "already decided")
 	assert.Contains(t, reply(w, owner, first, "Blue"), "already decided")
 	assert.Contains(t, reply(w, owner, second, "Large"), "Answered")
@@ -116,19 +116,19 @@ func TestAQuestionIsAnsweredByButtonOrReply(t *testing.T) {
 
 func TestADecisionElsewhereClosesTheMessageInEveryChat(t *testing.T) {
 	w := startLinked(t)
-	w.Notices(`"events": {"done": false}, "telegram": {"chats": [{"id": %d}, {"id": -2}]}`, Group)
+	w.ConfigureNotices(`"events": {"done": false}, "telegram": {"chats": [{"id": %d}, {"id": -2}]}`, Group)
 	for i, outcome := range []string{"Accepted by owner", "Cancelled by manager"} {
 		task := w.Task(HumanStage)
 		stage := w.Work()
-		w.Message(Group, i+1)
-		w.Message(-2, i+1)
+		w.AwaitMessage(Group, i+1)
+		w.AwaitMessage(-2, i+1)
 		if i == 0 {
 			Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
 		} else {
 			Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, task.ID)
 		}
 		assert.Contains(t, awaitClosed(w, i+1), outcome)
-		Eventually(t, "the other chat is told too", func() bool { return strings.HasPrefix(w.Message(-2, i+1).Text, outcome) })
+		Eventually(t, "the other chat is told too", func() bool { return strings.HasPrefix(w.AwaitMessage(-2, i+1).Text, outcome) })
 	}
 }
 
@@ -136,9 +136,9 @@ func TestADecisionDuringTheSendStillClosesTheMessage(t *testing.T) {
 	w := startLinked(t)
 	task := w.Task(HumanStage)
 	stage := w.Work()
-	w.Delivered()
+	w.AwaitDeliveries()
 	chat := Scalar[int64](w, "DELETE FROM sent_messages RETURNING destination_id")
-	ref := fmt.Sprintf("telegram:4242:%d:%d", Group, w.Message(Group, 1).ID)
+	ref := fmt.Sprintf("telegram:4242:%d:%d", Group, w.AwaitMessage(Group, 1).ID)
 	inFlight := notify.Envelope{To: notify.Destination{ID: chat}, Message: notify.NewMessage(w.Get(task), w.Get(task).Notice(), w.URL)}
 
 	Do(w, w.Queue.Accept, w.Person, `{"stage": %d, "attempt": 1}`, stage.ID)
@@ -150,7 +150,7 @@ func TestForgedButtonsChangeNothing(t *testing.T) {
 	w := startLinked(t)
 	w.Task(OneStage)
 	w.Ask(w.Claim(), "Which?", "This")
-	message := w.Message(Group, 1)
+	message := w.AwaitMessage(Group, 1)
 	genuine, before := message.Buttons[0].Data, w.Fingerprint()
 	for _, data := range []string{"", "accept", "accept 99 1 0", "accept 1 1 0", strings.TrimSuffix(genuine, "0") + "1", strings.TrimSuffix(genuine, "0") + "-1"} {
 		message.Buttons = []telegramtest.Button{{Data: data}}
@@ -164,10 +164,10 @@ func TestOneReplicaPollsAndAnUpdateActsOnce(t *testing.T) {
 	other := w.Replica()
 	w.Task(HumanStage)
 	w.Work()
-	message := w.Message(Group, 1)
+	message := w.AwaitMessage(Group, 1)
 	w.Tap(owner, message, sendBack)
 	w.Telegram.Redeliver()
-	assert.Contains(t, w.Tell(owner, telegramtest.Message{Chat: owner, Text: "hello"}), "I bring notices")
+	assert.Contains(t, w.TellBot(owner, telegramtest.Message{Chat: owner, Text: "hello"}), "I bring notices")
 	assert.Len(t, w.Telegram.Messages(Group), 2, "one prompt")
 
 	w.Stop()
@@ -181,10 +181,10 @@ func TestALinkWorksOnceInPrivateAndEndsWithTheAccount(t *testing.T) {
 	email := w.Account("colleague", account.MayReview)
 	person := w.SignIn(email)
 	tell := func(user, chat int64, text string) string {
-		return w.Tell(user, telegramtest.Message{Chat: chat, Text: text})
+		return w.TellBot(user, telegramtest.Message{Chat: chat, Text: text})
 	}
 	isLinked := func(user int64) bool {
-		_, err := w.Auth.Telegram(t.Context(), user)
+		_, err := w.Auth.AuthenticateTelegram(t.Context(), user)
 		return err == nil
 	}
 

@@ -20,7 +20,7 @@ type decision struct {
 // loadDecision authenticates the Telegram user, and loads the message about this moment of the task. It
 // refuses if that is already decided.
 func (p *poller) loadDecision(ctx context.Context, user telegram.User, taskID, moment int64) (d decision, err error) {
-	if d.actor, err = p.auth.Telegram(ctx, user.ID); err != nil {
+	if d.actor, err = p.auth.AuthenticateTelegram(ctx, user.ID); err != nil {
 		return d, err
 	}
 	if d.message, err = p.queue.CurrentMessage(ctx, d.actor, taskID, moment); err == nil && d.message.Outcome != nil {
