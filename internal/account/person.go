@@ -44,6 +44,7 @@ type Person struct {
 	Name        string       `json:"name"`
 	Permissions []Permission `json:"permissions"`
 	Disabled    bool         `json:"disabled"`
+	Version     int          `json:"version" doc:"Counts changes"`
 	CreatedAt   time.Time    `json:"created_at"`
 }
 
@@ -83,6 +84,9 @@ func (p Person) IsAdmin() bool { return !p.Disabled && slices.Contains(p.Permiss
 // Edited returns the person with the given fields changed. everyone lists all people, this one included,
 // so that the last admin is never removed.
 func (p Person) Edited(actor workflow.Actor, args *UpdatePersonArgs, everyone []Person) (Person, error) {
+	if args.Version != nil && *args.Version != p.Version {
+		return p, workflow.Refuse(workflow.Conflict, "the account of %s is at version %d, not %d: someone changed it meanwhile", p.Name, p.Version, *args.Version)
+	}
 	edited := p
 	workflow.Assign(&edited.Name, args.Name)
 	workflow.Assign(&edited.Disabled, args.Disabled)
@@ -97,6 +101,9 @@ func (p Person) Edited(actor workflow.Actor, args *UpdatePersonArgs, everyone []
 	anotherAdmin := slices.ContainsFunc(everyone, func(other Person) bool { return other.ID != p.ID && other.IsAdmin() })
 	if p.IsAdmin() && !edited.IsAdmin() && !anotherAdmin {
 		return p, workflow.Refuse(workflow.WrongState, "%s is the last admin; make someone else an admin first", p.Name)
+	}
+	if edited.Name != p.Name || edited.Disabled != p.Disabled || !slices.Equal(edited.Permissions, p.Permissions) || args.Password != nil {
+		edited.Version++
 	}
 	return edited, nil
 }

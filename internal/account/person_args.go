@@ -54,7 +54,8 @@ func (a *CreatePersonArgs) Validate(v *workflow.Validator) {
 
 // OnPerson is embedded in the arguments of an admin's operations on one person.
 type OnPerson struct {
-	User string `json:"user" doc:"The person's id or email address"`
+	User    string `json:"user" doc:"The person's id or email address"`
+	Version *int   `json:"version,omitempty" doc:"The version that you read; refuses the change if another came between"`
 	workflow.NeedsAdmin
 }
 

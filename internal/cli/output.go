@@ -48,6 +48,12 @@ func (p *printer) line(format string, args ...any) {
 	p.WriteString(terminal.Line(fmt.Sprintf(format, args...)) + "\n")
 }
 
+func (p *printer) warnings(warnings []string) {
+	for _, warning := range warnings {
+		p.hint("Warning: %s", warning)
+	}
+}
+
 func (p *printer) hint(format string, args ...any) {
 	p.hints = append(p.hints, fmt.Sprintf(format, args...))
 }

@@ -12,17 +12,23 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const versionUsage = "`number` of the version that you read; refuses the change if another came between"
+
 func projectCommands() *cobra.Command {
 	create := newRemoteCommand("create SLUG", "Create a project", (*client.Client).CreateProject, viewProject, "slug")
 	projectFlags(create, &create.args.ProjectFields)
 	update := newRemoteCommand("update SLUG", "Change, pause or archive a project", (*client.Client).UpdateProject, viewProject, "project")
 	projectFlags(update, &update.args.ProjectFields)
+	update.argFlag("version", versionUsage)
 
 	return newGroup("project", "Manage projects", create.Command, update.Command,
 		newRemoteCommand("list", "List projects", (*client.Client).Projects, viewProjects).boolArgFlag("archived", "include archived ones").Command,
 		newRemoteCommand("show SLUG", "Show a project", (*client.Client).Project, viewProject, "project").Command,
+		newRemoteCommand("history SLUG", "Show who changed a project and how, newest first", (*client.Client).ProjectHistory, viewProjectHistory, "project").
+			argFlag("cursor", "where the last `page` ended").Command,
 		newRemoteCommand("delete SLUG", "Delete an archived project with its tasks and journal, as an admin", (*client.Client).DeleteProject,
-			func(p *printer, r workflow.ProjectResult) { p.line("Project %s is deleted.", r.Project.Slug) }, "project").Command)
+			func(p *printer, r workflow.ProjectResult) { p.line("Project %s is deleted.", r.Project.Slug) }, "project").
+			argFlag("version", versionUsage).Command)
 }
 
 // projectFlags adds the flags that create and update share. fields points into the command's arguments.
@@ -80,8 +86,21 @@ func viewProject(p *printer, r workflow.ProjectResult) {
 		row{"Independence", project.Policy.Independence},
 		row{"Human review", project.Policy.HumanReview},
 		row{"Last stage human", project.Policy.LastStageHuman},
+		row{"Version", project.Version},
 	)
 	p.section("Rules", project.Rules)
+	p.warnings(r.Warnings)
+}
+
+func viewProjectHistory(p *printer, r workflow.ProjectHistoryResult) {
+	rows := []row{{"VERSION", "WHEN", "WHO", "FIELD", "FROM", "TO"}}
+	for _, change := range r.Changes {
+		for _, field := range change.Fields {
+			rows = append(rows, row{change.Version, formatTime(&change.CreatedAt), change.ActorName, field.Name, excerpt(field.Old), excerpt(field.New)})
+		}
+	}
+	p.rows(rows...)
+	p.nextPageHint(r.NextCursor)
 }
 
 func projectState(project workflow.Project) string {

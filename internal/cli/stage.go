@@ -11,9 +11,14 @@ import (
 // The command never looks the attempt up, or a verdict could land on a report that its author has not read.
 const attemptUsage = "`number` of the attempt that you judged"
 
+const (
+	seenAttemptUsage = "`number` of the attempt that you saw; refuses the move if the stage is at another"
+	questionUsage    = "`number` of the question that you read; refuses the move if that is no longer open"
+)
+
 func stageCommands() *cobra.Command {
 	accept := newRemoteCommand("accept ID", "Accept a reported stage", (*client.Client).Accept, viewStageState, "stage").
-		requiredArgFlag("attempt", attemptUsage).argFlag("note", "`text` for the journal")
+		requiredArgFlag("attempt", attemptUsage).argFlag("note", "`text` for the journal").argFlag("question", "for a blocked stage: "+questionUsage)
 	accept.Flags().Func("passed", "`name` of a check that you saw pass; may be repeated", func(name string) error {
 		accept.args.Checks = append(accept.args.Checks, workflow.CheckResult{Name: name, Passed: true})
 		return nil
@@ -22,17 +27,19 @@ func stageCommands() *cobra.Command {
 	stages := newGroup("stage", "Judge, answer and take back stages", accept.Command,
 		newRemoteCommand("rework ID", "Send a reported stage back", (*client.Client).Rework, viewStageState, "stage").
 			requiredArgFlag("attempt", attemptUsage).requiredArgFlag("remarks", "`text` saying what to fix").Command,
-		newRemoteCommand("answer ID TEXT", "Answer a blocked stage's question, as a person", (*client.Client).Unblock, viewStageState, "stage", "answer").Command,
+		newRemoteCommand("answer ID TEXT", "Answer a blocked stage's question, as a person", (*client.Client).Unblock, viewStageState, "stage", "answer").
+			argFlag("question", questionUsage).Command,
 		newRemoteCommand("release ID", "Take a stage from whoever holds it", (*client.Client).Release, viewStageState, "stage").
-			argFlag("reason", "`text` for the journal").Command,
+			argFlag("reason", "`text` for the journal").argFlag("claimed_at", "`time` of the claim that you saw; refuses to end any other").Command,
 		newRemoteCommand("cancel ID", "Skip a stage", (*client.Client).CancelStage, viewStageState, "stage").
-			argFlag("reason", "`text` for the journal").Command,
+			argFlag("reason", "`text` for the journal").argFlag("attempt", seenAttemptUsage).Command,
 		newRemoteCommand("rollback ID", "Reopen an accepted stage and take back those after it, as a person", (*client.Client).Rollback, viewStageState, "stage").
-			requiredArgFlag("remarks", "`text` saying what to fix").Command)
-	stages.Long = stages.Short + ".\n\n'baton queue' and 'baton task show' give a stage's ID and attempt."
+			requiredArgFlag("remarks", "`text` saying what to fix").argFlag("attempt", seenAttemptUsage).Command)
+	stages.Long = stages.Short + ".\n\n'baton queue' and 'baton task show' give a stage's ID and attempt. The latter also has its questions and the time of its claim."
 	return stages
 }
 
 func viewStageState(p *printer, r workflow.StageResult) {
 	p.line("Stage %d (%s) is %s; %s is %s.", r.Stage.ID, r.Stage.Title, r.Stage.Status, r.Task.Ref, formatStatus(r.Task.Status, r.Task.WaitingForPerson))
+	p.warnings(r.Warnings)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -35,6 +36,7 @@ func viewTaskState(p *printer, r workflow.TaskResult) {
 		return
 	}
 	p.rows(row{task.Ref, task.Status, task.Title})
+	p.warnings(r.Warnings)
 	if task.Status == workflow.TaskDraft {
 		p.hint("Start it with: baton task ready '%s'", task.Ref)
 	}
@@ -70,6 +72,9 @@ func viewTask(p *printer, r workflow.TaskResult) {
 
 func viewStageTexts(p *printer, stage *workflow.Stage) {
 	section := func(name, text string) { p.section(fmt.Sprintf("Stage %d: %s", stage.Position, name), text) }
+	if stage.ClaimedAt != nil {
+		section("claimed at", stage.ClaimedAt.UTC().Format(time.RFC3339Nano))
+	}
 	section("brief", stage.Brief)
 	section("acceptance", stage.Acceptance)
 	section("required checks", commaList(stage.Checks))
@@ -80,7 +85,7 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 		section("check "+result.Name, fmt.Sprintf("passed: %t\n%s", result.Passed, result.Output))
 	}
 	for _, question := range stage.Questions {
-		section("question from "+question.AskedBy, strings.Join(append([]string{question.Question}, question.Options...), "\n- "))
+		section(fmt.Sprintf("question %d, from %s", question.Number, question.AskedBy), strings.Join(append([]string{question.Question}, question.Options...), "\n- "))
 		section("answer from "+question.AnsweredBy, question.Answer)
 	}
 }

@@ -29,7 +29,12 @@ func (c *Client) Project(ctx context.Context, args workflow.GetProjectArgs) (wor
 
 // UpdateProject changes a project.
 func (c *Client) UpdateProject(ctx context.Context, args workflow.UpdateProjectArgs) (workflow.ProjectResult, error) {
-	return call[workflow.ProjectResult](ctx, c, idempotent, http.MethodPatch, projectPath(args.InProject), &args)
+	return call[workflow.ProjectResult](ctx, c, args.Version == nil, http.MethodPatch, projectPath(args.InProject), &args)
+}
+
+// ProjectHistory reads a page of a project's changes.
+func (c *Client) ProjectHistory(ctx context.Context, args workflow.ProjectHistoryArgs) (workflow.ProjectHistoryResult, error) {
+	return call[workflow.ProjectHistoryResult](ctx, c, idempotent, http.MethodGet, projectPath(args.InProject)+"/history", &args)
 }
 
 // DeleteProject deletes an archived project.
@@ -65,7 +70,7 @@ func (c *Client) ReadyTask(ctx context.Context, args workflow.ReadyTaskArgs) (wo
 
 // CancelTask cancels a task.
 func (c *Client) CancelTask(ctx context.Context, args workflow.CancelTaskArgs) (workflow.TaskResult, error) {
-	return call[workflow.TaskResult](ctx, c, notIdempotent, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
+	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
 }
 
 // Comment adds to a task's journal.
@@ -130,13 +135,13 @@ func (c *Client) Block(ctx context.Context, args workflow.BlockArgs) (workflow.S
 
 // Unblock answers a question.
 func (c *Client) Unblock(ctx context.Context, args workflow.UnblockArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "unblock"), &args)
+	return call[workflow.StageResult](ctx, c, args.Question != 0, http.MethodPost, stagePath(args.OnStage, "unblock"), &args)
 }
 
 // Release ends a claim with no result. It counts as idempotent only if it names the claim, since a retry could otherwise end
 // the next one.
 func (c *Client) Release(ctx context.Context, args workflow.ReleaseArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, args.Claim != "", http.MethodPost, stagePath(args.OnStage, "release"), &args)
+	return call[workflow.StageResult](ctx, c, args.Claim != "" || args.ClaimedAt != "", http.MethodPost, stagePath(args.OnStage, "release"), &args)
 }
 
 // Accept accepts an attempt.
@@ -151,12 +156,12 @@ func (c *Client) Rework(ctx context.Context, args workflow.ReworkArgs) (workflow
 
 // CancelStage skips a stage.
 func (c *Client) CancelStage(ctx context.Context, args workflow.CancelStageArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "cancel"), &args)
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "cancel"), &args)
 }
 
 // Rollback reopens an accepted stage.
 func (c *Client) Rollback(ctx context.Context, args workflow.RollbackArgs) (workflow.StageResult, error) {
-	return call[workflow.StageResult](ctx, c, notIdempotent, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
+	return call[workflow.StageResult](ctx, c, args.Attempt != 0, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
 }
 
 // Me returns who the client's credential is, and what it may do.

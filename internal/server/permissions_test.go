@@ -22,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
-var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "done", "cancelled"}
+var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "at_limit", "done", "cancelled"}
 
 // scenario is one task in one state, alone in its project.
 type scenario struct {
@@ -68,11 +68,15 @@ func (s scenario) advanceTo(state string, task *workflow.Task) string {
 	case "stuck":
 		w.SendBack(work())
 		w.Ask(claim(), "Which?")
+	case "at_limit":
+		Do(w, w.Queue.UpdateProject, w.Manager, `{"project": %q, "max_attempts": 1}`, s.project)
+		w.SendBack(work())
 	case "done":
 		w.Accept(work())
 		w.Accept(work())
 	case "cancelled":
-		Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, task.ID)
+		// With a reason, so that the table's cancel is no repeat of this one.
+		Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d, "reason": "Not needed."}`, task.ID)
 	}
 	return "made-up"
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/batonqueue/baton/internal/store"
@@ -11,14 +12,17 @@ import (
 func (s *Service) CreateProject(ctx context.Context, actor workflow.Actor, args *workflow.CreateProjectArgs) (workflow.ProjectResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.ProjectResult, error) {
 		project, err := workflow.NewProject(actor, args)
-		if err == nil {
-			project, err = tx.InsertProject(project)
+		if err != nil {
+			return workflow.ProjectResult{}, err
+		}
+		if project, err = tx.InsertProject(project); err == nil {
+			tx.InsertProjectChange(project.ID, project.ChangeSince(workflow.Project{}, actor))
 		}
 		return workflow.ProjectResult{Project: project}, err
 	})
 }
 
-// UpdateProject runs [workflow.Project.Edited].
+// UpdateProject runs [workflow.Project.Edited], and records the change in the project's history.
 func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args *workflow.UpdateProjectArgs) (workflow.ProjectResult, error) {
 	result, err := store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.ProjectResult, err error) {
 		if !actor.Sees(args.Project) {
@@ -28,11 +32,15 @@ func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args 
 		if err != nil {
 			return result, err
 		}
-		if result.Project, err = project.Edited(actor, args.ProjectFields); err != nil {
+		edited, err := project.Edited(actor, args.ProjectFields)
+		if err := cmp.Or(err, project.CheckVersion(args.Version)); err != nil {
 			return result, err
 		}
-		tx.UpdateProject(result.Project)
-		return result, nil
+		if edited != project {
+			tx.UpdateProject(edited)
+			tx.InsertProjectChange(project.ID, edited.ChangeSince(project, actor))
+		}
+		return workflow.ProjectResult{Project: edited, Warnings: edited.WarningsSince(project)}, nil
 	})
 	if err == nil {
 		// It may have been resumed, or given more room.
@@ -54,14 +62,14 @@ func (s *Service) DeleteProject(ctx context.Context, actor workflow.Actor, args 
 		if err != nil {
 			return result, err
 		}
-		if err := project.CheckDeletable(dependents); err != nil {
+		if err := cmp.Or(project.CheckVersion(args.Version), project.CheckDeletable(dependents)); err != nil {
 			return result, err
 		}
 		if result.Project, err = tx.DeleteProject(project); err != nil {
 			return result, err
 		}
-		// Someone may have restored it from the archive meanwhile.
-		return result, result.Project.CheckDeletable(nil)
+		// Someone may have changed it, or restored it from the archive, before it was locked.
+		return result, cmp.Or(result.Project.CheckVersion(args.Version), result.Project.CheckDeletable(nil))
 	})
 }
 
@@ -76,7 +84,17 @@ func (s *Service) Project(ctx context.Context, actor workflow.Actor, args *workf
 // Projects lists the projects that the actor may see.
 func (s *Service) Projects(ctx context.Context, actor workflow.Actor, args *workflow.ListProjectsArgs) (workflow.ProjectsResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.ProjectsResult, error) {
-		projects, err := tx.Projects(projectFilter(actor, ""), args.Archived)
-		return workflow.ProjectsResult{Projects: projects}, err
+		return tx.ProjectPage(projectFilter(actor, ""), args)
+	})
+}
+
+// ProjectHistory returns a page of a project's changes.
+func (s *Service) ProjectHistory(ctx context.Context, actor workflow.Actor, args *workflow.ProjectHistoryArgs) (workflow.ProjectHistoryResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.ProjectHistoryResult, error) {
+		project, _, err := visibleProject(tx, actor, args.Project)
+		if err != nil {
+			return workflow.ProjectHistoryResult{}, err
+		}
+		return tx.ProjectHistory(project.ID, args.Cursor)
 	})
 }

@@ -101,7 +101,7 @@ func (s *Service) UpdateTask(ctx context.Context, actor workflow.Actor, args *wo
 	if err := ignoreDryRun(err); err != nil {
 		return result, err
 	}
-	return workflow.TaskResult{Task: edited.Task.ShownTo(actor)}, nil
+	return edited.TaskResult(), nil
 }
 
 func (tx *moveTx) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
@@ -138,7 +138,7 @@ func (s *Service) moveTask(ctx context.Context, actor workflow.Actor, args workf
 	if err != nil {
 		return workflow.TaskResult{}, err
 	}
-	return workflow.TaskResult{Task: move.Task.ShownTo(actor)}, nil
+	return move.TaskResult(), nil
 }
 
 // Comment runs [workflow.Move.Comment].

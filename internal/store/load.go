@@ -102,7 +102,7 @@ func taskOf(row db.Task, project string) *workflow.Task {
 	task := &workflow.Task{
 		TaskHeader: headerOf(row, project),
 		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
-		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt,
+		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt, CancelReceipt: row.CancelReceipt,
 		Usage: workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
 	if row.ClaimToken != nil {
@@ -121,7 +121,7 @@ func stageOf(row db.SelectedStagesRow) *workflow.Stage {
 		Status:    row.Status, Assignee: row.Assignee, Attempt: row.Attempt, Note: row.Note,
 		Report: row.Report, ReportAttempt: row.ReportAttempt, ResultRef: row.ResultRef, CheckResults: row.CheckResults,
 		ReworkRemarks: row.ReworkRemarks, RemarksOpen: row.RemarksOpen, Questions: row.Questions, Setbacks: row.Setbacks,
-		Workers: row.Workers, Authors: row.Authors, Receipts: row.Receipts,
+		Workers: row.Workers, Authors: row.Authors, Receipts: row.Receipts, RollbackNote: row.RollbackNote, ClaimedAt: row.ClaimedAt,
 		StartedAt: row.StartedAt, ReportedAt: row.ReportedAt, FinishedAt: row.FinishedAt, UpdatedAt: row.UpdatedAt,
 	}
 }

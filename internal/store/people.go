@@ -42,7 +42,7 @@ func (tx *Tx) Account(idOrEmail string) (Account, error) {
 // UpdateAccount stores all that can change about a person.
 func (tx *Tx) UpdateAccount(a Account) {
 	queueExec(tx, (*db.Queries).UpdatePerson, db.UpdatePersonParams{
-		ID: a.ID, Name: a.Name, Permissions: a.Permissions, Disabled: a.Disabled, PasswordHash: a.PasswordHash, Epoch: a.Epoch,
+		ID: a.ID, Name: a.Name, Permissions: a.Permissions, Disabled: a.Disabled, PasswordHash: a.PasswordHash, Epoch: a.Epoch, Version: a.Version,
 	})
 }
 
@@ -115,7 +115,7 @@ func (tx *Tx) DeleteExpiredCredentials() {
 func accountOf(row db.Person) Account {
 	return Account{
 		Person: account.Person{
-			ID: row.ID, Email: row.Email, Name: row.Name, Permissions: row.Permissions, Disabled: row.Disabled, CreatedAt: row.CreatedAt,
+			ID: row.ID, Email: row.Email, Name: row.Name, Permissions: row.Permissions, Disabled: row.Disabled, Version: row.Version, CreatedAt: row.CreatedAt,
 		},
 		PasswordHash: row.PasswordHash, Epoch: row.Epoch,
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"time"
 
 	"github.com/batonqueue/baton/internal/store/db"
@@ -45,6 +46,42 @@ func (tx *Tx) Projects(slugs []string, withArchived bool) ([]workflow.Project, e
 	return convert(rows, projectOf), err
 }
 
+// ProjectPage is [Tx.Projects] for one page.
+func (tx *Tx) ProjectPage(slugs []string, args *workflow.ListProjectsArgs) (workflow.ProjectsResult, error) {
+	params := db.ListProjectsParams{Slugs: slugs, WithArchived: args.Archived, AfterSlug: args.Cursor}
+	if args.Limit > 0 {
+		params.RowLimit = new(int64(args.Limit + 1))
+	}
+	rows, err := fetch(tx, (*db.Queries).ListProjects, params)
+	result := workflow.ProjectsResult{Projects: convert(rows, projectOf)}
+	result.CutTo(args.Limit)
+	return result, err
+}
+
+// InsertProjectChange adds to a project's history.
+func (tx *Tx) InsertProjectChange(projectID int64, c workflow.ProjectChange) {
+	queueExec(tx, (*db.Queries).InsertProjectChange, db.InsertProjectChangeParams{
+		ProjectID: projectID, Version: c.Version, Fields: c.Fields,
+		ActorType: c.ActorType, ActorName: c.ActorName, Credential: c.Credential, CredentialName: c.CredentialName, Channel: c.Channel,
+	})
+}
+
+// ProjectHistory returns a page of a project's changes, newest first.
+func (tx *Tx) ProjectHistory(projectID int64, after string) (workflow.ProjectHistoryResult, error) {
+	before, err := parseCursor(after, cursor{ID: math.MaxInt64})
+	if err != nil {
+		return workflow.ProjectHistoryResult{}, err
+	}
+	paging := workflow.Paging{Limit: workflow.ProjectHistoryRows}
+	rows, err := fetch(tx, (*db.Queries).ListProjectChanges, db.ListProjectChangesParams{ProjectID: projectID, BeforeVersion: before.ID, RowLimit: paging.Limit + 1})
+	rows, next := page(rows, paging, func(row db.ProjectChange) cursor { return cursor{ID: int64(row.Version)} })
+	return workflow.ProjectHistoryResult{NextCursor: next, Changes: convert(rows, func(row db.ProjectChange) workflow.ProjectChange {
+		return workflow.ProjectChange{Version: row.Version, Fields: row.Fields, CreatedAt: row.CreatedAt, Author: workflow.Author{
+			ActorType: row.ActorType, ActorName: row.ActorName, Credential: row.Credential, CredentialName: row.CredentialName, Channel: row.Channel,
+		}}
+	})}, err
+}
+
 // OpenDependentsOfProject returns some of the open tasks in other projects that depend on this one's.
 func (tx *Tx) OpenDependentsOfProject(project workflow.Project) ([]workflow.TaskRef, error) {
 	rows, err := fetch(tx, (*db.Queries).OpenDependentsOfProject, project.ID)
@@ -70,7 +107,7 @@ func projectParams(p workflow.Project) db.InsertProjectParams {
 	return db.InsertProjectParams{
 		Slug: p.Slug, Title: p.Title, Workdir: p.Workdir, RepoURL: p.RepoURL, DefaultBranch: p.DefaultBranch, Rules: p.Rules,
 		Archived: p.Archived, Paused: p.Paused, MaxActive: p.MaxActive, DefaultLeaseSeconds: p.DefaultLeaseSeconds,
-		StaleAfterSeconds: p.StaleAfterSeconds, MaxAttempts: p.MaxAttempts,
+		StaleAfterSeconds: p.StaleAfterSeconds, MaxAttempts: p.MaxAttempts, Version: p.Version,
 		Independence: p.Policy.Independence, HumanReview: p.Policy.HumanReview, LastStageHuman: p.Policy.LastStageHuman,
 	}
 }
@@ -80,7 +117,7 @@ func projectOf(row db.Project) workflow.Project {
 		ID: row.ID, Slug: row.Slug, Title: row.Title, Workdir: row.Workdir, RepoURL: row.RepoURL, DefaultBranch: row.DefaultBranch,
 		Rules: row.Rules, Archived: row.Archived, Paused: row.Paused, MaxActive: row.MaxActive,
 		DefaultLeaseSeconds: row.DefaultLeaseSeconds, StaleAfterSeconds: row.StaleAfterSeconds, MaxAttempts: row.MaxAttempts,
-		Policy:    workflow.Policy{Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman},
-		CreatedAt: row.CreatedAt,
+		Policy:  workflow.Policy{Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman},
+		Version: row.Version, CreatedAt: row.CreatedAt,
 	}
 }

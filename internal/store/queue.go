@@ -91,6 +91,6 @@ func queuedStageOf(row db.ListQueueRow) workflow.QueuedStage {
 		},
 		TaskID: row.TaskID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), TaskTitle: row.TaskTitle, Project: row.Slug,
 		Priority: row.Priority, WaitingForPerson: row.WaitingReason != nil,
-		Holder: row.ClaimHolder, LeaseExpiresAt: row.ClaimExpiresAt, Since: row.UpdatedAt,
+		Holder: row.ClaimHolder, ClaimedAt: row.ClaimedAt, LeaseExpiresAt: row.ClaimExpiresAt, Since: row.UpdatedAt,
 	}
 }

@@ -107,7 +107,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 		ID: stage.ID, Status: stage.Status, Assignee: stage.Assignee, Attempt: stage.Attempt, Note: stage.Note,
 		ReportAttempt: stage.ReportAttempt, ResultRef: stage.ResultRef, CheckResults: stage.CheckResults,
 		ReworkRemarks: stage.ReworkRemarks, RemarksOpen: stage.RemarksOpen, Questions: stage.Questions, Setbacks: stage.Setbacks,
-		Workers: stage.Workers, Authors: stage.Authors, Receipts: stage.Receipts,
+		Workers: stage.Workers, Authors: stage.Authors, Receipts: stage.Receipts, RollbackNote: stage.RollbackNote, ClaimedAt: stage.ClaimedAt,
 		StartedAt: stage.StartedAt, ReportedAt: stage.ReportedAt, FinishedAt: stage.FinishedAt, UpdatedAt: stage.UpdatedAt,
 	}
 	if old != nil && old.ReportAttempt != stage.ReportAttempt {
@@ -122,7 +122,7 @@ func (tx *Tx) saveTaskState(task *workflow.Task) {
 		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
 		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
-		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt,
+		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt, CancelReceipt: task.CancelReceipt,
 	}
 	if stage := task.Current(); stage != nil {
 		params.StageID, params.Rank = &stage.ID, task.Rank()

@@ -31,6 +31,10 @@ sql:
           - {column: journal.kind, go_type: {import: *workflow, type: EntryKind}}
           - {column: journal.actor_type, go_type: {import: *workflow, type: ActorType}}
           - {column: journal.channel, go_type: {import: *workflow, type: Channel}}
+          - {column: project_changes.fields, go_type: {import: *workflow, type: FieldChange, slice: true}}
+          - {column: project_changes.actor_type, go_type: {import: *workflow, type: ActorType}}
+          - {column: project_changes.channel, go_type: {import: *workflow, type: Channel}}
+          - {column: tasks.cancel_receipt, go_type: {import: *workflow, type: Receipt}}
           - {column: projects.independence, go_type: {import: *workflow, type: Independence}}
           - {column: projects.human_review, go_type: {import: *workflow, type: HumanReview}}
           - {column: people.permissions, go_type: {import: &account github.com/batonqueue/baton/internal/account, type: Permission, slice: true}}

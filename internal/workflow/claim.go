@@ -74,6 +74,7 @@ func (m *Move) mayReserve() error {
 // grantClaim gives the actor the claim on the stage. Its receipt lets [Move.Report] recognise a former holder later.
 func (m *Move) grantClaim(stage *Stage, token string, leaseSeconds int) {
 	m.Task.Claim = &Claim{Token: token, Credential: m.Actor.Credential, Holder: m.Actor.Label(), LeaseSeconds: leaseSeconds}
+	stage.ClaimedAt = &m.Now
 	stage.addReceipt(m.claimReceipt(token))
 	m.renewLease()
 }

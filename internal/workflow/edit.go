@@ -60,7 +60,8 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 		return err
 	}
 	task.Version++
-	m.addEntry(m.Actor, nil, KindEdit, "Changed "+strings.Join(fields, ", ")+".").Meta.Fields = fields
+	body := strings.TrimSpace("Changed " + strings.Join(fields, ", ") + ". " + m.dependencyWarning())
+	m.addEntry(m.Actor, nil, KindEdit, body).Meta.Fields = fields
 	m.updateTaskState()
 	return nil
 }

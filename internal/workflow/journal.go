@@ -59,6 +59,7 @@ type Meta struct {
 	ResultRef string        `json:"result_ref,omitempty"`
 	Checks    []CheckResult `json:"checks,omitempty"`
 	Unchecked []string      `json:"unchecked,omitempty" doc:"Checks that a person accepted without a passing result"`
+	Trusted   []string      `json:"trusted,omitempty" doc:"Checks that a person accepted on the passing results that agents had reported"`
 	Usage     *Usage        `json:"usage,omitempty"`
 	Options   []string      `json:"options,omitempty"`
 	Failed    bool          `json:"failed,omitempty"`

@@ -28,7 +28,7 @@ func (m *Move) mayReady() error {
 
 // checkLastStageHuman refuses a task that does not end with a human stage, where the project's policy asks for one.
 func (m *Move) checkLastStageHuman() error {
-	if last := m.Task.lastStage(); m.Project.Policy.LastStageHuman && last.ReviewMode != Human {
+	if m.endsWithoutPerson(m.Task) {
 		return RefuseField(Invalid, "stages", "must end with a stage whose review_mode is human, by the policy of project %s", m.Project.Slug)
 	}
 	return nil
@@ -46,6 +46,10 @@ func (t *Task) lastStage() *Stage {
 
 // Cancel closes the task without finishing it.
 func (m *Move) Cancel(args *CancelTaskArgs) error {
+	receipt := m.numberedReceipt(KindCancel, 0, args.Reason)
+	if m.Task.CancelReceipt == receipt {
+		return nil
+	}
 	if err := m.requireOpenTask(); err != nil {
 		return err
 	}
@@ -55,7 +59,7 @@ func (m *Move) Cancel(args *CancelTaskArgs) error {
 		}
 	}
 	m.addEntry(m.Actor, nil, KindCancel, args.Reason)
-	m.Task.Status = TaskCancelled
+	m.Task.Status, m.Task.CancelReceipt = TaskCancelled, receipt
 	m.updateTaskState()
 	return nil
 }
@@ -73,7 +77,8 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 	if err != nil {
 		return err
 	}
-	if err := m.mayCancelStage(stage); err != nil {
+	refusal := cmp.Or(stage.checkAttempt("cancel", args.Attempt), m.mayCancelStage(stage))
+	if isNew, err := m.isNew(stage, numberedMove{KindCancel, args.Reason, args.Attempt, stage.Attempt, refusal}); !isNew {
 		return err
 	}
 	m.setStatus(m.Actor, stage, Cancelled, KindCancel, args.Reason)
@@ -85,13 +90,8 @@ func (m *Move) mayCancelStage(stage *Stage) error {
 	if !stage.Status.Open() {
 		return Refuse(WrongState, "%s is already %s", stage.name(), stage.Status)
 	}
-	if err := m.checkHumanStage(stage, "cancel"); err != nil {
+	if err := cmp.Or(m.checkHumanStage(stage, "cancel"), m.checkSkipsNoStop(stage)); err != nil {
 		return err
-	}
-	if stage.started() {
-		if err := m.Actor.requirePerson("cancel a stage that has been claimed"); err != nil {
-			return err
-		}
 	}
 	if m.Task.find(func(other *Stage) bool { return other != stage && other.Status != Cancelled }) == nil {
 		return Refuse(WrongState, "%s is the only one left; cancel the task instead", stage.name())
@@ -99,40 +99,19 @@ func (m *Move) mayCancelStage(stage *Stage) error {
 	return nil
 }
 
-// Rollback reopens an accepted stage and takes back everything after it.
-func (m *Move) Rollback(args *RollbackArgs) error {
-	stage, err := m.stage(args.Stage)
-	if err != nil {
-		return err
+// checkSkipsNoStop leaves it to a person to cancel a stage at which the task could have to stop,
+// since cancelling it would otherwise be a key's way past a verdict, a limit or a check.
+func (m *Move) checkSkipsNoStop(stage *Stage) error {
+	switch {
+	case stage.started():
+		return m.Actor.requirePerson("cancel a stage that has been claimed")
+	case stage.Status == Blocked:
+		return m.Actor.requirePerson("cancel a stage that a limit has blocked")
+	case len(stage.Checks) > 0 && m.Task.Status != TaskDraft:
+		return m.Actor.requirePerson("cancel a stage that has required checks")
+	default:
+		return nil
 	}
-	if err := m.mayRollBack(stage); err != nil {
-		return err
-	}
-	for _, later := range slices.Backward(m.Task.Stages[stage.Position:]) {
-		if later.Status == Pending || later.Status == Cancelled {
-			continue
-		}
-		m.setStatus(m.Actor, later, Pending, KindRollback, "")
-		later.RemarksOpen, later.Setbacks = false, Setbacks{}
-		if later.started() {
-			later.nextAttempt()
-		}
-	}
-	m.setStatus(m.Actor, stage, Rework, KindRollback, args.Remarks)
-	stage.sendBack(args.Remarks)
-	stage.Setbacks = Setbacks{}
-	m.updateTaskState()
-	return nil
-}
-
-func (m *Move) mayRollBack(stage *Stage) error {
-	if err := cmp.Or(m.Actor.requirePerson("roll a stage back"), stage.requireStatus("rolled back", Done)); err != nil {
-		return err
-	}
-	if m.Task.Status == TaskCancelled {
-		return m.requireOpenTask()
-	}
-	return nil
 }
 
 // Comment adds to the journal of any task, closed ones too.

@@ -80,7 +80,7 @@ func (m *Move) setStatus(by Actor, stage *Stage, to StageStatus, kind EntryKind,
 	if stage.Status.Active() || to.Active() {
 		m.Task.Claim, m.Task.ActiveAt = nil, m.Now
 	}
-	stage.Status, stage.UpdatedAt, stage.Note, stage.FinishedAt = to, m.Now, "", nil
+	stage.Status, stage.UpdatedAt, stage.Note, stage.ClaimedAt, stage.FinishedAt = to, m.Now, "", nil, nil
 	if !to.Open() {
 		stage.FinishedAt = &m.Now
 	}

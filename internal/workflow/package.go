@@ -24,6 +24,7 @@ type PackedStage struct {
 	ReworkRemarks  string     `json:"rework_remarks"`
 	PreviousReport string     `json:"previous_report"`
 	Questions      []Question `json:"questions"`
+	RolledBack     string     `json:"rolled_back,omitempty" doc:"Set after a rollback took this stage back: why, and what is gone"`
 }
 
 // AcceptedStage is the result of an earlier stage.
@@ -54,12 +55,19 @@ func (m *Move) Package() *Package {
 	task := m.Task.ShownTo(m.Actor)
 	task.Branch = cmp.Or(task.Branch, m.Project.DefaultBranch)
 	current := task.Current()
+	if current.ReportAttempt == 0 {
+		// A rollback by the first release left its stages' texts in place.
+		current.Report, current.ResultRef, current.CheckResults = "", "", nil
+		if !current.RemarksOpen {
+			current.ReworkRemarks = ""
+		}
+	}
 	pack := &Package{
 		Claim: claim.Token, LeaseExpiresAt: claim.ExpiresAt, Project: m.Project, Task: task,
 		Accepted: []AcceptedStage{}, Later: []string{},
 		Stage: PackedStage{
 			Stage: *current, Of: len(task.Stages),
-			ReworkRemarks: current.ReworkRemarks, Questions: append([]Question{}, current.Questions...),
+			ReworkRemarks: current.ReworkRemarks, RolledBack: current.RollbackNote, Questions: append([]Question{}, current.Questions...),
 		},
 	}
 	if current.Status == InProgress {

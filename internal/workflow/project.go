@@ -21,6 +21,7 @@ type Project struct {
 	StaleAfterSeconds   int       `json:"stale_after_seconds"`
 	MaxAttempts         int       `json:"max_attempts"`
 	Policy              Policy    `json:"policy"`
+	Version             int       `json:"version" doc:"Counts changes"`
 	CreatedAt           time.Time `json:"created_at"`
 }
 
@@ -62,11 +63,14 @@ func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
 		MaxAttempts:       3,
 		Policy:            Policy{Independence: IndependenceCredential, HumanReview: HumanReviewAny},
 	}
-	return project.Edited(actor, args.ProjectFields)
+	project, err := project.Edited(actor, args.ProjectFields)
+	project.Version = 1
+	return project, err
 }
 
-// Edited returns the project with the given fields changed. Only a person may change the policy.
+// Edited returns the project with the given fields changed, and a new version if any differs. Only a person may change the policy.
 func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
+	old := p
 	if fields.Policy != nil {
 		policy, err := p.Policy.edited(actor, *fields.Policy)
 		if err != nil {
@@ -85,7 +89,30 @@ func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
 	Assign(&p.DefaultLeaseSeconds, fields.DefaultLeaseSeconds)
 	Assign(&p.StaleAfterSeconds, fields.StaleAfterSeconds)
 	Assign(&p.MaxAttempts, fields.MaxAttempts)
+	// A runner works wherever these point, so they would let such a key reach another project's repository.
+	if len(actor.Projects) > 0 && (p.Workdir != old.Workdir || p.RepoURL != old.RepoURL) {
+		return Project{}, Refuse(Forbidden, "a key limited to projects cannot change a workdir or repo_url; ask a person, or use a key for all projects")
+	}
+	if p != old {
+		p.Version++
+	}
 	return p, nil
+}
+
+// CheckVersion refuses a change that names another version than the project's. nil names none.
+func (p Project) CheckVersion(version *int) error {
+	if version != nil && *version != p.Version {
+		return Refuse(Conflict, "project %s is at version %d, not %d: someone changed it meanwhile", p.Slug, p.Version, *version)
+	}
+	return nil
+}
+
+// WarningsSince returns sentences about what the changes since old will not do, although a person might expect it.
+func (p Project) WarningsSince(old Project) []string {
+	if p.Policy.LastStageHuman && !old.Policy.LastStageHuman {
+		return []string{"Tasks that are already queued keep their stages, so an agent can still finish those that do not end with a human stage."}
+	}
+	return nil
 }
 
 // CheckDeletable refuses unless the project is archived and no open task elsewhere waits for it.

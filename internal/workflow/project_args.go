@@ -74,6 +74,7 @@ func (p *InProject) validateProject(v *Validator) {
 type UpdateProjectArgs struct {
 	InProject
 	ProjectFields
+	Version *int `json:"version,omitempty" doc:"The version that you read; refuses the change if another came between"`
 	NeedsWrite
 }
 
@@ -95,24 +96,41 @@ func (a *GetProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 // DeleteProjectArgs deletes an archived project with its tasks and their journal.
 type DeleteProjectArgs struct {
 	InProject
+	Version *int `json:"version,omitempty" doc:"The version that you read; refuses the change if another came between"`
 	NeedsAdmin
 }
 
 // Validate implements [Request].
 func (a *DeleteProjectArgs) Validate(v *Validator) { a.validateProject(v) }
 
-// ListProjectsArgs lists projects.
+// ListProjectsArgs lists projects, in order of slug. With no limit it lists all of them.
 type ListProjectsArgs struct {
 	Archived bool `json:"archived,omitempty" doc:"Include archived ones"`
+	Paging
 	ReadRequest
+}
+
+// Validate implements [Request].
+func (a *ListProjectsArgs) Validate(v *Validator) {
+	Between(v, "limit", &a.Limit, 0, MaxPageRows)
+	v.Slug("cursor", &a.Cursor)
 }
 
 // ProjectResult carries one project.
 type ProjectResult struct {
-	Project Project `json:"project"`
+	Project  Project  `json:"project"`
+	Warnings []string `json:"warnings,omitempty" doc:"What may not be as the caller expects"`
 }
 
 // ProjectsResult carries projects in order of slug.
 type ProjectsResult struct {
-	Projects []Project `json:"projects"`
+	Projects   []Project `json:"projects"`
+	NextCursor string    `json:"next_cursor,omitempty" doc:"Absent on the last page"`
+}
+
+// CutTo keeps the first count projects, and sets the cursor if that leaves any out. 0 keeps all.
+func (r *ProjectsResult) CutTo(count int) {
+	if count > 0 && count < len(r.Projects) {
+		r.Projects, r.NextCursor = r.Projects[:count], r.Projects[count-1].Slug
+	}
 }

@@ -90,6 +90,7 @@ type QueuedStage struct {
 	Priority         Priority   `json:"priority"`
 	WaitingForPerson bool       `json:"waiting_for_person"`
 	Holder           string     `json:"holder,omitempty" doc:"Who holds the claim or the review's reservation"`
+	ClaimedAt        *time.Time `json:"claimed_at,omitempty" doc:"When the holder got the stage"`
 	LeaseExpiresAt   *time.Time `json:"lease_expires_at,omitempty"`
 	Since            time.Time  `json:"since"`
 }

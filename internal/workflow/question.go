@@ -40,11 +40,9 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 	if err != nil {
 		return err
 	}
-	if err := m.mayUnblock(stage); err != nil {
+	refusal := cmp.Or(m.mayUnblock(stage), stage.checkQuestion(args.Question))
+	if isNew, err := m.isNew(stage, numberedMove{KindUnblock, args.Answer, args.Question, len(stage.Questions), refusal}); !isNew {
 		return err
-	}
-	if open := stage.OpenQuestion().Number; args.Question != 0 && args.Question != open {
-		return Refuse(Conflict, "%s now waits for an answer to question %d, not %d", stage.name(), open, args.Question)
 	}
 	stage.Questions = slices.Clone(stage.Questions)
 	question := stage.OpenQuestion()
@@ -57,4 +55,18 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 
 func (m *Move) mayUnblock(stage *Stage) error {
 	return cmp.Or(m.Actor.requirePerson("answer a question"), stage.requireStatus("answered", Blocked))
+}
+
+// checkQuestion refuses a move that names another question than the open one. 0 names none.
+func (s *Stage) checkQuestion(number int) error {
+	switch open := s.OpenQuestion(); {
+	case number == 0:
+		return nil
+	case open == nil:
+		return Refuse(Conflict, "question %d is no longer open, and %s is now %s", number, s.name(), s.Status)
+	case open.Number != number:
+		return Refuse(Conflict, "%s now waits for an answer to question %d, not %d", s.name(), open.Number, number)
+	default:
+		return nil
+	}
 }

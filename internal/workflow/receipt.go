@@ -35,7 +35,16 @@ func (m *Move) blockReceipt(args *BlockArgs) Receipt {
 }
 
 func (m *Move) releaseReceipt(args *ReleaseArgs) Receipt {
-	return m.receipt(KindRelease, encodeText(args.Claim), encodeText(args.Reason), encoded(strconv.FormatBool(args.Failed)))
+	content := []encoded{encodeText(args.Claim), encodeText(args.Reason), encoded(strconv.FormatBool(args.Failed))}
+	if args.ClaimedAt != "" {
+		content = append(content, encodeText(args.ClaimedAt))
+	}
+	return m.receipt(KindRelease, content...)
+}
+
+// numberedReceipt returns the receipt of a move that has one text, and names an attempt or a question by its number.
+func (m *Move) numberedReceipt(kind EntryKind, number int, text string) Receipt {
+	return m.receipt(kind, encodeText(m.Actor.Agent), encoded(strconv.Itoa(number)), encodeText(text))
 }
 
 // verdictReceipt returns the receipt of an accept with its note, or of a send-back with its remarks.
@@ -80,4 +89,31 @@ func (s *Stage) hasReceipt(receipt Receipt) bool { return slices.Contains(s.Rece
 // addReceipt stores a receipt, and drops the oldest when there are more than [maxReceipts].
 func (s *Stage) addReceipt(receipt Receipt) {
 	s.Receipts = appendCopy(s.Receipts[max(0, len(s.Receipts)-maxReceipts+1):], receipt)
+}
+
+// numberedMove is a cancel, an answer or a rollback: a move that may name the attempt or the question that it is about.
+type numberedMove struct {
+	kind EntryKind
+	text string
+	// named is the number that the caller gave, or 0. current is the stage's.
+	named, current int
+	// refusal is what the move's guards say to it, if it is no repeat.
+	refusal error
+}
+
+// isNew reports whether the move is to be made, and then gives the stage its receipts. For a repeat it returns false and no error.
+//
+// A move that names its number is a repeat whenever the stage has its receipt. One that names none could as well be meant
+// for a later attempt or question, so it is a repeat only where it would otherwise be refused.
+func (m *Move) isNew(stage *Stage, move numberedMove) (bool, error) {
+	receipt := func(number int) Receipt { return m.numberedReceipt(move.kind, number, move.text) }
+	if (move.named != 0 || move.refusal != nil) && stage.hasReceipt(receipt(move.named)) {
+		return false, nil
+	}
+	if move.refusal != nil {
+		return false, move.refusal
+	}
+	stage.addReceipt(receipt(move.current))
+	stage.addReceipt(receipt(0))
+	return true, nil
 }

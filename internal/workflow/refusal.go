@@ -1,8 +1,10 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Reason is the stable, machine-readable cause of a refusal.
@@ -34,15 +36,29 @@ type Refusal struct {
 	Field string
 	// Cause is the underlying error, if any. It is logged and never shown to the caller.
 	Cause error
+	// plain is Detail as [Refusal.ForPeople] returns it, or "" if that is the same.
+	plain string
 }
 
 func (r *Refusal) Error() string { return string(r.Reason) + ": " + r.Detail }
 
 func (r *Refusal) Unwrap() error { return r.Cause }
 
+// ForPeople returns the detail in the words of a screen: a stage by its position rather than its id, and statuses spelt out.
+func (r *Refusal) ForPeople() string { return cmp.Or(r.plain, r.Detail) }
+
+// term is an argument of [Refuse] that people know by other words than programs do.
+type term interface{ forPeople() string }
+
 // Refuse returns a [Refusal].
 func Refuse(reason Reason, format string, args ...any) error {
-	return &Refusal{Reason: reason, Detail: fmt.Sprintf(format, args...)}
+	plain := slices.Clone(args)
+	for i, arg := range args {
+		if known, ok := arg.(term); ok {
+			plain[i] = known.forPeople()
+		}
+	}
+	return &Refusal{Reason: reason, Detail: fmt.Sprintf(format, args...), plain: fmt.Sprintf(format, plain...)}
 }
 
 // RefuseField returns a [Refusal] whose detail starts with the field's name.

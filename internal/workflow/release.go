@@ -1,6 +1,9 @@
 package workflow
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Release gives a claim back. With no claim in args, a manager or reviewer takes it from its holder.
 func (m *Move) Release(args *ReleaseArgs) error {
@@ -8,18 +11,19 @@ func (m *Move) Release(args *ReleaseArgs) error {
 	if err != nil {
 		return err
 	}
-	if args.Claim == "" {
-		if err := m.mayForceRelease(stage); err != nil {
-			return err
-		}
-	} else {
-		receipt := m.releaseReceipt(args)
-		if stage.hasReceipt(receipt) {
-			return nil
-		}
-		if err := m.checkHolder(stage, args.Claim); err != nil {
-			return err
-		}
+	receipt := m.releaseReceipt(args)
+	if stage.hasReceipt(receipt) {
+		return nil
+	}
+	guard := m.mayForceRelease(stage)
+	if args.Claim != "" {
+		guard = m.checkHolder(stage, args.Claim)
+	}
+	if err := cmp.Or(guard, stage.checkClaimedAt(args.ClaimedAt)); err != nil {
+		return err
+	}
+	// A release that names no claim in either way cannot be told from the release of a later one.
+	if args.Claim != "" || args.ClaimedAt != "" {
 		stage.addReceipt(receipt)
 	}
 
@@ -43,6 +47,14 @@ func (m *Move) mayForceRelease(stage *Stage) error {
 	}
 	if m.Task.Claim == nil || stage != m.Task.Current() {
 		return Refuse(WrongState, "%s is %s and nobody holds it", stage.name(), stage.Status)
+	}
+	return nil
+}
+
+// checkClaimedAt refuses a release that names another claim than the live one. "" names none.
+func (s *Stage) checkClaimedAt(claimedAt string) error {
+	if claimedAt != "" && (s.ClaimedAt == nil || claimedAt != formatTime(*s.ClaimedAt)) {
+		return Refuse(Conflict, "the claim that you saw has ended, and %s has been claimed again since", s.name())
 	}
 	return nil
 }
@@ -73,6 +85,6 @@ func (m *Move) endClaim(stage *Stage, kind EntryKind, body string) *Entry {
 	if stage.Status == InProgress {
 		return m.setStatus(m.Actor, stage, stage.queueStatus(), kind, body)
 	}
-	m.Task.Claim, m.Task.ActiveAt, stage.Note = nil, m.Now, ""
+	m.Task.Claim, m.Task.ActiveAt, stage.Note, stage.ClaimedAt = nil, m.Now, "", nil
 	return m.addEntry(m.Actor, stage, kind, body)
 }

@@ -23,7 +23,7 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	stage.addReceipt(receipt)
 	stage.Report, stage.ResultRef, stage.Diff, stage.CheckResults = args.Report, args.ResultRef, args.Diff, args.Checks
 	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
-	stage.RemarksOpen = false
+	stage.RemarksOpen, stage.RollbackNote = false, ""
 	stage.Setbacks.resetStreaks()
 	entry := m.setStatus(m.Actor, stage, Review, KindReport, args.Report)
 	entry.Meta.ResultRef, entry.Meta.Checks = args.ResultRef, args.Checks

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,6 +28,12 @@ func (s StageStatus) Open() bool { return s != Done && s != Cancelled }
 
 // Active reports an open stage whose turn it is. A task has at most one.
 func (s StageStatus) Active() bool { return s.Open() && s != Pending }
+
+func (s StageStatus) forPeople() string {
+	return cmp.Or(map[StageStatus]string{
+		Pending: "waiting for its turn", InProgress: "in progress", Review: "in review", Rework: "waiting for rework", Blocked: "waiting for an answer",
+	}[s], string(s))
+}
 
 // ReviewMode says who judges a stage.
 type ReviewMode string
@@ -68,13 +75,16 @@ type Stage struct {
 	Questions     []Question    `json:"questions,omitempty"`
 	Note          string        `json:"note,omitempty" doc:"The holder's latest progress note"`
 	StartedAt     *time.Time    `json:"started_at,omitempty"`
+	ClaimedAt     *time.Time    `json:"claimed_at,omitempty" doc:"When the live claim or reservation was granted; absent while nobody holds the stage"`
 	ReportedAt    *time.Time    `json:"reported_at,omitempty"`
 	FinishedAt    *time.Time    `json:"finished_at,omitempty"`
 	UpdatedAt     time.Time     `json:"updated_at" doc:"When the status last changed"`
 
 	// RemarksOpen is true while ReworkRemarks still have to be addressed: from a send-back until the next report.
 	RemarksOpen bool `json:"-"`
-	// ReportAttempt is the attempt that Report belongs to, or 0.
+	// RollbackNote tells the stage's workers of a rollback that took it back, until its next report.
+	RollbackNote string `json:"-"`
+	// ReportAttempt is the attempt that Report belongs to. It is 0 before the first report, and after a rollback withdrew it.
 	ReportAttempt int `json:"-"`
 	// Workers holds the [Identity] of everyone who claimed the current attempt, and Authors that of everyone
 	// who claimed the reported one. Neither may judge the stage.
@@ -135,14 +145,29 @@ func (s *Stage) queueStatus() StageStatus {
 	return Ready
 }
 
-func (s *Stage) name() string { return fmt.Sprintf("stage %d", s.ID) }
+// stageName is how a refusal names a stage: by its id for programs, and by its position for people.
+type stageName struct{ *Stage }
+
+func (s *Stage) name() stageName { return stageName{s} }
+
+func (n stageName) String() string { return fmt.Sprint("stage ", n.ID) }
+
+func (n stageName) forPeople() string { return fmt.Sprint("stage ", n.Position) }
 
 // requireStatus refuses a stage in any other status. participle completes "it can be ...", as "reported" does.
-func (s *Stage) requireStatus(participle string, allowed ...StageStatus) error {
-	if slices.Contains(allowed, s.Status) {
+func (s *Stage) requireStatus(participle string, wanted StageStatus) error {
+	if s.Status == wanted {
 		return nil
 	}
-	return Refuse(WrongState, "%s is %s; it can be %s only when it is %s", s.name(), s.Status, participle, join(allowed, " or "))
+	return Refuse(WrongState, "%s is %s; it can be %s only when it is %s", s.name(), s.Status, participle, wanted)
+}
+
+// checkAttempt refuses a move that names another attempt than the current one. 0 names none.
+func (s *Stage) checkAttempt(move string, attempt int) error {
+	if attempt != 0 && attempt != s.Attempt {
+		return Refuse(StaleAttempt, "the %s is for attempt %d, but %s is at attempt %d", move, attempt, s.name(), s.Attempt)
+	}
+	return nil
 }
 
 // appendCopy appends to a copy of list, so that a cloned task that shares the slice is left as it was.

@@ -171,9 +171,10 @@ func (a *UnblockArgs) Validate(v *Validator) {
 // ReleaseArgs ends a claim with no result.
 type ReleaseArgs struct {
 	OnStage
-	Claim  string `json:"claim,omitempty"`
-	Reason string `json:"reason,omitempty"`
-	Failed bool   `json:"failed,omitempty" doc:"You tried and could not do it"`
+	Claim     string `json:"claim,omitempty"`
+	ClaimedAt string `json:"claimed_at,omitempty" doc:"With no claim: the stage.claimed_at that you saw"`
+	Reason    string `json:"reason,omitempty"`
+	Failed    bool   `json:"failed,omitempty" doc:"You tried and could not do it"`
 	WithUsage
 	NeedsMoreThanRead
 }
@@ -182,6 +183,7 @@ type ReleaseArgs struct {
 func (a *ReleaseArgs) Validate(v *Validator) {
 	v.Positive("stage", a.Stage)
 	v.Line("claim", &a.Claim, MaxNameChars)
+	v.Time("claimed_at", &a.ClaimedAt)
 	v.Text("reason", &a.Reason)
 	a.validateUsage(v)
 }
@@ -205,7 +207,8 @@ func (a *Verdict) validateVerdict(v *Validator) {
 // AcceptArgs accepts an attempt.
 type AcceptArgs struct {
 	Verdict
-	Note string `json:"note,omitempty"`
+	Note     string `json:"note,omitempty"`
+	Question int    `json:"question,omitempty" doc:"For a blocked stage: the number of the question that you read; refuses the accept if that is no longer open"`
 }
 
 // Validate implements [Request].
@@ -229,7 +232,8 @@ func (a *ReworkArgs) Validate(v *Validator) {
 // CancelStageArgs skips a stage.
 type CancelStageArgs struct {
 	OnStage
-	Reason string `json:"reason,omitempty"`
+	Attempt int    `json:"attempt,omitempty" doc:"The stage.attempt that you saw; refuses the move if the stage is at another"`
+	Reason  string `json:"reason,omitempty"`
 	NeedsWrite
 }
 
@@ -242,6 +246,7 @@ func (a *CancelStageArgs) Validate(v *Validator) {
 // RollbackArgs reopens an accepted stage.
 type RollbackArgs struct {
 	OnStage
+	Attempt int    `json:"attempt,omitempty" doc:"The stage.attempt that you saw; refuses the move if the stage is at another"`
 	Remarks string `json:"remarks"`
 	NeedsWrite
 }
@@ -254,8 +259,9 @@ func (a *RollbackArgs) Validate(v *Validator) {
 
 // StageResult carries a stage and its task as they are after a move.
 type StageResult struct {
-	Stage *Stage `json:"stage"`
-	Task  *Task  `json:"task"`
+	Stage    *Stage   `json:"stage"`
+	Task     *Task    `json:"task"`
+	Warnings []string `json:"warnings,omitempty" doc:"What may not be as the caller expects"`
 }
 
 // StageResult returns the move's outcome for its actor.
@@ -263,7 +269,7 @@ func (m *Move) StageResult(stageID int64) StageResult {
 	task := m.Task.ShownTo(m.Actor)
 	stage := task.Stage(stageID)
 	stage.Diff = ""
-	return StageResult{Stage: new(*stage), Task: task}
+	return StageResult{Stage: new(*stage), Task: task, Warnings: m.Warnings()}
 }
 
 // HeartbeatResult says until when a claim now holds.

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -26,6 +27,10 @@ func TaskStatuses() []TaskStatus {
 
 // Closed reports a task that takes no more work.
 func (s TaskStatus) Closed() bool { return s == TaskDone || s == TaskCancelled }
+
+func (s TaskStatus) forPeople() string {
+	return cmp.Or(map[TaskStatus]string{TaskDraft: "a draft", TaskInProgress: "in progress", TaskReview: "in review"}[s], string(s))
+}
 
 // Priority orders tasks in the queue.
 type Priority string
@@ -80,6 +85,8 @@ type Task struct {
 	Dependencies []Dependency `json:"-"`
 	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.
 	TokensAtRenewal int64 `json:"-"`
+	// CancelReceipt is the receipt of the move that cancelled the task, if any did.
+	CancelReceipt Receipt `json:"-"`
 	// Claim is the live claim on the current stage, if any.
 	Claim *Claim `json:"-"`
 	// ActiveAt is when the current stage last moved or showed a sign of life.

@@ -142,8 +142,9 @@ func (a *CommentArgs) Validate(v *Validator) {
 
 // TaskResult carries one task with its stages.
 type TaskResult struct {
-	Task *Task     `json:"task"`
-	Page *TextPage `json:"page,omitempty" doc:"When part of one text was asked for"`
+	Task     *Task     `json:"task"`
+	Page     *TextPage `json:"page,omitempty" doc:"When part of one text was asked for"`
+	Warnings []string  `json:"warnings,omitempty" doc:"What may not be as the caller expects"`
 }
 
 // EntryResult carries one journal entry.

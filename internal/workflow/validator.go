@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -106,6 +107,20 @@ func (v *Validator) Slugs(field string, slugs []string) {
 		v.Slug(ItemField(field, i), &slugs[i])
 	}
 }
+
+// Time refuses a text that is not a time in RFC 3339, and rewrites any other in the one form that [formatTime] gives.
+// It accepts "", which is a value left out.
+func (v *Validator) Time(field string, value *string) {
+	if v.Line(field, value, MaxNameChars); *value == "" {
+		return
+	}
+	parsed, err := time.Parse(time.RFC3339, *value)
+	if *value = formatTime(parsed); err != nil {
+		v.Invalid(field, "must be a time as the server gave it, such as 2026-01-31T09:30:00.123456Z")
+	}
+}
+
+func formatTime(moment time.Time) string { return moment.UTC().Format(time.RFC3339Nano) }
 
 // unsafeBranch matches what git would read as an option or a revision expression.
 var unsafeBranch = regexp.MustCompile(`^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{`)

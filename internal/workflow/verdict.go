@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -13,25 +14,44 @@ func (m *Move) Accept(args *AcceptArgs) error {
 		return err
 	}
 	receipt := m.verdictReceipt(KindAccept, &args.Verdict, args.Note)
-	if stage.hasReceipt(receipt) {
+	// An accept that a rollback has undone is no retry: answering it with a success would hide that it does not stand.
+	if stage.hasReceipt(receipt) && stage.Status == Done && args.Attempt >= stage.ReportAttempt {
 		return nil
 	}
-	if err := m.mayAccept(stage, args.Attempt); err != nil {
+	if err := cmp.Or(m.mayAccept(stage, args.Attempt), stage.checkQuestion(args.Question)); err != nil {
 		return err
 	}
-	unchecked := withoutPass(stage.Checks, args.Checks)
-	if len(unchecked) > 0 && !m.Actor.IsPerson() {
-		return Refuse(ChecksFailed, "accepting %s needs a passing result in checks for: %s", stage.name(), strings.Join(unchecked, ", "))
+	notRun := withoutPass(stage.Checks, args.Checks)
+	if len(notRun) > 0 && !m.Actor.IsPerson() {
+		return Refuse(ChecksFailed, "accepting %s needs a passing result in checks for: %s", stage.name(), strings.Join(notRun, ", "))
 	}
 
+	// A person's accept may rest on the results that came with the report, or on none.
+	unchecked := withoutPass(notRun, mergeResults(stage.CheckResults, args.Checks))
+	trusted := slices.DeleteFunc(notRun, func(name string) bool { return slices.Contains(unchecked, name) })
 	body := args.Note
+	if len(trusted) > 0 {
+		body += fmt.Sprintf("\n\nAccepted on the passing results that %s reported for these checks: %s", stage.resultsSource(), strings.Join(trusted, ", "))
+	}
 	if len(unchecked) > 0 {
-		body = strings.TrimSpace(body + "\n\nAccepted without the reviewer's passing result for these checks: " + strings.Join(unchecked, ", "))
+		body += "\n\nAccepted without a passing result for these checks: " + strings.Join(unchecked, ", ")
+	}
+	if body != args.Note {
+		body = strings.TrimSpace(body)
 	}
 	stage.RemarksOpen = false
-	m.applyVerdict(stage, &args.Verdict, receipt, Done, KindAccept, body).Meta.Unchecked = unchecked
+	entry := m.applyVerdict(stage, &args.Verdict, receipt, Done, KindAccept, body)
+	entry.Meta.Unchecked, entry.Meta.Trusted = unchecked, trusted
 	m.updateTaskState()
 	return nil
+}
+
+// resultsSource says whose the stage's check results are. After a send-back they can be its reviewer's as well as its worker's.
+func (s *Stage) resultsSource() string {
+	if s.Status == Review {
+		return "the worker " + s.Assignee
+	}
+	return fmt.Sprint("the worker and the reviewer of attempt ", s.ReportAttempt)
 }
 
 // Rework sends the stage back for another attempt.
@@ -83,13 +103,13 @@ func (m *Move) mayAccept(stage *Stage, attempt int) error {
 	if stage.Status != Blocked || stage.ReportAttempt == 0 {
 		return m.mayJudge(stage, attempt)
 	}
-	// A blocked stage's report is from an earlier attempt, and a person may name either.
-	if m.Actor.IsPerson() && attempt == stage.ReportAttempt {
+	// The send-back that reached the limit began an attempt that nobody has claimed, so the report's attempt is as current.
+	if m.Actor.IsPerson() && attempt == stage.ReportAttempt && stage.OpenQuestion().Limit == LimitSendBacks {
 		attempt = stage.Attempt
 	}
 	return cmp.Or(
 		m.checkHumanStage(stage, "accept"),
-		stage.checkAttempt(attempt),
+		stage.checkAttempt("verdict", attempt),
 		m.Actor.requirePerson("accept a blocked stage"),
 		m.checkIndependent(stage),
 	)
@@ -97,12 +117,11 @@ func (m *Move) mayAccept(stage *Stage, attempt int) error {
 
 // mayJudge guards a verdict on a stage in review.
 func (m *Move) mayJudge(stage *Stage, attempt int) error {
-	return cmp.Or(
-		m.checkHumanStage(stage, "judge"),
-		stage.checkAttempt(attempt),
-		stage.requireStatus("judged", Review),
-		m.checkIndependent(stage),
-	)
+	err := cmp.Or(m.checkHumanStage(stage, "judge"), stage.checkAttempt("verdict", attempt), stage.requireStatus("judged", Review))
+	if err == nil && m.Task.WaitingReason == WaitReviewFailed {
+		err = m.Actor.requirePerson("judge a stage that agents have kept failing to review")
+	}
+	return cmp.Or(err, m.checkIndependent(stage))
 }
 
 // checkHumanStage refuses an actor who may not decide the stage, if it is a human one.
@@ -111,13 +130,6 @@ func (m *Move) checkHumanStage(stage *Stage, verb string) error {
 		return nil
 	}
 	return m.Actor.requireHumanReviewer(m.Project.Policy, verb+" a human stage")
-}
-
-func (s *Stage) checkAttempt(attempt int) error {
-	if attempt != s.Attempt {
-		return Refuse(StaleAttempt, "the verdict is for attempt %d, but %s is at attempt %d", attempt, s.name(), s.Attempt)
-	}
-	return nil
 }
 
 // checkIndependent refuses an actor who worked on the attempt, unless they are a person acting directly.

@@ -119,7 +119,7 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 const selectedStages = `-- name: SelectedStages :many
 SELECT id, position, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
-       started_at, reported_at, finished_at, updated_at
+       rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position
 `
 
@@ -146,7 +146,9 @@ type SelectedStagesRow struct {
 	Workers       []string
 	Authors       []string
 	Receipts      []workflow.Receipt
+	RollbackNote  string
 	StartedAt     *time.Time
+	ClaimedAt     *time.Time
 	ReportedAt    *time.Time
 	FinishedAt    *time.Time
 	UpdatedAt     time.Time
@@ -184,7 +186,9 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 			&i.Workers,
 			&i.Authors,
 			&i.Receipts,
+			&i.RollbackNote,
 			&i.StartedAt,
+			&i.ClaimedAt,
 			&i.ReportedAt,
 			&i.FinishedAt,
 			&i.UpdatedAt,
@@ -200,7 +204,7 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 }
 
 const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
 `
@@ -246,6 +250,7 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Task.ActiveAt,
 		&i.Task.CreatedAt,
 		&i.Task.UpdatedAt,
+		&i.Task.CancelReceipt,
 		&i.Project.ID,
 		&i.Project.Slug,
 		&i.Project.Title,
@@ -263,6 +268,7 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Project.HumanReview,
 		&i.Project.LastStageHuman,
 		&i.Project.CreatedAt,
+		&i.Project.Version,
 		&i.Now,
 	)
 	return i, err

@@ -94,6 +94,7 @@ type Person struct {
 	Disabled     bool
 	Epoch        int
 	CreatedAt    time.Time
+	Version      int
 }
 
 type Project struct {
@@ -114,6 +115,19 @@ type Project struct {
 	HumanReview         workflow.HumanReview
 	LastStageHuman      bool
 	CreatedAt           time.Time
+	Version             int
+}
+
+type ProjectChange struct {
+	ProjectID      int64
+	Version        int
+	ActorType      workflow.ActorType
+	ActorName      string
+	Credential     string
+	CredentialName string
+	Channel        workflow.Channel
+	Fields         []workflow.FieldChange
+	CreatedAt      time.Time
 }
 
 type Task struct {
@@ -148,6 +162,7 @@ type Task struct {
 	ActiveAt          time.Time
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
+	CancelReceipt     workflow.Receipt
 }
 
 type Wait struct {

@@ -78,7 +78,7 @@ func (q *Queries) FindLink(ctx context.Context, arg FindLinkParams) (int64, erro
 }
 
 const findPerson = `-- name: FindPerson :one
-SELECT id, email, name, permissions, password_hash, disabled, epoch, created_at FROM people WHERE email = $1::text OR id::text = $1::text
+SELECT id, email, name, permissions, password_hash, disabled, epoch, created_at, version FROM people WHERE email = $1::text OR id::text = $1::text
 `
 
 func (q *Queries) FindPerson(ctx context.Context, idOrEmail string) (Person, error) {
@@ -93,12 +93,13 @@ func (q *Queries) FindPerson(ctx context.Context, idOrEmail string) (Person, err
 		&i.Disabled,
 		&i.Epoch,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	return i, err
 }
 
 const findSignIn = `-- name: FindSignIn :one
-SELECT s.id, p.id, p.email, p.name, p.permissions, p.password_hash, p.disabled, p.epoch, p.created_at FROM live_sign_ins s JOIN people p ON p.id = s.person_id WHERE s.secret_hash = $1
+SELECT s.id, p.id, p.email, p.name, p.permissions, p.password_hash, p.disabled, p.epoch, p.created_at, p.version FROM live_sign_ins s JOIN people p ON p.id = s.person_id WHERE s.secret_hash = $1
 `
 
 type FindSignInRow struct {
@@ -119,6 +120,7 @@ func (q *Queries) FindSignIn(ctx context.Context, secretHash []byte) (FindSignIn
 		&i.Person.Disabled,
 		&i.Person.Epoch,
 		&i.Person.CreatedAt,
+		&i.Person.Version,
 	)
 	return i, err
 }
@@ -157,7 +159,7 @@ func (q *Queries) InsertLink(ctx context.Context, arg InsertLinkParams) error {
 const insertPerson = `-- name: InsertPerson :one
 INSERT INTO people (email, name, permissions, password_hash) VALUES ($1, $2, $3, $4)
 ON CONFLICT (email) DO NOTHING
-RETURNING id, email, name, permissions, password_hash, disabled, epoch, created_at
+RETURNING id, email, name, permissions, password_hash, disabled, epoch, created_at, version
 `
 
 type InsertPersonParams struct {
@@ -184,6 +186,7 @@ func (q *Queries) InsertPerson(ctx context.Context, arg InsertPersonParams) (Per
 		&i.Disabled,
 		&i.Epoch,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	return i, err
 }
@@ -212,7 +215,7 @@ func (q *Queries) InsertSignIn(ctx context.Context, arg InsertSignInParams) erro
 }
 
 const listPeople = `-- name: ListPeople :many
-SELECT id, email, name, permissions, password_hash, disabled, epoch, created_at FROM people ORDER BY id
+SELECT id, email, name, permissions, password_hash, disabled, epoch, created_at, version FROM people ORDER BY id
 `
 
 func (q *Queries) ListPeople(ctx context.Context) ([]Person, error) {
@@ -233,6 +236,7 @@ func (q *Queries) ListPeople(ctx context.Context) ([]Person, error) {
 			&i.Disabled,
 			&i.Epoch,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, err
 		}
@@ -285,7 +289,7 @@ func (q *Queries) LockPeople(ctx context.Context) error {
 }
 
 const updatePerson = `-- name: UpdatePerson :exec
-UPDATE people SET name = $2, permissions = $3, disabled = $4, password_hash = $5, epoch = $6 WHERE id = $1
+UPDATE people SET name = $2, permissions = $3, disabled = $4, password_hash = $5, epoch = $6, version = $7 WHERE id = $1
 `
 
 type UpdatePersonParams struct {
@@ -295,6 +299,7 @@ type UpdatePersonParams struct {
 	Disabled     bool
 	PasswordHash string
 	Epoch        int
+	Version      int
 }
 
 func (q *Queries) UpdatePerson(ctx context.Context, arg UpdatePersonParams) error {
@@ -305,6 +310,7 @@ func (q *Queries) UpdatePerson(ctx context.Context, arg UpdatePersonParams) erro
 		arg.Disabled,
 		arg.PasswordHash,
 		arg.Epoch,
+		arg.Version,
 	)
 	return err
 }

@@ -75,7 +75,7 @@ func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]
 }
 
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -104,6 +104,7 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.HumanReview,
 		&i.Project.LastStageHuman,
 		&i.Project.CreatedAt,
+		&i.Project.Version,
 		&i.Now,
 	)
 	return i, err
@@ -111,10 +112,10 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 
 const insertProject = `-- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
-                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version
 `
 
 type InsertProjectParams struct {
@@ -133,6 +134,7 @@ type InsertProjectParams struct {
 	Independence        workflow.Independence
 	HumanReview         workflow.HumanReview
 	LastStageHuman      bool
+	Version             int
 }
 
 func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (Project, error) {
@@ -152,6 +154,7 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.Independence,
 		arg.HumanReview,
 		arg.LastStageHuman,
+		arg.Version,
 	)
 	var i Project
 	err := row.Scan(
@@ -172,23 +175,102 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.HumanReview,
 		&i.LastStageHuman,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	return i, err
 }
 
+const insertProjectChange = `-- name: InsertProjectChange :exec
+INSERT INTO project_changes (project_id, version, actor_type, actor_name, credential, credential_name, channel, fields)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+`
+
+type InsertProjectChangeParams struct {
+	ProjectID      int64
+	Version        int
+	ActorType      workflow.ActorType
+	ActorName      string
+	Credential     string
+	CredentialName string
+	Channel        workflow.Channel
+	Fields         []workflow.FieldChange
+}
+
+func (q *Queries) InsertProjectChange(ctx context.Context, arg InsertProjectChangeParams) error {
+	_, err := q.db.Exec(ctx, insertProjectChange,
+		arg.ProjectID,
+		arg.Version,
+		arg.ActorType,
+		arg.ActorName,
+		arg.Credential,
+		arg.CredentialName,
+		arg.Channel,
+		arg.Fields,
+	)
+	return err
+}
+
+const listProjectChanges = `-- name: ListProjectChanges :many
+SELECT project_id, version, actor_type, actor_name, credential, credential_name, channel, fields, created_at FROM project_changes WHERE project_id = $1 AND version < $2::bigint
+ORDER BY version DESC LIMIT $3::integer
+`
+
+type ListProjectChangesParams struct {
+	ProjectID     int64
+	BeforeVersion int64
+	RowLimit      int
+}
+
+func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChangesParams) ([]ProjectChange, error) {
+	rows, err := q.db.Query(ctx, listProjectChanges, arg.ProjectID, arg.BeforeVersion, arg.RowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectChange
+	for rows.Next() {
+		var i ProjectChange
+		if err := rows.Scan(
+			&i.ProjectID,
+			&i.Version,
+			&i.ActorType,
+			&i.ActorName,
+			&i.Credential,
+			&i.CredentialName,
+			&i.Channel,
+			&i.Fields,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at FROM projects
-WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[]))
-ORDER BY slug
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version FROM projects
+WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
+ORDER BY slug LIMIT $4::bigint
 `
 
 type ListProjectsParams struct {
 	WithArchived bool
 	Slugs        []string
+	AfterSlug    string
+	RowLimit     *int64
 }
 
 func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]Project, error) {
-	rows, err := q.db.Query(ctx, listProjects, arg.WithArchived, arg.Slugs)
+	rows, err := q.db.Query(ctx, listProjects,
+		arg.WithArchived,
+		arg.Slugs,
+		arg.AfterSlug,
+		arg.RowLimit,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -214,6 +296,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.HumanReview,
 			&i.LastStageHuman,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, err
 		}
@@ -226,7 +309,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -250,6 +333,7 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.HumanReview,
 		&i.LastStageHuman,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	return i, err
 }
@@ -294,7 +378,7 @@ const updateProject = `-- name: UpdateProject :exec
 UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
-    last_stage_human = $15
+    last_stage_human = $15, version = $16
 WHERE slug = $1
 `
 
@@ -314,6 +398,7 @@ type UpdateProjectParams struct {
 	Independence        workflow.Independence
 	HumanReview         workflow.HumanReview
 	LastStageHuman      bool
+	Version             int
 }
 
 func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
@@ -333,6 +418,7 @@ func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) er
 		arg.Independence,
 		arg.HumanReview,
 		arg.LastStageHuman,
+		arg.Version,
 	)
 	return err
 }

@@ -78,7 +78,7 @@ func (q *Queries) ExpiredClaims(ctx context.Context) ([]ExpiredClaimsRow, error)
 
 const listQueue = `-- name: ListQueue :many
 SELECT t.id AS task_id, t.number, t.title AS task_title, t.priority, t.rank, t.waiting_reason, t.claim_holder, t.claim_expires_at,
-       p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.updated_at
+       p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.claimed_at, s.updated_at
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
 WHERE t.id = ANY (ARRAY(
     SELECT q.id FROM tasks q JOIN projects qp ON qp.id = q.project_id
@@ -113,6 +113,7 @@ type ListQueueRow struct {
 	ReviewMode     workflow.ReviewMode
 	Attempt        int
 	Assignee       string
+	ClaimedAt      *time.Time
 	UpdatedAt      time.Time
 }
 
@@ -147,6 +148,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 			&i.ReviewMode,
 			&i.Attempt,
 			&i.Assignee,
+			&i.ClaimedAt,
 			&i.UpdatedAt,
 		); err != nil {
 			return nil, err

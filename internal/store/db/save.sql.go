@@ -160,8 +160,9 @@ SET status = $1, assignee = $2, attempt = $3, note = $4,
     report_attempt = $7, result_ref = $8, check_results = $9,
     rework_remarks = $10, remarks_open = $11, questions = $12, setbacks = $13,
     workers = $14, authors = $15, receipts = $16,
-    started_at = $17, reported_at = $18, finished_at = $19, updated_at = $20
-WHERE id = $21
+    rollback_note = $17, claimed_at = $18,
+    started_at = $19, reported_at = $20, finished_at = $21, updated_at = $22
+WHERE id = $23
 `
 
 type SetStageStateParams struct {
@@ -181,6 +182,8 @@ type SetStageStateParams struct {
 	Workers       []string
 	Authors       []string
 	Receipts      []workflow.Receipt
+	RollbackNote  string
+	ClaimedAt     *time.Time
 	StartedAt     *time.Time
 	ReportedAt    *time.Time
 	FinishedAt    *time.Time
@@ -207,6 +210,8 @@ func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) er
 		arg.Workers,
 		arg.Authors,
 		arg.Receipts,
+		arg.RollbackNote,
+		arg.ClaimedAt,
 		arg.StartedAt,
 		arg.ReportedAt,
 		arg.FinishedAt,
@@ -221,7 +226,7 @@ UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
+    active_at = $18, updated_at = $19, cancel_receipt = $20, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1
 `
 
@@ -245,6 +250,7 @@ type SetTaskStateParams struct {
 	ClaimExpiresAt    *time.Time
 	ActiveAt          time.Time
 	UpdatedAt         time.Time
+	CancelReceipt     workflow.Receipt
 }
 
 func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) error {
@@ -268,6 +274,7 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.ClaimExpiresAt,
 		arg.ActiveAt,
 		arg.UpdatedAt,
+		arg.CancelReceipt,
 	)
 	return err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const findTelegramUser = `-- name: FindTelegramUser :one
-SELECT p.id, p.email, p.name, p.permissions, p.password_hash, p.disabled, p.epoch, p.created_at FROM telegram_accounts a JOIN people p ON p.id = a.person_id AND p.epoch = a.epoch WHERE a.user_id = $1
+SELECT p.id, p.email, p.name, p.permissions, p.password_hash, p.disabled, p.epoch, p.created_at, p.version FROM telegram_accounts a JOIN people p ON p.id = a.person_id AND p.epoch = a.epoch WHERE a.user_id = $1
 `
 
 func (q *Queries) FindTelegramUser(ctx context.Context, userID int64) (Person, error) {
@@ -25,6 +25,7 @@ func (q *Queries) FindTelegramUser(ctx context.Context, userID int64) (Person, e
 		&i.Disabled,
 		&i.Epoch,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	return i, err
 }

@@ -23,7 +23,7 @@ WHERE t.id = selected_task();
 -- name: SelectedStages :many
 SELECT id, position, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
-       started_at, reported_at, finished_at, updated_at
+       rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position;
 
 -- name: SelectedDependencies :many

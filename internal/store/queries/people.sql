@@ -14,7 +14,7 @@ SELECT * FROM people ORDER BY id;
 SELECT * FROM people WHERE email = @id_or_email::text OR id::text = @id_or_email::text;
 
 -- name: UpdatePerson :exec
-UPDATE people SET name = $2, permissions = $3, disabled = $4, password_hash = $5, epoch = $6 WHERE id = $1;
+UPDATE people SET name = $2, permissions = $3, disabled = $4, password_hash = $5, epoch = $6, version = $7 WHERE id = $1;
 
 -- name: CountSignInTry :one
 INSERT INTO sign_in_tries AS t (email_hash, tries, expires_at) VALUES (@email_hash, 1, now() + @window_length::interval)

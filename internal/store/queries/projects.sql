@@ -1,7 +1,7 @@
 -- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
-                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
 ON CONFLICT (slug) DO NOTHING
 RETURNING *;
 
@@ -9,7 +9,7 @@ RETURNING *;
 UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
-    last_stage_human = $15
+    last_stage_human = $15, version = $16
 WHERE slug = $1;
 
 -- name: GetProject :one
@@ -20,8 +20,16 @@ SELECT * FROM projects WHERE slug = $1 FOR NO KEY UPDATE;
 
 -- name: ListProjects :many
 SELECT * FROM projects
-WHERE (@with_archived::boolean OR NOT archived) AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[]))
-ORDER BY slug;
+WHERE (@with_archived::boolean OR NOT archived) AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[])) AND slug > @after_slug::text
+ORDER BY slug LIMIT sqlc.narg(row_limit)::bigint;
+
+-- name: InsertProjectChange :exec
+INSERT INTO project_changes (project_id, version, actor_type, actor_name, credential, credential_name, channel, fields)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
+
+-- name: ListProjectChanges :many
+SELECT * FROM project_changes WHERE project_id = @project_id AND version < @before_version::bigint
+ORDER BY version DESC LIMIT @row_limit::integer;
 
 -- name: CountInProgress :one
 SELECT count(*)::integer FROM tasks WHERE project_id = $1 AND lane = 'held' AND active_status = 'in_progress';

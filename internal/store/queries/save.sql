@@ -17,7 +17,7 @@ UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
+    active_at = $18, updated_at = $19, cancel_receipt = $20, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1;
 
 -- name: PutStagePlan :exec
@@ -33,6 +33,7 @@ SET status = @status, assignee = @assignee, attempt = @attempt, note = @note,
     report_attempt = @report_attempt, result_ref = @result_ref, check_results = @check_results,
     rework_remarks = @rework_remarks, remarks_open = @remarks_open, questions = @questions, setbacks = @setbacks,
     workers = @workers, authors = @authors, receipts = @receipts,
+    rollback_note = @rollback_note, claimed_at = @claimed_at,
     started_at = @started_at, reported_at = @reported_at, finished_at = @finished_at, updated_at = @updated_at
 WHERE id = @id;
 

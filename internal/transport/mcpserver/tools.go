@@ -42,8 +42,8 @@ func (s *Server) tools() []tool {
 			"Count and list active stages. Claims nothing."),
 		newTool("tasks_comment", harmless, q.Comment,
 			"Add a note to a task's journal."),
-		newTool("tasks_projects_list", harmless, q.Projects,
-			"List projects."),
+		newTool("tasks_projects_list", harmless, s.listProjects,
+			"List projects; next_cursor leads to more."),
 
 		newTool("tasks_create", harmless, q.CreateTask,
 			"Create a task: a spec, acceptance criteria and ordered stages. Each stage is done by an agent with no memory and then reviewed, so each brief must stand on its own. It stays a draft unless ready is true."),

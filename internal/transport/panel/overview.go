@@ -68,7 +68,7 @@ func tasksPage(req *request) error {
 	}
 	return req.show("tasks", "Tasks", struct {
 		workflow.TasksResult
-		workflow.ProjectsResult
-		Pager pager
-	}{tasks, projects, req.pager(tasks.NextCursor)})
+		Projects []workflow.Project
+		Pager    pager
+	}{tasks, projects.Projects, req.pager(tasks.NextCursor)})
 }

@@ -16,6 +16,7 @@ func (a *api) routes() []route {
 		create("/projects", "createProject", "Create a project", q.CreateProject),
 		get("/projects/{slug}", "getProject", "Read a project", q.Project),
 		patch("/projects/{slug}", "updateProject", "Change, pause or archive a project", q.UpdateProject),
+		get("/projects/{slug}/history", "getProjectHistory", "Read who changed a project and how, newest first", q.ProjectHistory),
 		remove("/projects/{slug}", "deleteProject", "Delete an archived project with its tasks and journal", q.DeleteProject),
 
 		get("/tasks", "listTasks", "List tasks, newest first", q.Tasks),

@@ -1,0 +1,46 @@
+package workflow
+
+import "slices"
+
+// Warnings returns sentences about what the move, or the task as it stands, will not do although a person might expect it.
+// They refuse nothing.
+func (m *Move) Warnings() []string {
+	warnings := []string{m.dependencyWarning()}
+	if m.Task.Live() && m.endsWithoutPerson(m.Task) {
+		warnings = append(warnings, "This project wants a person to review each task's last stage, but an agent can finish this task. Add a human stage at its end to prevent that.")
+	}
+	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
+}
+
+// CancelWarning returns what a person should know before they cancel the stage, or "".
+func (m *Move) CancelWarning(stage *Stage) string {
+	after := m.Task.Clone()
+	after.Stage(stage.ID).Status = Cancelled
+	switch {
+	case m.endsWithoutPerson(m.Task) || !m.endsWithoutPerson(after):
+		return ""
+	case after.Current() == nil:
+		return "This project wants a person to review each task's last stage. Without this one the task is done at once, on an agent's accept."
+	default:
+		return "This project wants a person to review each task's last stage. Without this one, an agent can finish the task."
+	}
+}
+
+// endsWithoutPerson reports a task whose last stage is an agent's to judge, although the project's policy wants a person there.
+func (m *Move) endsWithoutPerson(task *Task) bool {
+	last := task.lastStage()
+	return m.Project.Policy.LastStageHuman && last != nil && last.ReviewMode != Human
+}
+
+// dependencyWarning returns a sentence if the move gave a task that has started a new dependency, and otherwise "".
+func (m *Move) dependencyWarning() string {
+	if m.Before == nil || !m.Task.started() || containsAll(m.Before.dependencyIDs(), m.Task.dependencyIDs()) {
+		return ""
+	}
+	return "The task has already started, so its new dependency does not hold it back."
+}
+
+// TaskResult returns the move's outcome for its actor.
+func (m *Move) TaskResult() TaskResult {
+	return TaskResult{Task: m.Task.ShownTo(m.Actor), Warnings: m.Warnings()}
+}
