@@ -4,7 +4,7 @@ LINT_VERSION := 2.12.2
 LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 GENERATED := api internal/store/db
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents conformance fuzz chaos bench soak fixture tools lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -26,6 +26,10 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres
 	go test -race -parallel 6 ./...
+
+test-released: ## Check that programs and data of each released commit work with today's code (needs the git history)
+	@.ci/ensure postgres
+	go test -tags released -count=1 -parallel 4 ./internal/testing/released $(ARGS)
 
 test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure postgres

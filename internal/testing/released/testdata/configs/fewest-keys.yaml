@@ -1,0 +1,2 @@
+# No other key is required.
+worker: {backend: dry-run}

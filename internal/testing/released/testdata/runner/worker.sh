@@ -1,0 +1,18 @@
+# A scripted worker. Its first sum fails the check, and its first USAGE is sent back.
+# While ~/hang exists, it stops in the second stage with a file that is not committed.
+set -e
+case $(cat) in
+*'Give an example.'*) echo 'Example: sh total.sh 2 3' >>USAGE ;;
+*'Write USAGE.'*)
+  if [ -e ~/hang ]; then
+    echo 'Half done.' >NOTES
+    echo 'The worker hangs.'
+    sleep 600
+  fi
+  echo 'It adds.' >USAGE
+  echo "$MODEL_KEY $AGENT_ROLE $AGENT_BASE_URL" >ENVIRONMENT
+  ;;
+*'The sum is 6.'*) echo 'echo $(($1 + $2))' >total.sh ;;
+*) echo 'echo $(($1 * $2))' >total.sh ;;
+esac
+echo '{"status": "done", "report": "Done.", "usage": {"input_tokens": 10, "output_tokens": 2}}'
