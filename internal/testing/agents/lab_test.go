@@ -42,7 +42,7 @@ func TestALabAssignmentBecomesAPDFWithAFigureFromItsData(t *testing.T) {
 	})
 	u := newUser(t)
 	u.env = append(u.env, "OPENAI_BASE_URL="+address+"/v1")
-	// With twice the masses of the example, the result can only have come from this file.
+	// The input has twice the example's masses, so that the result can only have come from this file.
 	measurements, err := os.ReadFile(filepath.Join(example, "measurements.csv"))
 	require.NoError(t, err)
 	WriteFiles(t, u.home, "measurements.csv", strings.NewReplacer("0.05,", "0.1,", "0.10,", "0.2,", "0.15,", "0.3,", "0.20,", "0.4,", "0.25,", "0.5,").Replace(string(measurements)))
@@ -53,5 +53,5 @@ func TestALabAssignmentBecomesAPDFWithAFigureFromItsData(t *testing.T) {
 	assert.Contains(t, text, ": 50.0 N/m.")
 	assert.Contains(t, text, "k = 50.0 N/m", "the figure's title")
 
-	assert.Contains(t, u.run(append(command, "--dir", "rehearsal")...), "is done, as a dry run")
+	assert.Contains(t, u.run(append(command, "--dir", "dry-run")...), "is done, as a dry run")
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,27 +23,30 @@ import (
 	"github.com/batonqueue/baton/internal/testing/pgtest"
 )
 
+// withDatabase runs the tests, and then stops the PostgreSQL that they shared.
 type withDatabase struct{ *testing.M }
 
 func (m withDatabase) Run() int { return pgtest.Run(m.M) }
 
+// TestMain puts the test binary on PATH as baton, so the tests and the agents can run the real command.
 func TestMain(m *testing.M) {
 	testscript.Main(withDatabase{m}, map[string]func(){"baton": func() { os.Exit(cli.Main()) }})
 }
 
-// user has an empty home, and an environment with nothing but the way to the programs and a dummy key.
+// user is someone who runs baton and the agents. They have an empty home, and an environment with only PATH and
+// dummy keys, so no test can use the login or settings of whoever runs it.
 type user struct {
 	t    *testing.T
 	home string
 	env  []string
-	// account is nil for whoever runs the tests.
+	// account is the OS account that commands run under, or nil for the one that runs the tests.
 	account *syscall.Credential
 }
 
 func newUser(t *testing.T) *user {
 	programs, _ := filepath.Abs("node_modules/.bin")
 	require.FileExists(t, filepath.Join(programs, "codex"), "run make test-agents")
-	// Codex lets its sandbox write in the temporary directory, so the home has to be elsewhere.
+	// The home is outside /tmp, because Codex's sandbox may write anywhere in there.
 	home, err := os.MkdirTemp("/var/tmp", "baton-agents-")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(home)) })
@@ -53,15 +57,24 @@ func newUser(t *testing.T) *user {
 	}}
 }
 
-// beOrdinary has root hand the home and a temporary directory to another account.
-func (u *user) beOrdinary(dir string) {
-	if os.Geteuid() == 0 {
-		u.run("sh", "-c", `mkdir bin && cp "$(command -v baton)" bin && chmod 755 "$0/../.." && chown -R 65534:65534 . "$0"`, dir)
-		u.env, u.account = append(u.env, strings.Replace(u.env[1], "=", "="+u.home+"/bin:", 1)), &syscall.Credential{Uid: 65534, Gid: 65534}
+// dropRoot makes later commands run as the account nobody if the tests run as root, and gives that account the home
+// and the temporary directory dir. Under root, Codex cannot start its own sandbox inside another.
+// The programs are copied into the home, since the account may have no access to this checkout.
+func (u *user) dropRoot(dir string) {
+	if os.Geteuid() != 0 {
+		return
 	}
+	const nobody = 65534
+	modules, _ := filepath.Abs("node_modules")
+	u.run("sh", "-c", `chmod 755 "$0/../.." && chown -R "$1:$1" . "$0"`, dir, strconv.Itoa(nobody))
+	// Hard links save copying a gigabyte, where the file system allows them.
+	u.run("sh", "-c", `{ cp -al "$0" . 2>/dev/null || cp -af "$0" .; } && cp "$(command -v baton)" node_modules/.bin`, modules)
+	u.env = append(u.env, "PATH="+filepath.Join(u.home, "node_modules", ".bin")+":"+os.Getenv("PATH"))
+	u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
 }
 
-// try returns stdout and stderr together.
+// try runs a command that may fail, and returns its stdout and stderr together. NAME=value words may come first.
+// It also checks that the command leaves no process behind.
 func (u *user) try(words ...string) (string, error) {
 	var output Log
 	command := exec.CommandContext(u.t.Context(), "env", words...)
@@ -72,6 +85,7 @@ func (u *user) try(words ...string) (string, error) {
 	return output.String(), err
 }
 
+// run is [user.try] for a command that must succeed.
 func (u *user) run(words ...string) string {
 	u.t.Helper()
 	output, err := u.try(words...)
@@ -79,8 +93,8 @@ func (u *user) run(words ...string) string {
 	return output
 }
 
-// role is a line of the config for a real program behind a scripted model.
-func role(t *testing.T, name, backend string, script modeltest.Script) string {
+// roleConfig starts a scripted model, and returns the line of the runner's config that has a real program use it in a role.
+func roleConfig(t *testing.T, name, backend string, script modeltest.Script) string {
 	address := modeltest.Start(t, script)
 	if backend != "claude" {
 		address += "/v1"
@@ -88,6 +102,7 @@ func role(t *testing.T, name, backend string, script modeltest.Script) string {
 	return fmt.Sprintf("%s: {backend: %s, base_url: %q}", name, backend, address)
 }
 
-func (u *user) configure(lines ...string) {
+// writeConfig writes the runner's config at its default path.
+func (u *user) writeConfig(lines ...string) {
 	WriteFiles(u.t, u.home, ".config/baton/runner.yaml", strings.Join(lines, "\n"))
 }

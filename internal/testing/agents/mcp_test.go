@@ -14,17 +14,18 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-var claimShown = regexp.MustCompile(`"claim": ?"([^"]+)"`)
+// claimInResult finds the claim in the result of a tool, as the model sees it.
+var claimInResult = regexp.MustCompile(`"claim": ?"([^"]+)"`)
 
 func TestEachProgramWorksAndReviewsOverMCP(t *testing.T) {
 	w := Start(t)
 	task := w.Task(TwoStages)
 	for i, programs := range [][2]string{{"codex", "claude"}, {"claude", "codex"}} {
 		stage := task.Stages[i].ID
-		connect(t, programs[0], w.URL, w.Worker.Secret, "tasks_claim_next", func(claim string) model.Step {
+		claimAndMove(t, programs[0], w.URL, w.Worker.Secret, "tasks_claim_next", func(claim string) model.Step {
 			return model.Step{Tool: "tasks_stage_report", Arguments: fmt.Sprintf(`{"agent": "w", "stage": %d, "claim": %q, "report": "Größe ✓"}`, stage, claim)}
 		})
-		connect(t, programs[1], w.URL, w.Reviewer.Secret, "tasks_review_next", func(string) model.Step {
+		claimAndMove(t, programs[1], w.URL, w.Reviewer.Secret, "tasks_review_next", func(string) model.Step {
 			return model.Step{Tool: "tasks_stage_accept", Arguments: fmt.Sprintf(`{"agent": "r", "stage": %d, "attempt": 1}`, stage)}
 		})
 		assert.Equal(t, "Größe ✓", w.Get(task).Stages[i].Report)
@@ -32,13 +33,13 @@ func TestEachProgramWorksAndReviewsOverMCP(t *testing.T) {
 	assert.Equal(t, workflow.TaskDone, w.Get(task).Status)
 }
 
-// connect has a program call take, and then make a move with the claim that the model was shown.
-func connect(t *testing.T, program, server, key, take string, move func(claim string) model.Step) {
+// claimAndMove connects a program to the server over MCP. Its model calls claimTool, and then makes a move with the claim that it got.
+func claimAndMove(t *testing.T, program, server, key, claimTool string, move func(claim string) model.Step) {
 	address := model.Start(t, func(turn model.Turn) model.Step {
 		if len(turn.Results) == 0 {
-			return model.Step{Tool: take, Arguments: `{"agent": "a"}`}
+			return model.Step{Tool: claimTool, Arguments: `{"agent": "a"}`}
 		}
-		if claim := claimShown.FindStringSubmatch(turn.Results[0]); len(turn.Results) == 1 && assert.NotNil(t, claim, turn.Results[0]) {
+		if claim := claimInResult.FindStringSubmatch(turn.Results[0]); len(turn.Results) == 1 && assert.NotNil(t, claim, turn.Results[0]) {
 			return move(claim[1])
 		}
 		return model.Step{Text: "Finished."}
