@@ -3,6 +3,8 @@ SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT_VERSION := 2.12.2
 LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 GENERATED := api internal/store/db
+# CI replaces this with a wrapper that counts the tests.
+GO_TEST ?= go test
 
 .PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
@@ -25,34 +27,34 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres
-	go test -race -parallel 6 ./...
+	$(GO_TEST) -race -parallel 6 ./...
 
 test-released: ## Check that programs and data of each released commit work with today's code (needs the git history)
 	@.ci/ensure postgres
-	go test -tags released -count=1 -parallel 4 ./internal/testing/released $(ARGS)
+	$(GO_TEST) -tags released -count=1 -parallel 4 ./internal/testing/released $(ARGS)
 
 test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure postgres
 	@.ci/ensure chromium
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
-	go test -tags browser -count=1 ./internal/testing/browser
+	$(GO_TEST) -tags browser -count=1 ./internal/testing/browser
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk
-	go test -tags latex -count=1 ./internal/assignment/deliver
+	$(GO_TEST) -tags latex -count=1 ./internal/assignment/deliver
 
 test-xetex: ## The same, and with XeTeX, which you have to install
-	go test -tags latex,xetex -count=1 ./internal/assignment/deliver
+	$(GO_TEST) -tags latex,xetex -count=1 ./internal/assignment/deliver
 
-test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux, Node 22, bubblewrap, latexmk, Octave, gnuplot, pdftotext)
-	@.ci/ensure postgres
+test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux and Node 22)
+	@.ci/ensure postgres bubblewrap latexmk octave gnuplot pdftotext
 	npm ci --silent --prefix internal/testing/agents
-	go test -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
+	$(GO_TEST) -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
 	npm ci --silent --ignore-scripts --prefix internal/testing/conformance
-	go test -tags conformance -count=1 -v ./internal/testing/conformance
+	$(GO_TEST) -tags conformance -count=1 -v ./internal/testing/conformance
 
 FUZZTIME ?= 30s
 fuzz: ## Run each fuzz target for FUZZTIME
@@ -62,7 +64,7 @@ fuzz: ## Run each fuzz target for FUZZTIME
 SEEDS ?= 1
 chaos: ## Run three servers and 64 clients through crashes, and check every promise; SEEDS="1 2 3"
 	@.ci/ensure postgres
-	go test -tags chaos -count=1 -v -timeout 0 ./internal/testing/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
+	$(GO_TEST) -tags chaos -count=1 -v -timeout 0 ./internal/testing/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
 
 bench: build ## Measure speed against pgbench and River; the last line is JSON
 	@.ci/ensure postgres
@@ -73,7 +75,7 @@ soak: build ## Watch memory and table sizes through ten minutes at full speed
 	@go run ./internal/testing/bench -parts soak $(ARGS)
 
 fixture: ## Dump a new schema with data in every state, for the upgrade test
-	go test -tags fixture -count=1 -run TestWriteFixture ./internal/server
+	$(GO_TEST) -tags fixture -count=1 -run TestWriteFixture ./internal/server
 
 tools: $(LINT) $(SQLC)
 
