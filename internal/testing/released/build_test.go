@@ -37,7 +37,7 @@ func buildInto(dir, root, commit string) error {
 	if err := runTool(source, "tar", "-xf", "source.tar"); err != nil {
 		return err
 	}
-	if err := compile(source, binary(filepath.Join(source, "baton"))); err != nil {
+	if err := compile(source, "baton", "./cmd/baton"); err != nil {
 		return err
 	}
 	if err := os.Rename(filepath.Join(source, "docs", "examples"), filepath.Join(dir, "examples")); err != nil {
@@ -46,9 +46,26 @@ func buildInto(dir, root, commit string) error {
 	return os.Rename(filepath.Join(source, "baton"), filepath.Join(dir, "baton"))
 }
 
-// compile builds the baton command of the source tree at dir.
-func compile(dir string, output binary) error {
-	return runTool(dir, "go", "build", "-buildvcs=false", "-o", string(output), "./cmd/baton")
+// buildToday builds the working tree at root into dir. The server embeds api/openapi.json, so the build uses a
+// freshly generated one in its place: a removed field must show even before make generate has been run.
+func buildToday(root, dir string) (binary, error) {
+	generator, overlay, built := filepath.Join(dir, "generate"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "baton")
+	if err := compile(root, generator, "api/generate.go"); err != nil {
+		return "", err
+	}
+	if err := runTool(dir, generator); err != nil {
+		return "", err
+	}
+	replacements := fmt.Sprintf(`{"Replace": {"api/openapi.json": %q}}`, filepath.Join(dir, "openapi.json"))
+	if err := os.WriteFile(overlay, []byte(replacements), 0o644); err != nil {
+		return "", err
+	}
+	return binary(built), compile(root, built, "-overlay", overlay, "./cmd/baton")
+}
+
+// compile runs go build in dir. args holds any more flags, and then what to build.
+func compile(dir, output string, args ...string) error {
+	return runTool(dir, "go", append([]string{"build", "-buildvcs=false", "-o", output}, args...)...)
 }
 
 // runTool runs a program in dir, and puts its output in the error if it fails.

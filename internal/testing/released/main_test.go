@@ -50,8 +50,7 @@ func buildAndRun(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	today = binary(filepath.Join(dir, "baton"))
-	if err := compile(root, today); err != nil {
+	if today, err = buildToday(root, dir); err != nil {
 		return err
 	}
 	m.Run()

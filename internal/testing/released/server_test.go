@@ -33,12 +33,12 @@ func (h *host) startProxy() string {
 }
 
 // serve starts a server at h.url, in place of the one that runs.
-func (h *host) serve(program binary, flags ...string) {
+func (h *host) serve(program binary) {
 	h.t.Helper()
 	if h.server != nil {
 		require.Zero(h.t, h.server.stop(syscall.SIGTERM), "the exit code of the server before")
 	}
-	h.server = h.start(program, append([]string{"serve", "--listen", "127.0.0.1:0", "--public-url", h.url}, flags...)...)
+	h.server = h.start(program, "serve", "--listen", "127.0.0.1:0", "--public-url", h.url)
 	h.backend.Store(&url.URL{Scheme: "http", Host: h.server.await(`listen=(\S+)\s`)[1]})
 }
 

@@ -18,7 +18,7 @@ const flagChoice = "one of several flags"
 // sample is a value that a flag of this type takes.
 type sample struct{ typeName, value string }
 
-// samples are tried in this order, and a flag has the type of the first one that it takes.
+// samples are tried in this order, and a flag has the type of the first one that it takes, or else "other".
 // The help cannot tell the type, since it shows a free name for the value, such as "file".
 var samples = []sample{{"text", "word"}, {"duration", "90s"}, {"integer", "7"}, {"level", "info"}}
 
@@ -73,9 +73,14 @@ func (p commandProbe) acceptedSamples(names []string) map[string]sample {
 		}
 		refused := refusedFlag.FindStringSubmatch(ended.stderr)
 		require.NotNil(p.t, refused, ended.stderr)
-		next := slices.Index(samples, accepted[refused[1]]) + 1
-		require.Less(p.t, next, len(samples), "%v %s takes none of the samples; add one", p.path, refused[1])
-		accepted[refused[1]] = samples[next]
+		name := refused[1]
+		require.Contains(p.t, names, name)
+		if next := slices.Index(samples, accepted[name]) + 1; next < len(samples) {
+			accepted[name] = samples[next]
+		} else {
+			accepted[name] = sample{typeName: "other"}
+			names = slices.DeleteFunc(names, func(given string) bool { return given == name })
+		}
 	}
 	return accepted
 }
