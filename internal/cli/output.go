@@ -48,6 +48,7 @@ func (p *printer) line(format string, args ...any) {
 	p.WriteString(terminal.Line(fmt.Sprintf(format, args...)) + "\n")
 }
 
+// warnings adds the server's warnings to the hints.
 func (p *printer) warnings(warnings []string) {
 	for _, warning := range warnings {
 		p.hint("Warning: %s", warning)

@@ -79,7 +79,11 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 	section("acceptance", stage.Acceptance)
 	section("required checks", commaList(stage.Checks))
 	section("latest remarks", stage.ReworkRemarks)
-	section("report", stage.Report)
+	if stage.ReportWithdrawn {
+		section("report, withdrawn by a rollback", stage.Report)
+	} else {
+		section("report", stage.Report)
+	}
 	section("result", stage.ResultRef)
 	for _, result := range stage.CheckResults {
 		section("check "+result.Name, fmt.Sprintf("passed: %t\n%s", result.Passed, result.Output))

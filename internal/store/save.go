@@ -110,7 +110,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 		Workers: stage.Workers, Authors: stage.Authors, Receipts: stage.Receipts, RollbackNote: stage.RollbackNote, ClaimedAt: stage.ClaimedAt,
 		StartedAt: stage.StartedAt, ReportedAt: stage.ReportedAt, FinishedAt: stage.FinishedAt, UpdatedAt: stage.UpdatedAt,
 	}
-	if old != nil && old.ReportAttempt != stage.ReportAttempt {
+	if old != nil && stage.ReportAttempt > old.ReportAttempt {
 		params.Report, params.Diff = new(stage.Report), new(stage.Diff)
 	}
 	queueExec(tx, (*db.Queries).SetStageState, params)

@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -18,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// These are defaults, which the same flags on the command line replace.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.steps": "80", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.steps": "120", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			log.Fatal(err)
 		}
@@ -26,11 +27,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// machine makes random moves, sensible or not, on up to three tasks.
+// machine makes random moves, sensible or not, on two tasks at a time.
 type machine struct {
 	*queue
 	// claims holds every claim that was ever granted, the newest first.
 	claims []heldClaim
+	// seen holds every state that a task has been in, the newest first, for callers who act on an old one.
+	seen []*Task
 }
 
 type heldClaim struct {
@@ -43,11 +46,12 @@ var callers = []Actor{worker, reviewer, person, assistant}
 func TestRandomMovesKeepTheInvariants(t *testing.T) {
 	seen := map[EntryKind]bool{}
 	rapid.Check(t, func(t *rapid.T) {
-		m := &machine{queue: newQueue(t, `"max_attempts": 2, "default_lease_seconds": 60, `+pick(t, "policy", `"policy": {}`, direct))}
+		m := &machine{queue: newQueue(t, fmt.Sprintf(`"max_attempts": %d, "default_lease_seconds": 60, %s`, pick(t, "attempts", 2, 1), pick(t, "policy", `"policy": {}`, direct)))}
 		m.create(t)
 		t.Repeat(map[string]func(*rapid.T){
 			"": m.checkInvariants, "create": m.create, "edit": m.editTask, "disturb": m.disturb,
 			"claim": m.claim, "claim again": m.claim, "hold": m.hold, "hold again": m.hold, "judge": m.judge, "judge again": m.judge,
+			"advance": m.advance, "ask": m.ask, "act on an old state": m.actOnAnOldState, "act on another": m.actOnAnOldState,
 		})
 		for _, journal := range m.journals {
 			for _, entry := range journal {
@@ -62,11 +66,21 @@ func TestRandomMovesKeepTheInvariants(t *testing.T) {
 }
 
 func pick[T any](t *rapid.T, name string, values ...T) T {
-	return values[rapid.IntRange(0, len(values)-1).Draw(t, name)]
+	// The remainder evens out rapid's preference for small numbers.
+	return values[rapid.IntRange(0, 999).Draw(t, name)%len(values)]
+}
+
+// inPlay returns the tasks that are not cancelled. Moves on the others would all be refused, and waste the run.
+func (m *machine) inPlay() []*Task {
+	return slices.DeleteFunc(slices.Clone(m.tasks), func(task *Task) bool { return task.Status == TaskCancelled })
+}
+
+func (m *machine) pickTask(t *rapid.T) *Task {
+	return pick(t, "task", append(m.inPlay(), m.tasks[len(m.tasks)-1])...)
 }
 
 func (m *machine) create(t *rapid.T) {
-	if len(m.tasks) == 3 {
+	if len(m.inPlay()) == 2 || len(m.tasks) == 6 {
 		t.Skip()
 	}
 	stages := rapid.SliceOfN(rapid.SampledFrom([]string{`{"title": "s"}`, `{"title": "s", "review_mode": "human"}`, `{"title": "s", "checks": ["test"]}`}), 1, 3).Draw(t, "stages")
@@ -74,11 +88,11 @@ func (m *machine) create(t *rapid.T) {
 	if len(m.tasks) > 0 && rapid.Bool().Draw(t, "depends") {
 		dependsOn = fmt.Sprintf("%q", pick(t, "on", m.tasks...).Ref)
 	}
-	m.queue.create(fmt.Sprintf(`"budget_tokens": 25, "stages": [%s], "depends_on": [%s]`, strings.Join(stages, ","), dependsOn))
+	m.queue.create(fmt.Sprintf(`"budget_tokens": %d, "stages": [%s], "depends_on": [%s]`, pick(t, "budget", 25, 4), strings.Join(stages, ","), dependsOn))
 }
 
 func (m *machine) editTask(t *rapid.T) {
-	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
+	task, by := m.pickTask(t), pick(t, "by", callers...)
 	if rapid.Bool().Draw(t, "dependency") {
 		t.Log(request(m.queue, by, task.ID, m.edit, `{"task": %q, "depends_on": [%q]}`, task.Ref, pick(t, "on", m.tasks...).Ref))
 		return
@@ -102,7 +116,7 @@ func (m *machine) predict(t *rapid.T, by Actor, task *Task, action Action, stage
 }
 
 func (m *machine) claim(t *rapid.T) {
-	task, by, token := pick(t, "task", m.tasks...), pick(t, "by", callers...), fmt.Sprint("token-", m.next())
+	task, by, token := m.pickTask(t), pick(t, "by", callers...), fmt.Sprint("token-", m.next())
 	if task.Offer() == OfferReview {
 		t.Log(m.apply(by, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{}, token) }))
 	} else {
@@ -138,7 +152,7 @@ func (m *machine) hold(t *rapid.T) {
 }
 
 func (m *machine) judge(t *rapid.T) {
-	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
+	task, by := m.pickTask(t), pick(t, "by", callers...)
 	stage := task.Current()
 	if stage == nil {
 		t.Skip()
@@ -146,23 +160,17 @@ func (m *machine) judge(t *rapid.T) {
 	args := fmt.Sprintf(`{"stage": %d, "attempt": %d, "checks": [{"name": "test", "passed": true}], "note": "%d", "remarks": "%[3]d", "answer": "%[3]d"}`,
 		stage.ID, stage.Attempt, m.next())
 	action := pick(t, "move", ActionAccept, ActionAccept, ActionRework, ActionUnblock)
-	m.predict(t, by, task, action, stage.ID, func() error {
-		switch action {
-		case ActionAccept:
-			return request(m.queue, by, task.ID, (*Move).Accept, "%s", args)
-		case ActionRework:
-			return request(m.queue, by, task.ID, (*Move).Rework, "%s", args)
-		default:
-			return request(m.queue, by, task.ID, (*Move).Unblock, "%s", args)
-		}
-	})
+	m.predict(t, by, task, action, stage.ID, func() error { return m.decide(action, by, task.ID, args) })
 }
 
 func (m *machine) disturb(t *rapid.T) {
-	task, by := pick(t, "task", m.tasks...), pick(t, "by", callers...)
-	stage := pick(t, "stage", task.Stages...).ID
-	args := fmt.Sprintf(`{"stage": %d, "remarks": "%d", "reason": "%[2]d"}`, stage, m.next())
-	action := pick(t, "move", ActionRollback, "expire", ActionRollback, ActionRelease, ActionCancelStage, ActionCancel)
+	task, by := m.pickTask(t), pick(t, "by", callers...)
+	stage := cmp.Or(pick(t, "stage", task.Current(), nil), pick(t, "other stage", task.Stages...)).ID
+	args := fmt.Sprintf(`{"task": %q, "stage": %d, "remarks": "%d", "reason": "%[3]d"}`, task.Ref, stage, m.next())
+	action := pick(t, "move", ActionRollback, "expire", ActionRollback, ActionRelease, ActionCancelStage, ActionCancelStage, ActionCancel)
+	if action == ActionCancel && pick(t, "spare it", true, true, false) {
+		t.Skip()
+	}
 	if action == "expire" {
 		m.now = m.now.Add(time.Hour)
 		expire := m.start(System(), task.ID)
@@ -171,26 +179,43 @@ func (m *machine) disturb(t *rapid.T) {
 		require.Nil(t, expire.Task.Claim, "a claim outlived its lease")
 		return
 	}
-	m.predict(t, by, task, action, stage, func() error {
-		switch action {
-		case ActionRollback:
-			return request(m.queue, by, task.ID, (*Move).Rollback, "%s", args)
-		case ActionRelease:
-			return request(m.queue, by, task.ID, (*Move).Release, "%s", args)
-		case ActionCancelStage:
-			return request(m.queue, by, task.ID, (*Move).CancelStage, "%s", args)
-		default:
-			return request(m.queue, by, task.ID, (*Move).Cancel, `{"task": %q, "reason": "%d"}`, task.Ref, m.next())
-		}
-	})
+	m.predict(t, by, task, action, stage, func() error { return m.decide(action, by, task.ID, args) })
 }
 
 func (m *machine) checkInvariants(t *rapid.T) {
 	for _, task := range m.tasks {
+		if !slices.Contains(m.seen, task) {
+			m.seen = slices.Insert(m.seen, 0, task)
+		} else if len(task.Dependencies) == 0 {
+			// Each move makes a new copy of its task, so this one has been checked as it is.
+			continue
+		}
 		invariants.Check(t, task.ShownTo(person), m.journals[task.ID], m.tasks)
 		if stage := task.Current(); stage == nil || stage.Status != Review {
 			require.Equal(t, stage != nil && stage.Status == InProgress, task.Claim != nil, "a claim belongs to a stage in progress or in review")
 		}
+	}
+}
+
+// advance takes a task a few sensible steps further. Random moves alone would seldom get past its first stage.
+func (m *machine) advance(t *rapid.T) {
+	id := m.pickTask(t).ID
+	for range pick(t, "steps", 3, 1, 2, 6) {
+		if actions := m.start(person, id).NextActions(); len(actions) > 0 {
+			require.NoError(t, m.take(actions[0], m.task(id)))
+			m.checkInvariants(t)
+		}
+	}
+}
+
+// ask has a worker claim a task's stage and ask a question. A stage in review is first sent back, so that it has a report too.
+func (m *machine) ask(t *rapid.T) {
+	task := m.pickTask(t)
+	if stage := task.Current(); stage != nil && stage.Status == Review {
+		require.NoError(t, m.decide(ActionRework, person, task.ID, fmt.Sprintf(`{"stage": %d, "attempt": %d, "remarks": "No."}`, stage.ID, stage.Attempt)))
+	}
+	if m.take(NextAction{Action: ActionClaim}, task) == nil && m.last.Task.Claim != nil {
+		require.NoError(t, request(m.queue, worker, task.ID, (*Move).Block, `{"stage": %d, "claim": %q, "question": "Which?"}`, task.Current().ID, m.last.Task.Claim.Token))
 	}
 }
 
@@ -216,7 +241,7 @@ func (m *machine) take(next NextAction, task *Task) error {
 		return m.apply(worker, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{}, token) })
 	case ActionReport:
 		holder := callers[slices.IndexFunc(callers, func(caller Actor) bool { return caller.Credential == task.Claim.Credential })]
-		return request(m.queue, holder, task.ID, (*Move).Report, `{"stage": %d, "claim": %q, "report": "Done."}`, stage.ID, task.Claim.Token)
+		return request(m.queue, holder, task.ID, (*Move).Report, `{"stage": %d, "claim": %q, "report": "%d", "usage": {"input_tokens": 5}}`, stage.ID, task.Claim.Token, m.next())
 	case ActionUnblock:
 		return request(m.queue, person, task.ID, (*Move).Unblock, `{"stage": %d, "answer": "Yes."}`, stage.ID)
 	default:

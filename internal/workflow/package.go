@@ -55,12 +55,12 @@ func (m *Move) Package() *Package {
 	task := m.Task.ShownTo(m.Actor)
 	task.Branch = cmp.Or(task.Branch, m.Project.DefaultBranch)
 	current := task.Current()
-	if current.ReportAttempt == 0 {
-		// A rollback by the first release left its stages' texts in place.
-		current.Report, current.ResultRef, current.CheckResults = "", "", nil
-		if !current.RemarksOpen {
-			current.ReworkRemarks = ""
-		}
+	if current.ReportWithdrawn {
+		current.Report, current.ResultRef, current.CheckResults, current.ReportedAt = "", "", nil, nil
+	}
+	if current.Status == InProgress && !current.RemarksOpen {
+		// A rollback by the first release closed a later stage's remarks, but left their text.
+		current.ReworkRemarks = ""
 	}
 	pack := &Package{
 		Claim: claim.Token, LeaseExpiresAt: claim.ExpiresAt, Project: m.Project, Task: task,

@@ -49,9 +49,9 @@ func (m *Move) mayRollBack(stage *Stage) error {
 	return nil
 }
 
-// withdraw removes the stage's report and the remarks on it, so that nobody accepts it or builds on it. The journal keeps both.
+// withdraw takes the stage's report out of use and closes the remarks on it. The report stays readable until the next one
+// replaces it, but it belongs to no attempt, so nobody can accept it and no claim hands it out.
 func (s *Stage) withdraw(note string) {
-	s.Report, s.ResultRef, s.Diff, s.CheckResults = "", "", "", nil
-	s.ReportAttempt, s.ReportedAt, s.Authors = 0, nil, nil
-	s.ReworkRemarks, s.RemarksOpen, s.Setbacks, s.RollbackNote = "", false, Setbacks{}, note
+	s.ReportAttempt, s.Authors, s.RollbackNote = 0, nil, note
+	s.ReworkRemarks, s.RemarksOpen, s.Setbacks = "", false, Setbacks{}
 }

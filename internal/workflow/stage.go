@@ -64,21 +64,22 @@ type Stage struct {
 	ID       int64 `json:"id"`
 	Position int   `json:"position"`
 	StagePlan
-	Status        StageStatus   `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
-	Assignee      string        `json:"assignee"`
-	Attempt       int           `json:"attempt"`
-	Report        string        `json:"report"`
-	ResultRef     string        `json:"result_ref"`
-	Diff          string        `json:"diff,omitempty" doc:"Only in a review's package, and when this stage was asked for"`
-	CheckResults  []CheckResult `json:"check_results,omitempty"`
-	ReworkRemarks string        `json:"rework_remarks,omitempty"`
-	Questions     []Question    `json:"questions,omitempty"`
-	Note          string        `json:"note,omitempty" doc:"The holder's latest progress note"`
-	StartedAt     *time.Time    `json:"started_at,omitempty"`
-	ClaimedAt     *time.Time    `json:"claimed_at,omitempty" doc:"When the live claim or reservation was granted; absent while nobody holds the stage"`
-	ReportedAt    *time.Time    `json:"reported_at,omitempty"`
-	FinishedAt    *time.Time    `json:"finished_at,omitempty"`
-	UpdatedAt     time.Time     `json:"updated_at" doc:"When the status last changed"`
+	Status          StageStatus   `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
+	Assignee        string        `json:"assignee"`
+	Attempt         int           `json:"attempt"`
+	Report          string        `json:"report"`
+	ReportWithdrawn bool          `json:"report_withdrawn,omitempty" doc:"A rollback took the report back, with its result and checks: nobody can accept it or build on it"`
+	ResultRef       string        `json:"result_ref"`
+	Diff            string        `json:"diff,omitempty" doc:"Only in a review's package, and when this stage was asked for"`
+	CheckResults    []CheckResult `json:"check_results,omitempty"`
+	ReworkRemarks   string        `json:"rework_remarks,omitempty"`
+	Questions       []Question    `json:"questions,omitempty"`
+	Note            string        `json:"note,omitempty" doc:"The holder's latest progress note"`
+	StartedAt       *time.Time    `json:"started_at,omitempty"`
+	ClaimedAt       *time.Time    `json:"claimed_at,omitempty" doc:"When the live claim or reservation was granted; absent while nobody holds the stage"`
+	ReportedAt      *time.Time    `json:"reported_at,omitempty"`
+	FinishedAt      *time.Time    `json:"finished_at,omitempty"`
+	UpdatedAt       time.Time     `json:"updated_at" doc:"When the status last changed"`
 
 	// RemarksOpen is true while ReworkRemarks still have to be addressed: from a send-back until the next report.
 	RemarksOpen bool `json:"-"`

@@ -158,9 +158,13 @@ func (t *Task) Clone() *Task {
 	return &clone
 }
 
-// ShownTo returns a copy of the task whose DependsOn lists only the tasks that the actor may see.
+// ShownTo returns a copy of the task for the actor to read, with the fields that only readers need.
+// Its DependsOn lists only the tasks that the actor may see.
 func (t *Task) ShownTo(actor Actor) *Task {
 	shown := t.Clone()
+	for _, stage := range shown.Stages {
+		stage.ReportWithdrawn = stage.ReportAttempt == 0 && stage.ReportedAt != nil
+	}
 	shown.DependsOn = []TaskRef{}
 	for _, dependency := range t.Dependencies {
 		if actor.Sees(dependency.Project) {

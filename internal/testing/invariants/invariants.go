@@ -27,6 +27,11 @@ func Check(t require.TestingT, task *workflow.Task, journal []workflow.Entry, ot
 	checkStatus(t, task)
 	checkDependencies(t, task, others)
 	checkJournal(t, task, journal)
+	for _, stage := range task.Stages {
+		entries := slices.DeleteFunc(slices.Clone(journal), func(entry workflow.Entry) bool { return entry.StageID == nil || *entry.StageID != stage.ID })
+		checkStopsKept(t, task, stage, entries)
+		checkReportIsNewerThanRollbacks(t, task, stage, journal)
+	}
 }
 
 // checkStatus requires that stages run in order, and that the first open one decides the task's status.
@@ -85,5 +90,42 @@ func checkJournal(t require.TestingT, task *workflow.Task, journal []workflow.En
 			}
 		}
 		require.Equal(t, stage.Status, status)
+	}
+}
+
+// checkReportIsNewerThanRollbacks requires that an accepted stage was reported after every rollback to it or to an earlier stage.
+func checkReportIsNewerThanRollbacks(t require.TestingT, task *workflow.Task, stage *workflow.Stage, journal []workflow.Entry) {
+	reported := false
+	for _, entry := range journal {
+		switch {
+		case entry.Kind == workflow.KindReport && *entry.StageID == stage.ID:
+			reported = true
+		case entry.Kind == workflow.KindRollback && task.Stage(*entry.StageID).Position <= stage.Position:
+			reported = false
+		}
+	}
+	require.True(t, reported || stage.Status != workflow.Done, "stage %d is accepted on a report that predates a rollback", stage.Position)
+}
+
+// checkStopsKept requires that only a person took the stage past a stop: its human review, a question, a review that agents
+// kept failing, or a required check. A key may still cancel the whole task, which is then never done. entries are the stage's own.
+func checkStopsKept(t require.TestingT, task *workflow.Task, stage *workflow.Stage, entries []workflow.Entry) {
+	reviewsFailed := false
+	for _, entry := range entries {
+		reviewsFailed = reviewsFailed || entry.Meta.Wait == workflow.WaitReviewFailed
+		if entry.Meta.To == "" {
+			continue
+		}
+		if entry.ActorType != workflow.TypePerson && (entry.Meta.To != workflow.Cancelled || task.Status != workflow.TaskCancelled) {
+			require.NotEqual(t, workflow.Blocked, entry.Meta.From, "a key took stage %d past a question", stage.Position)
+			require.False(t, reviewsFailed, "a key took stage %d past its failed reviews", stage.Position)
+			if !entry.Meta.To.Open() {
+				require.Equal(t, workflow.Auto, stage.ReviewMode, "a key closed the human stage %d", stage.Position)
+				for _, check := range stage.Checks {
+					require.Contains(t, entry.Meta.Checks, workflow.CheckResult{Name: check, Passed: true}, "a key took stage %d past a check", stage.Position)
+				}
+			}
+		}
+		reviewsFailed = false
 	}
 }
