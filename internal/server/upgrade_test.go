@@ -128,3 +128,23 @@ func TestTheDataOfEverySchemaOpensWhole(t *testing.T) {
 		assertIntact(t, fixture, server.Config{Storage: load(t, fixture), SecretKey: SecretKey})
 	}
 }
+
+func TestAnUpgradeWithdrawsRolledBackReportsAndDatesLiveClaims(t *testing.T) {
+	t.Parallel()
+	upgraded := Decode[content](t, contentOf(t, load(t, "testdata/schema-004")))
+	var withdrawn, dated int
+	for _, task := range upgraded.Tasks {
+		rolledBack := slices.ContainsFunc(task.Journal, func(entry workflow.Entry) bool { return entry.Kind == workflow.KindRollback })
+		stage := task.Stages[0]
+		assert.Equal(t, rolledBack, stage.ReportWithdrawn, task.Title)
+		if stage.ReportWithdrawn {
+			withdrawn++
+		}
+		if stage.Status == workflow.InProgress {
+			claims := slices.DeleteFunc(task.Journal, func(entry workflow.Entry) bool { return entry.Kind != workflow.KindClaim })
+			assert.Equal(t, &claims[len(claims)-1].CreatedAt, stage.ClaimedAt, task.Title)
+			dated++
+		}
+	}
+	assert.Positive(t, min(withdrawn, dated), "the fixture lacks one of the two cases")
+}

@@ -13,7 +13,8 @@ func (m *machine) checkInvariants(t *rapid.T) {
 	m.tasks = m.load()
 	inProgress := 0
 	for _, task := range m.tasks {
-		invariants.Check(t, task, Do(m.World, m.Queue.Journal, m.Person, `{"task": %d, "limit": 200}`, task.ID).Entries, m.tasks)
+		invariants.CheckState(t, task, m.tasks)
+		invariants.CheckHistory(t, task, Do(m.World, m.Queue.Journal, m.Person, `{"task": %d, "limit": 200}`, task.ID).Entries)
 		if stage := task.Current(); stage != nil && stage.Status == workflow.InProgress {
 			inProgress++
 		}

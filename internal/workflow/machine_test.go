@@ -51,7 +51,8 @@ func TestRandomMovesKeepTheInvariants(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"": m.checkInvariants, "create": m.create, "edit": m.editTask, "disturb": m.disturb,
 			"claim": m.claim, "claim again": m.claim, "hold": m.hold, "hold again": m.hold, "judge": m.judge, "judge again": m.judge,
-			"advance": m.advance, "ask": m.ask, "act on an old state": m.actOnAnOldState, "act on another": m.actOnAnOldState,
+			"advance": m.advance, "ask": m.ask, "fail a review": m.failAReview,
+			"act on an old state": m.actOnAnOldState, "act on another": m.actOnAnOldState,
 		})
 		for _, journal := range m.journals {
 			for _, entry := range journal {
@@ -59,6 +60,9 @@ func TestRandomMovesKeepTheInvariants(t *testing.T) {
 			}
 		}
 		m.finish(t)
+		for _, task := range m.tasks {
+			invariants.CheckHistory(t, task, m.journals[task.ID])
+		}
 	})
 	for _, kind := range []EntryKind{KindEdit, KindWait, KindReserve, KindRework, KindUnblock, KindExpire, KindRollback, KindStall, KindCancel, KindDone} {
 		require.True(t, seen[kind], "no run came to an entry of the kind %s", kind)
@@ -190,7 +194,7 @@ func (m *machine) checkInvariants(t *rapid.T) {
 			// Each move makes a new copy of its task, so this one has been checked as it is.
 			continue
 		}
-		invariants.Check(t, task.ShownTo(person), m.journals[task.ID], m.tasks)
+		invariants.CheckState(t, task.ShownTo(person), m.tasks)
 		if stage := task.Current(); stage == nil || stage.Status != Review {
 			require.Equal(t, stage != nil && stage.Status == InProgress, task.Claim != nil, "a claim belongs to a stage in progress or in review")
 		}
@@ -217,6 +221,15 @@ func (m *machine) ask(t *rapid.T) {
 	if m.take(NextAction{Action: ActionClaim}, task) == nil && m.last.Task.Claim != nil {
 		require.NoError(t, request(m.queue, worker, task.ID, (*Move).Block, `{"stage": %d, "claim": %q, "question": "Which?"}`, task.Current().ID, m.last.Task.Claim.Token))
 	}
+}
+
+// failAReview has a key reserve a task's review and give it up.
+func (m *machine) failAReview(t *rapid.T) {
+	task, token := m.pickTask(t), fmt.Sprint("token-", m.next())
+	if m.apply(reviewer, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{}, token) }) != nil {
+		t.Skip()
+	}
+	require.NoError(t, m.decide(ActionRelease, reviewer, task.ID, fmt.Sprintf(`{"stage": %d, "claim": %q, "failed": true}`, task.Current().ID, token)))
 }
 
 // finish shows that no state is a dead end: a person and one worker can close every task by its next actions.

@@ -105,10 +105,11 @@ func (c *cluster) startClients() (h *history, stop func()) {
 		}
 	}
 	// Clients share keys, so that only the claim itself can tell them apart.
-	start(42, []string{c.worker, c.both}, (*caller).work)
+	start(40, []string{c.worker, c.both}, (*caller).work)
 	start(16, []string{c.reviewer, c.both}, (*caller).review)
 	start(4, []string{c.manager}, (*caller).manage)
 	start(2, []string{c.person}, (*caller).decide)
+	start(2, []string{c.person}, (*caller).actOnAnOldPage)
 	for i := range h.streams {
 		running.Go(func() { c.follow(ctx, &h.streams[i]) })
 	}

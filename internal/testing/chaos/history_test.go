@@ -28,6 +28,12 @@ type step struct {
 	capped            bool
 	// needsPerson marks a key's verdict on a human stage, which must be refused.
 	needsPerson bool
+	// claimedAt is when the claim was granted. forced marks a person's release of it by that time.
+	claimedAt time.Time
+	forced    bool
+	// question is the text of the question that was asked or answered, and questionNumber its number.
+	question       string
+	questionNumber int
 
 	refused workflow.Reason
 	expires time.Time
@@ -45,10 +51,12 @@ type history struct {
 	streams                [2]stream
 	honouredAReleasedClaim atomic.Bool
 
-	mu           sync.Mutex
-	steps        []step
-	tasks        []createdTask
-	creating     int
+	mu       sync.Mutex
+	steps    []step
+	tasks    []createdTask
+	creating int
+	// reopening counts the rollbacks that are under way or were made.
+	reopening    int
 	ending       bool
 	messagesRead int
 }
@@ -97,7 +105,7 @@ func (h *history) isEnding() bool {
 func (h *history) allClosed() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.creating == 0 && len(h.open()) == 0
+	return h.creating == 0 && h.reopening == int(h.streams[0].reopened.Load()) && len(h.open()) == 0
 }
 
 func (h *history) anyOpenTask(random *rand.Rand) (createdTask, bool) {
@@ -107,6 +115,29 @@ func (h *history) anyOpenTask(random *rand.Rand) (createdTask, bool) {
 		return open[random.IntN(len(open))], true
 	}
 	return createdTask{}, false
+}
+
+// anyRecentMove returns one of the latest moves that were acknowledged.
+func (h *history) anyRecentMove(random *rand.Rand) (step, bool) {
+	const latest = 150
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if len(h.steps) == 0 {
+		return step{}, false
+	}
+	s := h.steps[len(h.steps)-1-random.IntN(min(latest, len(h.steps)))]
+	return s, s.refused == "" && !h.ending
+}
+
+// countReopening adds to the rollbacks that the run has to wait for. It adds none, and returns false, once the run is ending.
+func (h *history) countReopening(change int) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if change > 0 && h.ending {
+		return false
+	}
+	h.reopening += change
+	return true
 }
 
 func (h *history) nextMessage(all []telegramtest.Message) (telegramtest.Message, bool) {
@@ -121,9 +152,10 @@ func (h *history) nextMessage(all []telegramtest.Message) (telegramtest.Message,
 
 // stream is what one follower of the events received.
 type stream struct {
-	mu      sync.Mutex
-	entries []workflow.Entry
-	closed  sync.Map
+	mu       sync.Mutex
+	entries  []workflow.Entry
+	closed   sync.Map
+	reopened atomic.Int64
 }
 
 func (s *stream) add(entry workflow.Entry) {
@@ -132,6 +164,10 @@ func (s *stream) add(entry workflow.Entry) {
 	s.entries = append(s.entries, entry)
 	if entry.StageID == nil && (entry.Kind == workflow.KindDone || entry.Kind == workflow.KindCancel) {
 		s.closed.Store(entry.TaskID, true)
+	}
+	if entry.Kind == workflow.KindRollback {
+		s.closed.Delete(entry.TaskID)
+		s.reopened.Add(1)
 	}
 }
 

@@ -73,12 +73,15 @@ func (c *cluster) checkInvariants(h *history) {
 		refusals[s.refused]++
 	}
 	expired := queryColumn[int](c, "SELECT count(*) FROM journal WHERE kind = 'expire'")[0]
-	for _, count := range []int{refusals[workflow.ClaimLost], refusals[workflow.PersonOnly], expired, int(c.balancer.dropped.Load())} {
+	for _, count := range []int{
+		refusals[workflow.ClaimLost], refusals[workflow.PersonOnly], refusals[workflow.StaleAttempt], refusals[workflow.Conflict],
+		h.reopening, expired, int(c.balancer.dropped.Load()),
+	} {
 		assert.Positive(t, count, "the run was too tame to prove anything")
 	}
 	delete(refusals, "")
-	t.Logf("%d tasks, %d steps, %d replies dropped, %d requests stalled, %d leases expired, refusals %v",
-		len(h.tasks), len(h.steps), c.balancer.dropped.Load(), c.balancer.stalled.Load(), expired, refusals)
+	t.Logf("%d tasks, %d steps, %d replies dropped, %d requests stalled, %d leases expired, %d rollbacks, refusals %v",
+		len(h.tasks), len(h.steps), c.balancer.dropped.Load(), c.balancer.stalled.Load(), expired, h.reopening, refusals)
 }
 
 func (c *cluster) checkStream(entries []workflow.Entry) {

@@ -5,6 +5,7 @@ package chaos_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,9 +33,25 @@ type state struct {
 	position, attempt int
 	claim             string
 	expires           time.Time
+	// question is the text of the open question, and accepted the attempt on which a done task's last stage was accepted.
+	question string
+	accepted int
 }
 
 func (s state) at(p phase) state { return state{phase: p, position: s.position, attempt: s.attempt} }
+
+func (s state) heldBy(op step) state {
+	s.claim, s.expires = op.claim, op.expires
+	return s
+}
+
+// decided judges a move that has to succeed exactly when it is due, and otherwise be refused as outdated.
+func (s state) decided(op step, due bool, next state) (bool, state) {
+	if op.refused == "" {
+		return due, next
+	}
+	return !due && slices.Contains([]workflow.Reason{workflow.WrongState, workflow.StaleAttempt, workflow.Conflict}, op.refused), s
+}
 
 // next reports whether a server could have given this answer in this state, and returns the state that follows.
 // No step ends a lease; a claim may be gone for any step that was answered after its lease ran out.
@@ -43,28 +60,41 @@ func (s state) next(op step) (bool, state) {
 	free := s.claim == "" || !s.expires.After(op.ended)
 	switch op.kind {
 	case workflow.KindClaim:
-		return here && free && (s.phase == queued || s.phase == working), state{working, s.position, s.attempt, op.claim, op.expires}
+		return here && free && (s.phase == queued || s.phase == working), s.at(working).heldBy(op)
 	case workflow.KindReserve:
-		return here && free && s.phase == inReview, state{inReview, s.position, s.attempt, op.claim, op.expires}
+		return here && free && s.phase == inReview, s.at(inReview).heldBy(op)
 	case workflow.KindAccept, workflow.KindRework:
 		return s.afterVerdict(op, here && s.phase == inReview)
 	case workflow.KindUnblock:
-		return here && s.phase == asking, s.at(queued)
+		return s.decided(op, here && s.phase == asking && s.question == op.question, s.at(queued))
+	case workflow.KindRollback:
+		return s.decided(op, s.phase == done && s.accepted == op.attempt, state{phase: queued, position: stages, attempt: op.attempt + 1})
 	case workflow.KindComment:
 		return op.refused == "", s
 	case workflow.KindCancel:
-		if s.phase == done {
-			return op.refused == workflow.WrongState, s
-		}
-		// A cancel that is sent again is refused, because of its own first try.
-		return op.refused == workflow.WrongState || op.refused == "" && s.phase != cancelled, state{phase: cancelled}
+		return s.decided(op, s.phase != done && s.phase != cancelled, state{phase: cancelled})
 	case kindRead:
 		// A claim whose answer never arrived is in no history, and can be seen until its lease ends.
 		unseenClaim := s.phase == queued && op.seen == working
 		return here && (s.phase == op.seen || unseenClaim || s.phase == working && free && op.seen == queued), s
 	default:
+		if op.forced {
+			return s.afterForcedRelease(op, free)
+		}
 		return s.afterHoldersMove(op, free)
 	}
+}
+
+// afterForcedRelease judges a person's release, which may end only the claim that they saw.
+func (s state) afterForcedRelease(op step, expired bool) (bool, state) {
+	unheld := s.at(queued)
+	if s.phase == inReview {
+		unheld = s.at(inReview)
+	}
+	if op.refused != "" && s.claim == op.claim && expired {
+		s = unheld
+	}
+	return s.decided(op, s.claim == op.claim, unheld)
 }
 
 func (s state) afterHoldersMove(op step, expired bool) (bool, state) {
@@ -78,7 +108,9 @@ func (s state) afterHoldersMove(op step, expired bool) (bool, state) {
 		s.expires = op.expires
 		return holds, s
 	default:
-		return holds, s.at(map[workflow.EntryKind]phase{workflow.KindReport: inReview, workflow.KindRelease: queued, workflow.KindBlock: asking}[op.kind])
+		s = s.at(map[workflow.EntryKind]phase{workflow.KindReport: inReview, workflow.KindRelease: queued, workflow.KindBlock: asking}[op.kind])
+		s.question = op.question
+		return holds, s
 	}
 }
 
@@ -93,7 +125,7 @@ func (s state) afterVerdict(op step, due bool) (bool, state) {
 	case op.kind == workflow.KindRework:
 		return due, state{phase: queued, position: s.position, attempt: s.attempt + 1}
 	case s.position == stages:
-		return due, state{phase: done}
+		return due, state{phase: done, accepted: s.attempt}
 	default:
 		return due, state{phase: queued, position: s.position + 1, attempt: 1}
 	}
@@ -113,7 +145,7 @@ var model = porcupine.Model{
 	Step: func(s, op, _ any) (bool, any) { return s.(state).next(op.(step)) },
 }
 
-// impossibleTasks returns, written out, each task's history that no single order of its steps explains.
+// nonLinearizableTasks returns, written out, each task's history that no single order of its steps explains.
 func (h *history) nonLinearizableTasks(t *testing.T) (illegal []string) {
 	byTask := map[int64][]porcupine.Operation{}
 	for _, s := range h.steps {

@@ -5,6 +5,7 @@ package chaos_test
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ func (c *caller) nextArgs(lease int) workflow.NextArgs {
 // recordClaim adds a granted claim or reservation to the history, and returns its step.
 func (c *caller) recordClaim(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
 	s := step{kind: kind, task: pack.Task.ID, stage: pack.Stage.ID, position: pack.Stage.Position, attempt: pack.Stage.Attempt, claim: pack.Claim, expires: *pack.LeaseExpiresAt}
-	s.capped = pack.Project.Slug == cappedProject
+	s.capped, s.claimedAt = pack.Project.Slug == cappedProject, *pack.Stage.ClaimedAt
 	c.history.add(c.id, began, s)
 	return s
 }
@@ -82,7 +83,11 @@ func (c *caller) moveUnderClaim(s step, kind workflow.EntryKind) bool {
 	case workflow.KindRelease:
 		_, s.refused = call(c, "tasks_stage_release", c.rest.Release, workflow.ReleaseArgs{OnStage: on, Claim: s.claim, Reason: s.text})
 	case workflow.KindBlock:
-		_, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{UnderClaim: underClaim, Question: s.text})
+		var result workflow.StageResult
+		result, s.refused = call(c, "tasks_stage_block", c.rest.Block, workflow.BlockArgs{UnderClaim: underClaim, Question: s.text})
+		if s.question = s.text; s.refused == "" {
+			s.questionNumber = 1 + slices.IndexFunc(result.Stage.Questions, func(q workflow.Question) bool { return q.Question == s.text })
+		}
 	default:
 		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: underClaim, Report: s.text}})
 	}
@@ -151,17 +156,40 @@ func (c *caller) decide() {
 	case stage.Status == workflow.Review && stage.ReviewMode == workflow.Human:
 		c.judge(step{task: task.ID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt})
 	case stage.Status == workflow.Blocked:
-		c.answer(task.ID, stage)
+		open := stage.OpenQuestion()
+		c.answer(step{task: task.ID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt, question: open.Question, questionNumber: open.Number})
 	}
 }
 
-// answer answers a stage's open question. After a refusal it reads the task to see whether an earlier try got through,
-// because a server does not recognise an answer that is sent again.
-func (c *caller) answer(task int64, stage *workflow.Stage) {
-	began, text, number := time.Now(), c.uniqueText(), stage.OpenQuestion().Number
-	_, refused := call(c, "", c.rest.Unblock, workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: text, Question: number})
-	if c.expect("an answer", refused, workflow.WrongState, workflow.Conflict) || c.read(task).Stage(stage.ID).Questions[number-1].Answer == text {
-		c.history.add(c.id, began, step{kind: workflow.KindUnblock, task: task, position: stage.Position, attempt: stage.Attempt, text: text})
+// answer answers the question of s.
+func (c *caller) answer(s step) {
+	began := time.Now()
+	s.kind, s.text = workflow.KindUnblock, c.uniqueText()
+	_, s.refused = call(c, "", c.rest.Unblock, workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: s.stage}, Answer: s.text, Question: s.questionNumber})
+	c.history.add(c.id, began, s)
+}
+
+// actOnAnOldPage is a person who saw a task just after one of its recent moves, and decides now, whatever has happened since.
+func (c *caller) actOnAnOldPage() {
+	c.pause(50*time.Millisecond, 200*time.Millisecond)
+	s, found := c.history.anyRecentMove(c.random)
+	on, began := workflow.OnStage{Stage: s.stage}, time.Now()
+	switch {
+	case !found:
+	case s.kind == workflow.KindReport:
+		c.judge(s)
+	case s.kind == workflow.KindBlock:
+		c.answer(s)
+	case s.kind == workflow.KindClaim || s.kind == workflow.KindReserve:
+		s.kind, s.text, s.forced = workflow.KindRelease, c.uniqueText(), true
+		_, s.refused = call(c, "", c.rest.Release, workflow.ReleaseArgs{OnStage: on, ClaimedAt: s.claimedAt.Format(time.RFC3339Nano), Reason: s.text})
+		c.history.add(c.id, began, s)
+	case s.kind == workflow.KindAccept && s.position == stages && c.history.countReopening(1):
+		s.kind, s.text = workflow.KindRollback, c.uniqueText()
+		if _, s.refused = call(c, "", c.rest.Rollback, workflow.RollbackArgs{OnStage: on, Attempt: s.attempt, Remarks: s.text}); s.refused != "" {
+			c.history.countReopening(-1)
+		}
+		c.history.add(c.id, began, s)
 	}
 }
 
@@ -178,8 +206,9 @@ func (c *caller) manage() {
 	on, began := workflow.OnTask{Task: workflow.TaskRefOfID(task.id)}, time.Now()
 	switch {
 	case task.cancellable && c.chance(30):
-		_, refused := call(c, "tasks_cancel", c.rest.CancelTask, workflow.CancelTaskArgs{OnTask: on})
-		c.history.add(c.id, began, step{kind: workflow.KindCancel, task: task.id, refused: refused})
+		text := c.uniqueText()
+		_, refused := call(c, "tasks_cancel", c.rest.CancelTask, workflow.CancelTaskArgs{OnTask: on, Reason: text})
+		c.history.add(c.id, began, step{kind: workflow.KindCancel, task: task.id, text: text, refused: refused})
 	case c.chance(20):
 		text := c.uniqueText()
 		_, refused := call(c, "tasks_comment", c.rest.Comment, workflow.CommentArgs{OnTask: on, Body: text, Retryable: workflow.Retryable{RequestID: text}})

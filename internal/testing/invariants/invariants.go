@@ -5,6 +5,7 @@ package invariants
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -22,15 +23,18 @@ var arrows = map[workflow.StageStatus]string{
 	"done":        "rework pending",
 }
 
-// Check fails the test unless the task, as a caller reads it, agrees with its whole journal and with the other tasks.
-func Check(t require.TestingT, task *workflow.Task, journal []workflow.Entry, others []*workflow.Task) {
+// CheckState fails the test unless the task, as a caller reads it, agrees with its stages and with the other tasks.
+func CheckState(t require.TestingT, task *workflow.Task, others []*workflow.Task) {
 	checkStatus(t, task)
 	checkDependencies(t, task, others)
+}
+
+// CheckHistory fails the test unless the task's whole journal explains its state and shows no improper move.
+func CheckHistory(t require.TestingT, task *workflow.Task, journal []workflow.Entry) {
 	checkJournal(t, task, journal)
 	for _, stage := range task.Stages {
-		entries := slices.DeleteFunc(slices.Clone(journal), func(entry workflow.Entry) bool { return entry.StageID == nil || *entry.StageID != stage.ID })
-		checkStopsKept(t, task, stage, entries)
 		checkReportIsNewerThanRollbacks(t, task, stage, journal)
+		checkStopsKept(t, stage, journal)
 	}
 }
 
@@ -93,7 +97,8 @@ func checkJournal(t require.TestingT, task *workflow.Task, journal []workflow.En
 	}
 }
 
-// checkReportIsNewerThanRollbacks requires that an accepted stage was reported after every rollback to it or to an earlier stage.
+// checkReportIsNewerThanRollbacks requires that whenever the stage was accepted, it had been reported since the last rollback
+// to it or to an earlier stage.
 func checkReportIsNewerThanRollbacks(t require.TestingT, task *workflow.Task, stage *workflow.Stage, journal []workflow.Entry) {
 	reported := false
 	for _, entry := range journal {
@@ -102,21 +107,29 @@ func checkReportIsNewerThanRollbacks(t require.TestingT, task *workflow.Task, st
 			reported = true
 		case entry.Kind == workflow.KindRollback && task.Stage(*entry.StageID).Position <= stage.Position:
 			reported = false
+		case entry.Kind == workflow.KindAccept && *entry.StageID == stage.ID:
+			require.True(t, reported, "stage %d was accepted on a report that predates a rollback", stage.Position)
 		}
 	}
-	require.True(t, reported || stage.Status != workflow.Done, "stage %d is accepted on a report that predates a rollback", stage.Position)
 }
 
 // checkStopsKept requires that only a person took the stage past a stop: its human review, a question, a review that agents
-// kept failing, or a required check. A key may still cancel the whole task, which is then never done. entries are the stage's own.
-func checkStopsKept(t require.TestingT, task *workflow.Task, stage *workflow.Stage, entries []workflow.Entry) {
+// kept failing, or a required check. A key may still cancel the whole task, which is then never done.
+func checkStopsKept(t require.TestingT, stage *workflow.Stage, journal []workflow.Entry) {
+	var taskCancelledAt time.Time
+	if i := slices.IndexFunc(journal, func(entry workflow.Entry) bool { return entry.Kind == workflow.KindCancel && entry.StageID == nil }); i >= 0 {
+		taskCancelledAt = journal[i].CreatedAt
+	}
 	reviewsFailed := false
-	for _, entry := range entries {
+	for _, entry := range journal {
+		if entry.StageID == nil || *entry.StageID != stage.ID {
+			continue
+		}
 		reviewsFailed = reviewsFailed || entry.Meta.Wait == workflow.WaitReviewFailed
 		if entry.Meta.To == "" {
 			continue
 		}
-		if entry.ActorType != workflow.TypePerson && (entry.Meta.To != workflow.Cancelled || task.Status != workflow.TaskCancelled) {
+		if entry.ActorType != workflow.TypePerson && !entry.CreatedAt.Equal(taskCancelledAt) {
 			require.NotEqual(t, workflow.Blocked, entry.Meta.From, "a key took stage %d past a question", stage.Position)
 			require.False(t, reviewsFailed, "a key took stage %d past its failed reviews", stage.Position)
 			if !entry.Meta.To.Open() {

@@ -2,6 +2,7 @@ package mcpserver_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func TestManyProjectsComeInPagesThatFit(t *testing.T) {
 
 	agent, seen := w.MCP(w.Worker), map[string]bool{}
 	for cursor, more := "", true; more; more = cursor != "" {
-		encoded := Call[json.RawMessage](agent, "tasks_projects_list", `{"cursor": %q}`, cursor)
+		encoded := Call[json.RawMessage](agent, "tasks_projects_list", fmt.Sprintf(`{"cursor": %q}`, cursor))
 		require.LessOrEqual(t, len(encoded), 45_000)
 		page := Decode[workflow.ProjectsResult](t, encoded)
 		for _, project := range page.Projects {
