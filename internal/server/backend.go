@@ -88,7 +88,7 @@ func (b *Backend) openServices(ctx context.Context, log *slog.Logger, notices se
 		return err
 	}
 	b.Queue = service.New(b.store, log, notices)
-	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndExpiredClaims, oauth)
+	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndOrphanedClaims, oauth)
 	return err
 }
 

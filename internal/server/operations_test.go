@@ -1,14 +1,18 @@
 package server_test
 
 import (
+	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // awaitMetric waits until /metrics has this line, and returns the whole page.
@@ -80,4 +84,57 @@ func TestASilentDatabaseIsUnavailableUntilItAnswersAgain(t *testing.T) {
 	proxy.Freeze(false)
 	Eventually(t, "it recovers", func() bool { return claim() == 200 })
 	assert.Equal(t, 1, w.Entries("claim"))
+}
+
+// fillDisk makes every write to the tasks fail as on a full disk, and returns a function that ends that.
+func fillDisk(w *World) (free func()) {
+	w.Exec(`CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+		CREATE TRIGGER no_space BEFORE UPDATE ON tasks FOR EACH ROW EXECUTE FUNCTION no_space()`)
+	return func() { w.Exec("DROP TRIGGER no_space ON tasks") }
+}
+
+func TestAFullDiskIsUnavailableUntilThereIsSpace(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(OneStage)
+	free := fillDisk(w)
+	refused := w.Request(w.Worker, "POST", "/api/v1/claims", `{}`)
+	assert.Equal(t, 503, refused.Status)
+	assert.Contains(t, refused.Text(), "disk is full")
+	assert.Contains(t, w.Page(Caller{}, "/readyz").Text(), "disk is full")
+
+	free()
+	Eventually(t, "it is ready with no traffic", func() bool { return w.Page(Caller{}, "/readyz").Status == 200 })
+	assert.Equal(t, 200, w.Request(w.Worker, "POST", "/api/v1/claims", `{}`).Status)
+}
+
+// The server is held up, as by a sleep, without any call failing. The grace is measured by the database's clock.
+func TestALeaseThatRanOutWhileTheServerStoodStillGetsAGrace(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	expiries := func(n int) func() bool { return func() bool { return w.Entries("expire") == n } }
+	w.Task(OneStage)
+	Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 1}`)
+	Eventually(t, "the grace after the start is over", expiries(1))
+
+	Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 3}`)
+	w.Exec("BEGIN; LOCK TABLE tasks; SELECT pg_sleep(4)")
+	woke := Scalar[time.Time](w, "SELECT clock_timestamp()")
+	w.Exec("COMMIT")
+	Eventually(t, "a holder that stays away loses its claim", expiries(2))
+	assert.GreaterOrEqual(t, Scalar[time.Time](w, "SELECT max(created_at) FROM journal WHERE kind = 'expire'").Sub(woke), 3*time.Second)
+}
+
+func TestRevokingAKeyEndsNoOtherHoldersLease(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(OneStage)
+	Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 60}`)
+	w.Stop()
+	w.Exec("UPDATE tasks SET claim_expires_at = now() - interval '1 hour'")
+	host, err := server.OpenBackend(t.Context(), w.Config.Storage, slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	defer host.Close()
+	Do(w, host.Auth.RevokeKey, Caller{Actor: workflow.Host()}, `{"key": "manager"}`)
+	assert.Zero(t, w.Entries("expire"))
 }

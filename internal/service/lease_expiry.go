@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
@@ -10,32 +11,64 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// renewalGrace is the time that holders get to renew their leases after an outage, which was not their fault.
-const renewalGrace = 3 * time.Second
+const (
+	// renewalGrace is the time that holders get to renew their leases after an outage, which was not their fault.
+	renewalGrace = 3 * time.Second
+	// shortestOutage is the gap between two polls that counts as an outage.
+	shortestOutage = 3 * pollInterval
+)
 
-// runLeaseExpiry ends expired claims every second, until ctx ends. After a start or an outage it first waits for [renewalGrace].
+// runLeaseExpiry ends expired claims every second, until ctx ends. Leases are spared for [renewalGrace] after any time in which
+// this server could not renew them: before it started, while the database failed, and while it was asleep or frozen.
+//
+// Gaps are measured by the database's clock, as leases are. This process's monotonic clock stands still while the machine sleeps.
 func (s *Service) runLeaseExpiry(ctx context.Context) {
-	wasUnreachable := true
+	var lastPoll, graceEnd time.Time
 	retry.Every(ctx, pollInterval, s.log, "end expired claims", func(ctx context.Context) error {
-		if wasUnreachable {
-			if err := s.Ping(ctx); err != nil || retry.Sleep(ctx, renewalGrace) != nil {
-				return err
-			}
+		err := s.Ping(ctx)
+		if err == nil {
+			err = s.endClaims(ctx, func(now time.Time) bool {
+				if now.Sub(lastPoll).Abs() > shortestOutage {
+					graceEnd = now.Add(renewalGrace)
+				}
+				lastPoll = now
+				return now.Before(graceEnd)
+			})
 		}
-		err := s.EndExpiredClaims(ctx)
-		wasUnreachable = err != nil
+		if err != nil {
+			lastPoll = time.Time{}
+		}
 		return err
 	})
 }
 
-// EndExpiredClaims ends the claims whose lease has run out or whose credential has ended. Each is
-// judged again under its task's lock, so a report or heartbeat that came in between stands.
+// EndExpiredClaims ends the claims whose lease has run out or whose credential has ended, with no grace.
 func (s *Service) EndExpiredClaims(ctx context.Context) error {
+	return s.endClaims(ctx, func(time.Time) bool { return false })
+}
+
+// EndOrphanedClaims ends the claims whose credential has ended, and leaves leases to the running servers.
+func (s *Service) EndOrphanedClaims(ctx context.Context) error {
+	return s.endClaims(ctx, func(time.Time) bool { return true })
+}
+
+// endClaims ends the claims whose credential has ended, and those whose lease has run out unless spareLeases says so for the time at
+// which they were listed. Each is judged again under its task's lock, so a report or heartbeat that came in between stands.
+func (s *Service) endClaims(ctx context.Context, spareLeases func(now time.Time) bool) error {
+	var now time.Time
 	var expired []store.ExpiredClaim
 	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		expired, err = tx.ExpiredClaims()
+		if now, err = tx.Now(); err == nil {
+			expired, err = tx.ExpiredClaims()
+		}
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	if spareLeases(now) {
+		expired = slices.DeleteFunc(expired, func(claim store.ExpiredClaim) bool { return !claim.Orphaned })
+	}
 	for _, claim := range expired {
 		_, failure := s.move(ctx, workflow.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
 			if claim.Orphaned {

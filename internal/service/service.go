@@ -68,5 +68,5 @@ func (s *Service) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }
 // Draining returns a channel that [Service.Drain] closes.
 func (s *Service) Draining() <-chan struct{} { return s.draining }
 
-// Ping reports whether the database answers.
+// Ping reports whether the database answers and can store moves.
 func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }

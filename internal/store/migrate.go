@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -18,7 +19,7 @@ type Migration struct {
 }
 
 // Migrate brings the schema up to date under a lock, so that replicas can start together.
-// It refuses a schema that is newer than this binary.
+// It refuses a schema that is newer than this binary, and leaves the schema closed to the [apiRoles].
 func (s *Store) Migrate(ctx context.Context) (Migration, error) {
 	provider, err := s.migrations()
 	if err != nil {
@@ -32,8 +33,12 @@ func (s *Store) Migrate(ctx context.Context) (Migration, error) {
 	if stored > known {
 		return Migration{}, fmt.Errorf("the database's schema is version %d, but this baton knows only up to %d; run a newer baton", stored, known)
 	}
+	// What a restore has just loaded is closed first, so that it is not open for as long as the migrations take.
+	if err := s.closeToAPIRoles(ctx); err != nil {
+		return Migration{}, err
+	}
 	applied, err := provider.Up(ctx)
-	if err != nil {
+	if err := cmp.Or(err, s.closeToAPIRoles(ctx)); err != nil {
 		return Migration{}, fmt.Errorf("migrate the database: %w", err)
 	}
 	return Migration{Version: known, Applied: len(applied)}, nil
@@ -45,7 +50,8 @@ func (s *Store) migrations() (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(goose.DialectPostgres, stdlib.OpenDB(*s.pool.Config().ConnConfig), migrations.Files,
+	database := stdlib.OpenDB(*s.pool.Config().ConnConfig, stdlib.OptionAfterConnect(limitIdleTransactions))
+	return goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
 		goose.WithGoMigrations(migrations.InGo()...), goose.WithSessionLocker(locker))
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -26,6 +27,7 @@ const (
 type Store struct {
 	pool     *pgxpool.Pool
 	watchdog *watchdog
+	storage  storageHealth
 }
 
 // Open connects to PostgreSQL. The schema is left as it is; see [Store.Migrate].
@@ -44,10 +46,8 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.PingTimeout == 0 {
 		config.PingTimeout = connectTimeout
 	}
-	params := config.ConnConfig.RuntimeParams
-	params["application_name"] = "baton"
-	// A frozen replica must not hold a task's lock for ever.
-	params["idle_in_transaction_session_timeout"] = "10s"
+	config.ConnConfig.RuntimeParams["application_name"] = "baton"
+	config.AfterConnect = limitIdleTransactions
 
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -58,6 +58,15 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		return nil, err
 	}
 	return &Store{pool: pool, watchdog: newWatchdog(pool)}, nil
+}
+
+// limitIdleTransactions keeps a frozen replica from holding a lock for ever. The limit is set by a statement because PgBouncer
+// refuses it as a parameter of the connection.
+func limitIdleTransactions(ctx context.Context, conn *pgx.Conn) error {
+	return withTimeout(ctx, conn.Config().ConnectTimeout, func(ctx context.Context) error {
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '10s'")
+		return err
+	})
 }
 
 func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
@@ -81,11 +90,6 @@ func (s *Store) Pool() *pgxpool.Pool { return s.pool }
 
 // Close waits for running transactions and closes the connections.
 func (s *Store) Close() { s.pool.Close() }
-
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.Read(ctx, func(*Tx) error { return nil })
-}
 
 func unavailable(cause error) error {
 	return &workflow.Refusal{Reason: workflow.Unavailable, Detail: "the database cannot be reached just now", Cause: cause}

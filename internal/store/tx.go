@@ -70,7 +70,7 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 		// If this fails too, the pool discards the connection.
 		_, _ = conn.Exec(ctx, "ROLLBACK")
 	}
-	return err
+	return s.storage.observe(err)
 }
 
 // Flush sends the statements that were held back.
