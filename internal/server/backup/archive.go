@@ -65,7 +65,7 @@ func Write(ctx context.Context, path string, from Database, schema int64, key st
 			return err
 		})
 	}
-	add(dumpName, func(to io.Writer) error { return from.run(ctx, "pg_dump", nil, to, "--format=custom") })
+	add(dumpName, func(to io.Writer) error { return from.dump(ctx, to) })
 	if err := cmp.Or(err, archive.Close(), file.Sync(), file.Close()); err != nil {
 		return manifest, err
 	}
@@ -147,9 +147,7 @@ func (a *Archive) withDump(use func(io.Reader) error) error {
 
 // Restore loads the dump in one transaction, so that a failure leaves the database as it was.
 func (a *Archive) Restore(ctx context.Context, into Database) error {
-	return a.withDump(func(dump io.Reader) error {
-		return into.run(ctx, "pg_restore", dump, nil, "--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces")
-	})
+	return a.withDump(func(dump io.Reader) error { return into.restore(ctx, dump) })
 }
 
 // Close closes the file.

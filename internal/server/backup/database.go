@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,22 +23,59 @@ type Database struct {
 	Major int
 }
 
-// run runs one of PostgreSQL's client programs, such as pg_dump, against the database.
-func (d Database) run(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, args ...string) error {
-	program, err := localdb.Tool(ctx, name, d.Major)
+// dump writes one snapshot of the database, in pg_dump's custom format.
+func (d Database) dump(ctx context.Context, to io.Writer) error {
+	return d.runConnected(ctx, "pg_dump", nil, to, "--format=custom")
+}
+
+// restore loads a dump in one transaction. pg_restore only turns it into SQL, which psql runs, because a pg_restore that is newer
+// than the server sends a setting that the server refuses. SQL that breaks off lacks its COMMIT, and so changes nothing.
+func (d Database) restore(ctx context.Context, dump io.Reader) error {
+	sql, sqlWriter := io.Pipe()
+	converted := make(chan struct{})
+	go func() {
+		defer close(converted)
+		sqlWriter.CloseWithError(d.run(ctx, "pg_restore", nil, dump, sqlWriter,
+			"--file=-", "--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces"))
+	}()
+	defer func() {
+		_ = sql.Close()
+		<-converted
+	}()
+	// The settings come first, long before any data.
+	const settingsBytes = 2 << 10
+	start, err := io.ReadAll(io.LimitReader(sql, settingsBytes))
 	if err != nil {
 		return err
 	}
+	if d.Major < 17 {
+		start = bytes.Replace(start, []byte("\nSET transaction_timeout = 0;\n"), []byte("\n"), 1)
+	}
+	return d.runConnected(ctx, "psql", io.MultiReader(bytes.NewReader(start), sql), nil, "--no-psqlrc", "--set=ON_ERROR_STOP=1")
+}
+
+// runConnected runs one of PostgreSQL's client programs against the database.
+func (d Database) runConnected(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, args ...string) error {
 	address, password, err := forLibpq(d.URL)
 	if err != nil {
 		return err
 	}
-	var stderr strings.Builder
-	command := exec.CommandContext(ctx, program, append(args, "--no-password", "--dbname="+address)...)
-	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, &stderr
+	var env []string
 	if password != "" {
-		command.Env = append(os.Environ(), "PGPASSWORD="+password)
+		env = []string{"PGPASSWORD=" + password}
 	}
+	return d.run(ctx, name, env, stdin, stdout, append(args, "--no-password", "--dbname="+address)...)
+}
+
+// run runs one of PostgreSQL's client programs, in a version that suits the database. env is added to this process's environment.
+func (d Database) run(ctx context.Context, name string, env []string, stdin io.Reader, stdout io.Writer, args ...string) error {
+	program, err := localdb.Tool(ctx, name, d.Major)
+	if err != nil {
+		return err
+	}
+	var stderr strings.Builder
+	command := exec.CommandContext(ctx, program, args...)
+	command.Env, command.Stdin, command.Stdout, command.Stderr = append(os.Environ(), env...), stdin, stdout, &stderr
 	if err := command.Run(); err != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("%s failed (%w): %s", name, err, strings.TrimSpace(stderr.String())))
 	}
