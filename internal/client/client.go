@@ -28,7 +28,7 @@ var requestBackoff = retry.Backoff{First: 100 * time.Millisecond, Longest: 2 * t
 // Client calls one server with one credential. It returns the server's refusals as [workflow.Refusal]s,
 // and a server that cannot be reached as one with the reason [workflow.Unavailable].
 type Client struct {
-	// RetryFor is how long a call is retried while the server is unavailable or limits its rate.
+	// RetryFor is how long a call is retried while the server is unavailable, fails or limits its rate.
 	RetryFor time.Duration
 
 	base  string
@@ -69,7 +69,7 @@ const (
 	notIdempotent idempotency = false
 )
 
-// call makes a request and decodes its result. It retries for up to the client's Patience, as far as [mayRetry] allows.
+// call makes a request and decodes its result. It retries for up to the client's RetryFor, as far as [mayRetry] allows.
 func call[R any](ctx context.Context, c *Client, kind idempotency, method, path string, args workflow.Request) (result R, err error) {
 	deadline := time.Now().Add(c.RetryFor)
 	policy := retry.Policy{Backoff: requestBackoff, If: func(err error) bool { return mayRetry(err, kind) && !time.Now().After(deadline) }}
@@ -83,8 +83,17 @@ func mayRetry(err error, kind idempotency) bool {
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
 		return true
 	}
+	return workflow.ReasonOf(err) == workflow.RateLimited || IsTemporary(err) && kind == idempotent
+}
+
+// internalError is the reason in the answer of a server that failed on a request.
+const internalError workflow.Reason = "internal"
+
+// IsTemporary reports whether err says nothing against the request, so that a later try may succeed: the server is unavailable,
+// limits the rate, or has failed.
+func IsTemporary(err error) bool {
 	reason := workflow.ReasonOf(err)
-	return reason == workflow.RateLimited || reason == workflow.Unavailable && kind == idempotent
+	return reason == workflow.Unavailable || reason == workflow.RateLimited || reason == internalError
 }
 
 func (c *Client) callOnce(ctx context.Context, method, path string, args workflow.Request, result any) error {

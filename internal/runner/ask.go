@@ -47,18 +47,33 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 	return answer, usage, err
 }
 
-// askAgent calls [Ask] for the job's role, and tries again after each outage of the provider. It keeps the claim while it waits,
-// so that an outage costs the stage no attempt. An agent that fails on maxFailedTasks tasks in a row gives an [agent.SetupError].
+// askAgent returns the answer of the job's agent, and keeps it until the server has it. If an earlier claim left an answer that still
+// holds, it returns that one and runs no agent.
 func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
+	if answer := newAnswer(); j.retries == 0 && j.resumeAnswer(answer) {
+		return answer, nil
+	}
+	j.forgetAnswer()
+	answer, err := askThroughOutages(ctx, j, agentJob, newAnswer)
+	if err == nil {
+		j.keepAnswer(answer)
+	}
+	return answer, err
+}
+
+// askThroughOutages calls [Ask] for the job's role, and tries again after each outage of the provider. It keeps the claim while it waits,
+// so that an outage costs the stage no attempt. An agent that fails on maxFailedTasks tasks in a row gives an [agent.SetupError].
+func askThroughOutages[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
 	var outageStart time.Time
 	for {
 		answer, usage, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
 		j.usage.Add(&usage)
-		if _, isOutage := errors.AsType[*agent.OutageError](err); !isOutage {
+		// Even an answer does not count if the disk is full: the work may be cut short, and a question or a verdict be about the disk.
+		if err = cmp.Or(j.checkMachine(), err); faultOf(err) != providerFault {
 			if err == nil {
 				j.role.providerOutage.reset()
 			}
-			if ctx.Err() == nil && j.role.trackFailures(j.pack.Task.ID, err != nil) {
+			if ctx.Err() == nil && faultOf(err) != machineFault && j.role.trackFailures(j.pack.Task.ID, err != nil) {
 				err = &agent.SetupError{Cause: fmt.Sprintf("its agent has failed on %d tasks in a row, the last time with: %v", maxFailedTasks, err)}
 			}
 			return answer, err

@@ -31,6 +31,9 @@ func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout) 
 	err = checkout.RunAndRestore(func() error {
 		for _, name := range j.pack.Stage.Checks {
 			result, err := j.Execute(ctx, j.target, "check "+name, j.Config.CheckCommand(name))
+			if err == nil && !result.Passed {
+				err = j.checkMachine()
+			}
 			if err != nil {
 				return err
 			}

@@ -9,7 +9,8 @@ import (
 )
 
 // maxHeartbeatInterval is the longest wait between heartbeats, and so about how long an agent can go on after its claim is lost.
-const maxHeartbeatInterval = 2 * time.Second
+// It is half of the grace that the server gives after an outage, so a runner that wakes a little later than the server is in time.
+const maxHeartbeatInterval = 1500 * time.Millisecond
 
 // sendHeartbeats renews the lease until ctx ends, and calls stopJob if the claim is lost. It ignores other errors, so that the
 // agent keeps working through an outage of the server.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -53,7 +54,14 @@ func (j *stageJob) release(reason string, failed bool) error {
 	claim := j.underClaim()
 	args := workflow.ReleaseArgs{OnStage: claim.OnStage, Claim: claim.Claim, Reason: j.journalText(reason), Failed: failed, WithUsage: j.withUsage()}
 	args.Agent = j.role.agentName
-	result, err := callServer(j.graceCtx, j, j.role.client.Release, args)
+	ctx := j.graceCtx
+	if ctx.Err() != nil {
+		// Another move has used up the grace. The release gets a moment of its own, since an expired lease counts against the stage.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+	}
+	result, err := callServer(ctx, j, j.role.client.Release, args)
 	if err == nil {
 		j.say("released%s. %s", waitingSuffix(result), reason)
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/batonqueue/baton/internal/runner/workspace"
@@ -11,13 +12,26 @@ import (
 // openRepository opens the project's repository. With push on, it first fetches what other machines have pushed.
 func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) {
 	repo, err := j.Repository(j.pack.Project)
-	if err == nil && j.Config.Push {
-		err = retryRemote(ctx, repo.Fetch)
-	}
 	if err != nil {
 		return nil, blockingError{err}
 	}
+	repo.OnWait = func(lockFile string, pid int) { j.announceWait(ctx, lockFile, pid) }
+	if j.Config.Push {
+		if err := retryRemote(ctx, repo.Fetch); err != nil {
+			return nil, blockingError{err}
+		}
+	}
 	return repo, nil
+}
+
+// announceWait says, on the screen and in the stage's progress note, that the job waits for a lock of another runner.
+func (j *stageJob) announceWait(ctx context.Context, lockFile string, pid int) {
+	holder := "another runner on this state directory"
+	if pid != 0 {
+		holder += fmt.Sprintf(" (process %d)", pid)
+	}
+	j.say("waits for %s to let go of %s. If that runner is frozen, resume or end it", holder, lockFile)
+	_ = j.heartbeat(ctx, fmt.Sprintf("Waits for %s.", holder))
 }
 
 // pushBranch pushes the task's branch if push is on. It first confirms the claim with a heartbeat, because after a lost claim the

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -66,7 +67,10 @@ func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *wor
 	j.target.Dir, data.Commit = checkout.Dir, commit
 
 	err = j.PrepareCheckout(ctx, j.target, checkout, data.Inputs)
-	if _, failed := errors.AsType[SetupFailure](err); failed {
+	if err != nil {
+		err = cmp.Or(j.checkMachine(), err)
+	}
+	if wraps[SetupFailure](err) && faultOf(err) == taskFault && ctx.Err() == nil {
 		return j.sendBack("In a clean checkout of your commit, "+err.Error(), nil)
 	}
 	if err != nil {

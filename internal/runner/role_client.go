@@ -115,8 +115,5 @@ func (c *roleClient) newClaimCall(project string, lease time.Duration) func(cont
 	}
 }
 
-// isUnavailable reports whether err means that the server is unavailable or rate-limiting, so that a later try may succeed.
-func isUnavailable(err error) bool {
-	reason := workflow.ReasonOf(err)
-	return reason == workflow.Unavailable || reason == workflow.RateLimited
-}
+// isUnavailable reports whether err is the server's fault, so that a later try may succeed.
+func isUnavailable(err error) bool { return faultOf(err) == serverFault }

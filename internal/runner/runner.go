@@ -39,6 +39,8 @@ type runner struct {
 	Options
 	roles        []*roleClient
 	serverOutage *outageBackoff
+	// repeatedCalls counts the calls that are being repeated. An outage lasts until none is, since a server with a full disk fails only some.
+	repeatedCalls atomic.Int64
 	// graceCtx ends shutdownGrace after the runner starts to stop. Moves use it, so that they still reach the server after Ctrl-C.
 	graceCtx context.Context
 	// abort stops the whole runner with an error. It is for faults that would fail every stage.
@@ -46,7 +48,7 @@ type runner struct {
 }
 
 // Work claims and runs stages for each role that the machine has a key for. It returns nil when ctx ends or, with UntilIdle,
-// when nothing is left to do. It returns an error for a fault that would fail every stage, such as a refused key.
+// when nothing is left to do. It returns an error for a fault that would fail every stage, such as a refused key or a full disk.
 func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	r := &runner{Machine: m, Options: options, serverOutage: &outageBackoff{say: m.Say, name: "the server", backoff: serverBackoff}}
 	if r.roles, err = m.roleClients(options.Server); err != nil {
@@ -97,16 +99,18 @@ func (r *runner) verifyKeys(ctx context.Context) error {
 
 // retryWhileUnavailable repeats call, with the runner's shared back-off, until the server answers it or ctx ends.
 func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(context.Context) (R, error)) (R, error) {
-	for {
-		result, err := call(ctx)
-		if !isUnavailable(err) {
-			r.serverOutage.reset()
-			return result, err
+	result, err := call(ctx)
+	if isUnavailable(err) {
+		r.repeatedCalls.Add(1)
+		for isUnavailable(err) && ctx.Err() == nil && r.serverOutage.wait(ctx, err) == nil {
+			result, err = call(ctx)
 		}
-		if ctx.Err() != nil || r.serverOutage.wait(ctx, err) != nil {
-			return result, err
-		}
+		r.repeatedCalls.Add(-1)
 	}
+	if !isUnavailable(err) && r.repeatedCalls.Load() == 0 {
+		r.serverOutage.reset()
+	}
+	return result, err
 }
 
 // dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, until ctx ends or, with UntilIdle, the queue

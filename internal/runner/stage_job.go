@@ -1,20 +1,20 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"time"
 
-	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // stageJob works or reviews one claimed stage, from the claim to the move that ends it. It may run an agent several times,
-// each with an [agent.Job] of its own.
+// each in a run of its own.
 type stageJob struct {
 	*runner
 	role *roleClient
@@ -24,10 +24,16 @@ type stageJob struct {
 	startedAt time.Time
 	// usage adds up all the agent's runs under this claim.
 	usage workflow.Usage
+	// retries is how often the worker has been run again for failing checks.
+	retries int
+	// checkoutPreparedAt tells the worker's checkout from one that replaced it, and may lack its work. It is zero without one.
+	checkoutPreparedAt time.Time
 }
 
 // blockingError marks a fault that no agent can fix, such as a missing check. A worker's job turns it into a question for a person.
 type blockingError struct{ error }
+
+func (b blockingError) Unwrap() error { return b.error }
 
 func blockingErrorf(format string, args ...any) error {
 	return blockingError{fmt.Errorf(format, args...)}
@@ -48,27 +54,37 @@ func (j *stageJob) say(format string, args ...any) {
 	j.Say("%s %s", j.target.Label, workflow.Excerpt(j.Redact(fmt.Sprintf(format, args...)), 2*workflow.MaxTitleChars))
 }
 
-// run works or reviews the stage while it sends heartbeats, and ends the claim with a move whatever the outcome. If even that move
+// run works or reviews the stage while it sends heartbeats and watches the disks, and ends the claim with a move whatever the outcome. If even that move
 // fails, the stage returns to the queue when its lease expires.
 func (j *stageJob) run(runnerCtx context.Context) {
 	ctx, stopJob := context.WithCancelCause(runnerCtx)
 	defer stopJob(nil)
-	heartbeatCtx, stopHeartbeats := context.WithCancel(j.graceCtx)
-	var heartbeats sync.WaitGroup
-	heartbeats.Go(func() { j.sendHeartbeats(heartbeatCtx, stopJob) })
-	defer heartbeats.Wait()
-	defer stopHeartbeats()
+	watchCtx, stopWatching := context.WithCancel(j.graceCtx)
+	var watchers sync.WaitGroup
+	watchers.Go(func() { j.sendHeartbeats(watchCtx, stopJob) })
+	watchers.Go(func() { j.watchDisks(watchCtx) })
+	defer watchers.Wait()
+	defer stopWatching()
 
-	var err error
-	if j.role.Name == config.Worker {
+	err := j.checkMachine()
+	switch {
+	case err != nil:
+	case j.role.Name == config.Worker:
 		j.say("work begins on %q, attempt %d", j.pack.Stage.Title, j.pack.Stage.Attempt)
 		err = j.work(ctx)
-	} else {
+	default:
 		j.say("review begins")
 		err = j.review(ctx)
 	}
-	if err != nil && ctx.Err() != nil {
-		err = errors.Join(context.Cause(ctx), err)
+	if err == nil {
+		j.forgetAnswer()
+		return
+	}
+	// A fault of the machine stands for all the errors that it has led to.
+	if cause := context.Cause(ctx); faultOf(cause) == machineFault {
+		err = cause
+	} else {
+		err = cmp.Or(j.checkMachine(), errors.Join(cause, err))
 	}
 	if err = j.handleFailure(err, runnerCtx.Err() != nil); err != nil {
 		j.say("is left to its lease: %v", err)
@@ -76,26 +92,26 @@ func (j *stageJob) run(runnerCtx context.Context) {
 }
 
 // handleFailure ends the claim after err prevented a report or a verdict: it releases the stage, or blocks it with a question.
-// It makes no move if err is nil or the claim is already lost. stopping says that the runner is shutting down.
+// It makes no move if the claim is already lost. stopping says that the runner is shutting down.
 func (j *stageJob) handleFailure(err error, stopping bool) error {
-	_, blocked := errors.AsType[blockingError](err)
-	_, misconfigured := errors.AsType[*agent.SetupError](err)
+	fault := faultOf(err)
+	if fault == machineFault {
+		j.abort(err)
+	}
 	switch {
-	case err == nil:
-		return nil
 	case isClaimLost(err):
 		j.say("is no longer this runner's; its agent is stopped and any work is kept")
 		return nil
-	case stopping:
+	case fault == machineFault:
+		return j.release(fmt.Sprintf("The runner stopped, because of a fault of its machine or its set-up: %v", err), false)
+	case stopping || fault == serverFault:
 		return j.release("The runner was stopped. Any work so far is kept.", false)
-	case misconfigured:
-		j.abort(err)
-		return j.release(fmt.Sprintf("The runner stopped, because it is not set up right: %v", err), false)
 	case errors.Is(err, errOverBudget):
 		return j.release("The task's token budget is used up. The work so far is kept.", false)
-	case blocked && j.role.Name == config.Worker:
+	case wraps[blockingError](err) && j.role.Name == config.Worker:
 		return j.block(fmt.Sprintf("The runner cannot go on with this stage: %v\n\nMend that, then answer to have it try again.", err), []string{"Try again"})
 	default:
+		j.forgetAnswer()
 		return j.release(fmt.Sprintf("The run failed: %v", err), true)
 	}
 }

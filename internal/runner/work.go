@@ -70,6 +70,7 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	if err := j.PrepareCheckout(ctx, j.target, checkout, data.Inputs); err != nil {
 		return nil, result, blockingError{err}
 	}
+	j.checkoutPreparedAt = checkout.PreparedAt
 	if data.Changes, err = repo.Changes(start, checkout.Tip); err != nil {
 		return nil, result, err
 	}
@@ -93,13 +94,13 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 // workUntilChecksPass runs the worker, commits, and runs the checks, and repeats that with the failures in the prompt up to
 // Config.Retries times. Checks that still fail are returned with no error: it is the review that sends the stage back.
 func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, checkout *workspace.Checkout) (*agent.Work, []workflow.CheckResult, error) {
-	for try := 0; ; try++ {
+	for ; ; j.retries++ {
 		answer, err := j.askWorker(ctx, data)
 		if err = errors.Join(err, checkout.Save(j.commitMessage(err != nil || answer.IsQuestion()))); err != nil || answer.IsQuestion() {
 			return answer, nil, err
 		}
 		checks, failed, err := j.runChecks(ctx, checkout)
-		if err != nil || len(failed) == 0 || try == j.Config.Retries {
+		if err != nil || len(failed) == 0 || j.retries >= j.Config.Retries {
 			return answer, checks, err
 		}
 		if err := j.checkBudget(ctx); err != nil {

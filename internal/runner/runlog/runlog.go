@@ -64,7 +64,7 @@ type Run struct {
 // if the runner dies.
 func (s Store) Start(result Result, prompt string) (*Run, error) {
 	result.StartedAt, result.Outcome = time.Now(), "unfinished"
-	taskDir := s.dirOf(result.Subject)
+	taskDir := s.TaskDir(result.Subject)
 	if err := os.MkdirAll(taskDir, 0o700); err != nil {
 		return nil, err
 	}
@@ -145,10 +145,11 @@ func (s Store) MoveToTask(dir string, to Subject) error {
 	}
 	run := Run{Result: record.Result, Dir: dir}
 	run.Subject = to
-	return cmp.Or(run.save(), os.MkdirAll(s.dirOf(to), 0o700), os.Rename(dir, filepath.Join(s.dirOf(to), filepath.Base(dir))))
+	return cmp.Or(run.save(), os.MkdirAll(s.TaskDir(to), 0o700), os.Rename(dir, filepath.Join(s.TaskDir(to), filepath.Base(dir))))
 }
 
-func (s Store) dirOf(subject Subject) string {
+// TaskDir returns the directory of a task's runs. Other files in it are pruned with them.
+func (s Store) TaskDir(subject Subject) string {
 	return filepath.Join(string(s), subject.Project, strconv.FormatInt(subject.Number, 10))
 }
 

@@ -24,6 +24,8 @@ type Checkout struct {
 	repo *Repo
 	lock *flock.Flock
 	checkoutState
+	// unsaved is true from the start of a commit until the branch has it.
+	unsaved bool
 	// AbandonedRefs names the refs under which [Repo.WorkCheckout] kept the commits that it dropped from the branch.
 	AbandonedRefs []string
 }
@@ -53,7 +55,7 @@ type checkoutState struct {
 // lockCheckout waits for the lock of the named checkout, and loads its state. The worktree itself may not exist yet.
 func (r *Repo) lockCheckout(ctx context.Context, name string) (*Checkout, error) {
 	top := filepath.Join(r.checkoutsDir, name)
-	lock, err := waitForLock(ctx, top)
+	lock, err := r.waitForLock(ctx, top)
 	if err != nil {
 		return nil, err
 	}
@@ -100,12 +102,16 @@ func (c *Checkout) create(ctx context.Context, task workflow.TaskRef, commit str
 		if err := c.remove(); err != nil {
 			return err
 		}
-		if _, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--detach", c.top, commit); err != nil {
+		if _, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", c.top, commit); err != nil {
 			return err
 		}
 		c.checkoutState = checkoutState{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
 		if c.GitDir, err = (Git{Dir: c.top, Env: c.repo.Env}).Run("rev-parse", "--absolute-git-dir"); err != nil {
 			return err
+		}
+		// The files are written in a step of their own, since worktree add would delete them after a failure and so hide a full disk.
+		if _, err := c.git().Run("reset", "--quiet", "--hard"); err != nil {
+			return errors.Join(CheckSpace(c.top), err)
 		}
 		return errors.Join(os.MkdirAll(c.Dir, 0o755), c.saveState())
 	})
@@ -131,11 +137,11 @@ func (c *Checkout) remove() error {
 }
 
 // Close unlocks the checkout. A temporary checkout is removed. A task's checkout stays, detached from its branch so
-// that a person can check that out.
+// that a person can check that out. After a failed commit it stays held, so that the next claim recovers the work.
 func (c *Checkout) Close() (err error) {
 	if c.Branch == "" {
 		err = c.repo.withLock(context.Background(), c.remove)
-	} else if c.Held {
+	} else if c.Held && !c.unsaved {
 		c.Held = false
 		err = errors.Join(c.detach(c.Tip), c.saveState())
 	}

@@ -11,9 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -33,6 +30,8 @@ type Repo struct {
 	Git
 	// Workdir is the project's directory with its links resolved. It may be below the top of the repository.
 	Workdir string
+	// OnWait, if set, is told of a wait for a lock that another process holds. pid is 0 if that process did not name itself.
+	OnWait func(lockFile string, pid int)
 	// checkoutsDir holds the runner's checkouts of this repository, with their state and lock files.
 	checkoutsDir string
 }
@@ -158,21 +157,4 @@ func (r *Repo) Fetch(ctx context.Context) error {
 	return r.withLock(ctx, func() error {
 		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+trackingRef("*"))
 	})
-}
-
-// withLock calls do while it holds the repository's lock. It is for git commands that fail when two run on one repository at once.
-func (r *Repo) withLock(ctx context.Context, do func() error) error {
-	lock, err := waitForLock(ctx, filepath.Join(r.checkoutsDir, "repository"))
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	return do()
-}
-
-// waitForLock takes the file lock that guards path, and waits for it until ctx ends.
-func waitForLock(ctx context.Context, path string) (*flock.Flock, error) {
-	lock := flock.New(path + ".lock")
-	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
-	return lock, err
 }

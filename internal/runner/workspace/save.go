@@ -21,12 +21,13 @@ func (c *Checkout) trailer() string { return "\n\n" + roundTrailer + ": " + c.Ro
 // attach points the task's branch at HEAD and checks it out.
 func (c *Checkout) attach() error {
 	_, err := c.git().Run("checkout", "--quiet", "--no-track", "-B", c.Branch)
+	c.unsaved = err != nil
 	return err
 }
 
 // commit commits the agent's changes on a detached HEAD and updates Tip. It moves no branch.
 func (c *Checkout) commit(message string) error {
-	if !c.exists() {
+	if c.unsaved = true; !c.exists() {
 		return fmt.Errorf("the checkout %s was deleted while it was in use", c.top)
 	}
 	// An index.lock can only be stale, since this process holds the checkout's lock and nothing runs in it.

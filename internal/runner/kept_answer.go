@@ -1,0 +1,80 @@
+package runner
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// keptAnswer is an agent's answer, stored from the end of its run until the server has the move that it leads to. If the claim ends
+// first, the next claim of the stage on this machine goes on from the answer, and no agent is paid for it again.
+type keptAnswer struct {
+	Answer json.RawMessage `json:"answer"`
+	// Retries is how often the worker had been run again for failing checks.
+	Retries int `json:"retries"`
+	// Usage is what the job had used, and TaskUsage what the server had counted for the task before the job.
+	Usage     workflow.Usage `json:"usage"`
+	TaskUsage workflow.Usage `json:"task_usage"`
+	// Signature is the result of [stageJob.sign].
+	Signature []byte `json:"signature"`
+}
+
+func (j *stageJob) keptAnswerPath() string {
+	return filepath.Join(j.State.Runs().TaskDir(j.target.Subject), string(j.role.Name)+"-answer.json")
+}
+
+// sign returns a signature of the answer and of what it answers: the task's texts, the stage's attempt with its questions and report,
+// the accepted stages, and the checkout that holds the work. An answer whose signature differs is out of date, or is forged by an
+// agent, which does not have the role's key.
+func (j *stageJob) sign(kept keptAnswer) []byte {
+	task, stage := j.pack.Task, j.pack.Stage
+	kept.Signature = nil
+	mac := hmac.New(sha256.New, []byte(j.Env[j.role.keyVariable]))
+	_ = json.NewEncoder(mac).Encode([]any{ //nolint:errchkjson // The values are plain data.
+		kept, j.role.Backend, task.Title, task.Spec, task.Acceptance, j.pack.Accepted, j.checkoutPreparedAt,
+		stage.ID, stage.StagePlan, stage.Attempt, stage.Questions, stage.ReworkRemarks, stage.ReportedAt,
+	})
+	return mac.Sum(nil)
+}
+
+// keepAnswer stores the answer. A job that cannot store it goes on without, since the move will probably succeed.
+func (j *stageJob) keepAnswer(answer agent.Answer) {
+	kept := keptAnswer{Retries: j.retries, Usage: j.usage, TaskUsage: j.pack.Task.Usage}
+	kept.Answer, _ = json.Marshal(answer)
+	kept.Signature = j.sign(kept)
+	content, _ := json.Marshal(kept)
+	if err := maybe.WriteFile(j.keptAnswerPath(), content, 0o600); err != nil {
+		j.say("cannot keep a copy of its answer: %v", err)
+	}
+}
+
+// resumeAnswer reads into answer what an earlier claim kept, and reports whether there is one that still holds.
+func (j *stageJob) resumeAnswer(answer agent.Answer) bool {
+	var kept keptAnswer
+	content, _ := os.ReadFile(j.keptAnswerPath())
+	if json.Unmarshal(content, &kept) != nil || !hmac.Equal(kept.Signature, j.sign(kept)) || agent.Read(string(kept.Answer), answer) != nil {
+		return false
+	}
+	// If the task's usage has grown, a release has reported the earlier job's.
+	if j.retries = kept.Retries; j.pack.Task.Usage == kept.TaskUsage {
+		j.usage.Add(&kept.Usage)
+	}
+	j.say("goes on from the answer that an earlier run could not hand in")
+	return true
+}
+
+// forgetAnswer deletes the kept answer, if there is one.
+func (j *stageJob) forgetAnswer() {
+	if err := os.Remove(j.keptAnswerPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		j.say("cannot delete the copy of its answer: %v", err)
+	}
+}
