@@ -10,6 +10,10 @@ groups:
         expr: baton_database_up == 0
         for: 1m
         annotations: {summary: "{{ $labels.instance }} cannot reach PostgreSQL."}
+      - alert: BatonRefusesRequests
+        expr: sum by (instance) (rate(baton_http_request_duration_seconds_count{status=~"500|503"}[2m])) > 0
+        for: 5m
+        annotations: {summary: "{{ $labels.instance }} keeps failing requests. Its log says why; the database's disk may be full."}
       - alert: BatonWorkIsNotTaken
         expr: max(baton_queue_oldest_age_seconds{status=~"ready|rework"}) > 3600 and max(baton_queue_stages{status="in_progress"}) == 0
         for: 5m

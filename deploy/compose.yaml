@@ -20,7 +20,7 @@ services:
     stop_grace_period: 30s
 
   postgres:
-    # The same major version as the Dockerfile's client.
+    # The Dockerfile's client programs must be no older than this.
     image: postgres:17
     restart: unless-stopped
     environment:
