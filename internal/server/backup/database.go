@@ -76,10 +76,11 @@ func (d Database) run(ctx context.Context, name string, env []string, stdin io.R
 	var stderr strings.Builder
 	command := exec.CommandContext(ctx, program, args...)
 	command.Env, command.Stdin, command.Stdout, command.Stderr = append(os.Environ(), env...), stdin, stdout, &stderr
-	if err := command.Run(); err != nil {
+	// After exit code 0, an error is that of stdin or stdout.
+	if err = command.Run(); command.ProcessState.ExitCode() != 0 {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("%s failed (%w): %s", name, err, strings.TrimSpace(stderr.String())))
 	}
-	return nil
+	return err
 }
 
 // forLibpq splits a database URL into an address for libpq's programs and a password. The password is taken out because other
