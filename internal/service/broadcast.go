@@ -26,3 +26,10 @@ func (b *broadcast) send() {
 		b.current = nil
 	}
 }
+
+// alreadySent stands for a broadcast that there is no need to wait for.
+var alreadySent = func() <-chan struct{} {
+	sent := make(chan struct{})
+	close(sent)
+	return sent
+}()

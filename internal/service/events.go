@@ -13,12 +13,16 @@ import (
 // credential again within a second.
 const feedWait = 400 * time.Millisecond
 
+// batchBytes ends a batch of events early, after the entry that reaches it.
+const batchBytes = 64 << 10
+
 // Feed follows the journal across tasks, missing no entry and repeating none.
 type Feed struct {
 	service *Service
+	actor   workflow.Actor
 	slugs   []string
 	taskID  int64
-	// newEvents closes when there may be more to read. It is nil when there is.
+	// newEvents closes when there may be more to read.
 	newEvents <-chan struct{}
 	// Position is the id of the last event that was looked at, whether or not it passed the filter.
 	Position int64
@@ -34,7 +38,7 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 		if err := checkFilter(tx, actor, args.Project); err != nil {
 			return nil, err
 		}
-		feed := &Feed{service: s, slugs: projectFilter(actor, args.Project)}
+		feed := &Feed{service: s, actor: actor, slugs: projectFilter(actor, args.Project), newEvents: alreadySent}
 		if args.Task != "" {
 			loaded, err := visible(actor, store.Target{Task: args.Task}, tx.Task)
 			if err != nil {
@@ -52,26 +56,39 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 	})
 }
 
-// Next returns the next events, or none after a short wait. It returns io.EOF when the server shuts down.
-func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
-	if f.newEvents != nil {
-		select {
-		case <-f.newEvents:
-		case <-time.After(feedWait):
-			return nil, nil
-		case <-f.service.draining:
-			return nil, io.EOF
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+// Next passes the next events to send, or none after a short wait. They count against the follower's share
+// of memory until send returns. It returns io.EOF when the server shuts down.
+func (f *Feed) Next(ctx context.Context, send func([]workflow.Event) error) error {
+	select {
+	case <-f.newEvents:
+	case <-time.After(feedWait):
+		return send(nil)
+	case <-f.service.draining:
+		return io.EOF
+	case <-ctx.Done():
+		return ctx.Err()
 	}
+	release, err := f.service.ReserveMemory(ctx, f.actor, forEvents, workflow.MaxTextBytes)
+	if err != nil {
+		// The events stay in the database until there is room for them.
+		return send(nil)
+	}
+	defer release()
+	events, err := f.read(ctx)
+	if err != nil {
+		return err
+	}
+	return send(events)
+}
+
+// read returns the next batch of events, and moves the feed past it.
+func (f *Feed) read(ctx context.Context) (events []workflow.Event, err error) {
 	f.newEvents = f.service.newEvents.next()
-	var events []workflow.Event
 	var head, until int64
-	err := f.service.store.Read(ctx, func(tx *store.Tx) (err error) {
+	err = f.service.store.Read(ctx, func(tx *store.Tx) (err error) {
 		head, err = tx.FeedHead()
 		if until = min(head, f.Position+workflow.MaxPageRows); err == nil && until > f.Position {
-			events, err = tx.Events(f.slugs, f.taskID, f.Position, until)
+			events, until, err = tx.Events(f.slugs, f.taskID, f.Position, until, batchBytes)
 		}
 		return err
 	})
@@ -79,7 +96,7 @@ func (f *Feed) Next(ctx context.Context) ([]workflow.Event, error) {
 		return nil, err
 	}
 	if f.Position = max(f.Position, until); until < head {
-		f.newEvents = nil
+		f.newEvents = alreadySent
 	}
 	return events, nil
 }

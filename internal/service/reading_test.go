@@ -94,9 +94,11 @@ func drain(t *testing.T, feed *service.Feed, n int) (all []workflow.Event) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for len(all) < n {
-		events, err := feed.Next(ctx)
+		err := feed.Next(ctx, func(events []workflow.Event) error {
+			all = append(all, events...)
+			return nil
+		})
 		require.NoError(t, err, "after %d of %d events", len(all), n)
-		all = append(all, events...)
 	}
 	return all
 }

@@ -10,10 +10,12 @@ import (
 // DefaultMaxWaiting is how many calls of one credential may wait on one replica.
 const DefaultMaxWaiting = 2000
 
-// waitLimiter counts each credential's open waits and streams, so that one credential cannot use up the server's memory.
+// waitLimiter counts what callers hold open, so that none of them can use up the server's memory.
 type waitLimiter struct {
-	mu   sync.Mutex
-	open map[string]int
+	mu sync.Mutex
+	// open counts the waits and streams of each credential.
+	open    map[string]int
+	budgets [memoryUses]memoryBudget
 }
 
 // AcquireWaitSlot counts a call that stays open until something happens, and refuses it past the limit.

@@ -15,10 +15,14 @@ func (tx *Tx) NumberNewEvents() (int64, error) {
 // FeedHead returns the number of the newest event.
 func (tx *Tx) FeedHead() (int64, error) { return fetch(tx, noArgs((*db.Queries).FeedHead), none{}) }
 
-// Events returns those numbered after+1 to until, of one task or with taskID 0 of all.
-func (tx *Tx) Events(slugs []string, taskID, after, until int64) ([]workflow.Event, error) {
-	rows, err := fetch(tx, (*db.Queries).FeedBetween, db.FeedBetweenParams{Slugs: slugs, TaskID: taskID, After: after, Until: until})
+// Events returns those numbered after+1 to until, of one task or with taskID 0 of all. It stops after the one that
+// reaches byteLimit, and returns the number up to which it has looked.
+func (tx *Tx) Events(slugs []string, taskID, after, until int64, byteLimit int) ([]workflow.Event, int64, error) {
+	rows, err := fetch(tx, (*db.Queries).FeedBetween, db.FeedBetweenParams{Slugs: slugs, TaskID: taskID, After: after, Until: until, ByteLimit: byteLimit})
+	if last := len(rows) - 1; last >= 0 && rows[last].Followed {
+		until = rows[last].EventID
+	}
 	return convert(rows, func(row db.FeedBetweenRow) workflow.Event {
 		return workflow.Event{ID: row.EventID, Entry: entryOf(row.Journal, workflow.NewTaskRef(row.Slug, row.Number))}
-	}), err
+	}), until, err
 }

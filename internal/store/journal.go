@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/store/db"
@@ -21,27 +22,31 @@ func (tx *Tx) Journal(task *workflow.Task, paging workflow.Paging) (workflow.Jou
 	if err != nil {
 		return workflow.JournalResult{}, err
 	}
-	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{TaskID: task.ID, AfterID: after.ID, RowLimit: paging.Limit + 1})
-	rows, next := page(rows, paging, func(row db.Journal) cursor { return cursor{ID: row.ID} })
-	return workflow.JournalResult{Entries: entriesOf(task, rows), NextCursor: next}, err
+	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{
+		TaskID: task.ID, AfterID: after.ID, CandidateLimit: paging.Limit + 1, RowLimit: paging.Limit, ByteLimit: workflow.MaxPageBytes,
+	})
+	result := workflow.JournalResult{Entries: convert(rows, func(row db.EntriesAfterRow) workflow.Entry { return entryOf(row.Journal, task.Ref) })}
+	if last := len(rows) - 1; last >= 0 && rows[last].Followed {
+		result.NextCursor = new(fmt.Sprintf(cursorFormat, 0, rows[last].Journal.ID))
+	}
+	return result, err
 }
 
 // Entry returns one entry of the task's journal.
 func (tx *Tx) Entry(task *workflow.Task, id int64) (workflow.Entry, error) {
-	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{TaskID: task.ID, AfterID: id - 1, RowLimit: 1})
+	rows, err := fetch(tx, (*db.Queries).EntriesAfter, db.EntriesAfterParams{TaskID: task.ID, AfterID: id - 1, CandidateLimit: 1, RowLimit: 1, ByteLimit: 1})
 	if err != nil {
 		return workflow.Entry{}, err
 	}
-	if len(rows) == 0 || rows[0].ID != id {
+	if len(rows) == 0 || rows[0].Journal.ID != id {
 		return workflow.Entry{}, workflow.Missing("journal entry", id)
 	}
-	return entryOf(rows[0], task.Ref), nil
+	return entryOf(rows[0].Journal, task.Ref), nil
 }
 
-// NewestEntries returns the end of a task's journal, oldest first.
+// NewestEntries returns the end of a task's journal, oldest first: at most limit entries, and no more than a page holds.
 func (tx *Tx) NewestEntries(task *workflow.Task, limit int) ([]workflow.Entry, error) {
-	rows, err := fetch(tx, (*db.Queries).NewestEntries, db.NewestEntriesParams{TaskID: task.ID, RowLimit: limit})
-	slices.Reverse(rows)
+	rows, err := fetch(tx, (*db.Queries).NewestEntries, db.NewestEntriesParams{TaskID: task.ID, RowLimit: limit, ByteLimit: workflow.MaxPageBytes})
 	return entriesOf(task, rows), err
 }
 
@@ -57,7 +62,8 @@ func (tx *Tx) NewestTransitions(task *workflow.Task, limit int) ([]workflow.Tran
 	slices.Reverse(rows)
 	return convert(rows, func(row db.NewestTransitionsRow) workflow.Transition {
 		return workflow.Transition{
-			StageID: row.StageID, From: row.Meta.From, To: row.Meta.To, Attempt: row.Meta.Attempt, ActorName: row.ActorName, At: row.CreatedAt,
+			StageID: row.StageID, From: workflow.StageStatus(row.FromStatus), To: workflow.StageStatus(row.ToStatus),
+			Attempt: row.Attempt, ActorName: row.ActorName, At: row.CreatedAt,
 		}
 	}), err
 }

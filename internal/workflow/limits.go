@@ -8,6 +8,8 @@ const (
 	MaxStages       = 200
 	MaxPageRows     = 200
 	DefaultPageRows = 50
+	// MaxPageBytes ends a page of the journal early, after the entry that reaches it.
+	MaxPageBytes    = 1 << 20
 	MaxWaitSeconds  = 50
 	MaxLeaseSeconds = 86_400
 	MaxOptions      = 20

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,15 +20,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// File remembers the line on which each argument stood, for [File.Locate].
+// File remembers where each argument stood, for [File.Locate].
 type File struct {
-	name  string
-	lines map[string]int
+	name string
+	// root is nil if the file could not be read as YAML.
+	root *yaml.Node
 }
 
 // Read decodes YAML or JSON from source into target, as [arguments.Decode] does. name stands for the file in messages.
 func Read(name string, source io.Reader, target any) (*File, error) {
-	f := &File{name: name, lines: map[string]int{}}
+	f := &File{name: name}
 	text, err := ReadText(name, source)
 	if err != nil {
 		return nil, err
@@ -65,12 +67,32 @@ func (f *File) Locate(err error) error {
 	if !ok || refusal.Field == "" {
 		return err
 	}
-	// An argument that is missing is placed at whatever should have held it.
-	path := strings.ToLower(refusal.Field)
-	for path != "" && f.lines[path] == 0 {
-		path = path[:max(0, strings.LastIndexAny(path, ".["))]
+	line := 0
+	if f.root != nil {
+		line = lineOf(f.root, "."+strings.ToLower(refusal.Field), f.root.Line)
 	}
-	return f.refuse(refusal.Reason, f.lines[path], refusal.Detail)
+	return f.refuse(refusal.Reason, line, refusal.Detail)
+}
+
+// lineOf returns the line of what a path such as ".stages[1].title" names below node, which itself stands on line.
+// An argument that is missing is placed at whatever should have held it, and one that is given twice at its last place.
+func lineOf(node *yaml.Node, path string, line int) int {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	for i, child := range slices.Backward(node.Content) {
+		step, value := fmt.Sprintf("[%d]", i), child
+		if node.Kind == yaml.MappingNode {
+			if i%2 == 1 {
+				continue
+			}
+			step, value = "."+strings.ToLower(child.Value), node.Content[i+1]
+		}
+		if rest, found := strings.CutPrefix(path, step); found && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			return lineOf(value, rest, child.Line)
+		}
+	}
+	return line
 }
 
 func (f *File) refuse(reason workflow.Reason, line int, detail string) error {
@@ -80,7 +102,7 @@ func (f *File) refuse(reason workflow.Reason, line int, detail string) error {
 // jsonEscape matches a backslash escape. YAML rejects some that JSON allows.
 var jsonEscape = regexp.MustCompile(`\\.`)
 
-// toJSON returns the file as JSON, converting it if it is YAML, and notes the line of each argument.
+// toJSON returns the file as JSON, converting it if it is YAML, and keeps its tree for the line numbers.
 func (f *File) toJSON(data []byte) ([]byte, error) {
 	if !json.Valid(data) {
 		return f.fromYAML(data)
@@ -91,6 +113,9 @@ func (f *File) toJSON(data []byte) ([]byte, error) {
 }
 
 func (f *File) fromYAML(data []byte) ([]byte, error) {
+	if line := lineOfTooMany(data); line > 0 {
+		return nil, f.refuse(workflow.TooLarge, line, fmt.Sprintf("the file has more than %d values", maxValues))
+	}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var first, second yaml.Node
 	err := documents.Decode(&first)
@@ -110,7 +135,8 @@ func (f *File) fromYAML(data []byte) ([]byte, error) {
 		return nil, f.refuse(workflow.Invalid, 1, err.Error())
 	}
 	var out bytes.Buffer
-	err = f.writeJSON(&out, first.Content[0], "", 0)
+	f.root = first.Content[0]
+	err = f.writeJSON(&out, f.root, 0)
 	return out.Bytes(), err
 }
 
@@ -121,31 +147,26 @@ func describeSyntaxError(syntaxErr *yaml.LoadError) string {
 	return fmt.Sprintf("this is not valid YAML or JSON: %s %s from line %d", syntaxErr.Message, syntaxErr.ContextMsg, syntaxErr.ContextMark.Line)
 }
 
-// writeJSON writes a YAML node as JSON, and notes its line under path. Every scalar but null becomes a string with the text
+// writeJSON writes a YAML node as JSON. Every scalar but null becomes a string with the text
 // that was typed, so that a title of 1.10 or "no" stays as it is.
-func (f *File) writeJSON(out *bytes.Buffer, node *yaml.Node, path string, depth int) error {
+func (f *File) writeJSON(out *bytes.Buffer, node *yaml.Node, depth int) error {
 	const maxDepth = 16
 	if depth > maxDepth || out.Len() > workflow.MaxRequestBytes {
 		return f.refuse(workflow.TooLarge, node.Line, "the file nests too deeply, or its aliases make it larger than a request may be")
 	}
-	if f.lines[path] == 0 {
-		f.lines[path] = node.Line
-	}
 	switch {
 	case node.Kind == yaml.AliasNode:
-		return f.writeJSON(out, node.Alias, path, depth+1)
+		return f.writeJSON(out, node.Alias, depth+1)
 	case node.Kind == yaml.SequenceNode:
 		return writeList(out, '[', ']', len(node.Content), func(i int) error {
-			return f.writeJSON(out, node.Content[i], fmt.Sprintf("%s[%d]", path, i), depth+1)
+			return f.writeJSON(out, node.Content[i], depth+1)
 		})
 	case node.Kind == yaml.MappingNode:
 		return writeList(out, '{', '}', len(node.Content)/2, func(i int) error {
 			key, value := node.Content[2*i], node.Content[2*i+1]
-			member := arguments.Join(path, strings.ToLower(key.Value))
-			f.lines[member] = key.Line
 			writeString(out, key.Value)
 			out.WriteByte(':')
-			return f.writeJSON(out, value, member, depth+1)
+			return f.writeJSON(out, value, depth+1)
 		})
 	case node.Tag == "!!null":
 		out.WriteString("null")

@@ -1,6 +1,7 @@
 package taskfile_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -72,6 +73,29 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		_, _, err := read(content)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestALongKeyIsNotCopiedForEachItemBelowIt(t *testing.T) {
+	items := "[" + strings.Repeat("1,", 2000) + "1]"
+	key := strings.Repeat("k", 100_000)
+	for _, content := range []string{"? " + key + "\n: " + items, "stages:\n- ? " + key + "\n  : " + items} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _, err := read(content)
+		runtime.ReadMemStats(&after)
+		assert.ErrorContains(t, err, "is not a known argument")
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(20<<20))
+	}
+}
+
+func TestTooManyValuesAreRefusedButTextIsNotCounted(t *testing.T) {
+	t.Parallel()
+	many := strings.Repeat("1,", 110_000)
+	_, _, err := read("title: a\nstages: [" + many + "]")
+	assert.ErrorContains(t, err, "task.yaml:2: the file has more than 100000 values")
+	args, _, err := read("spec: |- # data\n\n  " + many + "\nacceptance: '" + many + "'")
+	require.NoError(t, err)
+	assert.Equal(t, many, *args.Acceptance)
 }
 
 func TestTheServersRefusalGetsALineToo(t *testing.T) {

@@ -55,37 +55,59 @@ func (q *Queries) AppendEntry(ctx context.Context, arg AppendEntryParams) (int64
 }
 
 const entriesAfter = `-- name: EntriesAfter :many
-SELECT id, task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at FROM journal WHERE task_id = $1 AND id > $2 ORDER BY id LIMIT $3::integer
+SELECT j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at, sized.followed FROM (
+    SELECT id, sum(bytes) OVER in_order - bytes AS bytes_before, (lead(id) OVER in_order IS NOT NULL)::boolean AS followed
+    FROM (
+        SELECT e.id, octet_length(e.body) + octet_length(e.meta::text) AS bytes FROM journal e
+        WHERE e.task_id = $1 AND e.id > $2 ORDER BY e.id LIMIT $3::integer
+    ) candidates WINDOW in_order AS (ORDER BY id)
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < $4::integer ORDER BY j.id LIMIT $5::integer
 `
 
 type EntriesAfterParams struct {
-	TaskID   int64
-	AfterID  int64
-	RowLimit int
+	TaskID         int64
+	AfterID        int64
+	CandidateLimit int
+	ByteLimit      int
+	RowLimit       int
 }
 
-func (q *Queries) EntriesAfter(ctx context.Context, arg EntriesAfterParams) ([]Journal, error) {
-	rows, err := q.db.Query(ctx, entriesAfter, arg.TaskID, arg.AfterID, arg.RowLimit)
+type EntriesAfterRow struct {
+	Journal  Journal
+	Followed bool
+}
+
+// Each query with a byte_limit stops after the entry that reaches it, so that long entries never leave the database in bulk.
+func (q *Queries) EntriesAfter(ctx context.Context, arg EntriesAfterParams) ([]EntriesAfterRow, error) {
+	rows, err := q.db.Query(ctx, entriesAfter,
+		arg.TaskID,
+		arg.AfterID,
+		arg.CandidateLimit,
+		arg.ByteLimit,
+		arg.RowLimit,
+	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Journal
+	var items []EntriesAfterRow
 	for rows.Next() {
-		var i Journal
+		var i EntriesAfterRow
 		if err := rows.Scan(
-			&i.ID,
-			&i.TaskID,
-			&i.StageID,
-			&i.Kind,
-			&i.ActorType,
-			&i.ActorName,
-			&i.Credential,
-			&i.CredentialName,
-			&i.Channel,
-			&i.Body,
-			&i.Meta,
-			&i.CreatedAt,
+			&i.Journal.ID,
+			&i.Journal.TaskID,
+			&i.Journal.StageID,
+			&i.Journal.Kind,
+			&i.Journal.ActorType,
+			&i.Journal.ActorName,
+			&i.Journal.Credential,
+			&i.Journal.CredentialName,
+			&i.Journal.Channel,
+			&i.Journal.Body,
+			&i.Journal.Meta,
+			&i.Journal.CreatedAt,
+			&i.Followed,
 		); err != nil {
 			return nil, err
 		}
@@ -98,25 +120,33 @@ func (q *Queries) EntriesAfter(ctx context.Context, arg EntriesAfterParams) ([]J
 }
 
 const feedBetween = `-- name: FeedBetween :many
-SELECT f.number AS event_id, j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at, p.slug, t.number
-FROM feed f JOIN journal j ON j.id = f.entry_id JOIN tasks t ON t.id = j.task_id JOIN projects p ON p.id = t.project_id
-WHERE f.number > $1 AND f.number <= $2
-  AND ($3::text[] IS NULL OR p.slug = ANY ($3::text[])) AND ($4::bigint = 0 OR t.id = $4::bigint)
-ORDER BY f.number
+SELECT sized.event_id, j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at, sized.slug, sized.number, sized.followed FROM (
+    SELECT event_id, id, slug, number,
+           sum(bytes) OVER in_order - bytes AS bytes_before, (lead(id) OVER in_order IS NOT NULL)::boolean AS followed
+    FROM (
+        SELECT f.number AS event_id, e.id, p.slug, t.number, octet_length(e.body) + octet_length(e.meta::text) AS bytes
+        FROM feed f JOIN journal e ON e.id = f.entry_id JOIN tasks t ON t.id = e.task_id JOIN projects p ON p.id = t.project_id
+        WHERE f.number > $1 AND f.number <= $2
+          AND ($3::text[] IS NULL OR p.slug = ANY ($3::text[])) AND ($4::bigint = 0 OR t.id = $4::bigint)
+    ) candidates WINDOW in_order AS (ORDER BY event_id)
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < $5::integer ORDER BY sized.event_id
 `
 
 type FeedBetweenParams struct {
-	After  int64
-	Until  int64
-	Slugs  []string
-	TaskID int64
+	After     int64
+	Until     int64
+	Slugs     []string
+	TaskID    int64
+	ByteLimit int
 }
 
 type FeedBetweenRow struct {
-	EventID int64
-	Journal Journal
-	Slug    string
-	Number  int64
+	EventID  int64
+	Journal  Journal
+	Slug     string
+	Number   int64
+	Followed bool
 }
 
 func (q *Queries) FeedBetween(ctx context.Context, arg FeedBetweenParams) ([]FeedBetweenRow, error) {
@@ -125,6 +155,7 @@ func (q *Queries) FeedBetween(ctx context.Context, arg FeedBetweenParams) ([]Fee
 		arg.Until,
 		arg.Slugs,
 		arg.TaskID,
+		arg.ByteLimit,
 	)
 	if err != nil {
 		return nil, err
@@ -149,6 +180,7 @@ func (q *Queries) FeedBetween(ctx context.Context, arg FeedBetweenParams) ([]Fee
 			&i.Journal.CreatedAt,
 			&i.Slug,
 			&i.Number,
+			&i.Followed,
 		); err != nil {
 			return nil, err
 		}
@@ -172,16 +204,24 @@ func (q *Queries) FeedHead(ctx context.Context) (int64, error) {
 }
 
 const newestEntries = `-- name: NewestEntries :many
-SELECT id, task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at FROM journal WHERE task_id = $1 ORDER BY id DESC LIMIT $2::integer
+SELECT j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at FROM (
+    SELECT id, sum(bytes) OVER (ORDER BY id DESC) - bytes AS bytes_before
+    FROM (
+        SELECT e.id, octet_length(e.body) + octet_length(e.meta::text) AS bytes FROM journal e
+        WHERE e.task_id = $1 ORDER BY e.id DESC LIMIT $2::integer
+    ) candidates
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < $3::integer ORDER BY j.id
 `
 
 type NewestEntriesParams struct {
-	TaskID   int64
-	RowLimit int
+	TaskID    int64
+	RowLimit  int
+	ByteLimit int
 }
 
 func (q *Queries) NewestEntries(ctx context.Context, arg NewestEntriesParams) ([]Journal, error) {
-	rows, err := q.db.Query(ctx, newestEntries, arg.TaskID, arg.RowLimit)
+	rows, err := q.db.Query(ctx, newestEntries, arg.TaskID, arg.RowLimit, arg.ByteLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -259,8 +299,9 @@ func (q *Queries) NewestRemarks(ctx context.Context, arg NewestRemarksParams) ([
 }
 
 const newestTransitions = `-- name: NewestTransitions :many
-SELECT stage_id::bigint, actor_name, meta, created_at FROM journal
-WHERE task_id = $1 AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT $2::integer
+SELECT stage_id::bigint, actor_name, created_at,
+       coalesce(meta ->> 'from', '')::text AS from_status, (meta ->> 'to')::text AS to_status, coalesce(meta ->> 'attempt', '0')::integer AS attempt
+FROM journal WHERE task_id = $1 AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT $2::integer
 `
 
 type NewestTransitionsParams struct {
@@ -269,10 +310,12 @@ type NewestTransitionsParams struct {
 }
 
 type NewestTransitionsRow struct {
-	StageID   int64
-	ActorName string
-	Meta      workflow.Meta
-	CreatedAt time.Time
+	StageID    int64
+	ActorName  string
+	CreatedAt  time.Time
+	FromStatus string
+	ToStatus   string
+	Attempt    int
 }
 
 func (q *Queries) NewestTransitions(ctx context.Context, arg NewestTransitionsParams) ([]NewestTransitionsRow, error) {
@@ -287,8 +330,10 @@ func (q *Queries) NewestTransitions(ctx context.Context, arg NewestTransitionsPa
 		if err := rows.Scan(
 			&i.StageID,
 			&i.ActorName,
-			&i.Meta,
 			&i.CreatedAt,
+			&i.FromStatus,
+			&i.ToStatus,
+			&i.Attempt,
 		); err != nil {
 			return nil, err
 		}

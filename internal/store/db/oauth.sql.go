@@ -8,10 +8,9 @@ package db
 import (
 	"context"
 
-	"time"
-
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
+	"time"
 )
 
 const deleteGrant = `-- name: DeleteGrant :exec

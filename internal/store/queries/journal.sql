@@ -7,14 +7,30 @@ WITH entry AS (
 INSERT INTO feed_inbox (entry_id) SELECT id FROM entry RETURNING entry_id;
 
 -- name: EntriesAfter :many
-SELECT * FROM journal WHERE task_id = @task_id AND id > @after_id ORDER BY id LIMIT @row_limit::integer;
+-- Each query with a byte_limit stops after the entry that reaches it, so that long entries never leave the database in bulk.
+SELECT sqlc.embed(j), sized.followed FROM (
+    SELECT id, sum(bytes) OVER in_order - bytes AS bytes_before, (lead(id) OVER in_order IS NOT NULL)::boolean AS followed
+    FROM (
+        SELECT e.id, octet_length(e.body) + octet_length(e.meta::text) AS bytes FROM journal e
+        WHERE e.task_id = @task_id AND e.id > @after_id ORDER BY e.id LIMIT @candidate_limit::integer
+    ) candidates WINDOW in_order AS (ORDER BY id)
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < @byte_limit::integer ORDER BY j.id LIMIT @row_limit::integer;
 
 -- name: NewestEntries :many
-SELECT * FROM journal WHERE task_id = @task_id ORDER BY id DESC LIMIT @row_limit::integer;
+SELECT j.* FROM (
+    SELECT id, sum(bytes) OVER (ORDER BY id DESC) - bytes AS bytes_before
+    FROM (
+        SELECT e.id, octet_length(e.body) + octet_length(e.meta::text) AS bytes FROM journal e
+        WHERE e.task_id = @task_id ORDER BY e.id DESC LIMIT @row_limit::integer
+    ) candidates
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < @byte_limit::integer ORDER BY j.id;
 
 -- name: NewestTransitions :many
-SELECT stage_id::bigint, actor_name, meta, created_at FROM journal
-WHERE task_id = @task_id AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT @row_limit::integer;
+SELECT stage_id::bigint, actor_name, created_at,
+       coalesce(meta ->> 'from', '')::text AS from_status, (meta ->> 'to')::text AS to_status, coalesce(meta ->> 'attempt', '0')::integer AS attempt
+FROM journal WHERE task_id = @task_id AND meta ->> 'to' IS NOT NULL ORDER BY id DESC LIMIT @row_limit::integer;
 
 -- name: NumberNewEvents :execrows
 WITH committed AS (DELETE FROM feed_inbox RETURNING entry_id)
@@ -25,11 +41,17 @@ SELECT (SELECT coalesce(max(number), 0) FROM feed) + row_number() OVER (ORDER BY
 SELECT coalesce(max(number), 0)::bigint FROM feed;
 
 -- name: FeedBetween :many
-SELECT f.number AS event_id, sqlc.embed(j), p.slug, t.number
-FROM feed f JOIN journal j ON j.id = f.entry_id JOIN tasks t ON t.id = j.task_id JOIN projects p ON p.id = t.project_id
-WHERE f.number > @after AND f.number <= @until
-  AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])) AND (@task_id::bigint = 0 OR t.id = @task_id::bigint)
-ORDER BY f.number;
+SELECT sized.event_id, sqlc.embed(j), sized.slug, sized.number, sized.followed FROM (
+    SELECT event_id, id, slug, number,
+           sum(bytes) OVER in_order - bytes AS bytes_before, (lead(id) OVER in_order IS NOT NULL)::boolean AS followed
+    FROM (
+        SELECT f.number AS event_id, e.id, p.slug, t.number, octet_length(e.body) + octet_length(e.meta::text) AS bytes
+        FROM feed f JOIN journal e ON e.id = f.entry_id JOIN tasks t ON t.id = e.task_id JOIN projects p ON p.id = t.project_id
+        WHERE f.number > @after AND f.number <= @until
+          AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])) AND (@task_id::bigint = 0 OR t.id = @task_id::bigint)
+    ) candidates WINDOW in_order AS (ORDER BY event_id)
+) sized JOIN journal j ON j.id = sized.id
+WHERE sized.bytes_before < @byte_limit::integer ORDER BY sized.event_id;
 
 -- name: NotifyReplicas :exec
 SELECT pg_notify('baton', @payload::text);

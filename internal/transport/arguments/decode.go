@@ -26,8 +26,11 @@ func Decode(data []byte, target any) error {
 	if len(data) == 0 {
 		return nil
 	}
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return workflow.Refuse(workflow.Invalid, "the arguments are not valid JSON: %v", err)
+	if err := CheckShape(data, ""); err != nil {
+		return err
+	}
+	if !json.Valid(data) {
+		return workflow.Refuse(workflow.Invalid, "the arguments are not valid JSON: %v", json.Unmarshal(data, new(json.RawMessage)))
 	}
 	return decode(data, reflect.ValueOf(target).Elem(), "")
 }
@@ -129,8 +132,13 @@ func decodeNumber(text string, value reflect.Value, path string) error {
 }
 
 func decodeList(text string, value reflect.Value, path string) error {
+	// A list that came as a string has not been checked yet.
+	data := []byte(text)
+	if err := CheckShape(data, path); err != nil {
+		return err
+	}
 	var items []json.RawMessage
-	if json.Unmarshal([]byte(text), &items) != nil {
+	if json.Unmarshal(data, &items) != nil {
 		return invalid(path, "must be a list")
 	}
 	if len(items) > maxItems {
@@ -162,7 +170,7 @@ func decodeMap(text string, value reflect.Value, path string) error {
 			return workflow.RefuseField(workflow.TooLarge, path, "has more than %d names", maxItems)
 		}
 		item := reflect.New(value.Type().Elem()).Elem()
-		err := decode(raw, item, Join(path, name))
+		err := decode(raw, item, Join(path, workflow.Excerpt(name, workflow.MaxNameChars)))
 		value.SetMapIndex(reflect.ValueOf(name), item)
 		return err
 	})

@@ -52,6 +52,16 @@ func TestFaultsNameTheArgument(t *testing.T) {
 	}
 }
 
+func TestAHugeListIsRefusedBeforeItIsBuilt(t *testing.T) {
+	list := "[" + strings.Repeat("1,", 200_000) + "1]"
+	for _, input := range []string{`{"stages": ` + list + `}`, `{"stages": "` + list + `"}`} {
+		var err error
+		allocations := testing.AllocsPerRun(1, func() { err = arguments.Decode([]byte(input), new(workflow.UpdateTaskArgs)) })
+		assert.ErrorContains(t, err, "too_large: stages ")
+		assert.Less(t, allocations, 1000.0)
+	}
+}
+
 func TestSetDoesNotContradictTheBody(t *testing.T) {
 	t.Parallel()
 	var args workflow.ReleaseArgs

@@ -2,6 +2,7 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"log/slog"
 	"net/http"
@@ -86,6 +87,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) error {
 	body, err := arguments.ReadBody(w, r)
 	if err != nil {
 		return err
+	}
+	// mcp-go builds every value of a message before a tool sees it.
+	if err := arguments.CheckShape(body, ""); err != nil {
+		return err
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		refuseBatch(w)
+		return nil
 	}
 	if isListen(r) {
 		release, err := s.queue.AcquireWaitSlot(actor)

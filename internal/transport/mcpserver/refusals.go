@@ -2,7 +2,11 @@ package mcpserver
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"net/http"
+
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -29,4 +33,12 @@ var nextSteps = map[workflow.Reason]string{
 
 func refusalText(p problem.Problem) string {
 	return fmt.Sprintf("%s: %s. %s", p.Reason, p.Detail, cmp.Or(nextSteps[p.Reason], "Try once more, then tell your person."))
+}
+
+// refuseBatch answers a JSON-RPC batch, which only revision 2025-03-26 allows, and which mcp-go would call invalid JSON.
+func refuseBatch(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(http.StatusBadRequest)
+	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST,
+		"JSON-RPC batches are not supported, and nothing in this one was done; send each message in a request of its own", nil))
 }

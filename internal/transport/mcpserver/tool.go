@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -92,6 +93,13 @@ func (s *Server) handler(t tool) server.ToolHandlerFunc {
 		args := t.newArgs()
 		if err := arguments.Decode(request.Params.RawArguments, args); err != nil {
 			return s.refuse(ctx, t, err), nil
+		}
+		if !args.Writes() {
+			release, err := s.queue.ReserveMemory(ctx, state.actor, service.ForReads, workflow.MaxPageBytes)
+			if err != nil {
+				return s.refuse(ctx, t, err), nil
+			}
+			defer release()
 		}
 		answer := func() *mcp.CallToolResult {
 			result, err := t.call(ctx, state.actor, args)

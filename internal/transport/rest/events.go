@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -24,7 +23,10 @@ const (
 func (a *api) eventsRoute() route {
 	return route{
 		http.MethodGet, eventsPath, "followEvents", "Follow the journal as server-sent events, each one entry; resumes from Last-Event-ID",
-		http.StatusOK, reflect.TypeFor[workflow.EventsArgs](), reflect.TypeFor[workflow.Entry](), a.serveEvents,
+		http.StatusOK, reflect.TypeFor[workflow.EventsArgs](), reflect.TypeFor[workflow.Entry](),
+		func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) (answer, error) {
+			return answer{}, a.serveEvents(w, r, actor)
+		},
 	}
 }
 
@@ -59,31 +61,36 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 // It reports no error: the follower reconnects, and then learns the cause from the status.
 func (a *api) stream(w http.ResponseWriter, r *http.Request, feed *service.Feed) {
 	control := http.NewResponseController(w)
-	send := func(format string, args ...any) bool {
-		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-		_, err := fmt.Fprintf(w, format, args...)
-		return err == nil && control.Flush() == nil
-	}
 	var lastKeepAlive time.Time
+	send := func(events []workflow.Event) error {
+		if _, err := a.auth.Recheck(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST); err != nil {
+			return err
+		}
+		for _, event := range events {
+			_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+			_, _ = fmt.Fprintf(w, "id: %d\ndata: ", event.ID)
+			if err := newEncoder(w).Encode(event.Entry); err != nil {
+				return err
+			}
+			_, _ = fmt.Fprintln(w)
+			if err := control.Flush(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	for {
 		// An id with no data is no event, but lets a follower resume from here.
 		if time.Since(lastKeepAlive) > keepAliveInterval {
-			if lastKeepAlive = time.Now(); !send("id: %d\n\n", feed.Position) {
+			lastKeepAlive = time.Now()
+			_ = control.SetWriteDeadline(lastKeepAlive.Add(writeTimeout))
+			_, _ = fmt.Fprintf(w, "id: %d\n\n", feed.Position)
+			if control.Flush() != nil {
 				return
 			}
 		}
-		events, err := feed.Next(r.Context())
-		if err != nil {
+		if feed.Next(r.Context(), send) != nil {
 			return
-		}
-		if _, err := a.auth.Recheck(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST); err != nil {
-			return
-		}
-		for _, event := range events {
-			data, err := json.Marshal(event.Entry)
-			if err != nil || !send("id: %d\ndata: %s\n\n", event.ID, data) {
-				return
-			}
 		}
 	}
 }

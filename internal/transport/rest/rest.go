@@ -2,8 +2,10 @@
 package rest
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -37,7 +39,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
 			actor, err := credentials.AuthenticateBearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
 			if err == nil {
-				err = route.serve(w, r, actor)
+				err = a.serve(route, w, r, actor)
 			}
 			if workflow.ReasonOf(err) == workflow.Unauthenticated {
 				w.Header().Set("WWW-Authenticate", credentials.Challenge(r.Header.Get("Authorization"), workflow.ChannelREST))
@@ -53,35 +55,78 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 	return router
 }
 
+// serve runs a route within the actor's share of memory. A stream reserves its own, batch by batch.
+func (a *api) serve(route route, w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
+	if route.method == http.MethodGet && route.path != eventsPath {
+		release, err := a.queue.ReserveMemory(r.Context(), actor, service.ForReads, workflow.MaxPageBytes)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	answer, err := route.serve(w, r, actor)
+	if err != nil || answer.body == nil {
+		return err
+	}
+	if route.method != http.MethodGet && len(answer.body) > smallAnswerBytes {
+		release, err := a.queue.ReserveMemory(r.Context(), actor, service.ForAnswers, len(answer.body))
+		if err != nil {
+			// Not rate_limited, which promises that nothing changed.
+			return workflow.Refuse(workflow.Unavailable, "the request was carried out, but too many large answers are still unread to send this one")
+		}
+		defer release()
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(answer.status)
+	// A failure here means that the caller has gone.
+	_, _ = w.Write(answer.body)
+	return nil
+}
+
+// smallAnswerBytes is the largest answer to a move that needs no reservation, since the connection's buffer takes it at once.
+const smallAnswerBytes = 64 << 10
+
+// answer is a route's result as JSON. It is empty if the route has written its own.
+type answer struct {
+	status int
+	body   []byte
+}
+
+// newEncoder returns an encoder that leaves <, > and & as they are, which would otherwise take six bytes each.
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
 // route is one operation, with the types that describe it in the OpenAPI document.
 type route struct {
 	method, path string
 	id, summary  string
 	status       int
 	args, result reflect.Type
-	serve        func(http.ResponseWriter, *http.Request, workflow.Actor) error
+	serve        func(http.ResponseWriter, *http.Request, workflow.Actor) (answer, error)
 }
 
-// newRoute returns a route that decodes the arguments A, calls a use case, and writes its result R as JSON with this status.
+// newRoute returns a route that decodes the arguments A, calls a use case, and answers with its result R and this status.
 func newRoute[A workflow.Request, R any](method string, status int, path, id, summary string, call func(context.Context, workflow.Actor, A) (R, error)) route {
 	argsType := reflect.TypeFor[A]().Elem()
-	return route{method, path, id, summary, status, argsType, reflect.TypeFor[R](), func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
+	return route{method, path, id, summary, status, argsType, reflect.TypeFor[R](), func(w http.ResponseWriter, r *http.Request, actor workflow.Actor) (answer, error) {
 		args := reflect.New(argsType).Interface().(A)
 		if err := readArguments(w, r, actor, args); err != nil {
-			return err
+			return answer{}, err
 		}
 		result, err := call(r.Context(), actor, args)
 		if err != nil {
-			return err
+			return answer{}, err
 		}
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Cache-Control", "no-store")
-		if create, ok := any(args).(*workflow.CreateTaskArgs); !ok || !create.DryRun {
-			w.WriteHeader(status)
+		var body bytes.Buffer
+		err = newEncoder(&body).Encode(result)
+		if create, ok := any(args).(*workflow.CreateTaskArgs); ok && create.DryRun {
+			return answer{http.StatusOK, body.Bytes()}, err
 		}
-		// A failure here means that the caller has gone.
-		_ = json.NewEncoder(w).Encode(result)
-		return nil
+		return answer{status, body.Bytes()}, err
 	}}
 }
 

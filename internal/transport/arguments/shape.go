@@ -1,0 +1,47 @@
+package arguments
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Limits on the shape of JSON. The largest task, with every stage full of checks, has under half as many values.
+const (
+	maxValues = 50_000
+	maxDepth  = 64
+)
+
+// CheckShape refuses JSON that has too many values or nests too deeply, without building any of it. Call it before a
+// decoder that builds every value, since two bytes of input can cost that fifty. It does not check the syntax.
+// The refusal names path, or without one the member in which the limit was passed.
+func CheckShape(data []byte, path string) error {
+	values, depth, inString := 0, 0, false
+	var member []byte
+	lastString := 0
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			if inString = !inString; inString {
+				lastString = i
+			}
+		case c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			values, depth = values+1, depth+1
+		case c == ']' || c == '}':
+			depth--
+		case c == ':' && depth == 1:
+			member = bytes.Trim(data[lastString:i], "\" ")
+		case c == ',':
+			values++
+		}
+		if values > maxValues || depth > maxDepth {
+			return workflow.RefuseField(workflow.TooLarge, cmp.Or(path, workflow.Excerpt(string(member), shownChars), "arguments"),
+				"may not have more than %d values or %d levels, and no list more than %d items", maxValues, maxDepth, maxItems)
+		}
+	}
+	return nil
+}
