@@ -11,7 +11,15 @@ type Config struct {
 	Muted []workflow.NoticeEvent
 	// BotToken is the token of the Telegram bot, or nil while Telegram is off.
 	BotToken     Sealed
+	Bot          BotState
 	Destinations []Destination
+}
+
+// BotState is what Telegram last said about the bot. It is empty until Telegram has been asked.
+type BotState struct {
+	Username string
+	// Error is why the latest poll failed. While polls fail, no tap or reply reaches Baton.
+	Error string
 }
 
 // SecretOf returns what the channel needs to reach the destination, or nil if it cannot.

@@ -55,10 +55,11 @@ func (d Destination) ChatID() int64 {
 	return id
 }
 
-// Name describes the destination for the journal and the log. It leaves out a URL's path, which is often a secret.
+// Name describes the destination for the journal and the log. It leaves out a URL's path, which is often a secret,
+// and gives the number that the Notices page shows, since webhooks can share a host.
 func (d Destination) Name() string {
 	if address, err := url.Parse(d.Address); err == nil && address.Host != "" {
-		return fmt.Sprintf("the %s at %s", d.Channel, address.Host)
+		return fmt.Sprintf("the %s at %s (number %d)", d.Channel, address.Host, d.ID)
 	}
 	name := "the chat " + cmp.Or(d.Title, d.Address)
 	if d.Thread != 0 {

@@ -58,7 +58,7 @@ type WebhookSettings struct {
 // Settings returns the config without its secrets.
 func (c Config) Settings() NoticeSettings {
 	settings := NoticeSettings{
-		Events:   Switches(slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(c.Muted, event) })),
+		Events:   Switches(c.sentEvents()),
 		Telegram: TelegramSettings{TokenSet: c.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
 	}
 	for _, d := range c.On(workflow.ChannelTelegram) {
@@ -68,4 +68,26 @@ func (c Config) Settings() NoticeSettings {
 		settings.Webhooks = append(settings.Webhooks, WebhookSettings{WebhookFields{d.Address, d.Projects}, d.Health})
 	}
 	return settings
+}
+
+// NoticeState is a [Config] as the Notices page shows it: the settings, and how the bot and each destination are doing.
+type NoticeState struct {
+	Events   []workflow.NoticeEvent
+	TokenSet bool
+	Bot      BotState
+	// Chats and Webhooks have no secrets.
+	Chats, Webhooks []Destination
+}
+
+// State returns the config without its secrets.
+func (c Config) State() NoticeState {
+	state := NoticeState{Events: c.sentEvents(), TokenSet: c.BotToken != nil, Bot: c.Bot, Chats: c.On(workflow.ChannelTelegram), Webhooks: c.On(ChannelWebhook)}
+	for i := range state.Webhooks {
+		state.Webhooks[i].Secret = nil
+	}
+	return state
+}
+
+func (c Config) sentEvents() []workflow.NoticeEvent {
+	return slices.DeleteFunc(Events(), func(event workflow.NoticeEvent) bool { return slices.Contains(c.Muted, event) })
 }

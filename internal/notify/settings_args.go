@@ -141,6 +141,8 @@ type TestNoticesResult struct {
 // NoticeTest is the result of one test message.
 type NoticeTest struct {
 	Destination string `json:"destination"`
+	Number      int64  `json:"number" doc:"Tells destinations with one name apart, as on the Notices page"`
+	Address     string `json:"address" doc:"The webhook's URL or the chat's id"`
 	Delivered   bool   `json:"delivered"`
 	Error       string `json:"error,omitempty" doc:"The channel's own answer"`
 }

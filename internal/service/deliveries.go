@@ -44,11 +44,16 @@ func (s *Service) Envelope(ctx context.Context, delivery Delivery) (*notify.Enve
 	if err != nil {
 		return nil, err
 	}
-	if secret == nil {
-		return envelope, errors.New("the bot has no token")
-	}
-	envelope.Secret, err = s.Secrets.Open(secret)
+	envelope.Secret, err = s.openSecret(secret)
 	return envelope, err
+}
+
+// openSecret decrypts what a destination is reached with. Only a chat can lack that.
+func (s *Service) openSecret(secret notify.Sealed) (string, error) {
+	if secret == nil {
+		return "", errors.New("the bot has no token")
+	}
+	return s.Secrets.Open(secret)
 }
 
 // messageIfCurrent words a notice, or returns [errDropped] if it is no longer true.
@@ -113,7 +118,9 @@ type DeliveryFailure struct {
 
 // Undelivered records a failure for the settings page, and a final one in the task's journal too.
 func (s *Service) Undelivered(ctx context.Context, envelope notify.Envelope, failure DeliveryFailure) error {
-	s.metrics.countFailedNotice(envelope.To.Channel, failure.Final)
+	if envelope.Message.Notice.Event != workflow.EventTest {
+		s.metrics.countFailedNotice(envelope.To.Channel, failure.Final)
+	}
 	return s.write(ctx, func(tx *moveTx) error {
 		if notice := envelope.Message.Notice; failure.Final && notice.TaskID != 0 {
 			_, err := tx.apply(workflow.System(), taskOf(notice), func(m *workflow.Move) error {

@@ -15,6 +15,18 @@ func (s *Service) NoticeSettings(ctx context.Context, actor workflow.Actor, args
 	return config.Settings(), err
 }
 
+// NoticeState returns where notices go and how that is working, with no secret.
+func (s *Service) NoticeState(ctx context.Context, actor workflow.Actor, args *notify.NoticeSettingsArgs) (notify.NoticeState, error) {
+	config, err := s.noticeConfig(ctx, actor, args)
+	if config.BotToken != nil {
+		// Nobody polls with a token that cannot be read, so nobody has recorded this.
+		if _, err := s.Secrets.Open(config.BotToken); err != nil {
+			config.Bot.Error = err.Error()
+		}
+	}
+	return config.State(), err
+}
+
 func (s *Service) noticeConfig(ctx context.Context, actor workflow.Actor, args workflow.Request) (notify.Config, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (notify.Config, error) { return tx.NoticeConfig() })
 }
@@ -62,8 +74,14 @@ func (s *Service) AddChat(ctx context.Context, actor workflow.Actor, chat notify
 	return err
 }
 
+// TestEnvelope is a test message for one destination. Err is set if its secret is missing or cannot be read.
+type TestEnvelope struct {
+	notify.Envelope
+	Err error
+}
+
 // TestEnvelopes returns a test message for each destination.
-func (s *Service) TestEnvelopes(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]notify.Envelope, error) {
+func (s *Service) TestEnvelopes(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) ([]TestEnvelope, error) {
 	config, err := s.noticeConfig(ctx, actor, args)
 	if err != nil {
 		return nil, err
@@ -71,13 +89,11 @@ func (s *Service) TestEnvelopes(ctx context.Context, actor workflow.Actor, args 
 	if len(config.Destinations) == 0 {
 		return nil, workflow.Refuse(workflow.WrongState, "there is nowhere to send a test; add a chat or a webhook first")
 	}
-	var envelopes []notify.Envelope
+	var envelopes []TestEnvelope
 	for _, destination := range config.Destinations {
-		secret, err := s.openSecret(config.SecretOf(destination))
-		if err != nil {
-			return nil, err
-		}
-		envelopes = append(envelopes, notify.Envelope{To: destination, Secret: secret, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)})
+		test := TestEnvelope{Envelope: notify.Envelope{To: destination, Message: notify.TestMessage(actor, time.Now().UnixMicro(), s.PublicURL)}}
+		test.Secret, test.Err = s.openSecret(config.SecretOf(destination))
+		envelopes = append(envelopes, test)
 	}
 	return envelopes, nil
 }
@@ -88,12 +104,8 @@ func (s *Service) BotToken(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return s.openSecret(config.BotToken)
-}
-
-func (s *Service) openSecret(secret notify.Sealed) (string, error) {
-	if secret == nil {
+	if config.BotToken == nil {
 		return "", workflow.Refuse(workflow.WrongState, "Telegram is not set up; an admin has to enter a bot's token under Notices")
 	}
-	return s.Secrets.Open(secret)
+	return s.Secrets.Open(config.BotToken)
 }

@@ -57,6 +57,14 @@ func (s *Service) LeasePolling(ctx context.Context, lease time.Duration) (string
 	return s.Secrets.Open(token)
 }
 
+// RecordBotState keeps what Telegram last said about the bot, for the Notices page of every replica.
+func (s *Service) RecordBotState(ctx context.Context, state notify.BotState) error {
+	return s.store.Write(ctx, func(tx *store.Tx) error {
+		tx.SetBotState(state)
+		return nil
+	})
+}
+
 // HandleOnce runs handle for a Telegram update, unless any replica has handled that in the last day.
 // After a crash in the middle it is handled again.
 func (s *Service) HandleOnce(ctx context.Context, update string, handle func() error) error {

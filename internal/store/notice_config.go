@@ -12,7 +12,10 @@ func (tx *Tx) NoticeConfig() (notify.Config, error) {
 	var settings db.NoticeSettingsRow
 	queueFetch(tx, &settings, noArgs((*db.Queries).NoticeSettings), none{})
 	rows, err := fetch(tx, noArgs((*db.Queries).ListDestinations), none{})
-	return notify.Config{Muted: settings.Muted, BotToken: settings.BotToken, Destinations: convert(rows, destinationOf)}, err
+	return notify.Config{
+		Muted: settings.Muted, BotToken: settings.BotToken, Bot: notify.BotState{Username: settings.BotUsername, Error: settings.BotError},
+		Destinations: convert(rows, destinationOf),
+	}, err
 }
 
 // EditNoticeConfig locks the config, stores what edit makes of it, and returns it as stored.
@@ -37,6 +40,11 @@ func (tx *Tx) EditNoticeConfig(edit func(notify.Config) (notify.Config, error)) 
 		})
 	}
 	return tx.NoticeConfig()
+}
+
+// SetBotState keeps what Telegram last said about the bot.
+func (tx *Tx) SetBotState(state notify.BotState) {
+	queueExec(tx, (*db.Queries).SetBotState, db.SetBotStateParams{BotUsername: state.Username, BotError: state.Error})
 }
 
 // MarkHealthy forgets a destination's last failure.

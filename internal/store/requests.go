@@ -39,7 +39,8 @@ func (tx *Tx) DeleteResult(request Request) (bool, error) {
 	return dropped > 0, err
 }
 
-// DeleteOldRequests deletes the results that are past their 24 hours, and returns how many.
+// DeleteOldRequests deletes the results that are past their 24 hours, and returns how many. It also deletes the forms' results that have expired.
 func (tx *Tx) DeleteOldRequests() (int64, error) {
+	queueExec(tx, noArgsExec((*db.Queries).DeleteOldFormResults), none{})
 	return fetch(tx, noArgs((*db.Queries).DeleteOldRequests), none{})
 }

@@ -136,7 +136,7 @@ func (w *DeliveryWorker) send(ctx context.Context, envelope notify.Envelope) (st
 	return channel.Send(ctx, envelope)
 }
 
-// Test sends a message to every destination now, and returns what each answered.
+// Test sends a message to every destination now, and records and returns what each answered.
 func (w *DeliveryWorker) Test(ctx context.Context, actor workflow.Actor, args *notify.TestNoticesArgs) (notify.TestNoticesResult, error) {
 	envelopes, err := w.queue.TestEnvelopes(ctx, actor, args)
 	if err != nil {
@@ -145,16 +145,23 @@ func (w *DeliveryWorker) Test(ctx context.Context, actor workflow.Actor, args *n
 	tests, recordErrs := make([]notify.NoticeTest, len(envelopes)), make([]error, len(envelopes))
 	var sends sync.WaitGroup
 	for i, envelope := range envelopes {
-		sends.Go(func() {
-			_, err := w.send(ctx, envelope)
-			tests[i] = notify.NoticeTest{Destination: envelope.To.Name(), Delivered: err == nil}
-			if err == nil {
-				recordErrs[i] = w.queue.Delivered(ctx, envelope, "")
-			} else {
-				tests[i].Error = err.Error()
-			}
-		})
+		sends.Go(func() { tests[i], recordErrs[i] = w.sendTest(ctx, envelope) })
 	}
 	sends.Wait()
 	return notify.TestNoticesResult{Tests: tests}, cmp.Or(recordErrs...)
+}
+
+// sendTest tries one destination. Its error is about recording the answer, which counts as a notice's would, but is never retried.
+func (w *DeliveryWorker) sendTest(ctx context.Context, envelope service.TestEnvelope) (notify.NoticeTest, error) {
+	err := envelope.Err
+	if err == nil {
+		_, err = w.send(ctx, envelope.Envelope)
+	}
+	test := notify.NoticeTest{Destination: envelope.To.Name(), Number: envelope.To.ID, Address: envelope.To.Address, Delivered: err == nil}
+	if err == nil {
+		return test, w.queue.Delivered(ctx, envelope.Envelope, "")
+	}
+	failure := classifyFailure(err, 1)
+	test.Error, failure.Final = failure.Cause, false
+	return test, w.queue.Undelivered(ctx, envelope.Envelope, failure)
 }

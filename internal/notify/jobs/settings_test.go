@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -90,7 +91,7 @@ func TestSecretsAreNowhereInTheClear(t *testing.T) {
 	})
 	w.AwaitDeliveries()
 
-	seen := w.Log.String() + w.Post(w.Person, "/settings/test", nil).Text() + w.Post(w.Person, "/account/telegram", nil).Text() +
+	seen := w.Log.String() + w.Submit(w.Person, "/settings/test", nil).Text() + w.Post(w.Person, "/account/telegram", nil).Text() +
 		Scalar[string](w, `SELECT string_agg(line, ' ') FROM (SELECT r::text FROM river_job r UNION ALL SELECT r::text FROM journal r UNION ALL
 			SELECT r::text FROM destinations r UNION ALL SELECT r::text FROM notice_settings r) AS everything (line)`)
 	assert.Contains(t, seen, "connection refused")
@@ -119,10 +120,10 @@ func TestAMissingOrWrongSecretKeyIsNamedAndLosesNoNotice(t *testing.T) {
 func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
-	post := func(path string, pairs ...string) string { return w.Post(w.Person, path, Form(pairs...)).Text() }
+	post := func(path string, pairs ...string) string { return w.Submit(w.Person, path, Form(pairs...)).Text() }
 	settings := func() notify.NoticeSettings { return Do(w, w.Queue.NoticeSettings, w.Person, `{}`) }
 	assert.Contains(t, post("/settings/test"), "nowhere to send a test")
-	post("/settings/bot", "telegram.token", "1:wrong")
+	w.ConfigureNotices(`"telegram": {"token": "1:wrong"}`)
 	assert.Contains(t, post("/settings/chats/invite"), "401 Unauthorized")
 	post("/settings/bot", "telegram.token", telegramtest.Token)
 
@@ -157,10 +158,56 @@ func TestReplacingTheTokenLosesNoNoticeAndAWrongOneIsSaid(t *testing.T) {
 	page := w.Post(w.Person, "/settings/bot", Form("telegram.token", "123:mistyped")).Text()
 	assert.Contains(t, page, "Unauthorized")
 	assert.NotContains(t, page, "mistyped")
+	assert.Contains(t, w.Submit(w.Person, "/settings/test", nil).Text(), "The test reached", "the good token stays")
+	w.Telegram.Break(Group, telegramtest.BadGateway)
 	w.Task(HumanStage)
 	w.Work()
 	w.ConfigureNotices(`"telegram": {"token": ""}`)
 	Eventually(t, "the cause is shown", func() bool { return strings.Contains(chatHealth(w).LastError, "no token") })
+	w.Telegram.Break(Group, telegramtest.Healthy)
 	w.ConfigureNotices(`"telegram": {"token": %q}`, telegramtest.Token)
-	assert.Equal(t, []string{"Review needed"}, headlines(w, Group))
+	assert.Equal(t, []string{"Test from Baton: nothing is needed", "Review needed"}, headlines(w, Group))
+}
+
+func TestTheNoticesPageNamesTheBotAndSaysWhilePollsFail(t *testing.T) {
+	t.Parallel()
+	w := StartWithBot(t)
+	shows := func(text string) bool { return strings.Contains(w.Page(w.Person, "/settings").Text(), text) }
+	Eventually(t, "the bot is named", func() bool { return shows("@" + telegramtest.Username) })
+	w.Telegram.SetRival(true)
+	Eventually(t, "the failure is shown", func() bool { return shows("409 Conflict") })
+	w.Telegram.SetRival(false)
+	w.TellBot(7, telegramtest.Message{Chat: 7, Text: "Hello"})
+	assert.False(t, shows("409 Conflict"))
+}
+
+func TestATestTriesAndMarksEachDestination(t *testing.T) {
+	t.Parallel()
+	w := StartWithBot(t)
+	var limited atomic.Bool
+	host := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/broken" {
+			out.WriteHeader(http.StatusInternalServerError)
+		} else if r.URL.Path == "/limited" && !limited.Swap(true) {
+			out.Header().Set("Retry-After", "3600")
+			out.WriteHeader(http.StatusTooManyRequests)
+		}
+	}))
+	t.Cleanup(host.Close)
+	w.ConfigureNotices(`"telegram": {"token": ""}, "webhooks": [{"url": "%s/good", "secret": "s"}, {"url": "%[1]s/broken", "secret": "s"},
+		{"url": "%[1]s/limited", "secret": "s"}]`, host.URL)
+	cards := func() []string {
+		return strings.Split(w.Page(w.Person, "/settings").Text(), `class="card destination"`)[1:]
+	}
+
+	page := w.Submit(w.Person, "/settings/test", nil).Text()
+	assert.Regexp(t, `(?s)did not reach the chat.*no token.*reached the webhook at \S+ \(number 2\).*\(number 3\): 500.*\(number 4\): 429`, page)
+	assert.Contains(t, cards()[0], "the bot has no token")
+	assert.NotContains(t, cards()[1], `class="notice`)
+	assert.Regexp(t, `(?s)/broken.*number 3.*500 Internal Server Error`, cards()[2])
+
+	tests := Do(w, w.DeliveryWorker.Test, w.Person, `{}`).Tests
+	assert.Equal(t, host.URL+"/limited", tests[3].Address)
+	assert.True(t, tests[3].Delivered)
+	assert.Contains(t, cards()[3], "asked for a pause", "its notices still wait")
 }

@@ -77,6 +77,6 @@ func TestAWebhookThatIsGoneIsGivenUpWithoutNamingItsPath(t *testing.T) {
 	w.AwaitDeliveries()
 	assert.Len(t, requests, 1)
 	entry := Scalar[string](w, "SELECT body FROM journal WHERE kind = 'undelivered'")
-	assert.Regexp(t, `^The done notice did not reach the webhook at 127.0.0.1:\d+: 410 Gone$`, entry)
+	assert.Regexp(t, `^The done notice did not reach the webhook at 127.0.0.1:\d+ \(number 1\): 410 Gone$`, entry)
 	assert.NotContains(t, w.Log.String(), "hidden-path")
 }

@@ -142,23 +142,47 @@ func (q *Queries) MarkDestinationHealthy(ctx context.Context, id int64) error {
 }
 
 const noticeSettings = `-- name: NoticeSettings :one
-SELECT muted, bot_token FROM notice_settings
+SELECT muted, bot_token, bot_username, bot_error FROM notice_settings
 `
 
 type NoticeSettingsRow struct {
-	Muted    []workflow.NoticeEvent
-	BotToken []byte
+	Muted       []workflow.NoticeEvent
+	BotToken    []byte
+	BotUsername string
+	BotError    string
 }
 
 func (q *Queries) NoticeSettings(ctx context.Context) (NoticeSettingsRow, error) {
 	row := q.db.QueryRow(ctx, noticeSettings)
 	var i NoticeSettingsRow
-	err := row.Scan(&i.Muted, &i.BotToken)
+	err := row.Scan(
+		&i.Muted,
+		&i.BotToken,
+		&i.BotUsername,
+		&i.BotError,
+	)
 	return i, err
 }
 
+const setBotState = `-- name: SetBotState :exec
+UPDATE notice_settings SET bot_username = $1, bot_error = $2 WHERE bot_username <> $1 OR bot_error <> $2
+`
+
+type SetBotStateParams struct {
+	BotUsername string
+	BotError    string
+}
+
+func (q *Queries) SetBotState(ctx context.Context, arg SetBotStateParams) error {
+	_, err := q.db.Exec(ctx, setBotState, arg.BotUsername, arg.BotError)
+	return err
+}
+
 const setNoticeSettings = `-- name: SetNoticeSettings :exec
-UPDATE notice_settings SET muted = $1, bot_token = $2
+UPDATE notice_settings
+SET muted = $1, bot_token = $2,
+    bot_username = CASE WHEN bot_token = $2 THEN bot_username ELSE '' END,
+    bot_error = CASE WHEN bot_token = $2 THEN bot_error ELSE '' END
 `
 
 type SetNoticeSettingsParams struct {
@@ -166,6 +190,7 @@ type SetNoticeSettingsParams struct {
 	BotToken []byte
 }
 
+// What was known about a bot goes with its token.
 func (q *Queries) SetNoticeSettings(ctx context.Context, arg SetNoticeSettingsParams) error {
 	_, err := q.db.Exec(ctx, setNoticeSettings, arg.Muted, arg.BotToken)
 	return err

@@ -1,11 +1,18 @@
 -- name: NoticeSettings :one
-SELECT muted, bot_token FROM notice_settings;
+SELECT muted, bot_token, bot_username, bot_error FROM notice_settings;
 
 -- name: LockNoticeSettings :exec
 SELECT 1 FROM notice_settings FOR UPDATE;
 
 -- name: SetNoticeSettings :exec
-UPDATE notice_settings SET muted = $1, bot_token = $2;
+-- What was known about a bot goes with its token.
+UPDATE notice_settings
+SET muted = $1, bot_token = $2,
+    bot_username = CASE WHEN bot_token = $2 THEN bot_username ELSE '' END,
+    bot_error = CASE WHEN bot_token = $2 THEN bot_error ELSE '' END;
+
+-- name: SetBotState :exec
+UPDATE notice_settings SET bot_username = $1, bot_error = $2 WHERE bot_username <> $1 OR bot_error <> $2;
 
 -- name: ListDestinations :many
 SELECT * FROM destinations ORDER BY id;

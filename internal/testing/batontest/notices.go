@@ -50,7 +50,7 @@ var startLink = regexp.MustCompile(`https://t\.me/` + telegramtest.Username + `\
 // Invitation posts to a path of the panel that offers a link to the bot, and returns the /start command that opening the link sends.
 func (w *World) Invitation(as Caller, path string) string {
 	w.T.Helper()
-	page := w.Post(as, path, nil).Text()
+	page := w.Submit(as, path, nil).Text()
 	match := startLink.FindStringSubmatch(page)
 	require.NotNil(w.T, match, page)
 	return "/start " + match[1]

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -32,6 +33,16 @@ func (w *World) Account(name string, permissions ...account.Permission) string {
 func (w *World) Post(as Caller, path string, form url.Values, headers ...string) Reply {
 	w.T.Helper()
 	return w.Request(as, http.MethodPost, path, form.Encode(), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
+}
+
+// Submit posts a form, and opens the page that its redirect leads to, if it has one.
+func (w *World) Submit(as Caller, path string, form url.Values) Reply {
+	w.T.Helper()
+	reply := w.Post(as, path, form)
+	if location, _, _ := strings.Cut(reply.Header.Get("Location"), "#"); location != "" {
+		return w.Page(as, location)
+	}
+	return reply
 }
 
 // Text returns the body with its HTML entities decoded. Tags stay.

@@ -62,11 +62,13 @@ func busyWorld(t *testing.T) *World {
 
 func TestEveryPageIsAccessible(t *testing.T) {
 	w := busyWorld(t)
+	w.Configure(`"rules": "Write the test first.\nKeep commits small.", "max_attempts": 5, "paused": false`)
+	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "shop", "policy": {"human_review": "direct"}}`)
 	b := signedInTab(w, "/")
 	for name, path := range map[string]string{
 		"home": "/", "tasks": "/tasks", "review": "/tasks/1", "working": "/tasks/4", "edit": "/tasks/1/edit", "journal": "/tasks/1/journal",
 		"projects": "/projects", "project": "/projects/shop/settings", "agents": "/agents", "keys": "/keys",
-		"people": "/people", "person": "/people/1", "missing": "/tasks/99",
+		"people": "/people", "person": "/people/1", "history": "/projects/shop/history", "missing": "/tasks/99",
 	} {
 		b.open(w.URL + path)
 		b.checkAccessibility(name)
@@ -79,12 +81,16 @@ func TestNoticesAreSetUpWithNoChatID(t *testing.T) {
 	b.checkAccessibility("notices-empty")
 	b.fill("Bot token", telegramtest.Token)
 	b.press("Save the token")
+	b.requireText("@" + telegramtest.Username)
 	b.press("Add a chat")
 	b.checkAccessibility("notices-invitation")
 	start := evaluate[string](b, `new URL(document.querySelector("#invitation a").href).searchParams.get("start")`)
 	w.TellBot(7, telegramtest.Message{Chat: Group, Text: "/start " + start})
 
 	w.Telegram.Break(Group, telegramtest.Blocked)
+	w.Telegram.SetRival(true)
+	w.ConfigureNotices(`"webhooks": [{"url": "http://127.0.0.1:1/hook", "secret": "s"}]`)
+	w.Exec("UPDATE destinations SET not_before = now() + interval '1 hour' WHERE channel = 'webhook'")
 	b.open(w.URL + "/settings")
 	b.press("Send a test")
 	b.requireText("bot was blocked by the user")

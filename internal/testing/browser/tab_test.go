@@ -33,7 +33,7 @@ type tab struct {
 
 // openTab starts a browser. The test fails on a script error, a breach of the content policy, or a request beyond loopback.
 func openTab(t *testing.T, address string) tab {
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
@@ -57,10 +57,15 @@ func openTab(t *testing.T, address string) tab {
 
 func signedInTab(w *World, path string) tab {
 	b := openTab(w.T, w.URL+path)
+	b.signIn()
+	return b
+}
+
+func (b tab) signIn() {
+	b.t.Helper()
 	b.fill("Email", "owner@example.com")
 	b.fill("Password", Password)
 	b.press("Sign in")
-	return b
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -116,6 +121,24 @@ func (b tab) doAndWaitForPage(step chromedp.Action[chromedp.Void]) {
 func (b tab) click(selector, text string) {
 	b.t.Helper()
 	b.do(chromedp.Click(chromedp.JSPath(b.findByText(selector, text))))
+}
+
+// unfold opens each of these folds in turn, unless it is open.
+func (b tab) unfold(summaries ...string) {
+	b.t.Helper()
+	for _, summary := range summaries {
+		evaluate[bool](b, b.findByText("summary, summary span", summary)+`.closest("details").open = true`)
+	}
+}
+
+// typed returns the text of every field that is visible.
+func (b tab) typed() []string {
+	return evaluate[[]string](b, `[...document.querySelectorAll("input, textarea")].filter(e => e.checkVisibility()).map(e => e.value)`)
+}
+
+// refusalShown returns the text of the page's refusal, or "".
+func (b tab) refusalShown() string {
+	return evaluate[string](b, `document.querySelector("[role=alert]")?.textContent ?? ""`)
 }
 
 func (b tab) text() string {

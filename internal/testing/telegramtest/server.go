@@ -55,7 +55,9 @@ type Server struct {
 	confirmed    int64
 	redeliveries []update
 	polling      *http.Request
-	violations   []string
+	// rival is true while another program polls with the bot's token.
+	rival      bool
+	violations []string
 }
 
 // Start returns a server that fails the test if the bot breaks a rule of the API.

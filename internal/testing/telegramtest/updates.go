@@ -93,6 +93,13 @@ func (s *Server) Redeliver() {
 	s.redeliveries = append(s.redeliveries, s.updates[len(s.updates)-1])
 }
 
+// SetRival starts or stops another program that polls with the bot's token, which ends each of the bot's polls with 409.
+func (s *Server) SetRival(polling bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rival = polling
+}
+
 func (s *Server) answerCallbackQuery(r *http.Request) response {
 	id, text := r.FormValue("callback_query_id"), r.FormValue("text")
 	if _, answered := s.toasts[id]; answered {
@@ -111,6 +118,9 @@ func (s *Server) getUpdates(r *http.Request) response {
 	s.confirmed, s.polling = max(s.confirmed, formInt(r, "offset")), r
 	deadline := time.Now().Add(time.Duration(formInt(r, "timeout")) * time.Second)
 	for r.Context().Err() == nil {
+		if s.rival {
+			return response{Code: http.StatusConflict, Description: "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"}
+		}
 		if s.polling != r {
 			// A poller that hung up before the next one came may not have been noticed yet.
 			if s.sleepUnlocked(500 * time.Millisecond); r.Context().Err() == nil {

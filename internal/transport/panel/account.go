@@ -5,9 +5,11 @@ import (
 	"github.com/batonqueue/baton/internal/auth"
 )
 
-func accountPage(req *request) error { return showAccount(req, "") }
-
-func showAccount(req *request, telegramLink string) error {
+func accountPage(req *request) error {
+	var telegramLink string
+	if err := req.readResult(&telegramLink); err != nil {
+		return err
+	}
 	profile, err := req.auth.Profile(req.ctx, req.actor)
 	if err != nil {
 		return err
@@ -35,7 +37,7 @@ func linkTelegram(req *request) error {
 	if err != nil {
 		return err
 	}
-	return showAccount(req, links.Private)
+	return req.redirectWith("/account", links.Private)
 }
 
 func unlinkTelegram(req *request) error {

@@ -24,8 +24,6 @@ func (req *request) allowRedirectToClient() {
 // consentView is an authorization request, as the consent page shows it.
 type consentView struct {
 	*auth.Authorization
-	// Action posts the same request back.
-	Action string
 	// Publisher is the host that vouches for the client's name, if any does.
 	Publisher string
 	Options   []option
@@ -39,7 +37,7 @@ func consentPage(req *request) error {
 	if authorization.Fault != nil {
 		return req.redirect(authorization.RefusalURL(), nil)
 	}
-	view := consentView{Authorization: authorization, Action: req.in.URL.RequestURI()}
+	view := consentView{Authorization: authorization}
 	if address, isDocument := strings.CutPrefix(authorization.Client.ID, "https://"); isDocument {
 		view.Publisher, _, _ = strings.Cut(address, "/")
 	}

@@ -1,25 +1,23 @@
 package panel
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/batonqueue/baton/internal/account"
-	"github.com/batonqueue/baton/internal/transport/problem"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // field is the data of the templates in parts/fields.html. Templates refine one in a pipeline.
 type field struct {
-	Name, Label, Hint, Type, Autocomplete string
-	Rows                                  int
-	Required, ReadOnly, Focus             bool
-	Options                               []option
-	Values                                []string
+	ID, Name, Label, Hint, Type, Autocomplete string
+	Rows                                      int
+	Required, ReadOnly, Focus                 bool
+	Options                                   []option
+	Values                                    []string
 	// Error is the refusal's text, if it names this field.
 	Error string
+	// Theirs is the stored value, if someone else changed this field too.
+	Theirs []string
 }
 
 type option struct {
@@ -28,29 +26,15 @@ type option struct {
 	Always bool
 }
 
-// Field starts a field, which has the name of the argument that it fills.
-func (p page) Field(name, label string) field {
-	f := field{Name: name, Label: label, Type: "text", Autocomplete: "off", Values: p.Values[name]}
-	if p.Refusal != nil && itemNumber.ReplaceAllString(p.Refusal.Field, "") == name {
-		f.Error = explainRefusal(p.Refusal)
-	}
-	return f
-}
+// TheirValue returns the other value of a clash, as the field would show it.
+func (f field) TheirValue() string { return labelOf(f.Options, f.Theirs[0]) }
 
-var itemNumber = regexp.MustCompile(`\[\d+\]$`)
-
-// explainRefusal words a refusal for a person, who has not seen the names of arguments.
-func explainRefusal(refusal *problem.Problem) string {
-	rest, named := strings.CutPrefix(refusal.Detail, refusal.Field+" ")
-	if !named {
-		return capitalize(refusal.Detail)
+// labelOf returns the label of the option that has this value, or else the value.
+func labelOf(options []option, value string) string {
+	if i := slices.IndexFunc(options, func(o option) bool { return o.Value == value }); i >= 0 {
+		return options[i].Label
 	}
-	var index int
-	name := itemNumber.ReplaceAllString(refusal.Field, "")
-	if _, err := fmt.Sscanf(name, "stages[%d].%s", &index, &name); err == nil {
-		name = fmt.Sprintf("the %s of stage %d", name, index+1)
-	}
-	return humanize(name) + " " + rest
+	return value
 }
 
 // Value returns the text that the field starts with. A password is never sent back.

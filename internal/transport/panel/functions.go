@@ -22,7 +22,8 @@ var functions = template.FuncMap{
 	"visible":            escape.Controls,
 	"excerpt":            func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"humanize":           humanize,
-	"explainRefusal":     explainRefusal,
+	"describeSetting":    describeSetting,
+	"exactTime":          func(moment *time.Time) string { return moment.Format(time.RFC3339Nano) },
 	"number":             func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
 	"duration":           formatDuration,
 	"ago":                ago,
@@ -40,7 +41,7 @@ var functions = template.FuncMap{
 	"lockedIf":     func(locked bool, f field) field { f.ReadOnly = locked; return f },
 	"focusIf":      func(focus bool, f field) field { f.Focus = focus; return f },
 	"withOptions":  func(options []option, f field) field { f.Options = options; return f },
-	"withValues":   func(values []string, f field) field { f.Values = values; return f },
+	"withSettings": func(f field) field { f.Options = settingOptions[f.Name]; return f },
 	"events":       eventOptions,
 	"orAny":        func(f field) field { f.Options = append(choices("", "Any"), f.Options...); return f },
 	"choices":      choices,
@@ -111,19 +112,19 @@ func describeEntry(task *workflow.Task, entry workflow.Entry) string {
 	return entryVerbs[entry.Kind] + " " + object
 }
 
-// describeCredential says which credential made an entry. It is shown beside the name, since an agent can call itself anything.
-func describeCredential(entry workflow.Entry) string {
-	switch kind, _, _ := strings.Cut(entry.Credential, ":"); kind {
+// describeCredential says which credential made an entry or a change. It is shown beside the name, since an agent can call itself anything.
+func describeCredential(credential, name string, channel workflow.Channel) string {
+	switch kind, _, _ := strings.Cut(credential, ":"); kind {
 	case "key":
-		return "with the key " + entry.CredentialName
+		return "with the key " + name
 	case "grant":
-		return "through a program connected by " + entry.CredentialName
+		return "through a program connected by " + name
 	case "sign_in":
 		return "in the panel"
 	case "telegram":
 		return "in Telegram"
 	default:
-		return humanize(entry.Channel)
+		return humanize(channel)
 	}
 }
 

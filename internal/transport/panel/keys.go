@@ -7,7 +7,15 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// keysPage lists the keys, or shows the one that was just created with its secret.
 func keysPage(req *request) error {
+	var created account.KeyResult
+	if err := req.readResult(&created); err != nil {
+		return err
+	}
+	if created.Secret != "" {
+		return req.show("key_created", "Your new key", created)
+	}
 	keys, err := call(req, req.auth.Keys, account.ListKeysArgs{})
 	if err != nil {
 		return err
@@ -23,14 +31,13 @@ func keysPage(req *request) error {
 	}{keys, projects})
 }
 
-// createKey creates a key and answers with the page that shows its secret. A redirect would have to store that somewhere.
 func createKey(req *request) error {
 	args := account.CreateKeyArgs{Scopes: ticked[workflow.Scope](req, "scopes"), Projects: req.values["projects"]}
 	created, err := call(req, req.auth.CreateKey, args, "name", "expires_in_seconds")
 	if err != nil {
 		return err
 	}
-	return req.show("key_created", "Your new key", created)
+	return req.redirectWith("/keys", created)
 }
 
 func revokeKey(req *request) error {

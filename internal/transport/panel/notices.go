@@ -1,7 +1,10 @@
 package panel
 
 import (
+	"fmt"
+	"net/url"
 	"slices"
+	"time"
 
 	"github.com/batonqueue/baton/internal/auth"
 	"github.com/batonqueue/baton/internal/notify"
@@ -9,45 +12,90 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const noticesPath = "/settings"
+const (
+	noticesPath  = "/settings"
+	noticesSaved = noticesPath + "#saved"
+)
 
-// noticesView has the settings, and whatever the form that was just posted has to show once.
-type noticesView struct {
-	notify.NoticeSettings
-	workflow.ProjectsResult
+// noticesResult is what a form on the Notices page has to show afterwards.
+type noticesResult struct {
 	Links     telegrambot.Links
 	Tests     []notify.NoticeTest
 	NewSecret string
 }
 
-func noticesPage(req *request) error { return showNotices(req, noticesView{}) }
+// noticesView is the data of the Notices page.
+type noticesView struct {
+	notify.NoticeState
+	noticesResult
+	EventsForm              form
+	ChatCards, WebhookCards []destinationView
+}
 
-func showNotices(req *request, view noticesView) (err error) {
-	if view.NoticeSettings, err = call(req, req.queue.NoticeSettings, notify.NoticeSettingsArgs{}); err != nil {
+// destinationView is the data of one chat's or webhook's card.
+type destinationView struct {
+	notify.Destination
+	// Form sets the destination's projects, from among Options.
+	Form    form
+	Options []option
+	// NoToken marks a chat while there is no bot to write to it.
+	NoToken bool
+}
+
+// IsChat tells a chat from a webhook.
+func (d destinationView) IsChat() bool { return d.Channel == workflow.ChannelTelegram }
+
+// Paused reports a destination that has asked to be sent nothing for now.
+func (d destinationView) Paused() bool { return time.Now().Before(d.NotBefore) }
+
+func (req *request) noticeState() (notify.NoticeState, error) {
+	return call(req, req.queue.NoticeState, notify.NoticeSettingsArgs{})
+}
+
+func noticesPage(req *request) (err error) {
+	var view noticesView
+	if view.NoticeState, err = req.noticeState(); err != nil {
 		return err
 	}
-	if view.ProjectsResult, err = call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true}); err != nil {
+	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true})
+	if err != nil {
 		return err
 	}
-	req.values["events"] = texts(slices.DeleteFunc(notify.Events(), func(event workflow.NoticeEvent) bool { return !*view.Events.Of(event) }))
+	if err := req.readResult(&view.noticesResult); err != nil {
+		return err
+	}
+	cards := func(destinations []notify.Destination) (views []destinationView) {
+		for _, d := range destinations {
+			card := destinationView{Destination: d, Form: req.form(fmt.Sprint("destination-", d.ID), ticksRecord("projects", d.Projects).formValues())}
+			card.Options, card.NoToken = projectOptions(projects.Projects), card.IsChat() && !view.TokenSet
+			views = append(views, card)
+		}
+		return views
+	}
+	view.ChatCards, view.WebhookCards = cards(view.Chats), cards(view.Webhooks)
+	view.EventsForm = req.form("events", ticksRecord("events", texts(view.Events)).formValues())
 	return req.show("notices", "Notices", view)
 }
 
-func (req *request) saveNotices(args notify.UpdateNoticeSettingsArgs) error {
-	return errorOf(call(req, req.queue.UpdateNoticeSettings, args))
+// ticksRecord returns the record of a form that is one group of tick boxes.
+func ticksRecord(name string, ticks []string) record {
+	return record{values: url.Values{name: ticks}, ticks: []string{name}}
 }
 
 func setEvents(req *request) error {
-	return req.redirect(noticesPath+"#saved", req.saveNotices(notify.UpdateNoticeSettingsArgs{Events: notify.Switches(ticked[workflow.NoticeEvent](req, "events"))}))
+	state, err := req.noticeState()
+	if err != nil {
+		return err
+	}
+	if _, err := req.merge(ticksRecord("events", texts(state.Events))); err != nil {
+		return err
+	}
+	args := notify.UpdateNoticeSettingsArgs{Events: notify.Switches(ticked[workflow.NoticeEvent](req, "events"))}
+	return req.redirect(noticesSaved, errorOf(call(req, req.queue.UpdateNoticeSettings, args)))
 }
 
 func setBotToken(req *request) error {
-	token := req.values.Get("telegram.token")
-	err := req.saveNotices(notify.UpdateNoticeSettingsArgs{Telegram: notify.TelegramInput{Token: &token}})
-	if err == nil && token != "" {
-		_, err = req.bot.Username(req.ctx)
-	}
-	return req.redirect(noticesPath+"#saved", err)
+	return req.redirect(noticesSaved, req.bot.SetToken(req.ctx, req.actor, req.values.Get("telegram.token")))
 }
 
 func inviteChat(req *request) error {
@@ -55,30 +103,49 @@ func inviteChat(req *request) error {
 	if err != nil {
 		return err
 	}
-	return showNotices(req, noticesView{Links: links})
+	return req.redirectWith(noticesPath, noticesResult{Links: links})
 }
 
-// editChat sets the projects of one chat, or removes it.
 func editChat(req *request) error {
-	chat := notify.ChatFields{Projects: req.values["projects"]}
+	var chat notify.ChatFields
 	if err := req.fill(&chat, "id", "thread_id"); err != nil {
 		return err
 	}
-	return req.redirect(noticesPath+"#saved", req.queue.EditDestination(req.ctx, req.actor, notify.EditChat(chat, req.values.Has("remove"))))
+	return req.editDestination(notify.Chat(chat.ID, chat.ThreadID), func(projects []string, remove bool) notify.DestinationEdit {
+		chat.Projects = projects
+		return notify.EditChat(chat, remove)
+	})
 }
 
-// editWebhook sets the projects of one webhook, removes it, or adds it with a new secret.
+// editWebhook edits a known webhook, or adds one with a new secret.
 func editWebhook(req *request) error {
-	if req.values.Has("known") {
-		webhook := notify.WebhookFields{URL: req.values.Get("known"), Projects: req.values["projects"]}
-		return req.redirect(noticesPath+"#saved", req.queue.EditDestination(req.ctx, req.actor, notify.EditWebhook(webhook, req.values.Has("remove"))))
+	if known := req.values.Get("known"); known != "" {
+		return req.editDestination(notify.Destination{Channel: notify.ChannelWebhook, Address: known}, func(projects []string, remove bool) notify.DestinationEdit {
+			return notify.EditWebhook(notify.WebhookFields{URL: known, Projects: projects}, remove)
+		})
 	}
 	added := notify.WebhookInput{WebhookFields: notify.WebhookFields{URL: req.values.Get("url")}, Secret: notify.NewWebhookSecret()}
 	if err := req.queue.EditDestination(req.ctx, req.actor, notify.AddWebhook(added)); err != nil {
 		return err
 	}
-	req.values.Del("url")
-	return showNotices(req, noticesView{NewSecret: added.Secret})
+	return req.redirectWith(noticesPath, noticesResult{NewSecret: added.Secret})
+}
+
+// editDestination removes the destination that has named's address, or saves its projects.
+func (req *request) editDestination(named notify.Destination, edit func(projects []string, remove bool) notify.DestinationEdit) error {
+	state, err := req.noticeState()
+	if err != nil {
+		return err
+	}
+	destinations := slices.Concat(state.Chats, state.Webhooks)
+	i := slices.IndexFunc(destinations, named.SameAddress)
+	if i < 0 {
+		return workflow.Refuse(workflow.NotFound, "someone has removed that chat or webhook meanwhile")
+	}
+	if _, err := req.merge(ticksRecord("projects", destinations[i].Projects)); err != nil {
+		return err
+	}
+	return req.redirect(noticesSaved, req.queue.EditDestination(req.ctx, req.actor, edit(req.values["projects"], req.values.Has("remove"))))
 }
 
 func testNotices(req *request) error {
@@ -86,7 +153,7 @@ func testNotices(req *request) error {
 	if err != nil {
 		return err
 	}
-	return showNotices(req, noticesView{Tests: result.Tests})
+	return req.redirectWith(noticesPath, noticesResult{Tests: result.Tests})
 }
 
 func eventOptions() []option {

@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
@@ -55,56 +57,63 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 		return workflow.Refuse(workflow.RateLimited, "too many tries from your address; wait a minute")
 	}))
 	router.Get("/login", p.handle(signInPage))
-	router.With(limit).Post("/login", p.handle(form(signIn, signInPage)))
+	router.With(limit).Post("/login", p.handle(submit(signIn, signInPage)))
 	router.With(limit).Get(EntryPath, p.handle(enter))
 	router.Get(SetupPath, p.handle(setupPage))
-	router.With(limit).Post(SetupPath, p.handle(form(setUp, setupPage)))
+	router.With(limit).Post(SetupPath, p.handle(submit(setUp, setupPage)))
 	p.mountPages(router)
 	return router
 }
 
-// mountPages adds the pages that need a sign-in. Each form names the page that is shown again if it is refused.
+var pathParam = regexp.MustCompile(`{\w+}`)
+
+// mountPages adds the pages that need a sign-in, each with its forms. A form's page is shown again if the form is refused,
+// and is where its address leads when it is opened.
 func (p *panel) mountPages(router chi.Router) {
-	get := func(path string, page handler) { router.Get(path, p.handle(signedIn(page))) }
-	post := func(path string, do, page handler) { router.Post(path, p.handle(signedIn(form(do, page)))) }
-	both := func(path string, do, page handler) {
-		get(path, page)
-		post(path, do, page)
+	type forms map[string]handler
+	mount := func(pattern string, page handler, posts forms) {
+		address := func(req *request) string {
+			return pathParam.ReplaceAllStringFunc(pattern, func(name string) string { return url.PathEscape(req.param(strings.Trim(name, "{}"))) })
+		}
+		router.Get(pattern, p.handle(signedIn(page)))
+		for path, do := range posts {
+			serve := signedIn(submit(do, page))
+			if path == "" {
+				router.Post(pattern, p.handle(serve))
+				continue
+			}
+			router.Get(path, p.handle(func(req *request) error { return req.redirect(address(req), nil) }))
+			router.Post(path, p.handle(func(req *request) error {
+				req.address = address(req)
+				return serve(req)
+			}))
+		}
 	}
 
-	get("/", homePage)
-	get("/tasks", tasksPage)
-	both("/tasks/new", createTask, newTaskPage)
-	get("/tasks/{task}", taskPage)
-	get("/tasks/{task}/journal", journalPage)
-	both("/tasks/{task}/edit", editTask, editTaskPage)
-	post("/tasks/{task}/{move}", moveTask, taskPage)
-	post("/tasks/{task}/stages/{stage}/{move}", moveStage, taskPage)
+	mount("/", homePage, nil)
+	mount("/tasks", tasksPage, nil)
+	mount("/tasks/new", newTaskPage, forms{"": createTask})
+	mount("/tasks/{task}", taskPage, forms{"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage})
+	mount("/tasks/{task}/journal", journalPage, nil)
+	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
 
-	get("/projects", projectsPage)
-	both("/projects/new", createProject, newProjectPage)
-	both("/projects/{project}/settings", editProject, projectPage)
-	post("/projects/{project}/state", setProjectState, projectsPage)
+	mount("/projects", projectsPage, forms{"/projects/{project}/state": merging(setProjectState)})
+	mount("/projects/new", newProjectPage, forms{"": createProject})
+	mount("/projects/{project}/settings", projectPage, forms{"": merging(editProject), "/projects/{project}/delete": deleteProject})
+	mount("/projects/{project}/history", projectHistoryPage, nil)
 
-	get("/agents", agentsPage)
-	both("/keys", createKey, keysPage)
-	post("/keys/{key}/revoke", revokeKey, keysPage)
-	both("/people", createPerson, peoplePage)
-	both("/people/{user}", editPerson, personPage)
+	mount("/agents", agentsPage, nil)
+	mount("/keys", keysPage, forms{"": createKey, "/keys/{key}/revoke": revokeKey})
+	mount("/people", peoplePage, forms{"": createPerson})
+	mount("/people/{user}", personPage, forms{"": merging(editPerson)})
 
-	get("/settings", noticesPage)
-	post("/settings/events", setEvents, noticesPage)
-	post("/settings/bot", setBotToken, noticesPage)
-	post("/settings/chats/invite", inviteChat, noticesPage)
-	post("/settings/chats", editChat, noticesPage)
-	post("/settings/webhooks", editWebhook, noticesPage)
-	post("/settings/test", testNotices, noticesPage)
-
-	get("/account", accountPage)
-	post("/account/password", changePassword, accountPage)
-	post("/account/end", endCredential, accountPage)
-	post("/account/telegram", linkTelegram, accountPage)
-	post("/account/telegram/unlink", unlinkTelegram, accountPage)
-	post("/logout", signOut, accountPage)
-	both(auth.AuthorizePath, decideConsent, consentPage)
+	mount(noticesPath, noticesPage, forms{
+		"/settings/events": setEvents, "/settings/bot": setBotToken, "/settings/chats/invite": inviteChat, "/settings/chats": editChat,
+		"/settings/webhooks": editWebhook, "/settings/test": testNotices,
+	})
+	mount("/account", accountPage, forms{
+		"/account/password": changePassword, "/account/end": endCredential, "/account/telegram": linkTelegram,
+		"/account/telegram/unlink": unlinkTelegram, "/logout": signOut,
+	})
+	mount(auth.AuthorizePath, consentPage, forms{"": decideConsent})
 }

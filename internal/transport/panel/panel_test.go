@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -23,7 +22,7 @@ func TestWhoSeesWhichPage(t *testing.T) {
 	reader := w.SignIn(w.Account("reader", account.MayView))
 	for path, forReader := range map[string]string{
 		"/": "ok", "/tasks": "ok", "/tasks/1": "ok", "/tasks/shop%231": "ok", "/tasks/1/journal": "ok", "/projects": "ok", "/projects/shop/settings": "ok",
-		"/agents": "ok", "/account": "ok", "/tasks/new": "forbidden", "/tasks/1/edit": "forbidden", "/projects/new": "forbidden",
+		"/projects/shop/history": "ok", "/agents": "ok", "/account": "ok", "/tasks/new": "forbidden", "/tasks/1/edit": "forbidden", "/projects/new": "forbidden",
 		"/keys": "forbidden", "/people": "forbidden", "/people/1": "forbidden",
 	} {
 		page := w.Page(w.Person, path)
@@ -34,7 +33,7 @@ func TestWhoSeesWhichPage(t *testing.T) {
 		assert.Equal(t, "/login?next="+url.QueryEscape(path), w.Page(w.Manager, path).Header.Get("Location"))
 	}
 	assert.NotContains(t, w.Page(reader, "/tasks/1").Text(), "<form")
-	for _, path := range []string{"/keys", "/keys/1/revoke", "/people", "/people/2", "/projects/shop/state"} {
+	for _, path := range []string{"/keys", "/keys/1/revoke", "/people", "/people/2", "/projects/shop/state", "/projects/shop/delete"} {
 		assert.Equal(t, "forbidden", w.Post(reader, path, Form("permissions", "admin")).Outcome(), path)
 	}
 }
@@ -124,47 +123,18 @@ func TestAPollCostsNoPageUntilSomethingChanges(t *testing.T) {
 	assert.Equal(t, http.StatusOK, w.Request(w.Person, http.MethodGet, "/tasks", "", "If-None-Match", tag).Status)
 }
 
-func TestADoubleClickActsOnce(t *testing.T) {
-	t.Parallel()
-	w := Start(t)
-	for _, title := range []string{"One", "One", "Changed after going back"} {
-		form := Form("showing", "same", "project", "shop", "title", title)
-		require.Equal(t, "ok", w.Post(w.Person, "/tasks/new", form).Outcome())
-		require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/comments", Form("showing", "1", "text", title)).Outcome())
-	}
-	assert.Equal(t, []int{2, 2}, []int{w.Entries(workflow.KindCreate), w.Entries(workflow.KindComment)})
-}
-
-func TestEditingSendsOnlyWhatChangedAndSurvivesAConflict(t *testing.T) {
-	t.Parallel()
-	w := Start(t)
-	task := w.Task(`"spec": "a\r\nb", "budget_tokens": 5, "stages": [{"title": "two\nlines", "brief": "c\rd", "checks": ["a,b"]}]`)
-	w.Claim()
-	form := Form("version", "1", "title", "Mine", "spec", "a\r\nb", "stages[0].id", "1", "stages[0].title", "two lines", "stages[0].brief", "c\r\nd", "stages[0].checks", "a,b")
-	form.Set("budget_tokens", "")
-	Do(w, w.Queue.UpdateTask, w.Manager, `{"task": 1, "title": "Theirs"}`)
-
-	refused := w.Post(w.Person, "/tasks/1/edit", form)
-	assert.Equal(t, "conflict", refused.Outcome())
-	assert.Regexp(t, `(?s)name="version" value="2".*value="Mine"`, refused.Text())
-	form.Set("version", "2")
-	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/edit", form).Outcome())
-	journal := w.Get(task).Journal
-	assert.Equal(t, []string{"title", "budget_tokens"}, journal[len(journal)-1].Meta.Fields)
-}
-
 func TestProjectsAndKeysAreManaged(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
 	w.Post(w.Person, "/projects/shop/state", Form("paused", "true"))
 	refused := w.Post(w.Person, "/projects/shop/settings", Form("rules", "Be brief.", "max_attempts", "0"))
-	assert.Regexp(t, `(?s)Max attempts must be from 1.*Be brief\.`, refused.Text())
+	assert.Regexp(t, `(?s)“Attempts” must be from 1.*Be brief\.`, refused.Text())
 	w.Post(w.Person, "/projects/shop/settings", Form("rules", "Be brief.", "max_attempts", "5", "human_review", "direct", "last_stage_human", "true"))
 	project := Do(w, w.Queue.Project, w.Person, `{"project": "shop"}`).Project
 	assert.Equal(t, workflow.Policy{Independence: "credential", HumanReview: "direct", LastStageHuman: true}, project.Policy)
 	assert.True(t, project.Paused && project.MaxAttempts == 5 && project.Rules == "Be brief.")
 
-	created := w.Post(w.Person, "/keys", Form("name", "night", "scopes", "tasks:work", "projects", "shop", "expires_in_seconds", "86400"))
+	created := w.Submit(w.Person, "/keys", Form("name", "night", "scopes", "tasks:work", "projects", "shop", "expires_in_seconds", "86400"))
 	assert.Equal(t, "no-store", created.Header.Get("Cache-Control"))
 	key := Caller{Secret: regexp.MustCompile(`baton_\w{30}`).FindString(created.Text())}
 	assert.Equal(t, []string{"shop"}, Decode[workflow.Me](t, w.Page(key, "/api/v1/me").Body).Projects)

@@ -1,9 +1,9 @@
 package panel
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
-	"strconv"
 
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -23,22 +23,45 @@ func createPerson(req *request) error {
 	return req.redirect("/people", errorOf(call(req, req.auth.CreatePerson, args, "name", "email", "password")))
 }
 
-func personPage(req *request) error {
+// person returns the person whom the path names.
+func (req *request) person() (account.Person, error) {
 	result, err := call(req, req.auth.People, account.ListPeopleArgs{})
+	for _, person := range result.Users {
+		if fmt.Sprint(person.ID) == req.param("user") {
+			return person, nil
+		}
+	}
+	return account.Person{}, cmp.Or(err, workflow.Missing("person", req.param("user")))
+}
+
+func personRecord(person account.Person) record {
+	values := url.Values{"name": {person.Name}, "permissions": texts(person.Permissions), "disabled": nil}
+	if person.Disabled {
+		values.Set("disabled", "true")
+	}
+	return record{values: values, ticks: []string{"permissions", "disabled"}}
+}
+
+func personPage(req *request) error {
+	person, err := req.person()
 	if err != nil {
 		return err
 	}
-	for _, person := range result.Users {
-		if fmt.Sprint(person.ID) == req.param("user") {
-			req.setDefaults(url.Values{"name": {person.Name}, "permissions": texts(person.Permissions), "disabled": {strconv.FormatBool(person.Disabled)}})
-			return req.show("person", person.Name, person)
-		}
-	}
-	return workflow.Missing("person", req.param("user"))
+	req.setDefaults(personRecord(person).formValues())
+	return req.show("person", person.Name, person)
 }
 
 func editPerson(req *request) error {
-	args := account.UpdatePersonArgs{Permissions: ticked[account.Permission](req, "permissions"), Disabled: new(req.values.Has("disabled"))}
+	person, err := req.person()
+	if err != nil {
+		return err
+	}
+	// The merged form holds the stored value of each field that was left alone, and the version keeps that true.
+	if _, err := req.merge(personRecord(person)); err != nil {
+		return err
+	}
+	args := account.UpdatePersonArgs{Permissions: ticked[account.Permission](req, "permissions"), Disabled: new(req.values.Get("disabled") != "")}
+	args.Version = &person.Version
 	if password := req.values.Get("password"); password != "" {
 		args.Password = &password
 	}

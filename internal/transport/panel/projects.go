@@ -3,6 +3,7 @@ package panel
 import (
 	"fmt"
 	"net/url"
+	"slices"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -12,21 +13,36 @@ func projectsPage(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("projects", "Projects", result.Projects)
+	view := struct {
+		Projects []workflow.Project
+		Warnings []string
+	}{Projects: result.Projects}
+	if err := req.readResult(&view.Warnings); err != nil {
+		return err
+	}
+	return req.show("projects", "Projects", view)
 }
 
-var projectSettings = []string{
-	"title", "workdir", "repo_url", "default_branch", "rules", "max_active", "default_lease_seconds", "stale_after_seconds", "max_attempts",
+// policySettings names the fields of the settings form that belong to the project's policy.
+var policySettings = []string{"independence", "human_review", "last_stage_human"}
+
+// settingOptions has the values of each setting that is a choice.
+var settingOptions = map[string][]option{
+	"independence":     choices("credential", "Another key than the worker’s", "agent", "Another name than the worker’s"),
+	"human_review":     choices("any", "Directly, or through their assistant", "direct", "Only directly"),
+	"last_stage_human": choices("false", "Whoever the task says", "true", "A person, always"),
+	"paused":           choices("false", "No", "true", "Yes"),
+	"archived":         choices("false", "No", "true", "Yes"),
 }
 
-func projectValues(p workflow.Project) url.Values {
-	return url.Values{
+func projectRecord(p workflow.Project) record {
+	return record{values: url.Values{
 		"title": {p.Title}, "workdir": {p.Workdir}, "repo_url": {p.RepoURL}, "default_branch": {p.DefaultBranch}, "rules": {p.Rules},
 		"max_active": {fmt.Sprint(p.MaxActive)}, "default_lease_seconds": {fmt.Sprint(p.DefaultLeaseSeconds)},
 		"stale_after_seconds": {fmt.Sprint(p.StaleAfterSeconds)}, "max_attempts": {fmt.Sprint(p.MaxAttempts)},
 		"independence": {string(p.Policy.Independence)}, "human_review": {string(p.Policy.HumanReview)},
 		"last_stage_human": {fmt.Sprint(p.Policy.LastStageHuman)},
-	}
+	}}
 }
 
 func newProjectPage(req *request) error {
@@ -44,26 +60,61 @@ func createProject(req *request) error {
 	return req.redirect("/tasks?project="+result.Project.Slug, err)
 }
 
-func projectPage(req *request) error {
+// project returns the project that the path names.
+func (req *request) project() (workflow.Project, error) {
 	result, err := call(req, req.queue.Project, workflow.GetProjectArgs{}, "project")
+	return result.Project, err
+}
+
+func projectPage(req *request) error {
+	project, err := req.project()
 	if err != nil {
 		return err
 	}
-	req.setDefaults(projectValues(result.Project))
-	return req.show("project", result.Project.Title, result.Project)
+	req.setDefaults(projectRecord(project).formValues())
+	return req.show("project", project.Title, project)
 }
 
 func editProject(req *request) error {
-	var args workflow.UpdateProjectArgs
-	args.Policy = &workflow.PolicyFields{}
-	if err := req.fill(args.Policy, "independence", "human_review", "last_stage_human"); err != nil {
+	project, err := req.project()
+	if err != nil {
 		return err
 	}
-	return req.redirect("/projects", errorOf(call(req, req.queue.UpdateProject, args, append([]string{"project"}, projectSettings...)...)))
+	changed, err := req.merge(projectRecord(project))
+	if err != nil {
+		return err
+	}
+	args := workflow.UpdateProjectArgs{Version: &project.Version}
+	args.Policy = &workflow.PolicyFields{}
+	for _, name := range changed {
+		var target any = &args
+		if slices.Contains(policySettings, name) {
+			target = args.Policy
+		}
+		if err := req.fill(target, name); err != nil {
+			return err
+		}
+	}
+	result, err := call(req, req.queue.UpdateProject, args, "project")
+	return req.redirectWarning("/projects", result.Warnings, err)
 }
 
-// setProjectState pauses, resumes, archives or restores a project. It is a form of its own, so that saving
-// the settings in an old tab never resumes a paused project.
+// setProjectState pauses, resumes, archives or restores a project. Its button names the state that is wanted, so it cannot clash.
 func setProjectState(req *request) error {
-	return req.redirect("/projects", errorOf(call(req, req.queue.UpdateProject, workflow.UpdateProjectArgs{}, "project", "paused", "archived")))
+	project, err := req.project()
+	if err != nil {
+		return err
+	}
+	args := workflow.UpdateProjectArgs{Version: &project.Version}
+	return req.redirect("/projects", errorOf(call(req, req.queue.UpdateProject, args, "project", "paused", "archived")))
+}
+
+// deleteProject deletes the version of the project that its page showed.
+func deleteProject(req *request) error {
+	_, err := call(req, req.queue.DeleteProject, workflow.DeleteProjectArgs{}, "project", "version")
+	if project, _ := req.project(); workflow.ReasonOf(err) == workflow.Conflict && req.values.Get("version") != fmt.Sprint(project.Version) {
+		// No page shows the versions that the refusal names.
+		return workflow.Refuse(workflow.Conflict, "someone changed this project after you opened it, so it was not deleted")
+	}
+	return req.redirect("/projects#deleted", err)
 }

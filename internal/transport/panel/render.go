@@ -6,9 +6,9 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 
@@ -34,14 +34,17 @@ var pages = sync.OnceValue(func() map[string]*template.Template {
 
 // page is the data of every template.
 type page struct {
+	// form is the page's main one.
+	form
 	Title string
-	// Path is the request's, and PublicURL the server's.
-	Path, PublicURL string
-	Actor           workflow.Actor
+	// Address opens the page, and PublicURL is the server's.
+	Address, PublicURL string
+	// AnswersPost is true for a page that a form was answered with, in place of a redirect.
+	AnswersPost bool
+	Actor       workflow.Actor
 	// Waiting counts what needs a person.
 	Waiting int
 	Refusal *problem.Problem
-	Values  url.Values
 	// Data is the page's own.
 	Data any
 }
@@ -49,27 +52,44 @@ type page struct {
 // Can reports whether the visitor has a scope.
 func (p page) Can(scope workflow.Scope) bool { return p.Actor.Has(scope) }
 
+// Path returns the page's address without its query.
+func (p page) Path() string {
+	path, _, _ := strings.Cut(p.Address, "?")
+	return path
+}
+
 // In reports whether the page is in a section of the menu.
-func (p page) In(section string) bool { return strings.HasPrefix(p.Path+"/", section+"/") }
+func (p page) In(section string) bool { return strings.HasPrefix(p.Path()+"/", section+"/") }
 
 // Snippets returns the set-up that connects each MCP client to this server.
 func (p page) Snippets() []mcpsetup.Snippet { return mcpsetup.Snippets(p.PublicURL) }
 
 // show answers with a page, or with 304 to a poll that already has it.
 func (req *request) show(name, title string, data any) error {
-	p := page{Title: title, Path: req.in.URL.Path, PublicURL: req.auth.Issuer, Actor: req.actor, Refusal: req.refusal, Values: req.values, Data: data}
+	p := page{
+		form: req.form("", req.defaults), Title: title, Address: req.address, PublicURL: req.auth.Issuer, AnswersPost: req.posted(),
+		Actor: req.actor, Refusal: req.refusal, Data: data,
+	}
 	if req.actor.Credential != "" {
 		// A page that says that the database is away has no count.
 		waits, _ := req.queue.Waits(req.ctx, req.actor, &workflow.WaitsArgs{Paging: workflow.Paging{Limit: 1}})
 		p.Waiting = waits.Count
 	}
+	layout := pages()["templates/"+name+".html"].Lookup("layout")
+	if req.refusal != nil && req.posted() {
+		// A refusal is worded above the fields, but depends on which of them the page has. A first pass finds that out.
+		if err := layout.Execute(io.Discard, p); err != nil {
+			return err
+		}
+	}
 	var html bytes.Buffer
-	if err := pages()["templates/"+name+".html"].ExecuteTemplate(&html, "layout", p); err != nil {
+	if err := layout.Execute(&html, p); err != nil {
 		return err
 	}
 
 	header, status := req.out.Header(), http.StatusOK
 	header.Set("Content-Type", "text/html; charset=utf-8")
+	// No page is kept, so that Back shows nothing after signing out.
 	header.Set("Cache-Control", "no-store")
 	if req.refusal != nil {
 		status = req.refusal.Status
@@ -77,7 +97,6 @@ func (req *request) show(name, title string, data any) error {
 	} else if !req.posted() {
 		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(html.Bytes()))
 		header.Set("ETag", tag)
-		header.Set("Cache-Control", "private, no-cache")
 		if req.in.Header.Get("If-None-Match") == tag {
 			status = http.StatusNotModified
 		}

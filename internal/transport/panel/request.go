@@ -1,7 +1,9 @@
 package panel
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/url"
@@ -22,10 +24,20 @@ type request struct {
 	out http.ResponseWriter
 	// actor has no credential until the visitor is signed in.
 	actor workflow.Actor
-	// values fill the page's fields: what was posted, or else what the page starts with.
+	// values are the fields that were posted, or else those that the page's main form starts with.
 	values url.Values
+	// defaults are what the main form starts with, also while another form of its page is shown again.
+	defaults url.Values
+	// address opens the page that is shown, also when a form has posted elsewhere.
+	address string
+	// showing is a random name for one showing of a page, which each of its forms sends back.
+	showing string
 	// refusal is why the posted form is shown again.
 	refusal *problem.Problem
+	// clashes has the stored value of each field that someone else changed too, and setAside what was typed where it can no longer go.
+	clashes, setAside url.Values
+	// labelsShown has the label of each field of the posted form that the page shows again.
+	labelsShown map[string]string
 }
 
 type handler func(*request) error
@@ -33,7 +45,10 @@ type handler func(*request) error
 // handle turns a handler into an [http.HandlerFunc]. It reads a posted form first, and shows any error as a page.
 func (p *panel) handle(serve handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		req := &request{panel: p, ctx: r.Context(), in: r, out: w, values: url.Values{}}
+		req := &request{
+			panel: p, ctx: r.Context(), in: r, out: w, address: r.URL.RequestURI(), showing: cmp.Or(r.Header.Get(showingHeader), rand.Text()),
+			values: url.Values{}, clashes: url.Values{}, setAside: url.Values{}, labelsShown: map[string]string{},
+		}
 		err := req.readForm()
 		if err == nil {
 			err = serve(req)
@@ -66,6 +81,7 @@ func (req *request) readForm() error {
 		return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
 	}
 	req.values = withPlainNewlines(req.in.PostForm)
+	req.showing = req.values.Get("showing")
 	return nil
 }
 
@@ -81,32 +97,9 @@ func withPlainNewlines(values url.Values) url.Values {
 	return values
 }
 
-// form returns a handler that runs do, and on a refusal shows the page again with what was typed.
-func form(do, page handler) handler {
-	return func(req *request) error {
-		err := do(req)
-		if err == nil {
-			return nil
-		}
-		req.setRefusal(err)
-		return page(req)
-	}
-}
-
-func (req *request) setRefusal(err error) { req.refusal = new(problem.Of(req.ctx, req.log, err)) }
-
-// redirect sends the browser on to location if err is nil, and returns err.
-func (req *request) redirect(location string, err error) error {
-	if err == nil {
-		req.out.Header().Set("Location", location)
-		req.out.WriteHeader(http.StatusSeeOther)
-	}
-	return err
-}
-
-// setDefaults fills the fields of a page, unless it was posted and so has what was typed.
+// setDefaults fills the fields of a page's main form, unless that was posted and so has what was typed.
 func (req *request) setDefaults(values url.Values) {
-	if !req.posted() {
+	if req.defaults = values; !req.posted() {
 		req.values = values
 	}
 }

@@ -24,14 +24,18 @@ func (p *panel) cookie(secret string, maxAge int) *http.Cookie {
 	return cookie
 }
 
+// cookieSecret returns the secret of the browser's sign-in, or "".
+func (req *request) cookieSecret() string {
+	if cookie, err := req.in.Cookie(req.cookie("", 0).Name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
 // signedIn returns a handler that serves only a browser that is signed in. It takes the cookie alone: no key or token opens the panel.
 func signedIn(serve handler) handler {
 	return func(req *request) error {
-		var secret string
-		if cookie, err := req.in.Cookie(req.cookie("", 0).Name); err == nil {
-			secret = cookie.Value
-		}
-		actor, err := req.auth.AuthenticateCookie(req.ctx, secret)
+		actor, err := req.auth.AuthenticateCookie(req.ctx, req.cookieSecret())
 		switch {
 		case err == nil:
 			req.actor = actor
@@ -39,6 +43,10 @@ func signedIn(serve handler) handler {
 		case workflow.ReasonOf(err) != workflow.Unauthenticated:
 			return err
 		case req.posted():
+			// The first of two clicks may have ended this sign-in, as Change password does.
+			if repeated, err := req.repeatAnswer(); repeated || err != nil {
+				return err
+			}
 			return workflow.Refuse(workflow.Unauthenticated, "you are not signed in, so nothing was saved; sign in in another tab, then reload this one to send it again")
 		default:
 			return req.redirect("/login?"+url.Values{"next": {req.in.URL.RequestURI()}}.Encode(), nil)
@@ -66,10 +74,7 @@ func signInPage(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("login", "Sign in", struct {
-		Next     string
-		HasAdmin bool
-	}{req.nextPath(), hasAdmin})
+	return req.show("login", "Sign in", hasAdmin)
 }
 
 func signIn(req *request) error {
@@ -106,11 +111,10 @@ func signOut(req *request) error {
 }
 
 func setupPage(req *request) error {
-	token := req.in.FormValue("token")
-	if err := req.auth.CheckSetupToken(req.ctx, token); err != nil {
+	if err := req.auth.CheckSetupToken(req.ctx, req.in.FormValue("token")); err != nil {
 		return err
 	}
-	return req.show("setup", "Welcome to Baton", token)
+	return req.show("setup", "Welcome to Baton", nil)
 }
 
 func setUp(req *request) error {

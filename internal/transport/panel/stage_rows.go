@@ -2,7 +2,8 @@ package panel
 
 import (
 	"fmt"
-	"maps"
+	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,43 +11,46 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// stageField returns the name of a stage's field in the task form, which is also how a refusal names it.
-func stageField(index int, name string) string { return fmt.Sprintf("stages[%d].%s", index, name) }
+// stageField returns the name of a stage's field in the task form. key is the stage's id, or for a new stage a word such as new1.
+// The form's field "stages" lists the keys in order.
+func stageField(key, name string) string { return "stage[" + key + "]." + name }
+
+var bracketedKey = regexp.MustCompile(`\[\w+\]`)
+
+func withoutStageKey(name string) string { return bracketedKey.ReplaceAllString(name, "") }
+
+func stageKey(stage *workflow.Stage) string { return fmt.Sprint(stage.ID) }
+
+// stageID returns the id that a key names, or 0 for a new stage.
+func stageID(key string) int64 {
+	id, _ := strconv.ParseInt(key, 10, 64)
+	return id
+}
 
 func stageValues(stage *workflow.Stage) map[string]string {
 	return map[string]string{
-		"id": fmt.Sprint(stage.ID), "title": oneLine(stage.Title), "review_mode": string(stage.ReviewMode),
+		"title": oneLine(stage.Title), "review_mode": string(stage.ReviewMode),
 		"brief": plainNewlines.Replace(stage.Brief), "acceptance": plainNewlines.Replace(stage.Acceptance),
 		"checks": oneLine(strings.Join(stage.Checks, ", ")),
 	}
 }
 
-// typedStages returns the fields of each stage in the form. Every stage has an id, which is empty for a new one.
-func (req *request) typedStages() (stages []map[string]string) {
-	for i := 0; i <= workflow.MaxStages && req.values.Has(stageField(i, "id")); i++ {
-		typed := stageValues(&workflow.Stage{})
-		for name := range typed {
-			typed[name] = req.values.Get(stageField(i, name))
-		}
-		stages = append(stages, typed)
-	}
-	return stages
-}
-
-func typedID(typed map[string]string) int64 {
-	id, _ := strconv.ParseInt(typed["id"], 10, 64)
-	return id
+// stageKeys returns the form's stages in order. It stops one past the limit, which is enough to be refused.
+func (req *request) stageKeys() []string {
+	keys := strings.SplitN(req.values.Get("stages"), " ", workflow.MaxStages+2)
+	return slices.DeleteFunc(keys[:min(len(keys), workflow.MaxStages+1)], func(key string) bool { return key == "" })
 }
 
 // stageInputs returns the form's stages as arguments, leaving out each field that is as the task has it.
 func (req *request) stageInputs(task *workflow.Task) (inputs []workflow.StageInput) {
-	for _, typed := range req.typedStages() {
-		input := workflow.StageInput{ID: typedID(typed), ReviewMode: workflow.ReviewMode(typed["review_mode"])}
+	for _, key := range req.stageKeys() {
+		input := workflow.StageInput{ID: stageID(key), ReviewMode: workflow.ReviewMode(req.values.Get(stageField(key, "review_mode")))}
 		changed := func(name string) *string {
-			if stored := task.Stage(input.ID); stored != nil && stageValues(stored)[name] == typed[name] {
+			typed := req.values.Get(stageField(key, name))
+			if stored := task.Stage(input.ID); stored != nil && stageValues(stored)[name] == typed {
 				return nil
 			}
-			return new(typed[name])
+			return &typed
 		}
 		input.Title, input.Brief, input.Acceptance = changed("title"), changed("brief"), changed("acceptance")
 		if checks := changed("checks"); checks != nil {
@@ -59,53 +63,72 @@ func (req *request) stageInputs(task *workflow.Task) (inputs []workflow.StageInp
 
 // rearrangeStages carries out a button that changes only the form, and reports whether one was pressed.
 func (req *request) rearrangeStages() bool {
-	button, number, _ := strings.Cut(req.values.Get("rearrange"), " ")
-	stages := req.typedStages()
-	i, _ := strconv.Atoi(number)
-	switch {
+	button, key, _ := strings.Cut(req.values.Get("rearrange"), " ")
+	keys := req.stageKeys()
+	switch i := slices.Index(keys, key); {
 	case button == "add":
-		stages, i = append(stages, map[string]string{"id": "", "review_mode": string(workflow.Auto)}), len(stages)
-	case button == "up" && i > 0 && i < len(stages):
-		stages[i-1], stages[i], i = stages[i], stages[i-1], i-1
-	case button == "remove" && i >= 0 && i < len(stages):
-		stages, i = slices.Delete(stages, i, i+1), max(i-1, 0)
+		for n := 1; key == "" || slices.Contains(keys, key); n++ {
+			key = fmt.Sprint("new", n)
+		}
+		keys = append(keys, key)
+		req.values.Set(stageField(key, "review_mode"), string(workflow.Auto))
+	case button == "up" && i > 0:
+		keys[i-1], keys[i] = keys[i], keys[i-1]
+	case button == "remove" && i >= 0 && len(keys) > 1:
+		keys = slices.Delete(keys, i, i+1)
+		key = keys[max(i-1, 0)]
 	default:
 		return button != ""
 	}
-	maps.DeleteFunc(req.values, func(name string, _ []string) bool { return strings.HasPrefix(name, "stages[") })
-	for position, typed := range stages {
-		for name, text := range typed {
-			req.values.Set(stageField(position, name), text)
+	req.values.Set("stages", strings.Join(keys, " "))
+	req.values.Set("focus", key)
+	return true
+}
+
+// catchUpStages makes the merged form's list of stages one that the task can take now, and refuses if that alters it.
+// The list gains the stages that others added, loses those that they dropped, and starts with those that work has reached.
+// shown is what the form showed before the merge.
+func (req *request) catchUpStages(task *workflow.Task, shown url.Values) error {
+	keys := slices.DeleteFunc(req.stageKeys(), func(key string) bool { return stageID(key) != 0 && task.Stage(stageID(key)) == nil })
+	var stored []string
+	for i, stage := range task.Stages {
+		key := stageKey(stage)
+		stored = append(stored, key)
+		if stage.Position <= task.FixedStages() {
+			keys = slices.DeleteFunc(keys, func(other string) bool { return other == key })
+		}
+		mayBeRemoved := task.Status == workflow.TaskDraft && shown.Has(stageField(key, "title"))
+		if !slices.Contains(keys, key) && !mayBeRemoved {
+			keys = slices.Insert(keys, min(i, len(keys)), key)
 		}
 	}
-	req.values.Set("focus", strconv.Itoa(i))
-	return true
+	if slices.Equal(keys, req.stageKeys()) {
+		return nil
+	}
+	req.values.Set("stages", strings.Join(keys, " "))
+	req.clashes["stages"] = stored
+	return errClash
 }
 
 // stageRow says which controls one stage of the form has.
 type stageRow struct {
-	Index, Position int
+	Key      string
+	Position int
 	// Status is empty for a stage that is not stored yet.
 	Status                      workflow.StageStatus
-	TitleLocked, BriefLocked    bool
 	MayMoveUp, MayRemove, Focus bool
 }
 
 // Name returns the name of one of the row's fields.
-func (r stageRow) Name(field string) string { return stageField(r.Index, field) }
+func (r stageRow) Name(field string) string { return stageField(r.Key, field) }
 
-// stageRows returns the controls of each stage in the form. move is nil for a new task.
-func (req *request) stageRows(move *workflow.Move) (rows []stageRow) {
-	typed, task := req.typedStages(), &workflow.Task{}
-	if move != nil {
-		task = move.Task
-	}
-	for i := range typed {
-		row := stageRow{Index: i, Position: i + 1, MayMoveUp: i > task.FixedStages(), MayRemove: len(typed) > 1, Focus: req.values.Get("focus") == strconv.Itoa(i)}
-		if stage := task.Stage(typedID(typed[i])); stage != nil && task.Status != workflow.TaskDraft {
+// stageRows returns the controls of each stage in the form.
+func (req *request) stageRows(task *workflow.Task) (rows []stageRow) {
+	keys := req.stageKeys()
+	for i, key := range keys {
+		row := stageRow{Key: key, Position: i + 1, MayMoveUp: i > task.FixedStages(), MayRemove: len(keys) > 1, Focus: req.values.Get("focus") == key}
+		if stage := task.Stage(stageID(key)); stage != nil && task.Status != workflow.TaskDraft {
 			row.Status, row.MayRemove = stage.Status, false
-			row.TitleLocked = !move.MayEditTitle(stage)
-			row.BriefLocked = !move.MayEditBrief(stage)
 		}
 		rows = append(rows, row)
 	}

@@ -1,9 +1,6 @@
 package panel
 
 import (
-	"cmp"
-	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"slices"
@@ -19,6 +16,10 @@ type taskView struct {
 	URL string
 	// Opened is the stage whose diff was asked for.
 	Opened int64
+	// Page gives the templates about a stage the page's forms.
+	Page form
+	// EditWarnings are about the edit that has just been saved.
+	EditWarnings []string
 }
 
 // stageView is the data of the templates about one stage.
@@ -54,6 +55,9 @@ func (t taskView) Can(action workflow.Action) bool { return t.May(action, nil) }
 // Can is [workflow.Move.May] for the stage.
 func (s stageView) Can(action workflow.Action) bool { return s.Of.May(action, s.Stage) }
 
+// Form returns the stage's form for a move.
+func (s stageView) Form(move string) form { return s.Of.Page.Form(fmt.Sprint(move, "-", s.ID)) }
+
 // Newest returns the end of the journal, newest first.
 func (t taskView) Newest() journalView {
 	entries := slices.Clone(t.Task.Journal)
@@ -86,6 +90,11 @@ func taskPage(req *request) error {
 	if err != nil {
 		return err
 	}
+	if err := req.readResult(&view.EditWarnings); err != nil {
+		return err
+	}
+	view.EditWarnings = slices.DeleteFunc(view.EditWarnings, func(warning string) bool { return slices.Contains(view.Warnings(), warning) })
+	req.address, view.Page = view.URL, req.form("", nil)
 	return req.show("task", fmt.Sprintf("%s %s", view.Task.Ref, view.Task.Title), view)
 }
 
@@ -116,37 +125,31 @@ func moveTask(req *request) error {
 	case "cancel":
 		return req.backToTask(errorOf(call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
 	case "comments":
-		return req.backToTask(errorOf(call(req, req.queue.Comment, workflow.CommentArgs{Body: text, Retryable: req.retryable()}, "task")))
+		return req.backToTask(errorOf(call(req, req.queue.Comment, workflow.CommentArgs{Body: text}, "task")))
 	default:
 		return workflow.Missing("move", req.param("move"))
 	}
 }
 
-// moveStage makes the move on one stage that the path names, as [moveTask] does.
+// moveStage makes the move on one stage that the path names, as [moveTask] does. Each form sends the attempt, question or
+// claim that its page showed.
 func moveStage(req *request) error {
 	q, text := req.queue, req.values.Get("text")
 	switch req.param("move") {
 	case "accept":
-		return req.backToTask(errorOf(call(req, q.Accept, workflow.AcceptArgs{Note: text}, "stage", "attempt")))
+		return req.backToTask(errorOf(call(req, q.Accept, workflow.AcceptArgs{Note: text}, "stage", "attempt", "question")))
 	case "rework":
 		return req.backToTask(errorOf(call(req, q.Rework, workflow.ReworkArgs{Remarks: text}, "stage", "attempt")))
 	case "answer":
 		answer := strings.TrimSpace(req.values.Get("option") + "\n\n" + text)
 		return req.backToTask(errorOf(call(req, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question")))
 	case "release":
-		return req.backToTask(errorOf(call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage", "claimed_at")))
 	case "cancel":
-		return req.backToTask(errorOf(call(req, q.CancelStage, workflow.CancelStageArgs{Reason: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.CancelStage, workflow.CancelStageArgs{Reason: text}, "stage", "attempt")))
 	case "rollback":
-		return req.backToTask(errorOf(call(req, q.Rollback, workflow.RollbackArgs{Remarks: text}, "stage")))
+		return req.backToTask(errorOf(call(req, q.Rollback, workflow.RollbackArgs{Remarks: text}, "stage", "attempt")))
 	default:
 		return workflow.Missing("move", req.param("move"))
 	}
-}
-
-// retryable returns a request id for the posted form, which makes a double click harmless. The form's content
-// is part of the id, so that going back and changing it is a new request.
-func (req *request) retryable() workflow.Retryable {
-	showing := cmp.Or(req.values.Get("showing"), rand.Text())
-	return workflow.Retryable{RequestID: fmt.Sprintf("%x", sha256.Sum256([]byte(showing+req.in.URL.Path+req.values.Encode())))}
 }

@@ -1,45 +1,65 @@
 package panel
 
 import (
-	"crypto/rand"
+	"cmp"
 	"fmt"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // taskFormView is the data of the form that writes and edits a task.
 type taskFormView struct {
-	// Move is nil for a new task.
-	*workflow.Move
+	// Task is nil for a new task.
+	Task     *workflow.Task
 	Projects []workflow.Project
 	Stages   []stageRow
+	locked   []string
 }
+
+// Locked reports a field that cannot be changed now.
+func (v taskFormView) Locked(name string) bool { return slices.Contains(v.locked, name) }
 
 func newTaskPage(req *request) error {
 	if err := req.actor.Require(new(workflow.CreateTaskArgs).Needs()...); err != nil {
 		return err
 	}
+	req.setDefaults(url.Values{
+		"project": {req.in.URL.Query().Get("project")}, "priority": {string(workflow.PriorityNormal)},
+		"stages": {"new1"}, stageField("new1", "review_mode"): {string(workflow.Human)},
+	})
 	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{})
 	if err != nil {
 		return err
 	}
-	req.setDefaults(url.Values{
-		"showing": {rand.Text()}, "project": {req.in.URL.Query().Get("project")}, "priority": {string(workflow.PriorityNormal)},
-		stageField(0, "id"): {""}, stageField(0, "review_mode"): {string(workflow.Human)},
-	})
-	return req.show("task_form", "New task", taskFormView{Projects: projects.Projects, Stages: req.stageRows(nil)})
+	// A project that takes no task stays the chosen one, or else the task would go to another unnoticed.
+	if slug := req.values.Get("project"); slug != "" && !slices.ContainsFunc(projects.Projects, func(p workflow.Project) bool { return p.Slug == slug }) {
+		projects.Projects = append(projects.Projects, workflow.Project{Slug: slug})
+		if err := req.checkTakesTasks(); err != nil && req.refusal == nil {
+			req.setRefusal(err)
+		}
+	}
+	return req.show("task_form", "New task", taskFormView{Projects: projects.Projects, Stages: req.stageRows(&workflow.Task{})})
+}
+
+// checkTakesTasks returns the refusal that any new task would get in the form's project.
+func (req *request) checkTakesTasks() error {
+	result, err := call(req, req.queue.Project, workflow.GetProjectArgs{}, "project")
+	if err != nil {
+		return err
+	}
+	return errorOf(workflow.Create(req.actor, time.Now(), result.Project, &workflow.CreateTaskArgs{}, nil))
 }
 
 func createTask(req *request) error {
 	if req.rearrangeStages() {
 		return newTaskPage(req)
 	}
-	args := workflow.CreateTaskArgs{Retryable: req.retryable()}
-	args.DependsOn = splitList[workflow.TaskRef](req.values.Get("depends_on"))
-	args.Stages = req.stageInputs(&workflow.Task{})
+	args := workflow.CreateTaskArgs{Stages: req.stageInputs(&workflow.Task{})}
+	args.DependsOn = req.dependencies(req.values.Get("project"))
 	result, err := call(req, req.queue.CreateTask, args, "project", "title", "spec", "acceptance", "priority", "branch", "budget_tokens", "ready")
 	if err != nil {
 		return err
@@ -47,65 +67,95 @@ func createTask(req *request) error {
 	return req.redirect(taskURL(result.Task.ID), nil)
 }
 
-func editTaskPage(req *request) error {
-	if err := req.actor.Require(new(workflow.UpdateTaskArgs).Needs()...); err != nil {
-		return err
+// dependencies reads the field Depends on. A person sees no ids, so 3 and #3 name the project's own task 3.
+func (req *request) dependencies(project string) []workflow.TaskRef {
+	refs := splitList[workflow.TaskRef](req.values.Get("depends_on"))
+	for i, ref := range refs {
+		if named, number := workflow.TaskRef(strings.TrimPrefix(string(ref), "#")).Split(); named == "" && number > 0 {
+			refs[i] = workflow.NewTaskRef(project, number)
+		}
 	}
-	view, err := req.inspect()
+	return refs
+}
+
+func (req *request) inspectToEdit() (taskView, error) {
+	if err := req.actor.Require(new(workflow.UpdateTaskArgs).Needs()...); err != nil {
+		return taskView{}, err
+	}
+	return req.inspect()
+}
+
+func editTaskPage(req *request) error {
+	view, err := req.inspectToEdit()
 	if err != nil {
 		return err
 	}
-	req.setDefaults(taskValues(view.Task))
-	if req.refusal != nil && req.refusal.Reason == workflow.Conflict {
-		req.refusal.Detail = "someone edited this task meanwhile. Your text is kept below: compare it with the task in another tab, since saving again replaces their edit"
-		req.values.Set("version", strconv.Itoa(view.Task.Version))
-	}
-	return req.show("task_form", fmt.Sprint("Edit ", view.Task.Ref), taskFormView{Move: view.Move, Stages: req.stageRows(view.Move)})
+	stored := taskRecord(view.Move)
+	req.setDefaults(stored.formValues())
+	return req.show("task_form", fmt.Sprint("Edit ", view.Task.Ref), taskFormView{Task: view.Task, Stages: req.stageRows(view.Task), locked: stored.locked})
 }
 
-// editTask saves the task form. It sends only what was changed, since a browser does not give every text back as it got it.
 func editTask(req *request) error {
 	if req.rearrangeStages() {
 		return editTaskPage(req)
 	}
-	current, err := call(req, req.queue.Task, workflow.GetTaskArgs{}, "task")
+	view, err := req.inspectToEdit()
 	if err != nil {
 		return err
 	}
-	shown := taskValues(current.Task)
-	changed := func(name string) bool { return req.values.Has(name) && req.values.Get(name) != shown.Get(name) }
+	task, shown := view.Task, req.shown()
+	changed, err := req.merge(taskRecord(view.Move))
+	if err := cmp.Or(req.catchUpStages(task, shown), err); err != nil {
+		return err
+	}
 
-	args := workflow.UpdateTaskArgs{Stages: req.stageInputs(current.Task)}
-	names := []string{"task", "version"}
-	for _, name := range []string{"title", "spec", "acceptance", "priority", "branch", "budget_tokens"} {
-		if changed(name) {
+	args := workflow.UpdateTaskArgs{Version: &task.Version, Stages: req.stageInputs(task)}
+	names := []string{"task"}
+	for _, name := range changed {
+		switch {
+		case name == "depends_on":
+			args.DependsOn = req.dependencies(task.Project)
+		case name == "budget_tokens" && req.values.Get(name) == "":
+			args.BudgetTokens = new(int64(0))
+		case !strings.HasPrefix(name, "stage"):
 			names = append(names, name)
 		}
 	}
-	if changed("budget_tokens") && req.values.Get("budget_tokens") == "" {
-		req.values.Set("budget_tokens", "0")
-	}
-	if changed("depends_on") {
-		args.DependsOn = splitList[workflow.TaskRef](req.values.Get("depends_on"))
-	}
-	return req.backToTask(errorOf(call(req, req.queue.UpdateTask, args, names...)))
+	result, err := call(req, req.queue.UpdateTask, args, names...)
+	return req.redirectWarning(view.URL, result.Warnings, err)
 }
 
-// taskValues returns the form's fields as a browser would post them untouched.
-func taskValues(task *workflow.Task) url.Values {
-	values := url.Values{
-		"version": {strconv.Itoa(task.Version)}, "title": {oneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance},
+// taskRecord returns the task's fields, and asks the rules which of them the visitor cannot change now.
+func taskRecord(move *workflow.Move) record {
+	task := move.Task
+	stored := record{values: url.Values{
+		"title": {oneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance}, "budget_tokens": {""},
 		"priority": {string(task.Priority)}, "branch": {task.Branch}, "depends_on": {strings.Join(texts(task.DependsOn), ", ")},
-	}
+	}}
 	if task.BudgetTokens != 0 {
-		values.Set("budget_tokens", fmt.Sprint(task.BudgetTokens))
+		stored.values.Set("budget_tokens", fmt.Sprint(task.BudgetTokens))
 	}
-	for i, stage := range task.Stages {
-		for name, text := range stageValues(stage) {
-			values.Set(stageField(i, name), text)
+	// A closed task refuses the whole edit, and says why.
+	lockIf := func(locked bool, names ...string) {
+		if locked && move.May(workflow.ActionEdit, nil) {
+			stored.locked = append(stored.locked, names...)
 		}
 	}
-	return withPlainNewlines(values)
+	otherSpec := workflow.UpdateTaskArgs{TaskFields: workflow.TaskFields{Spec: new(task.Spec + ".")}}
+	lockIf(workflow.NewMove(move.Actor, move.Now, move.Project, task).Edit(&otherSpec, nil) != nil, "spec", "acceptance")
+
+	var keys []string
+	for _, stage := range task.Stages {
+		key := stageKey(stage)
+		keys = append(keys, key)
+		for name, text := range stageValues(stage) {
+			stored.values.Set(stageField(key, name), text)
+		}
+		lockIf(!move.MayEditTitle(stage), stageField(key, "title"), stageField(key, "review_mode"))
+		lockIf(!move.MayEditBrief(stage), stageField(key, "brief"), stageField(key, "acceptance"), stageField(key, "checks"))
+	}
+	stored.values.Set("stages", strings.Join(keys, " "))
+	return stored
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

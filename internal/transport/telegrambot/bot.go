@@ -2,6 +2,7 @@
 package telegrambot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,6 +78,8 @@ func (b *Bot) startPolling(ctx context.Context, token string) (stop func()) {
 type poller struct {
 	*Bot
 	api telegram.API
+	// username is "" until Telegram has told it.
+	username string
 	// offset is the id of the next update to fetch. Sending it confirms all earlier updates to Telegram,
 	// so it moves only past those that were handled.
 	offset int64
@@ -95,8 +98,22 @@ func (p *poller) poll(ctx context.Context) error {
 	return err
 }
 
+// fetchUpdates waits for updates, and records for the Notices page how that went. Until it has the bot's name, it asks for that instead.
+func (p *poller) fetchUpdates(ctx context.Context) (updates []telegram.Update, err error) {
+	if p.username == "" {
+		p.username, err = p.api.Username(ctx)
+	} else {
+		updates, err = p.api.Updates(ctx, p.offset)
+	}
+	state := notify.BotState{Username: p.username}
+	if err != nil {
+		state.Error = err.Error()
+	}
+	return updates, cmp.Or(err, p.queue.RecordBotState(ctx, state))
+}
+
 func (p *poller) handleUpdates(ctx context.Context) error {
-	updates, err := p.api.Updates(ctx, p.offset)
+	updates, err := p.fetchUpdates(ctx)
 	for _, update := range updates {
 		if err := p.queue.HandleOnce(ctx, fmt.Sprint(p.api.BotID(), ":", update.ID), func() error { return p.handle(ctx, update) }); err != nil {
 			return err

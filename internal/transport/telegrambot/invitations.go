@@ -19,8 +19,8 @@ type Links struct {
 	Command string
 }
 
-// Username asks Telegram for the bot's username. Success also shows that the stored token works.
-func (b *Bot) Username(ctx context.Context) (string, error) {
+// username asks Telegram for the bot's username.
+func (b *Bot) username(ctx context.Context) (string, error) {
 	token, err := b.queue.BotToken(ctx)
 	if err != nil {
 		return "", err
@@ -38,7 +38,7 @@ func (b *Bot) Invite(ctx context.Context, actor workflow.Actor, to auth.Invitati
 	if err != nil {
 		return Links{}, err
 	}
-	name, err := b.Username(ctx)
+	name, err := b.username(ctx)
 	if err != nil {
 		return Links{}, err
 	}

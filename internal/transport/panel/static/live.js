@@ -1,8 +1,12 @@
 // Keeps a page current by fetching it again and replacing the parts marked data-live.
-// A part in which someone is typing or selecting is left alone, and a pinned part is never replaced:
-// a verdict must land on the report that was read.
+// A part in which someone is typing, selecting or confirming is left alone, and a pinned part is never replaced:
+// a move must land on what was read.
 
 const address = document.body.dataset.poll;
+/** The forms in each poll's answer get this page's showing, so that they differ only when something has changed. */
+const showing = document.querySelector("[name=showing]")?.value ?? crypto.getRandomValues(new BigUint64Array(2)).join("-");
+/** The latest answer and its ETag, which the browser does not keep. */
+let [latest, tag] = ["", ""];
 const focusable = "a, button, summary, textarea, input, [tabindex]";
 
 /** @type {WeakMap<Element, string>} The HTML that the server last sent for each part. */
@@ -17,6 +21,7 @@ function remember(root) {
 function inUse(part) {
   const selection = getSelection();
   return (
+    part.querySelector(".confirm[open]") !== null ||
     [...part.querySelectorAll("textarea")].some((field) => field.value !== "" || field === document.activeElement) ||
     (!selection.isCollapsed && selection.containsNode(part, true))
   );
@@ -67,9 +72,14 @@ function update(part, fresh) {
 }
 
 async function refresh() {
-  const response = await fetch(address, { redirect: "error", signal: AbortSignal.timeout(30_000) });
-  if (!response.ok) throw new Error(response.statusText);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const headers = { "Baton-Showing": showing, "If-None-Match": tag };
+  const response = await fetch(address, { headers, redirect: "error", signal: AbortSignal.timeout(30_000) });
+  if (response.status !== 304) {
+    if (!response.ok) throw new Error(response.statusText);
+    [latest, tag] = [await response.text(), response.headers.get("ETag")];
+  }
+  // An unchanged answer is applied too, since a part that was in use may be free now.
+  const page = new DOMParser().parseFromString(latest, "text/html");
   remember(page);
   document.title = page.title;
   for (const fresh of page.querySelectorAll("[data-live]")) {
