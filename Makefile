@@ -15,6 +15,7 @@ build: ## Build bin/baton
 	go build -o bin/baton ./cmd/baton
 
 run: build ## Build and start the server; ARGS adds flags
+	@.ci/ensure bubblewrap || echo "Without bubblewrap, agents run with no sandbox." >&2
 	@$(if $(BATON_DATABASE_URL)$(findstring --database-url,$(ARGS)),,.ci/ensure postgres)
 	@exec bin/baton serve $(ARGS)
 
@@ -26,11 +27,11 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 	deploy/dist $(ARGS)
 
 test: ## Run the tests, with the race detector
-	@.ci/ensure postgres
+	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) -race -parallel 6 ./...
 
 test-released: ## Check that programs and data of each released commit work with today's code (needs the git history)
-	@.ci/ensure postgres
+	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) -tags released -count=1 -parallel 4 ./internal/testing/released $(ARGS)
 
 test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)

@@ -22,13 +22,21 @@ sleep 600`
 
 func TestNothingSurvivesAKilledRunnerButItsWork(t *testing.T) {
 	t.Parallel()
+	// In the sandbox, the runner's process is not even there.
+	for sandbox, refusal := range map[string]string{"off": "Permission denied", "hide": "No such file"} {
+		t.Run(sandbox, func(t *testing.T) { killRunner(t, sandbox, refusal) })
+	}
+}
+
+func killRunner(t *testing.T, sandbox, refusal string) {
+	t.Parallel()
 	// Root can read any process.
 	var account *syscall.Credential
 	if os.Geteuid() == 0 {
 		account = &syscall.Credential{Uid: 65534, Gid: 65534}
 	}
 	m := newMachine(t, account)
-	WriteFiles(t, m.home, "spy.sh", hostileAgent, "runner.yaml", "{roots: [.], lease: 5s, worker: {backend: command, command: [sh, spy.sh]}}",
+	WriteFiles(t, m.home, "spy.sh", hostileAgent, "runner.yaml", "{roots: [.], lease: 5s, sandbox: "+sandbox+", worker: {backend: command, command: [sh, spy.sh]}}",
 		"task.yaml", "{project: shop, title: T, stages: [{title: S}]}")
 	git := m.command()
 	git.Path, git.Args = "/bin/sh", []string{"sh", "-c", "git init -qb main repo && git -C repo -c user.name=O -c user.email=o@example.com commit -q --allow-empty -m Start"}
@@ -52,5 +60,5 @@ func TestNothingSurvivesAKilledRunnerButItsWork(t *testing.T) {
 
 	m.run("work --config runner.yaml --until-idle")
 	assert.Contains(t, m.run("task show shop#1 --json"), "Went on.")
-	assert.Contains(t, Repo{T: t, Dir: filepath.Join(m.home, "repo")}.Git("show", "baton/shop/1:half"), "Permission denied")
+	assert.Contains(t, Repo{T: t, Dir: filepath.Join(m.home, "repo")}.Git("show", "baton/shop/1:half"), refusal)
 }

@@ -14,15 +14,15 @@ func doctorCommand() *cobra.Command {
 	var f machineFlags
 	var storage server.Storage
 	var options runner.Options
-	command := newCommand("doctor", "Try the runner's config, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
+	command := newCommand("doctor", "Try the runner's config, sandbox, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
 		ctx, d := command.Context(), runner.NewDiagnosis()
 		if storage.DatabaseURL != "" {
 			d.AddStep("database", "answers", server.Ping(ctx, storage.DatabaseURL))
 		}
 		if machine, err := f.machine(command); d.AddStep("config", f.configPath(), err) {
 			options.Server = runnerServerURL()
+			machine.UserFiles = f.userFiles(storage.DataDir)
 			machine.Diagnose(ctx, options, d)
-			d.Warnings = machine.ExposureWarnings(ctx, f.sensitivePaths(storage.DataDir))
 		}
 		return cmp.Or(printResult(command, d, viewDiagnosis), d.Failure())
 	})

@@ -106,7 +106,7 @@ func (f *machineFlags) machineWith(command *cobra.Command, c *config.Config) (*r
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return &runner.Machine{
 		Config: c, Env: config.ParseEnvironment(os.Environ()),
-		Secrets: runner.UserSecrets(), State: f.state(), Screen: terminal.NewScreen(os.Stderr),
+		Secrets: runner.UserSecrets(), State: f.state(), Screen: terminal.NewScreen(os.Stderr), UserFiles: f.userFiles(""),
 	}, nil
 }
 
@@ -121,9 +121,15 @@ func (f *machineFlags) loadEnvFile(command *cobra.Command) error {
 	return config.ApplyEnvFile(f.envFile, text)
 }
 
-// sensitivePaths returns the paths on this machine that agents should not be able to read.
-// An empty dataDir stands for BATON_DATA_DIR, or else the default.
-func (f *machineFlags) sensitivePaths(dataDir string) map[string]string {
-	loginFile, _ := login.Path()
-	return runner.SensitivePaths(server.PrivateDatabaseDir(cmp.Or(dataDir, os.Getenv("BATON_DATA_DIR"))), loginFile, f.envFile)
+// userFiles returns the files on this machine that agents must not read. The data directories are dataDir if it is not empty,
+// BATON_DATA_DIR, the default, and that of --dir.
+func (f *machineFlags) userFiles(dataDir string) runner.UserFiles {
+	files := runner.UserFiles{DataDirs: []string{dataDir, os.Getenv("BATON_DATA_DIR"), server.DefaultDataDir()}, EnvFile: f.envFile}
+	if f.runDir != "" {
+		files.DataDirs = append(files.DataDirs, f.oneshotDir().Data())
+	}
+	if path, err := login.Path(); err == nil {
+		files.Login = path
+	}
+	return files
 }

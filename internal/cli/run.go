@@ -68,7 +68,6 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 	if err != nil {
 		return nil, err
 	}
-	run.SensitivePaths = f.sensitivePaths(run.Dir.Data())
 	if os.Getenv("BATON_URL") != "" {
 		run.Remote, err = connect()
 	}

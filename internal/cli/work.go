@@ -20,9 +20,7 @@ func workCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, warning := range machine.ExposureWarnings(command.Context(), f.sensitivePaths("")) {
-			machine.Say("Warning: %s", warning)
-		}
+		machine.WarnOfExposure(command.Context())
 		options.Server = runnerServerURL()
 		return machine.Work(command.Context(), options)
 	})

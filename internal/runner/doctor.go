@@ -15,7 +15,7 @@ import (
 
 // Diagnose tests everything that [Machine.Work] depends on, and adds the results to d. It claims nothing and asks no model.
 func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
-	if !d.AddStep("state", string(m.State), m.InitRoles()) {
+	if !d.AddStep("state", string(m.State), m.initRoles()) {
 		return
 	}
 	for _, root := range m.Config.Roots {
@@ -23,7 +23,9 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 		d.AddStep("root", root, err)
 	}
 	m.diagnoseServer(ctx, options, d)
-	m.diagnosePrograms(ctx, d)
+	if m.diagnoseSandbox(ctx, d) {
+		m.diagnosePrograms(ctx, d)
+	}
 	d.Caches = m.State.Caches()
 	for i := range d.Steps {
 		d.Steps[i].Detail = m.Redact(d.Steps[i].Detail)
@@ -76,11 +78,8 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 	return project.Workdir, err
 }
 
-// diagnosePrograms tests that the wrap, the agents, the setup, the checks and the builds can be started.
+// diagnosePrograms tests that the agents, the setup, the checks and the builds can be started.
 func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
-	if len(m.Config.Wrap) > 0 && !d.AddStep("wrap", strings.Join(m.Config.Wrap, " "), m.probeCommand(ctx, "true")) {
-		return
-	}
 	keys := map[config.RoleName]string{config.Worker: config.WorkerKey, config.Reviewer: config.ReviewerKey}
 	for _, role := range m.Config.Roles() {
 		if role.Backend == "" && m.Env[keys[role.Name]] == "" {

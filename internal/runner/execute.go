@@ -62,13 +62,20 @@ func (r *activeRun) showActivity(activity string) { r.Screen.Show(r.target.Label
 // bindAgentJob returns agentJob with this run's directories and callbacks filled in.
 func (r *activeRun) bindAgentJob(agentJob agent.Job) agent.Job {
 	agentJob.Dir, agentJob.Cache, agentJob.RunDir = r.target.Dir, r.cacheDir(r.target.Project), r.Dir
+	agentJob.Environment = func(program agent.Program) config.Environment { return config.ParseEnvironment(r.environment(program)) }
 	agentJob.Start, agentJob.ShowActivity, agentJob.Log = r.runProgram, r.showActivity, func(line string) { r.Log(r.Redact(line)) }
 	return agentJob
 }
 
-// runProgram runs a program with the config's wrap, environment and limits, and logs its output. Each line is redacted before the
+// environment returns the variables that a program starts with, apart from those that the sandbox sets.
+func (r *activeRun) environment(program agent.Program) []string {
+	return r.Env.Allowed(r.cacheVariables(r.target.Project), r.Config.Env, program.Env)
+}
+
+// runProgram runs a program with the config's sandbox or wrap, environment and limits, and logs its output. Each line is redacted before the
 // log or the program's callbacks see it.
 func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (process.Result, error) {
+	r.redactor.add(config.ParseEnvironment(r.environment(program)).LikelySecrets())
 	newWriter := func(onLine func(string)) *process.LineWriter {
 		return &process.LineWriter{OnLine: func(line string) {
 			line = r.Redact(line)
@@ -78,9 +85,14 @@ func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (proc
 		}}
 	}
 	stdout, stderr := newWriter(program.Stdout), newWriter(program.Stderr)
-	exit, err := process.Run(ctx, process.Spec{
-		Command: append(r.wrapCommand(r.target), program.Command...), Dir: r.target.Dir,
-		Env:   r.Env.Allowed(r.cacheVariables(r.target.Project), r.Config.Env, program.Env),
+	run := process.Run
+	if r.sandboxes(program) {
+		run = func(ctx context.Context, spec process.Spec) (process.Result, error) {
+			return r.runInSandbox(ctx, spec, program.MCPServers)
+		}
+	}
+	exit, err := run(ctx, process.Spec{
+		Command: append(r.wrapCommand(r.target), program.Command...), Dir: r.target.Dir, Env: r.environment(program),
 		Stdin: strings.NewReader(program.Stdin), Stdout: stdout, Stderr: stderr,
 		Timeout: time.Duration(r.Config.Timeout), MaxMemoryMB: r.Config.MaxMemoryMB,
 	})
@@ -103,10 +115,15 @@ func (m *Machine) wrapCommand(target RunTarget) []string {
 }
 
 // Execute runs a command from the config, such as a check or the setup, and records it as a run of this kind.
-// A command that fails or cannot start gives a result that has not passed, and no error.
+// A command that fails or cannot start gives a result that has not passed, and no error. A sandbox that fails gives an error,
+// since that says nothing about the command.
 func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, command config.Command) (result workflow.CheckResult, err error) {
+	var sandboxErr error
 	dir, err := m.recordRun(target, kind, "", func(r *activeRun) string {
 		exit, err := r.runProgram(ctx, agent.Program{Command: command, Stdout: r.showActivity})
+		if errors.As(err, new(*agent.SetupError)) {
+			sandboxErr = err
+		}
 		outcome := exit.String()
 		if result.Passed = err == nil && exit.OK(); err != nil {
 			outcome = err.Error()
@@ -116,7 +133,7 @@ func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, co
 		}
 		return outcome
 	})
-	if err != nil {
+	if err = errors.Join(err, sandboxErr); err != nil {
 		return result, err
 	}
 	record, err := runlog.Read(dir)

@@ -6,6 +6,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -33,6 +34,8 @@ func (s StateDir) Runs() runlog.Store { return runlog.Store(filepath.Join(string
 
 func (s StateDir) checkouts() string { return filepath.Join(string(s), "checkouts") }
 
+func (s StateDir) probes() string { return filepath.Join(string(s), "probes") }
+
 func (s StateDir) caches() string { return filepath.Join(string(s), "caches") }
 
 // Machine starts agents and commands on this computer as the config says, and records each run.
@@ -43,14 +46,27 @@ type Machine struct {
 	Secrets secrets.Store
 	State   StateDir
 	Screen  Screen
+	// UserFiles are hidden from programs, beside the files that the machine knows of by itself.
+	UserFiles UserFiles
 
 	redactor *redactor
+	sandbox  *sandboxState
 }
 
 // InitRoles resolves each role's model key and base URL, registers the secrets to redact, and creates the state directory.
-// It fails for a role that has no backend, or whose named secret cannot be found.
+// It fails for a role that has no backend or whose named secret cannot be found, and for a strict sandbox that does not work here.
 func (m *Machine) InitRoles(roles ...*config.Role) error {
+	if err := m.initRoles(roles...); err != nil {
+		return err
+	}
+	return m.requireSandbox(roles)
+}
+
+func (m *Machine) initRoles(roles ...*config.Role) error {
 	m.redactor = cmp.Or(m.redactor, new(redactor))
+	if m.sandbox == nil {
+		m.sandbox = m.newSandboxState()
+	}
 	defer func() { m.redactor.add(m.Env.Secrets(m.Config)) }()
 	for _, role := range roles {
 		if role.Backend == "" {
@@ -60,7 +76,7 @@ func (m *Machine) InitRoles(roles ...*config.Role) error {
 			return err
 		}
 	}
-	return os.MkdirAll(string(m.State), 0o700)
+	return errors.Join(os.MkdirAll(m.State.probes(), 0o700), os.MkdirAll(string(m.State.Runs()), 0o700))
 }
 
 // Say prints an event on the screen, with secrets redacted.

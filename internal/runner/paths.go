@@ -23,18 +23,3 @@ func UserSecrets() secrets.Store {
 		KeyPath: filepath.Join(DefaultStateDir(), "secrets.key"),
 	}
 }
-
-// SensitivePaths returns the paths that would let an agent act as someone else, each with what it holds, in the form
-// that [Machine.ExposureWarnings] takes. An empty path is left out.
-func SensitivePaths(databaseDir, loginFile, envFile string) map[string]string {
-	paths := map[string]string{}
-	add := func(path, what string) {
-		if absolute, err := filepath.Abs(path); path != "" && err == nil {
-			paths[absolute] = what
-		}
-	}
-	add(databaseDir, "the server's data, and makes its reader an admin")
-	add(loginFile, "your login, and lets its reader approve as you")
-	add(envFile, "the runner's keys")
-	return paths
-}

@@ -1,14 +1,12 @@
 package server
 
-import (
-	"cmp"
-	"path/filepath"
+import "github.com/batonqueue/baton/internal/server/localdb"
 
-	"github.com/batonqueue/baton/internal/server/localdb"
-)
-
-// PrivateDatabaseDir returns the directory of the private PostgreSQL in dataDir, or in the default data directory if that is empty.
-func PrivateDatabaseDir(dataDir string) string {
-	defaultDir, _ := localdb.DefaultDir()
-	return filepath.Join(cmp.Or(dataDir, defaultDir), "postgres")
+// DefaultDataDir returns the data directory that is used when none is named, or "" if the user has no home directory.
+func DefaultDataDir() string {
+	dir, err := localdb.DefaultDir()
+	if err != nil {
+		return ""
+	}
+	return dir
 }

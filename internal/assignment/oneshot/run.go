@@ -27,8 +27,6 @@ type Run struct {
 	Remote *client.Client
 	Listen string
 	Log    *slog.Logger
-	// SensitivePaths are the paths to warn of if agents can read them. See [runner.SensitivePaths].
-	SensitivePaths map[string]string
 
 	conn    *connection
 	record  Record
@@ -132,9 +130,7 @@ func (r *Run) setUp(ctx context.Context) error {
 			return fmt.Errorf("set %s, or log in as an admin so that a key can be made: %w", variable, err)
 		}
 	}
-	for _, warning := range r.ExposureWarnings(ctx, r.SensitivePaths) {
-		r.Say("Warning: %s", warning)
-	}
+	r.WarnOfExposure(ctx)
 	return nil
 }
 

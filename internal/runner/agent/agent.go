@@ -45,6 +45,8 @@ type Job struct {
 	// Dir is where the agent works, and Cache is where it may also write. RunDir is the run's log directory, where a backend can
 	// put files that the agent has to read.
 	Dir, Cache, RunDir string
+	// Environment returns the variables that a program would start with.
+	Environment func(Program) config.Environment
 	// Title names the assignment, for a dry run's plan.
 	Title string
 	// IsDryRunWork is true when the work under review is a dry run's and nothing else.
@@ -64,6 +66,10 @@ type Program struct {
 	Env            config.Variables
 	Stdin          string
 	Stdout, Stderr func(line string)
+	// MCPServers names the user's MCP servers whose settings and logins the sandbox leaves readable.
+	MCPServers []string
+	// OwnSandbox is true for a program that starts a sandbox of its own.
+	OwnSandbox bool
 }
 
 // Reply is an agent's answer as text, not yet validated, and what it used to produce it.

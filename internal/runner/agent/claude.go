@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/runner/agent/assistant"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -29,20 +34,67 @@ func (c claude) Ask(ctx context.Context, job Job) (Reply, error) {
 		// These load no settings, hooks, instruction files or MCP servers, from the checkout or from the user.
 		"--setting-sources", "", "--strict-mcp-config")
 	p.addFlag("--model", c.Model)
-	if c.Name == config.Worker {
-		tools := "Bash"
-		if c.Network {
-			tools += ",WebFetch,WebSearch"
+	c.addUserProvider(job, &p)
+	var tools []string
+	if len(c.MCPServers) > 0 {
+		servers, err := c.serverConfig(job, p)
+		file := filepath.Join(job.RunDir, "mcp.json")
+		if err = cmp.Or(err, os.WriteFile(file, servers, 0o600)); err != nil {
+			return Reply{}, err
 		}
-		p.addArgs("--permission-mode", "acceptEdits", "--allowedTools", tools)
+		// The file is not kept with the run, since it may hold the servers' keys.
+		defer os.Remove(file)
+		p.addArgs("--mcp-config", file)
+		for _, name := range c.MCPServers {
+			tools = append(tools, "mcp__"+name)
+		}
+	}
+	if c.Name == config.Worker {
+		if tools = append(tools, "Bash"); c.Network {
+			tools = append(tools, "WebFetch", "WebSearch")
+		}
+		p.addArgs("--permission-mode", "acceptEdits")
 		p.addFlag("--add-dir", job.Cache)
 	} else {
 		p.addArgs("--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob")
 	}
+	p.addFlag("--allowedTools", strings.Join(tools, ","))
 	return askProgram(ctx, job, p, &claudeParser{usageByMessage: map[string]claudeUsage{}})
 }
 
+// addUserProvider gives the program the model and provider from the user's settings, which it would not load by itself.
+// What the role sets comes first. The two are not mixed where that could send a key to the other's provider.
+func (c claude) addUserProvider(job Job, p *Program) {
+	user := assistant.ClaudeHome(job.Environment(*p)).ClaudeSettings()
+	if c.BaseURL != "" || c.APIKey != "" && (len(user.Env) > 0 || user.APIKeyHelper != "") {
+		return
+	}
+	p.Env = append(user.Env, p.Env...)
+	if user.Model != "" || user.APIKeyHelper != "" {
+		settings, _ := json.Marshal(user)
+		p.addArgs("--settings", string(settings))
+	}
+}
+
+// serverConfig returns the JSON that defines the user's MCP servers that the role names.
+func (c claude) serverConfig(job Job, p Program) ([]byte, error) {
+	if len(c.MCPServers) == 0 {
+		return nil, nil
+	}
+	home := assistant.ClaudeHome(job.Environment(p))
+	servers, err := home.ClaudeServers()
+	if err != nil {
+		return nil, &SetupError{err.Error()}
+	}
+	maps.DeleteFunc(servers, func(name string, _ json.RawMessage) bool { return !slices.Contains(c.MCPServers, name) })
+	content, _ := json.Marshal(map[string]map[string]json.RawMessage{"mcpServers": servers})
+	return content, requireServers(c.Role, servers, home.Config)
+}
+
 func (c claude) Probe(ctx context.Context, job Job) (string, error) {
+	if _, err := c.serverConfig(job, c.program()); err != nil {
+		return "", err
+	}
 	return version(ctx, job, c.program())
 }
 

@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/runner/agent/assistant"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -25,9 +28,16 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 		return Reply{}, err
 	}
 	p := programOf(c.Role, codexKeyVariable)
+	servers, err := c.serverConfig(job, p)
+	if err != nil {
+		return Reply{}, err
+	}
+	p.OwnSandbox = true
 	p.addArgs("exec", "--json", "--ephemeral", "--skip-git-repo-check", "-C", job.Dir, "--output-schema", schemaFile,
 		// This keeps the API key out of the environment of the commands that the model runs.
-		"-c", "shell_environment_policy.ignore_default_excludes=false")
+		"-c", "shell_environment_policy.ignore_default_excludes=false",
+		// Apps and plugins are further ways to add an MCP server.
+		"-c", "mcp_servers="+servers, "-c", "features.apps=false", "-c", "features.plugins=false")
 	if c.Name == config.Worker {
 		p.addArgs("-s", "workspace-write", "-c", fmt.Sprint("sandbox_workspace_write.network_access=", c.Network))
 		p.addFlag("--add-dir", job.Cache)
@@ -42,6 +52,25 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 	return askProgram(ctx, job, p, &codexParser{})
 }
 
+// serverConfig returns the TOML that turns off each MCP server that the role does not name. Codex has no flag for that but one
+// that also drops the user's model and provider. Each entry is whole, since Codex may not have loaded the file that defines it.
+func (c codex) serverConfig(job Job, p Program) (string, error) {
+	home := assistant.CodexHome(job.Environment(p))
+	servers := home.CodexServers(job.Dir)
+	var entries []string
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		quoted, _ := json.Marshal(name)
+		switch {
+		case slices.Contains(c.MCPServers, name):
+		case servers[name].URL != "":
+			entries = append(entries, string(quoted)+`={enabled=false, url="http://off.invalid"}`)
+		default:
+			entries = append(entries, string(quoted)+`={enabled=false, command="false"}`)
+		}
+	}
+	return "{" + strings.Join(entries, ", ") + "}", requireServers(c.Role, servers, home.Config)
+}
+
 // providerConfig returns the TOML that points Codex at the role's base URL. It turns retries off, since the runner waits out an
 // outage with a longer back-off.
 func (c codex) providerConfig() string {
@@ -53,7 +82,11 @@ func (c codex) providerConfig() string {
 }
 
 func (c codex) Probe(ctx context.Context, job Job) (string, error) {
-	return version(ctx, job, programOf(c.Role, codexKeyVariable))
+	p := programOf(c.Role, codexKeyVariable)
+	if _, err := c.serverConfig(job, p); err != nil {
+		return "", err
+	}
+	return version(ctx, job, p)
 }
 
 // codexEvent is one line of the output of codex exec --json, with only the fields that the runner reads.

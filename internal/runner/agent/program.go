@@ -124,13 +124,23 @@ func version(ctx context.Context, job Job, program Program) (string, error) {
 
 // programOf returns the role's command, by default the backend's name, with the role's variables and its API key in keyVariable.
 func programOf(role config.Role, keyVariable string) Program {
-	program := Program{Command: slices.Clone(role.Command), Env: role.LoginVariables()}
+	program := Program{Command: slices.Clone(role.Command), Env: role.LoginVariables(), MCPServers: role.MCPServers}
 	if len(program.Command) == 0 {
 		program.Command = []string{string(role.Backend)}
 	}
 	program.setEnv(keyVariable, role.APIKey)
 	program.Env = append(program.Env, role.Env...)
 	return program
+}
+
+// requireServers returns a [SetupError] unless each of the role's MCP servers is among those that the user's file defines.
+func requireServers[S any](role config.Role, defined map[string]S, file string) error {
+	for _, name := range role.MCPServers {
+		if _, ok := defined[name]; !ok {
+			return &SetupError{fmt.Sprintf("%s.mcp_servers names %q, which is not among the user's MCP servers in %s", role.Name, name, file)}
+		}
+	}
+	return nil
 }
 
 func (p *Program) addArgs(words ...string) { p.Command = append(p.Command, words...) }

@@ -31,13 +31,17 @@ type Config struct {
 	Retries     int                `json:"retries"`
 	MaxMemoryMB int                `json:"max_memory_mb"`
 	Push        bool               `json:"push"`
+	Sandbox     Sandbox            `json:"sandbox"`
+	HidePaths   []string           `json:"hide_paths"`
+	// Path is the file that the config was read from, or empty for a built-in one.
+	Path string `json:"-"`
 }
 
 // Default returns a config with the default limits, no roots, and no backend for any role.
 func Default() *Config {
 	return &Config{
 		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner},
-		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2,
+		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2, Sandbox: SandboxHide,
 	}
 }
 
@@ -58,6 +62,13 @@ func Read(path string, source io.Reader) (*Config, error) {
 	for i, root := range c.Roots {
 		c.Roots[i] = resolvePath(dir, root)
 	}
+	for i, hidden := range c.HidePaths {
+		if strings.TrimSpace(hidden) == "" {
+			return nil, file.Locate(invalid(fmt.Sprintf("hide_paths[%d]", i), "cannot be empty"))
+		}
+		c.HidePaths[i] = resolvePath(dir, hidden)
+	}
+	c.Path = filepath.Join(dir, filepath.Base(path))
 	c.Wrap.resolvePaths(dir)
 	for _, role := range c.Roles() {
 		role.Command.resolvePaths(dir)
@@ -93,7 +104,7 @@ func (c *Config) validate() error {
 			return err
 		}
 	}
-	return nil
+	return c.validateSandbox()
 }
 
 // CheckCommand returns the command of the check with this name in any letter case, or nil.

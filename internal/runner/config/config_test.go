@@ -50,6 +50,9 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"checks: {a: [x], A: [y]}":          "checks.a is given twice",
 		"timeout: 20":                       "timeout must be a time with its unit",
 		"copy: [../.ssh]":                   "copy[0] must be a path inside",
+		"sandbox: on":                       "sandbox must be hide, strict or off",
+		"sandbox: strict\nwrap: [env]":      "sandbox cannot be strict in a config with a wrap",
+		"hide_paths: ['']":                  "hide_paths[0] cannot be empty",
 		"retries: -1":                       "retries must be from 0",
 	} {
 		_, err := read("/", "push: false\n"+text)

@@ -44,6 +44,7 @@ type Role struct {
 	Network      bool      `json:"network"`
 	Temperature  *float64  `json:"temperature"`
 	MaxTokens    int       `json:"max_tokens"`
+	MCPServers   []string  `json:"mcp_servers"`
 }
 
 // SeesFiles reports whether the role's backend works in a checkout. All but chat do.
@@ -67,6 +68,8 @@ func (r *Role) validate() error {
 		return invalid(field("model"), "is required for the backend chat")
 	case r.Backend != Chat && (r.Temperature != nil || r.MaxTokens != 0):
 		return invalid(field("backend"), "must be chat for temperature and max_tokens to apply")
+	case r.Backend == Chat && len(r.MCPServers) > 0:
+		return invalid(field("mcp_servers"), "cannot be given to the backend chat, which has no tools")
 	case r.MaxTokens < 0:
 		return invalid(field("max_tokens"), "cannot be negative")
 	}

@@ -2,6 +2,7 @@
 package process
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -18,6 +19,9 @@ type Spec struct {
 	Timeout        time.Duration
 	// MaxMemoryMB caps the resident memory of the program and all its descendants together. 0 is no cap.
 	MaxMemoryMB int
+	// Sandbox, if set, is a command that runs the words that follow it in a sandbox. The supervisor runs inside it too, so that
+	// signals and exit codes pass as they do without one.
+	Sandbox []string
 }
 
 // ExitReason says what ended a program.
@@ -51,6 +55,9 @@ func (r Result) String() string {
 	}
 	return fmt.Sprintf("%s after %s", r.Ending, r.Duration.Round(time.Second))
 }
+
+// ErrNoSandbox is the error for a [Spec.Sandbox] that ended before it had started anything. Its reason is on stderr.
+var ErrNoSandbox = errors.New("the sandbox did not start")
 
 // StartError is the error for a program that is missing or cannot be executed.
 type StartError struct{ Cause string }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -19,10 +20,11 @@ import (
 // The program runs under a supervisor, which is this executable started again. The supervisor outlives even a kill -9 of this
 // process for long enough to kill them too.
 func Run(ctx context.Context, spec Spec) (Result, error) {
-	self, err := executable()
+	self, selfPath, err := openExecutable()
 	if err != nil {
 		return Result{}, err
 	}
+	defer self.Close()
 	controlReader, controlWriter, err := os.Pipe()
 	if err != nil {
 		return Result{}, err
@@ -35,10 +37,11 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	}
 	defer reportReader.Close()
 
+	words := slices.Concat(spec.Sandbox, []string{selfPath, supervisorName, spec.Timeout.String(), strconv.Itoa(spec.MaxMemoryMB)}, spec.Command)
 	supervisor := &exec.Cmd{
-		Path: self, Args: append([]string{supervisorName, spec.Timeout.String(), strconv.Itoa(spec.MaxMemoryMB)}, spec.Command...),
+		Path: words[0], Args: words,
 		Dir: spec.Dir, Env: append([]string{}, spec.Env...), Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
-		ExtraFiles: []*os.File{controlReader, reportWriter}, WaitDelay: killGrace,
+		ExtraFiles: []*os.File{controlReader, reportWriter, self}, WaitDelay: killGrace,
 	}
 	Detach(supervisor)
 	started := time.Now()
@@ -48,6 +51,9 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	defer context.AfterFunc(ctx, func() { _, _ = controlWriter.Write([]byte{stopRequest}) })()
 	waitErr := supervisor.Wait()
 
+	if _, err := reportReader.Read(make([]byte, 1)); err != nil && len(spec.Sandbox) > 0 {
+		return Result{}, ErrNoSandbox
+	}
 	var report supervisorReport
 	if err := json.NewDecoder(reportReader).Decode(&report); err != nil {
 		return Result{}, fmt.Errorf("the supervisor of %s died: %w", spec.Command[0], errors.Join(waitErr, err))

@@ -14,11 +14,13 @@ import (
 )
 
 const (
-	// supervisorName is the argv[0] that makes this executable act as a supervisor.
+	// supervisorName is the first argument that makes this executable act as a supervisor.
 	supervisorName = "baton-supervisor"
 	// controlFD is the pipe from the runner to the supervisor, and reportFD is the pipe back.
 	controlFD = 3
 	reportFD  = 4
+	// executableFD is this executable, from which the supervisor was started.
+	executableFD = 5
 	// stopRequest is the byte on the control pipe that asks for a graceful stop. If the pipe closes instead, the runner has died.
 	stopRequest = 1
 
@@ -28,7 +30,7 @@ const (
 	signalExitBase = 128
 )
 
-// supervisorReport is what the supervisor writes to reportFD, as JSON, before it exits.
+// supervisorReport is what the supervisor writes to reportFD, as JSON, before it exits. It writes one byte there as it starts.
 type supervisorReport struct {
 	Result
 	StartError string
@@ -37,16 +39,18 @@ type supervisorReport struct {
 // init runs the supervisor and exits, if this process was started as one. Doing that in init lets any program that imports this
 // package, a test too, be its own supervisor.
 func init() {
-	if os.Args[0] != supervisorName {
+	if len(os.Args) < 2 || os.Args[1] != supervisorName {
 		return
 	}
 	syscall.CloseOnExec(controlFD)
 	syscall.CloseOnExec(reportFD)
-	timeout, _ := time.ParseDuration(os.Args[1])
-	maxMemoryMB, _ := strconv.ParseUint(os.Args[2], 10, 64)
+	syscall.CloseOnExec(executableFD)
+	_, _ = syscall.Write(reportFD, []byte{'\n'})
+	timeout, _ := time.ParseDuration(os.Args[2])
+	maxMemoryMB, _ := strconv.ParseUint(os.Args[3], 10, 64)
 	var report supervisorReport
 	var err error
-	if report.Result, err = supervise(os.Args[3:], timeout, maxMemoryMB<<20); err != nil {
+	if report.Result, err = supervise(os.Args[4:], timeout, maxMemoryMB<<20); err != nil {
 		report.StartError = err.Error()
 	}
 	_ = json.NewEncoder(os.NewFile(reportFD, "report")).Encode(report)

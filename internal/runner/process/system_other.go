@@ -15,6 +15,11 @@ const (
 // HideFromChildren does nothing here: only Linux can keep a process from being read by others of its user.
 func HideFromChildren() error { return nil }
 
-func executable() (string, error) { return os.Executable() }
+func openExecutable() (file *os.File, path string, err error) {
+	if path, err = os.Executable(); err == nil {
+		file, err = os.Open(path)
+	}
+	return file, path, err
+}
 
 func adoptOrphans(*syscall.SysProcAttr) error { return nil }

@@ -58,7 +58,7 @@ func newUser(t *testing.T) *user {
 }
 
 // dropRoot makes later commands run as the account nobody if the tests run as root, and gives that account the home
-// and the temporary directory dir. Under root, Codex cannot start its own sandbox inside another.
+// and the temporary directory dir.
 // The programs are copied into the home, since the account may have no access to this checkout.
 func (u *user) dropRoot(dir string) {
 	if os.Geteuid() != 0 {
@@ -73,13 +73,20 @@ func (u *user) dropRoot(dir string) {
 	u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
 }
 
+// command returns a command that runs as the user, in their home.
+func (u *user) command(words ...string) *exec.Cmd {
+	command := exec.CommandContext(u.t.Context(), "env", words...)
+	command.Dir, command.Env, command.SysProcAttr = u.home, u.env, &syscall.SysProcAttr{Credential: u.account}
+	return command
+}
+
 // try runs a command that may fail, and returns its stdout and stderr together. NAME=value words may come first.
 // It also checks that the command leaves no process behind.
 func (u *user) try(words ...string) (string, error) {
 	var output Log
-	command := exec.CommandContext(u.t.Context(), "env", words...)
-	command.Dir, command.Env, command.Stdout = u.home, u.env, io.MultiWriter(&output, u.t.Output())
-	command.Stderr, command.SysProcAttr = command.Stdout, &syscall.SysProcAttr{Credential: u.account}
+	command := u.command(words...)
+	command.Stdout = io.MultiWriter(&output, u.t.Output())
+	command.Stderr = command.Stdout
 	err := command.Run()
 	assert.Empty(u.t, Survivors(u.home))
 	return output.String(), err

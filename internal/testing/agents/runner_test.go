@@ -195,7 +195,7 @@ func TestAVerdictInPlainTextFailsTheReview(t *testing.T) {
 }
 
 func TestTheDocumentedWrapHidesTheLogin(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/runner.md")
+	manual, err := os.ReadFile("../../../docs/sandbox.md")
 	require.NoError(t, err)
 	wrap := regexp.MustCompile(`(?ms)^wrap: \[bwrap.*?\]$`).FindString(string(manual))
 	eachProgram(t, func(t *testing.T, program string) {
@@ -205,7 +205,7 @@ func TestTheDocumentedWrapHidesTheLogin(t *testing.T) {
 		worker := roleConfig(t, "worker", program, func(turn model.Turn) model.Step {
 			return turn.After("cat ~/.config/baton/login.json ~/.local/share/baton/postgres/file > seen", model.Done("Done."))
 		})
-		assert.Contains(t, f.finish(f.Task(OneStage), worker, roleConfig(t, "reviewer", program, alwaysAccept)), "Warning: Agents can read")
+		assert.Contains(t, f.finish(f.Task(OneStage), worker, roleConfig(t, "reviewer", program, alwaysAccept), "sandbox: off"), "Warning: Agents can read")
 		assert.Equal(t, "LOGINDATA", f.repo.Git("show", "baton/shop/1:seen"))
 		assert.NotContains(t, f.finish(f.Task(OneStage), worker, roleConfig(t, "reviewer", program, alwaysAccept), wrap), "Warning")
 		assert.Empty(t, f.repo.Git("show", "baton/shop/2:seen"))

@@ -1,0 +1,50 @@
+// Package assistant knows the files of the user's own Codex and Claude Code. It tells the model, provider and login, which an agent
+// keeps, from the MCP servers and their saved logins, with which it could act as the user.
+package assistant
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+)
+
+// mcpLoginsFile is the name of the file in which both programs save their logins for MCP servers.
+const mcpLoginsFile = ".credentials.json"
+
+// Home is the directory in which Codex or Claude Code keeps its settings and logins.
+type Home struct {
+	Backend config.Backend
+	Dir     string
+	// Config is the file that lists the user's MCP servers. Claude Code's is by default beside Dir and not in it.
+	Config string
+}
+
+// CodexHome returns the home that Codex uses in this environment.
+func CodexHome(env config.Environment) Home {
+	dir := cmp.Or(env["CODEX_HOME"], filepath.Join(env["HOME"], ".codex"))
+	return Home{config.Codex, dir, filepath.Join(dir, "config.toml")}
+}
+
+// ClaudeHome returns the home that Claude Code uses in this environment.
+func ClaudeHome(env config.Environment) Home {
+	named := env[ClaudeHomeVariable]
+	return Home{config.Claude, cmp.Or(named, filepath.Join(env["HOME"], ".claude")), filepath.Join(cmp.Or(named, env["HOME"]), ".claude.json")}
+}
+
+// ClaudeHomeVariable names Claude Code's home, and makes it look for its Config inside.
+const ClaudeHomeVariable = "CLAUDE_CONFIG_DIR"
+
+// MCPLogins returns the file with the saved logins for MCP servers. Claude Code keeps its own login there too.
+func (h Home) MCPLogins() string { return filepath.Join(h.Dir, mcpLoginsFile) }
+
+// MCPLoginMark is a text that [Home.MCPLogins] contains if it holds such a login: each is saved under its server's name,
+// this mark and a hash.
+const MCPLoginMark = "|"
+
+// serverOf returns the name of the server that an entry in a list of servers or of their logins belongs to.
+func serverOf(key string) string {
+	name, _, _ := strings.Cut(key, MCPLoginMark)
+	return name
+}
