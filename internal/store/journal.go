@@ -50,7 +50,7 @@ func (tx *Tx) NewestEntries(task *workflow.Task, limit int) ([]workflow.Entry, e
 	return entriesOf(task, rows), err
 }
 
-// NewestRemarks returns the entries that last sent a stage back, newest first.
+// NewestRemarks returns the entries that last sent a stage back, newest first. It leaves out those that a rollback has closed.
 func (tx *Tx) NewestRemarks(task *workflow.Task, stageID int64, limit int) ([]workflow.Entry, error) {
 	rows, err := fetch(tx, (*db.Queries).NewestRemarks, db.NewestRemarksParams{TaskID: task.ID, StageID: stageID, RowLimit: limit})
 	return entriesOf(task, rows), err

@@ -254,9 +254,10 @@ func (q *Queries) NewestEntries(ctx context.Context, arg NewestEntriesParams) ([
 }
 
 const newestRemarks = `-- name: NewestRemarks :many
-SELECT id, task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at FROM journal
-WHERE task_id = $1 AND stage_id = $2::bigint AND kind IN ('rework', 'rollback') AND body <> ''
-ORDER BY id DESC LIMIT $3::integer
+SELECT j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at FROM journal j
+WHERE j.task_id = $1 AND j.stage_id = $2::bigint AND j.kind IN ('rework', 'rollback') AND j.body <> ''
+  AND j.id >= (SELECT coalesce(max(r.id), 0) FROM journal r WHERE r.task_id = $1 AND r.stage_id = $2::bigint AND r.kind = 'rollback')
+ORDER BY j.id DESC LIMIT $3::integer
 `
 
 type NewestRemarksParams struct {

@@ -57,6 +57,7 @@ WHERE sized.bytes_before < @byte_limit::integer ORDER BY sized.event_id;
 SELECT pg_notify('baton', @payload::text);
 
 -- name: NewestRemarks :many
-SELECT * FROM journal
-WHERE task_id = @task_id AND stage_id = @stage_id::bigint AND kind IN ('rework', 'rollback') AND body <> ''
-ORDER BY id DESC LIMIT @row_limit::integer;
+SELECT j.* FROM journal j
+WHERE j.task_id = @task_id AND j.stage_id = @stage_id::bigint AND j.kind IN ('rework', 'rollback') AND j.body <> ''
+  AND j.id >= (SELECT coalesce(max(r.id), 0) FROM journal r WHERE r.task_id = @task_id AND r.stage_id = @stage_id::bigint AND r.kind = 'rollback')
+ORDER BY j.id DESC LIMIT @row_limit::integer;

@@ -256,3 +256,29 @@ func TestAWithdrawnReportCannotBeAcceptedAsItIs(t *testing.T) {
 	assert.Contains(t, page, "A question about stage 2")
 	assert.NotContains(t, page, "Accept as it is")
 }
+
+func TestARollbackClosesTheEarlierRemarksOfEveryStageThatItTakesBack(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Task(`"stages": [{"title": "a"}, {"title": "b"}]`)
+	sendBack := func(stage *workflow.Stage, remarks string) {
+		Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": %d, "remarks": %q}`, stage.ID, stage.Attempt, remarks)
+	}
+	shownRemarks := func() (texts []string) {
+		for _, match := range regexp.MustCompile(`(?s)class="remark".*?<p>(.*?)</p>`).FindAllStringSubmatch(string(w.Page(w.Person, "/tasks/1").Body), -1) {
+			texts = append(texts, match[1])
+		}
+		return texts
+	}
+	for range 2 {
+		sendBack(w.Work(), "Closed.")
+		w.Accept(w.Work())
+	}
+	Do(w, w.Queue.Rollback, w.Person, `{"stage": 1, "remarks": "Start over."}`)
+	sendBack(w.Work(), "Still open.")
+	redone := w.Work()
+	assert.Equal(t, []string{"Still open.", "Start over."}, shownRemarks())
+	w.Accept(redone)
+	w.Work()
+	assert.Empty(t, shownRemarks())
+}
