@@ -55,6 +55,7 @@ func addCredentials(w *World) {
 	w.Assistant(w.Person, account.ResourceMCP)
 	w.Allow(w.Person, AuthorizePath())
 	w.Request(Caller{}, "POST", "/oauth/register", `{"client_name": "An assistant", "redirect_uris": ["https://assistant.example/callback"]}`)
+	w.Post(w.Person, "/keys", Form("showing", "first", "name", "from a form", "scopes", "tasks:read"))
 	w.Post(Caller{}, "/login", Form("email", "nobody@example.com", "password", "wrong"))
 	Do(w, w.Auth.DisablePerson, w.Person, `{"user": %q}`, w.Account("former", account.Permissions()[0]))
 	Do(w, w.Auth.CreateKey, w.Person, `{"name": "limited", "scopes": ["tasks:read"], "projects": ["shop"], "expires_in_seconds": 86400}`)

@@ -127,11 +127,7 @@ func bodySize(r *http.Request) int {
 // signedIn returns the person whose sign-in cookie the request carries, or no actor.
 func (s *Server) signedIn(r *http.Request) (workflow.Actor, error) {
 	public, _ := url.Parse(s.URL)
-	name := "baton" + public.Port()
-	if public.Scheme == "https" {
-		name = "__Host-" + name
-	}
-	if cookies := r.CookiesNamed(name); len(cookies) > 0 {
+	if cookies := r.CookiesNamed(panel.CookieName(public)); len(cookies) > 0 {
 		return s.Auth.AuthenticateCookie(r.Context(), cookies[0].Value)
 	}
 	return workflow.Actor{}, nil

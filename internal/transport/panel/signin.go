@@ -12,21 +12,25 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// cookie returns the sign-in cookie. Its name carries the port, since browsers share a host's cookies among all its ports.
+// CookieName returns the name of the sign-in cookie. It carries the port, since browsers share a host's cookies among all its ports.
+func CookieName(public *url.URL) string {
+	if public.Scheme == "https" {
+		return "__Host-baton" + public.Port()
+	}
+	return "baton" + public.Port()
+}
+
+// cookie returns the sign-in cookie.
 func (p *panel) cookie(secret string, maxAge int) *http.Cookie {
-	cookie := &http.Cookie{
-		Name: "baton" + p.public.Port(), Value: secret, Path: "/", MaxAge: maxAge,
+	return &http.Cookie{
+		Name: CookieName(p.public), Value: secret, Path: "/", MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: p.public.Scheme == "https",
 	}
-	if cookie.Secure {
-		cookie.Name = "__Host-" + cookie.Name
-	}
-	return cookie
 }
 
 // cookieSecret returns the secret of the browser's sign-in, or "".
 func (req *request) cookieSecret() string {
-	if cookie, err := req.in.Cookie(req.cookie("", 0).Name); err == nil {
+	if cookie, err := req.in.Cookie(CookieName(req.public)); err == nil {
 		return cookie.Value
 	}
 	return ""
@@ -96,7 +100,7 @@ func enter(req *request) error {
 	secret, err := req.auth.SignInWithEntryToken(req.ctx, req.in.FormValue("token"), req.in.UserAgent())
 	if err == nil {
 		http.SetCookie(req.out, req.cookie(secret, int(auth.SignInLifetime.Seconds())))
-	} else if len(req.in.CookiesNamed(req.cookie("", 0).Name)) > 0 {
+	} else if len(req.in.CookiesNamed(CookieName(req.public))) > 0 {
 		err = nil
 	}
 	return req.redirect(req.nextPath(), err)
