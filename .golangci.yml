@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, chaos, conformance, fixture, latex, released, xetex]
+  build-tags: [agents, browser, chaos, conformance, fixture, hosting, latex, load, released, xetex]
 
 linters:
   default: standard

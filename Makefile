@@ -6,7 +6,7 @@ GENERATED := api internal/store/db
 # CI replaces this with a wrapper that counts the tests.
 GO_TEST ?= go test
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released conformance fuzz chaos bench soak fixture tools lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released test-hosting test-load conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -39,6 +39,17 @@ test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure chromium
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
 	$(GO_TEST) -tags browser -count=1 ./internal/testing/browser
+
+# The hosting suite restores with client programs that are newer than the database. Debian has only one version, so conda-forge supplies them.
+BATON_TEST_NEWER_PG_BIN ?= $(CURDIR)/.tools/postgresql-17/bin
+export BATON_TEST_NEWER_PG_BIN
+test-hosting: $(BATON_TEST_NEWER_PG_BIN) ## Test with PgBouncer, newer PostgreSQL programs and a full disk (needs Linux)
+	@.ci/ensure postgres bubblewrap pgbouncer
+	$(GO_TEST) -tags hosting -count=1 ./internal/testing/hosting $(ARGS)
+
+test-load: ## Flood the built server with costly input, and check its peak memory (needs Linux)
+	@.ci/ensure postgres
+	$(GO_TEST) -tags load -count=1 ./internal/testing/load $(ARGS)
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk
@@ -81,7 +92,7 @@ fixture: ## Dump a new schema with data in every state, for the upgrade test
 tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,chaos,conformance,fixture,latex,released,xetex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,hosting,latex,load,released,xetex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document
@@ -91,6 +102,9 @@ generate: $(SQLC) ## Regenerate the queries and the OpenAPI document
 check-generated: generate ## Fail if generated files or go.mod are out of date
 	go mod tidy -diff
 	@test -z "$$(git status --porcelain $(GENERATED) | tee /dev/stderr)" || { echo "Commit what make generate changed." >&2; exit 1; }
+
+$(CURDIR)/.tools/postgresql-%/bin:
+	micromamba create --yes --quiet --prefix "$(@D)" --channel conda-forge postgresql=$*
 
 # Optimising sqlc would take longer than all its runs.
 .tools/sqlc-%/sqlc:
