@@ -73,6 +73,12 @@ func (c *Client) CancelTask(ctx context.Context, args workflow.CancelTaskArgs) (
 	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodPost, taskPath(args.OnTask, "/cancel"), &args)
 }
 
+// FollowUp queues a task that changes the work of one that is done.
+func (c *Client) FollowUp(ctx context.Context, args workflow.FollowUpArgs) (workflow.TaskResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodPost, taskPath(args.OnTask, "/follow-up"), &args)
+}
+
 // Comment adds to a task's journal.
 func (c *Client) Comment(ctx context.Context, args workflow.CommentArgs) (workflow.EntryResult, error) {
 	args.RequestID = cmp.Or(args.RequestID, rand.Text())
@@ -162,6 +168,16 @@ func (c *Client) CancelStage(ctx context.Context, args workflow.CancelStageArgs)
 // Rollback reopens an accepted stage.
 func (c *Client) Rollback(ctx context.Context, args workflow.RollbackArgs) (workflow.StageResult, error) {
 	return call[workflow.StageResult](ctx, c, args.Attempt != 0, http.MethodPost, stagePath(args.OnStage, "rollback"), &args)
+}
+
+// Land records a step of a landing.
+func (c *Client) Land(ctx context.Context, args workflow.LandingArgs) (workflow.StageResult, error) {
+	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "landing"), &args)
+}
+
+// Landings reads a page of the landings that runners have to watch.
+func (c *Client) Landings(ctx context.Context, args workflow.LandingsArgs) (workflow.LandingsResult, error) {
+	return call[workflow.LandingsResult](ctx, c, idempotent, http.MethodGet, "/landings", &args)
 }
 
 // Me returns who the client's credential is, and what it may do.

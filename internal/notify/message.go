@@ -53,6 +53,13 @@ var headlines = map[workflow.Wait]string{
 	workflow.StallSilentClaim:        "Check on an agent: its stage has stalled",
 	workflow.StallNoReviewer:         "Reviewer needed: a review has stalled",
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
+	workflow.StallNoLander:           "Runner needed: finished work is waiting to land",
+	workflow.StallBaseFails:          "Fix needed: the base branch fails its checks",
+}
+
+// TaskURL returns the address of a task's page in the panel.
+func TaskURL(publicURL string, taskID int64) string {
+	return publicURL + "/tasks/" + string(workflow.TaskRefOfID(taskID))
 }
 
 // NewMessage words a notice about the task, which has to be [workflow.Task.NoticeIsCurrent]. publicURL is the server's.
@@ -60,7 +67,7 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 	message := Message{
 		Notice: notice, Headline: cmp.Or(headlines[notice.Wait], "Task done"),
 		Task: &TaskMention{ID: t.ID, Ref: t.Ref, Project: t.Project, Title: t.Title},
-		URL:  publicURL + "/tasks/" + string(workflow.TaskRefOfID(t.ID)),
+		URL:  TaskURL(publicURL, t.ID),
 	}
 	stage := t.Current()
 	if stage != nil {

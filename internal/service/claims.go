@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"time"
 
+	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -16,19 +18,28 @@ func (s *Service) Claim(ctx context.Context, actor workflow.Actor, args *workflo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Claimed, err = s.takeOrWait(ctx, claimRequest{actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
-		if m.Project.MaxActive > 0 {
-			project, inProgress, err := tx.LockAndCountInProgress(m.Project)
-			if err != nil {
-				return err
-			}
-			if !project.HasRoom(inProgress) {
-				return store.ErrContended
-			}
+	result.Claimed, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
+		if err := tx.checkRoom(m); err != nil {
+			return err
 		}
-		return asContended(m.Claim(args, rand.Text()))
-	}})
+		return s.asContended(m.Claim(args, rand.Text()))
+	}))
 	return result, err
+}
+
+// checkRoom returns [store.ErrContended] if another claim has taken the project's last slot, or the turn to land, since the task was picked.
+func (tx *moveTx) checkRoom(m *workflow.Move) error {
+	if m.Project.MaxActive > 0 {
+		if project, inProgress, err := tx.LockAndCountInProgress(m.Project); err != nil || !project.HasRoom(inProgress) {
+			return cmp.Or(err, store.ErrContended)
+		}
+	}
+	if m.Task.Eligibility().TurnUntil != nil {
+		if free, err := tx.LockAndCheckTurn(m.Task); err != nil || !free {
+			return cmp.Or(err, store.ErrContended)
+		}
+	}
+	return nil
 }
 
 // NextReview reserves the next stage that the actor may judge, waiting for one if asked to.
@@ -36,36 +47,41 @@ func (s *Service) NextReview(ctx context.Context, actor workflow.Actor, args *wo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Review, err = s.takeOrWait(ctx, claimRequest{actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
+	result.Review, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
 		if err := m.Reserve(args, rand.Text()); err != nil {
-			return asContended(err)
+			return s.asContended(err)
 		}
 		stage := m.Task.Current()
-		stage.Diff, err = tx.Diff(stage.ID)
+		stage.Diffs, err = tx.Diffs(stage.ID)
 		return err
-	}})
+	}))
 	return result, err
 }
 
-// asContended turns the rules' refusal of a task that the query offered into [store.ErrContended],
-// since the task or its project changed in between.
-func asContended(refusal error) error {
-	if refusal != nil {
-		return store.ErrContended
+// asContended turns the rules' refusal of a task that the query offered into [store.ErrContended], and logs it. That is harmless
+// once, when a project is paused in between. If it repeats, the query and the rules disagree, and the queue only looks empty.
+func (s *Service) asContended(refusal error) error {
+	if refusal == nil {
+		return nil
 	}
-	return nil
+	s.log.Warn("the rules refused a stage that the queue offered", "refusal", refusal)
+	return store.ErrContended
 }
 
 // claimRequest is one caller's request for work or for a review.
 type claimRequest struct {
 	actor workflow.Actor
-	offer workflow.Offer
+	taker workflow.Taker
 	args  workflow.NextArgs
 	grant func(*moveTx, *workflow.Move) error
 }
 
+func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs, grant func(*moveTx, *workflow.Move) error) claimRequest {
+	return claimRequest{actor, actor.Taker(offer, &args), args, grant}
+}
+
 func (request claimRequest) requestKey() store.Request {
-	return requestOf(request.actor, string(request.offer), request.args.Retryable)
+	return requestOf(request.actor, string(request.taker.Offer), request.args.Retryable)
 }
 
 // takeOrWait takes the next stage, and waits for one if the caller asked to. It holds no connection while it waits.
@@ -79,7 +95,7 @@ func (s *Service) takeOrWait(ctx context.Context, request claimRequest) (pack *w
 	}
 	defer release()
 	// Joining before the first try leaves no moment in which new work could be missed.
-	waiter := s.waiters.join(request.offer, projectFilter(request.actor, request.args.Project), request.actor.Identity())
+	waiter := s.waiters.join(request.taker, projectFilter(request.actor, request.args.Project))
 	defer func() { s.waiters.leave(waiter, pack != nil || err != nil) }()
 	deadline := time.After(time.Duration(request.args.WaitSeconds) * time.Second)
 	for {
@@ -122,17 +138,17 @@ func (s *Service) takeNext(ctx context.Context, request claimRequest) (*workflow
 		case pack != nil:
 			return pack, nil
 		}
-		// Otherwise the head of the queue was blocked at its budget, and the next one is due.
+		// Otherwise the head of the queue was blocked, as at its budget, and the next one is due.
 	}
 	return nil, nil
 }
 
 // tryTake makes one try at the head of the queue, in one transaction. granted is false when it made no new claim:
-// for the repeat of a request, and for a task that was blocked at its budget.
+// for the repeat of a request, and for a task that was blocked instead.
 func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *workflow.Package, granted bool, err error) {
 	err = s.write(ctx, func(tx *moveTx) (err error) {
 		pack, err = oncePerRequest(tx, request.requestKey(), func() (*workflow.Package, error) {
-			loaded, err := tx.LockNext(request.offer, request.actor, projectFilter(request.actor, request.args.Project))
+			loaded, err := tx.LockNext(request.taker, request.actor.Credential, projectFilter(request.actor, request.args.Project))
 			if errors.Is(err, store.ErrNothingOffered) {
 				if err := checkFilter(tx.Tx, request.actor, request.args.Project); err != nil {
 					return nil, err
@@ -150,11 +166,26 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 				return nil, err
 			}
 			granted = move.Task.Claim != nil
-			return move.Package(), tx.save(move)
+			pack, err := s.packageOf(tx, move)
+			return pack, cmp.Or(err, tx.save(move))
 		})
 		return err
 	})
 	return pack, granted, err
+}
+
+// packageOf returns [workflow.Move.Package], with what the move cannot know: the dependencies' results and the task's address.
+func (s *Service) packageOf(tx *moveTx, move *workflow.Move) (pack *workflow.Package, err error) {
+	if pack = move.Package(); pack == nil {
+		return nil, nil
+	}
+	if pack.Landing != nil {
+		pack.TaskURL = notify.TaskURL(s.PublicURL, pack.Task.ID)
+	}
+	if dependencies := move.Task.DependenciesSeenBy(move.Actor); len(dependencies) > 0 {
+		pack.Dependencies, err = tx.DependencyResults(dependencies)
+	}
+	return pack, err
 }
 
 // undoClaim ends a claim whose caller went away while it was committing, unless their retry has been given it.

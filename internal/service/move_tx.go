@@ -103,9 +103,14 @@ func (tx *moveTx) updateDependents(task *workflow.Task) error {
 	if err != nil {
 		return err
 	}
-	for _, dependent := range dependents {
-		_, err := tx.apply(workflow.System(), store.Target{Task: dependent}, func(m *workflow.Move) error {
-			m.FollowDependencies()
+	return tx.applyToEach(dependents, (*workflow.Move).FollowDependencies)
+}
+
+// applyToEach makes the system's move on each of the tasks. The transaction has to hold the graph lock.
+func (tx *moveTx) applyToEach(tasks []workflow.TaskRef, move func(*workflow.Move)) error {
+	for _, task := range tasks {
+		_, err := tx.apply(workflow.System(), store.Target{Task: task}, func(m *workflow.Move) error {
+			move(m)
 			return nil
 		})
 		if err != nil {

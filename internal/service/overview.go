@@ -39,7 +39,7 @@ func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workf
 		task, current := result.Task, result.Task.Current()
 		for _, stage := range task.Stages {
 			if stage == current || stage.ID == args.Stage {
-				if stage.Diff, err = tx.Diff(stage.ID); err != nil {
+				if stage.Diffs, err = tx.Diffs(stage.ID); err != nil {
 					return result, err
 				}
 			}

@@ -18,7 +18,7 @@ func (s *Service) CreateProject(ctx context.Context, actor workflow.Actor, args 
 		if project, err = tx.InsertProject(project); err == nil {
 			tx.InsertProjectChange(project.ID, project.ChangeSince(workflow.Project{}, actor))
 		}
-		return workflow.ProjectResult{Project: project}, err
+		return workflow.ProjectResult{Project: project, Warnings: project.WarningsSince(workflow.Project{})}, err
 	})
 }
 
@@ -36,16 +36,20 @@ func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args 
 		if err := cmp.Or(err, project.CheckVersion(args.Version)); err != nil {
 			return result, err
 		}
-		if edited != project {
+		if edited.Version != project.Version {
 			tx.UpdateProject(edited)
 			tx.InsertProjectChange(project.ID, edited.ChangeSince(project, actor))
 		}
 		return workflow.ProjectResult{Project: edited, Warnings: edited.WarningsSince(project)}, nil
 	})
-	if err == nil {
-		// It may have been resumed, or given more room.
-		s.announce(availability{workflow.OfferWork, args.Project})
-		s.announce(availability{workflow.OfferReview, args.Project})
+	if err != nil {
+		return result, err
+	}
+	// It may have been resumed, or given more room.
+	s.announce(availability{workflow.OfferWork, args.Project})
+	s.announce(availability{workflow.OfferReview, args.Project})
+	if args.Policy != nil && args.Policy.Landing == workflow.LandNowhere {
+		err = s.askWhetherToLand(ctx, result.Project)
 	}
 	return result, err
 }

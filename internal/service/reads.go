@@ -22,7 +22,7 @@ func readTask[R any](ctx context.Context, s *Service, actor workflow.Actor, args
 func (s *Service) Task(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (workflow.TaskResult, error) {
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result workflow.TaskResult, err error) {
 		if stage := loaded.Task.Stage(args.Stage); stage != nil {
-			if stage.Diff, err = tx.Diff(stage.ID); err != nil {
+			if stage.Diffs, err = tx.Diffs(stage.ID); err != nil {
 				return result, err
 			}
 		}

@@ -66,7 +66,7 @@ func (s *Service) afterCommit(move *workflow.Move) {
 	if offer := move.Task.Offer(); offer != workflow.OfferNothing {
 		s.announce(availability{offer, move.Project.Slug})
 	}
-	if move.Project.MaxActive > 0 && move.Before != nil && move.Before.Claim != nil && move.Task.Claim == nil {
+	if move.Project.MaxActive > 0 && move.Before != nil && move.Before.Claim != nil && move.Task.Claim == nil || move.EndedTurn() {
 		s.announce(availability{workflow.OfferWork, move.Project.Slug})
 	}
 	s.notifier.signal()

@@ -82,5 +82,16 @@ func (s *Service) CancelStage(ctx context.Context, actor workflow.Actor, args *w
 
 // Rollback runs [workflow.Move.Rollback].
 func (s *Service) Rollback(ctx context.Context, actor workflow.Actor, args *workflow.RollbackArgs) (workflow.StageResult, error) {
-	return stageResult(ctx, s, actor, args, (*workflow.Move).Rollback)
+	if !args.DryRun {
+		return stageResult(ctx, s, actor, args, (*workflow.Move).Rollback)
+	}
+	var result workflow.StageResult
+	_, err := moveStage(ctx, s, actor, args, func(m *workflow.Move, args *workflow.RollbackArgs) error {
+		if err := m.Rollback(args); err != nil {
+			return err
+		}
+		result = m.StageResult(args.Stage)
+		return errDryRun
+	})
+	return result, ignoreDryRun(err)
 }

@@ -82,6 +82,32 @@ func (tx *moveTx) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef
 	return slices.Compact(dependencies), nil
 }
 
+// FollowUp runs [workflow.Move.FollowUp].
+func (s *Service) FollowUp(ctx context.Context, actor workflow.Actor, args *workflow.FollowUpArgs) (result workflow.TaskResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(tx *moveTx) (err error) {
+		if err := tx.needGraph(); err != nil {
+			return err
+		}
+		result.Task, err = oncePerRequest(tx, requestOf(actor, "follow_up", args.Retryable), func() (*workflow.Task, error) {
+			done, err := tx.lock(actor, store.Target{Task: args.Task})
+			if err != nil {
+				return nil, err
+			}
+			move, err := done.Move(actor).FollowUp(args)
+			if err != nil {
+				return nil, err
+			}
+			err = tx.save(move)
+			return move.Task.ShownTo(actor), err
+		})
+		return err
+	})
+	return result, err
+}
+
 // UpdateTask runs [workflow.Move.Edit].
 func (s *Service) UpdateTask(ctx context.Context, actor workflow.Actor, args *workflow.UpdateTaskArgs) (result workflow.TaskResult, err error) {
 	if actor, err = workflow.Admit(actor, args); err != nil {

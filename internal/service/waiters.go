@@ -1,6 +1,7 @@
 package service
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -25,10 +26,9 @@ type waiters struct {
 
 // waiterKey is the same for callers who would be offered the same stages.
 type waiterKey struct {
-	offer    workflow.Offer
-	projects string
-	// identity is set only for reviews, where each caller is barred from the stages that they worked on.
-	identity workflow.Identity
+	offer            workflow.Offer
+	routes, projects string
+	identity         workflow.Identity
 }
 
 type waiterGroup struct {
@@ -42,13 +42,10 @@ type waiter struct {
 }
 
 // join adds a waiter to the end of its group. projects is nil for all.
-func (w *waiters) join(offer workflow.Offer, projects []string, identity workflow.Identity) *waiter {
-	key := waiterKey{offer: offer, projects: "*"}
+func (w *waiters) join(taker workflow.Taker, projects []string) *waiter {
+	key := waiterKey{offer: taker.Offer, routes: fmt.Sprint(taker.Routes), projects: "*", identity: taker.Identity}
 	if projects != nil {
 		key.projects = strings.Join(projects, " ")
-	}
-	if offer == workflow.OfferReview {
-		key.identity = identity
 	}
 	joined := &waiter{key: key, woken: make(chan struct{}, 1)}
 

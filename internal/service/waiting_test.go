@@ -79,7 +79,7 @@ func TestShutdownAnswersThoseWhoWait(t *testing.T) {
 	})
 	Eventually(t, "the claim has arrived", func() bool {
 		return Scalar[bool](w, `SELECT pg_stat_clear_snapshot() IS NOT NULL AND
-			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '-- name: LockNextWork%')`)
+			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '-- name: LockNext%')`)
 	})
 	w.Exec("COMMIT")
 	w.Stop()

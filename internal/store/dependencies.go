@@ -26,6 +26,26 @@ func (tx *Tx) Graph(from []workflow.Dependency) (workflow.Graph, error) {
 	return graph, err
 }
 
+// DependencyResults returns what each of these tasks leaves to its dependents. It leaves out one that is not done.
+func (tx *Tx) DependencyResults(dependencies []workflow.Dependency) (results []workflow.DependencyResult, err error) {
+	rows, err := fetch(tx, (*db.Queries).AcceptedStagesOfTasks, db.AcceptedStagesOfTasksParams{
+		TaskIds: convert(dependencies, func(d workflow.Dependency) int64 { return d.ID }), MaxChars: workflow.MaxSummaryChars + 1,
+	})
+	for _, dependency := range dependencies {
+		task := workflow.Task{TaskHeader: workflow.TaskHeader{Ref: dependency.Ref}}
+		for _, row := range rows {
+			if row.ID == dependency.ID {
+				task.Title = row.Title
+				task.Stages = append(task.Stages, &workflow.Stage{Kind: row.Kind, Status: workflow.Done, Report: row.Report, ResultRef: row.ResultRef, Commit: row.ResultCommit})
+			}
+		}
+		if len(task.Stages) > 0 {
+			results = append(results, task.Result())
+		}
+	}
+	return results, err
+}
+
 func dependencyOf(row db.SelectedDependenciesRow) workflow.Dependency {
 	return workflow.Dependency{ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Project: row.Slug, Status: row.Status}
 }

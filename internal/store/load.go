@@ -62,8 +62,11 @@ func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 	return loaded, orMissing(err, target.Missing())
 }
 
-// Diff returns the diff of a stage's report, which is not loaded with the task.
-func (tx *Tx) Diff(stageID int64) (string, error) { return fetch(tx, (*db.Queries).StageDiff, stageID) }
+// Diffs returns the diffs of a stage's report, which are not loaded with the task.
+func (tx *Tx) Diffs(stageID int64) (workflow.Diffs, error) {
+	row, err := fetch(tx, (*db.Queries).StageDiffs, stageID)
+	return workflow.Diffs(row), err
+}
 
 // loadSelected loads the task that a queued statement picks with select_task, in the same round trip.
 // Its statements run after the lock is granted, so they see what the lock's last holder committed.
@@ -103,7 +106,8 @@ func taskOf(row db.Task, project string) *workflow.Task {
 		TaskHeader: headerOf(row, project),
 		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
 		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt, CancelReceipt: row.CancelReceipt,
-		Usage: workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
+		TurnUntil: orZero(row.TurnUntil),
+		Usage:     workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
 	if row.ClaimToken != nil {
 		task.Claim = &workflow.Claim{
@@ -116,12 +120,13 @@ func taskOf(row db.Task, project string) *workflow.Task {
 
 func stageOf(row db.SelectedStagesRow) *workflow.Stage {
 	return &workflow.Stage{
-		ID: row.ID, Position: row.Position,
+		ID: row.ID, Position: row.Position, Kind: row.Kind,
 		StagePlan: workflow.StagePlan{Title: row.Title, Brief: row.Brief, Acceptance: row.Acceptance, ReviewMode: row.ReviewMode, Checks: row.Checks},
 		Status:    row.Status, Assignee: row.Assignee, Attempt: row.Attempt, Note: row.Note,
 		Report: row.Report, ReportAttempt: row.ReportAttempt, ResultRef: row.ResultRef, CheckResults: row.CheckResults,
 		ReworkRemarks: row.ReworkRemarks, RemarksOpen: row.RemarksOpen, Questions: row.Questions, Setbacks: row.Setbacks,
 		Workers: row.Workers, Authors: row.Authors, Receipts: row.Receipts, RollbackNote: row.RollbackNote, ClaimedAt: row.ClaimedAt,
+		Commit: row.ResultCommit, PersonAccepted: row.PersonAccepted, Landing: row.Landing,
 		StartedAt: row.StartedAt, ReportedAt: row.ReportedAt, FinishedAt: row.FinishedAt, UpdatedAt: row.UpdatedAt,
 	}
 }

@@ -109,6 +109,7 @@ func projectParams(p workflow.Project) db.InsertProjectParams {
 		Archived: p.Archived, Paused: p.Paused, MaxActive: p.MaxActive, DefaultLeaseSeconds: p.DefaultLeaseSeconds,
 		StaleAfterSeconds: p.StaleAfterSeconds, MaxAttempts: p.MaxAttempts, Version: p.Version,
 		Independence: p.Policy.Independence, HumanReview: p.Policy.HumanReview, LastStageHuman: p.Policy.LastStageHuman,
+		Landing: p.Policy.Landing, LandingMethod: p.Policy.LandingMethod, LandingChecks: p.Policy.LandingChecks, Repairs: p.Policy.Repairs,
 	}
 }
 
@@ -117,7 +118,10 @@ func projectOf(row db.Project) workflow.Project {
 		ID: row.ID, Slug: row.Slug, Title: row.Title, Workdir: row.Workdir, RepoURL: row.RepoURL, DefaultBranch: row.DefaultBranch,
 		Rules: row.Rules, Archived: row.Archived, Paused: row.Paused, MaxActive: row.MaxActive,
 		DefaultLeaseSeconds: row.DefaultLeaseSeconds, StaleAfterSeconds: row.StaleAfterSeconds, MaxAttempts: row.MaxAttempts,
-		Policy:  workflow.Policy{Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman},
+		Policy: workflow.Policy{
+			Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman,
+			Landing: row.Landing, LandingMethod: row.LandingMethod, LandingChecks: row.LandingChecks, Repairs: row.Repairs,
+		},
 		Version: row.Version, CreatedAt: row.CreatedAt,
 	}
 }

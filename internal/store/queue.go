@@ -15,25 +15,22 @@ var (
 	ErrContended      = errors.New("all that is on offer is locked by others")
 )
 
-// LockNext locks the first task in the queue that has this offer for the actor. It never waits for a lock.
-func (tx *Tx) LockNext(offer workflow.Offer, actor workflow.Actor, slugs []string) (*Loaded, error) {
+// LockNext locks the first task in the queue that the taker is eligible for. It never waits for a lock.
+func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) (*Loaded, error) {
 	var ended bool
-	var work db.LockNextWorkRow
-	var review db.LockNextReviewRow
-	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, actor.Credential)
-	if offer == workflow.OfferWork {
-		queueFetch(tx, &work, (*db.Queries).LockNextWork, slugs)
-	} else {
-		signature := actor.Identity()
-		queueFetch(tx, &review, (*db.Queries).LockNextReview, db.LockNextReviewParams{Slugs: slugs, Owner: signature.Owner, Named: signature.Named})
-	}
+	var next db.LockNextRow
+	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, credential)
+	queueFetch(tx, &next, (*db.Queries).LockNext, db.LockNextParams{
+		Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route) }),
+		Owner: taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs,
+	})
 	loaded, err := tx.loadSelected()
 	switch {
 	case ended:
 		return nil, workflow.Refuse(workflow.Unauthenticated, "your credential has expired or was revoked")
 	case !errors.Is(err, pgx.ErrNoRows):
 		return loaded, err
-	case work.Offered || review.Offered:
+	case next.Offered:
 		return nil, ErrContended
 	default:
 		return nil, ErrNothingOffered
@@ -86,7 +83,7 @@ func (tx *Tx) Queue(slugs []string, paging workflow.Paging) (workflow.QueueResul
 func queuedStageOf(row db.ListQueueRow) workflow.QueuedStage {
 	return workflow.QueuedStage{
 		StageSummary: workflow.StageSummary{
-			ID: row.ID, Position: row.Position, Title: row.Title, Status: row.Status,
+			ID: row.ID, Position: row.Position, Kind: row.Kind, Title: row.Title, Status: row.Status,
 			ReviewMode: row.ReviewMode, Attempt: row.Attempt, Assignee: row.Assignee,
 		},
 		TaskID: row.TaskID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), TaskTitle: row.TaskTitle, Project: row.Slug,

@@ -146,7 +146,7 @@ func takeAllByRules(t *testing.T, st *store.Store, actor workflow.Actor, offer w
 		return nil
 	}))
 	slices.SortFunc(all, func(a, b *store.Loaded) int {
-		return cmp.Or(a.Task.Rank()-b.Task.Rank(), cmp.Compare(a.Task.ID, b.Task.ID))
+		return cmp.Or(a.Task.Eligibility().Rank-b.Task.Eligibility().Rank, cmp.Compare(a.Task.ID, b.Task.ID))
 	})
 	inProgress := map[string]int{}
 	for _, loaded := range all {
@@ -171,7 +171,7 @@ func takeAllByRules(t *testing.T, st *store.Store, actor workflow.Actor, offer w
 func takeAllBySQL(t *testing.T, st *store.Store, actor workflow.Actor, offer workflow.Offer, slugs []string) (taken []string) {
 	err := st.Write(t.Context(), func(tx *store.Tx) error {
 		for {
-			loaded, err := tx.LockNext(offer, actor, slugs)
+			loaded, err := tx.LockNext(actor.Taker(offer, &workflow.NextArgs{}), actor.Credential, slugs)
 			if err != nil {
 				return err
 			}

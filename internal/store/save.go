@@ -20,6 +20,7 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	if task.Version != before.Version {
 		tx.savePlan(m.Project, before, task)
 	}
+	tx.saveStagePlans(before, task)
 	// The index that allows one active stage is checked row by row, so the old one has to go first.
 	for _, active := range []bool{false, true} {
 		for _, stage := range task.Stages {
@@ -71,7 +72,7 @@ func (tx *Tx) assignIDs(m *workflow.Move) error {
 	return nil
 }
 
-// savePlan stores what a task's author wrote: its texts, dependencies and list of stages.
+// savePlan stores what a task's author wrote: its texts and dependencies, and which stages are dropped.
 func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 	queueExec(tx, (*db.Queries).PutTaskPlan, db.PutTaskPlanParams{
 		ID: task.ID, ProjectID: project.ID, Number: task.Number, Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance,
@@ -88,10 +89,14 @@ func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 			queueExec(tx, (*db.Queries).DeleteStage, old.ID)
 		}
 	}
+}
+
+// saveStagePlans stores the stages that are new, moved or reworded. An edit does that, and so does a move that adds a land stage or picks its judge.
+func (tx *Tx) saveStagePlans(before, task *workflow.Task) {
 	for _, stage := range task.Stages {
 		if old := before.Stage(stage.ID); old == nil || old.Position != stage.Position || !old.Equal(stage.StagePlan) {
 			queueExec(tx, (*db.Queries).PutStagePlan, db.PutStagePlanParams{
-				ID: stage.ID, TaskID: task.ID, Position: stage.Position, Title: stage.Title, Brief: stage.Brief,
+				ID: stage.ID, TaskID: task.ID, Position: stage.Position, Kind: stage.Kind, Title: stage.Title, Brief: stage.Brief,
 				Acceptance: stage.Acceptance, ReviewMode: stage.ReviewMode, Checks: stage.Checks, UpdatedAt: stage.UpdatedAt,
 			})
 		}
@@ -108,24 +113,27 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 		ReportAttempt: stage.ReportAttempt, ResultRef: stage.ResultRef, CheckResults: stage.CheckResults,
 		ReworkRemarks: stage.ReworkRemarks, RemarksOpen: stage.RemarksOpen, Questions: stage.Questions, Setbacks: stage.Setbacks,
 		Workers: stage.Workers, Authors: stage.Authors, Receipts: stage.Receipts, RollbackNote: stage.RollbackNote, ClaimedAt: stage.ClaimedAt,
+		ResultCommit: stage.Commit, PersonAccepted: stage.PersonAccepted, Landing: stage.Landing, Watched: stage.Watched(),
 		StartedAt: stage.StartedAt, ReportedAt: stage.ReportedAt, FinishedAt: stage.FinishedAt, UpdatedAt: stage.UpdatedAt,
 	}
 	if old != nil && stage.ReportAttempt > old.ReportAttempt {
-		params.Report, params.Diff = new(stage.Report), new(stage.Diff)
+		params.Report, params.Diff, params.Files, params.TaskChanges = new(stage.Report), new(stage.Diff), stage.Files, stage.TaskChanges
 	}
 	queueExec(tx, (*db.Queries).SetStageState, params)
 }
 
 // saveTaskState stores what moves change about a task, with the columns that the queue is read from.
 func (tx *Tx) saveTaskState(task *workflow.Task) {
+	eligible := task.Eligibility()
 	params := db.SetTaskStateParams{
 		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
 		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
+		Route: eligible.Route, Rank: eligible.Rank, Barred: eligible.Barred, TurnUntil: eligible.TurnUntil,
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt, CancelReceipt: task.CancelReceipt,
 	}
 	if stage := task.Current(); stage != nil {
-		params.StageID, params.Rank = &stage.ID, task.Rank()
+		params.StageID = &stage.ID
 		if stage.Status.Active() {
 			params.ActiveStatus = nullable(stage.Status)
 		}

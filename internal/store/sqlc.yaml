@@ -25,6 +25,12 @@ sql:
           - {column: stages.receipts, go_type: {import: *workflow, type: Receipt, slice: true}}
           - {column: stages.status, go_type: {import: *workflow, type: StageStatus}}
           - {column: stages.review_mode, go_type: {import: *workflow, type: ReviewMode}}
+          - {column: stages.kind, go_type: {import: *workflow, type: StageKind}}
+          - {column: stages.result_commit, go_type: {import: *workflow, type: Commit, pointer: true}}
+          - {column: stages.files, go_type: {import: *workflow, type: ChangedFile, slice: true}}
+          - {column: stages.task_changes, go_type: {import: *workflow, type: Changes, pointer: true}}
+          - {column: stages.landing, go_type: {import: *workflow, type: LandingState, pointer: true}}
+          - {column: tasks.route, go_type: {import: *workflow, type: Route}}
           - {column: tasks.status, go_type: {import: *workflow, type: TaskStatus}}
           - {column: "*tasks.lane", go_type: {import: *workflow, type: Lane}}
           - {column: tasks.priority, go_type: {import: *workflow, type: Priority}}
@@ -37,6 +43,9 @@ sql:
           - {column: tasks.cancel_receipt, go_type: {import: *workflow, type: Receipt}}
           - {column: projects.independence, go_type: {import: *workflow, type: Independence}}
           - {column: projects.human_review, go_type: {import: *workflow, type: HumanReview}}
+          - {column: projects.landing, go_type: {import: *workflow, type: LandingMode}}
+          - {column: projects.landing_method, go_type: {import: *workflow, type: LandingMethod}}
+          - {column: projects.repairs, go_type: {import: *workflow, type: RepairApproval}}
           - {column: people.permissions, go_type: {import: &account github.com/batonqueue/baton/internal/account, type: Permission, slice: true}}
           - {column: "*grants.scopes", go_type: {import: *workflow, type: Scope, slice: true}}
           - {column: "*grants.resource", go_type: {import: *account, type: Resource}}

@@ -20,6 +20,7 @@ const (
 	ActionCancelStage Action = "cancel_stage"
 	ActionRollback    Action = "rollback"
 	ActionComment     Action = "comment"
+	ActionFollowUp    Action = "follow_up"
 )
 
 // May reports whether the actor could take the action now. It runs the same guards as the move itself, so a button
@@ -36,8 +37,10 @@ func (m *Move) May(action Action, stage *Stage) bool {
 		err = cmp.Or(needs(&CancelTaskArgs{}), m.requireOpenTask())
 	case ActionComment:
 		err = needs(&CommentArgs{})
+	case ActionFollowUp:
+		err = cmp.Or(needs(&FollowUpArgs{}), m.mayFollowUp())
 	case ActionClaim:
-		err = cmp.Or(needs(&ClaimArgs{}), m.mayClaim())
+		err = cmp.Or(needs(&ClaimArgs{}), m.mayTake(Taker{Offer: OfferWork, Routes: []Route{m.Task.Eligibility().Route}}))
 	case ActionReport, ActionBlock:
 		return stage.Status == InProgress && m.checkHolder(stage, m.Task.Claim.Token) == nil
 	case ActionAccept:
@@ -100,7 +103,7 @@ func (m *Move) NextActions() []NextAction {
 		offer("person", stage, ActionAccept, ActionRework)
 	case stage.Status == Review:
 		offer("reviewer", stage, ActionAccept, ActionRework)
-	case stage.Status == Blocked && stage.ReportAttempt > 0:
+	case stage.Status == Blocked && stage.hasReportToAccept():
 		offer("person", stage, ActionUnblock, ActionAccept)
 	case stage.Status == Blocked:
 		offer("person", stage, ActionUnblock)

@@ -157,6 +157,14 @@ func (a Actor) Identity() Identity {
 	return Identity{Owner: a.Owner, Named: a.Owner + "/" + strings.ToLower(a.Label())}
 }
 
+// under returns the part of the identity that a reviewer must not share with a worker under this policy.
+func (i Identity) under(policy Policy) string {
+	if policy.Independence == IndependenceAgent {
+		return i.Named
+	}
+	return i.Owner
+}
+
 // requirePerson refuses an actor who is not a person. action completes the sentence "only a person may ...".
 func (a Actor) requirePerson(action string) error {
 	if a.IsPerson() {

@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"crypto/subtle"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -19,16 +18,14 @@ type Claim struct {
 	ExpiresAt *time.Time
 }
 
-// Claim hands the current stage to the actor under token. The caller has checked [Project.HasRoom].
-// A task past its budget is blocked instead, and then Task.Claim stays nil.
+// Claim hands the current stage to the actor under token. The caller has checked [Project.HasRoom], and that
+// no other task has the turn. A task that may not go on, as one past its budget, is blocked instead, and then Task.Claim stays nil.
 func (m *Move) Claim(args *ClaimArgs, token string) error {
-	if err := m.mayClaim(); err != nil {
+	if err := m.mayTake(m.Actor.Taker(OfferWork, &args.NextArgs)); err != nil {
 		return err
 	}
 	stage := m.Task.Current()
-	if left := m.Task.TokensLeft(); left != nil && *left < 0 {
-		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.",
-			m.Task.Usage.Tokens(), m.Task.BudgetTokens))
+	if m.askIfLandingIsOff(stage) || stage.Kind == WorkStage && m.blockIfOverBudget(stage) {
 		m.updateTaskState()
 		return nil
 	}
@@ -40,35 +37,22 @@ func (m *Move) Claim(args *ClaimArgs, token string) error {
 		stage.Workers = appendCopy(stage.Workers, identity.Owner, identity.Named)
 	}
 	m.grantClaim(stage, token, args.leaseOr(m.Project.DefaultLeaseSeconds))
+	m.takeTurn(stage)
 	m.updateTaskState()
 	return nil
-}
-
-func (m *Move) mayClaim() error {
-	if m.Task.Offer() != OfferWork {
-		return Refuse(WrongState, "task %s has no stage to claim", m.Task.Ref)
-	}
-	return m.Project.checkRunning()
 }
 
 const defaultReviewLeaseSeconds = 900
 
 // Reserve gives the actor a claim on the current stage's review, so that no second reviewer spends tokens on it too.
 func (m *Move) Reserve(args *ReviewArgs, token string) error {
-	if err := m.mayReserve(); err != nil {
+	if err := m.mayTake(m.Actor.Taker(OfferReview, &args.NextArgs)); err != nil {
 		return err
 	}
 	stage := m.Task.Current()
 	m.addEntry(m.Actor, stage, KindReserve, "")
 	m.grantClaim(stage, token, args.leaseOr(defaultReviewLeaseSeconds))
 	return nil
-}
-
-func (m *Move) mayReserve() error {
-	if m.Task.Offer() != OfferReview {
-		return Refuse(WrongState, "task %s has no review to take", m.Task.Ref)
-	}
-	return cmp.Or(m.Project.checkRunning(), m.checkIndependent(m.Task.Current()))
 }
 
 // grantClaim gives the actor the claim on the stage. Its receipt lets [Move.Report] recognise a former holder later.
@@ -111,6 +95,7 @@ func (m *Move) Heartbeat(args *HeartbeatArgs) error {
 		return err
 	}
 	m.renewLease()
+	m.extendTurn(stage)
 	if args.Note != "" && args.Note != stage.Note {
 		stage.Note = args.Note
 		m.addEntry(m.Actor, stage, KindHeartbeat, args.Note)

@@ -10,8 +10,8 @@ import (
 // Create returns the move that makes a task. Its ids and number stay 0 until it is stored.
 // dependencies are the tasks that args.DependsOn names.
 func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, dependencies []Dependency) (*Move, error) {
-	if project.Archived {
-		return nil, Refuse(WrongState, "project %s is archived and takes no new task", project.Slug)
+	if err := project.checkTakesTasks(); err != nil {
+		return nil, err
 	}
 	task := &Task{
 		TaskHeader: TaskHeader{Project: project.Slug, Title: args.Title, Priority: PriorityNormal, Status: TaskDraft, CreatedAt: now},
@@ -59,6 +59,9 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 	if err := m.checkEdit(fields); err != nil {
 		return err
 	}
+	if slices.Contains(fields, "stages") {
+		m.cancelLanding("A stage was added, so the task lands after that one.")
+	}
 	task.Version++
 	body := strings.TrimSpace("Changed " + strings.Join(fields, ", ") + ". " + m.dependencyWarning())
 	m.addEntry(m.Actor, nil, KindEdit, body).Meta.Fields = fields
@@ -75,28 +78,46 @@ func (t *Task) apply(fields TaskFields) {
 	t.Priority = cmp.Or(fields.Priority, t.Priority)
 }
 
-// replaceStages makes inputs the task's whole list of stages.
+// replaceStages makes inputs the task's whole list of stages, apart from those that land it, which keep their places.
 func (m *Move) replaceStages(inputs []StageInput) error {
-	stages := make([]*Stage, len(inputs))
+	stages := make([]*Stage, 0, len(inputs))
 	for i, input := range inputs {
-		stage := &Stage{StagePlan: StagePlan{ReviewMode: Auto, Checks: []string{}}, Status: Pending, Attempt: 1, UpdatedAt: m.Now}
+		stage := &Stage{Kind: WorkStage, StagePlan: StagePlan{ReviewMode: Auto, Checks: []string{}}, Status: Pending, Attempt: 1, UpdatedAt: m.Now}
 		if input.ID != 0 {
 			if stage = m.Task.Stage(input.ID); stage == nil || slices.Contains(stages, stage) {
 				return RefuseField(Invalid, ItemField("stages", i)+".id", "must name a stage of this task, once; leave it out for a new stage")
 			}
 		}
-		stage.Position = i + 1
-		Assign(&stage.Title, input.Title)
-		Assign(&stage.Brief, input.Brief)
-		Assign(&stage.Acceptance, input.Acceptance)
-		stage.ReviewMode = cmp.Or(input.ReviewMode, stage.ReviewMode)
-		if input.Checks != nil {
-			stage.Checks = input.Checks
+		// A program that knows nothing of landing sends back the list that it read, so an unchanged land stage is let pass.
+		switch plan := stage.edited(input); {
+		case stage.Kind != LandStage:
+			stage.StagePlan, stages = plan, append(stages, stage)
+		case !plan.Equal(stage.StagePlan):
+			return RefuseField(Invalid, ItemField("stages", i), "is the stage that lands the task, which nobody edits; leave it out")
 		}
-		stages[i] = stage
+	}
+	for _, stage := range m.Task.Stages {
+		if stage.Kind == LandStage {
+			stages = slices.Insert(stages, min(stage.Position-1, len(stages)), stage)
+		}
+	}
+	for i, stage := range stages {
+		stage.Position = i + 1
 	}
 	m.Task.Stages = stages
 	return nil
+}
+
+// edited returns the plan with the fields that input gives.
+func (p StagePlan) edited(input StageInput) StagePlan {
+	Assign(&p.Title, input.Title)
+	Assign(&p.Brief, input.Brief)
+	Assign(&p.Acceptance, input.Acceptance)
+	p.ReviewMode = cmp.Or(input.ReviewMode, p.ReviewMode)
+	if input.Checks != nil {
+		p.Checks = input.Checks
+	}
+	return p
 }
 
 // changedFields returns the names of the arguments in which the two tasks differ.

@@ -1,13 +1,14 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 )
 
 // checkEdit compares the edited task with the task as it was, and refuses changes that the actor may not make.
 // fields names those that changed.
 func (m *Move) checkEdit(fields []string) error {
-	if err := m.checkHumanStagesKept(); err != nil {
+	if err := cmp.Or(m.checkHumanStagesKept(), m.checkLandingKept(fields)); err != nil {
 		return err
 	}
 	if m.Task.Status == TaskDraft {
@@ -28,7 +29,7 @@ func (m *Move) checkEdit(fields []string) error {
 // checkHumanStagesKept refuses an edit that would get round a human stage, unless the actor could decide that stage.
 // It applies to drafts too.
 func (m *Move) checkHumanStagesKept() error {
-	for _, human := range m.Before.Stages {
+	for _, human := range m.Before.WorkStages() {
 		if human.ReviewMode != Human {
 			continue
 		}
@@ -80,6 +81,32 @@ func (m *Move) checkTermsKept() error {
 	return nil
 }
 
+// checkLandingKept guards what lands and where. Once work reaches the base by itself, a key that could redirect a task,
+// or add unreviewed work after a person's accept, would be a way round that person.
+func (m *Move) checkLandingKept(fields []string) error {
+	before, landing := m.Before, m.Before.openLandStage() != nil
+	changesBase, changesStages := slices.Contains(fields, "branch") && before.started(), slices.Contains(fields, "stages")
+	switch {
+	case !landing && !m.Project.Policy.Lands():
+		return nil
+	case before.isPushing() && (changesBase || changesStages):
+		return refuseWhilePushing(before)
+	case changesStages && m.addsStageAfterHuman():
+		return m.Actor.requireHumanReviewer(m.Project.Policy, "add a stage after a human one where landing is on")
+	case changesStages && landing:
+		return m.Actor.requirePerson("add a stage to a task that is landing")
+	case changesBase:
+		return m.Actor.requirePerson("change the branch of a task that has started where landing is on")
+	default:
+		return nil
+	}
+}
+
+func (m *Move) addsStageAfterHuman() bool {
+	human := slices.IndexFunc(m.Task.Stages, func(s *Stage) bool { return s.ID != 0 && s.ReviewMode == Human && s.Status != Cancelled })
+	return human >= 0 && slices.ContainsFunc(m.Task.Stages[human:], func(s *Stage) bool { return s.ID == 0 })
+}
+
 // FixedStages counts the stages that keep their place: all up to the last one that work has reached.
 func (t *Task) FixedStages() (count int) {
 	for _, stage := range t.Stages {
@@ -129,6 +156,8 @@ func (m *Move) mayEditBrief(stage *Stage) error {
 	switch {
 	case m.Task.Status == TaskDraft:
 		return nil
+	case stage.Kind == LandStage:
+		return Refuse(WrongState, "%s lands the task, and nobody edits it", stage.name())
 	case stage.betweenClaims():
 		return m.Actor.requirePerson("correct a stage that work has reached")
 	case stage.reached() || stage.Status == Cancelled:
@@ -149,8 +178,8 @@ func (m *Move) mayEditTitle(stage *Stage) error {
 // betweenClaims reports a stage that is blocked or was sent back, and so will be claimed again.
 func (s *Stage) betweenClaims() bool { return s.Status == Blocked || s.Status == Rework }
 
-// reached reports whether work has come to the stage: it was claimed, or the budget blocked it before its first claim.
-func (s *Stage) reached() bool { return s.started() || s.Status == Blocked }
+// reached reports whether work has come to the stage: it was claimed, the budget blocked it before its first claim, or it follows all work.
+func (s *Stage) reached() bool { return s.started() || s.Status == Blocked || s.Kind == LandStage }
 
 func containsAll[T comparable](list, wanted []T) bool {
 	return !slices.ContainsFunc(wanted, func(item T) bool { return !slices.Contains(list, item) })

@@ -27,6 +27,9 @@ const (
 	KindComment   EntryKind = "comment"
 	KindStall     EntryKind = "stall"
 	KindDone      EntryKind = "done"
+	// KindLanding is a step on the way to the base branch, and KindLanded the last of them.
+	KindLanding EntryKind = "landing"
+	KindLanded  EntryKind = "landed"
 	// KindUndelivered is a notice that was given up on.
 	KindUndelivered EntryKind = "undelivered"
 )
@@ -57,6 +60,9 @@ type Meta struct {
 	To        StageStatus   `json:"to,omitempty"`
 	Attempt   int           `json:"attempt,omitempty"`
 	ResultRef string        `json:"result_ref,omitempty"`
+	Commit    *Commit       `json:"commit,omitempty"`
+	Step      LandingStep   `json:"step,omitempty" doc:"The step of a landing"`
+	URL       string        `json:"url,omitempty" doc:"The page of a pull request or of a landed commit"`
 	Checks    []CheckResult `json:"checks,omitempty"`
 	Unchecked []string      `json:"unchecked,omitempty" doc:"Checks that a person accepted without a passing result"`
 	Trusted   []string      `json:"trusted,omitempty" doc:"Checks that a person accepted on the passing results that agents had reported"`

@@ -1,6 +1,9 @@
 package workflow
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Lane says what a task waits for. It is stored on the task's row, so that the queue is read without the stages.
 type Lane string
@@ -8,7 +11,7 @@ type Lane string
 // The lanes. A task is in exactly one.
 const (
 	LaneDraft Lane = "draft"
-	// LaneWaiting holds the tasks that wait for their dependencies.
+	// LaneWaiting holds the tasks that wait for their dependencies, for a pull request, or for a failing base to move.
 	LaneWaiting Lane = "waiting"
 	LaneWork    Lane = "work"
 	LaneReview  Lane = "review"
@@ -58,13 +61,76 @@ func (t *Task) Offer() Offer {
 	}
 }
 
-// Rank returns the task's place in the queue, lowest first: rework comes before new work, and then higher priority.
-// Among tasks of one rank the oldest comes first.
-func (t *Task) Rank() int {
-	byPriority := []Priority{PriorityHigh, PriorityNormal, PriorityLow}
-	rank := slices.Index(byPriority, t.Priority)
-	if stage := t.Current(); stage == nil || stage.Status != Rework {
-		rank += len(byPriority)
+// Route names the part of the queue that a stage waits in. A caller is offered only the routes that it asks for.
+type Route string
+
+// Eligibility says who may take a task's offer, and in what order. It is decided here alone, and stored on the task's row.
+// The query that picks the next task only compares it with a [Taker].
+type Eligibility struct {
+	Route Route
+	// Rank is the task's place in the queue, lowest first. Among tasks of one rank the oldest comes first.
+	Rank int
+	// Barred holds the identities that may not take the offer, because it is the review of their own work.
+	Barred []string
+	// TurnUntil is set for a task that takes turns with others to land. Until then, no other task for the same base is offered.
+	TurnUntil *time.Time
+}
+
+// Eligibility returns who may take the task's offer. Landing and rework come before new work, and then higher priority.
+func (t *Task) Eligibility() Eligibility {
+	e, stage := Eligibility{Route: Route(WorkStage), Barred: []string{}}, t.Current()
+	if stage == nil {
+		return e
 	}
-	return rank
+	byPriority := []Priority{PriorityHigh, PriorityNormal, PriorityLow}
+	e.Route, e.Rank = Route(stage.Kind), slices.Index(byPriority, t.Priority)
+	if stage.Status != Rework && stage.Kind != LandStage {
+		e.Rank += len(byPriority)
+	}
+	if stage.Status == Review {
+		e.Barred = append(e.Barred, stage.Authors...)
+	}
+	if stage.takesTurns() {
+		e.TurnUntil = &t.TurnUntil
+	}
+	return e
+}
+
+// Taker is a caller who asks for the next stage. Equal takers are offered the same stages.
+type Taker struct {
+	Offer  Offer
+	Routes []Route
+	// Identity is compared with [Eligibility.Barred]. It is empty for those whom nothing bars.
+	Identity Identity
+}
+
+// Taker returns the actor as one who asks for this offer.
+func (a Actor) Taker(offer Offer, args *NextArgs) Taker {
+	taker := Taker{Offer: offer}
+	for _, kind := range args.Kinds {
+		taker.Routes = append(taker.Routes, Route(kind))
+	}
+	if len(taker.Routes) == 0 {
+		taker.Routes = []Route{Route(WorkStage)}
+	}
+	if offer == OfferReview && !a.IsDirect() {
+		taker.Identity = a.Identity()
+	}
+	return taker
+}
+
+// mayTake refuses a taker who is not eligible for the task's offer. Whether the project has room, and whose turn it is,
+// depend on other tasks, so the caller checks those under the project's lock.
+func (m *Move) mayTake(taker Taker) error {
+	eligible := m.Task.Eligibility()
+	switch {
+	case m.Task.Offer() != taker.Offer:
+		return Refuse(WrongState, "task %s has no %s to take", m.Task.Ref, taker.Offer)
+	case !slices.Contains(taker.Routes, eligible.Route):
+		return Refuse(WrongState, "%s goes only to callers that name its kind in kinds", m.Task.Current().name())
+	case slices.Contains(eligible.Barred, taker.Identity.under(m.Project.Policy)):
+		return refuseOwnWork(m.Task.Current())
+	default:
+		return m.Project.checkRunning()
+	}
 }

@@ -34,17 +34,17 @@ func (m *Move) checkLastStageHuman() error {
 	return nil
 }
 
-// lastStage returns the last stage that is not cancelled, or nil.
+// lastStage returns the last stage of work that is not cancelled, or nil.
 func (t *Task) lastStage() *Stage {
 	for _, stage := range slices.Backward(t.Stages) {
-		if stage.Status != Cancelled {
+		if stage.Status != Cancelled && stage.Kind != LandStage {
 			return stage
 		}
 	}
 	return nil
 }
 
-// Cancel closes the task without finishing it.
+// Cancel closes the task without finishing it. While the task is being pushed to its base, it waits for the outcome.
 func (m *Move) Cancel(args *CancelTaskArgs) error {
 	receipt := m.numberedReceipt(KindCancel, 0, args.Reason)
 	if m.Task.CancelReceipt == receipt {
@@ -52,6 +52,9 @@ func (m *Move) Cancel(args *CancelTaskArgs) error {
 	}
 	if err := m.requireOpenTask(); err != nil {
 		return err
+	}
+	if m.Task.isPushing() {
+		return m.deferMove(DeferredMove{Kind: KindCancel, Text: args.Reason})
 	}
 	for _, stage := range m.Task.Stages {
 		if stage.Status.Open() {
@@ -81,6 +84,10 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 	if isNew, err := m.isNew(stage, numberedMove{KindCancel, args.Reason, args.Attempt, stage.Attempt, refusal}); !isNew {
 		return err
 	}
+	if stage.Kind == LandStage && stage.Landing.Deferred != nil {
+		m.endPush(stage)
+		return nil
+	}
 	m.setStatus(m.Actor, stage, Cancelled, KindCancel, args.Reason)
 	m.updateTaskState()
 	return nil
@@ -89,6 +96,9 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 func (m *Move) mayCancelStage(stage *Stage) error {
 	if !stage.Status.Open() {
 		return Refuse(WrongState, "%s is already %s", stage.name(), stage.Status)
+	}
+	if stage.Kind == LandStage {
+		return m.maySkipLanding(stage)
 	}
 	if err := cmp.Or(m.checkHumanStage(stage, "cancel"), m.checkSkipsNoStop(stage)); err != nil {
 		return err

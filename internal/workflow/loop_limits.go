@@ -11,6 +11,9 @@ const (
 	LimitExpiries  Limit = "expiries"
 	LimitFailures  Limit = "failures"
 	LimitBudget    Limit = "budget"
+	LimitRepairs   Limit = "repairs"
+	// LimitLanding marks the question whether a task should still land. It takes only one of its options as an answer.
+	LimitLanding Limit = "landing"
 )
 
 // resetStreaks clears the counts of setbacks in a row, after a claim that ended well. Expiries and failures
@@ -38,6 +41,16 @@ func (m *Move) blockAtLimit(stage *Stage, limit Limit, cause string) {
 	})
 }
 
+// blockIfOverBudget blocks the stage if the task is past its budget, and reports whether it did.
+func (m *Move) blockIfOverBudget(stage *Stage) bool {
+	left := m.Task.TokensLeft()
+	if left == nil || *left >= 0 {
+		return false
+	}
+	m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", m.Task.Usage.Tokens(), m.Task.BudgetTokens))
+	return true
+}
+
 // renewAllowance grants again the one allowance that ran out, once a person has answered its question.
 func (m *Move) renewAllowance(stage *Stage, limit Limit) {
 	switch limit {
@@ -45,6 +58,8 @@ func (m *Move) renewAllowance(stage *Stage, limit Limit) {
 		stage.Setbacks.SendBacks = 0
 	case LimitExpiries, LimitFailures:
 		stage.Setbacks.resetStreaks()
+	case LimitRepairs:
+		stage.Landing.Repairs = 0
 	case LimitBudget:
 		m.Task.TokensAtRenewal = m.Task.Usage.Tokens()
 	}

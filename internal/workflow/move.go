@@ -18,6 +18,7 @@ type Move struct {
 	entries        []*Entry
 	keptLateReport bool
 	flaggedStall   Wait
+	warnings       []string
 }
 
 // NewMove starts a move on a copy of task. now should be the database's clock.

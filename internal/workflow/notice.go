@@ -99,6 +99,10 @@ func (t *Task) ExplainWait(wait Wait) string {
 		return "No agent has come to review this stage. Start a reviewer, or judge it yourself."
 	case StallNoWorker:
 		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", t.Project)
+	case StallNoLander:
+		return fmt.Sprintf("Work is ready to land in %s, and no runner is taking it. Start one whose config has land: true.", t.Project)
+	case StallBaseFails:
+		return fmt.Sprintf("The base branch of %s fails its checks by itself. No task is blamed, and those that wait try again when the base moves.", t.Project)
 	default:
 		return ""
 	}

@@ -9,6 +9,10 @@ const (
 	StallNoReviewer  Wait = "no_reviewer"
 	// StallNoWorker is the stall of a whole project, and is shown on the task that has waited longest.
 	StallNoWorker Wait = "no_worker"
+	// StallNoLander is the same for tasks that wait to land.
+	StallNoLander Wait = "no_lander"
+	// StallBaseFails begins at once, when a project's base branch fails a check by itself. It too is shown on one task.
+	StallBaseFails Wait = "base_fails"
 )
 
 // Waiting is one row of the list of what needs a person.

@@ -1,19 +1,22 @@
 package workflow
 
 import (
-	"cmp"
 	"time"
 )
 
 // Package is what a claim or a reservation hands out: all that an agent with no memory needs to do or to judge a stage.
 type Package struct {
-	Claim          string          `json:"claim"`
-	LeaseExpiresAt *time.Time      `json:"lease_expires_at"`
-	Stage          PackedStage     `json:"stage"`
-	Task           *Task           `json:"task"`
-	Project        Project         `json:"project"`
-	Accepted       []AcceptedStage `json:"accepted"`
-	Later          []string        `json:"later_stages" doc:"Titles of the stages that others will do after this one"`
+	Claim          string             `json:"claim"`
+	LeaseExpiresAt *time.Time         `json:"lease_expires_at"`
+	Stage          PackedStage        `json:"stage"`
+	Task           *Task              `json:"task"`
+	Project        Project            `json:"project"`
+	Accepted       []AcceptedStage    `json:"accepted"`
+	Later          []string           `json:"later_stages" doc:"Titles of the stages that others will do after this one"`
+	StartCommit    string             `json:"start_commit,omitempty" doc:"The commit to build on. Without one, start from task.branch, and merge the dependencies that have not landed"`
+	Dependencies   []DependencyResult `json:"dependencies,omitempty"`
+	Landing        *LandingProgress   `json:"landing,omitempty" doc:"For a stage of the kind land"`
+	TaskURL        string             `json:"task_url,omitempty" doc:"For a stage of the kind land: the task's page, to link to"`
 }
 
 // PackedStage is the stage in a [Package], with its history. It repeats some of the stage's fields so that
@@ -29,11 +32,32 @@ type PackedStage struct {
 
 // AcceptedStage is the result of an earlier stage.
 type AcceptedStage struct {
-	ID        int64  `json:"id"`
-	Position  int    `json:"position"`
-	Title     string `json:"title"`
-	Report    string `json:"report"`
-	ResultRef string `json:"result_ref"`
+	ID        int64   `json:"id"`
+	Position  int     `json:"position"`
+	Title     string  `json:"title"`
+	Report    string  `json:"report"`
+	ResultRef string  `json:"result_ref"`
+	Commit    *Commit `json:"commit,omitempty"`
+}
+
+// DependencyResult is what a finished task leaves to those that depend on it.
+type DependencyResult struct {
+	Ref     TaskRef `json:"ref"`
+	Title   string  `json:"title"`
+	Summary string  `json:"summary" doc:"The start of its last report"`
+	Commit  *Commit `json:"commit,omitempty"`
+	Landed  bool    `json:"landed,omitempty" doc:"Its commit is on its base branch"`
+}
+
+// MaxSummaryChars is the length of a [DependencyResult]'s summary.
+const MaxSummaryChars = 2000
+
+// Result returns what the task leaves to those that depend on it. It reads only the stages that are done.
+func (t *Task) Result() DependencyResult {
+	return DependencyResult{
+		Ref: t.Ref, Title: t.Title, Summary: Excerpt(t.LastAcceptedReport(), MaxSummaryChars), Commit: t.AcceptedCommit(),
+		Landed: t.find(func(s *Stage) bool { return s.Kind == LandStage && s.Status == Done }) != nil,
+	}
 }
 
 // ClaimResult carries a claimed stage, or null when there was none.
@@ -53,10 +77,10 @@ func (m *Move) Package() *Package {
 		return nil
 	}
 	task := m.Task.ShownTo(m.Actor)
-	task.Branch = cmp.Or(task.Branch, m.Project.DefaultBranch)
+	task.Branch = task.BaseBranch(m.Project)
 	current := task.Current()
 	if current.ReportWithdrawn {
-		current.Report, current.ResultRef, current.CheckResults, current.ReportedAt = "", "", nil, nil
+		current.Report, current.ResultRef, current.Commit, current.CheckResults, current.ReportedAt = "", "", nil, nil, nil
 	}
 	if current.Status == InProgress && !current.RemarksOpen {
 		// A rollback by the first release closed a later stage's remarks, but left their text.
@@ -76,10 +100,15 @@ func (m *Move) Package() *Package {
 	for _, stage := range task.Stages {
 		switch stage.Status {
 		case Done:
-			pack.Accepted = append(pack.Accepted, AcceptedStage{stage.ID, stage.Position, stage.Title, stage.Report, stage.ResultRef})
+			pack.Accepted = append(pack.Accepted, AcceptedStage{stage.ID, stage.Position, stage.Title, stage.Report, stage.ResultRef, stage.ResultCommit()})
 		case Pending:
 			pack.Later = append(pack.Later, stage.Title)
 		}
+	}
+	if current.Landing != nil {
+		pack.Landing, pack.StartCommit = &current.Landing.LandingProgress, current.Landing.Approved.Head
+	} else if commit := task.AcceptedCommit(); commit != nil {
+		pack.StartCommit = commit.Head
 	}
 	task.Stages = nil
 	return pack

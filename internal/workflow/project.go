@@ -1,7 +1,7 @@
 package workflow
 
 import (
-	"cmp"
+	"reflect"
 	"time"
 )
 
@@ -25,31 +25,6 @@ type Project struct {
 	CreatedAt           time.Time `json:"created_at"`
 }
 
-// Policy says how strict a project is about who judges.
-type Policy struct {
-	Independence   Independence `json:"independence" enum:"credential,agent"`
-	HumanReview    HumanReview  `json:"human_review" enum:"any,direct"`
-	LastStageHuman bool         `json:"last_stage_human"`
-}
-
-// Independence says what a reviewer must not share with the worker.
-type Independence string
-
-// The levels of independence.
-const (
-	IndependenceCredential Independence = "credential"
-	IndependenceAgent      Independence = "agent"
-)
-
-// HumanReview says where a person may decide a human stage.
-type HumanReview string
-
-// Where a person may decide.
-const (
-	HumanReviewAny    HumanReview = "any"
-	HumanReviewDirect HumanReview = "direct"
-)
-
 // NewProject returns the project that args describe, with defaults for the rest.
 func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
 	if len(actor.Projects) > 0 {
@@ -61,7 +36,10 @@ func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
 		DefaultBranch:     "main",
 		StaleAfterSeconds: 3600,
 		MaxAttempts:       3,
-		Policy:            Policy{Independence: IndependenceCredential, HumanReview: HumanReviewAny},
+		Policy: Policy{
+			Independence: IndependenceCredential, HumanReview: HumanReviewAny,
+			Landing: LandNowhere, LandingMethod: Squash, LandingChecks: []string{}, Repairs: RepairsByAgent,
+		},
 	}
 	project, err := project.Edited(actor, args.ProjectFields)
 	project.Version = 1
@@ -93,7 +71,12 @@ func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
 	if len(actor.Projects) > 0 && (p.Workdir != old.Workdir || p.RepoURL != old.RepoURL) {
 		return Project{}, Refuse(Forbidden, "a key limited to projects cannot change a workdir or repo_url; ask a person, or use a key for all projects")
 	}
-	if p != old {
+	if old.Policy.Lands() && p.DefaultBranch != old.DefaultBranch {
+		if err := actor.requirePerson("change the default_branch of a project where landing is on"); err != nil {
+			return Project{}, err
+		}
+	}
+	if !reflect.DeepEqual(p, old) {
 		p.Version++
 	}
 	return p, nil
@@ -108,11 +91,17 @@ func (p Project) CheckVersion(version *int) error {
 }
 
 // WarningsSince returns sentences about what the changes since old will not do, although a person might expect it.
-func (p Project) WarningsSince(old Project) []string {
-	if p.Policy.LastStageHuman && !old.Policy.LastStageHuman {
-		return []string{"Tasks that are already queued keep their stages, so an agent can still finish those that do not end with a human stage."}
+func (p Project) WarningsSince(old Project) (warnings []string) {
+	if p.Policy.LastStageHuman && !old.Policy.LastStageHuman && old.ID != 0 {
+		warnings = append(warnings, "Tasks that are already queued keep their stages, so an agent can still finish those that do not end with a human stage.")
 	}
-	return nil
+	if p.Policy.landsUnchecked() && !old.Policy.landsUnchecked() {
+		warnings = append(warnings, "Landing is on with no landing checks, so a task whose stages name no check lands untested, and can break the base.")
+	}
+	if !p.Policy.Lands() && old.Policy.Lands() {
+		warnings = append(warnings, "Each task that was already landing now asks whether it should still land.")
+	}
+	return warnings
 }
 
 // CheckDeletable refuses unless the project is archived and no open task elsewhere waits for it.
@@ -137,25 +126,10 @@ func (p Project) checkRunning() error {
 	return nil
 }
 
-func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
-	next := Policy{
-		Independence:   cmp.Or(fields.Independence, p.Independence),
-		HumanReview:    cmp.Or(fields.HumanReview, p.HumanReview),
-		LastStageHuman: p.LastStageHuman,
+// checkTakesTasks refuses a project that is archived.
+func (p Project) checkTakesTasks() error {
+	if p.Archived {
+		return Refuse(WrongState, "project %s is archived and takes no new task", p.Slug)
 	}
-	Assign(&next.LastStageHuman, fields.LastStageHuman)
-	switch {
-	case next == p:
-		return next, nil
-	case next.looserThan(p):
-		return next, actor.requireHumanReviewer(p, "loosen a project's policy")
-	default:
-		return next, actor.requirePerson("set a project's policy")
-	}
-}
-
-func (p Policy) looserThan(old Policy) bool {
-	return old.Independence == IndependenceCredential && p.Independence == IndependenceAgent ||
-		old.HumanReview == HumanReviewDirect && p.HumanReview == HumanReviewAny ||
-		old.LastStageHuman && !p.LastStageHuman
+	return nil
 }

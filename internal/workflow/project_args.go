@@ -20,9 +20,13 @@ type ProjectFields struct {
 
 // PolicyFields are the settable fields of a [Policy].
 type PolicyFields struct {
-	Independence   Independence `json:"independence,omitempty" enum:"credential,agent" doc:"agent lets one key work and review under two agent names"`
-	HumanReview    HumanReview  `json:"human_review,omitempty" enum:"any,direct" doc:"direct keeps human stages from people's assistants"`
-	LastStageHuman *bool        `json:"last_stage_human,omitempty" doc:"Every task must end with a human stage"`
+	Independence   Independence   `json:"independence,omitempty" enum:"credential,agent" doc:"agent lets one key work and review under two agent names"`
+	HumanReview    HumanReview    `json:"human_review,omitempty" enum:"any,direct" doc:"direct keeps human stages from people's assistants"`
+	LastStageHuman *bool          `json:"last_stage_human,omitempty" doc:"Every task must end with a human stage"`
+	Landing        LandingMode    `json:"landing,omitempty" enum:"none,merge,pull_request" doc:"What follows a task's last accept. Default: none"`
+	LandingMethod  LandingMethod  `json:"landing_method,omitempty" enum:"squash,merge_commit" doc:"Default: squash"`
+	LandingChecks  []string       `json:"landing_checks,omitzero" doc:"Names of checks to run before landing, beside those of the task's stages"`
+	Repairs        RepairApproval `json:"repairs,omitempty" enum:"agent,person" doc:"Who approves a repair of work that a person accepted. Default: agent"`
 }
 
 func (f *ProjectFields) validateFields(v *Validator) {
@@ -39,6 +43,10 @@ func (f *ProjectFields) validateFields(v *Validator) {
 	if f.Policy != nil {
 		OneOf(v, "policy.independence", &f.Policy.Independence, IndependenceCredential, IndependenceAgent)
 		OneOf(v, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
+		OneOf(v, "policy.landing", &f.Policy.Landing, LandNowhere, LandByMerge, LandByPullRequest)
+		OneOf(v, "policy.landing_method", &f.Policy.LandingMethod, Squash, MergeCommit)
+		v.Lines("policy.landing_checks", f.Policy.LandingChecks, maxChecks, MaxNameChars)
+		OneOf(v, "policy.repairs", &f.Policy.Repairs, RepairsByAgent, RepairsByPerson)
 	}
 }
 

@@ -54,6 +54,10 @@ func (p Project) ChangeSince(old Project, by Actor) ProjectChange {
 	note("policy.independence", old.Policy.Independence, p.Policy.Independence)
 	note("policy.human_review", old.Policy.HumanReview, p.Policy.HumanReview)
 	note("policy.last_stage_human", old.Policy.LastStageHuman, p.Policy.LastStageHuman)
+	note("policy.landing", old.Policy.Landing, p.Policy.Landing)
+	note("policy.landing_method", old.Policy.LandingMethod, p.Policy.LandingMethod)
+	note("policy.landing_checks", join(old.Policy.LandingChecks, ", "), join(p.Policy.LandingChecks, ", "))
+	note("policy.repairs", old.Policy.Repairs, p.Policy.Repairs)
 	return change
 }
 

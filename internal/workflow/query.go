@@ -45,6 +45,7 @@ type TaskSummary struct {
 type StageSummary struct {
 	ID         int64       `json:"id"`
 	Position   int         `json:"position"`
+	Kind       StageKind   `json:"kind"`
 	Title      string      `json:"title"`
 	Status     StageStatus `json:"status"`
 	ReviewMode ReviewMode  `json:"review_mode"`

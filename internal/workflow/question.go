@@ -47,6 +47,9 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 	stage.Questions = slices.Clone(stage.Questions)
 	question := stage.OpenQuestion()
 	question.Answer, question.AnsweredBy = args.Answer, m.Actor.Label()
+	if question.Limit == LimitLanding {
+		return m.answerWhetherToLand(stage, args.Answer)
+	}
 	m.renewAllowance(stage, question.Limit)
 	m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, args.Answer)
 	m.updateTaskState()

@@ -23,7 +23,11 @@ const maxReceipts = 100
 func (m *Move) claimReceipt(token string) Receipt { return m.receipt(KindClaim, encodeText(token)) }
 
 func (m *Move) reportReceipt(args *ReportArgs) Receipt {
-	return m.receipt(KindReport, encodeText(args.Claim), encodeText(args.Report), encodeText(args.ResultRef))
+	content := []encoded{encodeText(args.Claim), encodeText(args.Report), encodeText(args.ResultRef)}
+	if args.Commit != nil {
+		content = append(content, encodeText(args.Commit.Head))
+	}
+	return m.receipt(KindReport, content...)
 }
 
 func (m *Move) lateReportReceipt(args *ReportArgs) Receipt {
@@ -40,6 +44,10 @@ func (m *Move) releaseReceipt(args *ReleaseArgs) Receipt {
 		content = append(content, encodeText(args.ClaimedAt))
 	}
 	return m.receipt(KindRelease, content...)
+}
+
+func (m *Move) landingReceipt(args *LandingArgs) Receipt {
+	return m.receipt(KindLanding, encodeText(args.Claim), encodeText(string(args.Step)), encodeText(args.Commit))
 }
 
 // numberedReceipt returns the receipt of a move that has one text, and names an attempt or a question by its number.

@@ -1,5 +1,7 @@
 package workflow
 
+import "cmp"
+
 // Report ends the claim and puts the stage up for review.
 func (m *Move) Report(args *DetailedReportArgs) error {
 	stage, err := m.stage(args.Stage)
@@ -20,13 +22,20 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 		return err
 	}
 
+	if stage.Kind == LandStage {
+		if err := stage.takeRepair(args); err != nil {
+			return err
+		}
+	}
+
 	stage.addReceipt(receipt)
-	stage.Report, stage.ResultRef, stage.Diff, stage.CheckResults = args.Report, args.ResultRef, args.Diff, args.Checks
+	stage.Report, stage.Diffs, stage.CheckResults = args.Report, args.diffs(), args.Checks
+	stage.ResultRef, stage.Commit = cmp.Or(args.ResultRef, args.Commit.resultRef()), args.Commit
 	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
 	stage.RemarksOpen, stage.RollbackNote = false, ""
 	stage.Setbacks.resetStreaks()
 	entry := m.setStatus(m.Actor, stage, Review, KindReport, args.Report)
-	entry.Meta.ResultRef, entry.Meta.Checks = args.ResultRef, args.Checks
+	entry.Meta.ResultRef, entry.Meta.Commit, entry.Meta.Checks = stage.ResultRef, args.Commit, args.Checks
 	m.addUsage(entry, args.Usage)
 	m.updateTaskState()
 	return nil
@@ -37,7 +46,7 @@ func (m *Move) keepLateReport(stage *Stage, args *DetailedReportArgs) error {
 	if receipt := m.lateReportReceipt(&args.ReportArgs); !stage.hasReceipt(receipt) {
 		stage.addReceipt(receipt)
 		entry := m.addEntry(m.Actor, stage, KindComment, args.Report)
-		entry.Meta.Late, entry.Meta.ResultRef = true, args.ResultRef
+		entry.Meta.Late, entry.Meta.ResultRef, entry.Meta.Commit = true, args.ResultRef, args.Commit
 		m.keptLateReport = true
 	}
 	return Refuse(ClaimLost, "your claim on %s has ended; the text of your report is kept as a comment in the journal", stage.name())

@@ -4,21 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // maxRollbackNoteBytes is how much of a rollback's remarks each later stage repeats. The journal has them whole.
 const maxRollbackNoteBytes = 4000
 
 // Rollback reopens an accepted stage and takes back everything after it. The reports of all those stages are withdrawn.
+// While the task is being pushed to its base, it waits for the outcome.
 func (m *Move) Rollback(args *RollbackArgs) error {
 	stage, err := m.stage(args.Stage)
 	if err != nil {
 		return err
 	}
 	refusal := cmp.Or(stage.checkAttempt("rollback", args.Attempt), m.mayRollBack(stage))
+	if refusal == nil && m.Task.isPushing() {
+		return m.deferMove(DeferredMove{Kind: KindRollback, Stage: stage.ID, Attempt: args.Attempt, Text: args.Remarks})
+	}
 	if isNew, err := m.isNew(stage, numberedMove{KindRollback, args.Remarks, args.Attempt, stage.Attempt, refusal}); !isNew {
 		return err
 	}
+	m.warnings = append(m.warnings, m.Task.RollbackWarning(stage))
+	m.cancelLanding("The task was rolled back.")
 	note := fmt.Sprintf("The task was rolled back to stage %d. This stage's earlier reports are withdrawn, and its earlier code is gone "+
 		"from the branch, so do not build on either. The reason given:\n\n%s", stage.Position, CutMiddle(args.Remarks, maxRollbackNoteBytes))
 	for _, later := range slices.Backward(m.Task.Stages[stage.Position:]) {
@@ -43,10 +50,32 @@ func (m *Move) mayRollBack(stage *Stage) error {
 	if err := cmp.Or(m.Actor.requirePerson("roll a stage back"), stage.requireStatus("rolled back", Done)); err != nil {
 		return err
 	}
+	if landing := m.Task.LandingSummary(); landing != nil && landing.Status == LandingLanded {
+		return Refuse(WrongState, "task %s has landed as commit %s, which a rollback cannot take off the base; make a follow-up instead, with: baton task follow-up %[1]s",
+			m.Task.Ref, shortID(landing.Commit))
+	}
 	if m.Task.Status == TaskCancelled {
 		return m.requireOpenTask()
 	}
 	return nil
+}
+
+// RollbackWarning returns what a person should know before they roll the stage back: which work that discards.
+func (t *Task) RollbackWarning(stage *Stage) string {
+	var positions []string
+	for _, discarded := range t.WorkStages() {
+		if discarded.Position >= stage.Position && discarded.started() && discarded.Status != Cancelled {
+			positions = append(positions, fmt.Sprint(discarded.Position))
+		}
+	}
+	warning := fmt.Sprintf("A rollback discards the work of stage %d, and the next agent starts without it.", stage.Position)
+	if last := len(positions) - 1; last > 0 {
+		warning = fmt.Sprintf("A rollback discards the work of stages %s and %s, and the next agent starts without it.", strings.Join(positions[:last], ", "), positions[last])
+	}
+	if t.Status == TaskDone {
+		warning += " To keep the work and change it, make a follow-up instead."
+	}
+	return warning
 }
 
 // withdraw takes the stage's report out of use and closes the remarks on it. The report stays readable until the next one

@@ -44,6 +44,16 @@ const (
 	Human ReviewMode = "human"
 )
 
+// StageKind tells the stages that an author wrote from those that the server adds.
+type StageKind string
+
+// The kinds of stage.
+const (
+	WorkStage StageKind = "work"
+	// LandStage follows the last accept where landing is on, and is done once the task's work is on its base branch.
+	LandStage StageKind = "land"
+)
+
 // StagePlan is what a task's author wrote about a stage.
 type StagePlan struct {
 	Title      string     `json:"title"`
@@ -61,25 +71,27 @@ func (p StagePlan) Equal(other StagePlan) bool {
 
 // Stage is one step of a task, done by one claim at a time and then judged.
 type Stage struct {
-	ID       int64 `json:"id"`
-	Position int   `json:"position"`
+	ID       int64     `json:"id"`
+	Position int       `json:"position"`
+	Kind     StageKind `json:"kind" doc:"work, or land for the stage that the server adds to land the task"`
 	StagePlan
-	Status          StageStatus   `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
-	Assignee        string        `json:"assignee"`
-	Attempt         int           `json:"attempt"`
-	Report          string        `json:"report"`
-	ReportWithdrawn bool          `json:"report_withdrawn,omitempty" doc:"A rollback took the report back, with its result and checks: nobody can accept it or build on it"`
-	ResultRef       string        `json:"result_ref"`
-	Diff            string        `json:"diff,omitempty" doc:"Only in a review's package, and when this stage was asked for"`
-	CheckResults    []CheckResult `json:"check_results,omitempty"`
-	ReworkRemarks   string        `json:"rework_remarks,omitempty"`
-	Questions       []Question    `json:"questions,omitempty"`
-	Note            string        `json:"note,omitempty" doc:"The holder's latest progress note"`
-	StartedAt       *time.Time    `json:"started_at,omitempty"`
-	ClaimedAt       *time.Time    `json:"claimed_at,omitempty" doc:"When the live claim or reservation was granted; absent while nobody holds the stage"`
-	ReportedAt      *time.Time    `json:"reported_at,omitempty"`
-	FinishedAt      *time.Time    `json:"finished_at,omitempty"`
-	UpdatedAt       time.Time     `json:"updated_at" doc:"When the status last changed"`
+	Status          StageStatus `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
+	Assignee        string      `json:"assignee"`
+	Attempt         int         `json:"attempt"`
+	Report          string      `json:"report"`
+	ReportWithdrawn bool        `json:"report_withdrawn,omitempty" doc:"A rollback took the report back, with its result and checks: nobody can accept it or build on it"`
+	ResultRef       string      `json:"result_ref"`
+	Commit          *Commit     `json:"commit,omitempty"`
+	Diffs
+	CheckResults  []CheckResult `json:"check_results,omitempty"`
+	ReworkRemarks string        `json:"rework_remarks,omitempty"`
+	Questions     []Question    `json:"questions,omitempty"`
+	Note          string        `json:"note,omitempty" doc:"The holder's latest progress note"`
+	StartedAt     *time.Time    `json:"started_at,omitempty"`
+	ClaimedAt     *time.Time    `json:"claimed_at,omitempty" doc:"When the live claim or reservation was granted; absent while nobody holds the stage"`
+	ReportedAt    *time.Time    `json:"reported_at,omitempty"`
+	FinishedAt    *time.Time    `json:"finished_at,omitempty"`
+	UpdatedAt     time.Time     `json:"updated_at" doc:"When the status last changed"`
 
 	// RemarksOpen is true while ReworkRemarks still have to be addressed: from a send-back until the next report.
 	RemarksOpen bool `json:"-"`
@@ -93,6 +105,10 @@ type Stage struct {
 	Authors  []string  `json:"-"`
 	Setbacks Setbacks  `json:"-"`
 	Receipts []Receipt `json:"-"`
+	// PersonAccepted is true if the stage's last accept was a person's.
+	PersonAccepted bool `json:"-"`
+	// Landing is set for a stage of the kind land, and for no other.
+	Landing *LandingState `json:"-"`
 }
 
 // Setbacks counts what has gone wrong with a stage. Each count is limited by the project's max_attempts.
@@ -137,6 +153,11 @@ func (s *Stage) Unchecked() []string {
 }
 
 func (s *Stage) started() bool { return s.StartedAt != nil }
+
+// hasReportToAccept reports whether the stage has a report that is neither withdrawn nor, as a repair, accepted already.
+func (s *Stage) hasReportToAccept() bool {
+	return s.ReportAttempt > 0 && (s.Landing == nil || s.Landing.RepairReported)
+}
 
 // queueStatus returns the status in which the stage waits for its next claim.
 func (s *Stage) queueStatus() StageStatus {

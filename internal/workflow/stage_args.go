@@ -4,9 +4,10 @@ import "time"
 
 // NextArgs is what asking for work and asking for a review share.
 type NextArgs struct {
-	Project      string `json:"project,omitempty"`
-	WaitSeconds  int    `json:"wait_seconds,omitempty" doc:"Wait up to this long, 0-50"`
-	LeaseSeconds *int   `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
+	Project      string      `json:"project,omitempty"`
+	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"Wait up to this long, 0-50"`
+	LeaseSeconds *int        `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
+	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
 	Retryable
 }
 
@@ -15,6 +16,9 @@ func (a *NextArgs) Validate(v *Validator) {
 	v.Slug("project", &a.Project)
 	Between(v, "wait_seconds", &a.WaitSeconds, 0, MaxWaitSeconds)
 	Between(v, "lease_seconds", a.LeaseSeconds, 1, MaxLeaseSeconds)
+	if len(a.Kinds) > 0 {
+		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage})
+	}
 	a.validateRequestID(v)
 }
 
@@ -96,8 +100,9 @@ func (a *HeartbeatArgs) Validate(v *Validator) {
 // ReportArgs hands in a stage's work.
 type ReportArgs struct {
 	UnderClaim
-	Report    string `json:"report"`
-	ResultRef string `json:"result_ref,omitempty" doc:"Where the result is: commit, path or URL"`
+	Report    string  `json:"report"`
+	ResultRef string  `json:"result_ref,omitempty" doc:"Where the result is: commit, path or URL"`
+	Commit    *Commit `json:"commit,omitempty"`
 	WithUsage
 	NeedsWork
 }
@@ -107,22 +112,30 @@ func (a *ReportArgs) Validate(v *Validator) {
 	a.validateClaim(v)
 	v.RequiredText("report", &a.Report)
 	v.Line("result_ref", &a.ResultRef, MaxLocationChars)
+	a.Commit.validate(v)
 	a.validateUsage(v)
 }
 
 // DetailedReportArgs adds what a program, rather than a model, can attach to a report.
 type DetailedReportArgs struct {
 	ReportArgs
-	Checks []CheckResult `json:"checks,omitempty"`
-	Diff   string        `json:"diff,omitempty" doc:"A unified diff; a long one is cut"`
+	Checks          []CheckResult `json:"checks,omitempty"`
+	Diff            string        `json:"diff,omitempty" doc:"A unified diff; a long one is cut"`
+	Files           []ChangedFile `json:"files,omitempty" doc:"Every file of a diff that you have cut yourself. Default: read from diff" mcp:"hidden"`
+	TaskChanges     *Changes      `json:"task_changes,omitempty" doc:"All that landing the task would change" mcp:"hidden"`
+	WithinConflicts bool          `json:"within_conflicts,omitempty" doc:"For a repair: it changes nothing but the parts that conflicted" mcp:"hidden"`
 }
 
 // Validate implements [Request].
 func (a *DetailedReportArgs) Validate(v *Validator) {
 	a.ReportArgs.Validate(v)
 	validateResults(v, a.Checks)
-	a.Diff = CutMiddle(Clean(a.Diff), MaxDiffBytes)
+	diffs := a.diffs()
+	diffs.fit(v)
+	a.Diff, a.Files, a.TaskChanges = diffs.Diff, diffs.Files, diffs.TaskChanges
 }
+
+func (a *DetailedReportArgs) diffs() Diffs { return Diffs{a.Diff, a.Files, a.TaskChanges} }
 
 func validateResults(v *Validator, results []CheckResult) {
 	if !v.Count("checks", len(results), maxChecks) {
@@ -248,6 +261,7 @@ type RollbackArgs struct {
 	OnStage
 	Attempt int    `json:"attempt,omitempty" doc:"The stage.attempt that you saw; refuses the move if the stage is at another"`
 	Remarks string `json:"remarks"`
+	DryRun  bool   `json:"dry_run,omitempty" doc:"Answer with warnings of what it would discard, but store nothing"`
 	NeedsWrite
 }
 
@@ -268,7 +282,7 @@ type StageResult struct {
 func (m *Move) StageResult(stageID int64) StageResult {
 	task := m.Task.ShownTo(m.Actor)
 	stage := task.Stage(stageID)
-	stage.Diff = ""
+	stage.Diffs = Diffs{}
 	return StageResult{Stage: new(*stage), Task: task, Warnings: m.Warnings()}
 }
 

@@ -78,6 +78,7 @@ type Task struct {
 	BudgetTokens int64     `json:"budget_tokens"`
 	Usage        Usage     `json:"usage"`
 	Version      int       `json:"version" doc:"Counts edits"`
+	Landing      *Landing  `json:"landing,omitempty" doc:"Present from the last accept on, where landing is on"`
 	Stages       []*Stage  `json:"stages,omitzero"`
 	Journal      []Entry   `json:"journal,omitzero"`
 
@@ -91,6 +92,8 @@ type Task struct {
 	Claim *Claim `json:"-"`
 	// ActiveAt is when the current stage last moved or showed a sign of life.
 	ActiveAt time.Time `json:"-"`
+	// TurnUntil is when the task's turn to land ends. It is in the past while the task has none.
+	TurnUntil time.Time `json:"-"`
 }
 
 // Dependency is a task that must be done before another starts.
@@ -118,14 +121,19 @@ func (t *Task) find(match func(*Stage) bool) *Stage {
 	return nil
 }
 
-// LastAcceptedReport returns the report of the last stage that is done, or "" if none is.
+// LastAcceptedReport returns the report of the last stage of work that is done, or "" if none is.
 func (t *Task) LastAcceptedReport() string {
 	for _, stage := range slices.Backward(t.Stages) {
-		if stage.Status == Done {
+		if stage.Status == Done && stage.Kind != LandStage {
 			return stage.Report
 		}
 	}
 	return ""
+}
+
+// WorkStages returns the stages that the task's author wrote, without those that land it.
+func (t *Task) WorkStages() []*Stage {
+	return slices.DeleteFunc(slices.Clone(t.Stages), func(s *Stage) bool { return s.Kind == LandStage })
 }
 
 // Live reports a task that has been readied and is not closed.
@@ -150,7 +158,9 @@ func (t *Task) Clone() *Task {
 	clone := *t
 	clone.Stages = make([]*Stage, len(t.Stages))
 	for i, stage := range t.Stages {
-		clone.Stages[i] = new(*stage)
+		if clone.Stages[i] = new(*stage); stage.Landing != nil {
+			clone.Stages[i].Landing = new(*stage.Landing)
+		}
 	}
 	if t.Claim != nil {
 		clone.Claim = new(*t.Claim)
@@ -165,11 +175,14 @@ func (t *Task) ShownTo(actor Actor) *Task {
 	for _, stage := range shown.Stages {
 		stage.ReportWithdrawn = stage.ReportAttempt == 0 && stage.ReportedAt != nil
 	}
-	shown.DependsOn = []TaskRef{}
-	for _, dependency := range t.Dependencies {
-		if actor.Sees(dependency.Project) {
-			shown.DependsOn = append(shown.DependsOn, dependency.Ref)
-		}
+	shown.DependsOn, shown.Landing = []TaskRef{}, t.LandingSummary()
+	for _, dependency := range t.DependenciesSeenBy(actor) {
+		shown.DependsOn = append(shown.DependsOn, dependency.Ref)
 	}
 	return shown
+}
+
+// DependenciesSeenBy returns the dependencies in projects that the actor may see.
+func (t *Task) DependenciesSeenBy(actor Actor) []Dependency {
+	return slices.DeleteFunc(slices.Clone(t.Dependencies), func(d Dependency) bool { return !actor.Sees(d.Project) })
 }

@@ -7,7 +7,9 @@ import "slices"
 func (m *Move) updateTaskState() {
 	task := m.Task
 	if task.Status != TaskDraft && task.Status != TaskCancelled {
+		m.addLandStage()
 		m.openCurrentStage()
+		m.askIfLandingIsOff(task.Current())
 		status := statusFrom(task.Current())
 		if status == TaskDone && task.Status != TaskDone {
 			m.addEntry(System(), nil, KindDone, "")
@@ -21,6 +23,7 @@ func (m *Move) updateTaskState() {
 		task.ActiveAt = m.Now
 	}
 	task.WaitingReason, task.WaitingForPerson = wait, wait != ""
+	m.endTurnIfIdle()
 }
 
 // openCurrentStage makes the first open stage ready, and puts back to pending a ready stage that has lost its turn.
@@ -29,6 +32,7 @@ func (m *Move) openCurrentStage() {
 	// Dependencies hold back only the start of a task, not its later stages.
 	held := !m.Task.started() &&
 		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status != TaskDone })
+	held = held || current != nil && current.Landing != nil && current.Landing.Suspended
 	for _, stage := range m.Task.Stages {
 		if stage.Status == Ready && (stage != current || held) {
 			m.setStatus(System(), stage, Pending, KindWait, "")
@@ -69,7 +73,7 @@ func (m *Move) waitingReason() Wait {
 		return WaitReview
 	case stage.Status == Review && m.reviewsExhausted(stage):
 		return WaitReviewFailed
-	case stage.Status == Pending &&
+	case stage.Status == Pending && stage.Kind == WorkStage &&
 		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status == TaskCancelled }):
 		return WaitDependencyCancelled
 	default:

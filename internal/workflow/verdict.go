@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Accept finishes the stage and opens the next, or finishes the task.
+// Accept finishes the stage and opens the next, or finishes the task. An accepted repair returns to the queue, to be landed.
 func (m *Move) Accept(args *AcceptArgs) error {
 	stage, err := m.stage(args.Stage)
 	if err != nil {
@@ -15,7 +15,8 @@ func (m *Move) Accept(args *AcceptArgs) error {
 	}
 	receipt := m.verdictReceipt(KindAccept, &args.Verdict, args.Note)
 	// An accept that a rollback has undone is no retry: answering it with a success would hide that it does not stand.
-	if stage.hasReceipt(receipt) && stage.Status == Done && args.Attempt >= stage.ReportAttempt {
+	stands := stage.Status == Done && args.Attempt >= stage.ReportAttempt || stage.Kind == LandStage && stage.Status != Cancelled
+	if stage.hasReceipt(receipt) && stands {
 		return nil
 	}
 	if err := cmp.Or(m.mayAccept(stage, args.Attempt), stage.checkQuestion(args.Question)); err != nil {
@@ -39,8 +40,14 @@ func (m *Move) Accept(args *AcceptArgs) error {
 	if body != args.Note {
 		body = strings.TrimSpace(body)
 	}
-	stage.RemarksOpen = false
-	entry := m.applyVerdict(stage, &args.Verdict, receipt, Done, KindAccept, body)
+	stage.RemarksOpen, stage.PersonAccepted = false, m.Actor.IsPerson()
+	var entry *Entry
+	if stage.Kind == LandStage {
+		entry = m.applyVerdict(stage, &args.Verdict, receipt, Ready, KindAccept, body)
+		stage.approveRepair()
+	} else {
+		entry = m.applyVerdict(stage, &args.Verdict, receipt, Done, KindAccept, body)
+	}
 	entry.Meta.Unchecked, entry.Meta.Trusted = unchecked, trusted
 	m.updateTaskState()
 	return nil
@@ -100,7 +107,7 @@ func (s *Stage) nextAttempt() {
 
 // mayAccept guards an accept. Beside a stage in review, a person may accept a blocked one that has a report.
 func (m *Move) mayAccept(stage *Stage, attempt int) error {
-	if stage.Status != Blocked || stage.ReportAttempt == 0 {
+	if stage.Status != Blocked || !stage.hasReportToAccept() {
 		return m.mayJudge(stage, attempt)
 	}
 	// The send-back that reached the limit began an attempt that nobody has claimed, so the report's attempt is as current.
@@ -133,17 +140,16 @@ func (m *Move) checkHumanStage(stage *Stage, verb string) error {
 }
 
 // checkIndependent refuses an actor who worked on the attempt, unless they are a person acting directly.
-// The query LockNextReview filters by the same identities, and a test in store holds the two together.
 func (m *Move) checkIndependent(stage *Stage) error {
-	identity := m.Actor.Identity()
-	author := identity.Owner
-	if m.Project.Policy.Independence == IndependenceAgent {
-		author = identity.Named
-	}
+	author := m.Actor.Identity().under(m.Project.Policy)
 	if !m.Actor.IsDirect() && (slices.Contains(stage.Authors, author) || slices.Contains(stage.Workers, author)) {
-		return Refuse(OwnWork, "you worked on this attempt of %s, so someone else has to judge it", stage.name())
+		return refuseOwnWork(stage)
 	}
 	return nil
+}
+
+func refuseOwnWork(stage *Stage) error {
+	return Refuse(OwnWork, "you worked on this attempt of %s, so someone else has to judge it", stage.name())
 }
 
 // withoutPass returns the required checks that have no result, or any failing one.

@@ -5,7 +5,7 @@ import "slices"
 // Warnings returns sentences about what the move, or the task as it stands, will not do although a person might expect it.
 // They refuse nothing.
 func (m *Move) Warnings() []string {
-	warnings := []string{m.dependencyWarning()}
+	warnings := append([]string{m.dependencyWarning()}, m.warnings...)
 	if m.Task.Live() && m.endsWithoutPerson(m.Task) {
 		warnings = append(warnings, "This project wants a person to review each task's last stage, but an agent can finish this task. Add a human stage at its end to prevent that.")
 	}
@@ -17,6 +17,8 @@ func (m *Move) CancelWarning(stage *Stage) string {
 	after := m.Task.Clone()
 	after.Stage(stage.ID).Status = Cancelled
 	switch {
+	case stage.Kind == LandStage:
+		return "Without this stage the task is done at once, and its work stays on its own branch."
 	case m.endsWithoutPerson(m.Task) || !m.endsWithoutPerson(after):
 		return ""
 	case after.Current() == nil:

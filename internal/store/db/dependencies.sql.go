@@ -11,6 +11,55 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const acceptedStagesOfTasks = `-- name: AcceptedStagesOfTasks :many
+SELECT t.id, t.title, s.kind, left(s.report, $1::integer)::text AS report, s.result_ref, s.result_commit
+FROM tasks t JOIN stages s ON s.task_id = t.id
+WHERE t.id = ANY ($2::bigint[]) AND t.status = 'done' AND s.status = 'done'
+ORDER BY t.id, s.position
+`
+
+type AcceptedStagesOfTasksParams struct {
+	MaxChars int
+	TaskIds  []int64
+}
+
+type AcceptedStagesOfTasksRow struct {
+	ID           int64
+	Title        string
+	Kind         workflow.StageKind
+	Report       string
+	ResultRef    string
+	ResultCommit *workflow.Commit
+}
+
+// Reads what finished tasks leave to their dependents, without their long texts. Each task has at least one row.
+func (q *Queries) AcceptedStagesOfTasks(ctx context.Context, arg AcceptedStagesOfTasksParams) ([]AcceptedStagesOfTasksRow, error) {
+	rows, err := q.db.Query(ctx, acceptedStagesOfTasks, arg.MaxChars, arg.TaskIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AcceptedStagesOfTasksRow
+	for rows.Next() {
+		var i AcceptedStagesOfTasksRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Title,
+			&i.Kind,
+			&i.Report,
+			&i.ResultRef,
+			&i.ResultCommit,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const clearDependencies = `-- name: ClearDependencies :exec
 DELETE FROM dependencies WHERE task_id = $1
 `

@@ -117,41 +117,45 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 }
 
 const selectedStages = `-- name: SelectedStages :many
-SELECT id, position, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
-       rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
+       result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position
 `
 
 type SelectedStagesRow struct {
-	ID            int64
-	Position      int
-	Title         string
-	Brief         string
-	Acceptance    string
-	ReviewMode    workflow.ReviewMode
-	Checks        []string
-	Status        workflow.StageStatus
-	Assignee      string
-	Attempt       int
-	Note          string
-	Report        string
-	ReportAttempt int
-	ResultRef     string
-	CheckResults  []workflow.CheckResult
-	ReworkRemarks string
-	RemarksOpen   bool
-	Questions     []workflow.Question
-	Setbacks      workflow.Setbacks
-	Workers       []string
-	Authors       []string
-	Receipts      []workflow.Receipt
-	RollbackNote  string
-	StartedAt     *time.Time
-	ClaimedAt     *time.Time
-	ReportedAt    *time.Time
-	FinishedAt    *time.Time
-	UpdatedAt     time.Time
+	ID             int64
+	Position       int
+	Kind           workflow.StageKind
+	Title          string
+	Brief          string
+	Acceptance     string
+	ReviewMode     workflow.ReviewMode
+	Checks         []string
+	Status         workflow.StageStatus
+	Assignee       string
+	Attempt        int
+	Note           string
+	Report         string
+	ReportAttempt  int
+	ResultRef      string
+	CheckResults   []workflow.CheckResult
+	ReworkRemarks  string
+	RemarksOpen    bool
+	Questions      []workflow.Question
+	Setbacks       workflow.Setbacks
+	Workers        []string
+	Authors        []string
+	Receipts       []workflow.Receipt
+	ResultCommit   *workflow.Commit
+	PersonAccepted bool
+	Landing        *workflow.LandingState
+	RollbackNote   string
+	StartedAt      *time.Time
+	ClaimedAt      *time.Time
+	ReportedAt     *time.Time
+	FinishedAt     *time.Time
+	UpdatedAt      time.Time
 }
 
 func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, error) {
@@ -166,6 +170,7 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 		if err := rows.Scan(
 			&i.ID,
 			&i.Position,
+			&i.Kind,
 			&i.Title,
 			&i.Brief,
 			&i.Acceptance,
@@ -186,6 +191,9 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 			&i.Workers,
 			&i.Authors,
 			&i.Receipts,
+			&i.ResultCommit,
+			&i.PersonAccepted,
+			&i.Landing,
 			&i.RollbackNote,
 			&i.StartedAt,
 			&i.ClaimedAt,
@@ -204,7 +212,7 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 }
 
 const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
 `
@@ -251,6 +259,9 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Task.CreatedAt,
 		&i.Task.UpdatedAt,
 		&i.Task.CancelReceipt,
+		&i.Task.Route,
+		&i.Task.Barred,
+		&i.Task.TurnUntil,
 		&i.Project.ID,
 		&i.Project.Slug,
 		&i.Project.Title,
@@ -269,6 +280,10 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Project.LastStageHuman,
 		&i.Project.CreatedAt,
 		&i.Project.Version,
+		&i.Project.Landing,
+		&i.Project.LandingMethod,
+		&i.Project.LandingChecks,
+		&i.Project.Repairs,
 		&i.Now,
 	)
 	return i, err
@@ -285,13 +300,19 @@ func (q *Queries) SelectedTaskHasDependents(ctx context.Context) (bool, error) {
 	return exists, err
 }
 
-const stageDiff = `-- name: StageDiff :one
-SELECT diff FROM stages WHERE id = $1
+const stageDiffs = `-- name: StageDiffs :one
+SELECT diff, files, task_changes FROM stages WHERE id = $1
 `
 
-func (q *Queries) StageDiff(ctx context.Context, id int64) (string, error) {
-	row := q.db.QueryRow(ctx, stageDiff, id)
-	var diff string
-	err := row.Scan(&diff)
-	return diff, err
+type StageDiffsRow struct {
+	Diff        string
+	Files       []workflow.ChangedFile
+	TaskChanges *workflow.Changes
+}
+
+func (q *Queries) StageDiffs(ctx context.Context, id int64) (StageDiffsRow, error) {
+	row := q.db.QueryRow(ctx, stageDiffs, id)
+	var i StageDiffsRow
+	err := row.Scan(&i.Diff, &i.Files, &i.TaskChanges)
+	return i, err
 }

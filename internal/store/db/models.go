@@ -116,6 +116,10 @@ type Project struct {
 	LastStageHuman      bool
 	CreatedAt           time.Time
 	Version             int
+	Landing             workflow.LandingMode
+	LandingMethod       workflow.LandingMethod
+	LandingChecks       []string
+	Repairs             workflow.RepairApproval
 }
 
 type ProjectChange struct {
@@ -163,6 +167,9 @@ type Task struct {
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
 	CancelReceipt     workflow.Receipt
+	Route             workflow.Route
+	Barred            []string
+	TurnUntil         *time.Time
 }
 
 type Wait struct {

@@ -75,7 +75,7 @@ func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]
 }
 
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -105,6 +105,10 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.LastStageHuman,
 		&i.Project.CreatedAt,
 		&i.Project.Version,
+		&i.Project.Landing,
+		&i.Project.LandingMethod,
+		&i.Project.LandingChecks,
+		&i.Project.Repairs,
 		&i.Now,
 	)
 	return i, err
@@ -112,10 +116,11 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 
 const insertProject = `-- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
-                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+                      default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
+                      landing, landing_method, landing_checks, repairs)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs
 `
 
 type InsertProjectParams struct {
@@ -135,6 +140,10 @@ type InsertProjectParams struct {
 	HumanReview         workflow.HumanReview
 	LastStageHuman      bool
 	Version             int
+	Landing             workflow.LandingMode
+	LandingMethod       workflow.LandingMethod
+	LandingChecks       []string
+	Repairs             workflow.RepairApproval
 }
 
 func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (Project, error) {
@@ -155,6 +164,10 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.HumanReview,
 		arg.LastStageHuman,
 		arg.Version,
+		arg.Landing,
+		arg.LandingMethod,
+		arg.LandingChecks,
+		arg.Repairs,
 	)
 	var i Project
 	err := row.Scan(
@@ -176,6 +189,10 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.LastStageHuman,
 		&i.CreatedAt,
 		&i.Version,
+		&i.Landing,
+		&i.LandingMethod,
+		&i.LandingChecks,
+		&i.Repairs,
 	)
 	return i, err
 }
@@ -252,7 +269,7 @@ func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChanges
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version FROM projects
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs FROM projects
 WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
 ORDER BY slug LIMIT $4::bigint
 `
@@ -297,6 +314,10 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.LastStageHuman,
 			&i.CreatedAt,
 			&i.Version,
+			&i.Landing,
+			&i.LandingMethod,
+			&i.LandingChecks,
+			&i.Repairs,
 		); err != nil {
 			return nil, err
 		}
@@ -309,7 +330,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -334,6 +355,10 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.LastStageHuman,
 		&i.CreatedAt,
 		&i.Version,
+		&i.Landing,
+		&i.LandingMethod,
+		&i.LandingChecks,
+		&i.Repairs,
 	)
 	return i, err
 }
@@ -378,7 +403,7 @@ const updateProject = `-- name: UpdateProject :exec
 UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
-    last_stage_human = $15, version = $16
+    last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20
 WHERE slug = $1
 `
 
@@ -399,6 +424,10 @@ type UpdateProjectParams struct {
 	HumanReview         workflow.HumanReview
 	LastStageHuman      bool
 	Version             int
+	Landing             workflow.LandingMode
+	LandingMethod       workflow.LandingMethod
+	LandingChecks       []string
+	Repairs             workflow.RepairApproval
 }
 
 func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
@@ -419,6 +448,10 @@ func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) er
 		arg.HumanReview,
 		arg.LastStageHuman,
 		arg.Version,
+		arg.Landing,
+		arg.LandingMethod,
+		arg.LandingChecks,
+		arg.Repairs,
 	)
 	return err
 }

@@ -78,7 +78,7 @@ func (q *Queries) ExpiredClaims(ctx context.Context) ([]ExpiredClaimsRow, error)
 
 const listQueue = `-- name: ListQueue :many
 SELECT t.id AS task_id, t.number, t.title AS task_title, t.priority, t.rank, t.waiting_reason, t.claim_holder, t.claim_expires_at,
-       p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.claimed_at, s.updated_at
+       p.slug, s.id, s.position, s.kind, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.claimed_at, s.updated_at
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
 WHERE t.id = ANY (ARRAY(
     SELECT q.id FROM tasks q JOIN projects qp ON qp.id = q.project_id
@@ -108,6 +108,7 @@ type ListQueueRow struct {
 	Slug           string
 	ID             int64
 	Position       int
+	Kind           workflow.StageKind
 	Title          string
 	Status         workflow.StageStatus
 	ReviewMode     workflow.ReviewMode
@@ -143,6 +144,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 			&i.Slug,
 			&i.ID,
 			&i.Position,
+			&i.Kind,
 			&i.Title,
 			&i.Status,
 			&i.ReviewMode,
@@ -161,73 +163,52 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 	return items, nil
 }
 
-const lockNextReview = `-- name: LockNextReview :one
+const lockNext = `-- name: LockNext :one
 WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id, p.author
-    FROM (SELECT id, (CASE independence WHEN 'agent' THEN $1::text ELSE $2::text END) AS author FROM projects
-          WHERE NOT paused AND NOT archived AND ($3::text[] IS NULL OR slug = ANY ($3::text[]))) p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h
-             WHERE h.lane = 'review' AND h.project_id = p.id
-               AND (SELECT p.author <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
+    SELECT p.id AS project_id, p.taker, wanted.route
+    FROM (SELECT o.id, (CASE o.independence WHEN 'agent' THEN $2::text ELSE $3::text END) AS taker FROM projects o
+          WHERE NOT o.paused AND NOT o.archived AND ($4::text[] IS NULL OR o.slug = ANY ($4::text[]))
+            AND (o.max_active = 0 OR $1::text <> 'work' OR o.max_active > (
+                SELECT count(*) FROM tasks c WHERE c.project_id = o.id AND c.lane = 'held' AND c.active_status = 'in_progress'))) p,
+    (SELECT unnest($5::text[]) AS route) wanted,
+    LATERAL (SELECT h.rank, h.id FROM offers h
+             WHERE h.lane = ($1::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND p.taker <> ALL (h.barred)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t
-        WHERE t.lane = 'review' AND t.project_id = heads.project_id
-          AND (SELECT heads.author <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
+        SELECT t.id FROM offers t
+        WHERE t.lane = ($1::text)::lane AND t.project_id = heads.project_id AND t.route = heads.route AND heads.taker <> ALL (t.barred)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id
 `
 
-type LockNextReviewParams struct {
-	Named string
-	Owner string
-	Slugs []string
+type LockNextParams struct {
+	Lane   string
+	Named  string
+	Owner  string
+	Slugs  []string
+	Routes []string
 }
 
-type LockNextReviewRow struct {
+type LockNextRow struct {
 	Offered bool
 	TaskID  int64
 }
 
-// Locks the first task that has a review on offer, as LockNextWork does, leaving out what the caller worked on.
-func (q *Queries) LockNextReview(ctx context.Context, arg LockNextReviewParams) (LockNextReviewRow, error) {
-	row := q.db.QueryRow(ctx, lockNextReview, arg.Named, arg.Owner, arg.Slugs)
-	var i LockNextReviewRow
-	err := row.Scan(&i.Offered, &i.TaskID)
-	return i, err
-}
-
-const lockNextWork = `-- name: LockNextWork :one
-WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id
-    FROM projects p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.lane = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
-    WHERE NOT p.paused AND NOT p.archived AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
-      AND (p.max_active = 0 OR p.max_active > (
-          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.lane = 'held' AND c.active_status = 'in_progress'))
-    ORDER BY head.rank, head.id
-)
-SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
-    SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t WHERE t.lane = 'work' AND t.project_id = heads.project_id
-        ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
-    LIMIT 1), 0)) AS task_id
-`
-
-type LockNextWorkRow struct {
-	Offered bool
-	TaskID  int64
-}
-
-// Locks the first task that has work on offer, skipping those that are locked.
-// It compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
-// With offered true and no task_id, other transactions hold every candidate just now.
-func (q *Queries) LockNextWork(ctx context.Context, slugs []string) (LockNextWorkRow, error) {
-	row := q.db.QueryRow(ctx, lockNextWork, slugs)
-	var i LockNextWorkRow
+// Locks the first task of a lane that the caller is eligible for, skipping those that are locked.
+// It compares the heads of each project's routes, so a paused or full project, or a route that the caller does not take,
+// costs nothing however long its queue is. With offered true and no task_id, other transactions hold every candidate just now.
+func (q *Queries) LockNext(ctx context.Context, arg LockNextParams) (LockNextRow, error) {
+	row := q.db.QueryRow(ctx, lockNext,
+		arg.Lane,
+		arg.Named,
+		arg.Owner,
+		arg.Slugs,
+		arg.Routes,
+	)
+	var i LockNextRow
 	err := row.Scan(&i.Offered, &i.TaskID)
 	return i, err
 }

@@ -83,8 +83,8 @@ func (q *Queries) NumberNewTask(ctx context.Context, projectID int64) (NumberNew
 }
 
 const putStagePlan = `-- name: PutStagePlan :exec
-INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8
 `
 
@@ -98,6 +98,7 @@ type PutStagePlanParams struct {
 	ReviewMode workflow.ReviewMode
 	Checks     []string
 	UpdatedAt  time.Time
+	Kind       workflow.StageKind
 }
 
 func (q *Queries) PutStagePlan(ctx context.Context, arg PutStagePlanParams) error {
@@ -111,6 +112,7 @@ func (q *Queries) PutStagePlan(ctx context.Context, arg PutStagePlanParams) erro
 		arg.ReviewMode,
 		arg.Checks,
 		arg.UpdatedAt,
+		arg.Kind,
 	)
 	return err
 }
@@ -157,41 +159,51 @@ const setStageState = `-- name: SetStageState :exec
 UPDATE stages
 SET status = $1, assignee = $2, attempt = $3, note = $4,
     report = coalesce($5, report), diff = coalesce($6, diff),
-    report_attempt = $7, result_ref = $8, check_results = $9,
-    rework_remarks = $10, remarks_open = $11, questions = $12, setbacks = $13,
-    workers = $14, authors = $15, receipts = $16,
-    rollback_note = $17, claimed_at = $18,
-    started_at = $19, reported_at = $20, finished_at = $21, updated_at = $22
-WHERE id = $23
+    files = CASE WHEN $6 IS NULL THEN files ELSE $7 END,
+    task_changes = CASE WHEN $6 IS NULL THEN task_changes ELSE $8 END,
+    result_commit = $9, person_accepted = $10, landing = $11, watched = $12,
+    report_attempt = $13, result_ref = $14, check_results = $15,
+    rework_remarks = $16, remarks_open = $17, questions = $18, setbacks = $19,
+    workers = $20, authors = $21, receipts = $22,
+    rollback_note = $23, claimed_at = $24,
+    started_at = $25, reported_at = $26, finished_at = $27, updated_at = $28
+WHERE id = $29
 `
 
 type SetStageStateParams struct {
-	Status        workflow.StageStatus
-	Assignee      string
-	Attempt       int
-	Note          string
-	Report        *string
-	Diff          *string
-	ReportAttempt int
-	ResultRef     string
-	CheckResults  []workflow.CheckResult
-	ReworkRemarks string
-	RemarksOpen   bool
-	Questions     []workflow.Question
-	Setbacks      workflow.Setbacks
-	Workers       []string
-	Authors       []string
-	Receipts      []workflow.Receipt
-	RollbackNote  string
-	ClaimedAt     *time.Time
-	StartedAt     *time.Time
-	ReportedAt    *time.Time
-	FinishedAt    *time.Time
-	UpdatedAt     time.Time
-	ID            int64
+	Status         workflow.StageStatus
+	Assignee       string
+	Attempt        int
+	Note           string
+	Report         *string
+	Diff           *string
+	Files          []workflow.ChangedFile
+	TaskChanges    *workflow.Changes
+	ResultCommit   *workflow.Commit
+	PersonAccepted bool
+	Landing        *workflow.LandingState
+	Watched        bool
+	ReportAttempt  int
+	ResultRef      string
+	CheckResults   []workflow.CheckResult
+	ReworkRemarks  string
+	RemarksOpen    bool
+	Questions      []workflow.Question
+	Setbacks       workflow.Setbacks
+	Workers        []string
+	Authors        []string
+	Receipts       []workflow.Receipt
+	RollbackNote   string
+	ClaimedAt      *time.Time
+	StartedAt      *time.Time
+	ReportedAt     *time.Time
+	FinishedAt     *time.Time
+	UpdatedAt      time.Time
+	ID             int64
 }
 
-// Stores all that a move can change about a stage. A null report or diff is left as it is, so that a long one is written once.
+// Stores all that a move can change about a stage.
+// A null report leaves the report as it is, and a null diff all the diffs, so that long texts are written once.
 func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) error {
 	_, err := q.db.Exec(ctx, setStageState,
 		arg.Status,
@@ -200,6 +212,12 @@ func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) er
 		arg.Note,
 		arg.Report,
 		arg.Diff,
+		arg.Files,
+		arg.TaskChanges,
+		arg.ResultCommit,
+		arg.PersonAccepted,
+		arg.Landing,
+		arg.Watched,
 		arg.ReportAttempt,
 		arg.ResultRef,
 		arg.CheckResults,
@@ -226,7 +244,8 @@ UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
+    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23,
+    held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1
 `
 
@@ -251,6 +270,9 @@ type SetTaskStateParams struct {
 	ActiveAt          time.Time
 	UpdatedAt         time.Time
 	CancelReceipt     workflow.Receipt
+	Route             workflow.Route
+	Barred            []string
+	TurnUntil         *time.Time
 }
 
 func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) error {
@@ -275,6 +297,9 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.ActiveAt,
 		arg.UpdatedAt,
 		arg.CancelReceipt,
+		arg.Route,
+		arg.Barred,
+		arg.TurnUntil,
 	)
 	return err
 }

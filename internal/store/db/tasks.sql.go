@@ -14,7 +14,7 @@ import (
 
 const closedTaskIDs = `-- name: ClosedTaskIDs :many
 SELECT newest.id FROM projects p, unnest($1::text[]) AS wanted, LATERAL (
-    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.rank >= 0 AND t.rank <= 0 AND t.id < $2::bigint
+    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.route = 'work' AND t.rank >= 0 AND t.rank <= 0 AND t.id < $2::bigint
     ORDER BY t.rank DESC, t.id DESC LIMIT $3::integer) newest
 WHERE $4::text[] IS NULL OR p.slug = ANY ($4::text[])
 ORDER BY newest.id DESC LIMIT $3::integer
@@ -28,7 +28,7 @@ type ClosedTaskIDsParams struct {
 }
 
 // Lists the newest closed tasks of the wanted lanes.
-// A closed task's rank is 0. Said as a range, that leaves only the lane's index able to give this order.
+// A closed task's route is work and its rank is 0. Said as a range, the rank leaves only the lane's index able to give this order.
 func (q *Queries) ClosedTaskIDs(ctx context.Context, arg ClosedTaskIDsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, closedTaskIDs,
 		arg.Lanes,
@@ -154,12 +154,13 @@ func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksPa
 }
 
 const stageSummaries = `-- name: StageSummaries :many
-SELECT id, position, title, status, review_mode, attempt, assignee FROM stages WHERE id = ANY ($1::bigint[])
+SELECT id, position, kind, title, status, review_mode, attempt, assignee FROM stages WHERE id = ANY ($1::bigint[])
 `
 
 type StageSummariesRow struct {
 	ID         int64
 	Position   int
+	Kind       workflow.StageKind
 	Title      string
 	Status     workflow.StageStatus
 	ReviewMode workflow.ReviewMode
@@ -179,6 +180,7 @@ func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSumma
 		if err := rows.Scan(
 			&i.ID,
 			&i.Position,
+			&i.Kind,
 			&i.Title,
 			&i.Status,
 			&i.ReviewMode,

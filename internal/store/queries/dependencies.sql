@@ -20,3 +20,10 @@ WITH RECURSIVE reached AS (
 SELECT reached.task_id, t.id, p.slug, t.number, t.status
 FROM reached JOIN tasks t ON t.id = reached.depends_on_id JOIN projects p ON p.id = t.project_id
 ORDER BY t.id;
+
+-- name: AcceptedStagesOfTasks :many
+-- Reads what finished tasks leave to their dependents, without their long texts. Each task has at least one row.
+SELECT t.id, t.title, s.kind, left(s.report, @max_chars::integer)::text AS report, s.result_ref, s.result_commit
+FROM tasks t JOIN stages s ON s.task_id = t.id
+WHERE t.id = ANY (@task_ids::bigint[]) AND t.status = 'done' AND s.status = 'done'
+ORDER BY t.id, s.position;

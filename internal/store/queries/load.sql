@@ -21,9 +21,9 @@ FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task();
 
 -- name: SelectedStages :many
-SELECT id, position, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
-       rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
+       result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position;
 
 -- name: SelectedDependencies :many
@@ -34,5 +34,5 @@ WHERE d.task_id = selected_task() ORDER BY t.id;
 -- name: SelectedTaskHasDependents :one
 SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task());
 
--- name: StageDiff :one
-SELECT diff FROM stages WHERE id = $1;
+-- name: StageDiffs :one
+SELECT diff, files, task_changes FROM stages WHERE id = $1;

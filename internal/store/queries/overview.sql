@@ -26,9 +26,14 @@ ORDER BY t.id;
 SELECT w.task_id, w.reason, w.since FROM waits w JOIN tasks t ON t.id = w.task_id
 WHERE t.waiting_reason IS NULL
   AND NOT EXISTS (SELECT 1 FROM journal j WHERE j.task_id = w.task_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason)
-  AND NOT (w.reason = 'no_worker' AND EXISTS (
+  AND NOT (w.reason IN ('no_worker', 'no_lander') AND EXISTS (
       SELECT 1 FROM journal j JOIN tasks other ON other.id = j.task_id
-      WHERE other.project_id = t.project_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = 'no_worker'))
+      WHERE other.project_id = t.project_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason))
+  -- A base that goes on failing as it moves is not announced again while a task that announced it still waits to land.
+  AND NOT (w.reason = 'base_fails' AND EXISTS (
+      SELECT 1 FROM tasks other JOIN journal j ON j.task_id = other.id
+      WHERE other.lane IN ('waiting', 'work', 'held') AND other.project_id = t.project_id AND other.route = 'land'
+        AND j.kind = 'stall' AND j.meta ->> 'wait' = w.reason))
 ORDER BY w.task_id LIMIT @row_limit::integer;
 
 -- name: WaitOfTask :one

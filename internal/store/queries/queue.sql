@@ -1,39 +1,23 @@
--- name: LockNextWork :one
--- Locks the first task that has work on offer, skipping those that are locked.
--- It compares the heads of the projects, so a paused or full project costs nothing however long its queue is.
--- With offered true and no task_id, other transactions hold every candidate just now.
+-- name: LockNext :one
+-- Locks the first task of a lane that the caller is eligible for, skipping those that are locked.
+-- It compares the heads of each project's routes, so a paused or full project, or a route that the caller does not take,
+-- costs nothing however long its queue is. With offered true and no task_id, other transactions hold every candidate just now.
 WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id
-    FROM projects p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h WHERE h.lane = 'work' AND h.project_id = p.id ORDER BY h.rank, h.id LIMIT 1) head
-    WHERE NOT p.paused AND NOT p.archived AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
-      AND (p.max_active = 0 OR p.max_active > (
-          SELECT count(*) FROM tasks c WHERE c.project_id = p.id AND c.lane = 'held' AND c.active_status = 'in_progress'))
-    ORDER BY head.rank, head.id
-)
-SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
-    SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t WHERE t.lane = 'work' AND t.project_id = heads.project_id
-        ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
-    LIMIT 1), 0)) AS task_id;
-
--- name: LockNextReview :one
--- Locks the first task that has a review on offer, as LockNextWork does, leaving out what the caller worked on.
-WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id, p.author
-    FROM (SELECT id, (CASE independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS author FROM projects
-          WHERE NOT paused AND NOT archived AND (@slugs::text[] IS NULL OR slug = ANY (@slugs::text[]))) p,
-    LATERAL (SELECT h.rank, h.id FROM tasks h
-             WHERE h.lane = 'review' AND h.project_id = p.id
-               AND (SELECT p.author <> ALL (s.authors) FROM stages s WHERE s.id = h.stage_id)
+    SELECT p.id AS project_id, p.taker, wanted.route
+    FROM (SELECT o.id, (CASE o.independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS taker FROM projects o
+          WHERE NOT o.paused AND NOT o.archived AND (@slugs::text[] IS NULL OR o.slug = ANY (@slugs::text[]))
+            AND (o.max_active = 0 OR @lane::text <> 'work' OR o.max_active > (
+                SELECT count(*) FROM tasks c WHERE c.project_id = o.id AND c.lane = 'held' AND c.active_status = 'in_progress'))) p,
+    (SELECT unnest(@routes::text[]) AS route) wanted,
+    LATERAL (SELECT h.rank, h.id FROM offers h
+             WHERE h.lane = (@lane::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND p.taker <> ALL (h.barred)
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
-        SELECT t.id FROM tasks t
-        WHERE t.lane = 'review' AND t.project_id = heads.project_id
-          AND (SELECT heads.author <> ALL (s.authors) FROM stages s WHERE s.id = t.stage_id)
+        SELECT t.id FROM offers t
+        WHERE t.lane = (@lane::text)::lane AND t.project_id = heads.project_id AND t.route = heads.route AND heads.taker <> ALL (t.barred)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id;
 
@@ -50,7 +34,7 @@ GROUP BY 1;
 
 -- name: ListQueue :many
 SELECT t.id AS task_id, t.number, t.title AS task_title, t.priority, t.rank, t.waiting_reason, t.claim_holder, t.claim_expires_at,
-       p.slug, s.id, s.position, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.claimed_at, s.updated_at
+       p.slug, s.id, s.position, s.kind, s.title, s.status, s.review_mode, s.attempt, s.assignee, s.claimed_at, s.updated_at
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
 WHERE t.id = ANY (ARRAY(
     SELECT q.id FROM tasks q JOIN projects qp ON qp.id = q.project_id

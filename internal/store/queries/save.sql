@@ -17,19 +17,24 @@ UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
+    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23,
+    held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1;
 
 -- name: PutStagePlan :exec
-INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8;
 
 -- name: SetStageState :exec
--- Stores all that a move can change about a stage. A null report or diff is left as it is, so that a long one is written once.
+-- Stores all that a move can change about a stage.
+-- A null report leaves the report as it is, and a null diff all the diffs, so that long texts are written once.
 UPDATE stages
 SET status = @status, assignee = @assignee, attempt = @attempt, note = @note,
     report = coalesce(sqlc.narg(report), report), diff = coalesce(sqlc.narg(diff), diff),
+    files = CASE WHEN sqlc.narg(diff) IS NULL THEN files ELSE @files END,
+    task_changes = CASE WHEN sqlc.narg(diff) IS NULL THEN task_changes ELSE @task_changes END,
+    result_commit = @result_commit, person_accepted = @person_accepted, landing = @landing, watched = @watched,
     report_attempt = @report_attempt, result_ref = @result_ref, check_results = @check_results,
     rework_remarks = @rework_remarks, remarks_open = @remarks_open, questions = @questions, setbacks = @setbacks,
     workers = @workers, authors = @authors, receipts = @receipts,

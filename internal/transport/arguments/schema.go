@@ -34,7 +34,8 @@ func (s *Schema) Strict() *Schema {
 	return s
 }
 
-// SchemaOf returns the schema of a Go type, built from its json, doc and enum tags.
+// SchemaOf returns the schema of a Go type, built from its json, doc and enum tags. It leaves out the fields tagged
+// mcp:"hidden", which are for programs, and would only take up room in a model's context.
 func SchemaOf(t reflect.Type) *Schema {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -57,7 +58,7 @@ func SchemaOf(t reflect.Type) *Schema {
 func objectSchema(t reflect.Type) *Schema {
 	object := &Schema{Type: "object", Properties: map[string]*Schema{}}
 	for _, field := range Fields(t) {
-		if field.Hidden {
+		if field.Hidden || field.Tag.Get("mcp") == "hidden" {
 			continue
 		}
 		property := SchemaOf(field.Type)

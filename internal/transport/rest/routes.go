@@ -25,6 +25,7 @@ func (a *api) routes() []route {
 		patch("/tasks/{task}", "updateTask", "Edit a task", q.UpdateTask),
 		post("/tasks/{task}/ready", "readyTask", "Put a draft in the queue", q.ReadyTask),
 		post("/tasks/{task}/cancel", "cancelTask", "Cancel a task", q.CancelTask),
+		create("/tasks/{task}/follow-up", "followUp", "Queue a task that changes the work of one that is done", q.FollowUp),
 		create("/tasks/{task}/comments", "comment", "Add a comment to the journal", q.Comment),
 		get("/tasks/{task}/journal", "getJournal", "Read the journal, oldest first", q.Journal),
 		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
@@ -41,6 +42,8 @@ func (a *api) routes() []route {
 		post("/stages/{id}/rework", "rework", "Send an attempt back", q.Rework),
 		post("/stages/{id}/cancel", "cancelStage", "Skip a stage", q.CancelStage),
 		post("/stages/{id}/rollback", "rollback", "Reopen an accepted stage, as a person", q.Rollback),
+		post("/stages/{id}/landing", "land", "Record a step of a landing", q.Land),
+		get("/landings", "listLandings", "List the landings that runners have to watch", q.Landings),
 
 		a.eventsRoute(),
 		get("/me", "getMe", "Describe the caller", q.Me),

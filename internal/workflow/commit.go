@@ -1,0 +1,76 @@
+package workflow
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Commit places a report's work in git. Its parts are recorded when they are known, because a branch can move later.
+type Commit struct {
+	Branch string `json:"branch,omitempty"`
+	Start  string `json:"start,omitempty" doc:"What the stage began from"`
+	Head   string `json:"head" doc:"The result"`
+	Base   string `json:"base,omitempty" doc:"The base branch's newest commit in head"`
+}
+
+func (c *Commit) validate(v *Validator) {
+	if c == nil {
+		return
+	}
+	v.Branch("commit.branch", &c.Branch)
+	v.CommitID("commit.start", &c.Start)
+	v.CommitID("commit.head", &c.Head)
+	v.CommitID("commit.base", &c.Base)
+	v.Present("commit.head", &c.Head)
+}
+
+// resultRef returns the commit as a result_ref, which is all that the first release's programs read. It is "" for nil.
+func (c *Commit) resultRef() string {
+	if c == nil {
+		return ""
+	}
+	return strings.TrimPrefix(c.Branch+"@"+c.Head, "@")
+}
+
+var (
+	commitID        = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	resultRefCommit = regexp.MustCompile(`^(?:(\S+)@)?([0-9a-f]{7,64})$`)
+)
+
+// CommitID puts a commit's id in lower case, and refuses a name of any other form, such as a branch's. It accepts "", which is a value left out.
+func (v *Validator) CommitID(field string, value *string) {
+	if v.Slug(field, value); *value != "" && !commitID.MatchString(*value) {
+		v.Invalid(field, "must be a commit's id, as git rev-parse prints it")
+	}
+}
+
+// ResultCommit returns the commit of the stage's report, or nil if it has none.
+// For a report that has only a result_ref, it reads the branch and the head from that. No other code looks inside a result_ref.
+func (s *Stage) ResultCommit() *Commit {
+	match := resultRefCommit.FindStringSubmatch(s.ResultRef)
+	if s.Commit != nil || match == nil {
+		return s.Commit
+	}
+	if unsafeBranch.MatchString(match[1]) {
+		return &Commit{Head: match[2]}
+	}
+	return &Commit{Branch: match[1], Head: match[2]}
+}
+
+// AcceptedCommit returns the commit of the last accepted stage that has one, or nil. For a task that has landed, that is its commit on the base.
+func (t *Task) AcceptedCommit() *Commit {
+	for _, stage := range slices.Backward(t.Stages) {
+		if commit := stage.ResultCommit(); commit != nil && stage.Status == Done {
+			return commit
+		}
+	}
+	return nil
+}
+
+// BaseBranch returns the branch that the task starts from and lands on.
+func (t *Task) BaseBranch(project Project) string { return cmp.Or(t.Branch, project.DefaultBranch) }
+
+// shortID returns a commit's id at the length that people read.
+func shortID(commit string) string { return Prefix(commit, 12) }

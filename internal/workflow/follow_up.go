@@ -1,0 +1,51 @@
+package workflow
+
+import (
+	"fmt"
+	"strings"
+)
+
+// FollowUpArgs asks for a change to the work of a task that is done.
+type FollowUpArgs struct {
+	OnTask
+	Remarks string `json:"remarks" doc:"Markdown: what to change, for an agent that has seen nothing else"`
+	Retryable
+	NeedsWrite
+}
+
+// Validate implements [Request].
+func (a *FollowUpArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.RequiredText("remarks", &a.Remarks)
+	a.validateRequestID(v)
+}
+
+// FollowUp returns the move that makes and queues a task of one stage, which builds on this one's work. It has this task's base,
+// priority, budget and checks, and its last stage's review mode. This task stays as it is.
+func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
+	if err := m.mayFollowUp(); err != nil {
+		return nil, err
+	}
+	done := m.Task
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(args.Remarks), "\n")
+	stage := StageInput{
+		Title: new(Excerpt(strings.TrimSpace(firstLine), 72)), Brief: &args.Remarks,
+		Acceptance: new(fmt.Sprintf("The change that this stage asks for is made, and the rest of the work of %s still holds.", done.Ref)),
+		ReviewMode: done.lastStage().ReviewMode, Checks: done.requiredChecks(nil),
+	}
+	if m.Project.Policy.LastStageHuman {
+		stage.ReviewMode = Human
+	}
+	spec := fmt.Sprintf("This is a follow-up to %s, which is done. Make only the change that the stage asks for. That task's spec was:\n\n%s", done.Ref, done.Spec)
+	return Create(m.Actor, m.Now, m.Project, &CreateTaskArgs{
+		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Ready: true,
+		TaskFields: TaskFields{Spec: new(CutMiddle(spec, MaxTextBytes)), Priority: done.Priority, Branch: &done.Branch, BudgetTokens: &done.BudgetTokens},
+	}, []Dependency{{ID: done.ID, Ref: done.Ref, Project: done.Project, Status: done.Status}})
+}
+
+func (m *Move) mayFollowUp() error {
+	if m.Task.Status != TaskDone {
+		return Refuse(WrongState, "task %s is %s; only a task that is done takes a follow-up", m.Task.Ref, m.Task.Status)
+	}
+	return m.Project.checkTakesTasks()
+}

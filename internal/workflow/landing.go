@@ -1,0 +1,200 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// LandingStatus says how far a task has come on the way to its base branch.
+type LandingStatus string
+
+// The statuses of a landing.
+const (
+	LandingWaiting     LandingStatus = "waiting"
+	LandingChecking    LandingStatus = "checking"
+	LandingRepairing   LandingStatus = "repairing"
+	LandingPullRequest LandingStatus = "pull_request"
+	LandingLanded      LandingStatus = "landed"
+)
+
+// Landing says where a task's landing stands, for those who read the task.
+type Landing struct {
+	Status LandingStatus `json:"status" enum:"waiting,checking,repairing,pull_request,landed"`
+	Commit string        `json:"commit" doc:"The task's commit on the base, once it has landed"`
+	URL    string        `json:"url" doc:"The page of the pull request, or else of the landed commit, where there is one"`
+	Detail string        `json:"detail" doc:"The same in a sentence"`
+}
+
+// LandingProgress is all that a runner needs to take a landing further, whichever runner took it this far.
+type LandingProgress struct {
+	Mode     LandingMode   `json:"mode" enum:"merge,pull_request"`
+	Method   LandingMethod `json:"method" enum:"squash,merge_commit"`
+	Approved Commit        `json:"approved" doc:"The last accepted commit, of a stage or of a repair. Nothing else may land"`
+	// A former holder may still push an earlier candidate, so the newest is not the only one to look for.
+	Candidates  []Candidate  `json:"candidates,omitempty" doc:"The commits that holders were about to push, the newest last. The task has landed if its base contains one"`
+	Pushing     bool         `json:"pushing,omitempty" doc:"Nobody has said yet whether the newest candidate reached the base"`
+	Repair      *Repair      `json:"repair,omitempty" doc:"Set from the start of a repair until it is accepted"`
+	PullRequest *PullRequest `json:"pull_request,omitempty"`
+	Handled     []string     `json:"handled,omitempty" doc:"The ids of the requests for changes that have started a repair"`
+	Reopen      bool         `json:"reopen,omitempty" doc:"A person wants the task to land although its pull request was closed"`
+	Suspended   bool         `json:"suspended,omitempty" doc:"The stage is offered to nobody until the step resume"`
+	FailingBase string       `json:"failing_base,omitempty" doc:"While suspended: the commit at which the base fails by itself"`
+}
+
+// Candidate is a commit that passed the checks, and the base branch that it was made for.
+type Candidate struct {
+	Commit string `json:"commit"`
+	Branch string `json:"branch"`
+}
+
+// PullRequest is the pull request of a landing.
+type PullRequest struct {
+	Number int64  `json:"number"`
+	URL    string `json:"url"`
+	Head   string `json:"head" doc:"The commit that was last checked and proposed"`
+}
+
+// LandingState is all that the server keeps about a land stage. It is stored as JSON, so its names are a data format.
+// Moves replace its slices and pointers, and never write into them.
+type LandingState struct {
+	LandingProgress
+	// Repairs of work that a person accepted go back to a person, unless they stay within the conflicts and Approval allows an agent.
+	PersonAccepted bool           `json:"person_accepted,omitempty"`
+	Approval       RepairApproval `json:"approval"`
+	// RepairReported is true while the stage's report is a repair that nobody has accepted.
+	RepairReported bool `json:"repair_reported,omitempty"`
+	// Repairs counts the repairs that cost an attempt, and LastConflict is the base of the last one for a conflict.
+	Repairs      int    `json:"repairs,omitempty"`
+	LastConflict string `json:"last_conflict,omitempty"`
+	// Confirmed is true once a person has said that the task should land although landing is off.
+	Confirmed bool          `json:"confirmed,omitempty"`
+	Deferred  *DeferredMove `json:"deferred,omitempty"`
+	// Settled is true once a cancelled landing has left no pull request open.
+	Settled bool `json:"settled,omitempty"`
+	// CommitURL and Remark are what the runner said of the landed commit.
+	CommitURL string `json:"commit_url,omitempty"`
+	Remark    string `json:"remark,omitempty"`
+}
+
+// addLandStage adds a land stage if the move has closed the task's last stage of work, landing is on, and there is a commit to land.
+// The stage keeps the policy of this moment, so a task that was done earlier never lands afterwards.
+func (m *Move) addLandStage() {
+	task, policy := m.Task, m.Project.Policy
+	if !policy.Lands() || m.Before == nil || task.Current() != nil {
+		return
+	}
+	closed, commit := m.Before.Current(), task.AcceptedCommit()
+	if closed == nil || closed.Kind == LandStage || commit == nil || commit.Head == commit.Base {
+		return
+	}
+	for _, earlier := range task.Stages {
+		if earlier.Landing != nil && policy.Landing == LandByPullRequest {
+			// The new landing takes over a pull request that is still open.
+			earlier.Landing.Settled = true
+		}
+	}
+	last := task.lastStage()
+	task.Stages = append(task.Stages, &Stage{
+		Position: len(task.Stages) + 1, Kind: LandStage, Status: Pending, Attempt: 1, UpdatedAt: m.Now,
+		StagePlan: StagePlan{Title: "Land", ReviewMode: Auto, Checks: task.requiredChecks(policy.LandingChecks)},
+		Landing: &LandingState{
+			LandingProgress: LandingProgress{Mode: policy.Landing, Method: policy.LandingMethod, Approved: *commit},
+			PersonAccepted:  last.PersonAccepted || last.ReviewMode == Human, Approval: policy.Repairs,
+		},
+	})
+}
+
+// requiredChecks returns more, followed by every check that a stage of work names unless it was cancelled. Each comes once.
+func (t *Task) requiredChecks(more []string) []string {
+	names := slices.Clone(more)
+	for _, stage := range t.WorkStages() {
+		if stage.Status != Cancelled {
+			names = append(names, stage.Checks...)
+		}
+	}
+	unique := []string{}
+	for _, name := range names {
+		if !slices.ContainsFunc(unique, func(other string) bool { return strings.EqualFold(name, other) }) {
+			unique = append(unique, name)
+		}
+	}
+	return unique
+}
+
+// openLandStage returns the land stage that the task is at, or nil.
+func (t *Task) openLandStage() *Stage {
+	return t.find(func(s *Stage) bool { return s.Kind == LandStage && s.Status.Open() })
+}
+
+// cancelLanding cancels the land stage that the task is at, if any. The next last accept adds another.
+func (m *Move) cancelLanding(why string) {
+	if stage := m.Task.openLandStage(); stage != nil {
+		m.setStatus(m.Actor, stage, Cancelled, KindCancel, why)
+	}
+}
+
+// maySkipLanding guards the cancel of a land stage, after which the task is done without landing.
+// A push that nobody is left to answer for does not prevent it, or the loss of a runner could leave a task open for ever.
+func (m *Move) maySkipLanding(stage *Stage) error {
+	if err := cmp.Or(m.Actor.requirePerson("finish a task without landing it"), m.checkHumanStage(stage, "cancel")); err != nil {
+		return err
+	}
+	if stage.Landing.Pushing && m.Task.Claim != nil {
+		return refuseWhilePushing(m.Task)
+	}
+	return nil
+}
+
+// The answers to the question whether a task should still land.
+const (
+	AnswerLand = "Land it"
+	AnswerSkip = "Finish without landing"
+)
+
+// askIfLandingIsOff asks whether the task should still land if landing has been switched off since it began, and reports whether it asked.
+// A review, another question and a push are seen through first. stage may be nil, or of any kind.
+func (m *Move) askIfLandingIsOff(stage *Stage) bool {
+	if stage == nil || stage.Landing == nil || m.Project.Policy.Lands() || stage.Landing.Confirmed || stage.Landing.Pushing ||
+		stage.Status == Review || stage.Status == Blocked {
+		return false
+	}
+	m.askWhetherToLand(stage, "Landing was switched off while this task was on its way.")
+	return true
+}
+
+func (m *Move) askWhetherToLand(stage *Stage, cause string) {
+	stage.Landing.Suspended, stage.Landing.FailingBase = false, ""
+	m.ask(System(), stage, Question{Question: cause + " Should the task still land?", Options: []string{AnswerLand, AnswerSkip}, Limit: LimitLanding})
+}
+
+// answerWhetherToLand acts on the answer to [Move.askWhetherToLand]. It takes no free text, since a "no" must not land the task.
+func (m *Move) answerWhetherToLand(stage *Stage, answer string) error {
+	switch answer = strings.TrimSpace(answer); {
+	case strings.EqualFold(answer, AnswerLand):
+		stage.Landing.Confirmed, stage.Landing.Reopen = !m.Project.Policy.Lands(), stage.Landing.PullRequest != nil
+		m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, answer)
+	case strings.EqualFold(answer, AnswerSkip):
+		m.setStatus(m.Actor, stage, Cancelled, KindUnblock, answer)
+	default:
+		return RefuseField(Invalid, "answer", "must be %q or %q for this question; to drop the work, cancel the task", AnswerLand, AnswerSkip)
+	}
+	m.updateTaskState()
+	return nil
+}
+
+// FollowPolicy asks whether the task should still land, if it is landing and landing has been switched off.
+func (m *Move) FollowPolicy() { m.updateTaskState() }
+
+// Watched reports a land stage that runners have to look after without a claim: it waits for the base to move, or has a pull request
+// that may be merged or has to be closed. One that asks a question is left alone, since only a person takes a task past that.
+func (s *Stage) Watched() bool {
+	switch {
+	case s.Landing == nil || s.Status == Done || s.Status == Blocked:
+		return false
+	case s.Status == Cancelled:
+		return s.Landing.Mode == LandByPullRequest && s.started() && !s.Landing.Settled
+	default:
+		return s.Landing.Suspended || s.Landing.PullRequest != nil
+	}
+}

@@ -1,0 +1,110 @@
+package workflow
+
+import "net/url"
+
+// LandingStep is one thing that a runner tells the server about a landing.
+type LandingStep string
+
+// The steps of a land stage's holder.
+const (
+	// StepCandidate records the commit that passed the checks, before it is pushed.
+	StepCandidate LandingStep = "candidate"
+	// StepNotPushed says that the base does not contain the newest candidate, and StepLanded that it contains one.
+	StepNotPushed LandingStep = "not_pushed"
+	StepLanded    LandingStep = "landed"
+	// StepInBase says that there was nothing to push, because the base already has the work.
+	StepInBase LandingStep = "in_base"
+	// StepRepair comes before each run of a worker, so that the limits and the budget can stop it.
+	StepRepair LandingStep = "repair"
+	// StepBaseFails and StepProposed give the claim back, to wait for the base to move or for the pull request.
+	StepBaseFails LandingStep = "base_fails"
+	StepProposed  LandingStep = "proposed"
+	// StepClosed says that someone closed the pull request without merging it.
+	StepClosed LandingStep = "closed"
+)
+
+// The steps that need no claim, for a stage that is [Stage.Watched].
+const (
+	// StepResume offers a suspended stage again, because what it waited for has changed.
+	StepResume LandingStep = "resume"
+	StepMerged LandingStep = "merged"
+	// StepSettled says that a cancelled landing's pull request is no longer open.
+	StepSettled LandingStep = "settled"
+)
+
+// LandingArgs records one step of a landing.
+type LandingArgs struct {
+	OnStage
+	Step        LandingStep   `json:"step" enum:"candidate,not_pushed,landed,in_base,repair,base_fails,proposed,closed,resume,merged,settled"`
+	Claim       string        `json:"claim,omitempty" doc:"Required for all steps but resume, merged and settled"`
+	Commit      string        `json:"commit,omitempty" doc:"The candidate, the landed commit, or the pull request's head. For repair and base_fails, the base"`
+	Branch      string        `json:"branch,omitempty" doc:"For candidate: the base branch that it was made for"`
+	Checks      []CheckResult `json:"checks,omitempty" doc:"For candidate and proposed: a passing result for each of the stage's checks"`
+	Detail      string        `json:"detail,omitempty"`
+	URL         string        `json:"url,omitempty" doc:"The page of the pull request, or of the landed commit"`
+	PullRequest int64         `json:"pull_request,omitempty" doc:"For proposed: its number"`
+	Cause       RepairCause   `json:"cause,omitempty" enum:"conflict,checks,ci,requested_changes" doc:"For repair"`
+	Requests    []string      `json:"requests,omitempty" doc:"For repair: the ids of the requests for changes that it answers"`
+	WithUsage
+	NeedsWork
+}
+
+// Validate implements [Request].
+func (a *LandingArgs) Validate(v *Validator) {
+	v.Positive("stage", a.Stage)
+	OneOf(v, "step", &a.Step, StepCandidate, StepNotPushed, StepLanded, StepInBase, StepRepair, StepBaseFails, StepProposed, StepClosed, StepResume, StepMerged, StepSettled)
+	v.Present("step", (*string)(&a.Step))
+	v.Line("claim", &a.Claim, MaxNameChars)
+	v.CommitID("commit", &a.Commit)
+	v.Branch("branch", &a.Branch)
+	validateResults(v, a.Checks)
+	v.Text("detail", &a.Detail)
+	v.Line("url", &a.URL, MaxLocationChars)
+	if page, err := url.Parse(a.URL); a.URL != "" && (err != nil || page.Scheme != "http" && page.Scheme != "https" || page.User != nil) {
+		v.Invalid("url", "must be an http or https address with no password in it")
+	}
+	OneOf(v, "cause", &a.Cause, CauseConflict, CauseChecks, CauseCI, CauseRequestedChanges)
+	v.Lines("requests", a.Requests, maxHandledRequests, MaxNameChars)
+	a.validateUsage(v)
+
+	if a.Step != StepResume && a.Step != StepSettled && a.Step != StepClosed {
+		v.Present("commit", &a.Commit)
+	}
+	switch a.Step {
+	case StepCandidate:
+		v.Present("branch", &a.Branch)
+	case StepRepair:
+		v.Present("cause", (*string)(&a.Cause))
+	case StepProposed:
+		v.Positive("pull_request", a.PullRequest)
+	}
+}
+
+// LandingsArgs lists the landings that runners have to watch.
+type LandingsArgs struct {
+	Project string `json:"project,omitempty"`
+	Paging
+	ReadRequest
+}
+
+// Validate implements [Request].
+func (a *LandingsArgs) Validate(v *Validator) {
+	v.Slug("project", &a.Project)
+	a.validatePaging(v)
+}
+
+// WatchedLanding is a land stage that is [Stage.Watched].
+type WatchedLanding struct {
+	StageID int64       `json:"stage_id"`
+	Status  StageStatus `json:"status"`
+	TaskRef TaskRef     `json:"task_ref"`
+	Project string      `json:"project"`
+	Branch  string      `json:"branch" doc:"The base branch"`
+	LandingProgress
+}
+
+// LandingsResult is a page of the landings to watch, oldest first.
+type LandingsResult struct {
+	Landings   []WatchedLanding `json:"landings"`
+	NextCursor *string          `json:"next_cursor" doc:"Null on the last page"`
+}

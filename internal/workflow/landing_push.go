@@ -1,0 +1,74 @@
+package workflow
+
+import "fmt"
+
+// DeferredMove is a cancel or a rollback that came while nobody knew whether the task's push had reached the base.
+// It is made if the push turns out to have failed, and dropped otherwise. It is stored as JSON.
+type DeferredMove struct {
+	Kind    EntryKind `json:"kind"`
+	Stage   int64     `json:"stage,omitempty"`
+	Attempt int       `json:"attempt,omitempty"`
+	Text    string    `json:"text"`
+
+	CredentialKind CredentialKind `json:"credential_kind"`
+	Credential     string         `json:"credential"`
+	Name           string         `json:"name"`
+	Agent          string         `json:"agent,omitempty"`
+	Channel        Channel        `json:"channel"`
+}
+
+func (d *DeferredMove) actor() Actor {
+	return Actor{Kind: d.CredentialKind, Credential: d.Credential, Name: d.Name, Agent: d.Agent, Channel: d.Channel}
+}
+
+// isPushing reports whether the task may have reached its base without the server knowing yet.
+func (t *Task) isPushing() bool {
+	stage := t.openLandStage()
+	return stage != nil && stage.Landing.Pushing
+}
+
+func refuseWhilePushing(task *Task) error {
+	return Refuse(WrongState, "task %s is being pushed to its base; wait until a runner has said whether it arrived", task.Ref)
+}
+
+// deferMove keeps the actor's move, whose guards have passed, until the outcome of the push is known. It keeps only one.
+func (m *Move) deferMove(move DeferredMove) error {
+	stage, by := m.Task.openLandStage(), m.Actor
+	move.CredentialKind, move.Credential, move.Name, move.Agent, move.Channel = by.Kind, by.Credential, by.Name, by.Agent, by.Channel
+	warning := fmt.Sprintf("The task is being pushed to its base, so the %s waits. It takes effect only if the push has not arrived.", move.Kind)
+	switch waiting := stage.Landing.Deferred; {
+	case waiting == nil:
+		stage.Landing.Deferred = &move
+		m.addEntry(by, stage, KindLanding, warning)
+	case *waiting != move:
+		return Refuse(Conflict, "task %s is being pushed to its base, and a %s by %s already waits for the outcome", m.Task.Ref, waiting.Kind, waiting.actor().Label())
+	}
+	m.warnings = append(m.warnings, warning)
+	return nil
+}
+
+// endPush notes that the push has not landed the task, and makes the move that waited for that, in the name of whoever asked for it.
+func (m *Move) endPush(stage *Stage) {
+	move := stage.Landing.Deferred
+	stage.Landing.Pushing, stage.Landing.Deferred = false, nil
+	if move == nil {
+		return
+	}
+	defer func(holder Actor) { m.Actor = holder }(m.Actor)
+	m.Actor = move.actor()
+	// Neither can be refused: its guards passed, and no move has changed what they read since.
+	if move.Kind == KindCancel {
+		_ = m.Cancel(&CancelTaskArgs{Reason: move.Text})
+	} else {
+		_ = m.Rollback(&RollbackArgs{OnStage: OnStage{Stage: move.Stage}, Attempt: move.Attempt, Remarks: move.Text})
+	}
+}
+
+// dropDeferredMove journals that the move which waited for a push came too late, with its text.
+func (m *Move) dropDeferredMove(stage *Stage) {
+	if move := stage.Landing.Deferred; move != nil {
+		stage.Landing.Deferred = nil
+		m.addEntry(System(), stage, KindLanding, fmt.Sprintf("The %s by %s came too late, because the task had landed. A follow-up can change or undo the work.\n\n%s",
+			move.Kind, move.actor().Label(), move.Text))
+	}
+}

@@ -1,0 +1,201 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxCandidates is how many candidates a landing keeps. Only one made for the present base can still be pushed, so the newest are enough.
+const maxCandidates = 20
+
+// Land records one step of a landing. The stage in the result says whether the caller still holds it.
+func (m *Move) Land(args *LandingArgs) error {
+	stage, err := m.stage(args.Stage)
+	if err != nil {
+		return err
+	}
+	if stage.Kind != LandStage {
+		return Refuse(WrongState, "%s is not of the kind land", stage.name())
+	}
+	switch args.Step {
+	case StepResume:
+		m.resume(stage, args)
+	case StepMerged:
+		err = m.noteMerge(stage, args)
+	case StepSettled:
+		m.settle(stage, args)
+	default:
+		err = m.landAsHolder(stage, args)
+	}
+	if err == nil {
+		m.updateTaskState()
+	}
+	return err
+}
+
+func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
+	receipt, state := m.landingReceipt(args), stage.Landing
+	if stage.hasReceipt(receipt) {
+		return nil
+	}
+	if err := cmp.Or(m.checkHolder(stage, args.Claim), stage.requireStatus("landed", InProgress)); err != nil {
+		return err
+	}
+	// The first two leave no receipt. Making either twice is harmless, whereas passing over one could hide a push.
+	switch {
+	case args.Step == StepCandidate:
+		return m.recordCandidate(stage, args)
+	case args.Step == StepNotPushed:
+		m.noteNotPushed(stage, args)
+		return nil
+	case state.Pushing && args.Step != StepLanded:
+		return refuseWhilePushing(m.Task)
+	}
+
+	stage.addReceipt(receipt)
+	switch args.Step {
+	case StepLanded:
+		i := slices.IndexFunc(state.Candidates, func(c Candidate) bool { return c.Commit == args.Commit })
+		if i < 0 {
+			return RefuseField(Invalid, "commit", "was never recorded as a candidate")
+		}
+		m.finishLanding(stage, state.Candidates[i].Branch, args)
+	case StepInBase:
+		m.finishLanding(stage, m.Task.BaseBranch(m.Project), args)
+	case StepRepair:
+		m.startRepair(stage, args)
+	case StepBaseFails:
+		state.FailingBase = args.Commit
+		m.suspend(stage, args, fmt.Sprintf("The base fails by itself at %s, so the task waits for it to move.", shortID(args.Commit)))
+	case StepProposed:
+		return m.notePullRequest(stage, args)
+	case StepClosed:
+		if state.PullRequest == nil {
+			return Refuse(WrongState, "%s has no pull request", stage.name())
+		}
+		m.askWhetherToLand(stage, fmt.Sprintf("Pull request #%d was closed without being merged.", state.PullRequest.Number))
+	}
+	return nil
+}
+
+// noteStep completes a step's journal entry.
+func (m *Move) noteStep(entry *Entry, args *LandingArgs) {
+	entry.Body = strings.TrimSpace(entry.Body + "\n\n" + args.Detail)
+	entry.Meta.Step, entry.Meta.URL, entry.Meta.Checks = args.Step, args.URL, args.Checks
+	m.addUsage(entry, args.Usage)
+}
+
+// checkMayPublish refuses to put a commit on the base or into a pull request unless the policy asked for that, no repair is
+// unaccepted, and every check has passed.
+func (s *Stage) checkMayPublish(mode LandingMode, results []CheckResult) error {
+	switch missing := withoutPass(s.Checks, results); {
+	case s.Landing.Mode != mode:
+		return Refuse(WrongState, "%s lands by %s", s.name(), s.Landing.Mode)
+	case s.Landing.Repair != nil:
+		return Refuse(WrongState, "the repair of %s has to be reported and accepted first", s.name())
+	case len(missing) > 0:
+		return Refuse(ChecksFailed, "landing needs a passing result in checks for: %s", strings.Join(missing, ", "))
+	default:
+		return nil
+	}
+}
+
+func (m *Move) recordCandidate(stage *Stage, args *LandingArgs) error {
+	state, candidate := stage.Landing, Candidate{Commit: args.Commit, Branch: args.Branch}
+	if state.Pushing && state.newestCandidate() == candidate {
+		return nil
+	}
+	if state.Pushing {
+		return refuseWhilePushing(m.Task)
+	}
+	if err := stage.checkMayPublish(LandByMerge, args.Checks); err != nil {
+		return err
+	}
+	if base := m.Task.BaseBranch(m.Project); base != args.Branch {
+		return Refuse(Conflict, "task %s now lands on %s, not on %s", m.Task.Ref, base, args.Branch)
+	}
+	if m.askIfLandingIsOff(stage) {
+		return nil
+	}
+	state.Candidates, state.Pushing = appendCopy(state.Candidates[max(0, len(state.Candidates)-maxCandidates+1):], candidate), true
+	stage.CheckResults = args.Checks
+	m.noteStep(m.addEntry(m.Actor, stage, KindLanding, fmt.Sprintf("Commit %s passed the checks, and is pushed to %s next.", shortID(args.Commit), args.Branch)), args)
+	return nil
+}
+
+func (s *LandingState) newestCandidate() Candidate { return s.Candidates[len(s.Candidates)-1] }
+
+// noteNotPushed ends the push of the candidate that args names. It does nothing for an earlier one, so a late repeat cannot hide a later push.
+func (m *Move) noteNotPushed(stage *Stage, args *LandingArgs) {
+	if stage.Landing.Pushing && stage.Landing.newestCandidate().Commit == args.Commit {
+		m.noteStep(m.addEntry(m.Actor, stage, KindLanding, fmt.Sprintf("Commit %s did not reach the base.", shortID(args.Commit))), args)
+		m.endPush(stage)
+	}
+}
+
+// finishLanding closes the stage with the task's commit on the base, which dependent tasks then build on.
+func (m *Move) finishLanding(stage *Stage, base string, args *LandingArgs) {
+	state := stage.Landing
+	stage.Commit = &Commit{Branch: base, Head: args.Commit, Base: args.Commit}
+	stage.ResultRef, stage.RemarksOpen = stage.Commit.resultRef(), false
+	state.CommitURL, state.Remark = args.URL, Excerpt(args.Detail, MaxSummaryChars)
+	state.Pushing, state.Suspended, state.FailingBase, state.Repair = false, false, "", nil
+
+	entry := m.setStatus(m.Actor, stage, Done, KindLanded, fmt.Sprintf("Landed on %s as %s.", base, shortID(args.Commit)))
+	entry.Meta.ResultRef, entry.Meta.Commit = stage.ResultRef, stage.Commit
+	m.noteStep(entry, args)
+	m.dropDeferredMove(stage)
+}
+
+// suspend ends the claim, and keeps the stage out of the queue until [StepResume].
+func (m *Move) suspend(stage *Stage, args *LandingArgs, why string) {
+	stage.Landing.Suspended = true
+	stage.Setbacks.resetStreaks()
+	m.noteStep(m.setStatus(m.Actor, stage, Pending, KindLanding, why), args)
+}
+
+// notePullRequest records the pull request, and suspends the stage. The head that it has proposed before needs no new check results.
+func (m *Move) notePullRequest(stage *Stage, args *LandingArgs) error {
+	state, results := stage.Landing, args.Checks
+	if state.PullRequest != nil && state.PullRequest.Head == args.Commit {
+		results = mergeResults(stage.CheckResults, results)
+	}
+	if err := stage.checkMayPublish(LandByPullRequest, results); err != nil {
+		return err
+	}
+	state.PullRequest, state.Reopen, stage.CheckResults = &PullRequest{Number: args.PullRequest, URL: args.URL, Head: args.Commit}, false, results
+	m.suspend(stage, args, fmt.Sprintf("Pull request #%d proposes commit %s.", args.PullRequest, shortID(args.Commit)))
+	return nil
+}
+
+// resume offers a suspended stage again, and does nothing to any other. Its next holder decides what the change means.
+func (m *Move) resume(stage *Stage, args *LandingArgs) {
+	if stage.Status == Pending && stage.Landing.Suspended {
+		stage.Landing.Suspended, stage.Landing.FailingBase = false, ""
+		m.noteStep(m.setStatus(m.Actor, stage, stage.queueStatus(), KindLanding, ""), args)
+	}
+}
+
+// noteMerge lands a task whose pull request was merged, whoever holds its stage. A repair under way is left out, and so needs no verdict.
+func (m *Move) noteMerge(stage *Stage, args *LandingArgs) error {
+	switch {
+	case stage.Status == Done:
+	case stage.Landing.PullRequest == nil:
+		return Refuse(WrongState, "%s has no pull request", stage.name())
+	case stage.Status == Blocked || stage.Status == Cancelled:
+		return Refuse(WrongState, "%s is %s", stage.name(), stage.Status)
+	default:
+		m.finishLanding(stage, m.Task.BaseBranch(m.Project), args)
+	}
+	return nil
+}
+
+// settle ends the watch on a cancelled landing, and does nothing to any other.
+func (m *Move) settle(stage *Stage, args *LandingArgs) {
+	if stage.Status == Cancelled && stage.Watched() {
+		stage.Landing.Settled = true
+		m.noteStep(m.addEntry(m.Actor, stage, KindLanding, ""), args)
+	}
+}

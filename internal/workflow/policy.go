@@ -1,0 +1,96 @@
+package workflow
+
+import (
+	"cmp"
+	"reflect"
+)
+
+// Policy says how strict a project is about who judges, and how its work lands.
+type Policy struct {
+	Independence   Independence   `json:"independence" enum:"credential,agent"`
+	HumanReview    HumanReview    `json:"human_review" enum:"any,direct"`
+	LastStageHuman bool           `json:"last_stage_human"`
+	Landing        LandingMode    `json:"landing" enum:"none,merge,pull_request"`
+	LandingMethod  LandingMethod  `json:"landing_method" enum:"squash,merge_commit"`
+	LandingChecks  []string       `json:"landing_checks"`
+	Repairs        RepairApproval `json:"repairs" enum:"agent,person"`
+}
+
+// Independence says what a reviewer must not share with the worker.
+type Independence string
+
+// The levels of independence.
+const (
+	IndependenceCredential Independence = "credential"
+	IndependenceAgent      Independence = "agent"
+)
+
+// HumanReview says where a person may decide a human stage.
+type HumanReview string
+
+// Where a person may decide.
+const (
+	HumanReviewAny    HumanReview = "any"
+	HumanReviewDirect HumanReview = "direct"
+)
+
+// LandingMode says what follows a task's last accept.
+type LandingMode string
+
+// The modes of landing.
+const (
+	LandNowhere       LandingMode = "none"
+	LandByMerge       LandingMode = "merge"
+	LandByPullRequest LandingMode = "pull_request"
+)
+
+// LandingMethod says what kind of commit a merged task becomes on its base.
+type LandingMethod string
+
+// The methods of landing.
+const (
+	Squash      LandingMethod = "squash"
+	MergeCommit LandingMethod = "merge_commit"
+)
+
+// RepairApproval says who approves a repair of work that a person accepted.
+type RepairApproval string
+
+// Who approves a repair. An agent may approve only one that stays within the conflicts.
+const (
+	RepairsByAgent  RepairApproval = "agent"
+	RepairsByPerson RepairApproval = "person"
+)
+
+// Lands reports whether landing is on.
+func (p Policy) Lands() bool { return p.Landing == LandByMerge || p.Landing == LandByPullRequest }
+
+func (p Policy) landsUnchecked() bool { return p.Lands() && len(p.LandingChecks) == 0 }
+
+// edited returns the policy with the given fields changed, and refuses an actor who may not change them.
+func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
+	next := p
+	next.Independence, next.HumanReview = cmp.Or(fields.Independence, p.Independence), cmp.Or(fields.HumanReview, p.HumanReview)
+	next.Landing, next.LandingMethod, next.Repairs = cmp.Or(fields.Landing, p.Landing), cmp.Or(fields.LandingMethod, p.LandingMethod), cmp.Or(fields.Repairs, p.Repairs)
+	Assign(&next.LastStageHuman, fields.LastStageHuman)
+	if fields.LandingChecks != nil {
+		next.LandingChecks = fields.LandingChecks
+	}
+	switch {
+	case reflect.DeepEqual(next, p):
+		return next, nil
+	case next.looserThan(p):
+		return next, actor.requireHumanReviewer(p, "loosen a project's policy")
+	default:
+		return next, actor.requirePerson("set a project's policy")
+	}
+}
+
+func (p Policy) looserThan(old Policy) bool {
+	return old.Independence == IndependenceCredential && p.Independence == IndependenceAgent ||
+		old.HumanReview == HumanReviewDirect && p.HumanReview == HumanReviewAny ||
+		old.LastStageHuman && !p.LastStageHuman ||
+		old.Repairs == RepairsByPerson && p.Repairs == RepairsByAgent ||
+		old.Landing == LandByPullRequest && p.Landing == LandByMerge ||
+		!containsAll(p.LandingChecks, old.LandingChecks)
+}

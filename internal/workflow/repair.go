@@ -1,0 +1,94 @@
+package workflow
+
+import "fmt"
+
+// RepairCause says why accepted work cannot land as it is.
+type RepairCause string
+
+// The causes of a repair.
+const (
+	CauseConflict         RepairCause = "conflict"
+	CauseChecks           RepairCause = "checks"
+	CauseCI               RepairCause = "ci"
+	CauseRequestedChanges RepairCause = "requested_changes"
+	// CauseAddedCommits is the cause of a report that no step announced. It puts up for review what someone added to the branch.
+	CauseAddedCommits RepairCause = "added_commits"
+)
+
+// Sentence returns the cause in words for people and agents.
+func (c RepairCause) Sentence() string {
+	return map[RepairCause]string{
+		CauseConflict:         "The work conflicts with the base.",
+		CauseChecks:           "A check fails when the work is merged with the base.",
+		CauseCI:               "The pull request's CI fails.",
+		CauseRequestedChanges: "Changes were requested on the pull request.",
+		CauseAddedCommits:     "Commits were added to the branch after its last accept.",
+	}[c]
+}
+
+// Repair is a change to accepted work that landing calls for.
+type Repair struct {
+	Cause  RepairCause `json:"cause" enum:"conflict,checks,ci,requested_changes,added_commits"`
+	Detail string      `json:"detail,omitempty" doc:"The conflicting files, the failures or the requests, in Markdown"`
+}
+
+const (
+	// maxRepairDetailBytes bounds what each move on a landing loads. The journal has the text whole.
+	maxRepairDetailBytes = 64 << 10
+	maxHandledRequests   = 500
+)
+
+// startRepair lets a worker start on a repair or go on with one, unless the budget or the limit of repairs blocks the stage.
+//
+// A conflict with a base that has moved is nobody's fault and costs no attempt. Nor does a person's request, which renews the allowance.
+func (m *Move) startRepair(stage *Stage, args *LandingArgs) {
+	state := stage.Landing
+	if m.blockIfOverBudget(stage) || state.Repair != nil {
+		return
+	}
+	switch {
+	case args.Cause == CauseRequestedChanges:
+		state.Repairs = 0
+	case args.Cause == CauseConflict && args.Commit != state.LastConflict:
+		state.LastConflict = args.Commit
+	case state.Repairs >= m.Project.MaxAttempts:
+		m.blockAtLimit(stage, LimitRepairs, fmt.Sprintf("The task was repaired %s and still cannot land. %s\n\n%s\n\n",
+			times(state.Repairs), args.Cause.Sentence(), CutMiddle(args.Detail, MaxCheckOutputBytes)))
+		return
+	default:
+		state.Repairs++
+	}
+	state.Repair = &Repair{Cause: args.Cause, Detail: CutMiddle(args.Detail, maxRepairDetailBytes)}
+	handled := appendCopy(state.Handled, args.Requests...)
+	state.Handled = handled[max(0, len(handled)-maxHandledRequests):]
+	m.noteStep(m.addEntry(m.Actor, stage, KindLanding, args.Cause.Sentence()), args)
+}
+
+// takeRepair checks the report of a land stage, and decides who judges it. A repair that has been with a person returns to one.
+func (s *Stage) takeRepair(args *DetailedReportArgs) error {
+	state := s.Landing
+	switch {
+	case args.Commit == nil:
+		return RefuseField(Invalid, "commit", "is required in the report of a repair")
+	case state.Pushing:
+		return Refuse(WrongState, "say first whether the candidate of %s reached the base", s.name())
+	case state.Repair == nil:
+		state.Repair = &Repair{Cause: CauseAddedCommits}
+	}
+	needsPerson := state.PersonAccepted && (state.Approval == RepairsByPerson || !args.WithinConflicts)
+	switch {
+	case needsPerson:
+		s.ReviewMode = Human
+	case !state.RepairReported:
+		s.ReviewMode = Auto
+	}
+	state.RepairReported = true
+	return nil
+}
+
+// approveRepair makes the accepted repair what the task lands. A later repair is a new attempt, with a new allowance of send-backs.
+func (s *Stage) approveRepair() {
+	s.Landing.Approved, s.Landing.Repair, s.Landing.RepairReported = *s.Commit, nil, false
+	s.ReworkRemarks, s.Setbacks = "", Setbacks{}
+	s.nextAttempt()
+}
