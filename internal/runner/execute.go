@@ -17,13 +17,27 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// Job says what a program is run for. Programs get it as AGENT_JOB.
+type Job string
+
+// The jobs.
+const (
+	JobWork   Job = "work"
+	JobRepair Job = "repair"
+	JobReview Job = "review"
+	JobPlan   Job = "plan"
+)
+
 // RunTarget says where a program runs, and which task and stage its run is recorded under.
 type RunTarget struct {
 	runlog.Subject
+	Job Job
 	// Label names the run on the screen.
 	Label string
 	// Dir is the working directory, usually a checkout. If it is empty, each run gets an empty temporary directory.
 	Dir string
+	// Base is the base branch, which is trusted to say where a checkout's submodules come from.
+	Base string
 	// OnStart, if set, is called with the log directory of each run as it starts.
 	OnStart func(dir string)
 }
@@ -33,10 +47,32 @@ type activeRun struct {
 	*Machine
 	*runlog.Run
 	target RunTarget
+	// port is the run's PORT.
+	port int
+}
+
+// variables returns the variables that tell a program what it is run for. One that has no value is left out.
+func (r *activeRun) variables() config.Variables {
+	variables := config.Variables{fmt.Sprint("PORT=", r.port)}
+	if r.target.Job != "" {
+		variables = append(variables, "AGENT_JOB="+string(r.target.Job))
+	}
+	if r.target.Number != 0 {
+		variables = append(variables, "AGENT_TASK="+string(workflow.NewTaskRef(r.target.Project, r.target.Number)))
+	}
+	if r.target.Stage != 0 {
+		variables = append(variables, fmt.Sprint("AGENT_STAGE=", r.target.Stage))
+	}
+	return variables
 }
 
 // recordRun starts a run's log and status line, calls do, and stores the outcome that do returns. dir is the run's log directory.
 func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*activeRun) string) (dir string, err error) {
+	port, releasePort, err := process.ReservePort()
+	if err != nil {
+		return "", err
+	}
+	defer releasePort()
 	run, err := m.State.Runs().Start(runlog.Result{Subject: target.Subject, Kind: kind}, m.Redact(prompt))
 	if err != nil {
 		return "", err
@@ -54,7 +90,7 @@ func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*acti
 	}
 	m.Screen.Show(target.Label, "starts")
 	defer m.Screen.Hide(target.Label)
-	return run.Dir, run.Finish(m.Redact(do(&activeRun{m, run, target})))
+	return run.Dir, run.Finish(m.Redact(do(&activeRun{m, run, target, port})))
 }
 
 func (r *activeRun) showActivity(activity string) { r.Screen.Show(r.target.Label, activity) }
@@ -69,7 +105,7 @@ func (r *activeRun) bindAgentJob(agentJob agent.Job) agent.Job {
 
 // environment returns the variables that a program starts with, apart from those that the sandbox sets.
 func (r *activeRun) environment(program agent.Program) []string {
-	return r.Env.Allowed(r.cacheVariables(r.target.Project), r.Config.Env, program.Env)
+	return r.Env.Allowed(r.cacheVariables(r.target.Project), r.variables(), r.Config.Env, program.Env)
 }
 
 // runProgram runs a program with the config's sandbox or wrap, environment and limits, and logs its output. Each line is redacted before the

@@ -28,6 +28,9 @@ func (j *stageJob) journalText(text string) string {
 func (j *stageJob) report(args workflow.DetailedReportArgs) error {
 	args.UnderClaim, args.WithUsage, args.Agent = j.underClaim(), j.withUsage(), j.role.agentName
 	args.Report, args.Diff = j.journalText(args.Report), j.Redact(args.Diff)
+	if args.TaskChanges != nil {
+		args.TaskChanges.Diff = j.Redact(args.TaskChanges.Diff)
+	}
 	result, err := callServer(j.graceCtx, j, j.role.client.Report, args)
 	if err == nil {
 		j.say("reported%s", waitingSuffix(result))

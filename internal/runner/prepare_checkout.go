@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/markdown"
@@ -16,17 +17,30 @@ type SetupFailure struct{ Output string }
 
 func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown.Fence(f.Output) }
 
-// PrepareCheckout copies the task's inputs and the config's files into a checkout, and runs its setup there once.
+// PrepareCheckout copies the task's inputs and the config's files into a checkout, checks out its submodules, and runs its setup there once.
 func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkout *workspace.Checkout, inputs ingest.Assignment) error {
 	if err := CopyInputs(checkout, inputs); err != nil {
 		return err
 	}
-	for _, path := range m.Config.Copy {
-		// A missing file is skipped: one config serves many projects, and not all of them have every file.
-		if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	unknown, err := checkout.UpdateSubmodules(ctx, target.Base)
+	if err != nil {
+		return err
+	}
+	if len(unknown) > 0 {
+		m.Say("%s leaves these submodules empty, since the base branch does not have them: %s", target.Label, strings.Join(unknown, ", "))
+	}
+	for _, pattern := range m.Config.Copy {
+		// A pattern that matches nothing is skipped: one config serves many projects, and not all of them have every file.
+		paths, err := checkout.MatchInWorkdir(pattern)
+		if err != nil {
 			return err
 		}
-		m.redactor.addFromFile(filepath.Join(checkout.Dir, path))
+		for _, path := range paths {
+			if err := checkout.Copy(path, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			m.redactor.addFromFile(filepath.Join(checkout.Dir, path))
+		}
 	}
 	return checkout.PrepareOnce(func() error {
 		if len(m.Config.Setup) == 0 {

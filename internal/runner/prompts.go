@@ -8,19 +8,22 @@ import (
 	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/markdown"
-	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // promptData is what the templates in prompts/ are rendered with. They use its exported fields and methods by name.
 type promptData struct {
 	*workflow.Package
-	Dependencies []*workflow.Task
-	Inputs       ingest.Assignment
-	Builds       map[string]config.Build
+	Inputs ingest.Assignment
+	Builds map[string]config.Build
 	stageHistory
 	// Changes is what the stage has changed so far.
-	Changes workspace.Changes
+	Changes workflow.Changes
+	// AddedByHand is what people changed between the last accepted commit and the stage's start. It is for the reviewer.
+	AddedByHand workflow.Changes
+	// Conflict is the merge that the worker is to resolve. Unfinished says that it has left one of its own, or a rebase.
+	Conflict   *conflictData
+	Unfinished bool
 	// Checks holds the failed checks in a worker's prompt, and all checks in a reviewer's.
 	Checks []workflow.CheckResult
 
@@ -34,7 +37,7 @@ type promptData struct {
 	seesFiles bool
 }
 
-// newPromptData gathers the parts of a prompt that need no checkout: the stage's history, the inputs and the dependencies.
+// newPromptData gathers the parts of a prompt that need no checkout: the stage's history and the inputs.
 func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 	journal, err := callServer(ctx, j, j.role.client.WholeJournal, j.pack.Task.Ref)
 	if err != nil {
@@ -44,8 +47,7 @@ func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 	if data.Inputs, err = j.Assignment(j.pack.Project, j.pack.Task, journal); err != nil {
 		return nil, blockingError{err}
 	}
-	data.Dependencies, err = j.dependencies(ctx, j.pack.Task)
-	return data, err
+	return data, nil
 }
 
 // InCheckout reports whether the agent runs in a checkout and can read its files.

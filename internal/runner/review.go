@@ -24,11 +24,11 @@ func (j *stageJob) review(ctx context.Context) error {
 		return err
 	}
 	stage := j.pack.Stage
-	commit, hasChecks := workspace.CommitIn(stage.ResultRef), len(stage.Checks) > 0
-	if commit != "" {
+	commit, hasChecks := stage.ResultCommit(), len(stage.Checks) > 0
+	if commit != nil {
 		repo, err := j.openRepository(ctx)
 		if err == nil {
-			return j.reviewCommit(ctx, data, repo, commit)
+			return j.reviewCommit(ctx, data, repo, *commit)
 		}
 		// Without the repository, only a reviewer that reads no files can go on, from the reported diff.
 		if hasChecks || j.role.SeesFiles() || stage.Diff == "" {
@@ -41,30 +41,23 @@ func (j *stageJob) review(ctx context.Context) error {
 	case stage.ResultRef != "" && stage.Diff == "":
 		return errors.New("the result_ref names no commit and the report has no diff, so the reviewer would not see the result")
 	}
-	data.Changes = workspace.Changes{Diff: stage.Diff, Cut: workflow.WasCut(stage.Diff)}
+	data.Changes = workflow.Changes{Diff: stage.Diff, Files: stage.Files}
 	return j.askReviewer(ctx, data, stage.Diff == "")
 }
 
 // reviewCommit reviews a commit in a clean, temporary checkout. If the setup or a check fails there, it sends the stage back
 // without asking a model.
-func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *workspace.Repo, commit string) error {
-	commit, err := repo.ResolveCommit(commit)
+func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *workspace.Repo, commit workflow.Commit) error {
+	commit, err := j.readReportedChanges(ctx, data, repo, commit)
 	if err != nil {
 		return err
 	}
-	start, err := j.startPoint(ctx, repo, data.Dependencies)
-	if err != nil {
-		return err
-	}
-	if data.Changes, err = repo.Changes(start, commit); err != nil {
-		return err
-	}
-	checkout, err := repo.TemporaryCheckout(ctx, j.pack.Task.Ref, "review", commit)
+	checkout, err := repo.TemporaryCheckout(ctx, j.pack.Task.Ref, "review", commit.Head)
 	if err != nil {
 		return err
 	}
 	defer checkout.Close()
-	j.target.Dir, data.Commit = checkout.Dir, commit
+	j.target.Dir, j.target.Base, data.Commit = checkout.Dir, BaseBranch(repo, j.pack.Task.Branch), commit.Head
 
 	err = j.PrepareCheckout(ctx, j.target, checkout, data.Inputs)
 	if err != nil {
@@ -87,13 +80,33 @@ func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *wor
 	if data.Hidden, err = checkout.HideInstructions(); err != nil {
 		return err
 	}
-	return j.askReviewer(ctx, data, !slices.ContainsFunc(data.Changes.Files, func(file string) bool { return path.Base(file) != agent.DryRunFile }))
+	return j.askReviewer(ctx, data, !slices.ContainsFunc(data.Changes.Paths(), func(file string) bool { return path.Base(file) != agent.DryRunFile }))
+}
+
+// readReportedChanges puts the diffs of a reported commit into the prompt's data, and returns the commit with all its parts.
+// The diffs come from git and not from the report, whose text a worker could have chosen.
+func (j *stageJob) readReportedChanges(ctx context.Context, data *promptData, repo *workspace.Repo, commit workflow.Commit) (workflow.Commit, error) {
+	request, err := j.workRequest(ctx, repo, data.stageHistory)
+	if err != nil && !wraps[workspace.UnfitCommitsError](err) {
+		return commit, err
+	}
+	if commit, err = repo.Complete(commit, request.StartPoint); err != nil {
+		return commit, err
+	}
+	if data.Changes, err = repo.OwnChanges(commit, request.DependencyCommits()...); err != nil {
+		return commit, err
+	}
+	before := workflow.Commit{Start: request.Checkpoint, Head: commit.Start, Base: repo.MergeBase(commit.Start, commit.Base)}
+	if before.Start = cmp.Or(before.Start, before.Base); before.Start != "" && before.Start != before.Head {
+		data.AddedByHand, err = repo.OwnChanges(before, request.DependencyCommits()...)
+	}
+	return commit, err
 }
 
 // askReviewer asks the reviewing agent for a verdict, and accepts the stage or sends it back. onlyDryRunChanges says that the work
 // changes no file except the one that a dry run writes.
 func (j *stageJob) askReviewer(ctx context.Context, data *promptData, onlyDryRunChanges bool) error {
-	if data.Changes.Cut && !data.InCheckout() {
+	if data.Changes.IsCut() && !data.InCheckout() {
 		return errors.New("the diff is too long to show whole, and this reviewer sees nothing else")
 	}
 	agentJob := agent.Job{Prompt: prompts.Render("review.md", data), IsDryRunWork: onlyDryRunChanges && strings.HasPrefix(j.pack.Stage.Report, agent.DryRunLabel)}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -212,7 +213,7 @@ func (r *runner) prune(ctx context.Context) {
 		for _, role := range r.roles {
 			read, err := role.client.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task}})
 			if err == nil && read.Task.Status == workflow.TaskDone {
-				return LastCommit(read.Task), true
+				return cmp.Or(read.Task.AcceptedCommit(), new(workflow.Commit)).Head, true
 			}
 			if err == nil {
 				return "", read.Task.Status.Closed()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -43,9 +44,14 @@ var errOverBudget = errors.New("the task's token budget is used up")
 
 func (r *runner) newStageJob(role *roleClient, pack *workflow.Package) *stageJob {
 	task, stage := pack.Task, pack.Stage
+	job := JobWork
+	if role.Name == config.Reviewer {
+		job = JobReview
+	}
 	return &stageJob{runner: r, role: role, pack: pack, startedAt: time.Now(), target: RunTarget{
 		Subject: runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID, Stage: stage.Position, Attempt: stage.Attempt},
 		Label:   fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of),
+		Job:     job,
 	}}
 }
 
@@ -98,6 +104,7 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 	if fault == machineFault {
 		j.abort(err)
 	}
+	unfit, isUnfit := errors.AsType[workspace.UnfitCommitsError](err)
 	switch {
 	case isClaimLost(err):
 		j.say("is no longer this runner's; its agent is stopped and any work is kept")
@@ -108,7 +115,9 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 		return j.release("The runner was stopped. Any work so far is kept.", false)
 	case errors.Is(err, errOverBudget):
 		return j.release("The task's token budget is used up. The work so far is kept.", false)
-	case wraps[blockingError](err) && j.role.Name == config.Worker:
+	case isUnfit && j.role.Name == config.Worker:
+		return j.askAboutCommits(unfit)
+	case (wraps[blockingError](err) || wraps[workspace.SigningError](err)) && j.role.Name == config.Worker:
 		return j.block(fmt.Sprintf("The runner cannot go on with this stage: %v\n\nMend that, then answer to have it try again.", err), []string{"Try again"})
 	default:
 		j.forgetAnswer()

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,61 +9,143 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// dependencies reads the tasks that task directly depends on.
-func (j *stageJob) dependencies(ctx context.Context, task *workflow.Task) (tasks []*workflow.Task, err error) {
+// BaseBranch returns the branch that a task starts from, given the one that it or its project names. Every project names main until
+// someone changes that, so in a repository that has no main, the repository's own default branch stands for it.
+func BaseBranch(repo *workspace.Repo, named string) string {
+	if _, err := repo.BaseCommits(named); err != nil && named == "main" {
+		return cmp.Or(repo.DefaultBranch(), named)
+	}
+	return named
+}
+
+// workRequest describes the stage to the workspace: what it builds on, and which of the commits on the task's branch still count.
+// The checkpoint of a land stage is its approved commit.
+func (j *stageJob) workRequest(ctx context.Context, repo *workspace.Repo, history stageHistory) (request workspace.WorkRequest, err error) {
+	request = workspace.WorkRequest{
+		StartPoint: workspace.StartPoint{Task: j.pack.Task.Ref, Base: BaseBranch(repo, j.pack.Task.Branch)},
+		Round:      history.round, Withdrawn: history.withdrawn, Choices: history.choices, Shared: j.Config.Push, Lands: j.pack.Project.Policy.Lands(),
+	}
+	reported := cmp.Or(j.pack.Stage.ResultCommit(), new(workflow.Commit))
+	if j.Config.Push {
+		repo.FetchMissing(ctx, j.pack.StartCommit, reported.Head, reported.Start, reported.Base)
+	}
+	if j.pack.StartCommit != "" {
+		if request.Checkpoint, err = repo.ResolveCommit(j.pack.StartCommit); err != nil {
+			return request, blockingErrorf("an earlier stage was accepted, but %w", err)
+		}
+	}
+	if j.pack.Stage.Kind == workflow.LandStage {
+		request.Start = request.Checkpoint
+		return request, nil
+	}
+	// A report whose commit is not in this repository is redone from the start.
+	if request.Reported, _ = repo.ResolveCommit(reported.Head); request.Reported != "" {
+		request.Start, _ = repo.ResolveCommit(reported.Start)
+	}
+	if request.Checkpoint == "" {
+		request.Dependencies, err = j.dependencyCommits(ctx, repo, request)
+	}
+	return request, err
+}
+
+// dependencyCommits returns the commits of the tasks that this one builds on. It goes on to a dependency's own dependencies unless the
+// base has its work: they stand in for one that has no commit here, and the base may have some of them.
+func (j *stageJob) dependencyCommits(ctx context.Context, repo *workspace.Repo, request workspace.WorkRequest) (found []workspace.Dependency, err error) {
+	if len(j.pack.Dependencies) == 0 {
+		return nil, nil
+	}
+	base, err := repo.StartingBase(request)
+	if err != nil {
+		return nil, blockingError{err}
+	}
+	seen := map[workflow.TaskRef]bool{}
+	var visit func(result workflow.DependencyResult, wanted bool) error
+	visit = func(result workflow.DependencyResult, wanted bool) error {
+		if seen[result.Ref] && !wanted || slices.ContainsFunc(found, func(d workspace.Dependency) bool { return d.Task == string(result.Ref) }) {
+			return nil
+		}
+		seen[result.Ref] = true
+		commits, err := j.commitsOfDependency(ctx, repo, request, result, wanted)
+		if err != nil {
+			return err
+		}
+		allInBase := len(commits) > 0
+		for _, commit := range commits {
+			inBase := repo.Reached(base, commit)
+			if allInBase = allInBase && inBase; inBase || wanted {
+				found = append(found, workspace.Dependency{Task: string(result.Ref), Commit: commit, InBase: inBase})
+			}
+		}
+		if allInBase {
+			return nil
+		}
+		indirect, err := j.dependenciesOf(ctx, result.Ref)
+		for _, next := range indirect {
+			if err == nil {
+				err = visit(next, wanted && len(commits) == 0)
+			}
+		}
+		return err
+	}
+	for _, result := range j.pack.Dependencies {
+		if err := visit(result, true); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// commitsOfDependency returns a dependency's accepted commit, if this repository has it. If the commit is wanted, what people have put
+// on the dependency's branch since follows it, or replaces it if they rewrote it.
+func (j *stageJob) commitsOfDependency(ctx context.Context, repo *workspace.Repo, request workspace.WorkRequest, result workflow.DependencyResult, wanted bool) ([]string, error) {
+	if result.Commit == nil {
+		return nil, nil
+	}
+	project, _ := result.Ref.Split()
+	ours := project == j.pack.Project.Slug
+	if j.Config.Push && ours {
+		repo.FetchMissing(ctx, result.Commit.Head)
+	}
+	head, err := repo.ResolveCommit(result.Commit.Head)
+	switch {
+	case err != nil && ours && wanted:
+		return nil, blockingErrorf("this task builds on %s, but %w", result.Ref, err)
+	case err != nil:
+		return nil, nil
+	case result.Landed || !wanted:
+		return []string{head}, nil
+	}
+	after := workspace.WorkRequest{
+		StartPoint: workspace.StartPoint{Task: result.Ref, Base: request.Base, Checkpoint: head}, Shared: request.Shared, Choices: request.Choices,
+	}
+	tip, more, err := repo.ResumeCommits(after)
+	switch {
+	case err != nil:
+		return nil, blockingError{err}
+	case tip != head && repo.Contains(tip, head):
+		return append([]string{head, tip}, more...), nil
+	default:
+		return append([]string{tip}, more...), nil
+	}
+}
+
+// dependenciesOf reads the results of the tasks that a task directly depends on.
+func (j *stageJob) dependenciesOf(ctx context.Context, ref workflow.TaskRef) (results []workflow.DependencyResult, err error) {
+	task, err := j.readTask(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
 	for _, ref := range task.DependsOn {
-		result, err := callServer(ctx, j, j.role.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
+		dependency, err := j.readTask(ctx, ref)
 		if err != nil {
 			return nil, err
 		}
-		tasks = append(tasks, result.Task)
+		results = append(results, dependency.Result())
 	}
-	return tasks, nil
+	return results, nil
 }
 
-// LastCommit returns the commit of the task's last accepted stage that has one, or "".
-func LastCommit(task *workflow.Task) string {
-	for _, stage := range slices.Backward(task.Stages) {
-		if commit := workspace.CommitIn(stage.ResultRef); commit != "" && stage.Status == workflow.Done {
-			return commit
-		}
-	}
-	return ""
-}
-
-// startPoint returns what the stage's work builds on: the commit of the last accepted stage that has one, or else the base branch
-// and the results of the dependencies. dependencies are the task's direct ones.
-func (j *stageJob) startPoint(ctx context.Context, repo *workspace.Repo, dependencies []*workflow.Task) (start workspace.StartPoint, err error) {
-	start.Task, start.Base = j.pack.Task.Ref, j.pack.Task.Branch
-	for _, accepted := range slices.Backward(j.pack.Accepted) {
-		if commit := workspace.CommitIn(accepted.ResultRef); commit != "" {
-			if start.Checkpoint, err = repo.ResolveCommit(commit); err != nil {
-				return start, blockingErrorf("stage %d was accepted, but %w", accepted.Position, err)
-			}
-			return start, nil
-		}
-	}
-	queue := slices.Clone(dependencies)
-	for seen := map[int64]bool{}; len(queue) > 0; queue = queue[1:] {
-		task := queue[0]
-		if seen[task.ID] {
-			continue
-		}
-		seen[task.ID] = true
-		commit, missing := repo.ResolveCommit(LastCommit(task))
-		if missing == nil {
-			start.Dependencies = append(start.Dependencies, workspace.Dependency{Task: string(task.Ref), Commit: commit})
-			continue
-		}
-		if LastCommit(task) != "" && task.Project == j.pack.Project.Slug {
-			return start, blockingErrorf("this task builds on %s, but %w", task.Ref, missing)
-		}
-		// This dependency has no commit in this repository, so its own dependencies take its place.
-		indirect, err := j.dependencies(ctx, task)
-		if err != nil {
-			return start, err
-		}
-		queue = append(queue, indirect...)
-	}
-	return start, nil
+func (j *stageJob) readTask(ctx context.Context, ref workflow.TaskRef) (*workflow.Task, error) {
+	result, err := callServer(ctx, j, j.role.client.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
+	return result.Task, err
 }

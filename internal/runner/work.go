@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
@@ -50,56 +52,40 @@ func (j *stageJob) askWorker(ctx context.Context, data *promptData) (*agent.Work
 // workInCheckout runs the worker in the task's checkout, and returns its answer with the commit, diff and check results to report.
 // It commits the agent's work even if the run fails, and closes the checkout before it returns, and so before the claim ends.
 func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer *agent.Work, result workflow.DetailedReportArgs, err error) {
-	repo, err := j.openRepository(ctx)
+	work, err := j.openWork(ctx, data)
 	if err != nil {
 		return nil, result, err
 	}
-	start, err := j.startPoint(ctx, repo, data.Dependencies)
-	if err != nil {
-		return nil, result, err
-	}
-	checkout, err := repo.WorkCheckout(ctx, workspace.WorkRequest{Round: data.round, StartPoint: start, Shared: j.Config.Push})
-	if err != nil {
-		return nil, result, blockingError{err}
-	}
-	defer checkout.Close()
-	for _, ref := range checkout.AbandonedRefs {
-		j.say("leaves commits behind that no longer count; they stay under %s", ref)
-	}
-	j.target.Dir, data.Cache = checkout.Dir, j.cacheDir(j.target.Project)
-	if err := j.PrepareCheckout(ctx, j.target, checkout, data.Inputs); err != nil {
-		return nil, result, blockingError{err}
-	}
-	j.checkoutPreparedAt = checkout.PreparedAt
-	if data.Changes, err = repo.Changes(start, checkout.Tip); err != nil {
-		return nil, result, err
-	}
+	defer work.Close()
 
-	answer, result.Checks, err = j.workUntilChecksPass(ctx, data, checkout)
-	if err = errors.Join(err, j.pushBranch(checkout)); err != nil {
+	var checks []workflow.CheckResult
+	resolved, question, err := j.bringUpToDate(ctx, data, work)
+	if answer = question; err == nil && question == nil {
+		if data.Changes, err = work.ownChanges(); err == nil {
+			answer, checks, err = j.workUntilChecksPass(ctx, data, work)
+		}
+	}
+	if err = errors.Join(err, j.pushBranch(work.Checkout)); err != nil || answer.IsQuestion() {
+		return answer, result, err
+	}
+	if result, err = j.describeWork(work); err != nil {
 		return nil, result, err
 	}
-	unsaved, err := checkout.Unsaved()
-	if err != nil {
-		return nil, result, err
-	}
-	if len(unsaved) > 0 {
-		answer.Report += "\n\nThe runner cannot commit changes inside submodules or other repositories. These stay in its checkout alone: " + strings.Join(unsaved, ", ")
-	}
-	changes, err := repo.Changes(start, checkout.Tip)
-	result.ResultRef, result.Diff = checkout.Branch+"@"+checkout.Tip, changes.Diff
+	notes, err := work.notes(result)
+	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes), "\n\n"), checks
 	return answer, result, err
 }
 
 // workUntilChecksPass runs the worker, commits, and runs the checks, and repeats that with the failures in the prompt up to
 // Config.Retries times. Checks that still fail are returned with no error: it is the review that sends the stage back.
-func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, checkout *workspace.Checkout) (*agent.Work, []workflow.CheckResult, error) {
+func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, work *openedWork) (*agent.Work, []workflow.CheckResult, error) {
 	for ; ; j.retries++ {
+		data.Unfinished = work.Unfinished()
 		answer, err := j.askWorker(ctx, data)
-		if err = errors.Join(err, checkout.Save(j.commitMessage(err != nil || answer.IsQuestion()))); err != nil || answer.IsQuestion() {
+		if err = j.saveWork(ctx, work, answer, err); err != nil || answer.IsQuestion() {
 			return answer, nil, err
 		}
-		checks, failed, err := j.runChecks(ctx, checkout)
+		checks, failed, err := j.runChecks(ctx, work.Checkout)
 		if err != nil || len(failed) == 0 || j.retries >= j.Config.Retries {
 			return answer, checks, err
 		}
@@ -110,14 +96,42 @@ func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, ch
 	}
 }
 
-func (j *stageJob) commitMessage(unfinished bool) string {
-	stage := j.pack.Stage
-	subject := strings.Join(strings.Fields(stage.Title), " ")
+// saveWork commits what a worker's run has left, given the run's answer and error, and returns that error with its own.
+// Conflicts that are still open are an error only if the worker says that it is done.
+func (j *stageJob) saveWork(ctx context.Context, work *openedWork, answer *agent.Work, runErr error) error {
+	unfinished := runErr != nil || answer.IsQuestion()
+	err := work.Save(j.commitMessage(answer, unfinished))
+	if unfinished && wraps[workspace.UnresolvedError](err) {
+		err = nil
+	}
+	if strayed := work.CommitsOnBase(); len(strayed) > 0 {
+		err = errors.Join(err, blockingErrorf("the worker has committed on the base branch %s, where nobody reviews its work: %s. "+
+			"The changes are also on %s, so take those commits off %[1]s unless you want them there", work.Base, strings.Join(strayed, ", "), work.Branch))
+	}
+	if err == nil && !unfinished {
+		err = j.updateSubmodules(ctx, work.Checkout)
+	}
+	return errors.Join(runErr, err)
+}
+
+// commitMessage returns a message whose subject is the worker's summary, or else the titles of the task and the stage.
+func (j *stageJob) commitMessage(answer *agent.Work, unfinished bool) string {
+	const maxSubjectChars = 100
+	task, stage := j.pack.Task, j.pack.Stage
+	subject := task.Title
+	if stage.Of > 1 && !strings.EqualFold(stage.Title, task.Title) {
+		subject += ": " + stage.Title
+	}
 	if unfinished {
 		subject = "Unfinished: " + subject
+	} else if strings.TrimSpace(answer.Summary) != "" {
+		subject = answer.Summary
 	}
-	if j.role.Backend == config.DryRun {
+	if j.role.Backend == config.DryRun && !strings.HasPrefix(subject, agent.DryRunLabel) {
 		subject = agent.DryRunLabel + " " + subject
 	}
-	return fmt.Sprintf("%s\n\nStage %d of %s, attempt %d.", subject, stage.Position, j.pack.Task.Ref, stage.Attempt)
+	subject = workflow.Excerpt(strings.Join(strings.FieldsFunc(j.journalText(subject), isSpaceOrControl), " "), maxSubjectChars)
+	return fmt.Sprintf("%s\n\nStage %d of %s, attempt %d.", subject, stage.Position, task.Ref, stage.Attempt)
 }
+
+func isSpaceOrControl(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

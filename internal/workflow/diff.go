@@ -1,5 +1,10 @@
 package workflow
 
+import (
+	"slices"
+	"strings"
+)
+
 // Changes is a diff with the list of its files. The list is whole even where a file's text is cut.
 type Changes struct {
 	Diff  string        `json:"diff"`
@@ -23,7 +28,53 @@ type Diffs struct {
 	TaskChanges *Changes      `json:"task_changes,omitempty" doc:"All that landing the task would change, as of this report"`
 }
 
-// fit cleans the diffs, and cuts them to [MaxDiffBytes].
-func (d *Diffs) fit(*Validator) {
-	d.Diff = CutMiddle(Clean(d.Diff), MaxDiffBytes)
+// IsCut reports whether the diff lacks some of the text. Only a diff that lists no files is searched for the marker of a cut.
+func (c Changes) IsCut() bool {
+	return slices.ContainsFunc(c.Files, func(file ChangedFile) bool { return file.Cut }) || len(c.Files) == 0 && WasCut(c.Diff)
+}
+
+// Paths returns the path of each file.
+func (c Changes) Paths() (paths []string) {
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// CutPaths returns the path of each file whose text is cut.
+func (c Changes) CutPaths() []string {
+	return Changes{Files: slices.DeleteFunc(slices.Clone(c.Files), func(file ChangedFile) bool { return !file.Cut })}.Paths()
+}
+
+// fit cleans the diffs, lists the files of one that came without them, and cuts each to [MaxDiffBytes].
+func (d *Diffs) fit(v *Validator) {
+	own := Changes{Diff: d.Diff, Files: d.Files}
+	own.fit(v, "files")
+	if d.Diff, d.Files = own.Diff, own.Files; d.TaskChanges != nil {
+		d.TaskChanges.fit(v, "task_changes.files")
+	}
+}
+
+func (c *Changes) fit(v *Validator, field string) {
+	for i := range c.Files {
+		file := &c.Files[i]
+		if file.Path, file.OldPath = Clean(file.Path), Clean(file.OldPath); file.Path == "" || file.Added < 0 || file.Deleted < 0 {
+			v.Invalid(ItemField(field, i), "needs a path, and line counts that are not negative")
+		}
+	}
+	read, _ := ReadDiff(strings.NewReader(c.Diff))
+	if len(read.Files) == 0 {
+		read.Diff = CutMiddle(Clean(c.Diff), MaxDiffBytes)
+	}
+	if c.Diff = read.Diff; len(c.Files) == 0 {
+		c.Files = read.Files
+		return
+	}
+	cut := map[string]bool{}
+	for _, file := range read.Files {
+		cut[file.Path] = file.Cut
+	}
+	for i := range c.Files {
+		c.Files[i].Cut = c.Files[i].Cut || cut[c.Files[i].Path]
+	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/runner/runlog"
+	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -88,7 +89,7 @@ func Report(ctx context.Context, m *runner.Machine, c *client.Client, ref workfl
 // Write writes a task's delivery to dir. It replaces the files of an earlier delivery there, and no others.
 // A build that fails is no error: see [Result.Failure].
 func Write(ctx context.Context, m *runner.Machine, history runner.TaskHistory, dir string) (Result, error) {
-	d := &delivery{Machine: m, TaskHistory: history, Commit: runner.LastCommit(history.Task), Builds: []BuildResult{}}
+	d := &delivery{Machine: m, TaskHistory: history, Commit: cmp.Or(history.Task.AcceptedCommit(), new(workflow.Commit)).Head, Builds: []BuildResult{}}
 	var err error
 	if d.Assignment, err = m.Assignment(history.Project, history.Task, history.Journal); err != nil {
 		return Result{}, err
@@ -140,7 +141,14 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	touched, err := repo.FilesChangedByTask(d.Task.Ref, cmp.Or(d.Task.Branch, d.Project.DefaultBranch), d.Commit)
+	var commits []workflow.Commit
+	for _, stage := range d.Task.WorkStages() {
+		if commit := stage.ResultCommit(); commit != nil && stage.Status == workflow.Done {
+			commits = append(commits, *commit)
+		}
+	}
+	base := runner.BaseBranch(repo, d.Task.BaseBranch(d.Project))
+	touched, err := repo.FilesChangedByTask(workspace.StartPoint{Task: d.Task.Ref, Base: base}, commits)
 	if err != nil {
 		return err
 	}
@@ -163,7 +171,7 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 	if d.DryRun() {
 		return nil
 	}
-	target := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir}
+	target := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir, Base: base, Job: runner.JobWork}
 	return d.runBuilds(ctx, target, checkout, d.latexDocuments(top, touched))
 }
 

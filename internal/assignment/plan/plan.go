@@ -71,7 +71,7 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 	}
 
 	var runs []string
-	target := runner.RunTarget{Subject: runlog.Subject{Project: p.Project.Slug}, Label: p.Project.Slug, OnStart: func(dir string) { runs = append(runs, dir) }}
+	target := runner.RunTarget{Subject: runlog.Subject{Project: p.Project.Slug}, Job: runner.JobPlan, Label: p.Project.Slug, OnStart: func(dir string) { runs = append(runs, dir) }}
 	args, err := p.askUntilValid(ctx, target, assignment)
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (data *promptData) openCheckout(ctx context.Context, target *runner.RunTarg
 	if err != nil {
 		return cleanup
 	}
-	bases, err := repo.BaseCommits(data.Project.DefaultBranch)
+	bases, err := repo.BaseCommits(runner.BaseBranch(repo, data.Project.DefaultBranch))
 	if err != nil {
 		return cleanup
 	}

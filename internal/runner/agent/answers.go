@@ -47,6 +47,7 @@ func Read(text string, answer Answer) error {
 // Work is a worker's answer.
 type Work struct {
 	Status   string   `json:"status" enum:"done,question"`
+	Summary  string   `json:"summary" doc:"With done: what changed, in one line, as the subject of a commit"`
 	Report   string   `json:"report" doc:"With done: what you did, how you checked it, and what later stages have to know"`
 	Question string   `json:"question" doc:"With question: what only a person can decide. Otherwise empty"`
 	Options  []string `json:"options" doc:"With question: its likely answers, if any"`

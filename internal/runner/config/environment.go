@@ -24,7 +24,7 @@ var inheritedNames = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|
 	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
 
 // gitNames matches the further variables that the runner's own git needs, to act with the user's identity and credentials.
-var gitNames = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
+var gitNames = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|GNUPGHOME|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
 
 var (
 	secretName      = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASS(WORD)?|CREDENTIALS?)$`)

@@ -1,59 +1,90 @@
 package workspace
 
 import (
+	"bytes"
 	"fmt"
-	"io"
-	"strings"
+	"slices"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Changes is what a stage has done to the files.
-type Changes struct {
-	Files []string
-	// Diff is the patch. If Cut is true, it was too long and this is only its start.
-	Diff string
-	Cut  bool
-}
-
-// Changes returns what a stage changed between its start point and the commit to. It reads no git attributes from an agent's
-// checkout, with which a worker could pass its files off as binary.
-func (r *Repo) Changes(start StartPoint, to string) (changes Changes, err error) {
-	const maxBytes = workflow.MaxDiffBytes - 100
-	from, err := r.startCommit(start, to)
-	if err != nil {
-		return changes, err
-	}
-	if changes.Files, err = r.listPaths("diff-tree", "-r", "-z", "--name-only", from, to); err != nil {
-		return changes, err
-	}
-	command := r.command("diff-tree", "-r", "-p", "--find-renames", from, to)
+// Changes returns the difference between two trees or commits. It reads no git attributes from an agent's checkout, with which a
+// worker could pass its files off as binary.
+func (r *Repo) Changes(from, to string) (workflow.Changes, error) {
+	var stderr bytes.Buffer
+	command := r.command("diff-tree", "-r", "-p", "--find-renames", "--ignore-submodules=none", "--end-of-options", from, to)
+	command.Stderr = &stderr
 	output, err := command.StdoutPipe()
 	if err != nil {
-		return changes, err
+		return workflow.Changes{}, err
 	}
 	if err := command.Start(); err != nil {
-		return changes, err
+		return workflow.Changes{}, err
 	}
-	head, _ := io.ReadAll(io.LimitReader(output, maxBytes))
-	rest, _ := io.Copy(io.Discard, output)
-	text := workflow.Clean(string(head))
-	changes.Diff = workflow.Prefix(text, maxBytes)
-	if rest += int64(len(text) - len(changes.Diff)); rest > 0 {
-		changes.Diff, changes.Cut = fmt.Sprintf("%s\n[… %d bytes cut …]", changes.Diff, rest), true
+	changes, readErr := workflow.ReadDiff(output)
+	if err := command.Wait(); err != nil {
+		return changes, fmt.Errorf("git diff-tree: %s (%w)", bytes.TrimSpace(stderr.Bytes()), err)
 	}
-	return changes, command.Wait()
+	return changes, readErr
 }
 
-// FilesChangedByTask returns the files of tip that the task added or changed, even after its branch was merged into the base.
-func (r *Repo) FilesChangedByTask(task workflow.TaskRef, base, tip string) ([]string, error) {
-	// The oldest commit that names the task marks its start, unless the agent's own commits came before that one.
-	from, err := r.startCommit(StartPoint{Task: task, Base: base}, tip)
-	if oldest, _, _ := strings.Cut(r.commitsOf(task, tip), "\n"); oldest != "" && (err != nil || r.contains(from, oldest)) {
-		from, err = oldest+"^", nil
+// OwnChanges returns a stage's own work: the difference between [Repo.OwnChangesFrom] and its head.
+func (r *Repo) OwnChanges(commit workflow.Commit, dependencies ...string) (workflow.Changes, error) {
+	from, err := r.OwnChangesFrom(commit, dependencies...)
+	if err != nil {
+		return workflow.Changes{}, err
 	}
+	return r.Changes(from, commit.Head)
+}
+
+// OwnChangesFrom returns the tree that the stage's head would have if nobody had done anything but merge: its start, merged with its
+// base and with those of the dependencies that the head contains. Conflicts keep their markers, so that their resolution counts as
+// the stage's work. The head need not contain the start, as after a rebase. No branch is read.
+func (r *Repo) OwnChangesFrom(commit workflow.Commit, dependencies ...string) (tree string, err error) {
+	from := commit.Start
+	for _, incoming := range slices.Concat([]string{commit.Base}, dependencies) {
+		switch {
+		case incoming == "" || r.Contains(from, incoming) || !r.Contains(commit.Head, incoming):
+		case r.Contains(incoming, from):
+			from = incoming
+		default:
+			if tree, _, err = r.MergeTree(from, incoming); err != nil {
+				return "", err
+			}
+			if from, err = r.scratchCommit(tree, from, incoming); err != nil {
+				return "", err
+			}
+		}
+	}
+	return r.Tree(from)
+}
+
+// TaskChanges returns all that landing the commit would change. It is empty for a commit that shares no history with its base.
+func (r *Repo) TaskChanges(commit workflow.Commit) (*workflow.Changes, error) {
+	if commit.Base == "" {
+		return &workflow.Changes{}, nil
+	}
+	changes, err := r.Changes(commit.Base, commit.Head)
+	return &changes, err
+}
+
+// FilesChangedByTask returns the files of the last commit that the task's stages added or changed. commits are theirs, in order.
+func (r *Repo) FilesChangedByTask(start StartPoint, commits []workflow.Commit) ([]string, error) {
+	whole := commits[len(commits)-1]
+	if whole.Start = commits[0].Start; r.Commit(whole.Start) == "" {
+		return r.filesChangedByUnrecordedTask(start, whole.Head)
+	}
+	if whole.Base != commits[0].Base && r.Contains(whole.Base, commits[0].Head) {
+		// The base has taken in some of the task's work, which still counts.
+		whole.Base = commits[0].Base
+	}
+	from, err := r.OwnChangesFrom(whole)
 	if err != nil {
 		return nil, err
 	}
-	return r.listPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", from, tip)
+	return r.filesWritten(from, whole.Head)
+}
+
+func (r *Repo) filesWritten(from, to string) ([]string, error) {
+	return r.listPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", from, to)
 }

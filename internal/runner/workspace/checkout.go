@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,6 +27,12 @@ type Checkout struct {
 	checkoutState
 	// unsaved is true from the start of a commit until the branch has it.
 	unsaved bool
+	// byHand is true while a person's changes are committed, which get no trailers.
+	byHand bool
+	// pushed is origin's branch as the checkout last saw it. Only that may be replaced.
+	pushed string
+	// Incoming holds what [Repo.WorkCheckout] has left to be merged, because it conflicts or comes after something that does.
+	Incoming []Incoming
 	// AbandonedRefs names the refs under which [Repo.WorkCheckout] kept the commits that it dropped from the branch.
 	AbandonedRefs []string
 }
@@ -41,6 +48,16 @@ type checkoutState struct {
 	Branch, Round string
 	// Tip is the last commit that the runner checked out or made.
 	Tip string
+	// Start is the commit that the round began from, and BuildsOn a person's commit that the runner has not yet committed on top of.
+	Start, BuildsOn string
+	// Base is the base branch, and BasesBefore are its commits from before the agent ran.
+	Base        string
+	BasesBefore []string
+	// Conflicts and MergeMessage belong to the merge that [Checkout.Merge] has left to an agent.
+	Conflicts    []string
+	MergeMessage string
+	// Submodules holds the submodules that the runner has checked out, by path.
+	Submodules map[string]checkedOutSubmodule
 	// Copied holds the files that were copied in, which are never committed.
 	Copied map[string]bool
 	// SetUp holds the files that the setup made, with their modification times. One is committed only if an agent rewrites it.
@@ -143,7 +160,7 @@ func (c *Checkout) Close() (err error) {
 		err = c.repo.withLock(context.Background(), c.remove)
 	} else if c.Held && !c.unsaved {
 		c.Held = false
-		err = errors.Join(c.detach(c.Tip), c.saveState())
+		err = errors.Join(c.detach(cmp.Or(c.git().Commit("HEAD"), c.Tip)), c.saveState())
 	}
 	return errors.Join(err, c.lock.Close())
 }

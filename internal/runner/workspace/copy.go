@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Copy copies a file or a directory from the workdir to a path in the checkout, and marks it to be left out of every commit.
@@ -41,6 +42,19 @@ func (c *Checkout) Copy(from, to string) (err error) {
 		}
 		return copyEntry(root, name, target, entry)
 	})
+}
+
+// MatchInWorkdir returns the paths in the workdir that match a pattern, relative to the workdir. A path that exists matches only itself.
+// Otherwise the pattern is one of git's globs, in which ** spans directories, and it matches files that git does not track.
+func (c *Checkout) MatchInWorkdir(pattern string) ([]string, error) {
+	if _, err := os.Lstat(filepath.Join(c.repo.Workdir, pattern)); err == nil || !strings.ContainsAny(pattern, "*?[") {
+		return []string{pattern}, nil
+	}
+	git := c.repo.with("--no-literal-pathspecs")
+	git.Dir = c.repo.Workdir
+	paths, err := git.listPaths("ls-files", "-z", "--others", "--", ":(glob)"+pattern, ":(glob)"+strings.TrimSuffix(pattern, "/")+"/**")
+	// A path that ends in a slash is a repository of its own.
+	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "/") }), err
 }
 
 // copyEntry copies a regular file or a symbolic link to target inside root, and skips anything else.

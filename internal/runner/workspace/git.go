@@ -24,7 +24,7 @@ type Git struct {
 
 // safeOptions are given to every git command, and override the user's and the repository's config.
 var safeOptions = []string{
-	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "commit.gpgSign=false", "-c", "gc.auto=0",
+	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0",
 	"-c", "maintenance.auto=false", "-c", "core.quotePath=false", "-c", "submodule.recurse=false", "--literal-pathspecs",
 }
 
@@ -100,9 +100,9 @@ func (g Git) Commit(name string) string {
 	return id
 }
 
-// contains reports whether commit is tip or one of its ancestors.
-func (g Git) contains(tip, commit string) bool {
-	return g.succeeds("merge-base", "--is-ancestor", commit, tip)
+// Contains reports whether commit is tip or one of its ancestors.
+func (g Git) Contains(tip, commit string) bool {
+	return g.succeeds("merge-base", "--is-ancestor", "--end-of-options", commit, tip)
 }
 
 // WithIdentity returns a Git that can commit: as the user if git has an identity configured, and otherwise as Baton.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -49,18 +50,22 @@ func (c *Checkout) isClean() bool {
 }
 
 // resetBranchTo moves a finished task's branch back to its accepted result. Later work that nobody accepted, such as a cancelled
-// last stage's, is kept under an abandoned ref. A branch that someone else has moved is left alone.
+// last stage's, is kept under an abandoned ref. A branch that has a person's commits is left alone.
 func (c *Checkout) resetBranchTo(result string) error {
 	if result == "" || !c.exists() {
 		return nil
 	}
 	c.repo.Git = c.git()
-	if c.repo.Commit("refs/heads/"+c.Branch) != c.Tip || c.repo.Commit(result) == c.Tip || !c.repo.contains(c.Tip, result) {
+	if c.repo.Commit("refs/heads/"+c.Branch) != c.Tip || c.repo.Commit(result) == c.Tip || !c.repo.Contains(c.Tip, result) {
 		return nil
+	}
+	dropped, err := c.repo.log(c.Tip, "^"+result, "--")
+	if err != nil || !dropped[0].intact || slices.ContainsFunc(dropped, func(commit loggedCommit) bool { return commit.buildsOn != "" }) {
+		return err
 	}
 	if err := cmp.Or(c.detach(c.Tip), c.abandonUnlessIn(result, c.Tip, c.Branch)); err != nil {
 		return err
 	}
-	_, err := c.repo.Run("branch", "--force", c.Branch, result)
+	_, err = c.repo.Run("branch", "--force", c.Branch, result)
 	return err
 }

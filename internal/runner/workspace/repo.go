@@ -1,15 +1,12 @@
 // Package workspace gives agents checkouts of a project's repository, and commits what they leave there.
-// It writes the branches under baton/, and never another branch or the user's own checkout.
+// Apart from a landing, it writes only the branches under baton/, and never the user's own checkout.
 package workspace
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -75,16 +72,6 @@ func (m Manager) Confine(workdir string) (string, error) {
 // Branch returns the name of the branch that holds a task's work.
 func Branch(project string, number int64) string { return fmt.Sprintf("baton/%s/%d", project, number) }
 
-var resultRef = regexp.MustCompile(`^(?:\S+@)?([0-9a-f]{7,64})$`)
-
-// CommitIn returns the commit that a result_ref names, or "" for one that names something else.
-func CommitIn(ref string) string {
-	if match := resultRef.FindStringSubmatch(ref); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
 // ResolveCommit returns the full ID of a commit, given its ID or a prefix of it. It fails if the repository lacks that commit.
 func (r *Repo) ResolveCommit(commit string) (string, error) {
 	// The prefix is compared because a branch can be named like a commit.
@@ -104,57 +91,18 @@ type StartPoint struct {
 }
 
 // Dependency is the result of a task that had to be done first.
-type Dependency struct{ Task, Commit string }
-
-// BaseCommits returns the commits of the local base branch and of origin's as last fetched, in that order. It leaves out one that does
-// not exist, and fails if neither does.
-func (r *Repo) BaseCommits(base string) ([]string, error) {
-	found := slices.DeleteFunc([]string{r.Commit(base), r.Commit(trackingRef(base))}, func(id string) bool { return id == "" })
-	if len(found) == 0 {
-		return nil, fmt.Errorf("the base branch %s has no commit in %s", base, r.Dir)
-	}
-	return found, nil
+type Dependency struct {
+	Task, Commit string
+	// InBase is true if the base has this work, perhaps as other commits, so that it must not be merged again.
+	InBase bool
 }
 
-// startCommit returns the commit that a stage's work began from, given the tip at which it now ends.
-func (r *Repo) startCommit(start StartPoint, tip string) (string, error) {
-	if start.Checkpoint != "" {
-		return start.Checkpoint, nil
+// DependencyCommits returns the commit of each dependency that the base lacks.
+func (s StartPoint) DependencyCommits() (commits []string) {
+	for _, dependency := range s.Dependencies {
+		if !dependency.InBase {
+			commits = append(commits, dependency.Commit)
+		}
 	}
-	others, err := r.BaseCommits(start.Base)
-	if err != nil {
-		return "", err
-	}
-	for _, dependency := range start.Dependencies {
-		others = append(others, dependency.Commit)
-	}
-	own, err := r.Run(append([]string{"rev-list", "--first-parent", "--no-merges", "--reverse", tip, "--not"}, others...)...)
-	if err == nil && own == "" && r.commitsOf(start.Task, "--no-walk", tip) != "" {
-		// The branch has been merged into the base already.
-		own = r.commitsOf(start.Task, tip)
-	}
-	if err != nil || own == "" {
-		return tip, err
-	}
-	first, _, _ := strings.Cut(own, "\n")
-	if parent := r.Commit(first + "^"); parent != "" {
-		return parent, nil
-	}
-	return others[0], nil
-}
-
-// commitsOf returns the runner's commits for a task, one a line and oldest first. among is what git rev-list should search.
-func (r *Repo) commitsOf(task workflow.TaskRef, among ...string) string {
-	commits, _ := r.Run(append([]string{"rev-list", "--first-parent", "--reverse", "--grep", fmt.Sprintf("^%s: %s ", roundTrailer, task)}, among...)...)
 	return commits
-}
-
-// trackingRef returns the ref of origin's branch as it was last fetched.
-func trackingRef(branch string) string { return "refs/remotes/origin/" + branch }
-
-// Fetch updates the remote-tracking branches from origin, which brings in what other machines have pushed.
-func (r *Repo) Fetch(ctx context.Context) error {
-	return r.withLock(ctx, func() error {
-		return r.RunRemote(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", "+refs/heads/*:"+trackingRef("*"))
-	})
 }

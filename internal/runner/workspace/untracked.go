@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,10 +80,9 @@ func (c *Checkout) restore() error {
 // Unsaved returns what [Checkout.Save] could not commit, such as repositories inside this one.
 func (c *Checkout) Unsaved() ([]string, error) {
 	unsaved, err := c.untrackedFiles()
-	entries, listErr := c.git().listPaths("ls-files", "-z", "--stage")
-	for _, entry := range entries {
-		const submoduleMode = "160000"
-		if about, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, submoduleMode) && c.writtenSinceSetup(path) {
+	links, listErr := c.submoduleLinks()
+	for _, path := range slices.Sorted(maps.Keys(links)) {
+		if c.writtenSinceSetup(path) {
 			unsaved = append(unsaved, path+"/")
 		}
 	}
@@ -93,7 +93,7 @@ func (c *Checkout) Unsaved() ([]string, error) {
 // would obey a config that an agent can write.
 func (c *Checkout) writtenSinceSetup(dir string) (written bool) {
 	_ = filepath.Walk(filepath.Join(c.top, dir), func(_ string, info fs.FileInfo, err error) error {
-		written = written || err == nil && info.ModTime().After(c.PreparedAt)
+		written = written || err == nil && info.ModTime().After(c.PreparedAt) && info.ModTime().After(c.Submodules[dir].At)
 		return nil
 	})
 	return written

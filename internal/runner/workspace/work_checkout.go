@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // WorkRequest describes the stage that [Repo.WorkCheckout] is to prepare a checkout for.
@@ -16,14 +19,24 @@ type WorkRequest struct {
 	// machine can tell from the branch alone which commits still count.
 	Round string
 	StartPoint
-	// Shared is true when other machines push to the branch too.
-	Shared bool
+	// Shared is true when other machines push to the branch too, and Lands when the work is going to land.
+	Shared, Lands bool
+	// Start and Reported are the start and the head of the round's last report, if it has one.
+	Start, Reported string
+	// Withdrawn holds the heads of the reports that were rolled back.
+	Withdrawn []string
+	// Choices holds what people have answered to an [UnfitCommitsError], by the first 12 characters of its tip.
+	Choices map[string]Choice
 }
 
-const roundTrailer = "Baton-Round"
+// roundValue returns the value of the round trailer.
+func (r WorkRequest) roundValue() string { return fmt.Sprint(r.Task, " ", r.Round) }
+
+// Incoming is a commit to merge into a task's branch. Name says whose work it is, as in "the work of shop#1".
+type Incoming struct{ Commit, Name string }
 
 // WorkCheckout locks the task's checkout and puts it on the task's branch. It holds the unfinished work of this
-// round, and of no other.
+// round and of no other, and what people have added. It may fail with an [UnfitCommitsError].
 func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout, error) {
 	project, number := request.Task.Split()
 	c, err := r.lockCheckout(ctx, fmt.Sprintf("%s-%d", project, number))
@@ -37,90 +50,82 @@ func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout
 }
 
 // prepareBranch picks the commit to go on from, keeps any other tip under an abandoned ref, recreates the worktree if it has to,
-// merges the dependencies, and checks out the branch.
+// checks out the branch, and merges the dependencies.
 func (c *Checkout) prepareBranch(ctx context.Context, request WorkRequest, branch string) error {
+	if err := cmp.Or(c.repo.RequireBranchName(branch), c.requireBranchUnused(branch)); err != nil {
+		return err
+	}
+	died, basesBefore := c.Held, c.BasesBefore
 	leftover, err := c.commitLeftovers()
 	if err != nil {
 		return err
 	}
-	// The candidates, in order of preference, are origin's branch, the local branch and the leftovers.
-	tips := []string{"", c.repo.Commit("refs/heads/" + branch), leftover}
-	if request.Shared {
-		tips[0] = c.repo.Commit(trackingRef(branch))
-	}
-	tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == "" })
-	chosen, err := c.repo.resumeCommit(request, tips)
+	c.pushed = c.repo.TrackingCommit(branch)
+	tips := c.repo.branchTips(request, leftover)
+	chosen, err := c.repo.resume(request, tips)
 	if err != nil {
 		return err
 	}
-	for _, tip := range slices.Compact(tips) {
-		if err := c.abandonUnlessIn(chosen, tip, branch); err != nil {
-			return err
-		}
-	}
-	if !c.exists() || !c.prepared() || chosen != c.Tip {
-		if err := c.create(ctx, request.Task, chosen); err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(c.mergeDependencies(request), c.requireBranchUnused(branch)); err != nil {
+	start, err := c.repo.startOf(request, chosen.commit)
+	if err != nil {
 		return err
 	}
-	c.Branch, c.Round, c.Tip, c.Held = branch, fmt.Sprint(request.Task, " ", request.Round), c.git().Commit("HEAD"), true
-	return errors.Join(c.saveState(), c.attach())
+	for _, tip := range tips {
+		if err := c.abandonUnlessIn(chosen.commit, tip, branch); err != nil {
+			return err
+		}
+	}
+	keep := c.exists() && c.prepared() && chosen.commit == c.Tip
+	if c.exists() && c.Unfinished() && (!keep || c.Round != request.roundValue()) {
+		if err := c.abandonUnfinished(); err != nil {
+			return err
+		}
+	}
+	if !keep {
+		if err := c.create(ctx, request.Task, chosen.commit); err != nil {
+			return err
+		}
+	}
+	c.Branch, c.Round, c.Start, c.Base, c.BuildsOn, c.Held = branch, request.roundValue(), start, request.Base, "", true
+	if c.BasesBefore, _ = c.repo.BaseCommits(request.Base); died && keep {
+		c.BasesBefore = basesBefore
+	}
+	if chosen.byHand {
+		c.BuildsOn = chosen.commit
+	}
+	if err := errors.Join(c.saveState(), c.attach()); err != nil {
+		return err
+	}
+	return c.mergeIncoming(request, chosen.toMerge)
 }
 
 // commitLeftovers commits what a person or a runner that died left in the checkout, and returns the resulting tip, or "" if there
-// is nothing to recover. What an interrupted check left is discarded.
+// is nothing to recover. What an interrupted check left is discarded, and a merge whose resolution nobody has finished stays open.
 func (c *Checkout) commitLeftovers() (string, error) {
-	if !c.exists() || !c.prepared() {
+	if !c.exists() || !c.prepared() || c.PendingMerge() != "" {
 		return "", nil
 	}
 	if c.Checking {
 		return "", c.restore()
 	}
-	before, message := c.Tip, "Changes made by hand in the runner's checkout"
-	if c.Held {
-		message = "Unfinished work from a runner that died" + c.trailer()
+	before, message := c.Tip, "Unfinished work from a runner that died"
+	if !c.Held {
+		message, c.byHand = "Changes made by hand in the runner's checkout", !c.Unfinished()
 	}
-	if err := c.commit(message); err != nil || c.Tip == before && !c.Held {
+	err := c.commit(message)
+	c.byHand = false
+	if _, unresolved := errors.AsType[UnresolvedError](err); unresolved {
+		return "", c.attach()
+	}
+	if err != nil || c.Tip == before && !c.Held {
 		return "", err
 	}
 	return c.Tip, nil
 }
 
-// resumeCommit returns the commit to go on from: the furthest of the tips that belong to this round, or else the checkpoint or the
-// base. Of tips that have diverged, the first wins.
-func (r *Repo) resumeCommit(request WorkRequest, tips []string) (string, error) {
-	start := request.Checkpoint
-	if start == "" {
-		bases, err := r.BaseCommits(request.Base)
-		if err != nil {
-			return "", err
-		}
-		if start = bases[0]; request.Shared && r.contains(bases[len(bases)-1], start) {
-			start = bases[len(bases)-1]
-		}
-	}
-	chosen := ""
-	for _, tip := range tips {
-		counts, err := r.belongsToRound(request, start, tip)
-		if err != nil {
-			return "", err
-		}
-		if counts && (chosen == "" || r.contains(tip, chosen)) {
-			chosen = tip
-		}
-	}
-	if chosen == "" || r.contains(start, chosen) {
-		return start, nil
-	}
-	return chosen, nil
-}
-
 // abandonUnlessIn saves tip under an abandoned ref unless kept contains it, so that moving the branch to kept loses no commit.
 func (c *Checkout) abandonUnlessIn(kept, tip, branch string) error {
-	if c.repo.contains(kept, tip) {
+	if c.repo.Contains(kept, tip) {
 		return nil
 	}
 	ref := abandonedRefPrefix(branch) + tip[:12]
@@ -134,39 +139,69 @@ func abandonedRefPrefix(branch string) string {
 	return "refs/baton/abandoned/" + strings.TrimPrefix(branch, "baton/") + "/"
 }
 
-// belongsToRound reports whether work can go on from tip: it must contain the checkpoint, and the task's latest commit after start
-// must name the requested round. Commits that name no round are a person's, and are let stand.
-func (r *Repo) belongsToRound(request WorkRequest, start, tip string) (bool, error) {
-	if request.Checkpoint != "" && !r.contains(tip, request.Checkpoint) {
-		return false, nil
-	}
-	rounds, err := r.Run("log", "--first-parent", "--no-show-signature", "--format=%(trailers:key="+roundTrailer+",valueonly)", tip, "--not", start)
-	for round := range strings.Lines(rounds) {
-		if round, own := strings.CutPrefix(strings.TrimSpace(round), string(request.Task)+" "); own {
-			return round == request.Round, err
-		}
-	}
-	return true, err
-}
-
-// mergeDependencies merges the dependencies' results into the checkout, unless there is a checkpoint, which has them already.
-// After a conflict it aborts the merge and returns an error that tells a person what to do.
-func (c *Checkout) mergeDependencies(request WorkRequest) error {
-	if request.Checkpoint != "" {
-		return nil
-	}
-	git := c.git()
+// mergeIncoming merges the dependencies, unless there is a checkpoint, which has them already, and then the commits of people.
+// It leaves in Incoming those that conflict. A round that begins now starts where this ends.
+func (c *Checkout) mergeIncoming(request WorkRequest, byHand []string) error {
+	var incoming []Incoming
 	for _, dependency := range request.Dependencies {
-		_, err := git.Run("merge", "--quiet", "--ff", "--no-verify-signatures", "-m", "Merge the work of "+dependency.Task, dependency.Commit)
-		if err == nil {
-			continue
+		if request.Checkpoint == "" && !dependency.InBase && !c.Contains(dependency.Commit) && !c.repo.hasCopy(c.Tip, dependency.Commit) {
+			if err := c.joinSquashed(request, dependency); err != nil {
+				return err
+			}
+			incoming = append(incoming, Incoming{dependency.Commit, "the work of " + dependency.Task})
 		}
-		conflicts, _ := git.listPaths("diff", "-z", "--name-only", "--diff-filter=U")
-		if _, _ = git.Run("merge", "--abort"); len(conflicts) == 0 {
+	}
+	for _, commit := range byHand {
+		incoming, c.BuildsOn = append(incoming, Incoming{commit, "the commits that were added to " + c.Branch}), commit
+	}
+	for _, next := range incoming {
+		_, conflicts, err := c.repo.MergeTree(c.Tip, next.Commit)
+		if err == nil && (len(conflicts) > 0 || c.Unfinished()) {
+			c.Incoming = append(c.Incoming, next)
+		} else if err == nil {
+			_, err = c.Merge(next.Commit, "Merge "+next.Name)
+		}
+		if err != nil {
 			return err
 		}
-		return fmt.Errorf("the work of %s (commit %.12s) conflicts with %s or another dependency, in %s. Merge the dependencies into %[3]s, or into a new branch %[5]s",
-			dependency.Task, dependency.Commit, request.Base, strings.Join(conflicts, ", "), Branch(request.Task.Split()))
+	}
+	c.Start = cmp.Or(c.Start, c.Tip)
+	return c.saveState()
+}
+
+// joinSquashed records as merged, without changing a file, the commits of a dependency that the base has in another form. Merging the
+// dependency then brings in only the rest.
+func (c *Checkout) joinSquashed(request WorkRequest, dependency Dependency) error {
+	for _, part := range request.Dependencies {
+		if !part.InBase || c.Unfinished() || c.Contains(part.Commit) || !c.repo.Contains(dependency.Commit, part.Commit) || !c.repo.Reached(c.Tip, part.Commit) {
+			continue
+		}
+		tree, err := c.repo.Tree(c.Tip)
+		if err != nil {
+			return err
+		}
+		joined, err := c.commitTree(tree, fmt.Sprintf("Note that %s has the work of %s", request.Base, part.Task), c.Tip, part.Commit)
+		if err != nil {
+			return err
+		}
+		if err := c.moveTo(joined); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Result returns the commit to report for the work in the checkout.
+func (c *Checkout) Result() workflow.Commit {
+	return workflow.Commit{Branch: c.Branch, Start: c.Start, Head: c.Tip, Base: c.repo.newestBaseIn(c.Tip, c.Base)}
+}
+
+// RequireBranchName fails if another branch's name is a folder of this one's, which git does not allow.
+func (r *Repo) RequireBranchName(branch string) error {
+	for other := path.Dir(branch); other != "."; other = path.Dir(other) {
+		if r.Commit("refs/heads/"+other) != "" {
+			return fmt.Errorf("the branch %s in %s keeps git from making branches under %[1]s/; rename it, as with: git branch -m %[1]s %[3]s-old", other, r.Dir, path.Base(other))
+		}
 	}
 	return nil
 }
@@ -189,17 +224,4 @@ func sameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	second, _ := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
-}
-
-// Push pushes the branch and its abandoned refs to origin. It fails if origin's branch has moved since the last fetch.
-func (c *Checkout) Push(ctx context.Context) error {
-	ref := "refs/heads/" + c.Branch
-	return c.repo.withLock(ctx, func() error {
-		err := c.repo.RunRemote(ctx, "push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+c.repo.Commit(trackingRef(c.Branch)), "origin",
-			c.Tip+":"+ref, abandonedRefPrefix(c.Branch)+"*:"+abandonedRefPrefix(c.Branch)+"*")
-		if err == nil {
-			_, err = c.repo.Run("update-ref", trackingRef(c.Branch), c.Tip)
-		}
-		return err
-	})
 }
