@@ -30,11 +30,14 @@ DROP INDEX tasks_by_lane;
 CREATE INDEX tasks_by_lane ON tasks (lane, project_id, route, rank, id);
 CREATE INDEX tasks_taking_turns ON tasks (project_id, turn_until) WHERE turn_until IS NOT NULL;
 
--- The tasks, apart from those that would land on a base where it is another task's turn.
+-- The tasks, apart from those that would land on a base where it is another task's turn. An empty branch is the project's default.
+-- A task whose own turn is running is always among them, so two turns that overlap cannot hold each other up.
 CREATE VIEW offers AS
 SELECT t.id, t.project_id, t.lane, t.route, t.rank, t.barred, t.active_at FROM tasks t
-WHERE t.turn_until IS NULL OR t.lane <> 'work' OR NOT EXISTS (
-    SELECT FROM tasks other WHERE other.project_id = t.project_id AND other.turn_until > now() AND other.branch = t.branch AND other.id <> t.id);
+WHERE t.turn_until IS NULL OR t.lane <> 'work' OR t.turn_until > now() OR NOT EXISTS (
+    SELECT FROM tasks other JOIN projects p ON p.id = other.project_id
+    WHERE other.project_id = t.project_id AND other.turn_until > now()
+      AND coalesce(nullif(other.branch, ''), p.default_branch) = coalesce(nullif(t.branch, ''), p.default_branch));
 
 -- Everything that needs a person: what a move left waiting, and what has been silent for too long.
 CREATE OR REPLACE VIEW waits AS

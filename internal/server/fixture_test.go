@@ -15,10 +15,11 @@ import (
 	"github.com/batonqueue/baton/internal/server/localdb"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// forPsql matches the comments and commands that only psql needs.
-var forPsql = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*|)\n`)
+// forPsql matches the comments and commands that only psql needs, with the empty lines after them. Other empty lines may be inside a text.
+var forPsql = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*)\n+`)
 
 // TestWriteFixture writes the upgrade fixture for the current schema, with data in every table and status. Run it with make fixture.
 func TestWriteFixture(t *testing.T) {
@@ -27,6 +28,7 @@ func TestWriteFixture(t *testing.T) {
 	require.NoDirExists(t, dir, "a fixture is written once")
 	addCredentials(w)
 	addFinishedTasks(w)
+	addLandings(w)
 	addWaitingTasks(w)
 	held := addHeldAndQueuedTasks(w)
 	w.Stop()
@@ -79,6 +81,31 @@ func addFinishedTasks(w *World) {
 	cancelled := w.Task(TwoStages)
 	w.Task(fmt.Sprintf(`"depends_on": [%d], %s`, cancelled.ID, OneStage))
 	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d, "reason": "Obsolete."}`, cancelled.ID)
+}
+
+// addLandings leaves a landing in each state, each on a base of its own so that none waits for another's turn.
+func addLandings(w *World) {
+	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "landing", "policy": {"landing": "merge", "landing_method": "merge_commit", "landing_checks": ["test"], "repairs": "person"}}`)
+	w = w.In("landing")
+	held := func(branch string) *workflow.Package {
+		w.Approved(fmt.Sprintf(`"branch": %q, %s`, branch, OneStage))
+		return w.ClaimLanding()
+	}
+	landed := held("landed")
+	w.Land(landed)
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, Do(w, w.Queue.FollowUp, w.Manager, `{"task": %d, "remarks": "Also this."}`, landed.Task.ID).Task.ID)
+	w.Step(held("failing"), workflow.StepBaseFails, "")
+	w.Repair(held("repaired"))
+	pushing := held("pushing")
+	w.Step(pushing, workflow.StepCandidate, "")
+	Do(w, w.Queue.CancelTask, w.Person, `{"task": %d, "reason": "Too risky."}`, pushing.Task.ID)
+
+	w.Configure(`"policy": {"landing": "pull_request"}`)
+	w.Step(held("proposed"), workflow.StepProposed, "")
+	withdrawn := held("withdrawn")
+	w.Step(withdrawn, workflow.StepProposed, "")
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, withdrawn.Task.ID)
+	w.Approved(OneStage)
 }
 
 func addWaitingTasks(w *World) {

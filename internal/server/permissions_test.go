@@ -24,6 +24,9 @@ func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
 var states = []string{"draft", "waiting", "ready", "gate_ready", "in_progress", "review", "gate", "rework", "asked", "stuck", "at_limit", "done", "cancelled"}
 
+// landingStates are the states of a land stage. The table plays in them only the moves that have a line for the state, or for "land_*".
+var landingStates = []string{"land_ready", "land_held", "land_pushing", "land_review", "land_gate", "land_proposed", "landed"}
+
 // scenario is one task in one state, alone in its project.
 type scenario struct {
 	*World
@@ -35,6 +38,9 @@ type scenario struct {
 func newScenario(w *World, state string) scenario {
 	s := scenario{World: w, project: fmt.Sprint("p", Scalar[int](w, "SELECT count(*) FROM projects"))}
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": %q}`, s.project)
+	if slices.Contains(landingStates, state) {
+		return s.landing(state)
+	}
 	create := func(ready bool, mode, dependsOn string) *workflow.Task {
 		return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "T", "ready": %t, "depends_on": [%s],
 			"stages": [{"title": "1", "review_mode": %q}, {"title": "2"}]}`, s.project, ready, dependsOn, mode).Task
@@ -81,6 +87,35 @@ func (s scenario) advanceTo(state string, task *workflow.Task) string {
 	return "made-up"
 }
 
+// landing returns the scenario with a task whose land stage is in state.
+func (s scenario) landing(state string) scenario {
+	w, mode, claim := s.In(s.project), workflow.LandByMerge, "made-up"
+	if state == "land_proposed" {
+		mode = workflow.LandByPullRequest
+	}
+	if state == "land_gate" {
+		w.Reviewer = w.Person
+	}
+	w.Configure(fmt.Sprintf(`"policy": {"landing": %q}`, mode))
+	task := w.Approved(OneStage)
+	switch state {
+	case "land_held":
+		claim = w.ClaimLanding().Claim
+	case "land_pushing":
+		pack := w.ClaimLanding()
+		claim = pack.Claim
+		w.Step(pack, workflow.StepCandidate, "")
+	case "land_review", "land_gate":
+		w.Repair(w.ClaimLanding())
+	case "land_proposed":
+		w.Step(w.ClaimLanding(), workflow.StepProposed, "")
+	case "landed":
+		w.Land(w.ClaimLanding())
+	}
+	s.placeholders = strings.NewReplacer("$project", s.project, "$task", fmt.Sprint(task.ID), "$stage", fmt.Sprint(task.Stages[1].ID), "$claim", claim)
+	return s
+}
+
 // move says how to make one move through each transport: its REST route, its MCP tool ("" if none), and the service's method.
 type move struct {
 	route, tool, arguments string
@@ -115,6 +150,12 @@ func moves(w *World) map[string]move {
 		"rework":       {"POST /stages/$stage/rework", "tasks_stage_rework", stage + `, "attempt": 1, "remarks": "Bad."`, direct(q.Rework)},
 		"cancel_stage": {"POST /stages/$stage/cancel", "", stage, direct(q.CancelStage)},
 		"rollback":     {"POST /stages/$stage/rollback", "", stage + `, "remarks": "Again."`, direct(q.Rollback)},
+		"follow_up":    {"POST /tasks/$task/follow-up", "", task + `, "remarks": "More."`, direct(q.FollowUp)},
+		"claim_land":   {"POST /claims", "", `"project": "$project", "kinds": ["land"]`, direct(q.Claim)},
+		"review_land":  {"POST /reviews", "", `"project": "$project", "kinds": ["land"]`, direct(q.NextReview)},
+		"candidate":    {"POST /stages/$stage/landing", "", underClaim + `, "step": "candidate", "commit": "abcdef1", "branch": "main"`, direct(q.Land)},
+		"landed":       {"POST /stages/$stage/landing", "", underClaim + `, "step": "landed", "commit": "` + CandidateCommit + `"`, direct(q.Land)},
+		"merged":       {"POST /stages/$stage/landing", "", stage + `, "step": "merged", "commit": "abcdef1"`, direct(q.Land)},
 	}
 }
 
@@ -123,12 +164,16 @@ func expectations(t *testing.T, state string) (callers []string, outcomes map[st
 	table, err := os.ReadFile("testdata/permissions.txt")
 	require.NoError(t, err)
 	outcomes = map[string][]string{}
+	others := "*"
+	if slices.Contains(landingStates, state) {
+		others = "land_*"
+	}
 	for line := range strings.Lines(string(table)) {
 		switch cells := strings.Fields(line); {
 		case len(cells) == 0 || cells[0] == "#":
 		case cells[0] == "move":
 			callers = cells[2:]
-		case outcomes[cells[0]] == nil && (cells[1] == "*" || slices.Contains(strings.Split(cells[1], ","), state)):
+		case outcomes[cells[0]] == nil && (cells[1] == others || slices.Contains(strings.Split(cells[1], ","), state)):
 			outcomes[cells[0]] = cells[2:]
 		}
 	}
@@ -190,7 +235,7 @@ func (s scenario) attempt(transport string, m move, name string, as Caller, sess
 
 func TestEveryCallerMoveAndState(t *testing.T) {
 	t.Parallel()
-	for _, state := range states {
+	for _, state := range slices.Concat(states, landingStates) {
 		for _, transport := range []string{"service", "rest", "mcp"} {
 			t.Run(state+"/"+transport, func(t *testing.T) {
 				t.Parallel()
@@ -200,6 +245,9 @@ func TestEveryCallerMoveAndState(t *testing.T) {
 				s := newScenario(w, state)
 				before := w.Fingerprint()
 				for moveName, m := range moves(w) {
+					if outcomes[moveName] == nil && slices.Contains(landingStates, state) {
+						continue
+					}
 					require.Len(t, outcomes[moveName], len(names), moveName)
 					for i, name := range names {
 						outcome := s.attempt(transport, m, name, callers[name], sessions)

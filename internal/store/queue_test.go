@@ -26,12 +26,19 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 	assistant := w.Assistant(w.Person, account.ResourceMCP)
 	for slug, settings := range map[string]string{
 		"plain": `"paused": false`, "paused": `"paused": true`, "archived": `"archived": true`, "by-agent": `"policy": {"independence": "agent"}`,
-		"full": `"max_active": 1`, "room-for-two": `"max_active": 3`,
+		"full": `"max_active": 1`, "room-for-four": `"max_active": 6`,
 	} {
+		Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 2, "policy": {"landing": "merge"}}`, slug)
+		addLandings(w, slug, both)
 		fillProject(w, slug, both, assistant)
 		Do(w, w.Queue.UpdateProject, w.Person, `{"project": %q, %s}`, slug, settings)
 	}
 	st := open(t, w.Config.DatabaseURL)
+	var all []*store.Loaded
+	require.NoError(t, st.Read(t.Context(), func(tx *store.Tx) error {
+		all = loadAll(t, tx)
+		return nil
+	}))
 
 	callers := map[string]workflow.Actor{"a stranger": w.Reviewer.Actor, "an assistant": assistant.Actor}
 	for _, agent := range []string{"", "coder", "CODER", "critic"} {
@@ -41,10 +48,15 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 	}
 	for name, actor := range callers {
 		for _, offer := range []workflow.Offer{workflow.OfferWork, workflow.OfferReview} {
-			for _, slugs := range [][]string{nil, {"by-agent", "full"}} {
-				byRules := takeAllByRules(t, st, actor, offer, slugs)
+			for _, asked := range []struct {
+				slugs []string
+				kinds []workflow.StageKind
+			}{{nil, nil}, {[]string{"by-agent", "full"}, nil}, {nil, []workflow.StageKind{workflow.LandStage}}, {nil, allKinds}} {
+				actor.Projects = asked.slugs
+				args := workflow.NextArgs{Kinds: asked.kinds}
+				byRules := takeAllByRules(all, actor, offer, args)
 				require.NotEmpty(t, byRules)
-				assert.Equal(t, byRules, takeAllBySQL(t, st, actor, offer, slugs), "%s takes %s from %v", name, offer, slugs)
+				assert.Equal(t, byRules, takeAllBySQL(t, st, actor, offer, args), "%s takes %s from %v", name, offer, asked)
 			}
 		}
 	}
@@ -62,7 +74,7 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 			case task.WaitingForPerson:
 				assert.Equal(t, task.WaitingReason, wait, task.Title)
 			default:
-				offered := loaded.Move(w.Reviewer.Actor).Reserve(&workflow.ReviewArgs{}, "token") == nil
+				offered := take(loaded.Move(w.Reviewer.Actor), workflow.OfferReview, workflow.NextArgs{Kinds: allKinds}) == nil
 				assert.Equal(t, offered, wait == workflow.StallNoReviewer, task.Title)
 			}
 		}
@@ -70,9 +82,35 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 	}))
 }
 
-// fillProject makes a project with a task in each state. One of them is in progress.
+var allKinds = []workflow.StageKind{workflow.WorkStage, workflow.LandStage}
+
+// addLandings gives the project a landing in each state, on bases whose turn is free, taken and over. One of them is in progress.
+func addLandings(w *World, slug string, lander Caller) {
+	w = w.In(slug)
+	waiting := func(branch, priority string) *workflow.Task {
+		return w.Approved(fmt.Sprintf(`"branch": %q, "priority": %q, %s`, branch, priority, OneStage))
+	}
+	held := func(branch string) *workflow.Package {
+		waiting(branch, "normal")
+		return w.ClaimLanding()
+	}
+	w.Step(held("failing"), workflow.StepBaseFails, "")
+	w.Ask(held("asking"), "Which one?")
+	held("checked")
+	w.Repair(held("repaired"))
+	w.Worker = lander
+	overdue := held("overdue")
+	w.Repair(overdue)
+	w.Exec("UPDATE tasks SET turn_until = now() WHERE id = $1", overdue.Task.ID)
+	w.SendBack(w.Repair(held("sent-back")))
+	for _, branch := range []string{"failing", "asking", "checked", "repaired", "overdue", "sent-back", "", "main"} {
+		waiting(branch, "low")
+		waiting(branch, "high")
+	}
+}
+
+// fillProject gives the project a task in each state of work. One of them is in progress.
 func fillProject(w *World, slug string, worker, assistant Caller) {
-	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": %q, "max_attempts": 2}`, slug)
 	create := func(title, fields string) *workflow.Task {
 		return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "%s in %[1]s", "ready": true, %[3]s}`, slug, title, fields).Task
 	}
@@ -119,48 +157,53 @@ func fillProject(w *World, slug string, worker, assistant Caller) {
 	Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, cancelled.ID)
 }
 
-func take(move *workflow.Move, offer workflow.Offer) error {
+func take(move *workflow.Move, offer workflow.Offer, args workflow.NextArgs) error {
 	if offer == workflow.OfferWork {
-		return move.Claim(&workflow.ClaimArgs{}, rand.Text())
+		return move.Claim(&workflow.ClaimArgs{NextArgs: args}, rand.Text())
 	}
-	return move.Reserve(&workflow.ReviewArgs{}, rand.Text())
+	return move.Reserve(&workflow.ReviewArgs{NextArgs: args}, rand.Text())
 }
 
 func loadAll(t *testing.T, tx *store.Tx) (all []*store.Loaded) {
-	page, err := tx.Tasks(nil, &workflow.ListTasksArgs{Paging: workflow.Paging{Limit: workflow.MaxPageRows}})
-	require.NoError(t, err)
-	require.Nil(t, page.NextCursor)
-	for _, task := range page.Tasks {
-		loaded, err := tx.Task(store.Target{Task: task.Ref})
+	for id := int64(1); ; id++ {
+		loaded, err := tx.Task(store.Target{Task: workflow.TaskRefOfID(id)})
+		if workflow.ReasonOf(err) == workflow.NotFound {
+			return all
+		}
 		require.NoError(t, err)
 		all = append(all, loaded)
 	}
-	return all
 }
 
 // takeAllByRules returns the tasks that the rules alone would hand to the actor, in order.
-func takeAllByRules(t *testing.T, st *store.Store, actor workflow.Actor, offer workflow.Offer, slugs []string) (taken []string) {
-	var all []*store.Loaded
-	require.NoError(t, st.Read(t.Context(), func(tx *store.Tx) error {
-		all = loadAll(t, tx)
-		return nil
-	}))
+func takeAllByRules(all []*store.Loaded, actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs) (taken []string) {
 	slices.SortFunc(all, func(a, b *store.Loaded) int {
 		return cmp.Or(a.Task.Eligibility().Rank-b.Task.Eligibility().Rank, cmp.Compare(a.Task.ID, b.Task.ID))
 	})
-	inProgress := map[string]int{}
+	// turns holds the task whose turn it is, for each base of each project.
+	inProgress, turns := map[string]int{}, map[[2]string]int64{}
+	base := func(loaded *store.Loaded) [2]string {
+		return [2]string{loaded.Project.Slug, loaded.Task.BaseBranch(loaded.Project)}
+	}
+	noteTurn := func(loaded *store.Loaded, move *workflow.Move) {
+		if move.Task.TurnUntil.After(move.Now) {
+			turns[base(loaded)] = move.Task.ID
+		}
+	}
 	for _, loaded := range all {
+		noteTurn(loaded, loaded.Move(actor))
 		if stage := loaded.Task.Current(); stage != nil && stage.Status == workflow.InProgress {
 			inProgress[loaded.Project.Slug]++
 		}
 	}
-	actor.Projects = slugs
 	for _, loaded := range all {
 		move, slug := loaded.Move(actor), loaded.Project.Slug
-		if !actor.Sees(slug) || offer == workflow.OfferWork && !loaded.Project.HasRoom(inProgress[slug]) || take(move, offer) != nil {
+		outOfTurn := move.Task.Eligibility().TurnUntil != nil && cmp.Or(turns[base(loaded)], move.Task.ID) != move.Task.ID
+		if !actor.Sees(slug) || offer == workflow.OfferWork && (outOfTurn || !loaded.Project.HasRoom(inProgress[slug])) || take(move, offer, args) != nil {
 			continue
 		}
-		if taken = append(taken, move.Task.Title); move.Task.Claim != nil {
+		noteTurn(loaded, move)
+		if taken = append(taken, fmt.Sprint(move.Task.Ref, " ", move.Task.Title)); move.Task.Claim != nil {
 			inProgress[slug]++
 		}
 	}
@@ -168,17 +211,17 @@ func takeAllByRules(t *testing.T, st *store.Store, actor workflow.Actor, offer w
 }
 
 // takeAllBySQL takes what the queries offer until there is no more, and rolls that back.
-func takeAllBySQL(t *testing.T, st *store.Store, actor workflow.Actor, offer workflow.Offer, slugs []string) (taken []string) {
+func takeAllBySQL(t *testing.T, st *store.Store, actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs) (taken []string) {
 	err := st.Write(t.Context(), func(tx *store.Tx) error {
 		for {
-			loaded, err := tx.LockNext(actor.Taker(offer, &workflow.NextArgs{}), actor.Credential, slugs)
+			loaded, err := tx.LockNext(actor.Taker(offer, &args), actor.Credential, actor.Projects)
 			if err != nil {
 				return err
 			}
 			move := loaded.Move(actor)
-			require.NoError(t, take(move, offer), "SQL offered %q, and the rules refuse it", move.Task.Title)
+			require.NoError(t, take(move, offer, args), "SQL offered %q, and the rules refuse it", move.Task.Title)
 			require.NoError(t, tx.Save(move))
-			taken = append(taken, move.Task.Title)
+			taken = append(taken, fmt.Sprint(move.Task.Ref, " ", move.Task.Title))
 		}
 	})
 	require.ErrorIs(t, err, store.ErrNothingOffered)

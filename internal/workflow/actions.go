@@ -34,7 +34,7 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	case ActionEdit:
 		err = cmp.Or(needs(&UpdateTaskArgs{}), m.requireOpenTask())
 	case ActionCancel:
-		err = cmp.Or(needs(&CancelTaskArgs{}), m.requireOpenTask())
+		err = cmp.Or(needs(&CancelTaskArgs{}), m.requireOpenTask(), m.mayDefer())
 	case ActionComment:
 		err = needs(&CommentArgs{})
 	case ActionFollowUp:
@@ -54,7 +54,7 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	case ActionCancelStage:
 		err = cmp.Or(needs(&CancelStageArgs{}), m.mayCancelStage(stage))
 	case ActionRollback:
-		err = cmp.Or(needs(&RollbackArgs{}), m.mayRollBack(stage))
+		err = cmp.Or(needs(&RollbackArgs{}), m.mayRollBack(stage), m.mayDefer())
 	default:
 		return false
 	}

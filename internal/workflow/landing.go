@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // LandingStatus says how far a task has come on the way to its base branch.
@@ -135,12 +136,13 @@ func (m *Move) cancelLanding(why string) {
 }
 
 // maySkipLanding guards the cancel of a land stage, after which the task is done without landing.
-// A push that nobody is left to answer for does not prevent it, or the loss of a runner could leave a task open for ever.
+// An unanswered push prevents it only until the stage has stalled, or the loss of a runner could leave a task open for ever.
 func (m *Move) maySkipLanding(stage *Stage) error {
 	if err := cmp.Or(m.Actor.requirePerson("finish a task without landing it"), m.checkHumanStage(stage, "cancel")); err != nil {
 		return err
 	}
-	if stage.Landing.Pushing && m.Task.Claim != nil {
+	stalled := m.Task.Claim == nil && m.Now.Sub(m.Task.ActiveAt) > time.Duration(m.Project.StaleAfterSeconds)*time.Second
+	if stage.Landing.Pushing && !stalled {
 		return refuseWhilePushing(m.Task)
 	}
 	return nil

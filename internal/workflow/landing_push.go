@@ -41,10 +41,20 @@ func (m *Move) deferMove(move DeferredMove) error {
 		stage.Landing.Deferred = &move
 		m.addEntry(by, stage, KindLanding, warning)
 	case *waiting != move:
-		return Refuse(Conflict, "task %s is being pushed to its base, and a %s by %s already waits for the outcome", m.Task.Ref, waiting.Kind, waiting.actor().Label())
+		return m.mayDefer()
 	}
 	m.warnings = append(m.warnings, warning)
 	return nil
+}
+
+// mayDefer refuses a cancel or a rollback while another waits for the outcome of a push.
+func (m *Move) mayDefer() error {
+	stage := m.Task.openLandStage()
+	if stage == nil || stage.Landing.Deferred == nil {
+		return nil
+	}
+	waiting := stage.Landing.Deferred
+	return Refuse(Conflict, "task %s is being pushed to its base, and a %s by %s already waits for the outcome", m.Task.Ref, waiting.Kind, waiting.actor().Label())
 }
 
 // endPush notes that the push has not landed the task, and makes the move that waited for that, in the name of whoever asked for it.
@@ -62,6 +72,15 @@ func (m *Move) endPush(stage *Stage) {
 	} else {
 		_ = m.Rollback(&RollbackArgs{OnStage: OnStage{Stage: move.Stage}, Attempt: move.Attempt, Remarks: move.Text})
 	}
+}
+
+// abandonPush ends a push that no runner has answered for, and warns that it may have arrived all the same.
+func (m *Move) abandonPush(stage *Stage) {
+	candidate := stage.Landing.newestCandidate()
+	warning := fmt.Sprintf("No runner has said whether commit %s reached %s, so look for it there yourself.", shortID(candidate.Commit), candidate.Branch)
+	m.addEntry(m.Actor, stage, KindLanding, warning).Meta.Step = StepNotPushed
+	m.warnings = append(m.warnings, warning)
+	m.endPush(stage)
 }
 
 // dropDeferredMove journals that the move which waited for a push came too late, with its text.

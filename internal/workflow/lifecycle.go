@@ -84,11 +84,13 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 	if isNew, err := m.isNew(stage, numberedMove{KindCancel, args.Reason, args.Attempt, stage.Attempt, refusal}); !isNew {
 		return err
 	}
-	if stage.Kind == LandStage && stage.Landing.Deferred != nil {
-		m.endPush(stage)
-		return nil
+	if m.Task.isPushing() {
+		m.abandonPush(stage)
 	}
-	m.setStatus(m.Actor, stage, Cancelled, KindCancel, args.Reason)
+	// A move that waited for the push has closed the stage already.
+	if stage.Status.Open() {
+		m.setStatus(m.Actor, stage, Cancelled, KindCancel, args.Reason)
+	}
 	m.updateTaskState()
 	return nil
 }

@@ -41,6 +41,8 @@ type heldClaim struct {
 	pack *Package
 }
 
+var anyKind = NextArgs{Kinds: []StageKind{WorkStage, LandStage}}
+
 var callers = []Actor{worker, reviewer, person, assistant}
 
 func TestRandomMovesKeepTheInvariants(t *testing.T) {
@@ -122,10 +124,10 @@ func (m *machine) predict(t *rapid.T, by Actor, task *Task, action Action, stage
 func (m *machine) claim(t *rapid.T) {
 	task, by, token := m.pickTask(t), pick(t, "by", callers...), fmt.Sprint("token-", m.next())
 	if task.Offer() == OfferReview {
-		t.Log(m.apply(by, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{}, token) }))
+		t.Log(m.apply(by, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{NextArgs: anyKind}, token) }))
 	} else {
 		m.predict(t, by, task, ActionClaim, 0, func() error {
-			return m.apply(by, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{}, token) })
+			return m.apply(by, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{NextArgs: anyKind}, token) })
 		})
 	}
 	if claim := m.task(task.ID).Claim; claim != nil && claim.Token == token {
@@ -141,8 +143,8 @@ func (m *machine) hold(t *rapid.T) {
 	}
 	held := pick(t, "claim", m.claims[:min(3, len(m.claims))]...)
 	id, live := held.pack.Task.ID, m.task(held.pack.Task.ID).Claim
-	args := fmt.Sprintf(`{"stage": %d, "claim": %q, "usage": {"input_tokens": 5}, "failed": true, "report": "%d", "question": "%[3]d", "reason": "%[3]d"}`,
-		held.pack.Stage.ID, held.pack.Claim, m.next())
+	args := fmt.Sprintf(`{"stage": %d, "claim": %q, "usage": {"input_tokens": 5}, "failed": true, "report": "%d", "question": "%[3]d", "reason": "%[3]d",
+		"commit": {"head": "%07[3]d"}}`, held.pack.Stage.ID, held.pack.Claim, m.next())
 	var err error
 	switch pick(t, "move", "report", "report", "report", "block", "release") {
 	case "report":
@@ -161,10 +163,18 @@ func (m *machine) judge(t *rapid.T) {
 	if stage == nil {
 		t.Skip()
 	}
-	args := fmt.Sprintf(`{"stage": %d, "attempt": %d, "checks": [{"name": "test", "passed": true}], "note": "%d", "remarks": "%[3]d", "answer": "%[3]d"}`,
-		stage.ID, stage.Attempt, m.next())
+	args := fmt.Sprintf(`{"stage": %d, "attempt": %d, "checks": [{"name": "test", "passed": true}], "note": "%d", "remarks": "%[3]d", "answer": %q}`,
+		stage.ID, stage.Attempt, m.next(), m.answerTo(t, stage))
 	action := pick(t, "move", ActionAccept, ActionAccept, ActionRework, ActionUnblock)
 	m.predict(t, by, task, action, stage.ID, func() error { return m.decide(action, by, task.ID, args) })
+}
+
+// answerTo returns a new answer, or one of the options where the stage's question takes no other.
+func (m *machine) answerTo(t *rapid.T, stage *Stage) string {
+	if open := stage.OpenQuestion(); open != nil && open.Limit == LimitLanding {
+		return pick(t, "option", open.Options...)
+	}
+	return fmt.Sprint(m.next())
 }
 
 func (m *machine) disturb(t *rapid.T) {
@@ -226,7 +236,7 @@ func (m *machine) ask(t *rapid.T) {
 // failAReview has a key reserve a task's review and give it up.
 func (m *machine) failAReview(t *rapid.T) {
 	task, token := m.pickTask(t), fmt.Sprint("token-", m.next())
-	if m.apply(reviewer, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{}, token) }) != nil {
+	if m.apply(reviewer, task.ID, func(move *Move) error { return move.Reserve(&ReviewArgs{NextArgs: anyKind}, token) }) != nil {
 		t.Skip()
 	}
 	require.NoError(t, m.decide(ActionRelease, reviewer, task.ID, fmt.Sprintf(`{"stage": %d, "claim": %q, "failed": true}`, task.Current().ID, token)))
@@ -239,6 +249,8 @@ func (m *machine) finish(t *rapid.T) {
 		for id := range int64(len(m.tasks)) {
 			if actions := m.start(person, id+1).NextActions(); len(actions) > 0 {
 				require.NoError(t, m.take(actions[0], m.task(id+1)))
+			} else if stage := m.task(id + 1).Current(); stage != nil && stage.Watched() {
+				require.NoError(t, m.endWatch(m.task(id+1)))
 			}
 		}
 		m.checkInvariants(t)
@@ -251,12 +263,16 @@ func (m *machine) take(next NextAction, task *Task) error {
 	case ActionEdit:
 		return request(m.queue, person, task.ID, m.edit, `{"task": %q, "depends_on": []}`, task.Ref)
 	case ActionClaim:
-		return m.apply(worker, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{}, token) })
+		return m.apply(worker, task.ID, func(move *Move) error { return move.Claim(&ClaimArgs{NextArgs: anyKind}, token) })
 	case ActionReport:
 		holder := callers[slices.IndexFunc(callers, func(caller Actor) bool { return caller.Credential == task.Claim.Credential })]
-		return request(m.queue, holder, task.ID, (*Move).Report, `{"stage": %d, "claim": %q, "report": "%d", "usage": {"input_tokens": 5}}`, stage.ID, task.Claim.Token, m.next())
+		if stage.Kind == LandStage && stage.Landing.Repair == nil {
+			return m.landFurther(holder, task)
+		}
+		return request(m.queue, holder, task.ID, (*Move).Report, `{"stage": %d, "claim": %q, "report": "%d", "commit": {"head": "%07[3]d"}, "usage": {"input_tokens": 5}}`,
+			stage.ID, task.Claim.Token, m.next())
 	case ActionUnblock:
-		return request(m.queue, person, task.ID, (*Move).Unblock, `{"stage": %d, "answer": "Yes."}`, stage.ID)
+		return request(m.queue, person, task.ID, (*Move).Unblock, `{"stage": %d, "answer": %q}`, stage.ID, AnswerLand)
 	default:
 		return request(m.queue, person, task.ID, (*Move).Accept, `{"stage": %d, "attempt": %d}`, stage.ID, stage.Attempt)
 	}

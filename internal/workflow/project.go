@@ -92,7 +92,7 @@ func (p Project) CheckVersion(version *int) error {
 
 // WarningsSince returns sentences about what the changes since old will not do, although a person might expect it.
 func (p Project) WarningsSince(old Project) (warnings []string) {
-	if p.Policy.LastStageHuman && !old.Policy.LastStageHuman && old.ID != 0 {
+	if p.Policy.LastStageHuman && !old.Policy.LastStageHuman && old.Version != 0 {
 		warnings = append(warnings, "Tasks that are already queued keep their stages, so an agent can still finish those that do not end with a human stage.")
 	}
 	if p.Policy.landsUnchecked() && !old.Policy.landsUnchecked() {

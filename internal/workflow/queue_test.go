@@ -42,6 +42,8 @@ type queue struct {
 	// last is the latest move that was kept.
 	last   *Move
 	serial int64
+	// onKeep, if set, sees each move that is kept.
+	onKeep func(*Move)
 }
 
 // newQueue returns an empty queue. settings are more members of the project's JSON arguments.
@@ -76,6 +78,11 @@ func (q *queue) create(fields string) {
 	require.NoError(q.t, err)
 	move, err := Create(actor, q.now, q.project, args, q.dependencies(args.DependsOn))
 	require.NoError(q.t, err)
+	q.add(move)
+}
+
+// add numbers and keeps the task that the move created.
+func (q *queue) add(move *Move) {
 	q.tasks = append(q.tasks, move.Task)
 	move.Task.ID = int64(len(q.tasks))
 	move.Task.Ref = TaskRefOfID(move.Task.ID)
@@ -121,6 +128,9 @@ func (q *queue) keep(move *Move) {
 		}
 	}
 	q.tasks[task.ID-1] = task
+	if q.onKeep != nil {
+		q.onKeep(move)
+	}
 	for _, entry := range move.Journal() {
 		q.journals[task.ID] = append(q.journals[task.ID], *entry)
 	}

@@ -75,7 +75,8 @@ func (s *Stage) takeRepair(args *DetailedReportArgs) error {
 	case state.Repair == nil:
 		state.Repair = &Repair{Cause: CauseAddedCommits}
 	}
-	needsPerson := state.PersonAccepted && (state.Approval == RepairsByPerson || !args.WithinConflicts)
+	withinConflicts := args.WithinConflicts && state.Repair.Cause == CauseConflict
+	needsPerson := state.PersonAccepted && (state.Approval == RepairsByPerson || !withinConflicts)
 	switch {
 	case needsPerson:
 		s.ReviewMode = Human

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/testing/invariants"
 	. "github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -42,17 +43,23 @@ func runRows(t *testing.T, rows map[string]row) {
 			if err == nil {
 				assert.Equal(t, r.then, describe(s.task(1)))
 			}
+			if s.task(1).LandingSummary() != nil {
+				invariants.CheckHistory(t, s.task(1), s.journals[1])
+			}
 		})
 	}
 }
 
-// describe writes a task's status, then each stage's status and attempt, and then what the task needs a person for.
+// describe writes a task's status, then each stage's status and attempt, then where its landing stands, and then what the task needs a person for.
 func describe(task *Task) string {
 	var stages []string
 	for _, stage := range task.Stages {
 		stages = append(stages, fmt.Sprint(stage.Status, " ", stage.Attempt))
 	}
 	text := fmt.Sprintf("%s: %s", task.Status, strings.Join(stages, ", "))
+	if landing := task.LandingSummary(); landing != nil {
+		text += "; " + string(landing.Status)
+	}
 	if task.WaitingForPerson {
 		text += "; person: " + string(task.WaitingReason)
 	}

@@ -1,6 +1,8 @@
 package batontest
 
 import (
+	"cmp"
+
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -13,16 +15,23 @@ const (
 	HumanStage = `"stages": [{"title": "gate", "review_mode": "human"}]`
 )
 
+// In returns the same world, whose moves act on another project than "shop".
+func (w *World) In(project string) *World {
+	other := *w
+	other.project = project
+	return &other
+}
+
 // Task creates a ready task in "shop". fields are more members of the JSON arguments.
 func (w *World) Task(fields string) *workflow.Task {
 	w.T.Helper()
-	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "A task", "ready": true, %s}`, fields).Task
+	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "A task", "ready": true, %s}`, cmp.Or(w.project, "shop"), fields).Task
 }
 
 // Configure updates the project "shop" as a person. fields are members of the JSON arguments.
 func (w *World) Configure(fields string) {
 	w.T.Helper()
-	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "shop", %s}`, fields)
+	Do(w, w.Queue.UpdateProject, w.Person, `{"project": %q, %s}`, cmp.Or(w.project, "shop"), fields)
 }
 
 // Get reads a task as it is now.
@@ -34,7 +43,7 @@ func (w *World) Get(task *workflow.Task) *workflow.Task {
 // Claim claims the next stage as the worker; there must be one.
 func (w *World) Claim() *workflow.Package {
 	w.T.Helper()
-	pack := Do(w, w.Queue.Claim, w.Worker, `{}`).Claimed
+	pack := Do(w, w.Queue.Claim, w.Worker, `{"project": %q}`, w.project).Claimed
 	require.NotNil(w.T, pack, "nothing to claim")
 	return pack
 }

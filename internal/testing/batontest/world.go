@@ -37,6 +37,9 @@ type World struct {
 	Manager, Worker, Reviewer Caller
 	// Person is signed in to the panel with every permission.
 	Person Caller
+
+	// project is set by [World.In].
+	project string
 }
 
 // Caller is an actor, with the credentials that give it.

@@ -32,7 +32,8 @@ func CheckState(t require.TestingT, task *workflow.Task, others []*workflow.Task
 // CheckHistory fails the test unless the task's whole journal explains its state and shows no improper move.
 func CheckHistory(t require.TestingT, task *workflow.Task, journal []workflow.Entry) {
 	checkJournal(t, task, journal)
-	for _, stage := range task.Stages {
+	checkLanding(t, task, journal)
+	for _, stage := range task.WorkStages() {
 		checkReportIsNewerThanRollbacks(t, task, stage, journal)
 		checkStopsKept(t, stage, journal)
 	}
@@ -66,7 +67,7 @@ func checkDependencies(t require.TestingT, task *workflow.Task, others []*workfl
 		return slices.Contains(task.DependsOn, other.Ref) && other.Status != "done"
 	})
 	started := slices.ContainsFunc(task.Stages, func(s *workflow.Stage) bool { return s.StartedAt != nil })
-	if task.Live() {
+	if task.Live() && task.Current().Kind == workflow.WorkStage {
 		require.Equal(t, held && !started, task.Status == "waiting", "%s", task.Ref)
 	}
 }
@@ -75,7 +76,10 @@ func checkDependencies(t require.TestingT, task *workflow.Task, others []*workfl
 func checkJournal(t require.TestingT, task *workflow.Task, journal []workflow.Entry) {
 	for _, stage := range task.Stages {
 		status := workflow.Pending
-		workers := map[int][]string{}
+		workers, arrows := map[int][]string{}, arrows
+		if stage.Kind == workflow.LandStage {
+			arrows = landArrows
+		}
 		for _, entry := range journal {
 			if entry.StageID == nil || *entry.StageID != stage.ID || entry.Meta.To == "" {
 				continue
@@ -88,7 +92,8 @@ func checkJournal(t require.TestingT, task *workflow.Task, journal []workflow.En
 				workers[entry.Meta.Attempt] = append(workers[entry.Meta.Attempt], entry.Credential)
 			case workflow.KindAccept, workflow.KindRework:
 				if entry.ActorType != workflow.TypePerson {
-					require.Equal(t, workflow.Auto, stage.ReviewMode, "a key judged a human stage")
+					// A land stage's review mode changes with each repair, so the journal cannot tell what it was.
+					require.True(t, stage.ReviewMode == workflow.Auto || stage.Kind == workflow.LandStage, "a key judged a human stage")
 					require.NotContains(t, workers[entry.Meta.Attempt], entry.Credential, "a key judged its own work")
 				}
 			}

@@ -1,0 +1,58 @@
+package invariants
+
+import (
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// landArrows is the state diagram of a land stage. An accept returns it to the queue, and nothing reopens it.
+var landArrows = map[workflow.StageStatus]string{
+	"pending":     "ready rework blocked done cancelled",
+	"ready":       "in_progress blocked done cancelled",
+	"in_progress": "review blocked ready rework pending done cancelled",
+	"review":      "ready rework done cancelled",
+	"rework":      "in_progress blocked done cancelled",
+	"blocked":     "ready rework cancelled",
+}
+
+// checkLanding replays the journal, and requires that the task landed at most once and for good, that only checked and accepted
+// work was published, that nothing was taken back during a push, and that no key ended a landing or answered its question.
+func checkLanding(t require.TestingT, task *workflow.Task, journal []workflow.Entry) {
+	var pushing, repairing, landed bool
+	for i, entry := range journal {
+		if entry.Kind == workflow.KindCancel || entry.Kind == workflow.KindRollback {
+			require.False(t, pushing, "a %s took effect while a push was unanswered", entry.Kind)
+			require.False(t, landed, "a %s followed the landing", entry.Kind)
+		}
+		if entry.StageID == nil || task.Stage(*entry.StageID).Kind != workflow.LandStage {
+			continue
+		}
+		switch step := entry.Meta.Step; {
+		case step == workflow.StepCandidate || step == workflow.StepProposed:
+			require.False(t, repairing, "work was published while its repair was not accepted")
+			require.False(t, pushing, "a push began before the last was answered")
+			if pushing = step == workflow.StepCandidate; pushing {
+				for _, check := range task.Stage(*entry.StageID).Checks {
+					require.Contains(t, entry.Meta.Checks, workflow.CheckResult{Name: check, Passed: true}, "a candidate skipped a check")
+				}
+			}
+		case step == workflow.StepNotPushed:
+			pushing = false
+		case entry.Kind == workflow.KindLanded:
+			require.False(t, landed, "the task landed twice")
+			landed, pushing = true, false
+		case step == workflow.StepRepair || entry.Kind == workflow.KindReport:
+			repairing = true
+		case entry.Kind == workflow.KindAccept || entry.Meta.To == workflow.Cancelled:
+			repairing = false
+		}
+		if entry.ActorType != workflow.TypePerson && (entry.Meta.From == workflow.Blocked || entry.Meta.To == workflow.Cancelled) {
+			next := journal[min(i+1, len(journal)-1)]
+			require.True(t, next.Kind == workflow.KindCancel && next.StageID == nil, "a key skipped the landing, or took it past a question")
+		}
+	}
+	if landed {
+		require.Equal(t, workflow.TaskDone, task.Status)
+	}
+}
