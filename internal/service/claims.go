@@ -174,12 +174,12 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 	return pack, granted, err
 }
 
-// packageOf returns [workflow.Move.Package], with what the move cannot know: the dependencies' results and the task's address.
+// packageOf returns [workflow.Move.Package], with what the move cannot know: the comments, the dependencies' results and the task's address.
 func (s *Service) packageOf(tx *moveTx, move *workflow.Move) (pack *workflow.Package, err error) {
 	if pack = move.Package(); pack == nil {
 		return nil, nil
 	}
-	if pack.Landing != nil {
+	if tx.QueueComments(pack); pack.Landing != nil {
 		pack.TaskURL = notify.TaskURL(s.PublicURL, pack.Task.ID)
 	}
 	if dependencies := move.Task.DependenciesSeenBy(move.Actor); len(dependencies) > 0 {

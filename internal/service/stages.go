@@ -65,6 +65,11 @@ func (s *Service) Release(ctx context.Context, actor workflow.Actor, args *workf
 	return stageResult(ctx, s, actor, args, (*workflow.Move).Release)
 }
 
+// Redirect runs [workflow.Move.Redirect].
+func (s *Service) Redirect(ctx context.Context, actor workflow.Actor, args *workflow.RedirectArgs) (workflow.StageResult, error) {
+	return stageResult(ctx, s, actor, args, (*workflow.Move).Redirect)
+}
+
 // Accept runs [workflow.Move.Accept].
 func (s *Service) Accept(ctx context.Context, actor workflow.Actor, args *workflow.AcceptArgs) (workflow.StageResult, error) {
 	return stageResult(ctx, s, actor, args, (*workflow.Move).Accept)

@@ -23,7 +23,11 @@ func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
 			return result, err
 		}
 	}
+	if err := s.deleteOldRuns(ctx); err != nil {
+		return result, err
+	}
 	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
+		tx.DeleteOldRunners()
 		tx.DeleteOldMessages()
 		tx.DeleteExpiredCredentials()
 		result.RequestIDs, err = tx.DeleteOldRequests()

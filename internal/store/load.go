@@ -37,6 +37,13 @@ func (l *Loaded) Move(actor workflow.Actor) *workflow.Move {
 
 // Task reads a task without locking it.
 func (tx *Tx) Task(target Target) (*Loaded, error) {
+	tx.selectTask(target)
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
+}
+
+// selectTask queues the statement that picks the target for those that follow it.
+func (tx *Tx) selectTask(target Target) {
 	params := db.FindTaskParams{StageID: target.Stage}
 	if project, number := target.Task.Split(); project == "" {
 		params.TaskID = number
@@ -44,8 +51,6 @@ func (tx *Tx) Task(target Target) (*Loaded, error) {
 		params.Project, params.Number = project, number
 	}
 	queueFetch(tx, new(int64), (*db.Queries).FindTask, params)
-	loaded, err := tx.loadSelected()
-	return loaded, orMissing(err, target.Missing())
 }
 
 // LockTask reads a task that nobody else can change until the transaction ends.

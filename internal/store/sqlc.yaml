@@ -51,5 +51,8 @@ sql:
           - {column: "*grants.resource", go_type: {import: *account, type: Resource}}
           - {column: keys.scopes, go_type: {import: *workflow, type: Scope, slice: true}}
           - {column: notice_settings.muted, go_type: {import: *workflow, type: NoticeEvent, slice: true}}
+          - {column: "run*.usage", go_type: {import: *workflow, type: Usage}}
+          - {column: run_chunks.events, go_type: {import: *workflow, type: RunEvent, slice: true}}
+          - {column: runner_roles.state, go_type: {import: *workflow, type: RoleState}}
           - {column: destinations.channel, go_type: {import: *workflow, type: Channel}}
           - {column: sent_messages.message, go_type: {import: github.com/batonqueue/baton/internal/notify, type: Message}}

@@ -17,6 +17,7 @@ type Package struct {
 	Dependencies   []DependencyResult `json:"dependencies,omitempty"`
 	Landing        *LandingProgress   `json:"landing,omitempty" doc:"For a stage of the kind land"`
 	TaskURL        string             `json:"task_url,omitempty" doc:"For a stage of the kind land: the task's page, to link to"`
+	ClaimComments
 }
 
 // PackedStage is the stage in a [Package], with its history. It repeats some of the stage's fields so that

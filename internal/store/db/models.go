@@ -134,6 +134,36 @@ type ProjectChange struct {
 	CreatedAt      time.Time
 }
 
+type RunDetail struct {
+	ID          int64
+	TaskID      int64
+	StageID     int64
+	Attempt     int
+	Role        string
+	Name        string
+	Backend     string
+	Profile     string
+	Model       string
+	Runner      string
+	Withheld    bool
+	Credential  string
+	ClaimToken  string
+	RequestID   *string
+	Status      string
+	ExitCode    *int64
+	Outcome     string
+	Usage       workflow.Usage
+	LastChunk   int64
+	LastSeq     int64
+	Bytes       int
+	StartedAt   time.Time
+	HeardAt     time.Time
+	Slug        string
+	Number      int64
+	Position    int
+	ClaimIsLive bool
+}
+
 type Task struct {
 	ID                int64
 	ProjectID         int64

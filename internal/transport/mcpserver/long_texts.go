@@ -56,6 +56,9 @@ func packageTexts(p *workflow.Package) (groups textGroups) {
 		texts(readHint(ref, stage.ID, workflow.PartRemarks), &stage.ReworkRemarks),
 		questionTexts(readHint(ref, stage.ID, workflow.PartQuestions), stage.Questions),
 	)
+	for i := range p.Comments {
+		groups.essentials = append(groups.essentials, texts(readHint(ref, 0, fmt.Sprint(workflow.PartEntry, p.Comments[i].ID)), &p.Comments[i].Body)...)
+	}
 	return groups
 }
 

@@ -50,9 +50,7 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor workflow
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Accel-Buffering", "no")
+	setStreamHeaders(w)
 	a.stream(w, r, feed)
 	return nil
 }

@@ -57,7 +57,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 
 // serve runs a route within the actor's share of memory. A stream reserves its own, batch by batch.
 func (a *api) serve(route route, w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
-	if route.method == http.MethodGet && route.path != eventsPath {
+	if route.method == http.MethodGet && !route.isStream(r) {
 		release, err := a.queue.ReserveMemory(r.Context(), actor, service.ForReads, workflow.MaxPageBytes)
 		if err != nil {
 			return err

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// PutRunnerRole stores an announcement in place of the last one for that role. projectID is nil for a runner that serves any project.
+func (tx *Tx) PutRunnerRole(actor workflow.Actor, args *workflow.AnnounceRunnerArgs, projectID *int64) {
+	queueExec(tx, (*db.Queries).PutRunnerRole, db.PutRunnerRoleParams{
+		Credential: actor.Credential, Name: args.Name, Role: string(args.Role), ProjectID: projectID, KeyProjects: append([]string{}, actor.Projects...),
+		CredentialName: actor.Name, Agent: actor.Label(), State: args.RoleState,
+	})
+	queueExec(tx, (*db.Queries).TrimRunnerRoles, db.TrimRunnerRolesParams{Credential: actor.Credential, Kept: workflow.MaxRunnerRoles})
+}
+
+// Announcements returns the roles of the runners that serve any of these projects, newest first, with what they hold in those.
+func (tx *Tx) Announcements(slugs []string) ([]workflow.Announcement, error) {
+	const maxHolds = 2000
+	var holds []db.ListRunnerHoldsRow
+	queueFetch(tx, &holds, (*db.Queries).ListRunnerHolds, db.ListRunnerHoldsParams{Slugs: slugs, RowLimit: maxHolds})
+	rows, err := fetch(tx, (*db.Queries).ListRunnerRoles, db.ListRunnerRolesParams{Slugs: slugs, RowLimit: workflow.MaxRunnerRoles})
+	return convert(rows, func(row db.ListRunnerRolesRow) workflow.Announcement {
+		a := workflow.Announcement{
+			Name: row.Name, Project: row.Project, ProjectPaused: row.ProjectPaused, SeenAt: row.SeenAt, Age: row.Now.Sub(row.SeenAt),
+			RunnerRole: workflow.RunnerRole{Role: workflow.RunRole(row.Role), Agent: row.Agent, Key: row.CredentialName, RoleState: row.State},
+		}
+		for _, hold := range holds {
+			if hold.Credential == row.Credential && hold.ClaimHolder == row.Agent && (row.Project == "" || row.Project == hold.Slug) {
+				a.Holds = append(a.Holds, workflow.RunnerHold{
+					TaskID: hold.ID, TaskRef: workflow.NewTaskRef(hold.Slug, hold.Number), StageID: hold.StageID, StageTitle: hold.Title, Status: hold.Status,
+				})
+			}
+		}
+		return a
+	}), err
+}
+
+// DeleteOldRunners forgets the runners that have been silent for [workflow.RunnerRetention].
+func (tx *Tx) DeleteOldRunners() {
+	queueExec(tx, (*db.Queries).DeleteOldRunnerRoles, workflow.RunnerRetention)
+}
