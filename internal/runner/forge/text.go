@@ -1,0 +1,43 @@
+package forge
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	maxTitleChars      = 255
+	maxGitHubBodyChars = 65_536
+	// maxBodyChars fits GitLab's limit of a million bytes whatever the characters. Gitea has no limit.
+	maxBodyChars = 250_000
+)
+
+var (
+	// quickAction matches a line that GitLab could run as a command, such as /merge. A path such as /usr/bin is none.
+	quickAction = regexp.MustCompile(`(?m)^/[^\s/]+(\s|$)`)
+	// unstorable removes what a forge would drop or refuse. GitLab drops carriage returns before it looks for commands.
+	unstorable = strings.NewReplacer("\r", "", "\x00", "")
+)
+
+// oneLine replaces each run of spaces and control characters with a space.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }), " ")
+}
+
+func fitTitle(title string) string { return workflow.Excerpt(oneLine(title), maxTitleChars) }
+
+// fitBody returns a description or comment as the forge will store it, and as nothing but text.
+// A quick action gets a backslash, which Markdown shows only inside code.
+func fitBody(kind Kind, body string) string {
+	body = strings.TrimSpace(unstorable.Replace(strings.ToValidUTF8(body, "\uFFFD")))
+	switch kind {
+	case GitHub:
+		return workflow.Excerpt(body, maxGitHubBodyChars)
+	case GitLab:
+		body = quickAction.ReplaceAllString(body, `\$0`)
+	}
+	return workflow.Excerpt(body, maxBodyChars)
+}
