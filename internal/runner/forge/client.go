@@ -3,6 +3,7 @@ package forge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"net/http"
 	"slices"
@@ -116,6 +117,9 @@ func (c *client) create(ctx context.Context, p Proposal) (int64, error) {
 		if number, err := c.update(ctx, p); !errors.Is(err, ErrNotFound) {
 			return number, err
 		}
+	}
+	if refusal, ok := errors.AsType[*RefusalError](err); ok {
+		return 0, &RefusalError{Status: refusal.Status, Message: fmt.Sprintf("cannot open a pull request from %s into %s: %s", p.Branch, p.Base, refusal.Message)}
 	}
 	return number, err
 }
