@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, browser, chaos, conformance, fixture, hosting, latex, load, released, xetex]
+  build-tags: [agents, browser, chaos, conformance, fixture, forges, hosting, latex, load, released, xetex]
 
 linters:
   default: standard
@@ -144,7 +144,6 @@ linters:
             - github.com/batonqueue/baton/internal/runner
             - github.com/batonqueue/baton/internal/assignment/ingest
             - github.com/batonqueue/baton/internal/assignment/deliver
-            - github.com/batonqueue/baton/internal/assignment/forge
             - github.com/batonqueue/baton/internal/support/retry
         # baton run starts a server of its own, and still makes its moves through the client.
         oneshot:
@@ -168,6 +167,12 @@ linters:
         bot-api:
           files: ["!**/internal/notify/telegram/*.go"]
           deny: [{pkg: github.com/go-telegram-bot-api, desc: it stays inside notify/telegram}]
+        forge-libraries:
+          files: ["!**/internal/runner/forge/*.go", "!**/internal/testing/forgetest/*.go"]
+          deny:
+            - {pkg: github.com/google/go-github, desc: it stays inside runner/forge}
+            - {pkg: gitlab.com/gitlab-org/api/client-go, desc: it stays inside runner/forge}
+            - {pkg: code.gitea.io/sdk, desc: it stays inside runner/forge}
         test-kits:
           files: ["!**/internal/testing/**", "!$test"]
           deny: [{pkg: github.com/batonqueue/baton/internal/testing, desc: test kits stay out of the binary}]

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/assignment/forge"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/forge"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -148,17 +148,23 @@ func (s *syncer) findRemote(context.Context) error {
 
 // createRemote creates the remote on its forge, with a token from the environment or else the secret store.
 func (s *syncer) createRemote(ctx context.Context) error {
-	host, err := forge.New(s.Create, s.result.Remote, s.ForgeURL)
-	if err != nil {
-		return err
+	kind := forge.Kind(strings.ToLower(s.Create))
+	if kind != forge.Forgejo && kind != forge.Gitea && kind != forge.GitLab {
+		return workflow.Refuse(workflow.Invalid, "--create must be forgejo, gitea or gitlab")
 	}
-	token := s.Env[host.TokenName]
+	remote, err := forge.Locate(kind, s.result.Remote, s.ForgeURL)
+	if errors.Is(err, forge.ErrWebURL) {
+		return workflow.Refuse(workflow.Invalid, "--forge-url must be an http or https address")
+	} else if err != nil {
+		return workflow.Refuse(workflow.Invalid, "--create needs a remote such as https://host/owner/name.git or git@host:owner/name.git")
+	}
+	token := s.Env[remote.TokenName()]
 	if token == "" {
-		if token, err = s.Secrets.Get(host.TokenName); token == "" {
-			return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", host.TokenName))
+		if token, err = s.Secrets.Get(remote.TokenName()); token == "" {
+			return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", remote.TokenName()))
 		}
 	}
-	s.result.Created, err = host.Create(ctx, strings.TrimSpace(token))
+	s.result.Created, err = forge.CreateRepository(ctx, remote, token)
 	return err
 }
 

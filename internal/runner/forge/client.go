@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,18 +97,22 @@ func (c *client) Ensure(ctx context.Context, p Proposal) (PullRequest, error) {
 
 // update gives the proposal's open pull request its title and body, or returns [ErrNotFound].
 func (c *client) update(ctx context.Context, p Proposal) (number int64, err error) {
-	for open, err := range c.api.list(ctx, p.Branch, true) {
-		switch {
-		case err != nil:
-			return 0, err
-		case open.base != p.Base:
-		case open.title == p.Title && open.body == p.Body:
-			return open.number, nil
-		default:
-			return open.number, c.api.edit(ctx, open.number, p.Title, p.Body)
+	open, err := oldestOpen(ctx, c.api, p)
+	if err != nil || open.title == p.Title && open.body == p.Body {
+		return open.number, err
+	}
+	return open.number, c.api.edit(ctx, open.number, p.Title, p.Body)
+}
+
+// oldestOpen returns the proposal's open pull request, or [ErrNotFound]. Only Gitea can have several.
+func oldestOpen(ctx context.Context, forge api, p Proposal) (listed, error) {
+	all, err := collect(forge.list(ctx, p.Branch, true))
+	for _, open := range slices.Backward(all) {
+		if open.base == p.Base {
+			return open, nil
 		}
 	}
-	return 0, ErrNotFound
+	return listed{}, cmp.Or(err, ErrNotFound)
 }
 
 // create opens a pull request, or updates the one that someone else opened first.
@@ -129,11 +134,13 @@ func (c *client) Find(ctx context.Context, branch string) (PullRequest, error) {
 		return PullRequest{}, ErrNotFound
 	}
 	return call(ctx, c.transport, func(ctx context.Context) (PullRequest, error) {
-		for newest, err := range c.api.list(ctx, branch, false) {
-			if err != nil {
-				return PullRequest{}, err
+		for _, onlyOpen := range []bool{true, false} {
+			for newest, err := range c.api.list(ctx, branch, onlyOpen) {
+				if err != nil {
+					return PullRequest{}, err
+				}
+				return c.api.get(ctx, newest.number)
 			}
-			return c.api.get(ctx, newest.number)
 		}
 		return PullRequest{}, ErrNotFound
 	})

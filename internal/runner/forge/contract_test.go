@@ -139,6 +139,7 @@ var contract = map[string]func(*scene){
 			}
 		}
 		assert.Equal(s, 1, open)
+		assert.EqualValues(s, 1, s.find().Number)
 	},
 	"long text is cut, and a title is one line": func(s *scene) {
 		s.ensure(forge.Proposal{Branch: branch, Base: "main", Title: "Two\r\nlines " + strings.Repeat("é", 300), Body: strings.Repeat("🛒", 300_000)})

@@ -14,7 +14,7 @@ type Forge interface {
 	// Ensure returns the open pull request from the proposal's branch into its base, with the proposal's title and body.
 	// It creates one if there is none. Text over the forge's limits loses its end.
 	Ensure(ctx context.Context, proposal Proposal) (PullRequest, error)
-	// Find returns the newest pull request from a branch of this repository, in any state, or [ErrNotFound].
+	// Find returns the open pull request from a branch of this repository, or else the newest in any state, or [ErrNotFound].
 	// A fork's branch of the same name does not count.
 	Find(ctx context.Context, branch string) (PullRequest, error)
 	// Get returns the pull request with this number.

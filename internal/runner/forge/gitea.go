@@ -3,6 +3,7 @@ package forge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -136,7 +137,23 @@ func (g *giteaAPI) create(ctx context.Context, p Proposal) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return pull.Index, nil
+	return pull.Index, g.closeIfDuplicate(ctx, p, pull.Index)
+}
+
+// closeIfDuplicate closes a new pull request that has an older twin, and then refuses as Gitea should have.
+// Gitea opens one for each of several requests that arrive together.
+func (g *giteaAPI) closeIfDuplicate(ctx context.Context, p Proposal, number int64) error {
+	oldest, err := oldestOpen(ctx, g, p)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	if err != nil || oldest.number >= number {
+		return err
+	}
+	if err := g.setState(ctx, number, Closed); err != nil {
+		return err
+	}
+	return &RefusalError{Status: http.StatusConflict, Message: fmt.Sprintf("pull request %d was opened at the same time", oldest.number)}
 }
 
 func (g *giteaAPI) edit(ctx context.Context, number int64, title, body string) error {
@@ -193,23 +210,19 @@ func (g *giteaAPI) standingReviews(ctx context.Context, number int64) ([]*gitea.
 	}), err
 }
 
-// byWriter reports whether a review's author has write access. Gitea tells only a repository's administrators.
-// For another token, two signs must agree. The review is official, so its author could write or was on the base's list of approvers.
-// And the author can still be assigned, which takes write access or a place in one of the repository's teams.
+// byWriter reports whether a review's author has write access. Gitea's own answer is only for administrators, and misses
+// what a team grants, so two other signs count if they agree. The review is official: its author could write, or was on the
+// base's list of approvers. And the author can still be assigned, which takes write access or a place in one of the repository's teams.
 func (g *giteaAPI) byWriter(ctx context.Context, review *gitea.PullReview) (bool, error) {
+	if review.Official {
+		assignable, _, err := g.client(ctx).GetAssignees(g.Owner, g.Name)
+		return slices.ContainsFunc(assignable, func(user *gitea.User) bool { return user.ID == review.Reviewer.ID }), err
+	}
 	access, _, err := g.client(ctx).CollaboratorPermission(g.Owner, g.Name, review.Reviewer.UserName)
-	switch {
-	case err == nil:
-		return access != nil && slices.Contains([]gitea.AccessMode{gitea.AccessModeWrite, gitea.AccessModeAdmin, gitea.AccessModeOwner}, access.Permission), nil
-	case refusedWith(err, http.StatusNotFound):
-		return false, nil
-	case !refusedWith(err, http.StatusForbidden):
-		return false, err
-	case !review.Official:
+	if refusedWith(err, http.StatusForbidden) || refusedWith(err, http.StatusNotFound) {
 		return false, nil
 	}
-	assignable, _, err := g.client(ctx).GetAssignees(g.Owner, g.Name)
-	return slices.ContainsFunc(assignable, func(user *gitea.User) bool { return user.ID == review.Reviewer.ID }), err
+	return access != nil && slices.Contains([]gitea.AccessMode{gitea.AccessModeWrite, gitea.AccessModeAdmin, gitea.AccessModeOwner}, access.Permission), err
 }
 
 // checks combines the newest status of each name. The library reads only the first page of Gitea's own combined status.

@@ -50,6 +50,23 @@ func TestARealGitea(t *testing.T) {
 		}
 	})
 
+	t.Run("a list of approvers gives no reader a say", func(t *testing.T) {
+		s := newScene(t, server.NewRepository(t))
+		r, admin := s.people.Repository(), administer(s)
+		must(admin.AddCollaborator(r.Owner, r.Name, string(Outsider), gitea.AddCollaboratorOption{Permission: new(gitea.AccessModeRead)}))(s)
+		_, _, err := admin.CreateBranchProtection(r.Owner, r.Name, gitea.CreateBranchProtectionOption{
+			RuleName: "main", EnableApprovalsWhitelist: true, ApprovalsWhitelistUsernames: []string{string(Outsider)},
+		})
+		require.NoError(t, err)
+		number := s.open()
+		s.people.RequestChanges(number, Outsider, "From a reader on the list.")
+		s.people.RequestChanges(number, Writer, "From a writer who is not on it.")
+		assert.Empty(t, s.feedback(number), "only an administrator can learn that the writer may write")
+		got := must(connect(t, r, server.TokenOf(Maintainer)).Feedback(t.Context(), number))(s)
+		require.Len(t, got, 1)
+		assert.Equal(t, "writer", got[0].Author)
+	})
+
 	t.Run("a draft is no conflict", func(t *testing.T) {
 		s := newScene(t, server.NewRepository(t))
 		assert.Equal(t, forge.MergeableUnknown, s.ensure(forge.Proposal{Branch: branch, Base: "main", Title: "WIP: a cart"}).Mergeable)

@@ -59,7 +59,10 @@ func Locate(kind Kind, remote, webURL string) (Repository, error) {
 	if err != nil || !isHTTP(web) || web.Host == "" || web.User != nil {
 		return Repository{}, ErrWebURL
 	}
-	owner, name := path.Split(strings.TrimSuffix(strings.Trim(strings.TrimPrefix(address.Path, web.Path+"/"), "/"), ".git"))
+	if isHTTP(address) {
+		address.Path = strings.TrimPrefix(address.Path, web.Path+"/")
+	}
+	owner, name := path.Split(strings.TrimSuffix(strings.Trim(address.Path, "/"), ".git"))
 	kind = cmp.Or(Kind(strings.ToLower(string(kind))), knownHosts[strings.ToLower(web.Hostname())])
 	switch owner = strings.Trim(owner, "/"); {
 	case owner == "" || name == "":

@@ -3,7 +3,11 @@
 package forgetest
 
 import (
+	"cmp"
 	"fmt"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"slices"
 	"testing"
 
@@ -91,17 +95,44 @@ func (g *giteaRepository) Comment(number int64, as Person, body string) {
 	require.NoError(g.t, err)
 }
 
+// Reply goes through the web pages, because the API cannot reply. It checks that the reply joined the review that began the thread.
 func (g *giteaRepository) Reply(number int64, as Person, body string) {
-	for _, review := range g.reviews(number) {
-		comments, _, err := g.as(as).ListPullReviewComments(owner, g.name, number, review.ID)
+	reviews := g.reviews(number)
+	first := slices.IndexFunc(reviews, func(review *gitea.PullReview) bool { return review.CodeCommentsCount > 0 })
+	require.NotEqual(g.t, -1, first, "there is no thread on a line")
+	comments := func() []*gitea.PullReviewComment {
+		all, _, err := g.as(as).ListPullReviewComments(owner, g.name, number, reviews[first].ID)
 		require.NoError(g.t, err)
-		if len(comments) > 0 {
-			_, _, err = g.as(as).CreatePullReviewCommentReply(owner, g.name, number, comments[0].ID, gitea.CreatePullReviewCommentReplyOptions{Body: body})
-			require.NoError(g.t, err)
-			return
-		}
+		return all
 	}
-	require.Fail(g.t, "there is no thread on a line")
+	before := comments()
+	thread := slices.MinFunc(before, func(a, b *gitea.PullReviewComment) int { return cmp.Compare(a.ID, b.ID) })
+	g.submitForm(as, fmt.Sprintf("/%s/%s/pulls/%d/files/reviews/comments", owner, g.name, number), url.Values{
+		"origin": {"timeline"}, "side": {"proposed"}, "single_review": {"true"}, "content": {body},
+		"path": {thread.Path}, "line": {fmt.Sprint(thread.LineNum)}, "reply": {fmt.Sprint(thread.ReviewID)},
+	})
+	require.Len(g.t, comments(), len(before)+1)
+}
+
+// submitForm signs a person in and posts a form, as a browser would.
+func (g *giteaRepository) submitForm(as Person, path string, form url.Values) {
+	jar, err := cookiejar.New(nil)
+	require.NoError(g.t, err)
+	post := func(path string, form url.Values) {
+		address, err := url.Parse(g.server.url + path)
+		require.NoError(g.t, err)
+		for _, cookie := range jar.Cookies(address) {
+			if cookie.Name == "_csrf" {
+				form.Set(cookie.Name, cookie.Value)
+			}
+		}
+		response, err := (&http.Client{Jar: jar}).PostForm(address.String(), form)
+		require.NoError(g.t, err)
+		defer response.Body.Close()
+		require.Equal(g.t, http.StatusOK, response.StatusCode, path)
+	}
+	post("/user/login", url.Values{"user_name": {string(as)}, "password": {password}})
+	post(path, form)
 }
 
 func (g *giteaRepository) SetCI(commit, name string, state forge.CIState) {

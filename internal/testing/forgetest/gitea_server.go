@@ -49,7 +49,7 @@ ENABLED = false
 [actions]
 ENABLED = false
 [log]
-LEVEL = Warn
+LEVEL = Error
 `
 
 // GiteaServer is a real Gitea, on the loopback address and with no use of the network.

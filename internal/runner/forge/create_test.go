@@ -1,7 +1,9 @@
 package forge_test
 
 import (
+	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -9,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/assignment/forge"
+	"github.com/batonqueue/baton/internal/runner/forge"
 )
 
 const token = "forge-token"
@@ -36,6 +38,15 @@ func serve(t *testing.T, answers map[string]string) (address string, posted *str
 	return server.URL, posted
 }
 
+// setFields returns the fields of a posted object that have a value. Gitea's library sends the empty ones too.
+func setFields(t *testing.T, posted string) (fields map[string]any) {
+	if posted != "" {
+		require.NoError(t, json.Unmarshal([]byte(posted), &fields))
+	}
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == "" || value == false })
+	return fields
+}
+
 func TestAPrivateRepositoryIsCreatedWhereTheRemoteSays(t *testing.T) {
 	const gitea = `{"name":"notes","private":true}`
 	for name, c := range map[string]struct {
@@ -53,11 +64,11 @@ func TestAPrivateRepositoryIsCreatedWhereTheRemoteSays(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			address, posted := serve(t, c.answers)
-			host, err := forge.New(c.kind, c.remote, address)
+			host, err := forge.Locate(forge.Kind(c.kind), c.remote, address)
 			require.NoError(t, err)
-			created, err := host.Create(t.Context(), token)
+			created, err := forge.CreateRepository(t.Context(), host, token)
 			require.NoError(t, err)
-			assert.Equal(t, c.posted, *posted)
+			assert.Equal(t, setFields(t, c.posted), setFields(t, *posted))
 			assert.Equal(t, c.posted != "", created)
 		})
 	}
@@ -65,9 +76,9 @@ func TestAPrivateRepositoryIsCreatedWhereTheRemoteSays(t *testing.T) {
 
 func TestARefusalIsShownWithoutTheToken(t *testing.T) {
 	address, _ := serve(t, nil)
-	host, err := forge.New("gitea", address+"/me/notes.git", "")
+	host, err := forge.Locate("gitea", address+"/me/notes.git", "")
 	require.NoError(t, err)
-	_, err = host.Create(t.Context(), "mistyped")
+	_, err = forge.CreateRepository(t.Context(), host, "mistyped")
 	assert.ErrorContains(t, err, "401 Unauthorized")
 	assert.NotContains(t, err.Error(), "mistyped")
 }
