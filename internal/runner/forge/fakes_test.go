@@ -1,7 +1,9 @@
 package forge_test
 
 import (
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -164,4 +166,21 @@ func TestOnGitLabALaterRemarkJoinsTheRequestAndKeepsItsID(t *testing.T) {
 	s.people.Comment(number, Writer, "And a manual.")
 	want[0].Body = "Add a test.\n\nAnd a manual."
 	assert.Equal(t, want, s.feedback(number))
+}
+
+func TestOnGitLabARequestNeedsNoSystemNoteAndOmitsResolvedAndInternalRemarks(t *testing.T) {
+	fake := NewGitLab(t)
+	s := newScene(t, fake)
+	number := s.open()
+	fake.RequestChanges(number, Writer, "")
+	fake.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasSuffix(r.URL.Path, "/discussions") {
+			return false
+		}
+		_, _ = io.WriteString(w, `[{"notes": [{"id": 1, "author": {"id": 2}, "body": "Settled.", "resolved": true}]},
+			{"notes": [{"id": 2, "author": {"id": 2}, "body": "Between us.", "internal": true}]},
+			{"notes": [{"id": 3, "author": {"id": 2}, "body": "Add a test."}]}]`)
+		return true
+	})
+	assert.Equal(t, []forge.ChangeRequest{{ID: "1-reviewer-2", Author: "writer", Body: "Add a test."}}, s.feedback(number))
 }

@@ -126,7 +126,7 @@ func (g *gitLabAPI) feedback(ctx context.Context, number int64) (requests []Chan
 	}
 	slices.SortFunc(notes, func(a, b *gitlab.Note) int { return cmp.Compare(a.ID, b.ID) })
 	for _, reviewer := range reviewers {
-		requests = append(requests, requestsIn(notes, reviewer)...)
+		requests = append(requests, requestsIn(notes, number, reviewer)...)
 	}
 	return requests, nil
 }
@@ -158,7 +158,7 @@ func (g *gitLabAPI) requestingWriters(ctx context.Context, number int64) (writer
 // requestsIn returns a reviewer's requests since their last approval. GitLab has no object for a review: it publishes the remarks,
 // and then a system note. So a request is that note with the remarks before it, and the last one also has those that follow.
 // Remarks that are resolved or internal are left out.
-func requestsIn(notes []*gitlab.Note, reviewer *gitlab.BasicUser) (requests []ChangeRequest) {
+func requestsIn(notes []*gitlab.Note, number int64, reviewer *gitlab.BasicUser) (requests []ChangeRequest) {
 	var remarks []*gitlab.Note
 	for _, note := range notes {
 		switch {
@@ -173,9 +173,10 @@ func requestsIn(notes []*gitlab.Note, reviewer *gitlab.BasicUser) (requests []Ch
 			requests, remarks = append(requests, request), nil
 		}
 	}
-	if len(requests) > 0 {
-		addRemarks(&requests[len(requests)-1], remarks)
+	if len(requests) == 0 { // The first versions with this reviewer state wrote no note for it.
+		requests = []ChangeRequest{{ID: fmt.Sprintf("%d-reviewer-%d", number, reviewer.ID), Author: reviewer.Username}}
 	}
+	addRemarks(&requests[len(requests)-1], remarks)
 	return requests
 }
 
