@@ -2,11 +2,13 @@
 SQLC := .tools/sqlc-v1.31.1/sqlc
 LINT_VERSION := 2.12.2
 LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
+GITEA_VERSION := 1.25.5
+GITEA := .tools/gitea-$(GITEA_VERSION)/bin/gitea
 GENERATED := api internal/store/db
 # CI replaces this with a wrapper that counts the tests.
 GO_TEST ?= go test
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released test-hosting test-load conformance fuzz chaos bench soak fixture tools lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released test-hosting test-forges test-load conformance fuzz chaos bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -46,6 +48,10 @@ export BATON_TEST_NEWER_PG_BIN
 test-hosting: $(BATON_TEST_NEWER_PG_BIN) ## Test with PgBouncer, newer PostgreSQL programs and a full disk (needs Linux)
 	@.ci/ensure postgres bubblewrap pgbouncer
 	$(GO_TEST) -tags hosting -count=1 ./internal/testing/hosting $(ARGS)
+
+test-forges: $(GITEA) ## Take tasks through pull requests on a real Gitea
+	@.ci/ensure postgres bubblewrap
+	BATON_TEST_GITEA="$(CURDIR)/$(GITEA)" $(GO_TEST) -tags forges -count=1 -run 'Gitea|PullRequest' ./internal/runner ./internal/runner/forge $(ARGS)
 
 test-load: ## Flood the built server with costly input, and check its peak memory (needs Linux)
 	@.ci/ensure postgres
@@ -92,7 +98,7 @@ fixture: ## Dump a new schema with data in every state, for the upgrade test
 tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,chaos,conformance,fixture,hosting,latex,load,released,xetex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,forges,hosting,latex,load,released,xetex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document
@@ -109,6 +115,9 @@ $(CURDIR)/.tools/postgresql-%/bin:
 # Optimising sqlc would take longer than all its runs.
 .tools/sqlc-%/sqlc:
 	CGO_CFLAGS=-O0 GOBIN="$(CURDIR)/$(@D)" go install -gcflags='all=-N -l -dwarf=false' -ldflags=-s github.com/sqlc-dev/sqlc/cmd/sqlc@$*
+
+$(GITEA):
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(dir $(@D))" --channel conda-forge gitea=$(GITEA_VERSION)
 
 # Compiling it takes minutes, so conda-forge's build is preferred.
 $(LINT):

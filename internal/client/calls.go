@@ -175,9 +175,16 @@ func (c *Client) Land(ctx context.Context, args workflow.LandingArgs) (workflow.
 	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "landing"), &args)
 }
 
-// Landings reads a page of the landings that runners have to watch.
-func (c *Client) Landings(ctx context.Context, args workflow.LandingsArgs) (workflow.LandingsResult, error) {
-	return call[workflow.LandingsResult](ctx, c, idempotent, http.MethodGet, "/landings", &args)
+// AllLandings reads all pages of the landings that runners have to watch, in one project or, for "", in all.
+func (c *Client) AllLandings(ctx context.Context, project string) (landings []workflow.WatchedLanding, err error) {
+	args := workflow.LandingsArgs{Project: project, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
+	for {
+		page, err := call[workflow.LandingsResult](ctx, c, idempotent, http.MethodGet, "/landings", &args)
+		if landings = append(landings, page.Landings...); err != nil || page.NextCursor == nil {
+			return landings, err
+		}
+		args.Cursor = *page.NextCursor
+	}
 }
 
 // Me returns who the client's credential is, and what it may do.

@@ -22,14 +22,14 @@ func (j *stageJob) requireChecks(ctx context.Context) error {
 	return nil
 }
 
-// runChecks runs the stage's checks on the committed work, and returns all results and those that failed. It then undoes what the
+// runChecks runs the named checks on the committed work, and returns all results and those that failed. It then undoes what the
 // checks changed in the checkout.
-func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout) (all, failed []workflow.CheckResult, err error) {
-	if len(j.pack.Stage.Checks) == 0 {
+func (j *stageJob) runChecks(ctx context.Context, checkout *workspace.Checkout, names []string) (all, failed []workflow.CheckResult, err error) {
+	if len(names) == 0 {
 		return nil, nil, nil
 	}
 	err = checkout.RunAndRestore(func() error {
-		for _, name := range j.pack.Stage.Checks {
+		for _, name := range names {
 			result, err := j.Execute(ctx, j.target, "check "+name, j.Config.CheckCommand(name))
 			if err == nil && !result.Passed {
 				err = j.checkMachine()

@@ -82,6 +82,8 @@ func (j *stageJob) accept(note string, checks []workflow.CheckResult) error {
 	result, err := callServer(j.graceCtx, j, j.role.client.Accept, workflow.AcceptArgs{Verdict: j.verdict(checks), Note: j.journalText(note)})
 	switch {
 	case err != nil:
+	case result.Task.Landing != nil:
+		j.say("accepted; the task lands next")
 	case result.Task.Status == workflow.TaskDone:
 		j.say("accepted; the task is done")
 	default:

@@ -32,6 +32,9 @@ type promptData struct {
 	Cache, Commit string
 	// LastReport is the worker's report from the run after which Checks failed.
 	LastReport string
+	// Landed lists the commits that the base has gained, for a repair. TestsTouched is for its reviewer.
+	Landed       string
+	TestsTouched []string
 	// Hidden lists the instruction files that were removed from the reviewer's checkout.
 	Hidden    []string
 	seesFiles bool
@@ -55,9 +58,9 @@ func (data *promptData) InCheckout() bool {
 	return data.seesFiles && (data.Cache != "" || data.Commit != "")
 }
 
-// HasCriteria reports whether there are acceptance criteria to judge: the stage's, or at the last stage the task's.
+// HasCriteria reports whether there are acceptance criteria to judge: the stage's, at the last stage the task's, or those of any repair.
 func (data *promptData) HasCriteria() bool {
-	return strings.TrimSpace(data.Stage.Acceptance) != "" || len(data.Later) == 0 && strings.TrimSpace(data.Task.Acceptance) != ""
+	return data.Landing != nil || strings.TrimSpace(data.Stage.Acceptance) != "" || len(data.Later) == 0 && strings.TrimSpace(data.Task.Acceptance) != ""
 }
 
 // Shorten cuts the report of an earlier stage or a dependency to an equal share of the space that the prompt has for them all.

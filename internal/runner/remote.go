@@ -34,20 +34,25 @@ func (j *stageJob) announceWait(ctx context.Context, lockFile string, pid int) {
 	_ = j.heartbeat(ctx, fmt.Sprintf("Waits for %s.", holder))
 }
 
-// pushBranch pushes the task's branch if push is on. It first confirms the claim with a heartbeat, because after a lost claim the
+// pushBranch pushes the task's branch if push is on. It first confirms the claim, because after a lost claim the
 // branch may belong to another machine.
 func (j *stageJob) pushBranch(checkout *workspace.Checkout) error {
 	if !j.Config.Push {
 		return nil
 	}
-	_, err := retryWhileUnavailable(j.graceCtx, j.runner, func(ctx context.Context) (struct{}, error) { return struct{}{}, j.heartbeat(ctx, "") })
-	if err != nil {
+	if err := j.confirmClaim(); err != nil {
 		return err
 	}
 	if err := retryRemote(j.graceCtx, checkout.Push); err != nil {
 		return blockingErrorf("the work is committed here, but %w", err)
 	}
 	return nil
+}
+
+// confirmClaim fails unless the server says that the job still holds its claim.
+func (j *stageJob) confirmClaim() error {
+	_, err := retryWhileUnavailable(j.graceCtx, j.runner, func(ctx context.Context) (struct{}, error) { return struct{}{}, j.heartbeat(ctx, "") })
+	return err
 }
 
 // retryRemote runs a fetch or a push up to four times in seven seconds, which outlasts a short fault of the git remote.

@@ -69,14 +69,16 @@ func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *wor
 	if err != nil {
 		return err
 	}
-	checks, failed, err := j.runChecks(ctx, checkout)
+	checks, failed, err := j.runChecks(ctx, checkout, j.pack.Stage.Checks)
 	if err != nil {
 		return err
 	}
 	if len(failed) > 0 {
 		return j.sendBack("Checks fail in a clean checkout of your commit.\n"+prompts.Render("checks", failed), checks)
 	}
-	data.Checks = checks
+	if data.Checks = checks; j.pack.Landing != nil {
+		data.TestsTouched = j.testsAndScripts(repo, data.Changes.Files)
+	}
 	if data.Hidden, err = checkout.HideInstructions(); err != nil {
 		return err
 	}

@@ -97,10 +97,23 @@ func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me
 	return me, err
 }
 
+// kindsFor returns the kinds of stage that the role takes now. Any reviewer judges repairs, whereas a worker lands only with the config's
+// consent. A clean landing needs no model, so that goes on while the provider is away.
+func (r *runner) kindsFor(role *roleClient) (kinds []workflow.StageKind) {
+	paused := role.providerOutage.paused()
+	if !paused {
+		kinds = append(kinds, workflow.WorkStage)
+	}
+	if role.Name == config.Worker && r.Config.Land || role.Name == config.Reviewer && !paused {
+		kinds = append(kinds, workflow.LandStage)
+	}
+	return kinds
+}
+
 // newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
-func (c *roleClient) newClaimCall(project string, lease time.Duration) func(context.Context) (*workflow.Package, error) {
-	next := workflow.NextArgs{Project: project, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
+func (c *roleClient) newClaimCall(project string, lease time.Duration, kinds []workflow.StageKind) func(context.Context) (*workflow.Package, error) {
+	next := workflow.NextArgs{Project: project, Kinds: kinds, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
 	return func(ctx context.Context) (*workflow.Package, error) {
 		if c.Name == config.Worker {
 			args := workflow.ClaimArgs{NextArgs: next}

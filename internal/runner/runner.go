@@ -125,6 +125,8 @@ func (r *runner) dispatch(ctx context.Context) {
 		}
 		jobs.Wait()
 	}()
+	watcher, stopWatching := r.startLandingWatcher(ctx)
+	defer stopWatching()
 	jobEnded := make(chan struct{}, 1)
 	var lastPruned time.Time
 	for ctx.Err() == nil {
@@ -150,6 +152,9 @@ func (r *runner) dispatch(ctx context.Context) {
 				continue
 			}
 			if err == nil && noLeases && r.noLeasesHeld(ctx) {
+				if watcher.hasMoved(ctx) {
+					continue
+				}
 				r.Say("Nothing is left for agents to do.")
 				return
 			}
@@ -168,11 +173,14 @@ var errProviderPaused = errors.New("a provider is away")
 // was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
 func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
 	for _, role := range r.roles {
-		if role.providerOutage.paused() {
+		kinds := r.kindsFor(role)
+		if !slices.Contains(kinds, workflow.WorkStage) {
 			skipReason = errProviderPaused
+		}
+		if len(kinds) == 0 {
 			continue
 		}
-		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease))
+		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease), kinds)
 		// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
 		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
 		switch reason := workflow.ReasonOf(err); {

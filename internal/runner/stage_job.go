@@ -75,6 +75,9 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	err := j.checkMachine()
 	switch {
 	case err != nil:
+	case j.role.Name == config.Worker && j.pack.Stage.Kind == workflow.LandStage:
+		j.say("landing begins")
+		err = j.land(ctx)
 	case j.role.Name == config.Worker:
 		j.say("work begins on %q, attempt %d", j.pack.Stage.Title, j.pack.Stage.Attempt)
 		err = j.work(ctx)

@@ -23,7 +23,7 @@ func BaseBranch(repo *workspace.Repo, named string) string {
 func (j *stageJob) workRequest(ctx context.Context, repo *workspace.Repo, history stageHistory) (request workspace.WorkRequest, err error) {
 	request = workspace.WorkRequest{
 		StartPoint: workspace.StartPoint{Task: j.pack.Task.Ref, Base: BaseBranch(repo, j.pack.Task.Branch)},
-		Round:      history.round, Withdrawn: history.withdrawn, Choices: history.choices, Shared: j.Config.Push, Lands: j.pack.Project.Policy.Lands(),
+		Round:      history.round, Withdrawn: history.withdrawn, Choices: history.choices, Shared: j.Config.Push, Lands: j.pack.Project.Policy.Lands() || j.pack.Landing != nil,
 	}
 	reported := cmp.Or(j.pack.Stage.ResultCommit(), new(workflow.Commit))
 	if j.Config.Push {

@@ -85,7 +85,7 @@ func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, wo
 		if err = j.saveWork(ctx, work, answer, err); err != nil || answer.IsQuestion() {
 			return answer, nil, err
 		}
-		checks, failed, err := j.runChecks(ctx, work.Checkout)
+		checks, failed, err := j.runChecks(ctx, work.Checkout, j.pack.Stage.Checks)
 		if err != nil || len(failed) == 0 || j.retries >= j.Config.Retries {
 			return answer, checks, err
 		}

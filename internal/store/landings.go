@@ -16,8 +16,10 @@ func (tx *Tx) WatchedLandings(slugs []string, paging workflow.Paging) (result wo
 	rows, err := fetch(tx, (*db.Queries).ListWatchedLandings, db.ListWatchedLandingsParams{Slugs: slugs, AfterID: after.ID, RowLimit: paging.Limit + 1})
 	rows, result.NextCursor = page(rows, paging, func(row db.ListWatchedLandingsRow) cursor { return cursor{ID: row.ID} })
 	result.Landings = convert(rows, func(row db.ListWatchedLandingsRow) workflow.WatchedLanding {
-		// A watcher has no use for a repair's long text.
-		row.Landing.Repair = nil
+		if repair := row.Landing.Repair; repair != nil {
+			// A watcher has no use for this long text.
+			repair.Detail = ""
+		}
 		return workflow.WatchedLanding{
 			StageID: row.ID, Status: row.Status, TaskRef: workflow.NewTaskRef(row.Slug, row.Number), Project: row.Slug,
 			Branch: cmp.Or(row.Branch, row.DefaultBranch), LandingProgress: row.Landing.LandingProgress,

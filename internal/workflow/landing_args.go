@@ -38,12 +38,12 @@ type LandingArgs struct {
 	Step        LandingStep   `json:"step" enum:"candidate,not_pushed,landed,in_base,repair,base_fails,proposed,closed,resume,merged,settled"`
 	Claim       string        `json:"claim,omitempty" doc:"Required for all steps but resume, merged and settled"`
 	Commit      string        `json:"commit,omitempty" doc:"The candidate, the landed commit, or the pull request's head. For repair and base_fails, the base"`
-	Branch      string        `json:"branch,omitempty" doc:"For candidate: the base branch that it was made for"`
+	Branch      string        `json:"branch,omitempty" doc:"For candidate: the task's base branch. For landed and in_base: the branch that stands for it, if that is another"`
 	Checks      []CheckResult `json:"checks,omitempty" doc:"For candidate and proposed: a passing result for each of the stage's checks"`
 	Detail      string        `json:"detail,omitempty"`
 	URL         string        `json:"url,omitempty" doc:"The page of the pull request, or of the landed commit"`
 	PullRequest int64         `json:"pull_request,omitempty" doc:"For proposed: its number"`
-	Cause       RepairCause   `json:"cause,omitempty" enum:"conflict,checks,ci,requested_changes" doc:"For repair"`
+	Cause       RepairCause   `json:"cause,omitempty" enum:"conflict,checks,ci,requested_changes,added_commits" doc:"For repair"`
 	Requests    []string      `json:"requests,omitempty" doc:"For repair: the ids of the requests for changes that it answers"`
 	WithUsage
 	NeedsWork
@@ -63,7 +63,7 @@ func (a *LandingArgs) Validate(v *Validator) {
 	if page, err := url.Parse(a.URL); a.URL != "" && (err != nil || page.Scheme != "http" && page.Scheme != "https" || page.User != nil) {
 		v.Invalid("url", "must be an http or https address with no password in it")
 	}
-	OneOf(v, "cause", &a.Cause, CauseConflict, CauseChecks, CauseCI, CauseRequestedChanges)
+	OneOf(v, "cause", &a.Cause, CauseConflict, CauseChecks, CauseCI, CauseRequestedChanges, CauseAddedCommits)
 	v.Lines("requests", a.Requests, maxHandledRequests, MaxNameChars)
 	a.validateUsage(v)
 

@@ -137,7 +137,7 @@ func (m *Move) noteNotPushed(stage *Stage, args *LandingArgs) {
 
 // finishLanding closes the stage with the task's commit on the base, which dependent tasks then build on.
 func (m *Move) finishLanding(stage *Stage, base string, args *LandingArgs) {
-	state := stage.Landing
+	state, base := stage.Landing, cmp.Or(args.Branch, base)
 	stage.Commit = &Commit{Branch: base, Head: args.Commit, Base: args.Commit}
 	stage.ResultRef, stage.RemarksOpen = stage.Commit.resultRef(), false
 	state.CommitURL, state.Remark = args.URL, Excerpt(args.Detail, MaxSummaryChars)

@@ -34,6 +34,8 @@ func (s *Stage) describeLanding() (LandingStatus, string) {
 		return LandingWaiting, "A person has to answer a question first."
 	case state.Pushing:
 		return LandingChecking, fmt.Sprintf("Commit %s passed the checks, and a runner has yet to say whether its push arrived.", shortID(state.newestCandidate().Commit))
+	case state.FailingBase != "":
+		return LandingWaiting, fmt.Sprintf("The base fails by itself at %s. The task tries again when the base moves.", shortID(state.FailingBase))
 	case state.Repair != nil:
 		doing := map[StageStatus]string{InProgress: "A worker is repairing it.", Review: "An agent has to review the change."}[s.Status]
 		if s.Status == Review && s.ReviewMode == Human {
@@ -42,8 +44,6 @@ func (s *Stage) describeLanding() (LandingStatus, string) {
 		return LandingRepairing, state.Repair.Cause.Sentence() + " " + cmp.Or(doing, "The repair waits for a worker.")
 	case s.Status == InProgress:
 		return LandingChecking, "A runner is merging the work with the base and running the checks."
-	case state.FailingBase != "":
-		return LandingWaiting, fmt.Sprintf("The base fails by itself at %s. The task tries again when the base moves.", shortID(state.FailingBase))
 	case state.PullRequest != nil:
 		return LandingPullRequest, fmt.Sprintf("Pull request #%d is open. Merging it lands the task.", state.PullRequest.Number)
 	default:

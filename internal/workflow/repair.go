@@ -11,7 +11,7 @@ const (
 	CauseChecks           RepairCause = "checks"
 	CauseCI               RepairCause = "ci"
 	CauseRequestedChanges RepairCause = "requested_changes"
-	// CauseAddedCommits is the cause of a report that no step announced. It puts up for review what someone added to the branch.
+	// CauseAddedCommits puts up for review what someone added to the branch. It is also the cause of a report that no step announced.
 	CauseAddedCommits RepairCause = "added_commits"
 )
 
@@ -40,7 +40,8 @@ const (
 
 // startRepair lets a worker start on a repair or go on with one, unless the budget or the limit of repairs blocks the stage.
 //
-// A conflict with a base that has moved is nobody's fault and costs no attempt. Nor does a person's request, which renews the allowance.
+// A conflict with a base that has moved is nobody's fault and costs no attempt. Nor do someone's added commits, or a person's request,
+// which renews the allowance.
 func (m *Move) startRepair(stage *Stage, args *LandingArgs) {
 	state := stage.Landing
 	if m.blockIfOverBudget(stage) || state.Repair != nil {
@@ -49,6 +50,7 @@ func (m *Move) startRepair(stage *Stage, args *LandingArgs) {
 	switch {
 	case args.Cause == CauseRequestedChanges:
 		state.Repairs = 0
+	case args.Cause == CauseAddedCommits:
 	case args.Cause == CauseConflict && args.Commit != state.LastConflict:
 		state.LastConflict = args.Commit
 	case state.Repairs >= m.Project.MaxAttempts:

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -16,23 +17,26 @@ import (
 
 // Config is the content of the runner's config file. docs/runner.md explains each field.
 type Config struct {
-	Roots       []string           `json:"roots"`
-	Worker      Role               `json:"worker"`
-	Reviewer    Role               `json:"reviewer"`
-	Planner     Role               `json:"planner"`
-	Builds      map[string]Build   `json:"builds"`
-	Setup       Command            `json:"setup"`
-	Copy        []string           `json:"copy"`
-	Wrap        Command            `json:"wrap"`
-	Checks      map[string]Command `json:"checks"`
-	Env         Variables          `json:"env"`
-	Timeout     Duration           `json:"timeout"`
-	Lease       Duration           `json:"lease"`
-	Retries     int                `json:"retries"`
-	MaxMemoryMB int                `json:"max_memory_mb"`
-	Push        bool               `json:"push"`
-	Sandbox     Sandbox            `json:"sandbox"`
-	HidePaths   []string           `json:"hide_paths"`
+	Roots         []string           `json:"roots"`
+	Worker        Role               `json:"worker"`
+	Reviewer      Role               `json:"reviewer"`
+	Planner       Role               `json:"planner"`
+	Builds        map[string]Build   `json:"builds"`
+	Setup         Command            `json:"setup"`
+	Copy          []string           `json:"copy"`
+	Wrap          Command            `json:"wrap"`
+	Checks        map[string]Command `json:"checks"`
+	Env           Variables          `json:"env"`
+	Timeout       Duration           `json:"timeout"`
+	Lease         Duration           `json:"lease"`
+	Retries       int                `json:"retries"`
+	MaxMemoryMB   int                `json:"max_memory_mb"`
+	Push          bool               `json:"push"`
+	Land          bool               `json:"land"`
+	WatchInterval Duration           `json:"watch_interval"`
+	Forge         Forge              `json:"forge"`
+	Sandbox       Sandbox            `json:"sandbox"`
+	HidePaths     []string           `json:"hide_paths"`
 	// Path is the file that the config was read from, or empty for a built-in one.
 	Path string `json:"-"`
 }
@@ -42,6 +46,7 @@ func Default() *Config {
 	return &Config{
 		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner},
 		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2, Sandbox: SandboxHide,
+		WatchInterval: Duration(time.Minute),
 	}
 }
 
@@ -104,7 +109,7 @@ func (c *Config) validate() error {
 			return err
 		}
 	}
-	return c.validateSandbox()
+	return cmp.Or(c.Forge.validate(), c.validateSandbox())
 }
 
 // CheckCommand returns the command of the check with this name in any letter case, or nil.

@@ -108,18 +108,23 @@ func (e Environment) Resolve(role *Role, stored func(name string) (string, error
 	if slices.Contains(queueCredentials, VariableFor(name)) {
 		return invalid(field, "cannot be a credential of the queue")
 	}
-	key := cmp.Or(e[name], e[VariableFor(name)])
-	if key == "" && name != "" {
-		var err error
-		if key, err = stored(name); err != nil {
-			return err
-		}
+	key, err := e.secret(name, stored)
+	if err != nil {
+		return err
 	}
-	if role.APIKey = strings.TrimSpace(cmp.Or(key, role.APIKey)); role.APIKey == "" && role.APIKeySecret != "" {
+	if role.APIKey = cmp.Or(key, strings.TrimSpace(role.APIKey)); role.APIKey == "" && role.APIKeySecret != "" {
 		// The name is not quoted, in case a key was pasted in its place.
 		return invalid(field, "names a secret that is neither in the environment nor stored; see 'baton secret set --help'")
 	}
 	return nil
+}
+
+// secret returns the secret of this name from the environment, or else from the store. It is "" if neither has one.
+func (e Environment) secret(name string, stored func(name string) (string, error)) (value string, err error) {
+	if value = cmp.Or(e[name], e[VariableFor(name)]); value == "" && name != "" {
+		value, err = stored(name)
+	}
+	return strings.TrimSpace(value), err
 }
 
 // Secrets returns the secret values that the runner or its programs are given, for redaction. Call it after [Environment.Resolve].

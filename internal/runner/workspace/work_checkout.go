@@ -209,15 +209,24 @@ func (r *Repo) RequireBranchName(branch string) error {
 // requireBranchUnused fails if another worktree has the branch checked out, so that the runner never moves it while a
 // person is on it.
 func (c *Checkout) requireBranchUnused(branch string) error {
-	listing, err := c.repo.Run("worktree", "list", "--porcelain")
-	for entry := range strings.SplitSeq(listing, "\n\n") {
-		lines := strings.Split(entry, "\n")
-		path := strings.TrimPrefix(lines[0], "worktree ")
-		if slices.Contains(lines, "branch refs/heads/"+branch) && !sameFile(path, c.top) {
-			return fmt.Errorf("the branch %s is checked out in %s; switch that checkout to another branch", branch, path)
+	dirs, err := c.repo.checkoutsOf(branch)
+	for _, dir := range dirs {
+		if !sameFile(dir, c.top) {
+			return fmt.Errorf("the branch %s is checked out in %s; switch that checkout to another branch", branch, dir)
 		}
 	}
 	return err
+}
+
+// checkoutsOf returns the worktrees that have the branch checked out.
+func (r *Repo) checkoutsOf(branch string) (dirs []string, err error) {
+	listing, err := r.Run("worktree", "list", "--porcelain")
+	for entry := range strings.SplitSeq(listing, "\n\n") {
+		if lines := strings.Split(entry, "\n"); slices.Contains(lines, "branch refs/heads/"+branch) {
+			dirs = append(dirs, strings.TrimPrefix(lines[0], "worktree "))
+		}
+	}
+	return dirs, err
 }
 
 func sameFile(a, b string) bool {

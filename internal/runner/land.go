@@ -1,0 +1,201 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/runner/markdown"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// landingJob takes a claimed land stage as far as it can go now: onto the base, into a pull request, or into the review of a repair.
+type landingJob struct {
+	*stageJob
+	*workflow.LandingProgress
+	repo *workspace.Repo
+	data *promptData
+	// base is the commit of baseBranch when it was last read.
+	baseBranch, base string
+}
+
+// errClaimEnded stops a landing after a move that ended its claim. It is no failure.
+var errClaimEnded = errors.New("the claim has ended")
+
+// land runs a stage of the kind land. After an error the claim is still to be ended.
+func (j *stageJob) land(ctx context.Context) (err error) {
+	l := &landingJob{stageJob: j, LandingProgress: j.pack.Landing}
+	if l.repo, err = j.openRepository(ctx); err != nil {
+		return err
+	}
+	l.baseBranch = BaseBranch(l.repo, j.pack.Task.Branch)
+	l.target.Base, l.target.Job = l.baseBranch, JobRepair
+	if l.Mode == workflow.LandByPullRequest {
+		err = l.propose(ctx)
+	} else {
+		err = l.merge(ctx)
+	}
+	if errors.Is(err, errClaimEnded) {
+		return nil
+	}
+	return err
+}
+
+// step tells the server of a step. It returns errClaimEnded if the job no longer holds the stage afterwards.
+func (l *landingJob) step(args workflow.LandingArgs) error {
+	args.Stage, args.Claim, args.Agent, args.Detail = l.pack.Stage.ID, l.pack.Claim, l.role.agentName, l.journalText(args.Detail)
+	if !slices.Contains([]workflow.LandingStep{workflow.StepCandidate, workflow.StepNotPushed, workflow.StepRepair}, args.Step) {
+		args.WithUsage = l.withUsage()
+	}
+	result, err := callServer(l.graceCtx, l.stageJob, l.role.client.Land, args)
+	if err != nil || result.Stage.Status == workflow.InProgress && result.Stage.ClaimedAt.Equal(*l.pack.Stage.ClaimedAt) {
+		return err
+	}
+	switch question := result.Stage.OpenQuestion(); {
+	case question != nil:
+		l.say("asks a person: %s", question.Question)
+	case result.Task.Landing != nil:
+		l.say("%s %s", result.Task.Landing.Detail, result.Task.Landing.URL)
+	default:
+		l.say("does not land, because it was cancelled or rolled back")
+	}
+	return errClaimEnded
+}
+
+// readBase reads the base branch's commit.
+func (l *landingJob) readBase() (err error) {
+	if l.base, err = l.repo.Base(l.baseBranch, l.Config.Push); err != nil {
+		return blockingError{err}
+	}
+	return nil
+}
+
+// reviewedTip returns the tip of the task's branch, which holds the approved work and no other. If there is more to review,
+// because a repair is unfinished or someone has added to the branch, it ends the claim with a report or a question instead.
+func (l *landingJob) reviewedTip(ctx context.Context) (tip string, err error) {
+	if err := l.requireChecks(ctx); err != nil {
+		return "", err
+	}
+	if l.data, err = l.newPromptData(ctx); err != nil {
+		return "", err
+	}
+	if l.Config.Push {
+		l.repo.FetchMissing(ctx, l.Approved.Head)
+	}
+	if l.Approved.Head, err = l.repo.ResolveCommit(l.Approved.Head); err != nil {
+		return "", blockingErrorf("the task was accepted, but %w", err)
+	}
+	if l.Repair != nil {
+		return "", l.repair(ctx, *l.Repair)
+	}
+	return l.reviewAddedCommits(ctx)
+}
+
+// mergeWithBase returns the tree of head merged with the base. It ends the claim if that is the base's own tree, so that nothing
+// is left to land, and it starts a repair if the two conflict.
+func (l *landingJob) mergeWithBase(ctx context.Context, head string) (tree string, err error) {
+	tree, conflicts, err := l.repo.MergeTree(l.base, head)
+	baseTree, _ := l.repo.Tree(l.base)
+	switch {
+	case err != nil:
+		return "", blockingError{err}
+	case len(conflicts) > 0:
+		return "", l.repair(ctx, workflow.Repair{Cause: workflow.CauseConflict, Detail: markdown.Fence(strings.Join(conflicts, "\n"))})
+	case tree == baseTree:
+		return "", l.step(workflow.LandingArgs{Step: workflow.StepInBase, Commit: l.base, Branch: l.baseBranch, URL: l.commitURL(l.repo, l.base), Detail: "The base already had all of the work, so nothing was pushed."})
+	}
+	return tree, nil
+}
+
+// merge puts the approved work on the base as one commit that has passed the checks. It tries again for as long as the base moves.
+func (l *landingJob) merge(ctx context.Context) error {
+	var pushErr error
+	for {
+		tried := l.base
+		if err := l.readBase(); err != nil {
+			return err
+		}
+		if err := l.settlePush(); err != nil {
+			return err
+		}
+		if l.base == tried {
+			return blockingErrorf("the checks passed, but %s could not be moved: %w", l.baseBranch, pushErr)
+		}
+		candidate, err := l.recordCandidate(ctx)
+		if err != nil {
+			return err
+		}
+		// The push is not cut off by Ctrl-C, so that its outcome is usually known by the time the runner stops.
+		if pushErr = l.repo.AdvanceBase(l.graceCtx, l.baseBranch, l.base, candidate, l.Config.Push); pushErr == nil {
+			return l.noteLanded(l.baseBranch, candidate)
+		}
+		// A push can arrive and still report an error, so only the base itself can say what happened.
+		if l.repo, err = l.openRepository(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// settlePush finds out whether a recorded candidate reached its base, and tells the server. It ends the claim if one did.
+func (l *landingJob) settlePush() error {
+	for _, candidate := range l.Candidates {
+		branch := BaseBranch(l.repo, candidate.Branch)
+		base, err := l.repo.Base(branch, l.Config.Push)
+		if err != nil && l.Pushing {
+			return blockingError{err}
+		}
+		if err == nil && l.repo.Contains(base, candidate.Commit) {
+			return l.noteLanded(branch, candidate.Commit)
+		}
+	}
+	if !l.Pushing {
+		return nil
+	}
+	l.Pushing = false
+	return l.step(workflow.LandingArgs{Step: workflow.StepNotPushed, Commit: l.Candidates[len(l.Candidates)-1].Commit})
+}
+
+func (l *landingJob) noteLanded(branch, commit string) error {
+	return l.step(workflow.LandingArgs{Step: workflow.StepLanded, Commit: commit, Branch: branch, URL: l.commitURL(l.repo, commit)})
+}
+
+// recordCandidate makes the commit that would land the task, checks it, and records it with the server before anything is pushed.
+func (l *landingJob) recordCandidate(ctx context.Context) (string, error) {
+	if _, err := l.reviewedTip(ctx); err != nil {
+		return "", err
+	}
+	tree, err := l.mergeWithBase(ctx, l.Approved.Head)
+	if err != nil {
+		return "", err
+	}
+	parents := []string{l.base}
+	if l.Method == workflow.MergeCommit {
+		parents = append(parents, l.Approved.Head)
+	}
+	candidate, err := l.repo.CommitTree(tree, l.Redact(landingMessage(l.pack)), parents...)
+	if err != nil {
+		return "", blockingError{err}
+	}
+	checks, err := l.requirePassingChecks(ctx, candidate)
+	if err != nil {
+		return "", err
+	}
+	l.Candidates, l.Pushing = append(l.Candidates, workflow.Candidate{Commit: candidate, Branch: l.pack.Task.Branch}), true
+	return candidate, l.step(workflow.LandingArgs{Step: workflow.StepCandidate, Commit: candidate, Branch: l.pack.Task.Branch, Checks: checks})
+}
+
+// landingMessage returns the message of a task's commit on the base: its title, the start of each stage's report, and its ref.
+// Each report is put on one line after a dash, so that no agent's text can pass for a trailer.
+func landingMessage(pack *workflow.Package) string {
+	const maxSummaryChars = 500
+	oneLine := func(text string) string { return strings.Join(strings.FieldsFunc(text, isSpaceOrControl), " ") }
+	var summary strings.Builder
+	for _, stage := range pack.Accepted {
+		paragraph, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(stage.Report, "\r", "")), "\n\n")
+		fmt.Fprintf(&summary, "- %s: %s\n", oneLine(stage.Title), workflow.Excerpt(oneLine(paragraph), maxSummaryChars))
+	}
+	return fmt.Sprintf("%s\n\n%s\n%s: %s", oneLine(pack.Task.Title), &summary, workspace.TaskTrailer, pack.Task.Ref)
+}

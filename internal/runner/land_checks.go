@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// setupCheck is the name under which a failing setup counts as a failing check.
+const setupCheck = "setup"
+
+// requirePassingChecks runs the stage's checks on merged, which is the task's work merged with the base, and returns their results.
+// If one fails it ends the claim instead: with a repair, or with a wait if the base fails that check by itself.
+func (l *landingJob) requirePassingChecks(ctx context.Context, merged string) ([]workflow.CheckResult, error) {
+	all, failed, err := l.checkCommit(ctx, merged, l.pack.Stage.Checks)
+	if err != nil || len(failed) == 0 {
+		return all, err
+	}
+	err = l.requireSoundBase(ctx, failed)
+	if base, ok := errors.AsType[baseFailure](err); ok {
+		return nil, l.waitForBase(base)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, l.repair(ctx, workflow.Repair{Cause: workflow.CauseChecks, Detail: prompts.Render("checks", failed)})
+}
+
+// baseFailure is the error for checks that the base fails by itself.
+type baseFailure []workflow.CheckResult
+
+func (baseFailure) Error() string { return "the base fails by itself" }
+
+// requireSoundBase returns a [baseFailure] if the base is to blame for any of the failed checks.
+func (l *landingJob) requireSoundBase(ctx context.Context, failed []workflow.CheckResult) error {
+	ofBase, err := l.failuresOfBase(ctx, failed)
+	if err == nil && len(ofBase) > 0 {
+		return baseFailure(ofBase)
+	}
+	return err
+}
+
+func (l *landingJob) waitForBase(failed baseFailure) error {
+	return l.step(workflow.LandingArgs{Step: workflow.StepBaseFails, Commit: l.base, Checks: failed})
+}
+
+// checkCommit runs the setup and the named checks in a clean checkout of commit. With no names it makes no checkout.
+func (l *landingJob) checkCommit(ctx context.Context, commit string, names []string) (all, failed []workflow.CheckResult, err error) {
+	if len(names) == 0 {
+		return nil, nil, nil
+	}
+	checkout, err := l.repo.TemporaryCheckout(ctx, l.pack.Task.Ref, "land", commit)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer checkout.Close()
+	defer func(dir string) { l.target.Dir = dir }(l.target.Dir)
+	l.target.Dir = checkout.Dir
+	if err := l.PrepareCheckout(ctx, l.target, checkout, l.data.Inputs); err != nil {
+		err = cmp.Or(l.checkMachine(), context.Cause(ctx), err)
+		if failure, ok := errors.AsType[SetupFailure](err); ok {
+			failed = []workflow.CheckResult{{Name: setupCheck, Output: failure.Output}}
+			return failed, failed, nil
+		}
+		return nil, nil, err
+	}
+	return l.runChecks(ctx, checkout, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == setupCheck && l.Config.CheckCommand(name) == nil }))
+}
+
+// failuresOfBase returns those of the failed checks that the base fails without the task. It leaves out a check that the task introduces,
+// which says nothing about the base: one whose script the task adds, or one that the task's work turned from failing to passing.
+func (l *landingJob) failuresOfBase(ctx context.Context, failed []workflow.CheckResult) ([]workflow.CheckResult, error) {
+	failed = slices.DeleteFunc(slices.Clone(failed), func(result workflow.CheckResult) bool {
+		return slices.ContainsFunc(l.Config.CheckCommand(result.Name), func(word string) bool {
+			return l.repo.HasFile(l.Approved.Head, word) && !l.repo.HasFile(l.base, word)
+		})
+	})
+	_, onBase, err := l.checkCommit(ctx, l.base, namesOf(failed))
+	start := l.repo.MergeBase(l.base, l.Approved.Head)
+	if err != nil || start == l.base {
+		return onBase, err
+	}
+	_, atStart, err := l.checkCommit(ctx, start, namesOf(onBase))
+	if err != nil {
+		return nil, err
+	}
+	_, onHead, err := l.checkCommit(ctx, l.Approved.Head, namesOf(atStart))
+	return slices.DeleteFunc(onBase, func(result workflow.CheckResult) bool {
+		return slices.Contains(namesOf(atStart), result.Name) && !slices.Contains(namesOf(onHead), result.Name)
+	}), err
+}
+
+func namesOf(results []workflow.CheckResult) (names []string) {
+	for _, result := range results {
+		names = append(names, result.Name)
+	}
+	return names
+}

@@ -1,0 +1,102 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/forge"
+	"github.com/batonqueue/baton/internal/runner/markdown"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/support/retry"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// maxForgeOutage is how long a job waits for the forge before it asks a person. It is longer than GitHub's hourly rate limit.
+const maxForgeOutage = 2 * time.Hour
+
+var forgeBackoff = retry.Backoff{First: time.Second, Longest: time.Minute}
+
+func (m *Machine) locateForge(repo *workspace.Repo) (forge.Repository, error) {
+	return forge.Locate(m.Config.Forge.Kind, repo.OriginURL(), m.Config.Forge.URL)
+}
+
+// commitURL returns the address of the page of a commit on origin's base, or "" where no forge is known to have one.
+func (m *Machine) commitURL(repo *workspace.Repo, commit string) string {
+	if located, err := m.locateForge(repo); err == nil && m.Config.Push {
+		return located.CommitURL(commit)
+	}
+	return ""
+}
+
+// connectForge returns the forge of the repository's origin, with the runner's token.
+func (m *Machine) connectForge(repo *workspace.Repo) (forge.Forge, error) {
+	if !m.Config.Push {
+		return nil, errors.New("the project lands by pull request, which needs push: true in the runner's config")
+	}
+	located, err := m.locateForge(repo)
+	if err != nil {
+		return nil, err
+	}
+	token, err := m.Env.ForgeToken(m.Config, located.TokenName(), m.Secrets.Get)
+	if err != nil {
+		return nil, err
+	}
+	m.redactor.add([]string{token})
+	return forge.Connect(located, token)
+}
+
+// askForge repeats call while the forge is away or over its rate limit. It keeps the claim meanwhile, so that an outage costs no attempt.
+// Any lasting failure is a blockingError.
+func askForge[R any](ctx context.Context, l *landingJob, call func() (R, error)) (R, error) {
+	for failures, deadline := 1, time.Now().Add(maxForgeOutage); ; failures++ {
+		result, err := call()
+		pause := forgeBackoff.After(failures)
+		limit, limited := errors.AsType[*forge.RateLimitError](err)
+		switch {
+		case err == nil || ctx.Err() != nil:
+			return result, err
+		case !limited && !wraps[*forge.TemporaryError](err), time.Now().After(deadline):
+			return result, blockingError{err}
+		case limited:
+			pause = max(pause, min(limit.Wait, maxForgeOutage))
+		}
+		if failures == 1 {
+			l.say("waits for the forge: %v", err)
+			_ = l.heartbeat(ctx, fmt.Sprintf("Paused until the forge is back: %v", err))
+		}
+		if err := retry.Sleep(ctx, pause); err != nil {
+			return result, err
+		}
+	}
+}
+
+// feedback is what an open pull request's reviewers and CI hold against it.
+type feedback struct {
+	// requests are the requests for changes that no repair has answered, and failed the checks that fail on the proposed commit.
+	requests []forge.ChangeRequest
+	failed   []forge.Check
+}
+
+func readFeedback(ctx context.Context, host forge.Forge, landing workflow.LandingProgress) (feedback, error) {
+	requests, err := host.Feedback(ctx, landing.PullRequest.Number)
+	if err != nil {
+		return feedback{}, err
+	}
+	ci, err := host.Checks(ctx, landing.PullRequest.Head)
+	return feedback{slices.DeleteFunc(requests, func(request forge.ChangeRequest) bool { return slices.Contains(landing.Handled, request.ID) }), ci.Failed}, err
+}
+
+// mergedStep returns the step that lands a task whose pull request was merged. It names the task's commits that the merge left out.
+func mergedStep(repo *workspace.Repo, task workflow.TaskRef, landing workflow.LandingProgress, merged forge.PullRequest) workflow.LandingArgs {
+	detail := fmt.Sprintf("Pull request #%d was merged.", merged.Number)
+	if landing.Repair != nil {
+		detail += " A repair was under way."
+	}
+	if left := repo.CommitsLeftOut(task, landing.Approved.Head, merged.Head, merged.MergeCommit); left != "" {
+		detail += " These commits were left out:\n\n" + markdown.Fence(left)
+	}
+	return workflow.LandingArgs{Step: workflow.StepMerged, Commit: merged.MergeCommit, URL: merged.URL, Detail: detail}
+}

@@ -1,0 +1,14 @@
+//go:build forges
+
+package runner_test
+
+import (
+	"testing"
+
+	"github.com/batonqueue/baton/internal/runner/forge"
+	"github.com/batonqueue/baton/internal/testing/forgetest"
+)
+
+func init() {
+	forges = map[forge.Kind]func(testing.TB) forgetest.Forge{forge.Gitea: forgetest.NewGitea}
+}

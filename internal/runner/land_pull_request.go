@@ -1,0 +1,132 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/runner/forge"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// propose opens the task's pull request, or acts on what has happened to it. It ends with the stage suspended until a watcher
+// sees the next change, so that waiting holds no claim.
+func (l *landingJob) propose(ctx context.Context) error {
+	host, err := l.connectForge(l.repo)
+	if err != nil {
+		return blockingError{err}
+	}
+	if err := l.readBase(); err != nil {
+		return err
+	}
+	if err := l.requireOpenPullRequest(ctx, host); err != nil {
+		return err
+	}
+	head, err := l.reviewedTip(ctx)
+	if err != nil {
+		return err
+	}
+	if l.PullRequest != nil {
+		if head, err = l.answerFeedback(ctx, host, head); err != nil {
+			return err
+		}
+	}
+	tree, err := l.mergeWithBase(ctx, head)
+	if err != nil {
+		return err
+	}
+	if open := l.PullRequest; open != nil && open.Head == head {
+		return l.step(workflow.LandingArgs{Step: workflow.StepProposed, Commit: head, PullRequest: open.Number, URL: open.URL})
+	}
+	return l.publish(ctx, host, head, tree)
+}
+
+// requireOpenPullRequest ends the claim if the task's pull request was merged or closed. If a person has said to land the task all
+// the same, it reopens the pull request, or forgets one that the forge will not reopen.
+func (l *landingJob) requireOpenPullRequest(ctx context.Context, host forge.Forge) error {
+	if l.PullRequest == nil {
+		return nil
+	}
+	found, err := askForge(ctx, l, func() (forge.PullRequest, error) { return host.Get(ctx, l.PullRequest.Number) })
+	switch {
+	case err != nil || found.State == forge.Open:
+		return err
+	case found.State == forge.Merged:
+		return l.step(mergedStep(l.repo, l.pack.Task.Ref, *l.LandingProgress, found))
+	case !l.Reopen:
+		return l.step(workflow.LandingArgs{Step: workflow.StepClosed})
+	}
+	if _, err = askForge(ctx, l, func() (struct{}, error) { return struct{}{}, host.Reopen(ctx, found.Number) }); wraps[*forge.RefusalError](err) {
+		l.PullRequest, err = nil, nil
+	}
+	return err
+}
+
+// answerFeedback starts a repair for requested changes or failing CI, and otherwise returns the commit to propose.
+//
+// CI that the base fails too blames no task. The task waits while the base fails. Once it no longer does, the commit to propose
+// is head with the base merged in, which has CI run again and needs no model.
+func (l *landingJob) answerFeedback(ctx context.Context, host forge.Forge, head string) (string, error) {
+	found, err := askForge(ctx, l, func() (feedback, error) { return readFeedback(ctx, host, *l.LandingProgress) })
+	switch {
+	case err != nil:
+		return "", err
+	case len(found.requests) > 0:
+		var ids []string
+		for _, request := range found.requests {
+			ids = append(ids, request.ID)
+		}
+		return "", l.repair(ctx, workflow.Repair{Cause: workflow.CauseRequestedChanges, Detail: prompts.Render("requests", found.requests)}, ids...)
+	case len(found.failed) == 0 || head != l.PullRequest.Head:
+		return head, nil
+	}
+
+	detail := prompts.Render("ci", found.failed)
+	if fails, err := l.failsTheSame(ctx, host, l.base, found.failed); err != nil {
+		return "", err
+	} else if fails {
+		return "", l.step(workflow.LandingArgs{Step: workflow.StepBaseFails, Commit: l.base, Detail: detail})
+	}
+	if failed, err := l.failsTheSame(ctx, host, l.repo.MergeBase(l.base, head), found.failed); err != nil {
+		return "", err
+	} else if !failed {
+		return "", l.repair(ctx, workflow.Repair{Cause: workflow.CauseCI, Detail: detail})
+	}
+	tree, err := l.mergeWithBase(ctx, head)
+	if err != nil {
+		return "", err
+	}
+	return l.repo.CommitTree(tree, "Merge "+l.baseBranch, head, l.base)
+}
+
+// failsTheSame reports whether CI fails each of these checks on another commit too.
+func (l *landingJob) failsTheSame(ctx context.Context, host forge.Forge, commit string, failed []forge.Check) (bool, error) {
+	ci, err := askForge(ctx, l, func() (forge.CI, error) { return host.Checks(ctx, commit) })
+	return !slices.ContainsFunc(failed, func(check forge.Check) bool {
+		return !slices.ContainsFunc(ci.Failed, func(other forge.Check) bool { return other.Name == check.Name })
+	}), err
+}
+
+// publish checks tree, which is head merged with the base, pushes head to the task's branch, and opens or updates the pull request.
+func (l *landingJob) publish(ctx context.Context, host forge.Forge, head, tree string) error {
+	merged, err := l.repo.CommitTree(tree, "Merge for the checks", l.base, head)
+	if err != nil {
+		return blockingError{err}
+	}
+	if l.data.Checks, err = l.requirePassingChecks(ctx, merged); err != nil {
+		return err
+	}
+	if err := l.confirmClaim(); err != nil {
+		return err
+	}
+	branch := workspace.Branch(l.pack.Task.Ref.Split())
+	if err := retryRemote(ctx, func(ctx context.Context) error { return l.repo.PublishBranch(ctx, branch, head) }); err != nil {
+		return blockingError{err}
+	}
+	proposal := forge.Proposal{Branch: branch, Base: l.baseBranch, Title: l.Redact(l.pack.Task.Title), Body: l.Redact(prompts.Render("pull_request.md", l.data))}
+	open, err := askForge(ctx, l, func() (forge.PullRequest, error) { return host.Ensure(ctx, proposal) })
+	if err != nil {
+		return err
+	}
+	return l.step(workflow.LandingArgs{Step: workflow.StepProposed, Commit: head, PullRequest: open.Number, URL: open.URL, Checks: l.data.Checks})
+}
