@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("BATON_PG_BIN", os.Getenv("BATON_PG_BIN"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"serve": serve, "keep": keep, "exits": exits, "agent": agent, "login": login, "unzip": unzip},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"serve": serve, "keep": keep, "exits": exits, "agent": agent, "login": login, "unzip": unzip, "post": post},
 	})
 }
 

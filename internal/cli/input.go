@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"os"
@@ -45,6 +46,27 @@ func readSecret(command *cobra.Command, prompt string, fromStdin bool) (string, 
 		io.Reader
 		io.Writer
 	}{os.Stdin, os.Stderr}, "").ReadPassword(prompt + ": ")
+}
+
+// atTerminal reports whether a person is there to read a question and answer it. A command with any stream redirected is taken for a script's.
+func atTerminal() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+}
+
+// confirm asks a question, and reports whether the answer was yes. An interrupt counts as no.
+func confirm(command *cobra.Command, question string) bool {
+	command.PrintErr(question, " [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(command.InOrStdin()).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-command.Context().Done():
+		return false
+	}
 }
 
 // readFile opens the file at path, or stdin for "-", and passes it to read with a name for messages.

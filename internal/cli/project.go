@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -61,6 +62,15 @@ func projectFlags[A any](r *remoteCommand[A, workflow.ProjectResult], fields *wo
 	flags.Func("independence", "policy: a reviewer differs from the worker in `credential|agent`", policy("independence"))
 	flags.Func("human-review", "policy: where a person may decide, `any|direct`", policy("human_review"))
 	flags.BoolFunc("last-stage-human", "policy: every task ends with a human stage", policy("last_stage_human"))
+	flags.Func("landing", "policy: what follows a task's last accept, `none|merge|pull_request`", policy("landing"))
+	flags.Func("landing-method", "policy: the commit that a merged task becomes, `squash|merge_commit`", policy("landing_method"))
+	flags.Func("landing-checks", "policy: `names` of checks to run before landing, with commas between; '' is none", func(text string) error {
+		fields.Policy = cmp.Or(fields.Policy, &workflow.PolicyFields{})
+		// Repeating the flag adds to the list. The list is never nil, so that '' empties the stored one.
+		fields.Policy.LandingChecks = slices.Insert(arguments.SplitList[string](text), 0, fields.Policy.LandingChecks...)
+		return nil
+	})
+	flags.Func("repairs", "policy: who approves a repair of work that a person accepted, `agent|person`", policy("repairs"))
 }
 
 func viewProjects(p *printer, r workflow.ProjectsResult) {
@@ -86,6 +96,10 @@ func viewProject(p *printer, r workflow.ProjectResult) {
 		row{"Independence", project.Policy.Independence},
 		row{"Human review", project.Policy.HumanReview},
 		row{"Last stage human", project.Policy.LastStageHuman},
+		row{"Landing", project.Policy.Landing},
+		row{"Landing method", project.Policy.LandingMethod},
+		row{"Landing checks", commaList(project.Policy.LandingChecks)},
+		row{"Repairs", project.Policy.Repairs},
 		row{"Version", project.Version},
 	)
 	p.section("Rules", project.Rules)

@@ -33,13 +33,12 @@ func stageCommands() *cobra.Command {
 			argFlag("reason", "`text` for the journal").argFlag("claimed_at", "`time` of the claim that you saw; refuses to end any other").Command,
 		newRemoteCommand("cancel ID", "Skip a stage", (*client.Client).CancelStage, viewStageState, "stage").
 			argFlag("reason", "`text` for the journal").argFlag("attempt", seenAttemptUsage).Command,
-		newRemoteCommand("rollback ID", "Reopen an accepted stage and take back those after it, as a person", (*client.Client).Rollback, viewStageState, "stage").
-			requiredArgFlag("remarks", "`text` saying what to fix").argFlag("attempt", seenAttemptUsage).Command)
+		rollbackCommand())
 	stages.Long = stages.Short + ".\n\n'baton queue' and 'baton task show' give a stage's ID and attempt. The latter also has its questions and the time of its claim."
 	return stages
 }
 
 func viewStageState(p *printer, r workflow.StageResult) {
-	p.line("Stage %d (%s) is %s; %s is %s.", r.Stage.ID, r.Stage.Title, r.Stage.Status, r.Task.Ref, formatStatus(r.Task.Status, r.Task.WaitingForPerson))
+	p.line("Stage %d (%s) is %s; %s is %s.", r.Stage.ID, r.Stage.Title, r.Stage.Status, r.Task.Ref, formatTaskStatus(r.Task.Status, r.Task.Landing, r.Task.WaitingForPerson))
 	p.warnings(r.Warnings)
 }

@@ -17,12 +17,15 @@ func taskCommands() *cobra.Command {
 			argFlag("status", "only this `status`: draft, waiting, ready, in_progress, review, done or cancelled").
 			argFlag("query", "only with this `text` in the title or spec").
 			boolArgFlag("waiting_for_person", "only those that wait for a person").Command,
-		newRemoteCommand("show TASK", "Show a task with its stages, reports and newest journal entries", (*client.Client).Task, viewTask, "task").Command,
+		newRemoteCommand("show TASK", "Show a task with its stages, reports and newest journal entries", (*client.Client).Task, viewTask, "task").
+			argFlag("stage", "`id` of a stage whose changed files and diff to show too").Command,
 		newRemoteCommand("status TASK", "Show a task's progress and what can happen next", (*client.Client).Status, viewStatus, "task").Command,
 		newRemoteCommand("journal TASK", "Show a task's journal in full, oldest first", (*client.Client).Journal, viewJournal, "task").paged().Command,
 		newRemoteCommand("ready TASK", "Put a draft in the queue", (*client.Client).ReadyTask, viewTaskState, "task").Command,
 		newRemoteCommand("cancel TASK", "Cancel a task for good", (*client.Client).CancelTask, viewTaskState, "task").
 			argFlag("reason", "`text` for the journal").Command,
+		newRemoteCommand("follow-up TASK", "Queue a task that changes the work of one that is done", (*client.Client).FollowUp, viewTaskState, "task").
+			requiredArgFlag("remarks", "`text` saying what to change").Command,
 		newRemoteCommand("comment TASK TEXT", "Add a comment to a task's journal", (*client.Client).Comment,
 			func(p *printer, r workflow.EntryResult) { p.line("Commented on %s.", r.Entry.TaskRef) }, "task", "body").
 			argFlag("stage", "`id` of the stage that it is about").Command)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ func viewTasks(p *printer, r workflow.TasksResult) {
 			if task.CurrentStage != nil {
 				stage = fmt.Sprintf("%d/%d", task.CurrentStage.Position, task.StageCount)
 			}
-			return row{task.Ref, formatStatus(task.Status, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), task.Title}
+			return row{task.Ref, formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), task.Title}
 		})
 	p.nextPageHint(r.NextCursor)
 }
@@ -29,13 +30,36 @@ func formatStatus[S ~string](status S, waitingForPerson bool) string {
 	return string(status)
 }
 
+// formatTaskStatus is [formatStatus] for a task, which while it is landing says where that stands.
+func formatTaskStatus(status workflow.TaskStatus, landing *workflow.Landing, waitingForPerson bool) string {
+	if landing != nil && !status.Closed() {
+		return formatStatus(landing.Status.Words(), waitingForPerson)
+	}
+	return formatStatus(status, waitingForPerson)
+}
+
+// landingRows returns the rows that say where a landing stands, or none for nil.
+func landingRows(landing *workflow.Landing) (rows []row) {
+	if landing == nil {
+		return nil
+	}
+	rows = []row{{"Landing", landing.Detail}}
+	if landing.Commit != "" {
+		rows = append(rows, row{"Commit", landing.Commit})
+	}
+	if landing.URL != "" {
+		rows = append(rows, row{"Link", landing.URL})
+	}
+	return rows
+}
+
 func viewTaskState(p *printer, r workflow.TaskResult) {
 	task := r.Task
 	if task.ID == 0 {
 		p.line("The task is valid, with %d stages. Nothing was stored.", len(task.Stages))
 		return
 	}
-	p.rows(row{task.Ref, task.Status, task.Title})
+	p.rows(row{task.Ref, formatTaskStatus(task.Status, task.Landing, false), task.Title})
 	p.warnings(r.Warnings)
 	if task.Status == workflow.TaskDraft {
 		p.hint("Start it with: baton task ready '%s'", task.Ref)
@@ -44,22 +68,28 @@ func viewTaskState(p *printer, r workflow.TaskResult) {
 
 func viewTask(p *printer, r workflow.TaskResult) {
 	task := r.Task
-	p.rows(
-		row{"Task", fmt.Sprintf("%s (id %d)", task.Ref, task.ID)},
-		row{"Title", task.Title},
-		row{"Status", formatStatus(task.Status, task.WaitingForPerson)},
-		row{"Priority", task.Priority},
-		row{"Branch", task.Branch},
-		row{"Depends on", commaList(task.DependsOn)},
-		row{"Usage", formatUsage(task.Usage)},
-		row{"Budget", orNone(int(task.BudgetTokens), " tokens")},
-	)
+	p.rows(slices.Concat([]row{
+		{"Task", fmt.Sprintf("%s (id %d)", task.Ref, task.ID)},
+		{"Title", task.Title},
+		{"Status", formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson)},
+	}, landingRows(task.Landing), []row{
+		{"Priority", task.Priority},
+		{"Branch", task.Branch},
+		{"Depends on", commaList(task.DependsOn)},
+		{"Usage", formatUsage(task.Usage)},
+		{"Budget", orNone(int(task.BudgetTokens), " tokens")},
+	})...)
 	p.section("Spec", task.Spec)
 	p.section("Acceptance", task.Acceptance)
 	p.line("")
 	table(p, task.Stages, "It has no stages yet.", row{"STAGE", "ID", "STATUS", "ATTEMPT", "REVIEW", "ASSIGNEE", "TITLE"},
 		func(s *workflow.Stage) row {
-			return row{s.Position, s.ID, s.Status, s.Attempt, s.ReviewMode, s.Assignee, s.Title}
+			review := s.ReviewMode
+			if s.Kind == workflow.LandStage && s.Status != workflow.Review {
+				// A land stage is reviewed only for a repair.
+				review = ""
+			}
+			return row{s.Position, s.ID, s.Status, s.Attempt, review, s.Assignee, s.Title}
 		})
 	for _, stage := range task.Stages {
 		viewStageTexts(p, stage)
@@ -79,12 +109,22 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 	section("acceptance", stage.Acceptance)
 	section("required checks", commaList(stage.Checks))
 	section("latest remarks", stage.ReworkRemarks)
-	if stage.ReportWithdrawn {
+	switch {
+	case stage.Kind == workflow.LandStage:
+		section("last repair", stage.Report)
+	case stage.ReportWithdrawn:
 		section("report, withdrawn by a rollback", stage.Report)
-	} else {
+	default:
 		section("report", stage.Report)
 	}
 	section("result", stage.ResultRef)
+	section("commit", formatCommit(stage.Commit))
+	section("changed files", workflow.FilesText(stage.Files))
+	section("diff", stage.Diff)
+	if whole := stage.TaskChanges; whole != nil && whole.Diff != stage.Diff {
+		section("changed files of the whole task", workflow.FilesText(whole.Files))
+		section("diff of the whole task", whole.Diff)
+	}
 	for _, result := range stage.CheckResults {
 		section("check "+result.Name, fmt.Sprintf("passed: %t\n%s", result.Passed, result.Output))
 	}
@@ -94,8 +134,22 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 	}
 }
 
+// formatCommit gives each known part of a commit a line, and returns "" for nil.
+func formatCommit(commit *workflow.Commit) (text string) {
+	if commit == nil {
+		return ""
+	}
+	for _, part := range [][2]string{{"branch", commit.Branch}, {"head", commit.Head}, {"start", commit.Start}, {"base", commit.Base}} {
+		if part[1] != "" {
+			text += fmt.Sprintf("%-6s  %s\n", part[0], part[1])
+		}
+	}
+	return text
+}
+
 func viewStatus(p *printer, status workflow.Status) {
-	rows := []row{{"Task", status.Ref}, {"Status", formatStatus(status.Status, status.WaitingForPerson)}}
+	rows := []row{{"Task", status.Ref}, {"Status", formatTaskStatus(status.Status, status.Landing, status.WaitingForPerson)}}
+	rows = append(rows, landingRows(status.Landing)...)
 	if step := status.CurrentStep; step != nil {
 		rows = append(rows,
 			row{"Progress", fmt.Sprintf("%.0f%%", 100*step.Progress)},
@@ -117,22 +171,26 @@ func viewStatus(p *printer, status workflow.Status) {
 func viewJournal(p *printer, r workflow.JournalResult) {
 	for _, entry := range r.Entries {
 		p.line("%s %s: %s", formatTime(&entry.CreatedAt), entry.ActorName, entryAction(entry))
-		if text := entry.Text(); text != "" {
+		if text := strings.Trim(entry.Text()+"\n"+entry.Meta.URL, "\n"); text != "" {
 			p.WriteString(terminal.Indent(text) + "\n")
 		}
 	}
 	p.nextPageHint(r.NextCursor)
 }
 
-// entryAction describes what a journal entry did: its kind, and its stage and that stage's new status if it has them.
+// entryAction describes what a journal entry did: its kind or its step of a landing, and its stage and that stage's new status if it has them.
 func entryAction(e workflow.Entry) string {
+	action := string(e.Kind)
+	if e.Kind == workflow.KindLanding && e.Meta.Step != "" {
+		action += " (" + strings.ReplaceAll(string(e.Meta.Step), "_", " ") + ")"
+	}
 	switch {
 	case e.StageID == nil:
-		return string(e.Kind)
+		return action
 	case e.Meta.To == "":
-		return fmt.Sprintf("%s, stage %d", e.Kind, *e.StageID)
+		return fmt.Sprintf("%s, stage %d", action, *e.StageID)
 	default:
-		return fmt.Sprintf("%s, stage %d → %s", e.Kind, *e.StageID, e.Meta.To)
+		return fmt.Sprintf("%s, stage %d → %s", action, *e.StageID, e.Meta.To)
 	}
 }
 

@@ -6,7 +6,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const maxExcerptChars = 600
+const (
+	maxExcerptChars = 600
+	// maxFiles is how many of a repair's files a message names.
+	maxFiles = 10
+)
 
 // Message is what a notice says, for any channel to lay out. Its texts are plain, and not yet escaped.
 type Message struct {
@@ -21,7 +25,14 @@ type Message struct {
 	// Unchecked names the stage's checks that have no result.
 	Unchecked []string `json:"unchecked,omitempty"`
 	Options   []string `json:"options,omitempty"`
-	URL       string   `json:"url"`
+	// OptionsOnly marks a question that takes no other answer.
+	OptionsOnly bool `json:"options_only,omitempty"`
+	// Landing is set for a task that is landing or has landed.
+	Landing *workflow.Landing `json:"landing,omitempty"`
+	// Files are the first of those that a repair changes, and MoreFiles counts the rest.
+	Files     []workflow.ChangedFile `json:"files,omitempty"`
+	MoreFiles int                    `json:"more_files,omitempty"`
+	URL       string                 `json:"url"`
 	// Outcome is set once the verdict or the answer is no longer wanted.
 	Outcome *Outcome `json:"outcome,omitempty"`
 }
@@ -85,7 +96,26 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 		message.Excerpt = t.ExplainWait(notice.Wait)
 	}
 	message.Excerpt = workflow.Excerpt(message.Excerpt, maxExcerptChars)
+	if message.Landing = t.LandingSummary(); message.Landing != nil {
+		message.describeLanding(stage)
+	}
 	return message
+}
+
+// describeLanding adapts the message to a task that is at its land stage, or has landed if stage is nil.
+func (m *Message) describeLanding(stage *workflow.Stage) {
+	switch {
+	case stage == nil:
+		m.Headline = "Task done: it has landed"
+	case m.Notice.Wait == workflow.WaitQuestion && stage.OpenQuestion().Limit == workflow.LimitLanding:
+		m.Headline, m.OptionsOnly = "Decision needed: should the task still land?", true
+	case m.Notice.Wait == workflow.WaitReview:
+		m.Headline = "Review needed: a repair before landing"
+	}
+	if stage != nil && stage.Status == workflow.Review {
+		m.Files = stage.Files[:min(len(stage.Files), maxFiles)]
+		m.MoreFiles = len(stage.Files) - len(m.Files)
+	}
 }
 
 // excerptBothEnds shortens a text by dropping its middle. It suits a question, which often comes after its background.
@@ -115,6 +145,7 @@ type Outcome struct {
 
 var outcomeWords = map[workflow.EntryKind]string{
 	workflow.KindAccept: "Accepted", workflow.KindRework: "Sent back", workflow.KindUnblock: "Answered", workflow.KindCancel: "Cancelled", workflow.KindRollback: "Rolled back",
+	workflow.KindLanded: "Landed",
 }
 
 // OutcomeOf words the entry that took a stage out of its wait.

@@ -71,6 +71,12 @@ func (s *Service) messageIfCurrent(tx *store.Tx, notice workflow.Notice) (messag
 	if !loaded.Task.NoticeIsCurrent(notice, stall) {
 		return message, errDropped
 	}
+	// The message about a repair names its files.
+	if stage := loaded.Task.Current(); notice.Decidable() && stage.Kind == workflow.LandStage {
+		if stage.Diffs, err = tx.Diffs(stage.ID); err != nil {
+			return message, err
+		}
+	}
 	return notify.NewMessage(loaded.Task, notice, s.PublicURL), nil
 }
 

@@ -16,7 +16,7 @@ func (tx *Tx) Waits(slugs []string, limit int) (workflow.WaitsResult, error) {
 		result.Count = row.Total
 		result.Waits = append(result.Waits, workflow.Waiting{
 			Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number),
-			TaskTitle: row.Title, Project: row.Slug, StageTitle: row.StageTitle, Holder: row.ClaimHolder, Question: row.Question,
+			TaskTitle: row.Title, Project: row.Slug, StageTitle: row.StageTitle, StageKind: row.StageKind, Holder: row.ClaimHolder, Question: row.Question,
 		})
 	}
 	return result, err

@@ -29,16 +29,23 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 	}
 
 	stages, err := fetch(tx, (*db.Queries).StageSummaries, convert(rows, func(row db.TaskSummariesRow) int64 { return orZero(row.StageID) }))
-	current := map[int64]*workflow.StageSummary{}
-	for _, stage := range stages {
-		current[stage.ID] = new(workflow.StageSummary(stage))
+	current, landings := map[int64]*workflow.StageSummary{}, map[int64]*workflow.Landing{}
+	for _, s := range stages {
+		current[s.ID] = &workflow.StageSummary{
+			ID: s.ID, Position: s.Position, Kind: s.Kind, Title: s.Title, Status: s.Status, ReviewMode: s.ReviewMode, Attempt: s.Attempt, Assignee: s.Assignee,
+		}
+		if s.Landing != nil {
+			task := workflow.Task{Stages: []*workflow.Stage{{Status: s.Status, StagePlan: workflow.StagePlan{ReviewMode: s.ReviewMode}, Landing: s.Landing}}}
+			landings[s.ID] = task.LandingSummary()
+		}
 	}
 	result.Tasks = convert(rows, func(row db.TaskSummariesRow) workflow.TaskSummary {
 		header := headerOf(db.Task{
 			ID: row.ID, Number: row.Number, Title: row.Title, Priority: row.Priority, Status: row.Status,
 			WaitingReason: row.WaitingReason, CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
 		}, row.Slug)
-		return workflow.TaskSummary{TaskHeader: header, StageCount: row.StageCount, CurrentStage: current[orZero(row.StageID)]}
+		stage := orZero(row.StageID)
+		return workflow.TaskSummary{TaskHeader: header, StageCount: row.StageCount, CurrentStage: current[stage], Landing: landings[stage]}
 	})
 	return result, err
 }

@@ -11,7 +11,7 @@ import (
 type Commit struct {
 	Branch string `json:"branch,omitempty"`
 	Start  string `json:"start,omitempty" doc:"What the stage began from"`
-	Head   string `json:"head" doc:"The result"`
+	Head   string `json:"head"`
 	Base   string `json:"base,omitempty" doc:"The base branch's newest commit in head"`
 }
 

@@ -24,6 +24,7 @@ type Waiting struct {
 	TaskTitle  string
 	Project    string
 	StageTitle string
+	StageKind  StageKind
 	// Holder is set for a silent claim, and Question for a blocked stage.
 	Holder   string
 	Question string

@@ -5,7 +5,7 @@ import "time"
 // Paging is embedded in the arguments of lists.
 type Paging struct {
 	Limit  int    `json:"limit,omitempty"`
-	Cursor string `json:"cursor,omitempty" doc:"next_cursor of the last page"`
+	Cursor string `json:"cursor,omitempty" doc:"A next_cursor"`
 }
 
 func (p *Paging) validatePaging(v *Validator) {
@@ -39,6 +39,7 @@ type TaskSummary struct {
 	TaskHeader
 	StageCount   int           `json:"stage_count"`
 	CurrentStage *StageSummary `json:"current_stage,omitempty"`
+	Landing      *Landing      `json:"landing,omitempty" doc:"Present while the task is landing"`
 }
 
 // StageSummary is a stage without its long texts.

@@ -19,6 +19,7 @@ func (m *Move) Rollback(args *RollbackArgs) error {
 	}
 	refusal := cmp.Or(stage.checkAttempt("rollback", args.Attempt), m.mayRollBack(stage))
 	if refusal == nil && m.Task.isPushing() {
+		m.warnings = append(m.warnings, m.Task.RollbackWarning(stage))
 		return m.deferMove(DeferredMove{Kind: KindRollback, Stage: stage.ID, Attempt: args.Attempt, Text: args.Remarks})
 	}
 	if isNew, err := m.isNew(stage, numberedMove{KindRollback, args.Remarks, args.Attempt, stage.Attempt, refusal}); !isNew {

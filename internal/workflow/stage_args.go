@@ -5,7 +5,7 @@ import "time"
 // NextArgs is what asking for work and asking for a review share.
 type NextArgs struct {
 	Project      string      `json:"project,omitempty"`
-	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"Wait up to this long, 0-50"`
+	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"0-50"`
 	LeaseSeconds *int        `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
 	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
 	Retryable
@@ -84,7 +84,7 @@ func (s *WithUsage) validateUsage(v *Validator) {
 // HeartbeatArgs renews a claim.
 type HeartbeatArgs struct {
 	UnderClaim
-	Note string `json:"note,omitempty" doc:"Progress so far"`
+	Note string `json:"note,omitempty"`
 	WriteRequest
 }
 
@@ -101,7 +101,7 @@ func (a *HeartbeatArgs) Validate(v *Validator) {
 type ReportArgs struct {
 	UnderClaim
 	Report    string  `json:"report"`
-	ResultRef string  `json:"result_ref,omitempty" doc:"Where the result is: commit, path or URL"`
+	ResultRef string  `json:"result_ref,omitempty" doc:"Without commit: a path or URL"`
 	Commit    *Commit `json:"commit,omitempty"`
 	WithUsage
 	NeedsWork
@@ -120,7 +120,7 @@ func (a *ReportArgs) Validate(v *Validator) {
 type DetailedReportArgs struct {
 	ReportArgs
 	Checks          []CheckResult `json:"checks,omitempty"`
-	Diff            string        `json:"diff,omitempty" doc:"A unified diff; a long one is cut"`
+	Diff            string        `json:"diff,omitempty" doc:"A unified diff"`
 	Files           []ChangedFile `json:"files,omitempty" doc:"Every file of a diff that you have cut yourself. Default: read from diff" mcp:"hidden"`
 	TaskChanges     *Changes      `json:"task_changes,omitempty" doc:"All that landing the task would change" mcp:"hidden"`
 	WithinConflicts bool          `json:"within_conflicts,omitempty" doc:"For a repair: it changes nothing but the parts that conflicted" mcp:"hidden"`

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,6 +19,10 @@ const (
 	PartQuestions  = "questions"
 	PartChecks     = "checks"
 	PartDiff       = "diff"
+	PartFiles      = "files"
+	PartTaskDiff   = "task_diff"
+	PartTaskFiles  = "task_files"
+	PartRepair     = "repair"
 	PartNote       = "note"
 	// PartEntry is followed by a journal entry's id.
 	PartEntry = "entry:"
@@ -65,16 +70,21 @@ func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
 	}
 	texts := map[string]string{PartSpec: t.Spec, PartAcceptance: t.Acceptance, PartRules: project.Rules}
 	if stage != nil {
+		whole := cmp.Or(stage.TaskChanges, &Changes{})
 		texts = map[string]string{
 			PartBrief: stage.Brief, PartAcceptance: stage.Acceptance, PartReport: stage.Report,
 			PartRemarks: stage.ReworkRemarks, PartDiff: stage.Diff, PartNote: stage.Note,
 			PartQuestions: questionsText(stage.Questions), PartChecks: checksText(stage.CheckResults),
+			PartFiles: FilesText(stage.Files), PartTaskDiff: whole.Diff, PartTaskFiles: FilesText(whole.Files), PartRepair: "",
+		}
+		if stage.Landing != nil && stage.Landing.Repair != nil {
+			texts[PartRepair] = stage.Landing.Repair.Detail
 		}
 	}
 	text, known := texts[args.Part]
 	if !known {
 		return "", RefuseField(Invalid, "part",
-			"must be spec, acceptance, rules or entry:ID; or, with stage, brief, acceptance, report, remarks, questions, checks, diff or note")
+			"must be spec, acceptance, rules or entry:ID; or, with stage, brief, acceptance, report, remarks, questions, checks, diff, files, task_diff, task_files, repair or note")
 	}
 	return text, nil
 }
@@ -99,6 +109,23 @@ func checksText(results []CheckResult) string {
 	var text strings.Builder
 	for _, result := range results {
 		fmt.Fprintf(&text, "Check %s, passed: %t\n%s\n\n", result.Name, result.Passed, result.Output)
+	}
+	return text.String()
+}
+
+// FilesText lists changed files with their line counts, one on each line.
+func FilesText(files []ChangedFile) string {
+	var text strings.Builder
+	for _, file := range files {
+		name, counts := file.Path, fmt.Sprintf("+%d -%d", file.Added, file.Deleted)
+		if file.OldPath != "" {
+			name = file.OldPath + " → " + file.Path
+		}
+		if file.Binary {
+			counts = "binary"
+		}
+		// A path may hold a line break, and would then pass for two files.
+		fmt.Fprintf(&text, "%s (%s)\n", strings.ReplaceAll(name, "\n", `\n`), counts)
 	}
 	return text.String()
 }

@@ -17,6 +17,10 @@ func (m *Move) CancelWarning(stage *Stage) string {
 	after := m.Task.Clone()
 	after.Stage(stage.ID).Status = Cancelled
 	switch {
+	case stage.Kind == LandStage && stage.Landing.Deferred != nil:
+		return "No runner has said whether the task's push reached the base. This stops waiting for that, and makes the " + string(stage.Landing.Deferred.Kind) + " that waits instead."
+	case stage.Kind == LandStage && stage.Landing.Pushing:
+		return "No runner has said whether the task's push reached the base, so its work may be there already. Without this stage the task is done at once."
 	case stage.Kind == LandStage:
 		return "Without this stage the task is done at once, and its work stays on its own branch."
 	case m.endsWithoutPerson(m.Task) || !m.endsWithoutPerson(after):

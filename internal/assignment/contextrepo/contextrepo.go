@@ -82,7 +82,7 @@ func planOf(task *workflow.Task) workflow.CreateTaskArgs {
 			Spec: &task.Spec, Acceptance: &task.Acceptance, Priority: task.Priority, Branch: &task.Branch, DependsOn: task.DependsOn, BudgetTokens: &task.BudgetTokens,
 		},
 	}
-	for _, s := range task.Stages {
+	for _, s := range task.WorkStages() {
 		args.Stages = append(args.Stages, workflow.StageInput{Title: &s.Title, Brief: &s.Brief, Acceptance: &s.Acceptance, ReviewMode: s.ReviewMode, Checks: s.Checks})
 	}
 	return args

@@ -35,7 +35,7 @@ type latexDocument struct{ build, path, engine string }
 // inputs mention LaTeX, or if the config has its own LaTeX build.
 func (d *delivery) latexDocuments(top *os.Root, touched []string) (documents []latexDocument) {
 	texts := []string{d.Task.Title, d.Task.Spec, d.Task.Acceptance}
-	for _, stage := range d.Task.Stages {
+	for _, stage := range d.Task.WorkStages() {
 		texts = append(texts, stage.Title, stage.Brief, stage.Acceptance)
 	}
 	for _, input := range d.Assignment.Texts() {

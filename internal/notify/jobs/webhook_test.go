@@ -80,3 +80,21 @@ func TestAWebhookThatIsGoneIsGivenUpWithoutNamingItsPath(t *testing.T) {
 	assert.Regexp(t, `^The done notice did not reach the webhook at 127.0.0.1:\d+ \(number 1\): 410 Gone$`, entry)
 	assert.NotContains(t, w.Log.String(), "hidden-path")
 }
+
+func TestAWebhookSaysWhereALandingStands(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	url, requests := receiver(t, http.StatusNoContent, http.StatusNoContent)
+	w.ConfigureNotices(`"events": {"review": false}, "webhooks": [{"url": %q, "secret": "s"}]`, url)
+	task, _ := w.TaskThatIs(OnTheBase)
+	done := Decode[webhook.Payload](t, (<-requests).body)
+	assert.Equal(t, workflow.EventDone, done.Type)
+	assert.Equal(t, &workflow.Landing{Status: workflow.LandingLanded, Commit: CandidateCommit, URL: CommitURL, Detail: task.Landing.Detail}, done.Data.Landing)
+	assert.Equal(t, "Added the export.", done.Data.Excerpt)
+
+	w.TaskThatIs(BehindAFailingBase)
+	w.Sweep()
+	stalled := Decode[webhook.Payload](t, (<-requests).body).Data
+	assert.Equal(t, workflow.StallBaseFails, stalled.Reason)
+	assert.Contains(t, stalled.Landing.Detail, BaseCommit[:12])
+}

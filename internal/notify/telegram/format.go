@@ -11,12 +11,14 @@ import (
 )
 
 // Length limits, in UTF-16 code units. Telegram allows 4,096 in a message, not counting tags. A message has three lines,
-// an excerpt, a list and a link, so these limits leave room for the fixed words between them.
+// an excerpt, a list and a link, so these limits leave room for the fixed words between them. A landing has a shorter
+// third line, and a second link.
 const (
 	maxLineUnits    = 520
 	maxExcerptUnits = 1200
 	maxListUnits    = 800
 	maxLinkUnits    = 300
+	maxLandingUnits = 300
 
 	maxLabelUnits = 60
 	maxReplyUnits = 1000
@@ -32,7 +34,10 @@ func formatMessage(m notify.Message) string {
 	if m.Task != nil {
 		lines = append(lines, formatLine(fmt.Sprintf("%s %s", m.Task.Ref, m.Task.Title)))
 	}
-	if stage := m.Stage; stage != nil {
+	// Once there is an outcome, the landing no longer stands where the message found it.
+	if m.Landing != nil && m.Outcome == nil {
+		lines = append(lines, escape(oneLine(m.Landing.Detail), maxLandingUnits), escape(m.Landing.URL, maxLinkUnits))
+	} else if stage := m.Stage; stage != nil {
 		lines = append(lines, formatLine(fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)))
 	}
 	if m.Excerpt != "" {
@@ -42,10 +47,12 @@ func formatMessage(m notify.Message) string {
 	switch {
 	case m.Outcome != nil:
 		lines = append(lines, escape(m.Outcome.Excerpt, maxListUnits))
+	case m.OptionsOnly:
+		lines = append(lines, "<i>Answer with one of the buttons.</i>")
 	case m.Notice.Wait == workflow.WaitQuestion:
 		lines = append(lines, formatLongOptions(m.Options), "<i>Reply to this message to answer.</i>")
 	default:
-		lines = append(lines, escape(formatChecks(m), maxListUnits))
+		lines = append(lines, escape(strings.TrimSpace(formatChecks(m)+"\n"+formatFiles(m)), maxListUnits))
 	}
 	// The link is text, because a button to localhost would fail the whole message.
 	lines = append(lines, escape(m.URL, maxLinkUnits))
@@ -66,6 +73,18 @@ func formatChecks(m notify.Message) string {
 		}
 	}
 	return strings.Join(append(failed, passed...), "\n")
+}
+
+// formatFiles lists the files that a repair changes. The diff stays in the panel, so that no code passes through Telegram.
+func formatFiles(m notify.Message) string {
+	if len(m.Files) == 0 {
+		return ""
+	}
+	text := "The repair changes:\n" + workflow.FilesText(m.Files)
+	if m.MoreFiles > 0 {
+		text += fmt.Sprintf("and %d more", m.MoreFiles)
+	}
+	return text
 }
 
 func hasLongOption(options []string) bool {

@@ -36,6 +36,7 @@ type Data struct {
 	Checks    []workflow.CheckResult `json:"checks,omitempty"`
 	Unchecked []string               `json:"unchecked,omitempty"`
 	Options   []string               `json:"options,omitempty"`
+	Landing   *workflow.Landing      `json:"landing,omitempty"`
 	URL       string                 `json:"url"`
 }
 
@@ -66,7 +67,7 @@ func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, err
 // signedRequest builds the POST for an envelope. Its webhook-id is the same on every retry, so a receiver can drop duplicates.
 func signedRequest(ctx context.Context, envelope notify.Envelope) (*http.Request, error) {
 	m, notice := envelope.Message, envelope.Message.Notice
-	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
+	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.Landing, m.URL}})
 	if err != nil {
 		return nil, err
 	}

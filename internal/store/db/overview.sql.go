@@ -64,7 +64,7 @@ func (q *Queries) ListHeldStages(ctx context.Context, slugs []string) ([]ListHel
 }
 
 const listWaits = `-- name: ListWaits :many
-SELECT w.reason, w.since, w.total::integer AS total, t.id, t.number, t.title, t.claim_holder, p.slug, s.title AS stage_title,
+SELECT w.reason, w.since, w.total::integer AS total, t.id, t.number, t.title, t.claim_holder, p.slug, s.title AS stage_title, s.kind AS stage_kind,
        (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
 FROM (SELECT waits.task_id, waits.reason, waits.since, count(*) OVER () AS total FROM waits
       WHERE $1::text[] IS NULL OR waits.task_id IN (
@@ -89,6 +89,7 @@ type ListWaitsRow struct {
 	ClaimHolder string
 	Slug        string
 	StageTitle  string
+	StageKind   workflow.StageKind
 	Question    string
 }
 
@@ -111,6 +112,7 @@ func (q *Queries) ListWaits(ctx context.Context, arg ListWaitsParams) ([]ListWai
 			&i.ClaimHolder,
 			&i.Slug,
 			&i.StageTitle,
+			&i.StageKind,
 			&i.Question,
 		); err != nil {
 			return nil, err

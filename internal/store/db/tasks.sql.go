@@ -154,7 +154,7 @@ func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksPa
 }
 
 const stageSummaries = `-- name: StageSummaries :many
-SELECT id, position, kind, title, status, review_mode, attempt, assignee FROM stages WHERE id = ANY ($1::bigint[])
+SELECT id, position, kind, title, status, review_mode, attempt, assignee, landing FROM stages WHERE id = ANY ($1::bigint[])
 `
 
 type StageSummariesRow struct {
@@ -166,6 +166,7 @@ type StageSummariesRow struct {
 	ReviewMode workflow.ReviewMode
 	Attempt    int
 	Assignee   string
+	Landing    *workflow.LandingState
 }
 
 func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSummariesRow, error) {
@@ -186,6 +187,7 @@ func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSumma
 			&i.ReviewMode,
 			&i.Attempt,
 			&i.Assignee,
+			&i.Landing,
 		); err != nil {
 			return nil, err
 		}

@@ -36,4 +36,4 @@ WHERE t.id = ANY (@ids::bigint[])
 ORDER BY t.id DESC;
 
 -- name: StageSummaries :many
-SELECT id, position, kind, title, status, review_mode, attempt, assignee FROM stages WHERE id = ANY (@ids::bigint[]);
+SELECT id, position, kind, title, status, review_mode, attempt, assignee, landing FROM stages WHERE id = ANY (@ids::bigint[]);

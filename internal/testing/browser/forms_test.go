@@ -61,6 +61,8 @@ func withHook(w *World) {
 	w.ConfigureNotices(`"webhooks": [{"url": "http://127.0.0.1:1/a", "secret": "s"}]`)
 }
 
+func landingTask(scene LandingScene) func(*World) { return func(w *World) { w.TaskThatIs(scene) } }
+
 // colleague signs in a second person, who has every permission.
 func colleague(w *World) Caller { return w.SignIn(w.Account("colleague", account.Permissions()...)) }
 
@@ -114,6 +116,16 @@ var formCases = []formCase{
 			w.Accept(w.Work())
 		},
 		refusal: "stage 1 is at attempt 2", undisturbed: entries("rollback", "1")},
+	{name: "follow up", given: landingTask(OnTheBase), path: "/tasks/1", folds: list("Follow up"), texts: list("What to change", "Add a header row."),
+		button: "Queue the follow-up", shows: "Follow-up: Export", once: entries("create", "2"),
+		meanwhile: archive, refusal: "Project shop is archived", undisturbed: entries("create", "1")},
+	{name: "accept a repair", given: landingTask(RepairInReview), path: "/tasks/1", texts: list("Remarks", "Fine."), button: "Accept",
+		shows: "accepted the repair", once: entries("accept", "2"),
+		meanwhile: func(w *World) { Do(w, w.Queue.Rework, colleague(w), `{"stage": 2, "attempt": 1, "remarks": "No."}`) },
+		refusal:   "stage 2 is at attempt 2", undisturbed: entries("accept", "1")},
+	{name: "land after all", given: landingTask(ProposalClosed), path: "/tasks/1", button: "Land it", shows: "answered for the landing", once: entries("unblock", "1")},
+	{name: "finish without landing", given: landingTask(WaitingToLand), path: "/tasks/1", folds: list("2. Land", "Finish without landing"),
+		texts: list("Reason", "I merged it."), button: "Finish this task without landing", shows: "which Baton has not landed", once: entries("cancel", "1")},
 
 	{name: "new project", path: "/projects/new", texts: list("Short name", "docs", "Rules", "Be brief."), button: "Create project",
 		shows: "No tasks yet", once: "(SELECT count(*) = 2 FROM projects)",
@@ -122,6 +134,11 @@ var formCases = []formCase{
 		meanwhile: func(w *World) {
 			Do(w, w.Queue.UpdateProject, colleague(w), `{"project": "shop", "rules": "Theirs.", "max_active": 2, "policy": {"human_review": "direct"}}`)
 		}, undisturbed: "(SELECT rules = 'Theirs.' AND max_active = 2 AND p::text LIKE '%direct%' FROM projects p)"},
+	{name: "landing policy", path: "/projects/shop/settings", texts: list("Landing checks", "test, lint"), button: "Save",
+		shows: "Pause", once: "(SELECT landing_checks = '{test,lint}' FROM projects)",
+		meanwhile: func(w *World) {
+			Do(w, w.Queue.UpdateProject, colleague(w), `{"project": "shop", "policy": {"landing": "merge", "landing_method": "merge_commit", "repairs": "person"}}`)
+		}, undisturbed: "(SELECT landing = 'merge' AND landing_method = 'merge_commit' AND repairs = 'person' FROM projects)"},
 	{name: "pause", path: "/projects", button: "Pause", shows: "Resume", once: "(SELECT paused FROM projects)"},
 	{name: "archive", path: "/projects/shop/settings", folds: list("Archive"), button: "Archive this project", shows: "Restore", once: "(SELECT archived FROM projects)"},
 	{name: "delete a project", given: func(w *World) { draft(w); archive(w) }, path: "/projects/shop/settings", folds: list("Delete"), button: "Delete shop for good",

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -73,6 +74,36 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		b.open(w.URL + path)
 		b.checkAccessibility(name)
 	}
+}
+
+func TestEveryStateOfALandingIsAccessible(t *testing.T) {
+	w := Start(t)
+	pages := map[string]string{"landing-home": "/", "landing-tasks": "/tasks", "landing-changes": "/tasks/1?stage=1", "landing-project": "/projects/new"}
+	for _, scene := range LandingScenes() {
+		task, _ := w.TaskThatIs(scene)
+		pages["landing-"+string(scene)] = fmt.Sprintf("/tasks/%d?stage=%d", task.ID, task.Stages[1].ID)
+		if scene == BeingPushed {
+			Do(w, w.Queue.CancelTask, w.Person, `{"task": %d}`, task.ID)
+		}
+	}
+	b := signedInTab(w, "/")
+	for name, path := range pages {
+		b.open(w.URL + path)
+		evaluate[bool](b, `document.querySelectorAll(":is(#decision, #stages > [open]) .confirm").forEach(fold => fold.open = true); true`)
+		b.checkAccessibility(name)
+	}
+}
+
+func TestAnOpenPageFollowsALandingToItsEnd(t *testing.T) {
+	w := Start(t)
+	_, pack := w.TaskThatIs(BeingPushed)
+	b := signedInTab(w, "/tasks/1")
+	w.TellLanding(pack, fmt.Sprintf(`"step": "landed", "commit": %q, "url": %q`, CandidateCommit, CommitURL))
+	b.waitForText("Open the commit")
+	b.unfold("Follow up")
+	b.fill("What to change", "Add a header row.")
+	b.press("Queue the follow-up")
+	b.requireText("Follow-up: Export")
 }
 
 func TestNoticesAreSetUpWithNoChatID(t *testing.T) {

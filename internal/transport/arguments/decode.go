@@ -141,7 +141,8 @@ func decodeList(text string, value reflect.Value, path string) error {
 	if json.Unmarshal(data, &items) != nil {
 		return invalid(path, "must be a list")
 	}
-	if len(items) > maxItems {
+	// A diff's list of files is never cut, so only the limits on the whole request bound it.
+	if len(items) > maxItems && value.Type() != reflect.TypeFor[[]workflow.ChangedFile]() {
 		return workflow.RefuseField(workflow.TooLarge, path, "has %d items; no list may have more than %d", len(items), maxItems)
 	}
 	value.Set(reflect.MakeSlice(value.Type(), len(items), len(items)))

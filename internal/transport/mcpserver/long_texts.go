@@ -24,7 +24,7 @@ func shortenableTexts(result any) (groups textGroups) {
 		if r.Page != nil {
 			// A long journal would crowd out the page, and comes with the task when no page is asked for.
 			r.Task.Journal = nil
-			return textGroups{history: taskTexts(r.Task)}
+			return textGroups{history: taskTexts(r.Task), besidePage: true}
 		}
 		for i := range r.Task.Journal {
 			groups.history = append(groups.history, entryTexts(&r.Task.Journal[i])...)
@@ -44,6 +44,14 @@ func shortenableTexts(result any) (groups textGroups) {
 
 func packageTexts(p *workflow.Package) (groups textGroups) {
 	ref, stage := p.Task.Ref, &p.Stage
+	if stage.TaskChanges != nil {
+		// A reviewer judges the stage's own diff, so the whole task's is the first to give way.
+		groups.history = texts(readHint(ref, stage.ID, workflow.PartTaskDiff), &stage.TaskChanges.Diff)
+	}
+	for i := range p.Dependencies {
+		dependency := &p.Dependencies[i]
+		groups.history = append(groups.history, texts(fmt.Sprint("read its reports with tasks_get task=", dependency.Ref), &dependency.Summary)...)
+	}
 	for i := range p.Accepted {
 		groups.history = append(groups.history, texts(readHint(ref, p.Accepted[i].ID, workflow.PartReport), &p.Accepted[i].Report)...)
 	}
@@ -56,11 +64,17 @@ func packageTexts(p *workflow.Package) (groups textGroups) {
 		texts(readHint(ref, stage.ID, workflow.PartRemarks), &stage.ReworkRemarks),
 		questionTexts(readHint(ref, stage.ID, workflow.PartQuestions), stage.Questions),
 	)
+	if p.Landing != nil && p.Landing.Repair != nil {
+		groups.essentials = append(groups.essentials, texts(readHint(ref, stage.ID, workflow.PartRepair), &p.Landing.Repair.Detail)...)
+	}
 	return groups
 }
 
 func taskTexts(task *workflow.Task) (all []*longText) {
 	for _, stage := range task.Stages {
+		if stage.TaskChanges != nil {
+			all = append(all, texts(readHint(task.Ref, stage.ID, workflow.PartTaskDiff), &stage.TaskChanges.Diff)...)
+		}
 		all = append(all, stageTexts(task.Ref, stage)...)
 	}
 	return slices.Concat(all,

@@ -22,7 +22,8 @@ const (
 	markerBytes = 200
 )
 
-const shortenedNote = `"shortened":"Long texts were shortened to fit. Each ends with a [shortened: ...] note that says how to read it whole."`
+// shortenedNote starts the field "shortened", which a result has if anything was left out of it.
+const shortenedNote = "Long texts were shortened to fit. Each ends with a [shortened: ...] note that says how to read it whole."
 
 // longText is a text in a result that can be fetched separately.
 type longText struct {
@@ -39,6 +40,8 @@ type longText struct {
 type textGroups struct {
 	history    []*longText
 	essentials []*longText
+	// besidePage is true if the caller asked for a page of one text, so that not even previews of the others are worth the room.
+	besidePage bool
 }
 
 // encodeToFit encodes a result as JSON, first shortening its texts in place as far as the size limits need.
@@ -47,8 +50,13 @@ func encodeToFit(result any) (json.RawMessage, error) {
 	if err != nil || len(encoded) <= softLimitBytes {
 		return encoded, err
 	}
-	texts := shortenableTexts(result)
-	size := len(encoded) + len(shortenedNote)
+	listNotes, texts := cutFileLists(result), shortenableTexts(result)
+	note, _ := encode(shortenedNote + listNotes)
+	opening := slices.Concat([]byte(`{"shortened":`), note, []byte(","))
+	if encoded, err = encode(result); err != nil {
+		return nil, err
+	}
+	size := len(encoded) + len(opening)
 	oldestFirst := func(limit, floor int) {
 		for _, text := range texts.history {
 			if size > limit {
@@ -57,6 +65,9 @@ func encodeToFit(result any) (json.RawMessage, error) {
 		}
 	}
 	oldestFirst(softLimitBytes, previewBytes)
+	if texts.besidePage {
+		oldestFirst(softLimitBytes, 0)
+	}
 	// Lowering one ceiling over all essentials takes from the longest and spares the short ones.
 	for ceiling := hardLimitBytes; size > hardLimitBytes && ceiling >= previewBytes; ceiling = ceiling * 9 / 10 {
 		for _, text := range texts.essentials {
@@ -66,10 +77,10 @@ func encodeToFit(result any) (json.RawMessage, error) {
 	oldestFirst(hardLimitBytes, 0)
 
 	encoded, err = encode(result)
-	if err != nil || !slices.ContainsFunc(slices.Concat(texts.history, texts.essentials), (*longText).isCut) {
+	if err != nil || listNotes == "" && !slices.ContainsFunc(slices.Concat(texts.history, texts.essentials), (*longText).isCut) {
 		return encoded, err
 	}
-	return slices.Concat([]byte("{"+shortenedNote+","), encoded[1:]), nil
+	return slices.Concat(opening, encoded[1:]), nil
 }
 
 func (t *longText) isCut() bool { return t.kept < len(t.whole) }

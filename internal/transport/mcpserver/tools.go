@@ -1,24 +1,15 @@
 package mcpserver
 
-import (
-	"context"
-
-	"github.com/batonqueue/baton/internal/workflow"
-)
-
 // tools returns every tool, described for a model that has never seen Baton. Every word in a worker's tools is paid
 // for in each of its conversations, so a test holds their list to 6,500 bytes.
 func (s *Server) tools() []tool {
 	q := s.queue
-	report := func(ctx context.Context, actor workflow.Actor, args *workflow.ReportArgs) (workflow.StageResult, error) {
-		return q.Report(ctx, actor, &workflow.DetailedReportArgs{ReportArgs: *args})
-	}
 	return []tool{
 		newTool("tasks_claim_next", harmless, q.Claim,
 			"Start here: take the next stage of work. Returns all you need and a claim string; end with report, block or release. claimed is null if there is no work."),
 		newTool("tasks_stage_heartbeat", harmless, q.Heartbeat,
 			"Renew your claim before lease_expires_at."),
-		newTool("tasks_stage_report", harmless, report,
+		newTool("tasks_stage_report", harmless, q.Report,
 			"Hand in your stage for review; ends your claim. Say what you did and how you checked it: the reviewer and later stages see only this."),
 		newTool("tasks_stage_block", harmless, q.Block,
 			"Ask a person one question that you cannot go on without; ends your claim. The next agent gets the answer."),
@@ -39,11 +30,11 @@ func (s *Server) tools() []tool {
 		newTool("tasks_list", harmless, q.Tasks,
 			"Find tasks, newest first."),
 		newTool("tasks_queue", harmless, q.Queue,
-			"Count and list active stages. Claims nothing."),
+			"Count and list active stages."),
 		newTool("tasks_comment", harmless, q.Comment,
 			"Add a note to a task's journal."),
 		newTool("tasks_projects_list", harmless, s.listProjects,
-			"List projects; next_cursor leads to more."),
+			"List projects."),
 
 		newTool("tasks_create", harmless, q.CreateTask,
 			"Create a task: a spec, acceptance criteria and ordered stages. Each stage is done by an agent with no memory and then reviewed, so each brief must stand on its own. It stays a draft unless ready is true."),
@@ -53,6 +44,8 @@ func (s *Server) tools() []tool {
 			"Put a draft in the queue, so that agents can claim its first stage."),
 		newTool("tasks_cancel", destructive, q.CancelTask,
 			"Cancel a task and its open stages for good. It never counts as done."),
+		newTool("tasks_follow_up", harmless, q.FollowUp,
+			"Ask for a change to a task that is done: queues a new task that builds on its work, with its checks and last review mode."),
 		newTool("tasks_projects_create", harmless, q.CreateProject,
 			"Create a project, which groups tasks and holds their rules and limits."),
 		newTool("tasks_projects_update", destructive, q.UpdateProject,

@@ -43,6 +43,7 @@ var labels = map[string]string{
 	"rules": "Rules", "workdir": "Working directory", "repo_url": "Repository URL", "default_branch": "Default branch",
 	"max_attempts": "Attempts", "max_active": "Stages at once", "default_lease_seconds": "Lease, in seconds", "stale_after_seconds": "Stalled after, in seconds",
 	"independence": "A reviewing agent must have", "human_review": "A person may decide", "last_stage_human": "A task’s last stage is reviewed by",
+	"landing": "After a task’s last accept", "landing_method": "A merged task becomes", "landing_checks": "Landing checks", "repairs": "A repair of a conflict is approved by",
 }
 
 // Field starts a field, which has the name of the argument that it fills. It needs a label unless [labels] has one.

@@ -22,6 +22,7 @@ var functions = template.FuncMap{
 	"visible":            escape.Controls,
 	"excerpt":            func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"humanize":           humanize,
+	"shortCommit":        shortCommit,
 	"describeSetting":    describeSetting,
 	"exactTime":          func(moment *time.Time) string { return moment.Format(time.RFC3339Nano) },
 	"number":             func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
@@ -102,7 +103,9 @@ func describeEntry(task *workflow.Task, entry workflow.Entry) string {
 	object := "the task"
 	if entry.StageID != nil {
 		object = "a dropped stage"
-		if stage := task.Stage(*entry.StageID); stage != nil {
+		if stage := task.Stage(*entry.StageID); stage != nil && stage.Kind == workflow.LandStage {
+			return describeLandEntry(entry)
+		} else if stage != nil {
 			object = fmt.Sprint("stage ", stage.Position)
 		}
 	}

@@ -131,7 +131,9 @@ func TestProjectsAndKeysAreManaged(t *testing.T) {
 	assert.Regexp(t, `(?s)“Attempts” must be from 1.*Be brief\.`, refused.Text())
 	w.Post(w.Person, "/projects/shop/settings", Form("rules", "Be brief.", "max_attempts", "5", "human_review", "direct", "last_stage_human", "true"))
 	project := Do(w, w.Queue.Project, w.Person, `{"project": "shop"}`).Project
-	assert.Equal(t, workflow.Policy{Independence: "credential", HumanReview: "direct", LastStageHuman: true}, project.Policy)
+	assert.Equal(t, workflow.Policy{
+		Independence: "credential", HumanReview: "direct", LastStageHuman: true, Landing: "none", LandingMethod: "squash", LandingChecks: []string{}, Repairs: "agent",
+	}, project.Policy)
 	assert.True(t, project.Paused && project.MaxAttempts == 5 && project.Rules == "Be brief.")
 
 	created := w.Submit(w.Person, "/keys", Form("name", "night", "scopes", "tasks:work", "projects", "shop", "expires_in_seconds", "86400"))

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -23,14 +25,25 @@ func projectsPage(req *request) error {
 	return req.show("projects", "Projects", view)
 }
 
-// policySettings names the fields of the settings form that belong to the project's policy.
-var policySettings = []string{"independence", "human_review", "last_stage_human"}
+// policySettings names the fields of a project's forms that belong to its policy.
+var policySettings = []string{"independence", "human_review", "last_stage_human", "landing", "landing_method", "landing_checks", "repairs"}
+
+// fillPolicy is [request.fill] for the policy, whose list of checks is typed with commas.
+func (req *request) fillPolicy(policy *workflow.PolicyFields, names ...string) error {
+	if slices.Contains(names, "landing_checks") {
+		policy.LandingChecks = arguments.SplitList[string](req.values.Get("landing_checks"))
+	}
+	return req.fill(policy, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "landing_checks" })...)
+}
 
 // settingOptions has the values of each setting that is a choice.
 var settingOptions = map[string][]option{
 	"independence":     choices("credential", "Another key than the worker’s", "agent", "Another name than the worker’s"),
 	"human_review":     choices("any", "Directly, or through their assistant", "direct", "Only directly"),
 	"last_stage_human": choices("false", "Whoever the task says", "true", "A person, always"),
+	"landing":          choices("none", "Leave the work on its branch", "merge", "Merge it into the base branch", "pull_request", "Open a pull request"),
+	"landing_method":   choices("squash", "One commit", "merge_commit", "A merge commit"),
+	"repairs":          choices("agent", "Another agent", "person", "A person"),
 	"paused":           choices("false", "No", "true", "Yes"),
 	"archived":         choices("false", "No", "true", "Yes"),
 }
@@ -41,7 +54,8 @@ func projectRecord(p workflow.Project) record {
 		"max_active": {fmt.Sprint(p.MaxActive)}, "default_lease_seconds": {fmt.Sprint(p.DefaultLeaseSeconds)},
 		"stale_after_seconds": {fmt.Sprint(p.StaleAfterSeconds)}, "max_attempts": {fmt.Sprint(p.MaxAttempts)},
 		"independence": {string(p.Policy.Independence)}, "human_review": {string(p.Policy.HumanReview)},
-		"last_stage_human": {fmt.Sprint(p.Policy.LastStageHuman)},
+		"last_stage_human": {fmt.Sprint(p.Policy.LastStageHuman)}, "landing": {string(p.Policy.Landing)}, "landing_method": {string(p.Policy.LandingMethod)},
+		"landing_checks": {oneLine(strings.Join(p.Policy.LandingChecks, ", "))}, "repairs": {string(p.Policy.Repairs)},
 	}}
 }
 
@@ -56,7 +70,15 @@ func createProject(req *request) error {
 	if req.values.Get("title") == "" {
 		req.values.Del("title")
 	}
-	result, err := call(req, req.queue.CreateProject, workflow.CreateProjectArgs{}, "slug", "title", "workdir", "rules")
+	var args workflow.CreateProjectArgs
+	args.Policy = &workflow.PolicyFields{}
+	if err := req.fillPolicy(args.Policy, policySettings...); err != nil {
+		return err
+	}
+	result, err := call(req, req.queue.CreateProject, args, "slug", "title", "workdir", "rules")
+	if len(result.Warnings) > 0 {
+		return req.redirectWarning("/projects", result.Warnings, err)
+	}
 	return req.redirect("/tasks?project="+result.Project.Slug, err)
 }
 
@@ -87,11 +109,12 @@ func editProject(req *request) error {
 	args := workflow.UpdateProjectArgs{Version: &project.Version}
 	args.Policy = &workflow.PolicyFields{}
 	for _, name := range changed {
-		var target any = &args
 		if slices.Contains(policySettings, name) {
-			target = args.Policy
+			err = req.fillPolicy(args.Policy, name)
+		} else {
+			err = req.fill(&args, name)
 		}
-		if err := req.fill(target, name); err != nil {
+		if err != nil {
 			return err
 		}
 	}

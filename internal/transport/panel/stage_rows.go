@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -54,7 +55,7 @@ func (req *request) stageInputs(task *workflow.Task) (inputs []workflow.StageInp
 		}
 		input.Title, input.Brief, input.Acceptance = changed("title"), changed("brief"), changed("acceptance")
 		if checks := changed("checks"); checks != nil {
-			input.Checks = splitList[string](*checks)
+			input.Checks = arguments.SplitList[string](*checks)
 		}
 		inputs = append(inputs, input)
 	}
@@ -91,7 +92,7 @@ func (req *request) rearrangeStages() bool {
 func (req *request) catchUpStages(task *workflow.Task, shown url.Values) error {
 	keys := slices.DeleteFunc(req.stageKeys(), func(key string) bool { return stageID(key) != 0 && task.Stage(stageID(key)) == nil })
 	var stored []string
-	for i, stage := range task.Stages {
+	for i, stage := range task.WorkStages() {
 		key := stageKey(stage)
 		stored = append(stored, key)
 		if stage.Position <= task.FixedStages() {
@@ -125,8 +126,9 @@ func (r stageRow) Name(field string) string { return stageField(r.Key, field) }
 // stageRows returns the controls of each stage in the form.
 func (req *request) stageRows(task *workflow.Task) (rows []stageRow) {
 	keys := req.stageKeys()
+	fixed := len(slices.DeleteFunc(task.WorkStages(), func(stage *workflow.Stage) bool { return stage.Position > task.FixedStages() }))
 	for i, key := range keys {
-		row := stageRow{Key: key, Position: i + 1, MayMoveUp: i > task.FixedStages(), MayRemove: len(keys) > 1, Focus: req.values.Get("focus") == key}
+		row := stageRow{Key: key, Position: i + 1, MayMoveUp: i > fixed, MayRemove: len(keys) > 1, Focus: req.values.Get("focus") == key}
 		if stage := task.Stage(stageID(key)); stage != nil && task.Status != workflow.TaskDraft {
 			row.Status, row.MayRemove = stage.Status, false
 		}

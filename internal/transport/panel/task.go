@@ -124,6 +124,12 @@ func moveTask(req *request) error {
 		return req.backToTask(errorOf(call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{}, "task")))
 	case "cancel":
 		return req.backToTask(errorOf(call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
+	case "follow-up":
+		result, err := call(req, req.queue.FollowUp, workflow.FollowUpArgs{Remarks: text}, "task")
+		if err != nil {
+			return err
+		}
+		return req.redirect(taskURL(result.Task.ID), nil)
 	case "comments":
 		return req.backToTask(errorOf(call(req, req.queue.Comment, workflow.CommentArgs{Body: text}, "task")))
 	default:

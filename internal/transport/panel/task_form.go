@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/transport/arguments"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -69,7 +70,7 @@ func createTask(req *request) error {
 
 // dependencies reads the field Depends on. A person sees no ids, so 3 and #3 name the project's own task 3.
 func (req *request) dependencies(project string) []workflow.TaskRef {
-	refs := splitList[workflow.TaskRef](req.values.Get("depends_on"))
+	refs := arguments.SplitList[workflow.TaskRef](req.values.Get("depends_on"))
 	for i, ref := range refs {
 		if named, number := workflow.TaskRef(strings.TrimPrefix(string(ref), "#")).Split(); named == "" && number > 0 {
 			refs[i] = workflow.NewTaskRef(project, number)
@@ -145,7 +146,7 @@ func taskRecord(move *workflow.Move) record {
 	lockIf(workflow.NewMove(move.Actor, move.Now, move.Project, task).Edit(&otherSpec, nil) != nil, "spec", "acceptance")
 
 	var keys []string
-	for _, stage := range task.Stages {
+	for _, stage := range task.WorkStages() {
 		key := stageKey(stage)
 		keys = append(keys, key)
 		for name, text := range stageValues(stage) {
@@ -159,14 +160,3 @@ func taskRecord(move *workflow.Move) record {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// splitList splits a text at commas. It never returns nil, so that an emptied field empties the list.
-func splitList[S ~string](text string) []S {
-	items := []S{}
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, S(item))
-		}
-	}
-	return items
-}

@@ -34,8 +34,19 @@ func (d decision) verdict() workflow.Verdict {
 }
 
 func (p *poller) answerQuestion(ctx context.Context, d decision, text string) (string, error) {
-	_, err := p.queue.Unblock(ctx, d.actor, &workflow.UnblockArgs{OnStage: d.verdict().OnStage, Question: d.message.Stage.Question, Answer: text})
+	result, err := p.queue.Unblock(ctx, d.actor, &workflow.UnblockArgs{OnStage: d.verdict().OnStage, Question: d.message.Stage.Question, Answer: text})
+	if err == nil && result.Stage.Status == workflow.Cancelled {
+		return "Answered. The task is done without landing.", nil
+	}
 	return "Answered. The stage is back in the queue.", err
+}
+
+func (p *poller) accept(ctx context.Context, d decision) (string, error) {
+	result, err := p.queue.Accept(ctx, d.actor, &workflow.AcceptArgs{Verdict: d.verdict()})
+	if err == nil && result.Task.Landing != nil {
+		return "Accepted. The task has yet to land.", nil
+	}
+	return "Accepted.", err
 }
 
 // handleTap acts on a pressed button, and returns what to tell the person.
@@ -49,8 +60,7 @@ func (p *poller) handleTap(ctx context.Context, tap *telegram.Tap) (string, erro
 	case err != nil:
 		return "", err
 	case button.Action == workflow.ActionAccept:
-		_, err := p.queue.Accept(ctx, d.actor, &workflow.AcceptArgs{Verdict: d.verdict()})
-		return "Accepted.", err
+		return p.accept(ctx, d)
 	case button.Action == workflow.ActionRework:
 		return "Now reply with your remarks.", p.askForRemarks(ctx, d, tap)
 	case button.Option >= 0 && button.Option < len(d.message.Options):

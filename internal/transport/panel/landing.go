@@ -1,0 +1,119 @@
+package panel
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// shortCommit returns a commit's id at the length that the rules' sentences give it.
+func shortCommit(id string) string { return workflow.Prefix(id, 12) }
+
+// OtherResult returns the stage's result_ref, unless that only repeats its commit.
+func (s stageView) OtherResult() string {
+	if s.Commit != nil && strings.HasSuffix(s.ResultRef, s.Commit.Head) {
+		return ""
+	}
+	return s.ResultRef
+}
+
+// Repair returns the repair that the stage is making or that waits for a verdict, or nil.
+func (s stageView) Repair() *workflow.Repair {
+	if s.Landing == nil {
+		return nil
+	}
+	return s.Landing.Repair
+}
+
+// AsksWhetherToLand reports a stage whose question takes nothing but one of its options.
+func (s stageView) AsksWhetherToLand() bool {
+	question := s.OpenQuestion()
+	return question != nil && question.Limit == workflow.LimitLanding
+}
+
+// AwaitsVerdict reports whether the current stage has a report that someone could accept.
+func (s stageView) AwaitsVerdict() bool {
+	return slices.ContainsFunc(s.Of.NextActions(), func(next workflow.NextAction) bool { return next.Action == workflow.ActionAccept })
+}
+
+// Pushing reports whether the task may have reached its base without the server knowing yet.
+func (t taskView) Pushing() bool {
+	stage := t.Task.Current()
+	return stage != nil && stage.Landing != nil && stage.Landing.Pushing
+}
+
+// HasPullRequest reports whether the address of the task's landing is a pull request's.
+func (t taskView) HasPullRequest() bool {
+	return slices.ContainsFunc(t.Task.Stages, func(s *workflow.Stage) bool {
+		return s.Landing != nil && s.Status != workflow.Cancelled && s.Landing.PullRequest != nil
+	})
+}
+
+// LastReported returns the last stage whose report stands, which has the newest diff of the whole task, or nil.
+func (t taskView) LastReported() *workflow.Stage {
+	for _, stage := range slices.Backward(t.Task.Stages) {
+		if stage.ReportAttempt > 0 && stage.Status != workflow.Cancelled {
+			return stage
+		}
+	}
+	return nil
+}
+
+// changesView is the data of the template that shows a diff with its files.
+type changesView struct {
+	workflow.Changes
+	Title string
+	Open  bool
+}
+
+// Changes returns the stage's own diff, and the whole task's if that is another. It is empty unless the diffs were loaded.
+func (s stageView) Changes() (views []changesView) {
+	if s.Diff != "" || len(s.Files) > 0 {
+		own := changesView{workflow.Changes{Diff: s.Diff, Files: s.Files}, "Changes", true}
+		if s.Kind == workflow.LandStage {
+			own.Title = "Changes of the repair"
+		}
+		views = append(views, own)
+	}
+	if whole := s.TaskChanges; whole != nil && whole.Diff != s.Diff {
+		views = append(views, changesView{*whole, "Changes of the whole task", false})
+	}
+	return views
+}
+
+// Total returns the line counts of all files together.
+func (c changesView) Total() (total workflow.ChangedFile) {
+	for _, file := range c.Files {
+		total.Added, total.Deleted = total.Added+file.Added, total.Deleted+file.Deleted
+	}
+	return total
+}
+
+// stepWords says what the actor of each step of a landing did.
+var stepWords = map[workflow.LandingStep]string{
+	workflow.StepCandidate: "began to push the task", workflow.StepNotPushed: "ended the wait for the push",
+	workflow.StepLanded: "landed the task", workflow.StepInBase: "found the work already on the base",
+	workflow.StepRepair: "began a repair", workflow.StepBaseFails: "found that the base fails",
+	workflow.StepProposed: "proposed the work", workflow.StepMerged: "found the pull request merged",
+	workflow.StepResume: "resumed the landing", workflow.StepSettled: "made sure that no pull request is left open",
+}
+
+// describeLandEntry is [describeEntry] for an entry about a land stage, where only a repair is reported and judged.
+func describeLandEntry(entry workflow.Entry) string {
+	switch entry.Kind {
+	case workflow.KindLanding, workflow.KindLanded:
+		// An entry with no step is about a cancel or a rollback that waits for a push, or that came too late.
+		if entry.Meta.Step == "" && entry.ActorType == workflow.TypeSystem {
+			return "could not stop the landing"
+		}
+		return cmp.Or(stepWords[entry.Meta.Step], "asked to stop the landing")
+	case workflow.KindReport, workflow.KindReserve, workflow.KindAccept, workflow.KindRework:
+		return entryVerbs[entry.Kind] + " the repair"
+	case workflow.KindOpen:
+		return "queued the landing"
+	default:
+		return entryVerbs[entry.Kind] + " the landing"
+	}
+}
