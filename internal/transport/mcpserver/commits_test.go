@@ -101,8 +101,8 @@ func TestTheReviewOfALargeRepairFitsAClientAndCanBeReadWhole(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
 	_, pack := w.TaskThatIs(BeingChecked)
-	failure, own, whole := strings.Repeat("FAIL\n", 12_000), strings.Repeat("+own\n", 12_000), strings.Repeat("+all\n", 12_000)
-	w.TellLanding(pack, fmt.Sprintf(`"step": "repair", "cause": "checks", "commit": %q, "detail": %q`, BaseCommit, failure))
+	conflicts, own, whole := strings.Repeat("file\n", 12_000), strings.Repeat("+own\n", 12_000), strings.Repeat("+all\n", 12_000)
+	w.TellLanding(pack, fmt.Sprintf(`"step": "repair", "cause": "conflict", "commit": %q, "detail": %q`, BaseCommit, conflicts))
 	var files []string
 	for i := range 2000 {
 		files = append(files, fmt.Sprintf(`{"path": "file%d", "added": 1, "deleted": 0}`, i))
@@ -115,9 +115,10 @@ func TestTheReviewOfALargeRepairFitsAClientAndCanBeReadWhole(t *testing.T) {
 	require.NoError(t, err)
 	assert.Less(t, len(encoded), 46_000)
 	review := Decode[workflow.ReviewResult](t, encoded).Review
+	require.NotNil(t, review)
 	assert.Equal(t, own, readWhole(t, reviewer, review.Stage.Diff))
 	assert.Equal(t, whole, readWhole(t, reviewer, review.Stage.TaskChanges.Diff))
-	assert.Equal(t, failure, readWhole(t, reviewer, review.Landing.Repair.Detail))
+	assert.Equal(t, conflicts, readWhole(t, reviewer, review.Landing.Repair.Detail))
 	for _, part := range []string{"files", "task_files"} {
 		hint := "read it with tasks_get task=shop#1 stage=2 part=" + part
 		assert.Contains(t, Decode[struct{ Shortened string }](t, encoded).Shortened, "of 2000 files; "+hint)
