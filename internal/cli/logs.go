@@ -15,33 +15,90 @@ type runsResult struct {
 	Runs []runlog.Record `json:"runs"`
 }
 
+// logsFlags are the flags of baton logs.
+type logsFlags struct {
+	machineFlags
+	number         int
+	follow, remote bool
+}
+
 func logsCommand() *cobra.Command {
-	var f machineFlags
-	var number int
-	command := newCommand("logs TASK", "Show the programs that this machine ran for a task", 0, func(command *cobra.Command, positional []string) error {
-		record, err := f.runRecord()
-		task := chosenTask(positional, record)
-		if err != nil || task == "" {
-			return cmp.Or(err, errNoTask())
-		}
-		runs, err := f.state().Runs().ListForTask(task)
-		switch {
-		case err != nil:
-			return err
-		case len(runs) == 0:
-			return workflow.Refuse(workflow.NotFound, "%s holds no run of task %s", f.state().Runs(), task)
-		case number < 0 || number > len(runs):
-			return workflow.Refuse(workflow.Invalid, "--run must be from 1 to %d", len(runs))
-		case number > 0:
-			runs = runs[number-1 : number]
-		}
-		return printResult(command, runsResult{runs}, func(p *printer, r runsResult) { viewRuns(p, r.Runs, max(number, 1)) })
-	})
+	var f logsFlags
+	command := newCommand("logs TASK", "Show the programs that runners ran for a task", 0, f.show)
+	command.Long = command.Short + ".\n\nIt reads this machine's runs if it has any of the task, and otherwise the server's, after login or with BATON_URL and BATON_TOKEN."
 	command.Args = cobra.MaximumNArgs(1)
 	envFlags(command, f.defineState)
 	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of a baton run, instead of --state-dir")
-	command.Flags().IntVar(&number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")
+	command.Flags().IntVar(&f.number, "run", 0, "show the run with this `number` (default: list all, and show the last agent's)")
+	command.Flags().BoolVar(&f.remote, "remote", false, "read every machine's runs from the server, even if this one has some")
+	command.Flags().BoolVarP(&f.follow, "follow", "f", false, "print the runs from the server as they happen, until the task closes")
+	command.MarkFlagsMutuallyExclusive("dir", "remote")
+	command.MarkFlagsMutuallyExclusive("dir", "follow")
 	return command
+}
+
+func (f *logsFlags) show(command *cobra.Command, positional []string) error {
+	record, err := f.runRecord()
+	task := chosenTask(positional, record)
+	if err != nil || task == "" {
+		return cmp.Or(err, errNoTask())
+	}
+	if f.follow || f.remote {
+		return f.showFromServer(command, task)
+	}
+	runs, err := f.state().Runs().ListForTask(task)
+	if err != nil {
+		return err
+	}
+	if len(runs) == 0 {
+		return f.showWithoutLocalRuns(command, task)
+	}
+	if err := checkRunNumber(f.number, len(runs)); err != nil {
+		return err
+	}
+	if f.number > 0 {
+		runs = runs[f.number-1 : f.number]
+	}
+	return printResult(command, runsResult{runs}, func(p *printer, r runsResult) {
+		if viewRuns(p, r.Runs, max(f.number, 1)); f.runDir == "" {
+			p.hint("These are this machine's runs. --remote shows every machine's, as readable transcripts.")
+		}
+	})
+}
+
+// showWithoutLocalRuns turns to the server, if there is a credential for one.
+func (f *logsFlags) showWithoutLocalRuns(command *cobra.Command, task workflow.TaskRef) error {
+	missing := fmt.Sprintf("%s holds no run of task %s", f.state().Runs(), task)
+	if f.runDir != "" {
+		return workflow.Refuse(workflow.NotFound, "%s", missing)
+	}
+	if _, err := connect(); workflow.ReasonOf(err) == workflow.Unauthenticated {
+		return workflow.Refuse(workflow.NotFound, "%s; to read the server's, run 'baton login' or set BATON_TOKEN", missing)
+	}
+	return f.showFromServer(command, task)
+}
+
+func (f *logsFlags) showFromServer(command *cobra.Command, task workflow.TaskRef) error {
+	c, err := connect()
+	if err != nil {
+		return err
+	}
+	if f.follow {
+		return followRuns(command, c, task, f.number)
+	}
+	return showServerRuns(command, c, task, f.number)
+}
+
+// checkRunNumber refuses a --run that names none of this many runs. 0 is the flag left out.
+func checkRunNumber(number, runs int) error {
+	switch {
+	case number != 0 && runs == 0:
+		return workflow.Refuse(workflow.NotFound, "the task has no run yet")
+	case number < 0 || number > runs:
+		return workflow.Refuse(workflow.Invalid, "--run must be from 1 to %d", runs)
+	default:
+		return nil
+	}
 }
 
 // viewRuns lists the runs, numbered from first. It then shows the prompt and output of the last one that had a prompt,

@@ -45,7 +45,7 @@ func (c *Client) Runners(ctx context.Context, args workflow.RunnersArgs) (workfl
 func (c *Client) RunsAfter(ctx context.Context, task workflow.TaskRef, afterID int64) (all workflow.RunsResult, err error) {
 	args := workflow.RunsArgs{OnTask: workflow.OnTask{Task: task}, After: afterID}
 	for {
-		page, err := call[workflow.RunsResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask)+"/runs", &args)
+		page, err := call[workflow.RunsResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, "/runs"), &args)
 		if all.Runs, all.TaskStatus = append(all.Runs, page.Runs...), page.TaskStatus; err != nil || page.NextCursor == nil {
 			return all, err
 		}

@@ -36,6 +36,7 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 		}
 		// A cancelled run fails even if it answered, because that answer may not have been the agent's final one.
 		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
+		r.status = statusOfRun(ctx, failure == nil)
 		if r.Backend, r.Usage = string(role.Backend), usage; failure != nil {
 			return failure.Error()
 		}

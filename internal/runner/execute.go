@@ -40,6 +40,8 @@ type RunTarget struct {
 	Base string
 	// OnStart, if set, is called with the log directory of each run as it starts.
 	OnStart func(dir string)
+	// uploader sends each run to the server. It is nil outside a claim.
+	uploader *runUploader
 }
 
 // activeRun is a run in progress: its log, and the machine and target that its programs run with.
@@ -49,6 +51,9 @@ type activeRun struct {
 	target RunTarget
 	// port is the run's PORT.
 	port int
+	// upload is nil for a run that stays on this machine. status is how the run ended, for the server.
+	upload *uploadedRun
+	status workflow.RunStatus
 }
 
 // variables returns the variables that tell a program what it is run for. One that has no value is left out.
@@ -73,7 +78,8 @@ func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*acti
 		return "", err
 	}
 	defer releasePort()
-	run, err := m.State.Runs().Start(runlog.Result{Subject: target.Subject, Kind: kind}, m.Redact(prompt))
+	prompt = m.Redact(prompt)
+	run, err := m.State.Runs().Start(runlog.Result{Subject: target.Subject, Kind: kind}, prompt)
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +96,10 @@ func (m *Machine) recordRun(target RunTarget, kind, prompt string, do func(*acti
 	}
 	m.Screen.Show(target.Label, "starts")
 	defer m.Screen.Hide(target.Label)
-	return run.Dir, run.Finish(m.Redact(do(&activeRun{m, run, target, port})))
+	active := &activeRun{Machine: m, Run: run, target: target, port: port, upload: target.uploader.begin(run.Result, prompt)}
+	err = run.Finish(m.Redact(do(active)))
+	active.upload.end(active.status, run.Result)
+	return run.Dir, err
 }
 
 func (r *activeRun) showActivity(activity string) { r.Screen.Show(r.target.Label, activity) }
@@ -100,6 +109,7 @@ func (r *activeRun) bindAgentJob(agentJob agent.Job) agent.Job {
 	agentJob.Dir, agentJob.Cache, agentJob.RunDir = r.target.Dir, r.cacheDir(r.target.Project), r.Dir
 	agentJob.Environment = func(program agent.Program) config.Environment { return config.ParseEnvironment(r.environment(program)) }
 	agentJob.Start, agentJob.ShowActivity, agentJob.Log = r.runProgram, r.showActivity, func(line string) { r.Log(r.Redact(line)) }
+	agentJob.Record = r.record
 	return agentJob
 }
 
@@ -156,7 +166,12 @@ func (m *Machine) wrapCommand(target RunTarget) []string {
 func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, command config.Command) (result workflow.CheckResult, err error) {
 	var sandboxErr error
 	dir, err := m.recordRun(target, kind, "", func(r *activeRun) string {
-		exit, err := r.runProgram(ctx, agent.Program{Command: command, Stdout: r.showActivity})
+		r.record(workflow.EventTool, "$ "+strings.Join(command, " "))
+		output := agent.Recorder(r.record).Output
+		exit, err := r.runProgram(ctx, agent.Program{Command: command, Stderr: output, Stdout: func(line string) {
+			r.showActivity(line)
+			output(line)
+		}})
 		if errors.As(err, new(*agent.SetupError)) {
 			sandboxErr = err
 		}
@@ -164,7 +179,7 @@ func (m *Machine) Execute(ctx context.Context, target RunTarget, kind string, co
 		if result.Passed = err == nil && exit.OK(); err != nil {
 			outcome = err.Error()
 		}
-		if !result.Passed {
+		if r.status = statusOfRun(ctx, result.Passed); !result.Passed {
 			r.Log(fmt.Sprintf("[%s: %s]", command[0], outcome))
 		}
 		return outcome

@@ -32,7 +32,7 @@ func (j *stageJob) keptAnswerPath() string {
 	return filepath.Join(j.State.Runs().TaskDir(j.target.Subject), string(j.role.Name)+"-answer.json")
 }
 
-// sign returns a signature of the answer and of what it answers: the task's texts, the stage's attempt with its questions and report,
+// sign returns a signature of the answer and of what it answers: the task's texts and comments, the stage's attempt with its questions and report,
 // the accepted stages, and the checkout that holds the work. An answer whose signature differs is out of date, or is forged by an
 // agent, which does not have the role's key.
 func (j *stageJob) sign(kept keptAnswer) []byte {
@@ -41,7 +41,7 @@ func (j *stageJob) sign(kept keptAnswer) []byte {
 	mac := hmac.New(sha256.New, []byte(j.Env[j.role.keyVariable]))
 	_ = json.NewEncoder(mac).Encode([]any{ //nolint:errchkjson // The values are plain data.
 		kept, j.role.Backend, task.Title, task.Spec, task.Acceptance, j.pack.Accepted, j.checkoutPreparedAt,
-		stage.ID, stage.StagePlan, stage.Attempt, stage.Questions, stage.ReworkRemarks, stage.ReportedAt,
+		stage.ID, stage.StagePlan, stage.Attempt, stage.Questions, stage.ReworkRemarks, stage.ReportedAt, j.commentsOfOthers(),
 	})
 	return mac.Sum(nil)
 }

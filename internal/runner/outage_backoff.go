@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -18,12 +19,13 @@ type outageBackoff struct {
 	mu       sync.Mutex
 	failures int
 	retryAt  time.Time
+	cause    error
 }
 
 // wait records a failure and sleeps until the next retry is due. It returns ctx's cause if ctx ends first.
 func (b *outageBackoff) wait(ctx context.Context, cause error) error {
 	b.mu.Lock()
-	if b.failures == 0 {
+	if b.cause = cause; b.failures == 0 {
 		b.say("Paused until %s is back: %v", b.name, cause)
 	}
 	if time.Now().After(b.retryAt) {
@@ -43,6 +45,17 @@ func (b *outageBackoff) reset() {
 		b.say("Going on: %s is back.", b.name)
 	}
 	b.failures, b.retryAt = 0, time.Time{}
+}
+
+// reason says why the service is being waited for, and is "" if it is not. It holds for a moment past a retry, which may fail at once.
+func (b *outageBackoff) reason() string {
+	const retryGrace = 10 * time.Second
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if time.Since(b.retryAt) > retryGrace {
+		return ""
+	}
+	return fmt.Sprintf("It waits until %s is back: %v", b.name, b.cause)
 }
 
 // paused reports whether the next retry is not yet due.

@@ -25,6 +25,7 @@ func (r *redactor) add(secrets []string) {
 	const minLength = 8
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.secrets = append(r.secrets, longLinesOf(secrets)...)
 	r.secrets = slices.DeleteFunc(append(r.secrets, secrets...), func(secret string) bool { return len(secret) < minLength })
 	// The longest come first, since one secret may start with another.
 	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
@@ -34,6 +35,19 @@ func (r *redactor) add(secrets []string) {
 		pairs = append(pairs, secret, "[secret]")
 	}
 	r.replacer.Store(strings.NewReplacer(pairs...))
+}
+
+// longLinesOf returns the long lines of the secrets that have several, such as a private key. A program's output is redacted line by line.
+func longLinesOf(secrets []string) (lines []string) {
+	const minLength = 20
+	for _, secret := range secrets {
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) >= minLength {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
 }
 
 // addFromFile registers the values that look like secrets in a file of NAME=value lines. It skips a large or unreadable file.

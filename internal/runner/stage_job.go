@@ -69,12 +69,17 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	var watchers sync.WaitGroup
 	watchers.Go(func() { j.sendHeartbeats(watchCtx, stopJob) })
 	watchers.Go(func() { j.watchDisks(watchCtx) })
+	j.target.uploader = newRunUploader(j)
+	watchers.Go(func() { j.target.uploader.keepSending(watchCtx) })
 	defer watchers.Wait()
 	defer stopWatching()
 
 	err := j.checkMachine()
 	switch {
 	case err != nil:
+	case j.role.Name == config.Worker && j.pack.Stage.Kind == workflow.LandStage:
+		j.say("landing begins")
+		err = j.land(ctx)
 	case j.role.Name == config.Worker:
 		j.say("work begins on %q, attempt %d", j.pack.Stage.Title, j.pack.Stage.Attempt)
 		err = j.work(ctx)
@@ -125,7 +130,11 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 	}
 }
 
-// callServer calls a method of the client, and repeats it while the server is unavailable.
+// callServer calls a method of the client, and repeats it while the server is unavailable. Each try first sends what
+// is left of the runs, since the call may end the claim that they need.
 func callServer[A, R any](ctx context.Context, j *stageJob, method func(context.Context, A) (R, error), args A) (R, error) {
-	return retryWhileUnavailable(ctx, j.runner, func(ctx context.Context) (R, error) { return method(ctx, args) })
+	return retryWhileUnavailable(ctx, j.runner, func(ctx context.Context) (R, error) {
+		j.target.uploader.sendBefore(ctx)
+		return method(ctx, args)
+	})
 }

@@ -15,7 +15,7 @@ func (s *Service) AnnounceRunner(ctx context.Context, actor workflow.Actor, args
 		}
 		var projectID *int64
 		if args.Project != "" {
-			project, err := visibleProject(actor, args.Project, tx.Project)
+			project, _, err := visibleProject(tx, actor, args.Project)
 			if err != nil {
 				return result, err
 			}

@@ -105,6 +105,9 @@ type RunnerRole struct {
 	RoleState
 }
 
+// Lands reports whether the role puts accepted work on the base branch.
+func (r RunnerRole) Lands() bool { return r.Role == RoleWorker && slices.Contains(r.Kinds, LandStage) }
+
 // RunnerHold is a stage that a runner works on or reviews.
 type RunnerHold struct {
 	TaskID     int64       `json:"task_id"`

@@ -58,6 +58,8 @@ type Job struct {
 	Log func(line string)
 	// ShowActivity shows on the screen what the agent is doing.
 	ShowActivity func(activity string)
+	// Record adds an event to the run's transcript.
+	Record Recorder
 }
 
 // Program is a command for [Job.Start] to run. Stdout and Stderr are called with each line of its output, and may be nil.

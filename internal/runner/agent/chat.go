@@ -41,6 +41,7 @@ func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 		}
 		choice := response.Choices[0]
 		reply.Answer = choice.Message.Content
+		job.Record.message(reply.Answer)
 		if job.Log(reply.Answer); choice.FinishReason == openai.FinishReasonLength {
 			return reply, fmt.Errorf("%w: it was cut off at the token limit; max_tokens may be too low", ErrUnreadable)
 		}

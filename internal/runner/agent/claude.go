@@ -137,6 +137,8 @@ type claudeParser struct {
 	result *claudeEvent
 	// usageByMessage holds each message's usage by its ID. It is added up for a run that is cut off before its result.
 	usageByMessage map[string]claudeUsage
+	// answerCall is the ID of the tool call that carried the answer, whose receipt a transcript leaves out.
+	answerCall string
 }
 
 func (p *claudeParser) parseLine(line string) (activity string, finished bool) {

@@ -26,6 +26,7 @@ func (d dryRun) Ask(_ context.Context, job Job) (Reply, error) {
 	}
 	text, err := json.Marshal(answer)
 	job.Log(string(text))
+	job.Record.message(string(text))
 	return Reply{Answer: string(text)}, err
 }
 

@@ -25,6 +25,7 @@ func fuzzParser(f *testing.F, newParser func() outputParser, seeds ...string) {
 		parser, finished := newParser(), false
 		for line := range strings.SplitSeq(output, "\n") {
 			_, finished = parser.parseLine(line)
+			parser.transcribe(line, func(kind workflow.RunEventKind, _ string) { require.NotEmpty(t, kind) })
 		}
 		reply, err := parser.reply(process.Result{Ending: process.Exited})
 

@@ -24,6 +24,8 @@ type outputParser interface {
 	// parseLine reads one line. It returns what the line shows the agent doing, if anything, and whether the agent
 	// has now finished.
 	parseLine(line string) (activity string, finished bool)
+	// transcribe records the events in the line that parseLine has just read.
+	transcribe(line string, record Recorder)
 	// stderrExtendsGrace reports whether output on stderr restarts exitGrace, as a sign that the agent has not finished after all.
 	stderrExtendsGrace() bool
 	// reply returns the result once the program has ended. The error is errNoAnswer if the output holds neither an
@@ -51,6 +53,7 @@ func askProgram(ctx context.Context, job Job, program Program, parser outputPars
 	program.Stderr = func(line string) {
 		mu.Lock()
 		defer mu.Unlock()
+		job.Record.Output(line)
 		if keepLastNonBlank(&lastStderr, line); parser.stderrExtendsGrace() && graceTimer.Stop() {
 			graceTimer.Reset(exitGrace)
 		}
@@ -59,7 +62,7 @@ func askProgram(ctx context.Context, job Job, program Program, parser outputPars
 		mu.Lock()
 		defer mu.Unlock()
 		activity, finished := parser.parseLine(line)
-		if activity != "" {
+		if parser.transcribe(line, job.Record); activity != "" {
 			job.ShowActivity(activity)
 		}
 		if graceTimer.Stop(); finished {

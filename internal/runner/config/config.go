@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -16,23 +17,29 @@ import (
 
 // Config is the content of the runner's config file. docs/runner.md explains each field.
 type Config struct {
-	Roots       []string           `json:"roots"`
-	Worker      Role               `json:"worker"`
-	Reviewer    Role               `json:"reviewer"`
-	Planner     Role               `json:"planner"`
-	Builds      map[string]Build   `json:"builds"`
-	Setup       Command            `json:"setup"`
-	Copy        []string           `json:"copy"`
-	Wrap        Command            `json:"wrap"`
-	Checks      map[string]Command `json:"checks"`
-	Env         Variables          `json:"env"`
-	Timeout     Duration           `json:"timeout"`
-	Lease       Duration           `json:"lease"`
-	Retries     int                `json:"retries"`
-	MaxMemoryMB int                `json:"max_memory_mb"`
-	Push        bool               `json:"push"`
-	Sandbox     Sandbox            `json:"sandbox"`
-	HidePaths   []string           `json:"hide_paths"`
+	Roots         []string           `json:"roots"`
+	Worker        Role               `json:"worker"`
+	Reviewer      Role               `json:"reviewer"`
+	Planner       Role               `json:"planner"`
+	Builds        map[string]Build   `json:"builds"`
+	Setup         Command            `json:"setup"`
+	Copy          []string           `json:"copy"`
+	Wrap          Command            `json:"wrap"`
+	Checks        map[string]Command `json:"checks"`
+	Env           Variables          `json:"env"`
+	Timeout       Duration           `json:"timeout"`
+	Lease         Duration           `json:"lease"`
+	Retries       int                `json:"retries"`
+	MaxMemoryMB   int                `json:"max_memory_mb"`
+	Push          bool               `json:"push"`
+	Land          bool               `json:"land"`
+	WatchInterval Duration           `json:"watch_interval"`
+	Forge         Forge              `json:"forge"`
+	Sandbox       Sandbox            `json:"sandbox"`
+	HidePaths     []string           `json:"hide_paths"`
+	// Name is the runner's name on the server. Upload lets prompts and transcripts go there.
+	Name   string `json:"name"`
+	Upload bool   `json:"upload"`
 	// Path is the file that the config was read from, or empty for a built-in one.
 	Path string `json:"-"`
 }
@@ -40,8 +47,9 @@ type Config struct {
 // Default returns a config with the default limits, no roots, and no backend for any role.
 func Default() *Config {
 	return &Config{
-		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner},
+		Worker: Role{Name: Worker}, Reviewer: Role{Name: Reviewer}, Planner: Role{Name: Planner}, Upload: true,
 		Timeout: Duration(20 * time.Minute), Lease: Duration(time.Minute), Retries: 2, Sandbox: SandboxHide,
+		WatchInterval: Duration(time.Minute),
 	}
 }
 
@@ -89,6 +97,9 @@ func (c *Config) validate() error {
 	case lease < time.Second || lease > workflow.MaxLeaseSeconds*time.Second:
 		return invalid("lease", "must be from 1s to 24h")
 	}
+	if err := c.validateName(); err != nil {
+		return err
+	}
 	for i, path := range c.Copy {
 		if c.Copy[i] = filepath.Clean(path); !filepath.IsLocal(path) || c.Copy[i] == "." || c.Copy[i] == ".git" {
 			return invalid(fmt.Sprintf("copy[%d]", i), "must be a path inside the workdir")
@@ -104,7 +115,7 @@ func (c *Config) validate() error {
 			return err
 		}
 	}
-	return c.validateSandbox()
+	return cmp.Or(c.Forge.validate(), c.validateSandbox())
 }
 
 // CheckCommand returns the command of the check with this name in any letter case, or nil.

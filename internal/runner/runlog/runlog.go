@@ -50,6 +50,12 @@ type Result struct {
 	Usage      workflow.Usage `json:"usage"`
 }
 
+// Role returns the two parts of the run's Kind: its role, and the name of a check or a build.
+func (r Result) Role() (role workflow.RunRole, name string) {
+	word, name, _ := strings.Cut(r.Kind, " ")
+	return workflow.RunRole(word), name
+}
+
 // Store is the directory that holds all runs, each in <project>/<task number>/<start time>.
 type Store string
 

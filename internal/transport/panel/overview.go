@@ -38,7 +38,14 @@ func agentsPage(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("agents", "Agents", agents)
+	runners, err := call(req, req.queue.Runners, workflow.RunnersArgs{})
+	if err != nil {
+		return err
+	}
+	return req.show("agents", "Agents", struct {
+		workflow.RunnersResult
+		Agents []*workflow.Agent
+	}{runners, agents})
 }
 
 // pager links to the first and the next page of a list, keeping its filters.

@@ -102,6 +102,10 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/projects/{project}/settings", projectPage, forms{"": merging(editProject), "/projects/{project}/delete": deleteProject})
 	mount("/projects/{project}/history", projectHistoryPage, nil)
 
+	mount("/tasks/{task}/activity", activityPart, nil)
+	mount("/tasks/{task}/runs", runsPage, nil)
+	mount("/runs/{run}", runPage, nil)
+
 	mount("/agents", agentsPage, nil)
 	mount("/keys", keysPage, forms{"": createKey, "/keys/{key}/revoke": revokeKey})
 	mount("/people", peoplePage, forms{"": createPerson})

@@ -24,7 +24,7 @@ func (req *request) setRefusal(err error) {
 var itemNumber = regexp.MustCompile(`\[\d+\]`)
 
 // textArguments are the arguments that the one text of a move's form can become.
-var textArguments = []string{"body", "note", "remarks", "answer", "reason"}
+var textArguments = []string{"body", "note", "remarks", "answer", "reason", "instructions"}
 
 // refusedField returns the name of the posted form's field that the refusal is about, or "".
 func (req *request) refusedField() string {

@@ -124,6 +124,12 @@ func moveTask(req *request) error {
 		return req.backToTask(errorOf(call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{}, "task")))
 	case "cancel":
 		return req.backToTask(errorOf(call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
+	case "follow-up":
+		result, err := call(req, req.queue.FollowUp, workflow.FollowUpArgs{Remarks: text}, "task")
+		if err != nil {
+			return err
+		}
+		return req.redirect(taskURL(result.Task.ID), nil)
 	case "comments":
 		return req.backToTask(errorOf(call(req, req.queue.Comment, workflow.CommentArgs{Body: text}, "task")))
 	default:
@@ -147,6 +153,8 @@ func moveStage(req *request) error {
 		return req.backToTask(errorOf(call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage", "claimed_at")))
 	case "cancel":
 		return req.backToTask(errorOf(call(req, q.CancelStage, workflow.CancelStageArgs{Reason: text}, "stage", "attempt")))
+	case "redirect":
+		return req.backToTask(errorOf(call(req, q.Redirect, workflow.RedirectArgs{Instructions: text}, "stage", "claimed_at")))
 	case "rollback":
 		return req.backToTask(errorOf(call(req, q.Rollback, workflow.RollbackArgs{Remarks: text}, "stage", "attempt")))
 	default:

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func runnersCommand() *cobra.Command {
+	return newRemoteCommand("runners", "Show the runners, with what they play and hold", (*client.Client).Runners, viewRunners).Command
+}
+
+func viewRunners(p *printer, r workflow.RunnersResult) {
+	table(p, r.Runners, "No runner has been heard from in the last week.", row{"NAME", "STATUS", "SEEN", "PROJECT", "PLAYS", "HOLDS", "WHY"},
+		func(runner *workflow.Runner) row {
+			var plays []string
+			for _, role := range runner.Roles {
+				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, strings.TrimSpace(role.Backend+" "+role.Model))); role.Lands() {
+					plays = append(plays, "landing")
+				}
+			}
+			var holds []workflow.TaskRef
+			for _, hold := range runner.Holds {
+				holds = append(holds, hold.TaskRef)
+			}
+			return row{runner.Name, runner.Status, formatAge(runner.SeenAt), runner.Project, strings.Join(plays, ", "), commaList(holds), runner.Reason}
+		})
+}

@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/support/retry"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// announceTimeout limits one announcement, and so how long the last one can delay the runner's exit.
+const announceTimeout = 2 * time.Second
+
+// startAnnouncing keeps the server told of the runner's roles until stop is called with the error that ended it, if any.
+// An announcement that fails changes nothing but what people see.
+func (r *runner) startAnnouncing(ctx context.Context) (stop func(cause error)) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		r.keepAnnouncing(ctx)
+	}()
+	return func(cause error) {
+		cancel()
+		<-ended
+		why := "It was stopped, or had nothing left to do."
+		if cause != nil {
+			why = fmt.Sprintf("It met a fault of its machine or its set-up: %v", cause)
+		}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
+		defer cancel()
+		for _, role := range r.roles {
+			_ = r.announce(ctx, role, workflow.RoleState{Stopped: why})
+		}
+	}
+}
+
+// keepAnnouncing announces each role when its pause begins or ends, and otherwise every [workflow.AnnounceInterval].
+func (r *runner) keepAnnouncing(ctx context.Context) {
+	type announcement struct {
+		paused string
+		at     time.Time
+	}
+	last := map[*roleClient]announcement{}
+	for ; ctx.Err() == nil; _ = retry.Sleep(ctx, pollInterval) {
+		for _, role := range r.roles {
+			paused := role.providerOutage.reason()
+			if paused == last[role].paused && time.Since(last[role].at) < workflow.AnnounceInterval {
+				continue
+			}
+			// A call under way is not cut off, or it could arrive after the one that says that the runner has stopped.
+			callCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
+			if !isUnavailable(r.announce(callCtx, role, workflow.RoleState{Paused: paused})) {
+				last[role] = announcement{paused, time.Now()}
+			}
+			cancel()
+		}
+	}
+}
+
+// announce sends the role's state, with what the config says that it can play.
+func (r *runner) announce(ctx context.Context, role *roleClient, state workflow.RoleState) error {
+	state.Backend, state.Model, state.Parallel = string(role.Backend), role.Model, r.Parallel
+	state.Kinds, state.Checks = []workflow.StageKind{workflow.WorkStage}, slices.Sorted(maps.Keys(r.Config.Checks))
+	if role.Name == config.Reviewer || r.Config.Land {
+		state.Kinds = append(state.Kinds, workflow.LandStage)
+	}
+	state.Paused, state.Stopped = r.Redact(state.Paused), r.Redact(state.Stopped)
+	args := workflow.AnnounceRunnerArgs{Name: r.Config.RunnerName(), Role: workflow.RunRole(role.Name), Project: r.Project, RoleState: state}
+	args.Agent = role.agentName
+	_, err := role.client.AnnounceRunner(ctx, args)
+	return err
+}

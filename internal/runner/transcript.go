@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// transcriptTailBytes is how much is kept of the end of a transcript that outgrows a run.
+	transcriptTailBytes = 512 << 10
+	// transcriptHeadBytes is how much is sent as it comes. It leaves room for the end, the prompt and a notice of the cut.
+	transcriptHeadBytes = workflow.MaxRunBytes - workflow.MaxPromptBytes - transcriptTailBytes - workflow.MaxEventBytes
+	// joinedOutputBytes is the size up to which lines of output that follow each other make one event.
+	joinedOutputBytes = 4 << 10
+)
+
+// transcript holds the events of one run until they are sent. Adding one never waits for the server, and it holds no more than
+// a run may have. It is safe for use by several goroutines.
+type transcript struct {
+	mu sync.Mutex
+	// head is what waits to be sent. Once that has been full, tail holds the newest events until [transcript.end].
+	head, tail eventQueue
+	sentBytes  int
+	dropped    int
+}
+
+// eventQueue is a list of events, with their size as the server counts it.
+type eventQueue struct {
+	events []workflow.NewRunEvent
+	bytes  int
+}
+
+func (q *eventQueue) push(event workflow.NewRunEvent) {
+	if n := len(q.events); n > 0 && event.Kind == workflow.EventOutput {
+		if last := &q.events[n-1]; last.Kind == event.Kind && len(last.Text)+len(event.Text) < joinedOutputBytes {
+			last.Text, q.bytes = last.Text+"\n"+event.Text, q.bytes+1+len(event.Text)
+			return
+		}
+	}
+	q.events, q.bytes = append(q.events, event), q.bytes+workflow.EventBytes(event.Text)
+}
+
+func (q *eventQueue) pop() workflow.NewRunEvent {
+	first := q.events[0]
+	q.events[0] = workflow.NewRunEvent{}
+	q.events, q.bytes = q.events[1:], q.bytes-workflow.EventBytes(first.Text)
+	return first
+}
+
+func newEvent(kind workflow.RunEventKind, text string) workflow.NewRunEvent {
+	return workflow.NewRunEvent{Time: time.Now().UTC().Format(time.RFC3339Nano), Kind: kind, Text: workflow.CutMiddle(workflow.Clean(text), workflow.MaxEventBytes)}
+}
+
+// add appends an event, whose text must hold no secret.
+func (t *transcript) add(kind workflow.RunEventKind, text string) {
+	event := newEvent(kind, text)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.tail.events) == 0 {
+		if t.sentBytes+t.head.bytes+workflow.EventBytes(event.Text) <= transcriptHeadBytes {
+			t.head.push(event)
+			return
+		}
+		t.head.push(newEvent(workflow.EventOutput, "[The transcript has reached its limit. Its last part follows when the run ends.]"))
+	}
+	for t.tail.push(event); t.tail.bytes > transcriptTailBytes; {
+		t.dropped += len(t.tail.pop().Text)
+	}
+}
+
+// end makes the last part of a long transcript ready to be sent.
+func (t *transcript) end() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.dropped > 0 {
+		t.head.push(newEvent(workflow.EventOutput, fmt.Sprintf("[… %d bytes cut …]", t.dropped)))
+	}
+	for len(t.tail.events) > 0 {
+		t.head.push(t.tail.pop())
+	}
+}
+
+// nextChunk takes as many of the waiting events as a chunk holds.
+func (t *transcript) nextChunk() (chunk []workflow.NewRunEvent) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	before := t.head.bytes
+	for len(t.head.events) > 0 && before-t.head.bytes+workflow.EventBytes(t.head.events[0].Text) <= workflow.MaxChunkBytes {
+		chunk = append(chunk, t.head.pop())
+	}
+	t.sentBytes += before - t.head.bytes
+	return chunk
+}
+
+// lastDrawn returns each line of text as a terminal would leave it, without the earlier states of a progress bar.
+func lastDrawn(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		line = strings.TrimRight(line, "\r")
+		lines[i] = line[strings.LastIndexByte(line, '\r')+1:]
+	}
+	return strings.Join(lines, "\n")
+}
