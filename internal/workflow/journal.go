@@ -62,6 +62,7 @@ type Meta struct {
 	ResultRef string        `json:"result_ref,omitempty"`
 	Commit    *Commit       `json:"commit,omitempty"`
 	Step      LandingStep   `json:"step,omitempty" doc:"The step of a landing"`
+	Cause     RepairCause   `json:"cause,omitempty" doc:"Why a repair began"`
 	URL       string        `json:"url,omitempty" doc:"The page of a pull request or of a landed commit"`
 	Checks    []CheckResult `json:"checks,omitempty"`
 	Unchecked []string      `json:"unchecked,omitempty" doc:"Checks that a person accepted without a passing result"`

@@ -63,7 +63,9 @@ func (m *Move) startRepair(stage *Stage, args *LandingArgs) {
 	state.Repair = &Repair{Cause: args.Cause, Detail: CutMiddle(args.Detail, maxRepairDetailBytes)}
 	handled := appendCopy(state.Handled, args.Requests...)
 	state.Handled = handled[max(0, len(handled)-maxHandledRequests):]
-	m.noteStep(m.addEntry(m.Actor, stage, KindLanding, args.Cause.Sentence()), args)
+	entry := m.addEntry(m.Actor, stage, KindLanding, args.Cause.Sentence())
+	entry.Meta.Cause = args.Cause
+	m.noteStep(entry, args)
 }
 
 // takeRepair checks the report of a land stage, and decides who judges it. A repair that has been with a person returns to one.

@@ -1,0 +1,63 @@
+//go:build night
+
+package night_test
+
+import (
+	"slices"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// attend plays the person until every task is done. It gives up early if they are asked for anything but a review,
+// if a program has ended, or if nothing lands for too long. The verdict then says what is missing.
+func (n *night) attend() {
+	done, lastLanding := 0, time.Now()
+	for ; done < len(n.backlog) && time.Since(lastLanding) < hangTimeout && !n.t.Failed(); time.Sleep(300 * time.Millisecond) {
+		page, err := n.person.Tasks(n.t.Context(), workflow.ListTasksArgs{Paging: workflow.Paging{Limit: workflow.MaxPageRows}})
+		require.NoError(n.t, err)
+		statuses := make([]workflow.TaskStatus, len(n.backlog)+1)
+		for _, task := range page.Tasks {
+			statuses[task.Number] = task.Status
+		}
+		for _, task := range page.Tasks {
+			if task.WaitingReason == workflow.WaitReview {
+				n.judge(n.task(int(task.Number)), statuses)
+			} else if task.WaitingForPerson {
+				return
+			}
+		}
+		if now := len(slices.DeleteFunc(statuses, func(s workflow.TaskStatus) bool { return s != workflow.TaskDone })); now > done {
+			done, lastLanding = now, time.Now()
+		}
+	}
+}
+
+func (n *night) task(number int) *workflow.Task {
+	result, err := n.person.Task(n.t.Context(), workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: refOf(number)}})
+	require.NoError(n.t, err)
+	return result.Task
+}
+
+// judge accepts what the task has up for review, after bringing about the case that the task stands for. statuses has every task's, by number.
+func (n *night) judge(task *workflow.Task, statuses []workflow.TaskStatus) {
+	stage := task.Current()
+	verdict := workflow.Verdict{OnStage: workflow.OnStage{Stage: stage.ID}, Attempt: stage.Attempt}
+	switch number := task.Number; {
+	case stage.Kind == workflow.LandStage:
+	case number == renaming && statuses[brokenByRename] != workflow.TaskReview, number == brokenByRename && statuses[renaming] != workflow.TaskDone:
+		return
+	case number == conflicting:
+		n.moveMain()
+	case number == amended:
+		n.teammatePushes(stage.Commit.Branch, n.extraFunction().edits())
+	case number == sentBack && n.note("a person sends a stage back"):
+		_, err := n.person.Rework(n.t.Context(), workflow.ReworkArgs{Verdict: verdict, Remarks: n.extraFunction().edits()})
+		require.NoError(n.t, err)
+		return
+	}
+	_, err := n.person.Accept(n.t.Context(), workflow.AcceptArgs{Verdict: verdict})
+	require.NoError(n.t, err)
+}

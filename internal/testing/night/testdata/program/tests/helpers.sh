@@ -1,0 +1,1 @@
+expect negate 3 -3
