@@ -8,7 +8,7 @@ GENERATED := api internal/store/db
 # CI replaces this with a wrapper that counts the tests.
 GO_TEST ?= go test
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released test-hosting test-forges test-load conformance fuzz chaos bench soak fixture tools lint generate check-generated
+.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-released test-hosting test-forges test-load conformance fuzz chaos night bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -84,6 +84,10 @@ chaos: ## Run three servers and 64 clients through crashes, and check every prom
 	@.ci/ensure postgres
 	$(GO_TEST) -tags chaos -count=1 -v -timeout 0 ./internal/testing/chaos -seeds "$(strip $(SEEDS))" $(ARGS)
 
+night: ## Land forty tasks with two runners through kills, and judge the main branch (needs Linux); SEEDS="1 2 3 4 5"
+	@.ci/ensure postgres bubblewrap
+	$(GO_TEST) -tags night -count=1 -v -timeout 0 ./internal/testing/night -seeds "$(strip $(SEEDS))" $(ARGS)
+
 bench: build ## Measure speed against pgbench and River; the last line is JSON
 	@.ci/ensure postgres
 	@go run ./internal/testing/bench $(ARGS)
@@ -98,7 +102,7 @@ fixture: ## Dump a new schema with data in every state, for the upgrade test
 tools: $(LINT) $(SQLC)
 
 lint: $(LINT) ## Run go vet and golangci-lint
-	go vet -tags agents,browser,chaos,conformance,fixture,forges,hosting,latex,load,released,xetex ./...
+	go vet -tags agents,browser,chaos,conformance,fixture,forges,hosting,latex,load,night,released,xetex ./...
 	$(LINT) run
 
 generate: $(SQLC) ## Regenerate the queries and the OpenAPI document

@@ -158,8 +158,8 @@ func (n *night) answerScripts(plan map[event][]plannedFault) (stop func()) {
 
 func (n *night) answer(at event, machine string, task workflow.TaskRef, planned plannedFault) (exitCode int) {
 	switch {
-	case at == beforeReview && task == refOf(brokenByTeammate) && n.note("the teammate renames a helper"):
-		n.teammatePushes("main", renameEdit(square))
+	case at == beforeReview && task == refOf(brokenByTeammate):
+		n.teammateRenames.Do(func() { n.teammatePushes("main", renameEdit(square)) })
 	case at == beforePush:
 		// A late push overtakes this one, whose holder has already said that it never arrived.
 		select {

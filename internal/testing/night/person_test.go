@@ -53,7 +53,7 @@ func (n *night) judge(task *workflow.Task, statuses []workflow.TaskStatus) {
 		n.moveMain()
 	case number == amended:
 		n.teammatePushes(stage.Commit.Branch, n.extraFunction().edits())
-	case number == sentBack && n.note("a person sends a stage back"):
+	case number == sentBack && stage.Attempt == 1:
 		_, err := n.person.Rework(n.t.Context(), workflow.ReworkArgs{Verdict: verdict, Remarks: n.extraFunction().edits()})
 		require.NoError(n.t, err)
 		return

@@ -53,7 +53,8 @@ type night struct {
 	struck Log
 
 	// teammateBusy lets the teammate do one thing at a time.
-	teammateBusy sync.Mutex
+	teammateBusy    sync.Mutex
+	teammateRenames sync.Once
 
 	mu sync.Mutex
 	// extraWork has the functions that are in no task's plan, and teammateCommits what the teammate pushed to main.
@@ -136,12 +137,11 @@ func freeAddress(t *testing.T) (address string) {
 	return address
 }
 
-// note counts something that the night has met, and reports whether that is the first time.
-func (n *night) note(name string) bool {
+// note counts something that the night has met.
+func (n *night) note(name string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.met[name]++
-	return n.met[name] == 1
 }
 
 // extraFunction returns a new function that is in no task's plan, and that main has to have in the morning.
