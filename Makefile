@@ -29,7 +29,7 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 	deploy/dist $(ARGS)
 
 test: ## Run the tests, with the race detector
-	@.ci/ensure postgres bubblewrap
+	@.ci/ensure postgres bubblewrap git-lfs ssh-keygen
 	$(GO_TEST) -race -parallel 6 ./...
 
 test-released: ## Check that programs and data of each released commit work with today's code (needs the git history)

@@ -131,6 +131,7 @@ func (c *Client) Heartbeat(ctx context.Context, args workflow.HeartbeatArgs) (wo
 
 // Report hands in a stage.
 func (c *Client) Report(ctx context.Context, args workflow.DetailedReportArgs) (workflow.StageResult, error) {
+	args = args.Packed()
 	return call[workflow.StageResult](ctx, c, idempotent, http.MethodPost, stagePath(args.OnStage, "report"), &args)
 }
 

@@ -57,20 +57,28 @@ func TestATaskStartsFromItsDependencies(t *testing.T) {
 	assert.Contains(t, h.runs(task)[1].Prompt, "call3")
 }
 
-func TestConflictingDependenciesAreAskedAboutAndCanBeMended(t *testing.T) {
-	h := newHarness(t, `echo "$CALL" >> shared; done_`, "accept")
+func TestConflictingDependenciesGoToAWorkerBeforeAPerson(t *testing.T) {
+	h := newHarness(t, `case "$AGENT_JOB $CALL" in
+		"repair 3") echo half > notes; echo '{"status": "question", "question": "Which side?"}';;
+		"repair 4") grep -q '<<<<<<<' shared && test -e notes && rm notes && git commit --quiet --all -m "With markers" && done_;;
+		repair*) sees "markers remain in shared" && echo both > shared && done_ "Kept both.";;
+		*) echo "$AGENT_TASK" >> shared; touch "only$CALL"; done_;; esac`, "accept")
+	h.identify()
 	h.Task(OneStage)
 	h.Task(OneStage)
 	task := h.Task(OneStage + `, "depends_on": ["shop#1", "shop#2"]`)
 	h.run()
-	assert.Regexp(t, `shop#2 .* conflicts .* in shared`, h.question(task))
-	assert.Equal(t, 2, h.calls("worker"))
+	assert.Equal(t, "Which side?", h.question(task))
+	assert.Equal(t, "shop#1", h.repo.Git("show", "baton/shop/3:shared"), "no marker is committed")
 
-	h.repo.Git("merge", "--quiet", "baton/shop/1")
-	h.repo.Git("merge", "--quiet", "--no-edit", "--strategy", "ours", "baton/shop/2")
-	h.answer(task, "Merged.")
+	h.answer(task, "Both.")
 	h.run()
-	assert.Equal(t, "1\n3", h.repo.Git("show", "baton/shop/3:shared"))
+	h.requireDone(task)
+	assert.Equal(t, "both\nshop#3", h.repo.Git("show", "baton/shop/3:shared"))
+	h.repo.Git("merge-base", "--is-ancestor", "baton/shop/2", "baton/shop/3")
+	assert.Equal(t, []string{"only6", "shared"}, h.changed(task, 1))
+	assert.Contains(t, h.diffs(task, 1).Diff, "-<<<<<<<", "the resolution is the stage's work")
+	assert.Contains(t, h.stage(task, 1).Report, "Kept both.")
 }
 
 func TestAWorkdirBelowTheTopOfItsRepository(t *testing.T) {

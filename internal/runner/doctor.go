@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -21,6 +23,10 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 	for _, root := range m.Config.Roots {
 		_, err := os.ReadDir(root)
 		d.AddStep("root", root, err)
+	}
+	if len(m.Config.Roots) > 0 {
+		version, err := workspace.Git{Env: m.Env.ForGit()}.RequireVersion()
+		d.AddStep("git", version, err)
 	}
 	m.diagnoseServer(ctx, options, d)
 	if m.diagnoseSandbox(ctx, d) {
@@ -63,7 +69,8 @@ func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagno
 	}
 }
 
-// diagnoseProject tests that the project's repository opens, fetches if push is on, and has its base branch.
+// diagnoseProject tests that the project's repository opens, fetches if push is on, has its base branch, and can take
+// the runner's branches, files in Git LFS and signed commits.
 func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project) (string, error) {
 	if project.Workdir == "" {
 		return "no workdir, so only a chat or dry-run worker can do its stages", nil
@@ -72,10 +79,21 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 	if err == nil && m.Config.Push {
 		err = repo.Fetch(ctx)
 	}
-	if err == nil {
-		_, err = repo.BaseCommits(project.DefaultBranch)
+	if err != nil {
+		return "", err
 	}
-	return project.Workdir, err
+	detail, base := project.Workdir, BaseBranch(repo, project.DefaultBranch)
+	if base != project.DefaultBranch {
+		detail += fmt.Sprintf(", from the branch %s, since it has no %s", base, project.DefaultBranch)
+	}
+	commits, err := repo.BaseCommits(base)
+	if err != nil {
+		return "", fmt.Errorf("%w; name the right one with: baton project update %s --default-branch NAME", err, project.Slug)
+	}
+	if repo.Signs() {
+		detail += ", with signed commits"
+	}
+	return detail, errors.Join(repo.RequireBranchName(workspace.Branch(project.Slug, 1)), repo.RequireLFS(commits[0]), repo.TrySigning(commits[0]))
 }
 
 // diagnosePrograms tests that the agents, the setup, the checks and the builds can be started.

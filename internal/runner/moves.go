@@ -32,6 +32,14 @@ func (j *stageJob) report(args workflow.DetailedReportArgs) error {
 		args.TaskChanges.Diff = j.Redact(args.TaskChanges.Diff)
 	}
 	result, err := callServer(j.graceCtx, j, j.role.client.Report, args)
+	if workflow.ReasonOf(err) == workflow.TooLarge && args.TaskChanges != nil {
+		// The stage can be judged without the task's list of files.
+		args.TaskChanges = nil
+		result, err = callServer(j.graceCtx, j, j.role.client.Report, args)
+	}
+	if workflow.ReasonOf(err) == workflow.TooLarge {
+		return blockingErrorf("its %d changed files are too many to report; have git ignore those that are generated, and take them off the branch: %w", len(args.Files), err)
+	}
 	if err == nil {
 		j.say("reported%s", waitingSuffix(result))
 	}

@@ -16,6 +16,8 @@ type openedWork struct {
 	*workspace.Checkout
 	repo    *workspace.Repo
 	request workspace.WorkRequest
+	// dependencies are commits whose work is not the stage's own.
+	dependencies []string
 }
 
 // openWork opens the repository and then the task's checkout, as [stageJob.openWorkIn] does.
@@ -45,7 +47,7 @@ func (j *stageJob) openWorkIn(ctx context.Context, data *promptData, repo *works
 		return nil, errors.Join(blockingError{err}, checkout.Close())
 	}
 	j.checkoutPreparedAt = checkout.PreparedAt
-	return &openedWork{checkout, repo, request}, nil
+	return &openedWork{checkout, repo, request, j.othersWork(request)}, nil
 }
 
 // updateSubmodules brings the checkout's submodules to the commits that a merge or the worker has given them.
@@ -57,12 +59,12 @@ func (j *stageJob) updateSubmodules(ctx context.Context, checkout *workspace.Che
 }
 
 func (w *openedWork) ownChanges() (workflow.Changes, error) {
-	return w.repo.OwnChanges(w.Result(), w.request.DependencyCommits()...)
+	return w.repo.OwnChanges(w.Result(), w.dependencies...)
 }
 
 // describeWork returns the parts of a report that say what is committed in the checkout: the commit and both diffs.
 func (j *stageJob) describeWork(work *openedWork) (workflow.DetailedReportArgs, error) {
-	return describeCommit(work.repo, work.Result(), work.request.DependencyCommits()...)
+	return describeCommit(work.repo, work.Result(), work.dependencies...)
 }
 
 // describeCommit returns the parts of a report that describe a commit.

@@ -95,12 +95,12 @@ func (j *stageJob) readReportedChanges(ctx context.Context, data *promptData, re
 	if commit, err = repo.Complete(commit, request.StartPoint); err != nil {
 		return commit, err
 	}
-	if data.Changes, err = repo.OwnChanges(commit, request.DependencyCommits()...); err != nil {
+	if data.Changes, err = repo.OwnChanges(commit, j.othersWork(request)...); err != nil {
 		return commit, err
 	}
 	before := workflow.Commit{Start: request.Checkpoint, Head: commit.Start, Base: repo.MergeBase(commit.Start, commit.Base)}
 	if before.Start = cmp.Or(before.Start, before.Base); before.Start != "" && before.Start != before.Head {
-		data.AddedByHand, err = repo.OwnChanges(before, request.DependencyCommits()...)
+		data.AddedByHand, err = repo.OwnChanges(before, j.othersWork(request)...)
 	}
 	return commit, err
 }

@@ -27,7 +27,7 @@ func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) stageHisto
 			continue
 		}
 		switch stage := *entry.StageID; {
-		case entry.Kind == workflow.KindReport && entry.Meta.Commit != nil:
+		case entry.Kind == workflow.KindReport && entry.Meta.Commit != nil && entry.Meta.Commit.Head != entry.Meta.Commit.Start:
 			reported[stage] = append(reported[stage], entry.Meta.Commit.Head)
 		case entry.Kind == workflow.KindRollback || entry.Kind == workflow.KindCancel:
 			history.withdrawn, reported[stage] = append(history.withdrawn, reported[stage]...), nil

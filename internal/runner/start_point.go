@@ -48,6 +48,20 @@ func (j *stageJob) workRequest(ctx context.Context, repo *workspace.Repo, histor
 	return request, err
 }
 
+// othersWork returns every known commit of the task's dependencies. It includes those that are in the base today, since a stage may
+// have merged them before they got there.
+func (j *stageJob) othersWork(request workspace.WorkRequest) (commits []string) {
+	for _, dependency := range request.Dependencies {
+		commits = append(commits, dependency.Commit)
+	}
+	for _, result := range j.pack.Dependencies {
+		if result.Commit != nil {
+			commits = append(commits, result.Commit.Head)
+		}
+	}
+	return commits
+}
+
 // dependencyCommits returns the commits of the tasks that this one builds on. It goes on to a dependency's own dependencies unless the
 // base has its work: they stand in for one that has no commit here, and the base may have some of them.
 func (j *stageJob) dependencyCommits(ctx context.Context, repo *workspace.Repo, request workspace.WorkRequest) (found []workspace.Dependency, err error) {

@@ -50,7 +50,10 @@ func (c Changes) CutPaths() []string {
 func (d *Diffs) fit(v *Validator) {
 	own := Changes{Diff: d.Diff, Files: d.Files}
 	own.fit(v, "files")
-	if d.Diff, d.Files = own.Diff, own.Files; d.TaskChanges != nil {
+	if d.Diff = own.Diff; len(own.Files) > 0 {
+		d.Files = own.Files
+	}
+	if d.TaskChanges != nil {
 		d.TaskChanges.fit(v, "task_changes.files")
 	}
 }
@@ -62,12 +65,16 @@ func (c *Changes) fit(v *Validator, field string) {
 			v.Invalid(ItemField(field, i), "needs a path, and line counts that are not negative")
 		}
 	}
+	if c.Diff = Clean(c.Diff); len(c.Files) > 0 && len(c.Diff) <= MaxDiffBytes {
+		return
+	}
 	read, _ := ReadDiff(strings.NewReader(c.Diff))
 	if len(read.Files) == 0 {
-		read.Diff = CutMiddle(Clean(c.Diff), MaxDiffBytes)
+		read.Diff = CutMiddle(c.Diff, MaxDiffBytes)
 	}
 	if c.Diff = read.Diff; len(c.Files) == 0 {
 		c.Files = read.Files
+		v.Count(field, len(c.Files), MaxChangedFiles)
 		return
 	}
 	cut := map[string]bool{}

@@ -53,7 +53,8 @@ type checkoutState struct {
 	// Base is the base branch, and BasesBefore are its commits from before the agent ran.
 	Base        string
 	BasesBefore []string
-	// Conflicts and MergeMessage belong to the merge that [Checkout.Merge] has left to an agent.
+	// Merging, Conflicts and MergeMessage describe the merge that [Checkout.Merge] has left to an agent.
+	Merging      string
 	Conflicts    []string
 	MergeMessage string
 	// Submodules holds the submodules that the runner has checked out, by path.

@@ -31,10 +31,10 @@ func (e UnresolvedError) Error() string {
 // in the files for an agent, and the first [Checkout.Save] after they are gone makes the merge commit.
 // If an earlier claim left this merge unfinished, Merge returns its conflicts and keeps what was resolved.
 func (c *Checkout) Merge(commit, message string) (conflicts []string, err error) {
+	if c.PendingMerge() == commit {
+		return c.Conflicts, nil
+	}
 	if c.Unfinished() {
-		if c.mergeHead() == commit && len(c.Conflicts) > 0 {
-			return c.Conflicts, nil
-		}
 		if err := c.abandonUnfinished(); err != nil {
 			return nil, err
 		}
@@ -56,6 +56,7 @@ func (c *Checkout) Merge(commit, message string) (conflicts []string, err error)
 	if err == nil {
 		return nil, c.Save(message)
 	}
+	c.Merging = commit
 	if c.Conflicts, err = c.unmergedPaths(); len(c.Conflicts) == 0 {
 		c.Conflicts = []string{"."}
 	}
@@ -75,14 +76,17 @@ func (c *Checkout) moveTo(commit string) error {
 }
 
 // Unfinished reports whether a merge or a rebase is under way in the checkout.
-func (c *Checkout) Unfinished() bool { return c.mergeHead() != "" || c.rebaseDir() != "" }
+func (c *Checkout) Unfinished() bool {
+	return c.mergeHead() != "" || c.rebaseDir() != "" || c.PendingMerge() != ""
+}
 
-// PendingMerge returns the commit that [Checkout.Merge] has begun to merge, or "".
+// PendingMerge returns the commit that [Checkout.Merge] has begun to merge, unless the merge was saved or undone. A commit that the agent
+// makes does not end it, since that may hold markers.
 func (c *Checkout) PendingMerge() string {
-	if len(c.Conflicts) == 0 {
+	if c.Merging == "" || c.mergeHead() != c.Merging && !c.git().Contains("HEAD", c.Merging) {
 		return ""
 	}
-	return c.mergeHead()
+	return c.Merging
 }
 
 // Contains reports whether the branch contains the commit.
@@ -155,7 +159,7 @@ func (c *Checkout) hasNewMarkers(path string) bool {
 		return false
 	}
 	defer file.Close()
-	sides := append(c.mergeHeads(), c.Tip)
+	sides := distinct(append(c.mergeHeads(), c.Tip, c.Merging))
 	for lines, atStart := bufio.NewReader(file), true; ; {
 		line, more, err := lines.ReadLine()
 		if err != nil {
@@ -190,7 +194,7 @@ func (c *Checkout) finishRebase() error {
 	if err := c.requireResolved(); err != nil {
 		return err
 	}
-	if _, err := c.stageAll(); err != nil {
+	if _, err := c.stageAll("HEAD", c.git().Commit("REBASE_HEAD")); err != nil {
 		return err
 	}
 	if _, _ = c.git().with("-c", "core.editor=true").Run("rebase", "--continue"); c.rebaseDir() != "" {
@@ -201,15 +205,15 @@ func (c *Checkout) finishRebase() error {
 
 // abandonUnfinished gives up the merge or rebase under way, and keeps the files as they were under an abandoned ref.
 func (c *Checkout) abandonUnfinished() error {
-	tree, err := c.stageAll()
+	tree, err := c.stageAll(c.Tip)
 	if err != nil {
 		return err
 	}
-	kept, err := c.repo.scratchCommit(tree, c.git().Commit("HEAD"))
+	kept, err := c.repo.scratchCommit(tree, c.Tip)
 	if err != nil {
 		return err
 	}
-	c.Conflicts, c.MergeMessage = nil, ""
+	c.Merging, c.Conflicts, c.MergeMessage = "", nil, ""
 	if err := cmp.Or(c.abandonUnlessIn(c.Tip, kept, c.Branch), os.RemoveAll(c.rebaseDir())); err != nil {
 		return err
 	}

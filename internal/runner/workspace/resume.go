@@ -198,16 +198,11 @@ func (r *Repo) startOf(request WorkRequest, chosen string) (string, error) {
 		return "", err
 	}
 	if len(commits) > 0 && commits[0].round == request.roundValue() && commits[0].checksum != "" {
-		// Only the merges that lead up to the start name none.
-		return cmp.Or(r.Commit(commits[0].start), ifMissing(commits[0].start, origin)), nil
+		if commits[0].start == "" {
+			// Only the merges that lead up to the start name none.
+			return "", nil
+		}
+		return cmp.Or(r.Commit(commits[0].start), request.Checkpoint, r.MergeBase(chosen, origin)), nil
 	}
 	return r.unrecordedStart(request.StartPoint, chosen)
-}
-
-// ifMissing returns substitute for a commit that is named but cannot be found, and "" if none is named.
-func ifMissing(named, substitute string) string {
-	if named == "" {
-		return ""
-	}
-	return substitute
 }

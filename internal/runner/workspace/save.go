@@ -49,7 +49,8 @@ func (c *Checkout) commit(message string) error {
 	if err := c.requireResolved(); err != nil {
 		return err
 	}
-	tree, err := c.stageAll()
+	parents, tip := c.commitParents(), c.Tip
+	tree, err := c.stageAll(parents[0], parents[1:]...)
 	if err != nil {
 		return err
 	}
@@ -58,10 +59,9 @@ func (c *Checkout) commit(message string) error {
 			return err
 		}
 	}
-	parents, tip := c.commitParents(), c.Tip
-	// Even commits that the agent made itself get one on top, to name their round.
-	if tipTree, _ := git.Tree(c.Tip); tree != tipTree || !slices.Equal(parents, []string{c.Tip}) {
-		if len(c.mergeHeads()) > 0 {
+	// Even commits that the agent or a person made during the round get one on top, to name it.
+	if tipTree, _ := git.Tree(c.Tip); tree != tipTree || !slices.Equal(parents, []string{c.Tip}) || c.BuildsOn != "" && c.BuildsOn != c.Start && c.Held {
+		if len(parents) > 1 {
 			message = cmp.Or(c.MergeMessage, message)
 		}
 		if tip, err = c.commitTree(tree, message, parents...); err != nil {
@@ -73,24 +73,24 @@ func (c *Checkout) commit(message string) error {
 	if _, err := git.Run("reset", "--quiet", "--mixed", tip); err != nil {
 		return err
 	}
-	c.Tip, c.Conflicts, c.MergeMessage = tip, nil, ""
+	c.Tip, c.Merging, c.Conflicts, c.MergeMessage = tip, "", nil, ""
 	return c.saveState()
 }
 
-// stageAll makes the index match the files, apart from those that are never committed, and returns its tree.
-func (c *Checkout) stageAll() (tree string, err error) {
+// stageAll makes the index match the files, apart from those that are never committed, and returns its tree. It starts again from the
+// parent and the merged commits, so that nothing is in it only because the agent staged it.
+func (c *Checkout) stageAll(parent string, merged ...string) (tree string, err error) {
 	git := c.git()
 	links, err := c.submoduleLinks()
 	if err != nil {
 		return "", err
 	}
-	// The index starts again from HEAD and from what a merge has added to it, so nothing else that the agent staged is in it.
 	staged, err := git.listPaths("ls-files", "-z")
 	if err != nil {
 		return "", err
 	}
-	incoming := c.incomingPaths(staged)
-	if _, err := git.Run("read-tree", "--reset", "HEAD"); err != nil {
+	incoming := c.incomingPaths(staged, parent, merged)
+	if _, err := git.Run("read-tree", "--reset", parent); err != nil {
 		return "", err
 	}
 	untracked, err := c.untrackedFiles()
@@ -110,19 +110,16 @@ func (c *Checkout) stageAll() (tree string, err error) {
 	return git.Run("write-tree")
 }
 
-// incomingPaths returns those of the staged paths that a merge or a rebase under way brings in. They are committed even if git ignores them.
-func (c *Checkout) incomingPaths(staged []string) (paths []string) {
-	if !c.Unfinished() {
-		return nil
-	}
+// incomingPaths returns those of the staged paths that the merged commits add to parent. They are committed even if git ignores them.
+func (c *Checkout) incomingPaths(staged []string, parent string, merged []string) (paths []string) {
 	incoming := map[string]bool{}
-	for _, theirs := range distinct(append(c.mergeHeads(), c.git().Commit("REBASE_HEAD"))) {
-		added, _ := c.git().listPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", theirs)
+	for _, theirs := range distinct(merged) {
+		added, _ := c.git().listPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", parent, theirs)
 		for _, path := range added {
 			incoming[path] = true
 		}
 	}
-	return slices.DeleteFunc(staged, func(path string) bool { return !incoming[path] })
+	return slices.DeleteFunc(staged, func(path string) bool { return !incoming[path] || c.Copied[path] })
 }
 
 // bringBack merges the task's work into files that the agent wrote on another branch, which lacks that work, and returns the tree.

@@ -1,0 +1,303 @@
+package runner_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	humanStage     = `"stages": [{"title": "a", "review_mode": "human"}]`
+	humanThenAgent = `"stages": [{"title": "a", "review_mode": "human"}, {"title": "b"}]`
+	touchAFile     = `touch "call$CALL"; done_`
+)
+
+// identify gives the repository an identity, so that agents can commit.
+func (h *harness) identify() {
+	h.repo.Git("config", "user.name", "Owner")
+	h.repo.Git("config", "user.email", "owner@example.com")
+}
+
+// addOriginAndClone gives the repository a bare origin, and returns it with another person's clone.
+func (h *harness) addOriginAndClone() (origin, clone Repo) {
+	origin, clone = Repo{T: h.repo.T, Dir: h.T.TempDir()}, Repo{T: h.repo.T, Dir: h.T.TempDir()}
+	origin.Git("clone", "--quiet", "--bare", h.repo.Dir, ".")
+	h.repo.Git("remote", "add", "origin", origin.Dir)
+	clone.Git("clone", "--quiet", origin.Dir, ".")
+	return origin, clone
+}
+
+func (h *harness) diffs(task *workflow.Task, position int) workflow.Diffs {
+	read := Do(h.World, h.Queue.Task, h.Person, `{"task": %q, "stage": %d}`, task.Ref, h.stage(task, position).ID)
+	return read.Task.Stages[position-1].Diffs
+}
+
+// changed returns the paths in a stage's own diff.
+func (h *harness) changed(task *workflow.Task, position int) []string {
+	return workflow.Changes{Files: h.diffs(task, position).Files}.Paths()
+}
+
+func (h *harness) acceptByHand(task *workflow.Task) {
+	stage := h.Get(task).Current()
+	Do(h.World, h.Queue.Accept, h.Person, `{"stage": %d, "attempt": %d}`, stage.ID, stage.Attempt)
+}
+
+func (h *harness) sendBackByHand(task *workflow.Task) {
+	stage := h.Get(task).Current()
+	Do(h.World, h.Queue.Rework, h.Person, `{"stage": %d, "attempt": %d, "remarks": "More."}`, stage.ID, stage.Attempt)
+}
+
+// onBranch calls edit with the task's branch checked out in repo.
+func onBranch(repo Repo, edit func()) {
+	repo.Git("switch", "--quiet", branch)
+	edit()
+	repo.Git("switch", "--quiet", "main")
+}
+
+func TestAReportRecordsItsCommitsAndBothDiffs(t *testing.T) {
+	h := newHarness(t, `echo "$AGENT_TASK $AGENT_STAGE $AGENT_JOB" > "call$CALL"; test "$CALL" = 1 && done_ && exit
+		echo '{"status": "done", "summary": "Add the\nsecond file", "report": "Done."}' | tr '\n' ' '`, `test "$AGENT_JOB" = review && accept`)
+	base := h.repo.Git("rev-parse", "main")
+	task := h.Task(`"stages": [{"title": "a"}, {"title": "b", "review_mode": "human"}]`)
+	h.run()
+	first := *h.stage(task, 1).Commit
+	assert.Equal(t, workflow.Commit{Branch: branch, Start: base, Head: h.repo.Git("rev-parse", branch+"^"), Base: base}, first)
+	assert.Equal(t, "Add the second file\n"+task.Title+": a", h.repo.Git("log", "--format=%s", "main.."+branch))
+	assert.Equal(t, "shop#1 2 work", h.repo.Git("show", branch+":call2"))
+
+	h.sendBackByHand(task)
+	h.newMachine("touch other; done_", "").run()
+	assert.Equal(t, first.Head, h.stage(task, 2).Commit.Start, "another attempt on another machine keeps the start")
+	assert.Equal(t, []string{"call2", "other"}, h.changed(task, 2))
+	assert.Equal(t, []workflow.ChangedFile{{Path: "call1", Added: 1}, {Path: "call2", Added: 1}, {Path: "other"}}, h.diffs(task, 2).TaskChanges.Files)
+}
+
+func TestAWorkersMergeOrRebaseSurvives(t *testing.T) {
+	for name, script := range map[string]string{
+		"merge left open":   "git merge main; echo both > README.md",
+		"merge committed":   "git merge main; echo both > README.md; git commit --all --no-edit",
+		"rebase left open":  "git rebase main; echo both > README.md",
+		"rebase carried on": "git rebase main; echo both > README.md; git add README.md; GIT_EDITOR=true git rebase --continue",
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, `if [ "$CALL" = 1 ]; then echo ours > README.md; touch first; else `+script+`; fi >&2; done_`, "accept")
+			h.identify()
+			task := h.Task(humanThenAgent)
+			h.run()
+			h.repo.Commit("README.md", "theirs\n", "colleague", "")
+			h.acceptByHand(task)
+			h.run()
+			h.requireDone(task)
+			assert.Equal(t, h.repo.Git("rev-parse", "main"), h.stage(task, 2).Commit.Base)
+			assert.Equal(t, []string{"README.md", "colleague", "first"}, h.repo.Files(branch))
+			assert.Equal(t, []string{"README.md"}, h.changed(task, 2))
+			assert.Equal(t, strings.HasPrefix(name, "merge"), h.repo.Git("rev-list", "--merges", branch) != "")
+			h.repo.Git("merge", "--quiet", "--ff-only", branch)
+			assert.Equal(t, "both", h.repo.Git("show", "main:README.md"))
+		})
+	}
+}
+
+func TestAPersonsRebaseIsBuiltOn(t *testing.T) {
+	for _, where := range []string{"here", "on origin"} {
+		t.Run(where, func(t *testing.T) {
+			h := newHarness(t, touchAFile, `sees "someone else put" && sees b/fix && ! sees colleague && accept`, "push: true")
+			origin, repo := h.addOriginAndClone()
+			task := h.Task(humanThenAgent)
+			h.run()
+			if where == "here" {
+				repo = h.repo
+			}
+			repo.Git("fetch", "--quiet")
+			repo.Commit("colleague", "")
+			repo.Git("push", "--quiet", "origin", "main")
+			onBranch(repo, func() {
+				repo.Git("rebase", "--quiet", "main")
+				repo.Commit("fix", "")
+			})
+			byHand := repo.Git("rev-parse", branch)
+			if where != "here" {
+				repo.Git("push", "--quiet", "--force", "origin", branch)
+			}
+			h.acceptByHand(task)
+			h.run()
+			h.requireDone(task)
+			assert.Equal(t, byHand, origin.Git("rev-parse", branch+"^"))
+			assert.Equal(t, byHand, h.stage(task, 2).Commit.Start)
+			assert.Equal(t, []string{"call2"}, h.changed(task, 2))
+		})
+	}
+}
+
+func TestARollbackAsksBeforeItDropsAPersonsCommit(t *testing.T) {
+	for choice, files := range map[string][]string{"Leave out": {"README.md", "call3"}, "Continue from": {"README.md", "call1", "call3", "fix"}} {
+		t.Run(choice, func(t *testing.T) {
+			h := newHarness(t, touchAFile, "")
+			task := h.Task(humanStage)
+			h.run()
+			onBranch(h.repo, func() { h.repo.Commit("fix", "") })
+			byHand := h.repo.Git("rev-parse", "--short=12", branch)
+			h.sendBackByHand(task)
+			h.run()
+			h.acceptByHand(task)
+			h.rollBack(task, 1)
+			h.run()
+			assert.Regexp(t, byHand+".* rolled back", h.question(task))
+			h.answer(task, choice+" "+byHand)
+			h.run()
+			assert.Equal(t, files, h.repo.Files(branch))
+			assert.NotEmpty(t, h.repo.Git("for-each-ref", "--contains", byHand, "refs/baton/abandoned"))
+		})
+	}
+}
+
+func TestACommitPushedDuringARunIsNotOverwritten(t *testing.T) {
+	// The fetch is what a second job on the same repository would do.
+	h := newHarness(t, `test "$CALL" = 2 && git -C "$(cat "$TESTDIR/clone")" push --quiet && git fetch --quiet; `+touchAFile, "", "push: true")
+	origin, clone := h.addOriginAndClone()
+	WriteFiles(t, h.dir, "clone", clone.Dir)
+	task := h.Task(humanThenAgent)
+	h.run()
+	clone.Git("fetch", "--quiet")
+	clone.Git("switch", "--quiet", branch)
+	clone.Commit("fix", "")
+	byHand := clone.Git("rev-parse", "--short=12", "HEAD")
+	h.acceptByHand(task)
+	h.run()
+	assert.Contains(t, h.question(task), byHand)
+	assert.Equal(t, byHand, origin.Git("rev-parse", "--short=12", branch))
+	h.answer(task, "Merge "+byHand)
+	h.run()
+	assert.Equal(t, []string{"README.md", "call1", "call2", "call3", "fix"}, origin.Files(branch))
+}
+
+func TestAFixPushedDuringReviewReachesDependents(t *testing.T) {
+	h := newHarness(t, touchAFile, "! sees b/fix && accept", "push: true")
+	origin, clone := h.addOriginAndClone()
+	first, second := h.Task(humanStage), h.Task(OneStage+`, "depends_on": ["shop#1"]`)
+	h.run()
+	clone.Git("fetch", "--quiet")
+	onBranch(clone, func() { clone.Commit("fix", "") })
+	clone.Git("push", "--quiet", "origin", branch)
+	h.acceptByHand(first)
+	h.run()
+	h.requireDone(second)
+	assert.Equal(t, []string{"README.md", "call1", "call2", "fix"}, origin.Files("baton/shop/2"))
+	assert.Equal(t, []string{"call2"}, h.changed(second, 1))
+}
+
+func TestADependencyThatReachedTheBaseIsNotMergedAgain(t *testing.T) {
+	for name, bringIn := range map[string]func(Repo){
+		"squashed": func(r Repo) { r.Git("merge", "--quiet", "--squash", branch); r.Commit() },
+		"rebased":  func(r Repo) { r.Commit("other", ""); r.Git("cherry-pick", branch) },
+		"squashed with a conflict": func(r Repo) {
+			r.Commit("README.md", "A shop.\nOther.\n")
+			r.Git("merge", "--quiet", "--squash", "--strategy-option", "ours", branch)
+			r.Commit("README.md", "A shop.\nOther.\nOurs.\n")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, `test "$CALL" = 1 && echo Ours. >> README.md; echo "$CALL" > "call$CALL"; done_`, "")
+			first, second := h.Task(humanStage), h.Task(humanStage+`, "depends_on": ["shop#1"]`)
+			h.run()
+			bringIn(h.repo)
+			h.repo.Git("rm", "--quiet", "call1")
+			h.repo.Commit("README.md", "Rewritten.\n")
+			h.acceptByHand(first)
+			h.run()
+			assert.Equal(t, h.repo.Git("rev-parse", "main"), h.repo.Git("rev-parse", "baton/shop/2^"))
+			assert.Equal(t, []string{"call2"}, h.diffs(second, 1).TaskChanges.Paths())
+		})
+	}
+}
+
+func TestASquashedIndirectDependencyDoesNotReturn(t *testing.T) {
+	h := newHarness(t, `echo "$CALL" > "call$CALL"; done_`, "accept")
+	h.Task(OneStage)
+	h.Task(OneStage + `, "depends_on": ["shop#1"]`)
+	h.run()
+	h.repo.Git("merge", "--quiet", "--squash", branch)
+	h.repo.Commit()
+	h.repo.Git("rm", "--quiet", "call1")
+	h.repo.Commit()
+	h.Task(OneStage + `, "depends_on": ["shop#2"]`)
+	h.run()
+	assert.Equal(t, []string{"README.md", "call2", "call3"}, h.repo.Files("baton/shop/3"))
+}
+
+func TestAReviewShowsOnlyTheStagesOwnWorkAfterMainIsAmended(t *testing.T) {
+	h := newHarness(t, touchAFile, "")
+	h.repo.Commit("colleague", "1\n")
+	task := h.Task(OneStage)
+	h.run()
+	h.repo.Git("commit", "--quiet", "--amend", "--message", "Reworded")
+	h.newMachine("", "sees b/call1 && ! sees colleague && accept").run()
+	h.requireDone(task)
+}
+
+func TestACommitOnTheBaseIsNoticed(t *testing.T) {
+	h := newHarness(t, `test "$CALL" = 1 && git switch --quiet main && touch stray && git add stray && git commit --quiet -m Stray; done_`, "sees b/stray && accept")
+	h.identify()
+	h.repo.Git("switch", "--quiet", "--create", "elsewhere")
+	task := h.Task(OneStage)
+	h.run()
+	assert.Regexp(t, "committed on the base branch main.*"+h.repo.Git("rev-parse", "main"), h.question(task))
+	h.answer(task, "It may stay.")
+	h.run()
+	h.requireDone(task)
+}
+
+func TestWhereLandingIsOnTheBaseIsMergedBeforeEachStage(t *testing.T) {
+	h := newHarness(t, `case "$AGENT_JOB $CALL" in
+		"work 1") echo ours > README.md;;
+		"repair 2") git merge --abort;;
+		repair*) sees "By the owner" && echo both > README.md;;
+		*) test -e colleague && touch second;; esac && done_`, "")
+	h.Configure(`"policy": {"landing": "merge"}`)
+	task := h.Task(humanThenAgent)
+	h.run()
+	h.repo.Commit("README.md", "theirs\n", "colleague", "")
+	h.acceptByHand(task)
+	h.run()
+	commit := h.stage(task, 2).Commit
+	require.NotNil(t, commit)
+	assert.Equal(t, h.stage(task, 1).Commit.Head, commit.Start)
+	assert.Equal(t, h.repo.Git("rev-parse", "main"), commit.Base)
+	assert.Equal(t, "both", h.repo.Git("show", branch+":README.md"))
+	assert.Equal(t, []string{"README.md", "second"}, h.changed(task, 2))
+}
+
+func TestWorkReportedOnAnAgentsOwnBranchIsReviewedAndBuiltOn(t *testing.T) {
+	for name, result := range map[string]string{"commit": `"commit": {"branch": "mine", "head": %q}`, "result_ref": `"result_ref": "mine@%s"`} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, touchAFile, `test "$CALL" = 1 && sees b/theirs && echo '{"verdict": "rework", "remarks": "More."}' && exit; accept`)
+			task := h.Task(TwoStages)
+			h.repo.Git("switch", "--quiet", "--create", "mine")
+			h.repo.Commit("theirs", "")
+			pack := h.Claim()
+			Do(h.World, h.Queue.Report, h.Worker, `{"stage": %d, "claim": %q, "report": "Done.", %s}`, pack.Stage.ID, pack.Claim, fmt.Sprintf(result, h.repo.Git("rev-parse", "HEAD")))
+			h.run()
+			h.requireDone(task)
+			assert.Equal(t, []string{"README.md", "call1", "call2", "theirs"}, h.repo.Files(branch))
+			assert.Equal(t, []string{"call1", "theirs"}, h.changed(task, 1))
+		})
+	}
+}
+
+func TestALongFileIsCutAndNoOtherIsLost(t *testing.T) {
+	h := newHarness(t, `seq 60000 > a.lock; echo "the source" > z.go; for i in $(seq 300); do touch "f$i"; done; done_`, `sees "+the source" && sees "cut short" && accept`)
+	task := h.Task(OneStage)
+	h.run()
+	h.requireDone(task)
+	diffs := h.diffs(task, 1)
+	require.Len(t, diffs.Files, 302)
+	assert.Equal(t, workflow.ChangedFile{Path: "a.lock", Added: 60000, Cut: true}, diffs.Files[0])
+	assert.Equal(t, workflow.ChangedFile{Path: "z.go", Added: 1}, diffs.Files[301])
+	assert.Equal(t, diffs.Files, diffs.TaskChanges.Files)
+}
