@@ -49,8 +49,7 @@ func (c *Checkout) restoreLinks(links map[string]string) error {
 	var entries strings.Builder
 	for _, path := range distinct(slices.Concat(slices.Collect(maps.Keys(links)), slices.Collect(maps.Keys(now)))) {
 		_, missing := os.Lstat(filepath.Join(c.top, path))
-		_, empty := os.Lstat(filepath.Join(c.top, path, ".git"))
-		switch moved := empty == nil && now[path] != "" && now[path] != c.Submodules[path].Commit; {
+		switch moved := c.isRepository(path) && now[path] != "" && now[path] != c.Submodules[path].Commit; {
 		case missing != nil || moved:
 		case links[path] == "":
 			fmt.Fprintf(&entries, "0 %s\t%s\x00", now[path], path)
@@ -60,6 +59,11 @@ func (c *Checkout) restoreLinks(links map[string]string) error {
 	}
 	_, err = c.git().runWithInput(entries.String(), "update-index", "-z", "--index-info")
 	return err
+}
+
+func (c *Checkout) isRepository(path string) bool {
+	_, err := os.Lstat(filepath.Join(c.top, path, ".git"))
+	return err == nil
 }
 
 // namesSubmodule reports whether a commit that is being merged has a submodule at path.
@@ -84,7 +88,10 @@ func (c *Checkout) UpdateSubmodules(ctx context.Context, base string) (unknown [
 		switch {
 		case !isKnown:
 			unknown = append(unknown, path)
-		case address != "" && c.Submodules[path].Commit != links[path]:
+		case address == "" || c.Submodules[path].Commit == links[path]:
+		case c.prepared() && c.isRepository(path) && c.writtenSinceSetup(path):
+			// The agent's work in it exists nowhere else.
+		default:
 			if err := c.checkOutSubmodule(ctx, path, links[path], address, true); err != nil {
 				return nil, fmt.Errorf("the submodule %s cannot be checked out at %.12s. Push that commit, or set the submodule's update to none in git's config: %w", path, links[path], err)
 			}
@@ -106,10 +113,6 @@ func (c *Checkout) checkOutSubmodule(ctx context.Context, dir, commit, address s
 	}
 	defer root.Close()
 	git := Git{Dir: filepath.Join(c.top, dir), Env: c.repo.Env}
-	if head, _ := root.ReadFile(path.Join(dir, ".git", "HEAD")); len(head) > 0 && c.Submodules[dir].Commit != "" && c.writtenSinceSetup(dir) {
-		// The agent's work in it exists nowhere else.
-		return nil
-	}
 	if err := cmp.Or(root.RemoveAll(dir), root.MkdirAll(dir, 0o755)); err != nil {
 		return err
 	}

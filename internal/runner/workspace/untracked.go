@@ -93,6 +93,10 @@ func (c *Checkout) Unsaved() ([]string, error) {
 // would obey a config that an agent can write.
 func (c *Checkout) writtenSinceSetup(dir string) (written bool) {
 	_ = filepath.Walk(filepath.Join(c.top, dir), func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.IsDir() && info.Name() == ".git" {
+			// Git writes there even when it only looks.
+			return fs.SkipDir
+		}
 		written = written || err == nil && info.ModTime().After(c.PreparedAt) && info.ModTime().After(c.Submodules[dir].At)
 		return nil
 	})
