@@ -135,6 +135,9 @@ func addHeldAndQueuedTasks(w *World) heldClaim {
 	w.ExpireLeases()
 	_, _ = Try(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Too late."}`, late.Stage.ID, late.Claim)
 	leased := Do(w, w.Queue.Claim, w.Worker, `{"lease_seconds": 3600}`).Claimed
+	w.StartRun(leased, `"role": "check", "name": "unit"`).Add("tool", "$ make").Finish(`"status": "failed", "exit_code": 2, "usage": {"seconds": 1.5}`)
+	w.StartRun(leased, `"role": "worker", "backend": "codex", "runner": "attic", "prompt": "Größe?"`).Add("message", "大", "edit", "update a.go", "output", "ok")
+	Do(w, w.Queue.AnnounceRunner, w.Worker, `{"name": "attic", "role": "worker", "project": "shop", "backend": "codex"}`)
 	Do(w, w.Queue.Heartbeat, w.Worker, `{"stage": %d, "claim": %q, "note": "Halfway."}`, leased.Stage.ID, leased.Claim)
 	w.Task(TwoStages)
 	pack := w.Claim()

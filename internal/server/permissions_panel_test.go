@@ -23,6 +23,7 @@ var panelMoves = map[string]struct {
 	"edit_spec":    {"/tasks/$task/edit", Form("spec", "Other.")},
 	"comment":      {"/tasks/$task/comments", Form("text", "Hi.")},
 	"take_back":    {"/tasks/$task/stages/$stage/release", nil},
+	"redirect":     {"/tasks/$task/stages/$stage/redirect", Form("text", "Otherwise.")},
 	"unblock":      {"/tasks/$task/stages/$stage/answer", Form("text", "So.")},
 	"accept":       {"/tasks/$task/stages/$stage/accept", Form("attempt", "1", "text", "Good.")},
 	"rework":       {"/tasks/$task/stages/$stage/rework", Form("attempt", "1", "text", "Bad.")},

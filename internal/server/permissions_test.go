@@ -145,6 +145,8 @@ func moves(w *World) map[string]move {
 		"block":        {"POST /stages/$stage/block", "tasks_stage_block", underClaim + `, "question": "How?"`, direct(q.Block)},
 		"release":      {"POST /stages/$stage/release", "tasks_stage_release", underClaim, direct(q.Release)},
 		"take_back":    {"POST /stages/$stage/release", "tasks_stage_release", stage, direct(q.Release)},
+		"redirect":     {"POST /stages/$stage/redirect", "", stage + `, "instructions": "Otherwise."`, direct(q.Redirect)},
+		"start_run":    {"POST /stages/$stage/runs", "", underClaim + `, "role": "worker"`, direct(q.StartRun)},
 		"unblock":      {"POST /stages/$stage/unblock", "tasks_stage_unblock", stage + `, "answer": "So."`, direct(q.Unblock)},
 		"accept":       {"POST /stages/$stage/accept", "tasks_stage_accept", stage + `, "attempt": 1, "note": "Good."`, direct(q.Accept)},
 		"rework":       {"POST /stages/$stage/rework", "tasks_stage_rework", stage + `, "attempt": 1, "remarks": "Bad."`, direct(q.Rework)},

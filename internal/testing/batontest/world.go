@@ -143,6 +143,7 @@ func (w *World) Fingerprint() string {
 	return Scalar[string](w, `SELECT md5(string_agg(line, '' ORDER BY line)) FROM (
 		SELECT r::text FROM projects r UNION ALL SELECT r::text FROM task_numbers r UNION ALL SELECT r::text FROM tasks r UNION ALL
 		SELECT r::text FROM stages r UNION ALL SELECT r::text FROM dependencies r UNION ALL SELECT r::text FROM journal r UNION ALL
+		SELECT r::text FROM runs r UNION ALL
 		SELECT r::text FROM requests r WHERE credential <> 'telegram') AS everything (line)`)
 }
 
