@@ -16,8 +16,6 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const checkedStage = `"stages": [{"title": "only", "checks": ["test"]}]`
-
 // storedRuns returns all that the server has stored about runs, as text.
 func (h *harness) storedRuns() string {
 	return Scalar[string](h.World, `SELECT concat((SELECT string_agg(r::text, '') FROM runs r),

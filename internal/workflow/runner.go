@@ -141,6 +141,11 @@ func RunnersOf(announcements []Announcement) []*Runner {
 		}
 		runner.add(a)
 	}
+	for _, a := range announcements {
+		if runner := known[[2]string{a.Name, a.Project}]; a.ProjectPaused && runner.Status == RunnerIdle {
+			runner.Status, runner.Reason = RunnerPaused, "Its project is paused or archived."
+		}
+	}
 	slices.SortFunc(runners, func(a, b *Runner) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Project, b.Project)) })
 	return runners
 }
@@ -155,8 +160,6 @@ func (a Announcement) status() (status RunnerStatus, reason string) {
 		return RunnerPaused, a.Paused
 	case len(a.Holds) > 0:
 		return RunnerWorking, ""
-	case a.ProjectPaused:
-		return RunnerPaused, "Its project is paused or archived."
 	default:
 		return RunnerIdle, ""
 	}
@@ -170,7 +173,7 @@ func (r *Runner) add(a Announcement) {
 	if r.SeenAt.Sub(a.SeenAt) > offlineAfter || r.Status.alive() && !status.alive() {
 		return
 	}
-	if status == RunnerPaused && a.Paused != "" || status == RunnerWorking && r.Status == RunnerIdle || status.alive() && !r.Status.alive() {
+	if status == RunnerPaused || status == RunnerWorking && r.Status == RunnerIdle || status.alive() && !r.Status.alive() {
 		r.Status, r.Reason = status, reason
 	}
 	r.Roles, r.Holds = append(r.Roles, a.RunnerRole), append(r.Holds, a.Holds...)
