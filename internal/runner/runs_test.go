@@ -43,8 +43,8 @@ func TestEveryProgramReachesTheServerAsARunWithNoSecret(t *testing.T) {
 		got = append(got, fmt.Sprint(run.Role, " ", run.Name, run.Backend, " ", run.Status, " ", *run.ExitCode, " ", run.Runner))
 	}
 	require.Equal(t, []string{
-		"setup  succeeded 0 attic", "worker command succeeded 0 attic", "check test succeeded 0 attic",
-		"setup  succeeded 0 attic", "check test succeeded 0 attic", "reviewer command succeeded 0 attic",
+		"setup  succeeded 0 attic", "worker command succeeded 0 attic", "check Test succeeded 0 attic",
+		"setup  succeeded 0 attic", "check Test succeeded 0 attic", "reviewer command succeeded 0 attic",
 	}, got)
 	worker := strings.ReplaceAll(strings.Join(h.Transcript(runs[1].ID), "\n"), "\noutput: ", "\n")
 	assert.Equal(t, "output: [secret]\n100%\n-----\n[secret]\n-----\nmessage: Used [secret].", worker)
