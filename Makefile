@@ -49,7 +49,7 @@ test-hosting: $(BATON_TEST_NEWER_PG_BIN) ## Test with PgBouncer, newer PostgreSQ
 
 test-load: ## Flood the built server with costly input, and check its peak memory (needs Linux)
 	@.ci/ensure postgres
-	$(GO_TEST) -tags load -count=1 ./internal/testing/load $(ARGS)
+	$(GO_TEST) -tags load -count=1 ./internal/testing/load ./internal/transport/panel/markup $(ARGS)
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk

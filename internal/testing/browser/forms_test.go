@@ -234,6 +234,7 @@ func (b tab) storage() string {
 }
 
 func TestEveryFormActsOnceOnADoubleClick(t *testing.T) {
+	t.Parallel()
 	// Each form meets one of the delays, and a form that changes the cookie meets all.
 	browser, delays := openTab(t, "about:blank"), []delay{slowRequest, slowReply, slowNextPage}
 	for turn, delay := range delays {
@@ -256,6 +257,7 @@ func TestEveryFormActsOnceOnADoubleClick(t *testing.T) {
 }
 
 func TestEveryFormWorksWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	browser := openTab(t, "about:blank")
 	_, err := chromedp.Call(browser.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	require.NoError(t, err)
@@ -267,6 +269,7 @@ func TestEveryFormWorksWithoutJavaScript(t *testing.T) {
 }
 
 func TestEveryFormRespectsASecondPerson(t *testing.T) {
+	t.Parallel()
 	cases := slices.DeleteFunc(slices.Clone(formCases), func(c formCase) bool { return c.meanwhile == nil })
 	tryForms(t, openTab(t, "about:blank"), cases, func(f formTrial) {
 		f.meanwhile(f.w)
@@ -285,6 +288,7 @@ func TestEveryFormRespectsASecondPerson(t *testing.T) {
 }
 
 func TestEveryFormKeepsItsTextButNoSecretUntilSigningOut(t *testing.T) {
+	t.Parallel()
 	cases := slices.DeleteFunc(slices.Clone(formCases), func(c formCase) bool { return len(c.texts)+len(c.secrets) == 0 || c.path == "/login" })
 	tryForms(t, openTab(t, "about:blank"), cases, func(f formTrial) {
 		for pair := range slices.Chunk(f.secrets, 2) {
@@ -299,7 +303,7 @@ func TestEveryFormKeepsItsTextButNoSecretUntilSigningOut(t *testing.T) {
 		f.signIn()
 		f.requireTextsKept()
 
-		f.press("owner")
+		f.open(f.network.URL + "/account")
 		f.press("Sign out")
 		assert.Equal(f.t, "[{},{}]", f.storage())
 	})

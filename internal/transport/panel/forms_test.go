@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -47,7 +48,7 @@ func TestRepeatsOnTwoReplicasMakeOneKeyWhoseSecretOnlyItsMakerSees(t *testing.T)
 	t.Parallel()
 	w := Start(t)
 	form := filledIn(w.Page(w.Person, "/keys"), "name", "night")
-	replicas, locations := []*World{w, w.Replica()}, make([]string, 6)
+	replicas, locations := []*World{w, w.Replica(func(c *server.Config) { c.PublicURL = w.URL })}, make([]string, 6)
 	var clicks sync.WaitGroup
 	for i := range locations {
 		clicks.Go(func() { locations[i] = replicas[i%2].Post(w.Person, "/keys", form).Header.Get("Location") })
