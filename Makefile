@@ -55,7 +55,7 @@ test-forges: $(GITEA) ## Take tasks through pull requests on a real Gitea
 
 test-load: ## Flood the built server with costly input, and check its peak memory (needs Linux)
 	@.ci/ensure postgres
-	$(GO_TEST) -tags load -count=1 ./internal/testing/load $(ARGS)
+	$(GO_TEST) -tags load -count=1 ./internal/testing/load ./internal/transport/panel/markup $(ARGS)
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk

@@ -251,6 +251,7 @@ func (b tab) storage() string {
 }
 
 func TestEveryFormActsOnceOnADoubleClick(t *testing.T) {
+	t.Parallel()
 	// Each form meets one of the delays, and a form that changes the cookie meets all.
 	browser, delays := openTab(t, "about:blank"), []delay{slowRequest, slowReply, slowNextPage}
 	for turn, delay := range delays {
@@ -273,6 +274,7 @@ func TestEveryFormActsOnceOnADoubleClick(t *testing.T) {
 }
 
 func TestEveryFormWorksWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	browser := openTab(t, "about:blank")
 	_, err := chromedp.Call(browser.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	require.NoError(t, err)
@@ -284,6 +286,7 @@ func TestEveryFormWorksWithoutJavaScript(t *testing.T) {
 }
 
 func TestEveryFormRespectsASecondPerson(t *testing.T) {
+	t.Parallel()
 	cases := slices.DeleteFunc(slices.Clone(formCases), func(c formCase) bool { return c.meanwhile == nil })
 	tryForms(t, openTab(t, "about:blank"), cases, func(f formTrial) {
 		f.meanwhile(f.w)
@@ -302,6 +305,7 @@ func TestEveryFormRespectsASecondPerson(t *testing.T) {
 }
 
 func TestEveryFormKeepsItsTextButNoSecretUntilSigningOut(t *testing.T) {
+	t.Parallel()
 	cases := slices.DeleteFunc(slices.Clone(formCases), func(c formCase) bool { return len(c.texts)+len(c.secrets) == 0 || c.path == "/login" })
 	tryForms(t, openTab(t, "about:blank"), cases, func(f formTrial) {
 		for pair := range slices.Chunk(f.secrets, 2) {
@@ -316,7 +320,7 @@ func TestEveryFormKeepsItsTextButNoSecretUntilSigningOut(t *testing.T) {
 		f.signIn()
 		f.requireTextsKept()
 
-		f.press("owner")
+		f.open(f.network.URL + "/account")
 		f.press("Sign out")
 		assert.Equal(f.t, "[{},{}]", f.storage())
 	})
