@@ -58,7 +58,9 @@ func (m *Machine) diagnoseServer(ctx context.Context, options Options, d *Diagno
 	for _, slug := range slices.Sorted(maps.Keys(projects)) {
 		if options.Project == "" || strings.EqualFold(options.Project, slug) {
 			detail, err := m.diagnoseProject(ctx, projects[slug])
-			d.AddStep("project "+slug, detail, err)
+			if d.AddStep("project "+slug, detail, err) && projects[slug].Policy.Lands() && projects[slug].Workdir != "" {
+				m.diagnoseLanding(ctx, projects[slug], d)
+			}
 		}
 	}
 }

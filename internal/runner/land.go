@@ -32,7 +32,7 @@ func (j *stageJob) land(ctx context.Context) (err error) {
 		return err
 	}
 	l.baseBranch = BaseBranch(l.repo, j.pack.Task.Branch)
-	l.target.Base, l.target.Job = l.baseBranch, JobRepair
+	l.target.Base = l.baseBranch
 	if l.Mode == workflow.LandByPullRequest {
 		err = l.propose(ctx)
 	} else {

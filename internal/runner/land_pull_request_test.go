@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/forge"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/forgetest"
@@ -168,7 +169,7 @@ func TestAClosedPullRequestAsksAPersonAndACancelClosesIt(t *testing.T) {
 }
 
 func TestAPullRequestThatIsMergedDuringARepairLandsTheTask(t *testing.T) {
-	onEachForge(t, `touch "call$CALL"; if [ "$CALL" = 2 ]; then touch "$TESTDIR/started"; sleep 600; fi; done_`, func(t *testing.T, h forgeHarness) {
+	onEachForge(t, `touch "call$CALL"; if [ "$CALL" = 2 ]; then git add call2; git -c user.name=Agent -c user.email=agent@example.com commit -qm "Half a repair"; touch "$TESTDIR/started"; sleep 600; fi; done_`, func(t *testing.T, h forgeHarness) {
 		task, number := h.propose()
 		h.RequestChanges(number, forgetest.Writer, "More.")
 		h.configureForge("watch_interval: 100ms")
@@ -177,7 +178,7 @@ func TestAPullRequestThatIsMergedDuringARepairLandsTheTask(t *testing.T) {
 		h.Merge(number, forgetest.MergeCommit)
 		wait()
 		h.requireDone(task)
-		assert.Contains(t, h.Get(task).Landing.Detail, "A repair was under way.")
+		assert.Regexp(t, `(?s)A repair was under way.*left out.*Half a repair`, h.Get(task).Landing.Detail)
 		assert.NotContains(t, h.repo.Files(h.onOrigin("main")), "call2")
 	})
 }
@@ -189,5 +190,20 @@ func TestNoPullRequestIsOpenedWithATokenThatAgentsGet(t *testing.T) {
 		h.run()
 		assert.Contains(t, h.question(task), "gives agents the forge's token")
 		assert.Empty(t, h.PullRequests())
+	})
+}
+
+func TestDoctorTriesTheTokenForPullRequests(t *testing.T) {
+	onEachForge(t, "done_", func(t *testing.T, h forgeHarness) {
+		diagnose := func() error {
+			machine, err := h.machine()
+			require.NoError(t, err)
+			diagnosis := runner.NewDiagnosis()
+			machine.Diagnose(t.Context(), h.options, diagnosis)
+			return diagnosis.Failure()
+		}
+		require.NoError(t, diagnose())
+		h.env[h.Repository().TokenName()] = "another-token"
+		assert.ErrorContains(t, diagnose(), "landing shop")
 	})
 }

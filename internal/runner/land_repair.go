@@ -26,7 +26,7 @@ func (l *landingJob) repair(ctx context.Context, repair workflow.Repair, request
 	}
 	l.say("needs a repair. %s", repair.Cause.Sentence())
 	checked := l.Repair == nil && repair.Cause == workflow.CauseChecks
-	l.Repair, l.data.Landed = &repair, l.repo.LandedSince(l.Approved.Head, l.base)
+	l.Repair, l.target.Job, l.data.Landed = &repair, JobRepair, l.repo.LandedSince(l.Approved.Head, l.base)
 
 	answer, result, err := l.repairInCheckout(ctx, checked)
 	if base, ok := errors.AsType[baseFailure](err); ok {
