@@ -61,7 +61,7 @@ test-xetex: ## The same, and with XeTeX, which you have to install
 test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux and Node 22)
 	@.ci/ensure postgres bubblewrap latexmk octave gnuplot pdftotext
 	npm ci --silent --prefix internal/testing/agents
-	$(GO_TEST) -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
+	$(GO_TEST) -tags agents -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres

@@ -88,7 +88,7 @@ func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (proc
 	run := process.Run
 	if r.sandboxes(program) {
 		run = func(ctx context.Context, spec process.Spec) (process.Result, error) {
-			return r.runInSandbox(ctx, spec, program.MCPServers)
+			return r.runInSandbox(ctx, spec, program)
 		}
 	}
 	exit, err := run(ctx, process.Spec{

@@ -32,19 +32,24 @@ type sandboxedRun struct {
 	homes   []*assistant.Copy
 }
 
-// runInSandbox is [process.Run] inside the sandbox, where the named MCP servers are the only ones of the user's that are left.
+// runInSandbox is [process.Run] inside the sandbox, where the program's MCP servers are the only ones of the user's that are left.
 // A sandbox that cannot be set up gives an [agent.SetupError].
-func (r *activeRun) runInSandbox(ctx context.Context, spec process.Spec, mcpServers []string) (exit process.Result, err error) {
+func (r *activeRun) runInSandbox(ctx context.Context, spec process.Spec, program agent.Program) (exit process.Result, err error) {
 	s := &sandboxedRun{activeRun: r, spec: spec}
 	if s.scratch, err = os.MkdirTemp(r.Dir, "sandbox-"); err != nil {
 		return exit, err
 	}
 	defer os.RemoveAll(s.scratch)
 	s.hide()
+	if program.OwnSandbox && os.Geteuid() == 0 {
+		// Root cannot mount another /proc in here. Codex goes on without one only if it knows bubblewrap's message for that,
+		// which differs between versions. With the system's bubblewrap hidden, it uses the one that it came with.
+		s.policy.Hidden = append(s.policy.Hidden, r.sandbox.program)
+	}
 	if r.Config.Sandbox == config.SandboxStrict {
 		s.confine()
 	}
-	err = s.replaceHomes(mcpServers)
+	err = s.replaceHomes(program.MCPServers)
 	defer s.syncLogins()()
 	if err != nil {
 		return exit, &agent.SetupError{Cause: fmt.Sprintf("%v: %v", process.ErrNoSandbox, err)}

@@ -256,6 +256,7 @@ func TestAWithdrawnReportCannotBeAcceptedAsItIs(t *testing.T) {
 	page := w.Page(w.Person, "/tasks/1").Text()
 	assert.Contains(t, page, "A question about stage 2")
 	assert.NotContains(t, page, "Accept as it is")
+	assert.Equal(t, 1, strings.Count(page, "A rollback withdrew"), "only stage 2 has no new report")
 }
 
 func TestARollbackClosesTheEarlierRemarksOfEveryStageThatItTakesBack(t *testing.T) {

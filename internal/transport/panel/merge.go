@@ -14,7 +14,7 @@ import (
 
 var (
 	errClash = workflow.Refuse(workflow.Conflict,
-		"someone else changed the same thing meanwhile, so nothing was saved. What they saved is shown beside yours; saving again keeps yours")
+		"someone else changed the same thing meanwhile, so nothing was saved. What they saved is shown under yours; saving again keeps yours")
 	errSetAside = workflow.Refuse(workflow.WrongState,
 		"something that you changed can no longer be changed, so nothing was saved. The form has caught up; save again to keep your other changes")
 )
