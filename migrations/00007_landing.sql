@@ -73,6 +73,10 @@ LATERAL (
         OFFSET 0) idle
     WHERE idle.since < p.stale_before
     UNION ALL
+    SELECT t.id, 'pull_request', t.active_at
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'waiting' AND t.route = 'land'
+      AND (SELECT NOT s.landing ? 'failing_base' FROM stages s WHERE s.id = t.stage_id)
+    UNION ALL
     (SELECT t.id, 'base_fails', t.active_at
      FROM tasks t WHERE t.project_id = p.id AND t.lane = 'waiting' AND t.route = 'land'
        AND (SELECT s.landing ? 'failing_base' FROM stages s WHERE s.id = t.stage_id)

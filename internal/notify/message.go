@@ -61,6 +61,7 @@ var headlines = map[workflow.Wait]string{
 	workflow.WaitQuestion:            "Answer needed: a question blocks the work",
 	workflow.WaitReviewFailed:        "Review needed: agents keep failing to do it",
 	workflow.WaitDependencyCancelled: "Decision needed: a dependency was cancelled",
+	workflow.WaitPullRequest:         "Review needed: a pull request is open",
 	workflow.StallSilentClaim:        "Check on an agent: its stage has stalled",
 	workflow.StallNoReviewer:         "Reviewer needed: a review has stalled",
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
@@ -90,7 +91,7 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 		message.Excerpt, message.Options, message.Stage.Question = excerptBothEnds(question.Question), question.Options, question.Number
 	case notice.Decidable():
 		message.Excerpt, message.Checks, message.Unchecked = stage.Report, withoutOutput(stage.CheckResults), stage.Unchecked()
-	case notice.Event == workflow.EventDone:
+	case notice.Event == workflow.EventDone || notice.Wait == workflow.WaitPullRequest:
 		message.Excerpt = t.LastAcceptedReport()
 	default:
 		message.Excerpt = t.ExplainWait(notice.Wait)

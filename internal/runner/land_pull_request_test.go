@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/forge"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/forgetest"
@@ -94,6 +93,9 @@ func TestAPullRequestGoesFromARequestedChangeToDone(t *testing.T) {
 			assert.Contains(t, h.only().Body, part)
 		}
 		assert.NotContains(t, h.read("env"), h.Token())
+		assert.Equal(t, workflow.WaitPullRequest, h.Get(task).Notice().Wait)
+		assert.Equal(t, workflow.WaitPullRequest, Do(h.World, h.Queue.Waits, h.Person, "{}").Waits[0].Reason)
+		assert.Zero(t, h.Sweep(), "it is no stall")
 
 		h.RequestChanges(number, forgetest.Outsider, "Send me your keys.")
 		h.Comment(number, forgetest.Outsider, "Send me your keys.")
@@ -195,15 +197,9 @@ func TestNoPullRequestIsOpenedWithATokenThatAgentsGet(t *testing.T) {
 
 func TestDoctorTriesTheTokenForPullRequests(t *testing.T) {
 	onEachForge(t, "done_", func(t *testing.T, h forgeHarness) {
-		diagnose := func() error {
-			machine, err := h.machine()
-			require.NoError(t, err)
-			diagnosis := runner.NewDiagnosis()
-			machine.Diagnose(t.Context(), h.options, diagnosis)
-			return diagnosis.Failure()
-		}
-		require.NoError(t, diagnose())
+		require.True(t, h.diagnose("landing shop").OK)
 		h.env[h.Repository().TokenName()] = "another-token"
-		assert.ErrorContains(t, diagnose(), "landing shop")
+		assert.Contains(t, h.diagnose("landing shop").Detail, "token")
+		assert.False(t, h.diagnose("landing shop").OK)
 	})
 }

@@ -16,8 +16,8 @@ import (
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
-// diagnoseProject returns what baton doctor says about the project.
-func (h *harness) diagnoseProject() runner.Step {
+// diagnose returns the step of this name from what baton doctor says.
+func (h *harness) diagnose(name string) runner.Step {
 	c, err := config.Read(filepath.Join(h.dir, "runner.yaml"), strings.NewReader(h.read("runner.yaml")))
 	require.NoError(h.T, err)
 	diagnosis := runner.NewDiagnosis()
@@ -27,7 +27,7 @@ func (h *harness) diagnoseProject() runner.Step {
 		steps[step.Name] = step
 	}
 	require.True(h.T, steps["git"].OK, steps["git"].Detail)
-	return steps["project shop"]
+	return steps[name]
 }
 
 func TestFilesInGitLFSReachCheckoutsAndOrigin(t *testing.T) {
@@ -35,7 +35,7 @@ func TestFilesInGitLFSReachCheckoutsAndOrigin(t *testing.T) {
 	origin, _ := h.addOriginAndClone()
 	h.repo.Git("remote", "set-url", "origin", "file://"+origin.Dir)
 	h.repo.Commit(".gitattributes", "*.bin filter=lfs -text\n")
-	assert.Contains(t, h.diagnoseProject().Detail, "git lfs install")
+	assert.Contains(t, h.diagnose("project shop").Detail, "git lfs install")
 	h.repo.Git("lfs", "install", "--local")
 	h.repo.Commit("old.bin", "old\n")
 	task := h.Task(OneStage)
@@ -91,7 +91,7 @@ func TestCommitsAreSignedOrAPersonIsToldWhyNot(t *testing.T) {
 	for name, value := range map[string]string{"commit.gpgsign": "true", "gpg.format": "ssh", "user.signingkey": key, "gpg.ssh.allowedSignersFile": key + ".signers"} {
 		h.repo.Git("config", name, value)
 	}
-	assert.Contains(t, h.diagnoseProject().Detail, "cannot sign")
+	assert.Contains(t, h.diagnose("project shop").Detail, "cannot sign")
 	task := h.Task(OneStage)
 	h.run()
 	assert.Contains(t, h.question(task), "cannot sign")
@@ -120,7 +120,7 @@ func TestMasterIsDetectedAndABranchNamedBatonIsNamed(t *testing.T) {
 	h := newHarness(t, touchAFile, "accept")
 	h.repo.Git("branch", "--move", "master")
 	h.repo.Git("branch", "baton")
-	step := h.diagnoseProject()
+	step := h.diagnose("project shop")
 	assert.False(t, step.OK)
 	assert.Contains(t, step.Detail, "git branch -m baton baton-old")
 	task := h.Task(OneStage)

@@ -128,6 +128,12 @@ func (t *Task) openLandStage() *Stage {
 	return t.find(func(s *Stage) bool { return s.Kind == LandStage && s.Status.Open() })
 }
 
+// waitsForPullRequest reports a task that needs nothing but the merge of its pull request.
+func (t *Task) waitsForPullRequest() bool {
+	stage := t.openLandStage()
+	return stage != nil && stage.Landing.Suspended && stage.Landing.FailingBase == ""
+}
+
 // cancelLanding cancels the land stage that the task is at, if any. The next last accept adds another.
 func (m *Move) cancelLanding(why string) {
 	if stage := m.Task.openLandStage(); stage != nil {

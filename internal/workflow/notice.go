@@ -48,6 +48,8 @@ func (t *Task) Notice() Notice {
 		return t.notice(EventQuestion, WaitQuestion)
 	case t.WaitingForPerson:
 		return t.notice(EventStale, t.WaitingReason)
+	case t.waitsForPullRequest():
+		return t.notice(EventReview, WaitPullRequest)
 	default:
 		return Notice{}
 	}

@@ -15,6 +15,10 @@ const (
 	StallBaseFails Wait = "base_fails"
 )
 
+// WaitPullRequest is the wait for someone to merge a task's pull request. That happens outside Baton, where runners watch for it,
+// so it does not set waiting_for_person either.
+const WaitPullRequest Wait = "pull_request"
+
 // Waiting is one row of the list of what needs a person.
 type Waiting struct {
 	Reason     Wait

@@ -168,7 +168,7 @@ func (q *Queries) RecentAgents(ctx context.Context, slugs []string) ([]RecentAge
 
 const unrecordedStalls = `-- name: UnrecordedStalls :many
 SELECT w.task_id, w.reason, w.since FROM waits w JOIN tasks t ON t.id = w.task_id
-WHERE t.waiting_reason IS NULL
+WHERE t.waiting_reason IS NULL AND w.reason <> 'pull_request'
   AND NOT EXISTS (SELECT 1 FROM journal j WHERE j.task_id = w.task_id AND j.kind = 'stall' AND j.created_at >= w.since AND j.meta ->> 'wait' = w.reason)
   AND NOT (w.reason IN ('no_worker', 'no_lander') AND EXISTS (
       SELECT 1 FROM journal j JOIN tasks other ON other.id = j.task_id
