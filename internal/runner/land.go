@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,7 +92,15 @@ func (l *landingJob) reviewedTip(ctx context.Context) (tip string, err error) {
 	if l.Repair != nil {
 		return "", l.repair(ctx, *l.Repair)
 	}
-	return l.reviewAddedCommits(ctx)
+	if tip, err = l.reviewAddedCommits(ctx); err != nil {
+		return "", err
+	}
+	// A review leaves out what came from the recorded base. If the base lacks that, landing would bring it in unseen.
+	if recorded := l.repo.Commit(l.Approved.Base); recorded != "" && !l.repo.HasChangesOf(l.base, recorded) {
+		return "", blockingErrorf("the work rests on commit %.12s, whose changes are not on %s and were in no review. Put that commit on %[2]s, or rebase %s without it",
+			recorded, l.baseBranch, cmp.Or(l.Approved.Branch, "the work"))
+	}
+	return tip, nil
 }
 
 // mergeWithBase returns the tree of head merged with the base. It ends the claim if that is the base's own tree, so that nothing

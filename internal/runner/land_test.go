@@ -313,3 +313,20 @@ func TestWorkOfAnAgentOverMCPLandsAndTakesAFollowUp(t *testing.T) {
 	h.requireDone(followUp)
 	assert.Equal(t, []string{"README.md", "blue", "made"}, h.repo.Files("main"))
 }
+
+func TestACommitThatWasTakenOffTheBaseDoesNotLandWithATask(t *testing.T) {
+	h := newHarness(t, "touch made; done_", "accept")
+	h.repo.Commit("secret", "x")
+	task := h.readyToLand("", OneStage)
+	dropped := h.repo.Git("rev-parse", "main")
+	h.repo.Git("reset", "--quiet", "--hard", "main~")
+	h.run()
+	assert.Contains(t, h.question(task), "were in no review")
+
+	h.repo.Git("rebase", "--quiet", "--onto", "main", dropped, branch)
+	h.repo.Git("switch", "--quiet", "main")
+	h.answer(task, "Rebased.")
+	h.run()
+	h.requireDone(task)
+	assert.Equal(t, []string{"README.md", "made"}, h.repo.Files("main"))
+}

@@ -68,6 +68,13 @@ func (r *Repo) Conflicts(ours, theirs string) bool {
 	return len(conflicts) > 0
 }
 
+// HasChangesOf reports whether merging commit into tip would change no file.
+func (r *Repo) HasChangesOf(tip, commit string) bool {
+	merged, conflicts, err := r.MergeTree(tip, commit)
+	tree, _ := r.Tree(tip)
+	return err == nil && len(conflicts) == 0 && merged == tree
+}
+
 // OriginURL returns the address of origin as it is configured, or "".
 func (r *Repo) OriginURL() string {
 	address, _ := r.Run("config", "--get", "remote.origin.url")

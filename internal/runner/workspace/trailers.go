@@ -95,12 +95,7 @@ func (r *Repo) mentions(tip, since, text string) bool {
 
 // holds reports whether tip has the work of commit: the commit itself, a rewritten copy of it, or all its changes.
 func (r *Repo) holds(tip, commit string) bool {
-	if r.Contains(tip, commit) || r.mentions(tip, commit, buildsOnTrailer+": "+commit) || r.hasCopy(tip, commit) {
-		return true
-	}
-	merged, conflicts, err := r.MergeTree(tip, commit)
-	tree, _ := r.Tree(tip)
-	return err == nil && len(conflicts) == 0 && merged == tree
+	return r.Contains(tip, commit) || r.mentions(tip, commit, buildsOnTrailer+": "+commit) || r.hasCopy(tip, commit) || r.HasChangesOf(tip, commit)
 }
 
 // hasCopy reports whether tip contains a commit whose message was taken from that of a runner's commit.
