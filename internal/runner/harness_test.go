@@ -151,7 +151,7 @@ func (h *harness) requireDone(task *workflow.Task) {
 }
 
 func (h *harness) journal() string {
-	return Scalar[string](h.World, "SELECT string_agg(j::text, E'\n' ORDER BY id) FROM journal j")
+	return Scalar[string](h.World, "SELECT coalesce(string_agg(j::text, E'\n' ORDER BY id), '') FROM journal j")
 }
 
 // screen is a [runner.Screen] that collects the events and ignores the status lines.

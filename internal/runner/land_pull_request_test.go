@@ -199,7 +199,8 @@ func TestDoctorTriesTheTokenForPullRequests(t *testing.T) {
 	onEachForge(t, "done_", func(t *testing.T, h forgeHarness) {
 		require.True(t, h.diagnose("landing shop").OK)
 		h.env[h.Repository().TokenName()] = "another-token"
-		assert.Contains(t, h.diagnose("landing shop").Detail, "token")
-		assert.False(t, h.diagnose("landing shop").OK)
+		step := h.diagnose("landing shop")
+		assert.False(t, step.OK)
+		assert.Contains(t, step.Detail, h.Repository().TokenName()+" is wrong")
 	})
 }
