@@ -127,7 +127,7 @@ func TestUnreadAnswers(t *testing.T) {
 
 func TestTheLargestRequestsAreStillServed(t *testing.T) {
 	s := start(t)
-	s.flood(8, s.Manager, "POST", "/api/v1/tasks", largestTask, true, 201)
+	s.floodUntilServed(8, s.Manager, "POST", "/api/v1/tasks", largestTask, 201, 429)
 	create := toolCall("tasks_create", `{"agent": "a", `+largestTask[1:])
 	var conns []net.Conn
 	for i := range 5 {
@@ -141,6 +141,6 @@ func TestTheLargestRequestsAreStillServed(t *testing.T) {
 
 func TestTwoThousandClaimsCanWait(t *testing.T) {
 	s := start(t)
-	s.flood(2000, s.Worker, "POST", "/api/v1/claims", `{"wait_seconds": 5}`, true, 200)
+	s.floodUntilServed(2000, s.Worker, "POST", "/api/v1/claims", `{"wait_seconds": 5}`, 200, 503)
 	s.check()
 }

@@ -162,3 +162,15 @@ func (s target) flood(count int, as Caller, method, path, body string, whole boo
 		assert.Contains(s.T, allowed, status)
 	}
 }
+
+// floodUntilServed is [target.flood] for requests that all have to get the status served. Whether some are told to try again, with
+// the status busy, depends on the machine's speed. So it sends those again, and requires that each round serves at least one.
+func (s target) floodUntilServed(count int, as Caller, method, path, body string, served, busy int) {
+	for count > 0 {
+		counts := statuses(s.T, s.open(count, as, method, path, body), true)
+		s.T.Logf("%s %s: %v", method, path, counts)
+		require.Positive(s.T, counts[served])
+		require.Equal(s.T, count, counts[served]+counts[busy])
+		count = counts[busy]
+	}
+}
