@@ -123,7 +123,8 @@ func (l *mountList) apply(r rule, all []rule) {
 	case r.access == private && info.IsDir():
 		l.add("--tmpfs", r.path)
 		l.applied = append(l.applied, r)
-	case r.access == frozen && visible:
+	// A substitute hides the directory's entries by itself, and would turn read-only along with a cover below it.
+	case r.access == frozen && visible && !slices.ContainsFunc(all, func(other rule) bool { return other.path == r.path && other.access == substituted }):
 		l.freeze(r.path, outer.access, all)
 	case r.access == hidden && visible && info.IsDir():
 		l.cover(r.path)

@@ -59,18 +59,23 @@ func newUser(t *testing.T) *user {
 
 // dropRoot makes later commands run as the account nobody if the tests run as root, and gives that account the home
 // and the temporary directory dir.
-// The programs are copied into the home, since the account may have no access to this checkout.
 func (u *user) dropRoot(dir string) {
 	if os.Geteuid() != 0 {
+		u.copyPrograms()
 		return
 	}
 	const nobody = 65534
-	modules, _ := filepath.Abs("node_modules")
 	u.run("sh", "-c", `chmod 755 "$0/../.." && chown -R "$1:$1" . "$0"`, dir, strconv.Itoa(nobody))
+	u.copyPrograms()
+	u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
+}
+
+// copyPrograms puts the programs in the home. This checkout may be closed to another account, or be in /tmp, which a strict sandbox replaces.
+func (u *user) copyPrograms() {
+	modules, _ := filepath.Abs("node_modules")
 	// Hard links save copying a gigabyte, where the file system allows them.
 	u.run("sh", "-c", `{ cp -al "$0" . 2>/dev/null || cp -af "$0" .; } && cp "$(command -v baton)" node_modules/.bin`, modules)
 	u.env = append(u.env, "PATH="+filepath.Join(u.home, "node_modules", ".bin")+":"+os.Getenv("PATH"))
-	u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
 }
 
 // command returns a command that runs as the user, in their home.

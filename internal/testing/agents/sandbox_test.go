@@ -31,7 +31,10 @@ func eachProgramAndAccount(t *testing.T, test func(t *testing.T, program string,
 			test(t, program, f, func() { f.dropRoot(f.repo.Dir) })
 		})
 		if os.Geteuid() == 0 {
-			t.Run("root", func(t *testing.T) { test(t, program, newFixture(t), func() {}) })
+			t.Run("root", func(t *testing.T) {
+				f := newFixture(t)
+				test(t, program, f, f.copyPrograms)
+			})
 		}
 	})
 }
@@ -66,7 +69,12 @@ func TestEachProgramReachesNothingThatIsHidden(t *testing.T) {
 		})
 		// With the network open, Codex's own sandbox does not keep it from a socket.
 		worker = strings.Replace(worker, "{", "{network: true, ", 1)
-		for i, c := range [][2]string{{"sandbox: off", "database data login secrets env-file ssh history"}, {"", "ssh history"}, {"sandbox: strict", "history"}} {
+		unconfined := "login secrets env-file ssh history"
+		// Root's database belongs to another account, whose files Codex's own sandbox already keeps from root.
+		if program != "codex" || f.account != nil || os.Geteuid() != 0 {
+			unconfined = "database data " + unconfined
+		}
+		for i, c := range [][2]string{{"sandbox: off", unconfined}, {"", "ssh history"}, {"sandbox: strict", "history"}} {
 			task := f.Task(OneStage)
 			f.writeConfig(c[0], worker, roleConfig(t, "reviewer", program, alwaysAccept), fmt.Sprintf("roots: [%q]", f.repo.Dir))
 			work := f.command("baton", "work", "--until-idle", "--env-file", "keys.env")
@@ -97,7 +105,7 @@ func (f fixture) setUpAssistant(program, address string) {
 	f.run("claude", "mcp", "add", "--scope", "user", "--transport", "http", "baton", f.URL+"/mcp")
 }
 
-var authorizeLink = regexp.MustCompile(`(http://\S+/oauth/authorize\?[^\s\x07\x1b]+)[\s\x07\x1b]`)
+var authorizeLink = regexp.MustCompile(`(http://[\d.:]+/oauth/authorize\?[^\s\x07\x1b]+)[\s\x07\x1b]`)
 
 // logInAssistant has the program log in to Baton's MCP server as the person, and returns the access token that it saves.
 func (f fixture) logInAssistant(program string) string {
