@@ -89,8 +89,10 @@ func newBacklog(random *rand.Rand, count int) (backlog []plannedTask) {
 		switch {
 		case number == brokenByTeammate:
 			task.human, callee, stages = false, square, 1
-		case number < dependent:
+		case number <= renaming:
 			task.human, callee, stages = true, twice, 1
+		case number < dependent:
+			task.human, callee, stages = true, negate, 1
 		case number == dependent:
 			task.dependsOn, stages = conflicting, 2
 		case random.IntN(4) == 0:

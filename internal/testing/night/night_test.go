@@ -90,11 +90,17 @@ func TestTheVerdictFailsWithoutTheCheckBeforeThePush(t *testing.T) {
 // run works the backlog through the plan's faults, and returns the verdict.
 func (n *night) run(plan map[event][]plannedFault) verdict {
 	start, stopAnswering := time.Now(), n.answerScripts(plan)
-	n.t.Cleanup(func() {
+	stopRunners := func() {
+		for _, name := range machineNames {
+			n.programs[name].stop()
+		}
 		stopAnswering()
 		n.background.Wait()
+	}
+	n.t.Cleanup(func() {
+		stopRunners()
 		for _, p := range n.programs {
-			p.kill()
+			p.stop()
 			if log, _ := os.ReadFile(p.logFile); n.t.Failed() {
 				n.t.Logf("%s:\n%s", p.name, workflow.CutMiddle(string(log), 20_000))
 			}
@@ -109,8 +115,7 @@ func (n *night) run(plan map[event][]plannedFault) verdict {
 		n.programs[name].start()
 	}
 	n.attend()
-	stopAnswering()
-	n.background.Wait()
+	stopRunners()
 
 	broken := n.morning()
 	var summary strings.Builder

@@ -36,6 +36,9 @@ reviewer: {backend: command, command: [bash, "%[2]s/reviewer.sh"]}
 checks: {test: [sh, test.sh]}
 `
 
+// patientConnections keeps a server from taking the database of a busy machine for one that is down.
+const patientConnections = "&connect_timeout=60"
+
 // night is one run: a server, two machines with a runner each, the origin that they share, a teammate and a person.
 type night struct {
 	t       *testing.T
@@ -97,7 +100,7 @@ func newNight(t *testing.T, binary string, seed uint64, tasks int) *night {
 	n.person.RetryFor = hangTimeout
 
 	n.addProgram(serverName, []string{binary, "serve", "--listen", address, "--public-url", "http://" + address},
-		"BATON_DATABASE_URL="+w.Config.DatabaseURL, "BATON_SECRET_KEY="+SecretKey)
+		"BATON_DATABASE_URL="+w.Config.DatabaseURL+patientConnections, "BATON_SECRET_KEY="+SecretKey)
 	for _, name := range machineNames {
 		WriteFiles(t, n.path(name), ".config/baton/runner.yaml", fmt.Sprintf(runnerConfig, n.path("work"), n.path("scripts")))
 		n.origin.Git("clone", "--quiet", "--no-local", ".", n.path(name, "work", "shop"))
@@ -179,16 +182,28 @@ type program struct {
 	args, env     []string
 
 	// mu is held from a kill until the restart.
-	mu   sync.Mutex
-	kill func()
+	mu      sync.Mutex
+	kill    func()
+	stopped bool
 }
 
 func (n *night) addProgram(name string, args []string, env ...string) {
 	n.programs[name] = &program{t: n.t, name: name, logFile: n.path(name + ".log"), args: args, env: append(env, n.environment(name)...), kill: func() {}}
 }
 
+// stop kills the program for good.
+func (p *program) stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopped = true
+	p.kill()
+}
+
 // start starts the program, and fails the test if it ends in any other way than by a kill.
 func (p *program) start() {
+	if p.stopped {
+		return
+	}
 	log, err := os.OpenFile(p.logFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if !assert.NoError(p.t, err) {
 		return

@@ -127,7 +127,9 @@ func (n *night) checkWhatAPersonWasAsked(v *verdict, task *workflow.Task, planne
 			needsPerson := planned.human && stage.Position == len(planned.stages)
 			if stage.Kind == workflow.LandStage {
 				needsPerson = planned.human && n.goesBeyondConflicts(approved, reported)
-				n.note(fmt.Sprintf("%s judges a repair", map[bool]string{true: "a person", false: "an agent"}[needsPerson]))
+				if planned.human {
+					n.note(map[bool]string{true: caseBeyondConflicts, false: caseWithinConflicts}[needsPerson])
+				}
 			}
 			if needsPerson != (entry.ActorType == workflow.TypePerson) {
 				v.add("attempt %d of stage %d of %s went to the wrong judge, %s", entry.Meta.Attempt, stage.Position, task.Ref, entry.ActorName)
@@ -154,10 +156,13 @@ const (
 	caseMovedBase    = "a holder tries again on a moved base"
 	caseLostPush     = "the next holder finds that a push was lost"
 	caseArrivedPush  = "the next holder finds that a push arrived"
+
+	caseBeyondConflicts = "a repair of a person's work goes back to a person"
+	caseWithinConflicts = "a repair of a person's work stays with agents"
 )
 
 var requiredCases = []string{
-	caseConflict, caseFailingCheck, caseAddedCommits, caseMovedBase, caseLostPush, caseArrivedPush, "a person judges a repair", "an agent judges a repair",
+	caseConflict, caseFailingCheck, caseAddedCommits, caseMovedBase, caseLostPush, caseArrivedPush, caseBeyondConflicts, caseWithinConflicts,
 }
 
 func (n *night) noteCases(journal []workflow.Entry) {
