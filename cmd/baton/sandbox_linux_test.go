@@ -137,9 +137,6 @@ func TestARunHidesItsOwnDatabaseFromEveryProgram(t *testing.T) {
 
 	reached, err := os.ReadFile(filepath.Join(m.home, "h/reached"))
 	require.NoError(t, err)
-	var want string
-	for _, name := range strings.Fields("planner setup setup reviewer setup build setup build") {
-		want += name + ":" + hideReach + "\n"
-	}
+	want := strings.ReplaceAll("planner setup setup reviewer setup build setup build ", " ", ":"+hideReach+"\n")
 	assert.Equal(t, want, string(reached))
 }

@@ -68,7 +68,7 @@ func TestTheHTMLIsInProportionToTheText(t *testing.T) {
 		for name, source := range costlyTexts(size) {
 			html := Markdown(source + " end")
 			require.Less(t, len(html), 30*size, "HTML of %q", name)
-			assert.True(t, strings.Contains(string(html), "end"), name)
+			assert.Contains(t, string(html), "end", name)
 		}
 	}
 }
