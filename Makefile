@@ -55,7 +55,7 @@ test-forges: $(GITEA) ## Take tasks through pull requests on a real Gitea
 
 test-load: ## Flood the built server with costly input, and check its peak memory (needs Linux)
 	@.ci/ensure postgres
-	$(GO_TEST) -tags load -count=1 ./internal/testing/load $(ARGS)
+	$(GO_TEST) -tags load -count=1 ./internal/testing/load ./internal/transport/panel/markup $(ARGS)
 
 test-latex: ## Build documents with latexmk
 	@.ci/ensure latexmk
@@ -67,7 +67,7 @@ test-xetex: ## The same, and with XeTeX, which you have to install
 test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux and Node 22)
 	@.ci/ensure postgres bubblewrap latexmk octave gnuplot pdftotext
 	npm ci --silent --prefix internal/testing/agents
-	$(GO_TEST) -tags agents -count=1 -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
+	$(GO_TEST) -tags agents -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
