@@ -134,6 +134,7 @@ linters:
             - github.com/batonqueue/baton/internal/transport/arguments
             - github.com/batonqueue/baton/internal/support/retry
             - github.com/batonqueue/baton/internal/support/seal
+            - github.com/batonqueue/baton/internal/support/escape
         assignment:
           list-mode: lax
           files: ["**/internal/assignment/**", "!**/internal/assignment/oneshot/**", "!$test"]

@@ -154,7 +154,7 @@ func followRuns(command *cobra.Command, c *client.Client, task workflow.TaskRef,
 // unlessInterrupted returns err, unless ctx has ended, which is how a person stops following.
 func unlessInterrupted(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // The error is only the interruption's.
 	}
 	return err
 }
