@@ -108,6 +108,7 @@ linters:
             - github.com/batonqueue/baton/internal/transport/arguments
             - github.com/batonqueue/baton/internal/transport/problem
             - github.com/batonqueue/baton/internal/transport/mcpsetup
+            - github.com/batonqueue/baton/internal/transport/transfer
             - github.com/batonqueue/baton/internal/transport/panel/markup
             - github.com/batonqueue/baton/internal/transport/telegrambot
             - github.com/batonqueue/baton/internal/support/retry

@@ -130,12 +130,17 @@ func (c *Client) send(ctx context.Context, method, path string, args workflow.Re
 	if err != nil {
 		return nil, err
 	}
-	token, err := c.token(ctx)
+	request.Header.Set("Content-Type", "application/json")
+	return c.do(request)
+}
+
+// do sends a request with the client's credential, and returns as [Client.send] does.
+func (c *Client) do(request *http.Request) (*http.Response, error) {
+	token, err := c.token(request.Context())
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Content-Type", "application/json")
 
 	response, err := c.http.Do(request)
 	if err != nil {

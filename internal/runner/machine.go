@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/runner/secrets"
@@ -104,9 +103,4 @@ func (m *Machine) Repository(project workflow.Project) (*workspace.Repo, error) 
 		return nil, err
 	}
 	return m.Workspaces().Open(workdir)
-}
-
-// Assignment returns the prompt and the input files that a person gave for a task. The files are loaded from the project's workdir.
-func (m *Machine) Assignment(project workflow.Project, task *workflow.Task, journal []workflow.Entry) (ingest.Assignment, error) {
-	return ingest.ForTask(task, journal, func() (string, error) { return m.Workdir(project) })
 }

@@ -19,7 +19,7 @@ func (f SetupFailure) Error() string { return "the setup failed:\n\n" + markdown
 
 // PrepareCheckout copies the task's inputs and the config's files into a checkout, checks out its submodules, and runs its setup there once.
 func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkout *workspace.Checkout, inputs ingest.Assignment) error {
-	if err := CopyInputs(checkout, inputs); err != nil {
+	if err := CopyInputs(ctx, checkout, inputs); err != nil {
 		return err
 	}
 	unknown, err := checkout.UpdateSubmodules(ctx, target.Base)
@@ -52,14 +52,4 @@ func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkou
 		}
 		return err
 	})
-}
-
-// CopyInputs copies a task's input files into the checkout, to the directory that the prompts name.
-func CopyInputs(checkout *workspace.Checkout, inputs ingest.Assignment) error {
-	for _, bundle := range inputs.Bundles {
-		if err := checkout.Copy(bundle.Dir(), ingest.CheckoutDir); err != nil {
-			return err
-		}
-	}
-	return nil
 }

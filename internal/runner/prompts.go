@@ -16,6 +16,9 @@ type promptData struct {
 	*workflow.Package
 	Inputs ingest.Assignment
 	Builds map[string]config.Build
+	// Outputs are the patterns of the worker's files that are uploaded. serverFiles are all files of the task, as of the claim.
+	Outputs []string
+	serverFiles []workflow.File
 	stageHistory
 	// Changes is what the stage has changed so far.
 	Changes workflow.Changes
@@ -44,10 +47,8 @@ func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 		return nil, err
 	}
 	data := &promptData{Package: j.pack, Builds: j.Config.Builds, stageHistory: stageHistoryOf(j.pack, journal), seesFiles: j.role.SeesFiles()}
-	if data.Inputs, err = j.Assignment(j.pack.Project, j.pack.Task, journal); err != nil {
-		return nil, blockingError{err}
-	}
-	return data, nil
+	data.Outputs = j.role.Outputs
+	return data, j.readInputs(ctx, data, journal)
 }
 
 // InCheckout reports whether the agent runs in a checkout and can read its files.

@@ -100,7 +100,7 @@ func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me
 // newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
 func (c *roleClient) newClaimCall(project string, lease time.Duration) func(context.Context) (*workflow.Package, error) {
-	next := workflow.NextArgs{Project: project, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
+	next := workflow.NextArgs{Project: project, Files: true, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
 	return func(ctx context.Context) (*workflow.Package, error) {
 		if c.Name == config.Worker {
 			args := workflow.ClaimArgs{NextArgs: next}

@@ -3,18 +3,20 @@ package runner
 import (
 	"context"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// TaskHistory is a task with its project and its whole journal.
+// TaskHistory is a task with its project, its whole journal and the list of its files.
 type TaskHistory struct {
 	Project workflow.Project
 	Task    *workflow.Task
 	Journal []workflow.Entry
+	Files ingest.ServerFiles
 }
 
-// ReadTaskHistory reads a task, its project and its journal from the server.
+// ReadTaskHistory reads a task, with all that belongs to it, from the server.
 func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef) (h TaskHistory, err error) {
 	task, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
 	if err != nil {
@@ -25,7 +27,11 @@ func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef
 		return h, err
 	}
 	journal, err := c.WholeJournal(ctx, ref)
-	return TaskHistory{project.Project, task.Task, journal}, err
+	if err != nil {
+		return h, err
+	}
+	files, err := ingest.ListServerFiles(ctx, c, ref)
+	return TaskHistory{project.Project, task.Task, journal, files}, err
 }
 
 // Decisions returns a stage's reports, verdicts, questions and answers, oldest first.

@@ -71,8 +71,12 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	if result, err = j.describeWork(work); err != nil {
 		return nil, result, err
 	}
+	aboutOutputs, err := j.uploadOutputs(ctx, data, work, result)
+	if err != nil {
+		return nil, result, err
+	}
 	notes, err := work.notes(result)
-	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes), "\n\n"), checks
+	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes, aboutOutputs), "\n\n"), checks
 	return answer, result, err
 }
 

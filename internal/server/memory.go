@@ -10,6 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/transport/panel"
 	"github.com/batonqueue/baton/internal/transport/problem"
+	"github.com/batonqueue/baton/internal/transport/rest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -31,6 +32,9 @@ const (
 // limitAPI is middleware that reserves memory for a REST or MCP request's body, before the transport reads it.
 func (s *Server) limitAPI(channel workflow.Channel) func(http.Handler) http.Handler {
 	return s.reserving(func(r *http.Request, reserve reserveFunc) error {
+		if rest.IsUpload(r) {
+			return nil
+		}
 		size := bodySize(r)
 		if size <= smallBodyBytes {
 			return nil
@@ -61,6 +65,8 @@ func (s *Server) limitPanel() func(http.Handler) http.Handler {
 		// The panel checks the cookie again, and explains any refusal of it.
 		actor, err := s.signedIn(r)
 		switch {
+		case actor.Owner != "" && panel.StreamsFile(r):
+			return nil
 		case actor.Owner != "":
 			if size > smallBodyBytes {
 				if err := reserve(actor, service.ForBodies, size); err != nil {

@@ -167,6 +167,9 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 			}
 			granted = move.Task.Claim != nil
 			pack, err := s.packageOf(tx, move)
+			if err == nil {
+				err = request.mentionFiles(tx, pack)
+			}
 			return pack, cmp.Or(err, tx.save(move))
 		})
 		return err

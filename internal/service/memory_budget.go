@@ -26,6 +26,8 @@ const (
 	ForAnswers
 	// forEvents is a stream's batch of events, from before it is loaded until it is sent.
 	forEvents
+	// forFiles is the chunk that an upload or a download holds, for as long as it lasts.
+	forFiles
 	memoryUses
 )
 
@@ -44,6 +46,7 @@ var memoryLimits = [memoryUses]struct {
 	// An answer is in memory already, so waiting would hold it outside the budget.
 	ForAnswers: {"unread answers", 32 << 20, 0, 0},
 	forEvents:  {"unread events", 16 << 20, feedWait, feedWait},
+	forFiles: {"files in transit", 12 << 20, 5 * time.Second, 30 * time.Second},
 }
 
 // ReserveMemory takes bytes from a budget for the actor, waiting for room, and refuses with rate_limited if there is none.

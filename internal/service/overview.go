@@ -27,6 +27,7 @@ type Inspection struct {
 	*workflow.Move
 	// Remarks are those that the current stage was last sent back with, newest first.
 	Remarks []workflow.Entry
+	ShownFiles
 }
 
 const shownRemarks = 10
@@ -48,6 +49,9 @@ func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workf
 			if result.Remarks, err = tx.NewestRemarks(task, current.ID, shownRemarks); err != nil {
 				return result, err
 			}
+		}
+		if result.ShownFiles, err = shownFiles(tx, task); err != nil {
+			return result, err
 		}
 		task.Journal, err = tx.NewestEntries(task, workflow.RecentEntries)
 		return result, err

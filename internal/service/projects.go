@@ -56,7 +56,7 @@ func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args 
 
 // DeleteProject deletes an archived project with its tasks and their journal.
 func (s *Service) DeleteProject(ctx context.Context, actor workflow.Actor, args *workflow.DeleteProjectArgs) (workflow.ProjectResult, error) {
-	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.ProjectResult, err error) {
+	deleted, err := store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.ProjectResult, err error) {
 		tx.LockGraph()
 		project, _, err := visibleProject(tx, actor, args.Project)
 		if err != nil {
@@ -75,6 +75,10 @@ func (s *Service) DeleteProject(ctx context.Context, actor workflow.Actor, args 
 		// Someone may have changed it, or restored it from the archive, before it was locked.
 		return result, cmp.Or(result.Project.CheckVersion(args.Version), result.Project.CheckDeletable(nil))
 	})
+	if err == nil {
+		s.deleteUnusedContents(ctx)
+	}
+	return deleted, err
 }
 
 // Project returns one project.

@@ -23,6 +23,7 @@ func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
 			return result, err
 		}
 	}
+	s.deleteUnusedContents(ctx)
 	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
 		tx.DeleteOldMessages()
 		tx.DeleteExpiredCredentials()

@@ -101,6 +101,7 @@ func (s *Service) FollowUp(ctx context.Context, actor workflow.Actor, args *work
 				return nil, err
 			}
 			err = tx.save(move)
+			tx.CopyInputs(done.Task, move.Task)
 			return move.Task.ShownTo(actor), err
 		})
 		return err

@@ -109,6 +109,7 @@ func taskOf(row db.Task, project string) *workflow.Task {
 		TurnUntil: orZero(row.TurnUntil),
 		Usage:     workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
+	task.HasFiles, task.PredatesFiles = row.HasFiles, row.PredatesFiles
 	if row.ClaimToken != nil {
 		task.Claim = &workflow.Claim{
 			Token: *row.ClaimToken, Credential: *row.ClaimCredential, Holder: row.ClaimHolder,

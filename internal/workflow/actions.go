@@ -19,6 +19,7 @@ const (
 	ActionCancel      Action = "cancel"
 	ActionCancelStage Action = "cancel_stage"
 	ActionRollback    Action = "rollback"
+	ActionEditInputs Action = "edit_inputs"
 	ActionComment     Action = "comment"
 	ActionFollowUp    Action = "follow_up"
 )
@@ -35,6 +36,8 @@ func (m *Move) May(action Action, stage *Stage) bool {
 		err = cmp.Or(needs(&UpdateTaskArgs{}), m.requireOpenTask())
 	case ActionCancel:
 		err = cmp.Or(needs(&CancelTaskArgs{}), m.requireOpenTask(), m.mayDefer())
+	case ActionEditInputs:
+		err = m.mayChangeInputs()
 	case ActionComment:
 		err = needs(&CommentArgs{})
 	case ActionFollowUp:

@@ -65,11 +65,8 @@ func (m *Move) changeToHumanStage(human *Stage) string {
 func (m *Move) checkTermsKept() error {
 	before, after := m.Before, m.Task
 	if before.Spec != after.Spec || before.Acceptance != after.Acceptance {
-		if err := m.Actor.requirePerson("change the spec or acceptance of a task that is no longer a draft"); err != nil {
+		if err := m.mayChangeTerms("spec or acceptance", "spec and acceptance"); err != nil {
 			return err
-		}
-		if stage := before.Current(); stage.Status == InProgress || stage.Status == Review {
-			return Refuse(WrongState, "the spec and acceptance cannot change while %s is %s", stage.name(), stage.Status)
 		}
 	}
 	if before.BudgetTokens != 0 && (after.BudgetTokens == 0 || after.BudgetTokens > before.BudgetTokens) {
@@ -77,6 +74,18 @@ func (m *Move) checkTermsKept() error {
 	}
 	if !containsAll(after.dependencyIDs(), before.dependencyIDs()) {
 		return m.Actor.requirePerson("remove a dependency of a task that is no longer a draft")
+	}
+	return nil
+}
+
+// mayChangeTerms guards what a queued task asks for: only a person changes it, and never under a worker or a reviewer.
+// anyOf and allOf name those parts of the task in a refusal.
+func (m *Move) mayChangeTerms(anyOf, allOf string) error {
+	if err := m.Actor.requirePerson("change the " + anyOf + " of a task that is no longer a draft"); err != nil {
+		return err
+	}
+	if stage := m.Before.Current(); stage.Status == InProgress || stage.Status == Review {
+		return Refuse(WrongState, "the %s cannot change while %s is %s", allOf, stage.name(), stage.Status)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ type NextArgs struct {
 	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"Wait up to this long, 0-50"`
 	LeaseSeconds *int        `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
 	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
+	Files bool `json:"files,omitempty" doc:"You list the task's files yourself. Otherwise a paragraph at the end of the spec names them" mcp:"hidden"`
 	Retryable
 }
 

@@ -84,6 +84,9 @@ type Task struct {
 
 	// Dependencies holds every dependency, whereas DependsOn shows only those that the caller may see.
 	Dependencies []Dependency `json:"-"`
+	// HasFiles is false if the task has never had a file. PredatesFiles is true if it is older than the server's files.
+	HasFiles      bool `json:"-"`
+	PredatesFiles bool `json:"-"`
 	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.
 	TokensAtRenewal int64 `json:"-"`
 	// CancelReceipt is the receipt of the move that cancelled the task, if any did.

@@ -91,7 +91,7 @@ func Report(ctx context.Context, m *runner.Machine, c *client.Client, ref workfl
 func Write(ctx context.Context, m *runner.Machine, history runner.TaskHistory, dir string) (Result, error) {
 	d := &delivery{Machine: m, TaskHistory: history, Commit: cmp.Or(history.Task.AcceptedCommit(), new(workflow.Commit)).Head, Builds: []BuildResult{}}
 	var err error
-	if d.Assignment, err = m.Assignment(history.Project, history.Task, history.Journal); err != nil {
+	if d.Assignment, err = m.Assignment(ctx, history); err != nil {
 		return Result{}, err
 	}
 	if err := m.InitRoles(); err != nil {
@@ -165,14 +165,14 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 
 	// The archive is filled before anything runs, so it holds the commit and no more.
 	d.Deliverable = readDeliverable(top, touched)
-	if err := cmp.Or(runner.CopyInputs(checkout, d.Assignment), d.archiveResult(top, checkout)); err != nil {
+	if err := cmp.Or(runner.CopyInputs(ctx, checkout, d.Assignment), d.archiveResult(top, checkout)); err != nil {
 		return err
 	}
 	if d.DryRun() {
 		return nil
 	}
 	target := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir, Base: base, Job: runner.JobWork}
-	return d.runBuilds(ctx, target, checkout, d.latexDocuments(top, touched))
+	return d.RunBuilds(ctx, target, checkout, d.Assignment, d.PlanBuilds(d.Task, d.Assignment, top, touched), d.collectBuild)
 }
 
 // DryRun reports whether the task was done by the dry-run backend, and so by no model.

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,10 +19,10 @@ func (b *Bundle) Extract(ctx context.Context) (err error) {
 	remaining := MaxTextBytes
 	for i := range b.Files {
 		file := &b.Files[i]
-		switch kind := strings.ToLower(filepath.Ext(file.Name)); {
-		case file.direct && kind == ".pdf":
+		switch {
+		case file.direct && isPDF(file.Name):
 			file.Text, err = pdfs.read(ctx, *file, remaining)
-		case file.direct && slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".csv", ".tsv"}, kind):
+		case file.direct && isPlainText(file.Name):
 			file.Text, err = readText(file.source)
 		}
 		if remaining -= len(file.Text); remaining < 0 || workflow.ReasonOf(err) == workflow.TooLarge {
@@ -35,13 +36,24 @@ func (b *Bundle) Extract(ctx context.Context) (err error) {
 	return nil
 }
 
+func isPDF(name string) bool { return strings.EqualFold(filepath.Ext(name), ".pdf") }
+
+func isPlainText(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(name)))
+}
+
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	text, err := taskfile.ReadText(path, file)
+	return decodeText(path, file)
+}
+
+// decodeText returns a text file's content as UTF-8. path names the file in a refusal.
+func decodeText(path string, content io.Reader) (string, error) {
+	text, err := taskfile.ReadText(path, content)
 	switch {
 	case err != nil:
 		return "", err

@@ -1,7 +1,8 @@
-// Package ingest reads an assignment's files, and keeps them in a project's workdir. The server stores none of them.
+// Package ingest reads an assignment's files, uploads them as a task's inputs, and finds a task's inputs again.
 package ingest
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -30,17 +31,38 @@ type File struct {
 	SHA256 string `json:"sha256"`
 	// Text is the extracted text. It is empty for a resource, which is stored but not read.
 	Text string `json:"text,omitempty"`
+	Executable bool `json:"-"`
 
 	// source is the path that the file is copied from. direct is true if the file was named itself, not found in a folder.
 	source string
 	direct bool
+	// download takes the place of source for a file on the server.
+	download func(context.Context, io.Writer) error
 }
+
+// CopyTo writes the file's bytes to w.
+func (f File) CopyTo(ctx context.Context, w io.Writer) error {
+	if f.download != nil {
+		return f.download(ctx, w)
+	}
+	source, err := os.Open(f.source)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	_, err = io.Copy(w, source)
+	return err
+}
+
+func isExecutable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 }
 
 // Bundle is a set of input files that were given in one command.
 type Bundle struct {
 	Files []File `json:"files"`
 	// Warnings say what part of a file could not be read.
 	Warnings []string `json:"warnings,omitempty"`
+	// OnServer is true if the server keeps the files, or is about to, and false if a workdir does.
+	OnServer bool `json:"-"`
 }
 
 // ID returns a hash of the files' names and contents, which is the same whatever their order or source.
@@ -114,7 +136,7 @@ func (b *Bundle) add(given string) error {
 		if workflow.Clean(name) != name || strings.HasPrefix(name+"/", TextDir+"/") {
 			return refuse(source, "has a name that cannot be kept; rename it")
 		}
-		b.Files = append(b.Files, File{Name: name, Bytes: info.Size(), source: source, direct: path == top})
+		b.Files = append(b.Files, File{Name: name, Bytes: info.Size(), Executable: isExecutable(info), source: source, direct: path == top})
 		return nil
 	})
 	if err == nil && len(b.Files) == before {

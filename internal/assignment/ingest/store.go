@@ -97,8 +97,13 @@ func loadBundle(workdir, id string) (*Bundle, error) {
 	if json.Unmarshal(manifest, &b) != nil || b.ID() != id {
 		return nil, fmt.Errorf("%s.json is damaged; add the inputs again with baton plan --task", dir)
 	}
-	for _, file := range b.Files {
-		if sum, _ := checksum(filepath.Join(dir, file.Name)); sum != file.SHA256 {
+	for i := range b.Files {
+		file := &b.Files[i]
+		file.source = filepath.Join(dir, file.Name)
+		if info, err := os.Stat(file.source); err == nil {
+			file.Executable = isExecutable(info)
+		}
+		if sum, _ := checksum(file.source); sum != file.SHA256 {
 			return nil, fmt.Errorf("the input %s is missing from %s or has changed; add the inputs again with baton plan --task", file.Name, dir)
 		}
 	}

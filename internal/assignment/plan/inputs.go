@@ -12,37 +12,34 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// AddInputs gives an open task more inputs. It stores them in the project's workdir and names them in a comment on the task.
+// AddInputs uploads more inputs to a task, with the text of its PDFs, and lists them in a comment for the task's readers.
 func AddInputs(ctx context.Context, m *runner.Machine, c *client.Client, ref workflow.TaskRef, inputs *ingest.Bundle) (workflow.EntryResult, error) {
-	history, err := runner.ReadTaskHistory(ctx, c, ref)
+	on := workflow.OnTask{Task: ref}
+	read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: on})
 	if err != nil {
 		return workflow.EntryResult{}, err
 	}
-	task := history.Task
-	if task.Status.Closed() {
+	if task := read.Task; task.Status.Closed() {
 		return workflow.EntryResult{}, workflow.Refuse(workflow.WrongState, "%s is %s, so nobody would use more inputs", task.Ref, task.Status)
 	}
-	p := Planner{Machine: m, Client: c, Project: history.Project}
+	p := Planner{Machine: m, Client: c}
 	if err := p.InitRoles(); err != nil {
 		return workflow.EntryResult{}, err
 	}
-	// The inputs stay even if the comment fails, since a comment whose reply was lost may still name them.
-	if _, err := p.importInputs(ctx, inputs); err != nil {
+	if err := p.readInputs(ctx, inputs); err != nil {
 		return workflow.EntryResult{}, err
 	}
-	return p.Client.Comment(ctx, workflow.CommentArgs{OnTask: workflow.OnTask{Task: task.Ref}, Body: inputs.Reference()})
+	if _, err := inputs.Upload(ctx, c, ref); err != nil {
+		return workflow.EntryResult{}, err
+	}
+	return c.Comment(ctx, workflow.CommentArgs{OnTask: on, Body: "Added these input files:\n\n" + inputs.Listing()})
 }
 
-// importInputs extracts the inputs' text, warns of what could not be read, and stores them in the project's workdir.
-// undo removes them again, unless they were there before.
-func (p Planner) importInputs(ctx context.Context, inputs *ingest.Bundle) (undo func(), err error) {
-	workdir, err := p.Workdir(p.Project)
-	if err != nil {
-		return nil, fmt.Errorf("the inputs have nowhere to go: %w", err)
-	}
+// readInputs extracts the inputs' text, and warns of what could not be read.
+func (p Planner) readInputs(ctx context.Context, inputs *ingest.Bundle) error {
 	p.Say("Reading the inputs.")
 	if err := inputs.Extract(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if unread := (ingest.Assignment{Bundles: []*ingest.Bundle{inputs}}).Resources(); len(unread) > 0 && p.Config.Worker.Backend == config.Chat {
 		p.Say("Warning: a chat worker cannot open files, and will not see %s.", workflow.Excerpt(strings.Join(unread, ", "), workflow.MaxTitleChars))
@@ -50,5 +47,41 @@ func (p Planner) importInputs(ctx context.Context, inputs *ingest.Bundle) (undo 
 	for _, warning := range inputs.Warnings {
 		p.Say("Warning: %s.", warning)
 	}
+	return nil
+}
+
+// importInputs reads the inputs. Unless they are to go to the server, it stores them in the project's workdir.
+// undo removes them again, unless they were there before.
+func (p Planner) importInputs(ctx context.Context, inputs *ingest.Bundle) (undo func(), err error) {
+	if inputs.OnServer {
+		return func() {}, p.readInputs(ctx, inputs)
+	}
+	workdir, err := p.Workdir(p.Project)
+	if err != nil {
+		return nil, fmt.Errorf("the inputs have nowhere to go: %w", err)
+	}
+	if err := p.readInputs(ctx, inputs); err != nil {
+		return nil, err
+	}
 	return inputs.Store(workdir)
+}
+
+// createWithInputs stores a task and uploads its inputs. The task stays a draft until they are all there.
+func (p Planner) createWithInputs(ctx context.Context, args workflow.CreateTaskArgs, inputs *ingest.Bundle) (workflow.TaskResult, error) {
+	if !inputs.OnServer || len(inputs.Files) == 0 {
+		return p.Client.CreateTask(ctx, args)
+	}
+	ready := args.Ready
+	args.Ready = false
+	created, err := p.Client.CreateTask(ctx, args)
+	if err != nil {
+		return created, err
+	}
+	if _, err := inputs.Upload(ctx, p.Client, created.Task.Ref); err != nil {
+		return created, fmt.Errorf("the plan is saved as the draft %s, but not all its inputs are; add them with baton plan --task: %w", created.Task.Ref, err)
+	}
+	if !ready {
+		return created, nil
+	}
+	return p.Client.ReadyTask(ctx, workflow.ReadyTaskArgs{OnTask: workflow.OnTask{Task: created.Task.Ref}})
 }

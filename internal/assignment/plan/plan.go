@@ -33,17 +33,21 @@ func NewPlanner(ctx context.Context, m *runner.Machine, c *client.Client, slug s
 	return Planner{Machine: m, Client: c, Project: result.Project}, err
 }
 
-// CreateTask plans a task for the request and stores it on the server.
+// CreateTask plans a task for the request and stores it on the server, with its inputs.
 func (p Planner) CreateTask(ctx context.Context, request Request) (created workflow.TaskResult, err error) {
+	unfit := request.Inputs.CheckUpload()
+	if request.Inputs.OnServer = unfit == nil; unfit != nil {
+		p.Say("Warning: the inputs stay in the project's workdir, where only this machine has them, since the server would refuse one (%v).", unfit)
+	}
 	err = p.planAndSave(ctx, request, func(args workflow.CreateTaskArgs) (_ *workflow.Task, err error) {
-		created, err = p.Client.CreateTask(ctx, args)
+		created, err = p.createWithInputs(ctx, args, request.Inputs)
 		return created.Task, err
 	})
 	return created, err
 }
 
 // planAndSave imports the request's inputs, gets a valid plan from the planner, and passes it to save. If a step fails,
-// the inputs are removed from the workdir again.
+// inputs that went to the workdir are removed again.
 // save returns the task if it has stored one, and the planner's runs are then filed under that task.
 func (p Planner) planAndSave(ctx context.Context, request Request, save func(workflow.CreateTaskArgs) (*workflow.Task, error)) (err error) {
 	if err := p.InitRoles(&p.Config.Planner); err != nil {

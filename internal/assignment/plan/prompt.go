@@ -55,7 +55,7 @@ func (data *promptData) openCheckout(ctx context.Context, target *runner.RunTarg
 	if err != nil {
 		return cleanup
 	}
-	if data.InCheckout = runner.CopyInputs(checkout, data.Assignment) == nil; data.InCheckout {
+	if data.InCheckout = runner.CopyInputs(ctx, checkout, data.Assignment) == nil; data.InCheckout {
 		target.Dir = checkout.Dir
 	}
 	return func() { _ = checkout.Close() }

@@ -2,6 +2,8 @@ package config
 
 import (
 	"net/url"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -45,6 +47,7 @@ type Role struct {
 	Temperature  *float64  `json:"temperature"`
 	MaxTokens    int       `json:"max_tokens"`
 	MCPServers   []string  `json:"mcp_servers"`
+	Outputs []string `json:"outputs"`
 }
 
 // SeesFiles reports whether the role's backend works in a checkout. All but chat do.
@@ -70,10 +73,19 @@ func (r *Role) validate() error {
 		return invalid(field("backend"), "must be chat for temperature and max_tokens to apply")
 	case r.Backend == Chat && len(r.MCPServers) > 0:
 		return invalid(field("mcp_servers"), "cannot be given to the backend chat, which has no tools")
+	case len(r.Outputs) > 0 && (r.Name != Worker || r.Backend == Chat):
+		return invalid(field("outputs"), "can be given only to a worker that has a checkout")
+	case slices.ContainsFunc(r.Outputs, func(pattern string) bool { return !isLocalPattern(pattern) }):
+		return invalid(field("outputs"), "must be patterns of paths inside the checkout, such as figures/*.png")
 	case r.MaxTokens < 0:
 		return invalid(field("max_tokens"), "cannot be negative")
 	}
 	return checkBaseURL(field("base_url"), r.BaseURL)
+}
+
+func isLocalPattern(pattern string) bool {
+	_, err := path.Match(pattern, "")
+	return err == nil && filepath.IsLocal(pattern)
 }
 
 func checkBaseURL(field, address string) error {

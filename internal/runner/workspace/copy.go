@@ -15,8 +15,7 @@ import (
 // Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
 func (c *Checkout) Copy(from, to string) (err error) {
 	defer func() { err = errors.Join(err, c.saveState()) }()
-	relative, _ := filepath.Rel(c.top, filepath.Join(c.Dir, to))
-	relative = filepath.ToSlash(relative)
+	relative := c.fromTop(to)
 	tracked, err := c.git().listPaths("ls-files", "-z", "--", relative)
 	if err != nil {
 		return err

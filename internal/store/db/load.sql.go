@@ -212,7 +212,7 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 }
 
 const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.predates_files, t.has_files, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
 `
@@ -262,6 +262,8 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Task.Route,
 		&i.Task.Barred,
 		&i.Task.TurnUntil,
+		&i.Task.PredatesFiles,
+		&i.Task.HasFiles,
 		&i.Project.ID,
 		&i.Project.Slug,
 		&i.Project.Title,

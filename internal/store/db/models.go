@@ -25,6 +25,21 @@ type Destination struct {
 	NotBefore time.Time
 }
 
+type File struct {
+	ID         int64
+	TaskID     int64
+	Kind       string
+	StageID    int64
+	Attempt    int
+	Path       string
+	Bytes      int64
+	Sha256     string
+	Executable bool
+	ContentID  int64
+	AddedBy    string
+	CreatedAt  time.Time
+}
+
 type Grant struct {
 	ID            int64
 	PersonID      int64
@@ -170,6 +185,8 @@ type Task struct {
 	Route             workflow.Route
 	Barred            []string
 	TurnUntil         *time.Time
+	PredatesFiles     bool
+	HasFiles          bool
 }
 
 type Wait struct {

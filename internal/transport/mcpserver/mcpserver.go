@@ -51,6 +51,7 @@ func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, optio
 		core.AddTool(tool.forPeople, s.handler(tool))
 	}
 	s.addResources(core)
+	s.addFileResource(core)
 	addPrompts(core)
 
 	s.transport = server.NewStreamableHTTPServer(core,

@@ -40,6 +40,8 @@ func (s *Server) tools() []tool {
 			"Find tasks, newest first."),
 		newTool("tasks_queue", harmless, q.Queue,
 			"Count and list active stages. Claims nothing."),
+		newTool("tasks_files", harmless, s.files,
+			"List a task's files, or read one by its id as file."),
 		newTool("tasks_comment", harmless, q.Comment,
 			"Add a note to a task's journal."),
 		newTool("tasks_projects_list", harmless, s.listProjects,

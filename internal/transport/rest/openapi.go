@@ -30,7 +30,7 @@ func OpenAPI() ([]byte, error) {
 		},
 	}
 	for _, route := range new(api).routes() {
-		document.AddOperation(route.describe(schemas))
+		document.AddOperation(route.describeBytes(route.describe(schemas)))
 	}
 
 	for _, schema := range schemas.Map() {
@@ -84,7 +84,7 @@ func (r route) describe(schemas huma.Registry) *huma.Operation {
 		delete(body.Properties, name)
 		body.Required = slices.DeleteFunc(body.Required, func(required string) bool { return required == name })
 	}
-	if r.method != http.MethodGet && r.method != http.MethodDelete {
+	if r.method != http.MethodGet && r.method != http.MethodDelete && r.path != uploadPath {
 		operation.RequestBody = &huma.RequestBody{Required: len(body.Required) > 0, Content: map[string]*huma.MediaType{"application/json": {Schema: body}}}
 		return operation
 	}

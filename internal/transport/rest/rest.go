@@ -36,7 +36,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 	a := &api{queue: queue, auth: credentials, deliveries: deliveries, log: log}
 	router := chi.NewRouter()
 	for _, route := range a.routes() {
-		router.MethodFunc(route.method, route.path, func(w http.ResponseWriter, r *http.Request) {
+		router.MethodFunc(route.method, route.pattern(), func(w http.ResponseWriter, r *http.Request) {
 			actor, err := credentials.AuthenticateBearer(r.Context(), r.Header.Get("Authorization"), workflow.ChannelREST)
 			if err == nil {
 				err = a.serve(route, w, r, actor)
@@ -57,7 +57,7 @@ func Handler(queue *service.Service, credentials *auth.Auth, deliveries *jobs.De
 
 // serve runs a route within the actor's share of memory. A stream reserves its own, batch by batch.
 func (a *api) serve(route route, w http.ResponseWriter, r *http.Request, actor workflow.Actor) error {
-	if route.method == http.MethodGet && route.path != eventsPath {
+	if route.method == http.MethodGet && route.path != eventsPath && route.path != filePath {
 		release, err := a.queue.ReserveMemory(r.Context(), actor, service.ForReads, workflow.MaxPageBytes)
 		if err != nil {
 			return err
@@ -142,18 +142,17 @@ func readArguments(w http.ResponseWriter, r *http.Request, actor workflow.Actor,
 	if err := arguments.Decode(body, args); err != nil {
 		return err
 	}
+	return readAddress(r, args)
+}
 
+// readAddress fills args from the query and the path.
+func readAddress(r *http.Request, args workflow.Request) error {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return workflow.Refuse(workflow.Invalid, "the query string is malformed: %v", err)
 	}
 	for _, name := range pathNames(chi.RouteContext(r.Context()).RoutePattern()) {
-		// chi leaves a parameter escaped when the path was not escaped the way Go would do it.
-		value := chi.URLParam(r, name)
-		if unescaped, err := url.PathUnescape(value); err == nil {
-			value = unescaped
-		}
-		values.Add(argumentOf(name), value)
+		values.Add(argumentOf(name), pathValue(r, name))
 	}
 	for name, texts := range values {
 		for _, text := range texts {
@@ -163,4 +162,13 @@ func readArguments(w http.ResponseWriter, r *http.Request, actor workflow.Actor,
 		}
 	}
 	return nil
+}
+
+// pathValue returns a parameter of the path. chi leaves it escaped when the path was not escaped the way Go would do it.
+func pathValue(r *http.Request, name string) string {
+	value := chi.URLParam(r, name)
+	if unescaped, err := url.PathUnescape(value); err == nil && r.URL.RawPath != "" {
+		return unescaped
+	}
+	return value
 }

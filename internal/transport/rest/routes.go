@@ -30,6 +30,11 @@ func (a *api) routes() []route {
 		get("/tasks/{task}/journal", "getJournal", "Read the journal, oldest first", q.Journal),
 		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
 
+		get("/tasks/{task}/files", "listFiles", "List a task's inputs and outputs, oldest first", q.Files),
+		a.uploadRoute(),
+		a.downloadRoute(),
+		remove(filePath, "deleteFile", "Delete an input, or under its claim an output", q.DeleteFile),
+
 		get("/queue", "getQueue", "List the active stages in the order of claiming", q.Queue),
 		post("/claims", "claim", "Claim the next stage to work on", q.Claim),
 		post("/reviews", "reserveReview", "Reserve the next stage to judge", q.NextReview),

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func fileCommands() *cobra.Command {
+	listAll := func(c *client.Client, ctx context.Context, args workflow.ListFilesArgs) (workflow.FilesResult, error) { //nolint:revive // It has the shape of the client's methods.
+		return c.AllFiles(ctx, args.Task)
+	}
+	return newGroup("file", "Give a task inputs, and fetch its outputs", fileAddCommand(),
+		newRemoteCommand("list TASK", "List a task's inputs and outputs", listAll, viewFiles, "task").Command,
+		fileGetCommand(),
+		newRemoteCommand("delete ID", "Delete an input", (*client.Client).DeleteFile,
+			func(p *printer, r workflow.FileResult) { p.line("Deleted %s.", r.File.Path) }, "file").Command)
+}
+
+func viewFiles(p *printer, r workflow.FilesResult) {
+	table(p, r.Files, "The task has no files.", row{"ID", "KIND", "STAGE", "ATTEMPT", "SIZE", "PATH"}, func(file workflow.File) row {
+		if file.Kind == workflow.InputFile {
+			return row{file.ID, file.Kind, "", "", file.Size(), file.Path}
+		}
+		return row{file.ID, file.Kind, *file.StageID, *file.Attempt, file.Size(), file.Path}
+	})
+}
+
+func fileAddCommand() *cobra.Command {
+	command := newCommand("add TASK PATH...", "Upload files or folders as a task's inputs", 0, func(command *cobra.Command, positional []string) error {
+		inputs, err := ingest.List(positional[1:])
+		if err != nil {
+			return err
+		}
+		c, err := connect()
+		if err != nil {
+			return err
+		}
+		stored, err := inputs.Upload(command.Context(), c, workflow.TaskRef(positional[0]))
+		if err != nil && len(stored) > 0 {
+			return fmt.Errorf("only %d of %d files are stored: %w", len(stored), len(inputs.Files), err)
+		}
+		if err != nil {
+			return err
+		}
+		return printResult(command, workflow.FilesResult{Files: stored}, viewFiles)
+	})
+	command.Args, command.ValidArgsFunction = cobra.MinimumNArgs(2), nil
+	return command
+}
+
+func fileGetCommand() *cobra.Command {
+	var output string
+	command := newCommand("get ID -o FILE", "Download a file", 1, func(command *cobra.Command, positional []string) error {
+		var args workflow.GetFileArgs
+		if err := arguments.Set(&args, "file", positional[0]); err != nil {
+			return err
+		}
+		c, err := connect()
+		if err != nil {
+			return err
+		}
+		if output == "-" {
+			// The command's own writer would escape the bytes.
+			return c.Download(args.File, os.Stdout)(command.Context())
+		}
+		file, err := os.OpenFile(output, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+		if err != nil {
+			return workflow.Refuse(workflow.Invalid, "--output cannot be written: %v", err)
+		}
+		if err := errors.Join(c.Download(args.File, file)(command.Context()), file.Close()); err != nil {
+			return errors.Join(err, os.Remove(output))
+		}
+		return nil
+	})
+	command.Flags().StringVarP(&output, "output", "o", "", "the `file` to create, or - for stdout")
+	requireFlags(command, "output")
+	return command
+}

@@ -1,0 +1,113 @@
+package service
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Files returns a page of a task's files.
+func (s *Service) Files(ctx context.Context, actor workflow.Actor, args *workflow.ListFilesArgs) (workflow.FilesResult, error) {
+	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.FilesResult, error) {
+		files, err := tx.Files(loaded.Task, args.After(), args.Limit+1)
+		result := workflow.FilesResult{Files: files, PredatesFiles: loaded.Task.PredatesFiles}
+		if len(files) > args.Limit {
+			result.Files, result.NextCursor = files[:args.Limit], new(fmt.Sprint(files[args.Limit-1].ID))
+		}
+		return result, err
+	})
+}
+
+// visibleFile returns a file with its task, and treats one that the actor may not see as missing.
+func visibleFile(tx *store.Tx, actor workflow.Actor, id int64, load func(store.Target) (*store.Loaded, error)) (workflow.File, *store.Loaded, error) {
+	file, err := tx.File(id)
+	if err != nil {
+		return file, nil, err
+	}
+	loaded, err := visible(actor, store.Target{Task: workflow.TaskRefOfID(file.TaskID)}, load)
+	if workflow.ReasonOf(err) == workflow.NotFound {
+		err = workflow.Missing("file", id)
+	}
+	return file, loaded, err
+}
+
+// DeleteFile runs [workflow.Move.DeleteFile].
+func (s *Service) DeleteFile(ctx context.Context, actor workflow.Actor, args *workflow.DeleteFileArgs) (result workflow.FileResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(tx *moveTx) error {
+		_, loaded, err := visibleFile(tx.Tx, actor, args.File, tx.LockTask)
+		if err != nil {
+			return err
+		}
+		// The file may have gone while this waited for the lock.
+		if result.File, err = tx.File(args.File); err != nil {
+			return err
+		}
+		move := loaded.Move(actor)
+		if err := move.DeleteFile(args, &result.File); err != nil {
+			return err
+		}
+		tx.DeleteFile(args.File)
+		return tx.save(move)
+	})
+	if err == nil {
+		s.deleteUnusedContents(ctx)
+	}
+	return result, err
+}
+
+// deleteUnusedContents frees the bytes of deleted files and of abandoned uploads. Each takes a transaction of its own, so that no
+// project is too large to delete. What a failure leaves is freed by the next sweep.
+func (s *Service) deleteUnusedContents(ctx context.Context) {
+	for more := true; more && ctx.Err() == nil; {
+		err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
+			more, err = tx.DeleteUnusedContent()
+			return err
+		})
+		if err != nil {
+			s.log.WarnContext(ctx, "the bytes of deleted files stay until the next sweep", "error", err)
+			return
+		}
+	}
+}
+
+// ShownFiles are the files that a person or an agent needs to work on a task or to judge it.
+type ShownFiles struct {
+	Inputs []workflow.File
+	// Outputs are those of each stage's report, and of no earlier attempt.
+	Outputs []workflow.File
+	// MoreFiles is true if either list was cut.
+	MoreFiles bool
+}
+
+const shownFilesOfEachKind = 200
+
+func shownFiles(tx *store.Tx, task *workflow.Task) (shown ShownFiles, err error) {
+	if !task.HasFiles {
+		return shown, nil
+	}
+	if shown.Inputs, err = tx.Inputs(task, shownFilesOfEachKind+1); err != nil {
+		return shown, err
+	}
+	shown.Outputs, err = tx.ReportedOutputs(task, shownFilesOfEachKind+1)
+	for _, list := range []*[]workflow.File{&shown.Inputs, &shown.Outputs} {
+		if len(*list) > shownFilesOfEachKind {
+			*list, shown.MoreFiles = (*list)[:shownFilesOfEachKind], true
+		}
+	}
+	return shown, err
+}
+
+// mentionFiles tells a caller that does not look for files by itself which ones the task has. pack may be nil.
+func (request claimRequest) mentionFiles(tx *moveTx, pack *workflow.Package) error {
+	if pack == nil || request.args.Files {
+		return nil
+	}
+	shown, err := shownFiles(tx.Tx, pack.Task)
+	pack.MentionFiles(append(shown.Inputs, shown.Outputs...))
+	return err
+}

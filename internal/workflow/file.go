@@ -1,0 +1,117 @@
+package workflow
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Limits on files. docs/files.md lists them for users.
+const (
+	MaxFileBytes     = 100 << 20
+	MaxTaskFileBytes = 1 << 30
+	MaxTaskFiles     = 20_000
+	// MaxFileRows is the length of a page of files.
+	MaxFileRows = 1000
+
+	maxPathBytes = 800
+	// maxPathPartBytes leaves room for an ending within the 255 bytes that disks allow.
+	maxPathPartBytes = 250
+)
+
+// FileKind tells what a task was given from what its workers made.
+type FileKind string
+
+// The kinds of file.
+const (
+	InputFile  FileKind = "input"
+	OutputFile FileKind = "output"
+)
+
+// File describes a file of a task. Its bytes never change: a new upload to its path is a new file.
+type File struct {
+	ID         int64     `json:"id"`
+	Path       string    `json:"path"`
+	Kind       FileKind  `json:"kind" enum:"input,output"`
+	Bytes      int64     `json:"bytes"`
+	SHA256     string    `json:"sha256"`
+	StageID    *int64    `json:"stage_id" doc:"Null for an input"`
+	Attempt    *int      `json:"attempt" doc:"Null for an input"`
+	Executable bool      `json:"executable,omitempty"`
+	AddedBy    string    `json:"added_by"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	TaskID int64 `json:"-"`
+	// Content is the id under which the store keeps the bytes.
+	Content int64 `json:"-"`
+}
+
+// IsOutputOf reports whether the file is an output of that attempt at that stage.
+func (f File) IsOutputOf(stageID int64, attempt int) bool {
+	return f.Kind == OutputFile && *f.StageID == stageID && *f.Attempt == attempt
+}
+
+// Size returns the file's size in words.
+func (f File) Size() string { return formatSize(f.Bytes) }
+
+func formatSize(bytes int64) string {
+	switch {
+	case bytes == 1:
+		return "1 byte"
+	case bytes < 1<<10:
+		return fmt.Sprint(bytes, " bytes")
+	case bytes < 1<<20:
+		return fmt.Sprintf("%.1f KiB", float64(bytes)/(1<<10))
+	default:
+		return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
+	}
+}
+
+// CheckFile refuses a file that no task can have: one that is too large, or whose path could lead out of a folder or into git's own.
+func CheckFile(path string, bytes int64) error {
+	refuse := func(reason Reason, why string, args ...any) error {
+		return RefuseField(reason, "path", "%q %s", Excerpt(path, MaxNameChars), fmt.Sprintf(why, args...))
+	}
+	switch {
+	case !fs.ValidPath(path) || path == ".":
+		return refuse(Invalid, "must be a relative path in UTF-8, such as data/orders.csv, with no empty part and no . or .. part")
+	case strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }):
+		return refuse(Invalid, "may hold no backslash and no control character")
+	case len(path) > maxPathBytes:
+		return refuse(TooLarge, "is longer than %d bytes", maxPathBytes)
+	case bytes > MaxFileBytes:
+		return Refuse(TooLarge, "%s is larger than %d MiB, which is the limit for a file", path, MaxFileBytes>>20)
+	}
+	for part := range strings.SplitSeq(path, "/") {
+		if strings.EqualFold(part, ".git") {
+			return refuse(Invalid, "may have no part named .git")
+		}
+		if len(part) > maxPathPartBytes {
+			return refuse(TooLarge, "has a part that is longer than %d bytes", maxPathPartBytes)
+		}
+	}
+	return nil
+}
+
+// maxNotedFiles is how many files [Package.MentionFiles] names.
+const maxNotedFiles = 20
+
+// MentionFiles adds a paragraph about the task's files to the spec in the package, for a caller that would not look for them.
+// The stored spec stays as it is.
+func (p *Package) MentionFiles(files []File) {
+	if len(files) == 0 {
+		return
+	}
+	var note strings.Builder
+	note.WriteString("\n\n## This task has files\n\nThey are on the Baton server. List and read them with the MCP tool tasks_files, or over REST with " +
+		fmt.Sprintf("GET /api/v1/tasks/%d/files and GET /api/v1/files/ID. If the stage needs one that you cannot get, ask a person.\n\n", p.Task.ID))
+	for _, file := range files[:min(len(files), maxNotedFiles)] {
+		fmt.Fprintf(&note, "- file %d, an %s: %q (%s)\n", file.ID, file.Kind, Excerpt(file.Path, MaxNameChars), file.Size())
+	}
+	if len(files) > maxNotedFiles {
+		note.WriteString("- and more\n")
+	}
+	p.Task.Spec = strings.TrimLeft(p.Task.Spec+note.String(), "\n")
+}

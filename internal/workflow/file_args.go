@@ -1,0 +1,96 @@
+package workflow
+
+import "strconv"
+
+// ChangesFiles is embedded in the arguments of writes to a task's files. Which scope they need depends on the file.
+type ChangesFiles struct {
+	Claim string `json:"claim,omitempty" doc:"For an output: the claim on its stage. Without it the file is an input"`
+	WriteRequest
+}
+
+// Needs implements [Request].
+func (*ChangesFiles) Needs() []Scope { return []Scope{ScopeWrite, ScopeWork} }
+
+// PutFileArgs stores a file, in place of any of the same kind, attempt and path.
+type PutFileArgs struct {
+	OnTask
+	Path       string `json:"path" doc:"Relative, with slashes, such as data/orders.csv"`
+	Executable bool   `json:"executable,omitempty" doc:"Whether a runner makes the file executable"`
+	ChangesFiles
+	// Bytes is the size that the caller has announced, or 0. It lets a file that is too large be refused before it is sent.
+	Bytes int64 `json:"-"`
+}
+
+// Validate implements [Request].
+func (a *PutFileArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	v.Line("claim", &a.Claim, MaxNameChars)
+	if v.Err == nil {
+		v.Err = CheckFile(a.Path, a.Bytes)
+	}
+}
+
+// OnFile is embedded in the arguments of operations on one file.
+type OnFile struct {
+	File int64 `json:"file"`
+}
+
+// GetFileArgs reads a file's bytes.
+type GetFileArgs struct {
+	OnFile
+	ReadRequest
+}
+
+// Validate implements [Request].
+func (a *GetFileArgs) Validate(v *Validator) { v.Positive("file", a.File) }
+
+// DeleteFileArgs deletes a file.
+type DeleteFileArgs struct {
+	OnFile
+	ChangesFiles
+}
+
+// Validate implements [Request].
+func (a *DeleteFileArgs) Validate(v *Validator) {
+	v.Positive("file", a.File)
+	v.Line("claim", &a.Claim, MaxNameChars)
+}
+
+// ListFilesArgs lists a task's files, oldest first.
+type ListFilesArgs struct {
+	OnTask
+	Limit  int    `json:"limit,omitempty" doc:"Rows on a page, up to 1000, which is the default"`
+	Cursor string `json:"cursor,omitempty" doc:"The next_cursor of the page before"`
+	ReadRequest
+}
+
+// Validate implements [Request].
+func (a *ListFilesArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	if a.Limit == 0 {
+		a.Limit = MaxFileRows
+	}
+	Between(v, "limit", &a.Limit, 1, MaxFileRows)
+	if a.Cursor != "" && a.After() <= 0 {
+		v.Invalid("cursor", "must be the next_cursor of an earlier page")
+	}
+}
+
+// After returns the id of the last file on the page before, or 0.
+func (a *ListFilesArgs) After() int64 {
+	id, _ := strconv.ParseInt(a.Cursor, 10, 64)
+	return id
+}
+
+// FileResult carries one file's description.
+type FileResult struct {
+	File File `json:"file"`
+}
+
+// FilesResult is a page of a task's files.
+type FilesResult struct {
+	Files      []File  `json:"files"`
+	NextCursor *string `json:"next_cursor"`
+	// PredatesFiles tells a runner whether to look for inputs where the first release named them.
+	PredatesFiles bool `json:"predates_files,omitempty" doc:"The task is older than files on the server, so its comments may name inputs in a workdir"`
+}
