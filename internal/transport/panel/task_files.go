@@ -1,0 +1,171 @@
+package panel
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/transport/transfer"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	uploadPath = "/tasks/{task}/files"
+	// uploadField is the field that holds the files. It has to be the form's last, since nothing after it is read in time.
+	uploadField = "files"
+	// shownInPlace is how many pictures and PDFs of a stage a page loads by itself.
+	shownInPlace = 12
+)
+
+var (
+	uploadAddress   = regexp.MustCompile(`^/tasks/[^/]+/files$`)
+	downloadAddress = regexp.MustCompile(`^/files/\d+$`)
+)
+
+// StreamsFile reports whether a request uploads or downloads files. It then holds only one chunk, for which the service reserves memory.
+func StreamsFile(r *http.Request) bool {
+	return isUpload(r) || r.Method == http.MethodGet && downloadAddress.MatchString(r.URL.EscapedPath())
+}
+
+func isUpload(r *http.Request) bool {
+	return r.Method == http.MethodPost && uploadAddress.MatchString(r.URL.EscapedPath()) && strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data")
+}
+
+// upload is a posted form that has been read as far as its first file.
+type upload struct {
+	parts *multipart.Reader
+	// next is the part to read next, or nil at the form's end.
+	next *multipart.Part
+}
+
+// readUpload reads the fields that come before a form's files into values, and leaves the files for [addFiles] to stream.
+// The first file's name counts as a value, so that only the same choice is taken for a repeat.
+func (req *request) readUpload() (err error) {
+	const maxFields, maxFieldBytes = 8, 1 << 10
+	req.in.Body = io.NopCloser(transfer.Paced(req.out, req.in, http.MaxBytesReader(req.out, req.in.Body, workflow.MaxTaskFileBytes+workflow.MaxRequestBytes)))
+	req.upload.parts, err = req.in.MultipartReader()
+	for i := 0; err == nil && i < maxFields; i++ {
+		if err = req.upload.advance(); err != nil {
+			break
+		}
+		part := req.upload.next
+		if part == nil || part.FormName() == uploadField {
+			if req.showing = req.values.Get("showing"); part != nil {
+				req.values.Set(uploadField, part.FileName())
+			}
+			return nil
+		}
+		var value []byte
+		value, err = io.ReadAll(io.LimitReader(part, maxFieldBytes))
+		req.values.Add(part.FormName(), string(value))
+	}
+	return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
+}
+
+func (u *upload) advance() (err error) {
+	// Only a form's proper end gives io.EOF itself. One that broke off gives an error that wraps it.
+	if u.next, err = u.parts.NextPart(); err == io.EOF { //nolint:errorlint // See above.
+		return nil
+	}
+	return err
+}
+
+// skipUpload reads what is left of a form with files. A browser that is still sending would show a broken connection, and not the answer.
+func (req *request) skipUpload() {
+	if req.upload.parts != nil && req.actor.Credential != "" {
+		_, _ = io.Copy(io.Discard, req.in.Body)
+	}
+}
+
+// addFiles stores each file of the posted form as an input. A refusal says which of them are stored all the same.
+func addFiles(req *request) error {
+	defer req.skipUpload()
+	var stored []string
+	err := req.actor.Require(workflow.ScopeWrite)
+	for ; err == nil && req.upload.next != nil && req.upload.next.FileName() != ""; err = req.upload.advanceOr(err) {
+		part := req.upload.next
+		args := workflow.PutFileArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(req.param("task"))}, Path: part.FileName()}
+		if _, err = req.queue.PutFile(req.ctx, req.actor, &args, part); err == nil {
+			stored = append(stored, args.Path)
+		}
+	}
+	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused && len(stored) > 0 {
+		return workflow.Refuse(refusal.Reason, "%s. Only these are stored: %s", refusal.ForPeople(), workflow.Excerpt(strings.Join(stored, ", "), workflow.MaxTitleChars))
+	}
+	if err == nil && len(stored) == 0 {
+		return workflow.Refuse(workflow.Invalid, "choose a file to upload")
+	}
+	return req.redirect(req.address+"#inputs", err)
+}
+
+// advanceOr returns err if there is one, and otherwise goes on to the next part.
+func (u *upload) advanceOr(err error) error {
+	if err == nil && u.advance() != nil {
+		return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
+	}
+	return err
+}
+
+func deleteFile(req *request) error {
+	return req.redirect(req.address+"#inputs", errorOf(call(req, req.queue.DeleteFile, workflow.DeleteFileArgs{}, "file")))
+}
+
+func serveFile(req *request) error {
+	content, err := call(req, req.queue.OpenFile, workflow.GetFileArgs{}, "file")
+	if err == nil {
+		defer content.Close()
+		transfer.Serve(req.out, req.in, content)
+	}
+	return err
+}
+
+// fileView is a file as a page shows it.
+type fileView struct{ workflow.File }
+
+// URL returns the address of the file's bytes.
+func (f fileView) URL() string { return fmt.Sprint("/files/", f.ID) }
+
+// IsPDF is [transfer.IsPDF].
+func (f fileView) IsPDF() bool { return transfer.IsPDF(f.Path) }
+
+// Opens is [transfer.OpensInBrowser].
+func (f fileView) Opens() bool { return transfer.OpensInBrowser(f.Path) }
+
+// InputFiles returns a view of each of the task's inputs.
+func (t taskView) InputFiles() (views []fileView) {
+	for _, file := range t.Inputs {
+		views = append(views, fileView{file})
+	}
+	return views
+}
+
+// outputsView is the outputs of a stage's report: those that are shown in place, and those that are only listed.
+type outputsView struct {
+	Pictures, PDFs, Others []fileView
+	// More is true if the page may lack some.
+	More bool
+}
+
+// Outputs returns the files of the stage's report, or nil if it has none.
+func (s stageView) Outputs() *outputsView {
+	view := outputsView{More: s.Of.MoreOutputs}
+	for _, file := range s.Of.Outputs {
+		switch hasRoom := len(view.Pictures)+len(view.PDFs) < shownInPlace; {
+		case !file.IsOutputOf(s.ID, s.ReportAttempt):
+		case hasRoom && transfer.IsPicture(file.Path):
+			view.Pictures = append(view.Pictures, fileView{file})
+		case hasRoom && transfer.IsPDF(file.Path):
+			view.PDFs = append(view.PDFs, fileView{file})
+		default:
+			view.Others = append(view.Others, fileView{file})
+		}
+	}
+	if len(view.Pictures)+len(view.PDFs)+len(view.Others) == 0 {
+		return nil
+	}
+	return &view
+}
