@@ -17,7 +17,7 @@ type promptData struct {
 	Inputs ingest.Assignment
 	Builds map[string]config.Build
 	// Outputs are the patterns of the worker's files that are uploaded. serverFiles are all files of the task, as of the claim.
-	Outputs []string
+	Outputs     []string
 	serverFiles []workflow.File
 	stageHistory
 	// Changes is what the stage has changed so far.

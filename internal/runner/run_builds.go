@@ -18,7 +18,7 @@ type BuildCollector func(step builds.Step, result builds.Result, root *os.Root) 
 // PlanBuilds returns the builds for a task's result in the checkout top, of which the task touched these files.
 func (m *Machine) PlanBuilds(task *workflow.Task, inputs ingest.Assignment, top *os.Root, touched []string) []builds.Step {
 	texts := []string{task.Title, task.Spec, task.Acceptance}
-	for _, stage := range task.Stages {
+	for _, stage := range task.WorkStages() {
 		texts = append(texts, stage.Title, stage.Brief, stage.Acceptance)
 	}
 	for _, input := range inputs.Texts() {

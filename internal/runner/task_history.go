@@ -13,7 +13,7 @@ type TaskHistory struct {
 	Project workflow.Project
 	Task    *workflow.Task
 	Journal []workflow.Entry
-	Files ingest.ServerFiles
+	Files   ingest.ServerFiles
 }
 
 // ReadTaskHistory reads a task, with all that belongs to it, from the server.

@@ -73,7 +73,9 @@ func addFinishedTasks(w *World) {
 
 	done := w.Task(`"spec": "Größe: 大", "acceptance": "It's 'quoted'.", "priority": "high", "branch": "next", "stages": [{"title": "build", "checks": ["unit"]}, {"title": "skipped"}]`)
 	Do(w, w.Queue.CancelStage, w.Manager, `{"stage": %d, "reason": "Not needed."}`, done.Stages[1].ID)
+	w.PutInput(done, "Größe.csv", "a,b\n")
 	pack := w.Claim()
+	w.PutOutput(pack, "figures/plot.png", "\x89PNG\x00")
 	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
 	Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": 1, "checks": [{"name": "unit", "passed": true, "output": "ok"}]}`, pack.Stage.ID)
 	Do(w, w.Queue.Comment, w.Person, `{"task": %d, "body": "Thanks."}`, done.ID)

@@ -80,8 +80,8 @@ type ShownFiles struct {
 	Inputs []workflow.File
 	// Outputs are those of each stage's report, and of no earlier attempt.
 	Outputs []workflow.File
-	// MoreFiles is true if either list was cut.
-	MoreFiles bool
+	// MoreInputs and MoreOutputs say that a list was cut.
+	MoreInputs, MoreOutputs bool
 }
 
 const shownFilesOfEachKind = 200
@@ -94,11 +94,8 @@ func shownFiles(tx *store.Tx, task *workflow.Task) (shown ShownFiles, err error)
 		return shown, err
 	}
 	shown.Outputs, err = tx.ReportedOutputs(task, shownFilesOfEachKind+1)
-	for _, list := range []*[]workflow.File{&shown.Inputs, &shown.Outputs} {
-		if len(*list) > shownFilesOfEachKind {
-			*list, shown.MoreFiles = (*list)[:shownFilesOfEachKind], true
-		}
-	}
+	shown.MoreInputs, shown.MoreOutputs = len(shown.Inputs) > shownFilesOfEachKind, len(shown.Outputs) > shownFilesOfEachKind
+	shown.Inputs, shown.Outputs = shown.Inputs[:min(len(shown.Inputs), shownFilesOfEachKind)], shown.Outputs[:min(len(shown.Outputs), shownFilesOfEachKind)]
 	return shown, err
 }
 

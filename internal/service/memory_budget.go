@@ -46,7 +46,7 @@ var memoryLimits = [memoryUses]struct {
 	// An answer is in memory already, so waiting would hold it outside the budget.
 	ForAnswers: {"unread answers", 32 << 20, 0, 0},
 	forEvents:  {"unread events", 16 << 20, feedWait, feedWait},
-	forFiles: {"files in transit", 12 << 20, 5 * time.Second, 30 * time.Second},
+	forFiles:   {"files in transit", 12 << 20, 5 * time.Second, 30 * time.Second},
 }
 
 // ReserveMemory takes bytes from a budget for the actor, waiting for room, and refuses with rate_limited if there is none.

@@ -19,7 +19,7 @@ const (
 	ActionCancel      Action = "cancel"
 	ActionCancelStage Action = "cancel_stage"
 	ActionRollback    Action = "rollback"
-	ActionEditInputs Action = "edit_inputs"
+	ActionEditInputs  Action = "edit_inputs"
 	ActionComment     Action = "comment"
 	ActionFollowUp    Action = "follow_up"
 )

@@ -30,8 +30,8 @@ type File struct {
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
 	// Text is the extracted text. It is empty for a resource, which is stored but not read.
-	Text string `json:"text,omitempty"`
-	Executable bool `json:"-"`
+	Text       string `json:"text,omitempty"`
+	Executable bool   `json:"-"`
 
 	// source is the path that the file is copied from. direct is true if the file was named itself, not found in a folder.
 	source string

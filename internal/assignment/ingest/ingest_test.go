@@ -71,7 +71,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	given := ingest.Assignment{Prompt: "One\n\n## The assignment as it was given\n> two", Bundles: []*ingest.Bundle{first}}
 	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return workdir, nil }
 
-	found, err := ingest.ForTask(task, nil, here)
+	found, err := ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)
 	require.NoError(t, err)
 	assert.Equal(t, given.Prompt, found.Prompt)
 	assert.Equal(t, "a,b\n1,2\n", found.Texts()[0].Text)
@@ -81,11 +81,20 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	require.NoError(t, err)
 	_, err = second.Store(workdir)
 	require.NoError(t, err)
-	found, err = ingest.ForTask(task, []workflow.Entry{{Kind: workflow.KindComment, Body: second.Reference()}}, here)
-	require.NoError(t, err)
-	assert.Equal(t, "newer\n", found.Texts()[0].Text)
+	withComment := func(body string, predatesFiles bool) string {
+		files := ingest.ServerFiles{FilesResult: workflow.FilesResult{PredatesFiles: predatesFiles}}
+		found, err := ingest.ForTask(t.Context(), task, []workflow.Entry{{Kind: workflow.KindComment, Body: body}}, files, here)
+		require.NoError(t, err)
+		return found.Texts()[0].Text
+	}
+	line, _, _ := strings.Cut(second.Reference(), "\n")
+	assert.Equal(t, "newer\n", withComment(second.Reference(), true), "an old task keeps the inputs that a comment added")
+	assert.Equal(t, "a,b\n1,2\n", withComment(second.Reference(), false), "a new task's comments are text")
+	for _, quoting := range []string{line, "Why does it say this?\n\n" + second.Reference(), second.Reference() + "\n\nWhat is that?"} {
+		assert.Equal(t, "a,b\n1,2\n", withComment(quoting, true), quoting)
+	}
 
 	batontest.WriteFiles(t, workdir, first.Dir()+"/Data.CSV", "forged")
-	_, err = ingest.ForTask(task, nil, here)
+	_, err = ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)
 	assert.ErrorContains(t, err, "Data.CSV is missing from")
 }

@@ -47,7 +47,7 @@ type Role struct {
 	Temperature  *float64  `json:"temperature"`
 	MaxTokens    int       `json:"max_tokens"`
 	MCPServers   []string  `json:"mcp_servers"`
-	Outputs []string `json:"outputs"`
+	Outputs      []string  `json:"outputs"`
 }
 
 // SeesFiles reports whether the role's backend works in a checkout. All but chat do.

@@ -129,9 +129,6 @@ type fileView struct{ workflow.File }
 // URL returns the address of the file's bytes.
 func (f fileView) URL() string { return fmt.Sprint("/files/", f.ID) }
 
-// IsPDF is [transfer.IsPDF].
-func (f fileView) IsPDF() bool { return transfer.IsPDF(f.Path) }
-
 // Opens is [transfer.OpensInBrowser].
 func (f fileView) Opens() bool { return transfer.OpensInBrowser(f.Path) }
 
