@@ -58,7 +58,7 @@ func (a Assignment) Spec(planned string) string {
 		spec += "\n> " + strings.ReplaceAll(a.Prompt, "\n", "\n> ") + "\n"
 	}
 	for _, bundle := range a.Bundles {
-		paragraph := "Its input files are stored with the task."
+		paragraph := "These input files came with it, and are stored with the task:\n\n" + bundle.Listing()
 		if !bundle.OnServer {
 			paragraph = bundle.Reference()
 		}
