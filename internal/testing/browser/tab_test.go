@@ -46,7 +46,8 @@ func openTab(t *testing.T, address string) tab {
 		case *log.EventEntryAdded:
 			assert.NotContains(t, e.Entry.Text, "Content Security Policy")
 		case *network.EventRequestWillBeSent:
-			assert.Regexp(t, `^(http://127\.0\.0\.1:|data:)`, e.Request.URL)
+			// The extension is Chromium's built-in viewer of PDFs.
+			assert.Regexp(t, `^(http://127\.0\.0\.1:|data:|chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/)`, e.Request.URL)
 		}
 	}))
 	t.Cleanup(cancel)
