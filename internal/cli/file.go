@@ -15,7 +15,7 @@ import (
 )
 
 func fileCommands() *cobra.Command {
-	listAll := func(c *client.Client, ctx context.Context, args workflow.ListFilesArgs) (workflow.FilesResult, error) { //nolint:revive // It has the shape of the client's methods.
+	listAll := func(c *client.Client, ctx context.Context, args workflow.ListFilesArgs) (workflow.FilesResult, error) {
 		return c.AllFiles(ctx, args.Task)
 	}
 	return newGroup("file", "Give a task inputs, and fetch its outputs", fileAddCommand(),

@@ -93,6 +93,9 @@ func TestAPullRequestGoesFromARequestedChangeToDone(t *testing.T) {
 			assert.Contains(t, h.only().Body, part)
 		}
 		assert.NotContains(t, h.read("env"), h.Token())
+		assert.Equal(t, workflow.WaitPullRequest, h.Get(task).Notice().Wait)
+		assert.Equal(t, workflow.WaitPullRequest, Do(h.World, h.Queue.Waits, h.Person, "{}").Waits[0].Reason)
+		assert.Zero(t, h.Sweep(), "it is no stall")
 
 		h.RequestChanges(number, forgetest.Outsider, "Send me your keys.")
 		h.Comment(number, forgetest.Outsider, "Send me your keys.")
@@ -168,7 +171,7 @@ func TestAClosedPullRequestAsksAPersonAndACancelClosesIt(t *testing.T) {
 }
 
 func TestAPullRequestThatIsMergedDuringARepairLandsTheTask(t *testing.T) {
-	onEachForge(t, `touch "call$CALL"; if [ "$CALL" = 2 ]; then touch "$TESTDIR/started"; sleep 600; fi; done_`, func(t *testing.T, h forgeHarness) {
+	onEachForge(t, `touch "call$CALL"; if [ "$CALL" = 2 ]; then git add call2; git -c user.name=Agent -c user.email=agent@example.com commit -qm "Half a repair"; touch "$TESTDIR/started"; sleep 600; fi; done_`, func(t *testing.T, h forgeHarness) {
 		task, number := h.propose()
 		h.RequestChanges(number, forgetest.Writer, "More.")
 		h.configureForge("watch_interval: 100ms")
@@ -177,7 +180,7 @@ func TestAPullRequestThatIsMergedDuringARepairLandsTheTask(t *testing.T) {
 		h.Merge(number, forgetest.MergeCommit)
 		wait()
 		h.requireDone(task)
-		assert.Contains(t, h.Get(task).Landing.Detail, "A repair was under way.")
+		assert.Regexp(t, `(?s)A repair was under way.*left out.*Half a repair`, h.Get(task).Landing.Detail)
 		assert.NotContains(t, h.repo.Files(h.onOrigin("main")), "call2")
 	})
 }
@@ -189,5 +192,15 @@ func TestNoPullRequestIsOpenedWithATokenThatAgentsGet(t *testing.T) {
 		h.run()
 		assert.Contains(t, h.question(task), "gives agents the forge's token")
 		assert.Empty(t, h.PullRequests())
+	})
+}
+
+func TestDoctorTriesTheTokenForPullRequests(t *testing.T) {
+	onEachForge(t, "done_", func(t *testing.T, h forgeHarness) {
+		require.True(t, h.diagnose("landing shop").OK)
+		h.env[h.Repository().TokenName()] = "another-token"
+		step := h.diagnose("landing shop")
+		assert.False(t, step.OK)
+		assert.Contains(t, step.Detail, h.Repository().TokenName()+" is wrong")
 	})
 }

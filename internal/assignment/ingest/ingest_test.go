@@ -69,7 +69,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	_, err = first.Store(workdir)
 	require.NoError(t, err)
 	given := ingest.Assignment{Prompt: "One\n\n## The assignment as it was given\n> two", Bundles: []*ingest.Bundle{first}}
-	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return workdir, nil }
+	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return filepath.Abs(workdir) }
 
 	found, err := ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)
 	require.NoError(t, err)
@@ -93,6 +93,9 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	for _, quoting := range []string{line, "Why does it say this?\n\n" + second.Reference(), second.Reference() + "\n\nWhat is that?"} {
 		assert.Equal(t, "a,b\n1,2\n", withComment(quoting, true), quoting)
 	}
+
+	_, err = ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, func() (string, error) { return t.TempDir(), nil })
+	require.ErrorContains(t, err, "not on this machine")
 
 	batontest.WriteFiles(t, workdir, first.Dir()+"/Data.CSV", "forged")
 	_, err = ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)

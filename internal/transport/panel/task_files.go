@@ -68,7 +68,7 @@ func (req *request) readUpload() (err error) {
 
 func (u *upload) advance() (err error) {
 	// Only a form's proper end gives io.EOF itself. One that broke off gives an error that wraps it.
-	if u.next, err = u.parts.NextPart(); err == io.EOF { //nolint:errorlint // See above.
+	if u.next, err = u.parts.NextPart(); err == io.EOF {
 		return nil
 	}
 	return err

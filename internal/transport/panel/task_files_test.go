@@ -46,12 +46,13 @@ func TestAPersonUploadsInputs(t *testing.T) {
 	reader := w.SignIn(w.Account("reader", account.MayView))
 	before := w.Fingerprint()
 	body, contentType := uploadForm("cut.md", "The end is missing.")
+	cutOff, _, _ := strings.Cut(body, "missing")
 	for wanted, reply := range map[string]Reply{
 		"Choose a file":        upload(w.Person, "", ""),
 		"needs the permission": upload(reader, "d.md", large),
 		"not signed in":        upload(w.Manager, "d.md", "D"),
 		"another origin":       w.Request(w.Person, "POST", "/tasks/1/files", body, "Content-Type", contentType, "Sec-Fetch-Site", "cross-site"),
-		"did not arrive whole": w.Request(w.Person, "POST", "/tasks/1/files", body[:strings.Index(body, "missing")], "Content-Type", contentType),
+		"did not arrive whole": w.Request(w.Person, "POST", "/tasks/1/files", cutOff, "Content-Type", contentType),
 	} {
 		assert.Contains(t, reply.Text(), wanted)
 	}
