@@ -82,7 +82,7 @@ func newRoot() *cobra.Command {
 	addSection("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand(),
 		backupCommand(), restoreCommand())
 	addSection("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
-		projectCommands(), taskCommands(), stageCommands(), queueCommand(), watchCommand(), connectCommand())
+		projectCommands(), taskCommands(), stageCommands(), queueCommand(), digestCommand(), usageCommand(), watchCommand(), connectCommand())
 	addSection("runner", "Running agents:", planCommand(), workCommand(), reportCommand(), syncCommand(), logsCommand(), doctorCommand(), secretCommands())
 	return root
 }

@@ -15,7 +15,7 @@ func taskCommands() *cobra.Command {
 		newRemoteCommand("list", "List tasks, newest first", (*client.Client).Tasks, viewTasks).paged().
 			argFlag("project", "only this project's `slug`").
 			argFlag("status", "only this `status`: draft, waiting, ready, in_progress, review, done or cancelled").
-			argFlag("query", "only with this `text` in the title or spec").
+			argFlag("query", "only with these `words` in the title, the spec or a stage's title, or with this ref").
 			boolArgFlag("waiting_for_person", "only those that wait for a person").Command,
 		newRemoteCommand("show TASK", "Show a task with its stages, reports and newest journal entries", (*client.Client).Task, viewTask, "task").Command,
 		newRemoteCommand("status TASK", "Show a task's progress and what can happen next", (*client.Client).Status, viewStatus, "task").Command,

@@ -11,14 +11,15 @@ import (
 
 func viewTasks(p *printer, r workflow.TasksResult) {
 	table(p, r.Tasks, "No task matches. Make one with: baton task create -f FILE",
-		row{"REF", "STATUS", "STAGE", "PRIORITY", "UPDATED", "TITLE"},
+		row{"REF", "STATUS", "STAGE", "PRIORITY", "UPDATED", "COST", "TITLE"},
 		func(task workflow.TaskSummary) row {
 			stage := ""
 			if task.CurrentStage != nil {
 				stage = fmt.Sprintf("%d/%d", task.CurrentStage.Position, task.StageCount)
 			}
-			return row{task.Ref, formatStatus(task.Status, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), task.Title}
+			return row{task.Ref, formatStatus(task.Status, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), workflow.FormatCost(task.Usage.CostUSD), task.Title}
 		})
+	p.totalHint(r)
 	p.nextPageHint(r.NextCursor)
 }
 

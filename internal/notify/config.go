@@ -13,6 +13,7 @@ type Config struct {
 	BotToken     Sealed
 	Bot          BotState
 	Destinations []Destination
+	Schedule     Schedule
 }
 
 // BotState is what Telegram last said about the bot. It is empty until Telegram has been asked.

@@ -2,14 +2,15 @@ package notify
 
 import (
 	"slices"
+	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Edited returns the config with the given parts replaced. A destination that stays keeps its id, and so its queued notices.
-func (c Config) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, seal func(string) (Sealed, error)) (Config, error) {
+func (c Config) Edited(args *UpdateNoticeSettingsArgs, projects []workflow.Project, now time.Time, seal func(string) (Sealed, error)) (Config, error) {
 	e := configEdit{old: c, projects: projects, sealer: seal}
-	edited := Config{BotToken: c.BotToken, Muted: []workflow.NoticeEvent{}}
+	edited := Config{BotToken: c.BotToken, Muted: []workflow.NoticeEvent{}, Schedule: c.Schedule.Edited(args.Digest, now)}
 	for _, event := range Events() {
 		on := !slices.Contains(c.Muted, event)
 		if workflow.Assign(&on, args.Events.Of(event)); !on {

@@ -24,6 +24,8 @@ type Message struct {
 	URL       string   `json:"url"`
 	// Outcome is set once the verdict or the answer is no longer wanted.
 	Outcome *Outcome `json:"outcome,omitempty"`
+	// Digest is set for the daily digest.
+	Digest *workflow.Digest `json:"digest,omitempty"`
 }
 
 // TaskMention is the task that a message is about.

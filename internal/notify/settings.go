@@ -11,6 +11,7 @@ type NoticeSettings struct {
 	Events   EventSwitches     `json:"events"`
 	Telegram TelegramSettings  `json:"telegram"`
 	Webhooks []WebhookSettings `json:"webhooks"`
+	Digest   DigestSettings    `json:"digest"`
 }
 
 // EventSwitches says which events are sent. A result has all four.
@@ -60,6 +61,7 @@ func (c Config) Settings() NoticeSettings {
 	settings := NoticeSettings{
 		Events:   Switches(c.sentEvents()),
 		Telegram: TelegramSettings{TokenSet: c.BotToken != nil, Chats: []ChatSettings{}}, Webhooks: []WebhookSettings{},
+		Digest: c.Schedule.settings(),
 	}
 	for _, d := range c.On(workflow.ChannelTelegram) {
 		settings.Telegram.Chats = append(settings.Telegram.Chats, ChatSettings{ChatFields{d.ChatID(), d.Thread, d.Title, d.Projects}, d.Health})
@@ -77,11 +79,12 @@ type NoticeState struct {
 	Bot      BotState
 	// Chats and Webhooks have no secrets.
 	Chats, Webhooks []Destination
+	Schedule        Schedule
 }
 
 // State returns the config without its secrets.
 func (c Config) State() NoticeState {
-	state := NoticeState{Events: c.sentEvents(), TokenSet: c.BotToken != nil, Bot: c.Bot, Chats: c.On(workflow.ChannelTelegram), Webhooks: c.On(ChannelWebhook)}
+	state := NoticeState{Events: c.sentEvents(), TokenSet: c.BotToken != nil, Bot: c.Bot, Chats: c.On(workflow.ChannelTelegram), Webhooks: c.On(ChannelWebhook), Schedule: c.Schedule}
 	for i := range state.Webhooks {
 		state.Webhooks[i].Secret = nil
 	}

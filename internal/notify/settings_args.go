@@ -22,6 +22,7 @@ type UpdateNoticeSettingsArgs struct {
 	Events   EventSwitches  `json:"events,omitzero" required:"false"`
 	Telegram TelegramInput  `json:"telegram,omitzero" required:"false"`
 	Webhooks []WebhookInput `json:"webhooks,omitzero" required:"false"`
+	Digest   DigestSettings `json:"digest,omitzero" required:"false"`
 	workflow.NeedsAdmin
 }
 
@@ -71,6 +72,7 @@ var botToken = regexp.MustCompile(`^[\w:-]*$`)
 
 // Validate implements [workflow.Request].
 func (a *UpdateNoticeSettingsArgs) Validate(v *workflow.Validator) {
+	a.Digest.validate(v)
 	token := a.Telegram.Token
 	if v.Line("telegram.token", token, workflow.MaxNameChars); token != nil && !botToken.MatchString(*token) {
 		v.Invalid("telegram.token", "is not a bot token; BotFather gives one as digits, a colon and letters")

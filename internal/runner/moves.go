@@ -16,7 +16,7 @@ func (j *stageJob) underClaim() workflow.UnderClaim {
 func (j *stageJob) withUsage() workflow.WithUsage {
 	usage := j.usage.Bounded()
 	usage.Seconds = time.Since(j.startedAt).Seconds()
-	return workflow.WithUsage{Usage: &usage}
+	return workflow.WithUsage{Usage: &usage, Model: workflow.Excerpt(j.role.Model, workflow.MaxNameChars)}
 }
 
 // journalText makes text fit for the journal: it redacts secrets, cleans the text, and cuts it to the length that the

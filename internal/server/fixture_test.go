@@ -31,6 +31,9 @@ func TestWriteFixture(t *testing.T) {
 	addLandings(w)
 	addWaitingTasks(w)
 	held := addHeldAndQueuedTasks(w)
+	w.ConfigureNotices(`"digest": {"enabled": true, "hour": 7, "time_zone": "Europe/Berlin"}`)
+	w.Page(w.Person, "/")
+	w.SumUsage()
 	w.Stop()
 
 	var emptyTables []string
@@ -74,7 +77,7 @@ func addFinishedTasks(w *World) {
 	done := w.Task(`"spec": "Größe: 大", "acceptance": "It's 'quoted'.", "priority": "high", "branch": "next", "stages": [{"title": "build", "checks": ["unit"]}, {"title": "skipped"}]`)
 	Do(w, w.Queue.CancelStage, w.Manager, `{"stage": %d, "reason": "Not needed."}`, done.Stages[1].ID)
 	pack := w.Claim()
-	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
+	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "model": "small", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
 	Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": 1, "checks": [{"name": "unit", "passed": true, "output": "ok"}]}`, pack.Stage.ID)
 	Do(w, w.Queue.Comment, w.Person, `{"task": %d, "body": "Thanks."}`, done.ID)
 

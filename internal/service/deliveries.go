@@ -31,9 +31,12 @@ func (s *Service) Envelope(ctx context.Context, delivery Delivery) (*notify.Enve
 			return errDropped
 		}
 		secret = config.SecretOf(envelope.To)
-		if delivery.Rewrites != "" {
+		switch {
+		case delivery.Digest != nil:
+			envelope.Message = notify.DigestMessage(delivery.Digest, s.PublicURL)
+		case delivery.Rewrites != "":
 			envelope.Message, err = messageWithOutcome(tx, delivery.Rewrites)
-		} else {
+		default:
 			envelope.Message, err = s.messageIfCurrent(tx, delivery.Notice)
 		}
 		return err

@@ -56,12 +56,16 @@ func (s *Service) editNoticeConfig(tx *store.Tx, argsFor func(notify.NoticeSetti
 	if err != nil {
 		return notify.NoticeSettings{}, err
 	}
+	now, _, err := tx.Clock()
+	if err != nil {
+		return notify.NoticeSettings{}, err
+	}
 	config, err := tx.EditNoticeConfig(func(old notify.Config) (notify.Config, error) {
 		args, err := argsFor(old.Settings())
 		if err != nil {
 			return old, err
 		}
-		return old.Edited(args, projects, s.Secrets.Seal)
+		return old.Edited(args, projects, now, s.Secrets.Seal)
 	})
 	return config.Settings(), err
 }

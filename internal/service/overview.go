@@ -34,7 +34,9 @@ const shownRemarks = 10
 // Inspect reads a task, with the diffs of its current stage and of the one that args names.
 func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (Inspection, error) {
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
-		loaded.Task = loaded.Task.ShownTo(actor)
+		if loaded.Task, err = shownWithSurroundings(tx, loaded, actor); err != nil {
+			return result, err
+		}
 		result.Move = loaded.Move(actor)
 		task, current := result.Task, result.Task.Current()
 		for _, stage := range task.Stages {

@@ -31,7 +31,9 @@ func (s *Service) Task(ctx context.Context, actor workflow.Actor, args *workflow
 				return result, err
 			}
 		}
-		result.Task = loaded.Task.ShownTo(actor)
+		if result.Task, err = shownWithSurroundings(tx, loaded, actor); err != nil {
+			return result, err
+		}
 		result.Task.Journal, err = tx.NewestEntries(loaded.Task, workflow.RecentEntries)
 		return result, err
 	})

@@ -16,7 +16,8 @@ type SweepResult struct {
 // stallBatchSize is how many stalls one transaction of a sweep handles, which bounds the tasks that it keeps locked.
 const stallBatchSize = 100
 
-// Sweep journals each new stall and queues its notice, then deletes what has expired. Sweeps may overlap; a stall is still recorded once.
+// Sweep journals each new stall and queues its notice, deletes what has expired, and queues the daily digest when that is due.
+// Sweeps may overlap; a stall is still recorded once.
 func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
 	for flagged := -1; flagged != 0; result.Stalls += flagged {
 		if flagged, err = s.flagStalls(ctx); err != nil {
@@ -29,7 +30,10 @@ func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
 		result.RequestIDs, err = tx.DeleteOldRequests()
 		return err
 	})
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	return result, s.queueDailyDigest(ctx)
 }
 
 // flagStalls journals one batch of stalls, and returns how many that was.

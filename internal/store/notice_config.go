@@ -15,6 +15,7 @@ func (tx *Tx) NoticeConfig() (notify.Config, error) {
 	return notify.Config{
 		Muted: settings.Muted, BotToken: settings.BotToken, Bot: notify.BotState{Username: settings.BotUsername, Error: settings.BotError},
 		Destinations: convert(rows, destinationOf),
+		Schedule:     notify.Schedule{Hour: settings.DigestHour, TimeZone: settings.TimeZone, DueAt: settings.DigestDueAt, SentAt: settings.DigestSentAt},
 	}, err
 }
 
@@ -29,6 +30,9 @@ func (tx *Tx) EditNoticeConfig(edit func(notify.Config) (notify.Config, error)) 
 		return config, err
 	}
 	queueExec(tx, (*db.Queries).SetNoticeSettings, db.SetNoticeSettingsParams{Muted: config.Muted, BotToken: config.BotToken})
+	queueExec(tx, (*db.Queries).SetDigestSchedule, db.SetDigestScheduleParams{
+		TimeZone: config.Schedule.TimeZone, DigestHour: config.Schedule.Hour, DigestDueAt: config.Schedule.DueAt, DigestSentAt: config.Schedule.SentAt,
+	})
 	queueExec(tx, (*db.Queries).DeleteDestinationsExcept, convert(config.Destinations, func(d notify.Destination) int64 { return d.ID }))
 	for _, d := range config.Destinations {
 		if d.ID != 0 {

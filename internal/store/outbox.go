@@ -16,6 +16,8 @@ type Delivery struct {
 	Notice      workflow.Notice `json:"notice"`
 	// Rewrites is the ref of a message that was sent for the notice, and is now to say how it ended.
 	Rewrites string `json:"rewrites,omitempty"`
+	// Digest is set for a daily digest, which is about no one task.
+	Digest *workflow.Digest `json:"digest,omitempty"`
 }
 
 // Kind returns the job's name in River.

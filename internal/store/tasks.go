@@ -2,14 +2,10 @@ package store
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-var escapeLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 // Tasks returns a page of tasks, newest first.
 func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.TasksResult, error) {
@@ -18,8 +14,8 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 	if err != nil {
 		return result, err
 	}
-	ids, err := tx.matchingTasks(slugs, args, before.ID)
-	if err != nil {
+	ids, total, err := tx.pageAndTotal(slugs, args, before.ID)
+	if result.TaskTotal = total; err != nil {
 		return result, err
 	}
 	ids, result.NextCursor = page(ids, args.Paging, func(id int64) cursor { return cursor{ID: id} })
@@ -40,33 +36,8 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 		}, row.Slug)
 		return workflow.TaskSummary{TaskHeader: header, StageCount: row.StageCount, CurrentStage: current[orZero(row.StageID)]}
 	})
+	for i, row := range rows {
+		result.Tasks[i].Usage = workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds}
+	}
 	return result, err
-}
-
-// matchingTasks reads all open tasks, and of the closed ones only what an index leads to. It returns ids, the newest first.
-func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before int64) ([]int64, error) {
-	var pattern string
-	if args.Query != "" {
-		pattern = "%" + escapeLike.Replace(args.Query) + "%"
-	}
-	var open, closed []int64
-	if !args.Status.Closed() {
-		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
-			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Pattern: pattern, RowLimit: args.Limit + 1,
-		})
-	}
-	lanes := slices.DeleteFunc([]string{string(workflow.LaneDone), string(workflow.LaneCancelled)}, func(lane string) bool {
-		return orZero(args.WaitingForPerson) || args.Status != "" && string(args.Status) != lane
-	})
-	if pattern == "" {
-		queueFetch(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: args.Limit + 1})
-	} else if len(lanes) > 0 {
-		queueExec(tx, noArgsExec((*db.Queries).PlanForEachValue), none{})
-		queueFetch(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{BeforeID: before, Slugs: slugs, Lanes: lanes, Pattern: pattern, RowLimit: args.Limit + 1})
-	}
-	err := tx.Flush()
-	ids := slices.Concat(open, closed)
-	slices.Sort(ids)
-	slices.Reverse(ids)
-	return ids, err
 }

@@ -67,6 +67,7 @@ type Meta struct {
 	Unchecked []string      `json:"unchecked,omitempty" doc:"Checks that a person accepted without a passing result"`
 	Trusted   []string      `json:"trusted,omitempty" doc:"Checks that a person accepted on the passing results that agents had reported"`
 	Usage     *Usage        `json:"usage,omitempty"`
+	Model     string        `json:"model,omitempty" doc:"The model that did the work"`
 	Options   []string      `json:"options,omitempty"`
 	Failed    bool          `json:"failed,omitempty"`
 	Late      bool          `json:"late,omitempty" doc:"A report that came after its claim had ended"`

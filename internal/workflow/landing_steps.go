@@ -84,7 +84,7 @@ func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
 func (m *Move) noteStep(entry *Entry, args *LandingArgs) {
 	entry.Body = strings.TrimSpace(entry.Body + "\n\n" + args.Detail)
 	entry.Meta.Step, entry.Meta.URL, entry.Meta.Checks = args.Step, args.URL, args.Checks
-	m.addUsage(entry, args.Usage)
+	m.addUsage(entry, args.WithUsage)
 }
 
 // checkMayPublish refuses to put a commit on the base or into a pull request unless the policy asked for that, no repair is

@@ -91,8 +91,8 @@ func (m *Move) setStatus(by Actor, stage *Stage, to StageStatus, kind EntryKind,
 	return entry
 }
 
-// addUsage records the usage, which may be nil, on the entry and adds it to the task's total.
-func (m *Move) addUsage(entry *Entry, usage *Usage) {
-	entry.Meta.Usage = usage
-	m.Task.Usage.Add(usage)
+// addUsage records the usage and the model, if the move has them, on the entry, and adds the usage to the task's total.
+func (m *Move) addUsage(entry *Entry, used WithUsage) {
+	entry.Meta.Usage, entry.Meta.Model = used.Usage, used.Model
+	m.Task.Usage.Add(used.Usage)
 }

@@ -21,7 +21,7 @@ type ListTasksArgs struct {
 	Project          string     `json:"project,omitempty"`
 	Status           TaskStatus `json:"status,omitempty" enum:"draft,waiting,ready,in_progress,review,done,cancelled"`
 	WaitingForPerson *bool      `json:"waiting_for_person,omitempty"`
-	Query            string     `json:"query,omitempty" doc:"Text in the title or spec"`
+	Query            string     `json:"query,omitempty" doc:"Words, or a ref"`
 	Paging
 	ReadRequest
 }
@@ -37,6 +37,7 @@ func (a *ListTasksArgs) Validate(v *Validator) {
 // TaskSummary is a task without its long texts.
 type TaskSummary struct {
 	TaskHeader
+	Usage        Usage         `json:"usage"`
 	StageCount   int           `json:"stage_count"`
 	CurrentStage *StageSummary `json:"current_stage,omitempty"`
 }
@@ -57,6 +58,7 @@ type StageSummary struct {
 type TasksResult struct {
 	Tasks      []TaskSummary `json:"tasks"`
 	NextCursor *string       `json:"next_cursor" doc:"Null on the last page"`
+	TaskTotal
 }
 
 // QueueArgs lists the active stages in the order of claiming.

@@ -20,7 +20,7 @@ func (m *Move) Block(args *BlockArgs) error {
 	}
 	stage.addReceipt(receipt)
 	stage.Setbacks.resetStreaks()
-	m.addUsage(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.Usage)
+	m.addUsage(m.ask(m.Actor, stage, Question{Question: args.Question, Options: args.Options}), args.WithUsage)
 	m.updateTaskState()
 	return nil
 }

@@ -36,7 +36,7 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	stage.Setbacks.resetStreaks()
 	entry := m.setStatus(m.Actor, stage, Review, KindReport, args.Report)
 	entry.Meta.ResultRef, entry.Meta.Commit, entry.Meta.Checks = stage.ResultRef, args.Commit, args.Checks
-	m.addUsage(entry, args.Usage)
+	m.addUsage(entry, args.WithUsage)
 	m.updateTaskState()
 	return nil
 }

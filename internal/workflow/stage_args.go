@@ -70,9 +70,11 @@ func (h *UnderClaim) validateClaim(v *Validator) {
 // WithUsage is embedded in the arguments of moves that end a claim or a review.
 type WithUsage struct {
 	Usage *Usage `json:"usage,omitempty"`
+	Model string `json:"model,omitempty" doc:"The name of the model that did the work, for usage reports" mcp:"hidden"`
 }
 
 func (s *WithUsage) validateUsage(v *Validator) {
+	v.Line("model", &s.Model, MaxNameChars)
 	if s.Usage != nil {
 		Between(v, "usage.input_tokens", &s.Usage.InputTokens, 0, MaxAmount)
 		Between(v, "usage.output_tokens", &s.Usage.OutputTokens, 0, MaxAmount)

@@ -82,6 +82,11 @@ type Task struct {
 	Stages       []*Stage  `json:"stages,omitzero"`
 	Journal      []Entry   `json:"journal,omitzero"`
 
+	Holds      []Hold    `json:"holds,omitempty" doc:"What keeps agents from being handed the task. Only when one task is read"`
+	Dependents []TaskRef `json:"dependents,omitempty" doc:"The first 200 open tasks that depend on this one. Only when one task is read"`
+	// OpenDependents are the same tasks as Dependents.
+	OpenDependents []Dependency `json:"-"`
+
 	// Dependencies holds every dependency, whereas DependsOn shows only those that the caller may see.
 	Dependencies []Dependency `json:"-"`
 	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.

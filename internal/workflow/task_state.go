@@ -29,10 +29,7 @@ func (m *Move) updateTaskState() {
 // openCurrentStage makes the first open stage ready, and puts back to pending a ready stage that has lost its turn.
 func (m *Move) openCurrentStage() {
 	current := m.Task.Current()
-	// Dependencies hold back only the start of a task, not its later stages.
-	held := !m.Task.started() &&
-		slices.ContainsFunc(m.Task.Dependencies, func(d Dependency) bool { return d.Status != TaskDone })
-	held = held || current != nil && current.Landing != nil && current.Landing.Suspended
+	held := m.Task.heldByDependencies() || current != nil && current.Landing != nil && current.Landing.Suspended
 	for _, stage := range m.Task.Stages {
 		if stage.Status == Ready && (stage != current || held) {
 			m.setStatus(System(), stage, Pending, KindWait, "")
@@ -41,6 +38,11 @@ func (m *Move) openCurrentStage() {
 	if current != nil && current.Status == Pending && !held {
 		m.setStatus(System(), current, Ready, KindOpen, "")
 	}
+}
+
+// heldByDependencies reports a task that a dependency keeps from starting. Dependencies do not hold back its later stages.
+func (t *Task) heldByDependencies() bool {
+	return !t.started() && slices.ContainsFunc(t.Dependencies, func(d Dependency) bool { return d.Status != TaskDone })
 }
 
 // statusFrom returns the status of a queued task whose first open stage is current.

@@ -90,7 +90,7 @@ func (m *Move) applyVerdict(stage *Stage, verdict *Verdict, receipt Receipt, to 
 	stage.CheckResults = mergeResults(stage.CheckResults, verdict.Checks)
 	entry := m.setStatus(m.Actor, stage, to, kind, body)
 	entry.Meta.Attempt, entry.Meta.ResultRef, entry.Meta.Checks = stage.ReportAttempt, stage.ResultRef, verdict.Checks
-	m.addUsage(entry, verdict.Usage)
+	m.addUsage(entry, verdict.WithUsage)
 	return entry
 }
 

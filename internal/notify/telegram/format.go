@@ -24,6 +24,9 @@ const (
 
 // formatMessage returns the message as Telegram's HTML.
 func formatMessage(m notify.Message) string {
+	if m.Digest != nil {
+		return formatDigest(m)
+	}
 	headline := m.Headline
 	if m.Outcome != nil {
 		headline = m.Outcome.Summary

@@ -37,6 +37,7 @@ type Data struct {
 	Unchecked []string               `json:"unchecked,omitempty"`
 	Options   []string               `json:"options,omitempty"`
 	URL       string                 `json:"url"`
+	Digest    *workflow.Digest       `json:"digest,omitempty"`
 }
 
 // client follows no redirects, because a redirect would hand a signed message to an address that no admin chose.
@@ -66,7 +67,7 @@ func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, err
 // signedRequest builds the POST for an envelope. Its webhook-id is the same on every retry, so a receiver can drop duplicates.
 func signedRequest(ctx context.Context, envelope notify.Envelope) (*http.Request, error) {
 	m, notice := envelope.Message, envelope.Message.Notice
-	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL}})
+	body, err := json.Marshal(Payload{notice.Event, notice.Time(), Data{notice.Wait, m.Headline, m.Task, m.Stage, m.Excerpt, m.Checks, m.Unchecked, m.Options, m.URL, m.Digest}})
 	if err != nil {
 		return nil, err
 	}

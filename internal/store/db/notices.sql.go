@@ -7,9 +7,9 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
-	"time"
 )
 
 const deleteDestinationsExcept = `-- name: DeleteDestinationsExcept :exec
@@ -142,14 +142,18 @@ func (q *Queries) MarkDestinationHealthy(ctx context.Context, id int64) error {
 }
 
 const noticeSettings = `-- name: NoticeSettings :one
-SELECT muted, bot_token, bot_username, bot_error FROM notice_settings
+SELECT muted, bot_token, bot_username, bot_error, time_zone, digest_hour, digest_due_at, digest_sent_at FROM notice_settings
 `
 
 type NoticeSettingsRow struct {
-	Muted       []workflow.NoticeEvent
-	BotToken    []byte
-	BotUsername string
-	BotError    string
+	Muted        []workflow.NoticeEvent
+	BotToken     []byte
+	BotUsername  string
+	BotError     string
+	TimeZone     string
+	DigestHour   int
+	DigestDueAt  *time.Time
+	DigestSentAt *time.Time
 }
 
 func (q *Queries) NoticeSettings(ctx context.Context) (NoticeSettingsRow, error) {
@@ -160,6 +164,10 @@ func (q *Queries) NoticeSettings(ctx context.Context) (NoticeSettingsRow, error)
 		&i.BotToken,
 		&i.BotUsername,
 		&i.BotError,
+		&i.TimeZone,
+		&i.DigestHour,
+		&i.DigestDueAt,
+		&i.DigestSentAt,
 	)
 	return i, err
 }

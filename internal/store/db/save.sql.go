@@ -31,8 +31,11 @@ func (q *Queries) DeleteStage(ctx context.Context, id int64) error {
 }
 
 const insertClosedTask = `-- name: InsertClosedTask :exec
-INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
-SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, words)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, coalesce(s.landed, false), concat_ws(E'\n', t.title, t.spec, s.titles)
+FROM tasks t, (SELECT bool_or(o.kind = 'land' AND o.status = 'done') AS landed, string_agg(o.title, E'\n') FILTER (WHERE o.kind = 'work') AS titles
+               FROM stages o WHERE o.task_id = $1) s
+WHERE t.id = $1
 `
 
 func (q *Queries) InsertClosedTask(ctx context.Context, id int64) error {

@@ -54,13 +54,103 @@ func (q *Queries) ClosedTaskIDs(ctx context.Context, arg ClosedTaskIDsParams) ([
 	return items, nil
 }
 
+const countTasks = `-- name: CountTasks :one
+WITH wanted AS (SELECT p.id FROM projects p WHERE $4::text[] IS NULL OR p.slug = ANY ($4::text[]))
+SELECT count(*) AS open,
+       count(*) FILTER (WHERE ($1::text = '' OR t.status::text = $1::text)
+           AND ($2::boolean IS NULL OR (t.lane = 'person') = $2::boolean)) AS open_matching,
+       (SELECT coalesce(sum(n.last_number), 0) FROM task_numbers n JOIN wanted ON wanted.id = n.project_id)::bigint AS created,
+       (SELECT count(*) FROM closed_tasks c
+        WHERE $3::boolean AND c.project_id = ANY (ARRAY(SELECT id FROM wanted)) AND c.lane = 'cancelled')::bigint AS cancelled
+FROM tasks t JOIN wanted ON wanted.id = t.project_id
+WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person')
+`
+
+type CountTasksParams struct {
+	Status      string
+	Waiting     *bool
+	SplitClosed bool
+	Slugs       []string
+}
+
+type CountTasksRow struct {
+	Open         int64
+	OpenMatching int64
+	Created      int64
+	Cancelled    int64
+}
+
+// Counts without reading the tasks that are done: tasks are numbered with no gap, and deleted only with their project.
+// The cancelled ones are told from them only with split_closed.
+func (q *Queries) CountTasks(ctx context.Context, arg CountTasksParams) (CountTasksRow, error) {
+	row := q.db.QueryRow(ctx, countTasks,
+		arg.Status,
+		arg.Waiting,
+		arg.SplitClosed,
+		arg.Slugs,
+	)
+	var i CountTasksRow
+	err := row.Scan(
+		&i.Open,
+		&i.OpenMatching,
+		&i.Created,
+		&i.Cancelled,
+	)
+	return i, err
+}
+
+const numberedTaskIDs = `-- name: NumberedTaskIDs :many
+SELECT t.id FROM projects p JOIN tasks t ON t.project_id = p.id AND t.number = $1
+WHERE ($2::text = '' OR p.slug = $2::text) AND t.id + 0 < $3::bigint
+  AND ($4::text[] IS NULL OR p.slug = ANY ($4::text[]))
+  AND ($5::text = '' OR t.status::text = $5::text)
+  AND ($6::boolean IS NULL OR (t.lane = 'person') = $6::boolean)
+`
+
+type NumberedTaskIDsParams struct {
+	Number   int64
+	Project  string
+	BeforeID int64
+	Slugs    []string
+	Status   string
+	Waiting  *bool
+}
+
+func (q *Queries) NumberedTaskIDs(ctx context.Context, arg NumberedTaskIDsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, numberedTaskIDs,
+		arg.Number,
+		arg.Project,
+		arg.BeforeID,
+		arg.Slugs,
+		arg.Status,
+		arg.Waiting,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openTaskIDs = `-- name: OpenTaskIDs :many
 SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.id + 0 < $1::bigint
   AND ($2::text[] IS NULL OR p.slug = ANY ($2::text[]))
   AND ($3::text = '' OR t.status::text = $3::text)
   AND ($4::boolean IS NULL OR (t.lane = 'person') = $4::boolean)
-  AND ($5::text = '' OR t.title || E'\n' || t.spec ILIKE $5::text)
+  AND (cardinality($5::text[]) = 0 OR concat_ws(E'\n', t.title, t.spec,
+       (SELECT string_agg(s.title, E'\n') FROM stages s WHERE s.task_id = t.id AND s.kind = 'work')) ILIKE ALL ($5::text[]))
 ORDER BY t.id + 0 DESC LIMIT $6::integer
 `
 
@@ -69,7 +159,7 @@ type OpenTaskIDsParams struct {
 	Slugs    []string
 	Status   string
 	Waiting  *bool
-	Pattern  string
+	Patterns []string
 	RowLimit int
 }
 
@@ -80,7 +170,7 @@ func (q *Queries) OpenTaskIDs(ctx context.Context, arg OpenTaskIDsParams) ([]int
 		arg.Slugs,
 		arg.Status,
 		arg.Waiting,
-		arg.Pattern,
+		arg.Patterns,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -114,13 +204,18 @@ func (q *Queries) PlanForEachValue(ctx context.Context) error {
 
 const searchClosedTasks = `-- name: SearchClosedTasks :many
 SELECT c.task_id FROM closed_tasks c
-WHERE c.words ILIKE $1::text AND c.task_id < $2::bigint AND c.lane::text = ANY ($3::text[])
-  AND ($4::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY ($4::text[])))
-ORDER BY c.task_id DESC LIMIT $5::integer
+WHERE c.words ILIKE $1::text AND ($2::text = '' OR c.words ILIKE $2::text) AND ($3::text = '' OR c.words ILIKE $3::text)
+  AND (cardinality($4::text[]) = 0 OR c.words ILIKE ALL ($4::text[]))
+  AND c.task_id < $5::bigint AND c.lane::text = ANY ($6::text[])
+  AND ($7::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY ($7::text[])))
+ORDER BY c.task_id DESC LIMIT $8::integer
 `
 
 type SearchClosedTasksParams struct {
-	Pattern  string
+	First    string
+	Second   string
+	Third    string
+	Others   []string
 	BeforeID int64
 	Lanes    []string
 	Slugs    []string
@@ -129,7 +224,10 @@ type SearchClosedTasksParams struct {
 
 func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, searchClosedTasks,
-		arg.Pattern,
+		arg.First,
+		arg.Second,
+		arg.Third,
+		arg.Others,
 		arg.BeforeID,
 		arg.Lanes,
 		arg.Slugs,
@@ -199,6 +297,7 @@ func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSumma
 
 const taskSummaries = `-- name: TaskSummaries :many
 SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
+       t.input_tokens, t.output_tokens, t.cost_usd, t.seconds,
        (SELECT count(*) FROM stages s WHERE s.task_id = t.id)::integer AS stage_count
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY ($1::bigint[])
@@ -216,6 +315,10 @@ type TaskSummariesRow struct {
 	StageID       *int64
 	CreatedAt     time.Time
 	UpdatedAt     time.Time
+	InputTokens   int64
+	OutputTokens  int64
+	CostUSD       float64
+	Seconds       float64
 	StageCount    int
 }
 
@@ -239,6 +342,10 @@ func (q *Queries) TaskSummaries(ctx context.Context, ids []int64) ([]TaskSummari
 			&i.StageID,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.InputTokens,
+			&i.OutputTokens,
+			&i.CostUSD,
+			&i.Seconds,
 			&i.StageCount,
 		); err != nil {
 			return nil, err

@@ -1,5 +1,5 @@
 -- name: NoticeSettings :one
-SELECT muted, bot_token, bot_username, bot_error FROM notice_settings;
+SELECT muted, bot_token, bot_username, bot_error, time_zone, digest_hour, digest_due_at, digest_sent_at FROM notice_settings;
 
 -- name: LockNoticeSettings :exec
 SELECT 1 FROM notice_settings FOR UPDATE;

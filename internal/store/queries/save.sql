@@ -46,8 +46,11 @@ WHERE id = @id;
 DELETE FROM stages WHERE id = $1;
 
 -- name: InsertClosedTask :exec
-INSERT INTO closed_tasks (task_id, project_id, lane, held_at, words)
-SELECT t.id, t.project_id, t.lane, t.held_at, t.title || E'\n' || t.spec FROM tasks t WHERE t.id = $1;
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, words)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, coalesce(s.landed, false), concat_ws(E'\n', t.title, t.spec, s.titles)
+FROM tasks t, (SELECT bool_or(o.kind = 'land' AND o.status = 'done') AS landed, string_agg(o.title, E'\n') FILTER (WHERE o.kind = 'work') AS titles
+               FROM stages o WHERE o.task_id = @id) s
+WHERE t.id = @id;
 
 -- name: DeleteClosedTask :exec
 DELETE FROM closed_tasks WHERE task_id = $1;

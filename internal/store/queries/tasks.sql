@@ -5,8 +5,29 @@ WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.i
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
   AND (@status::text = '' OR t.status::text = @status::text)
   AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
-  AND (@pattern::text = '' OR t.title || E'\n' || t.spec ILIKE @pattern::text)
+  AND (cardinality(@patterns::text[]) = 0 OR concat_ws(E'\n', t.title, t.spec,
+       (SELECT string_agg(s.title, E'\n') FROM stages s WHERE s.task_id = t.id AND s.kind = 'work')) ILIKE ALL (@patterns::text[]))
 ORDER BY t.id + 0 DESC LIMIT @row_limit::integer;
+
+-- name: NumberedTaskIDs :many
+SELECT t.id FROM projects p JOIN tasks t ON t.project_id = p.id AND t.number = @number
+WHERE (@project::text = '' OR p.slug = @project::text) AND t.id + 0 < @before_id::bigint
+  AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+  AND (@status::text = '' OR t.status::text = @status::text)
+  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean);
+
+-- name: CountTasks :one
+-- Counts without reading the tasks that are done: tasks are numbered with no gap, and deleted only with their project.
+-- The cancelled ones are told from them only with split_closed.
+WITH wanted AS (SELECT p.id FROM projects p WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+SELECT count(*) AS open,
+       count(*) FILTER (WHERE (@status::text = '' OR t.status::text = @status::text)
+           AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)) AS open_matching,
+       (SELECT coalesce(sum(n.last_number), 0) FROM task_numbers n JOIN wanted ON wanted.id = n.project_id)::bigint AS created,
+       (SELECT count(*) FROM closed_tasks c
+        WHERE @split_closed::boolean AND c.project_id = ANY (ARRAY(SELECT id FROM wanted)) AND c.lane = 'cancelled')::bigint AS cancelled
+FROM tasks t JOIN wanted ON wanted.id = t.project_id
+WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person');
 
 -- name: ClosedTaskIDs :many
 -- Lists the newest closed tasks of the wanted lanes.
@@ -24,12 +45,15 @@ SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
 
 -- name: SearchClosedTasks :many
 SELECT c.task_id FROM closed_tasks c
-WHERE c.words ILIKE @pattern::text AND c.task_id < @before_id::bigint AND c.lane::text = ANY (@lanes::text[])
+WHERE c.words ILIKE @first::text AND (@second::text = '' OR c.words ILIKE @second::text) AND (@third::text = '' OR c.words ILIKE @third::text)
+  AND (cardinality(@others::text[]) = 0 OR c.words ILIKE ALL (@others::text[]))
+  AND c.task_id < @before_id::bigint AND c.lane::text = ANY (@lanes::text[])
   AND (@slugs::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY (@slugs::text[])))
 ORDER BY c.task_id DESC LIMIT @row_limit::integer;
 
 -- name: TaskSummaries :many
 SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
+       t.input_tokens, t.output_tokens, t.cost_usd, t.seconds,
        (SELECT count(*) FROM stages s WHERE s.task_id = t.id)::integer AS stage_count
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY (@ids::bigint[])

@@ -95,6 +95,13 @@ func (w *World) Entries(kind workflow.EntryKind) int {
 	return Scalar[int](w, "SELECT count(*) FROM journal WHERE kind = $1", kind)
 }
 
+// SumUsage waits until every journal entry is in the feed, and adds them all to the sums of usage.
+func (w *World) SumUsage() {
+	w.T.Helper()
+	Eventually(w.T, "every entry is in the feed", func() bool { return Scalar[bool](w, "SELECT NOT EXISTS (SELECT FROM feed_inbox)") })
+	require.NoError(w.T, w.Queue.SumUsage(w.T.Context()))
+}
+
 // Sweep runs the sweep now, and returns how many stalls it announced.
 func (w *World) Sweep() int {
 	w.T.Helper()

@@ -6,6 +6,8 @@ DECLARE
     stages  constant bigint := (SELECT count(*) FROM stages WHERE task_id = source);
     entries constant bigint := (SELECT count(*) FROM journal WHERE task_id = source);
     before  constant bigint := (SELECT max(id) FROM journal);
+    -- Finished copies lie this far apart in the past, so that a larger history is also a longer one.
+    gap     constant interval := CASE WHEN EXISTS (SELECT FROM closed_tasks WHERE task_id = source) THEN '2 minutes' ELSE '0' END;
 BEGIN
     INSERT INTO tasks SELECT copy.* FROM tasks t, generate_series(1, copies) n, jsonb_populate_record(t, jsonb_build_object(
         'id', t.id + n, 'number', t.number + n, 'stage_id', t.stage_id + n * stages, 'title', t.title || ' ' || md5(n::text))) copy
@@ -14,9 +16,11 @@ BEGIN
         'id', s.id + n * stages, 'task_id', source + n)) copy
     WHERE s.task_id = source;
     INSERT INTO journal SELECT copy.* FROM generate_series(1, copies) n, journal j, jsonb_populate_record(j, jsonb_build_object(
-        'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages)) copy
+        'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages,
+        'created_at', j.created_at - (copies - n) * gap)) copy
     WHERE j.task_id = source;
-    INSERT INTO closed_tasks SELECT t.id, c.project_id, c.lane, c.held_at, t.title || E'\n' || t.spec FROM closed_tasks c, tasks t
+    INSERT INTO closed_tasks SELECT t.id, c.project_id, c.lane, c.held_at, t.title || E'\n' || c.words, c.closed_at - (source + copies - t.id) * gap, c.landed
+    FROM closed_tasks c, tasks t
     WHERE c.task_id = source AND t.id > source;
     PERFORM pg_advisory_xact_lock(hashtextextended('feed', 0));
     INSERT INTO feed SELECT (SELECT coalesce(max(number), 0) FROM feed) + id - before, id FROM journal WHERE id > before;

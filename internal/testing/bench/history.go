@@ -41,6 +41,9 @@ func (p *postgres) startSeeded(ctx context.Context, stages int) (a seededInstanc
 	if a.backend, err = server.OpenBackend(ctx, server.Storage{DatabaseURL: string(a.database)}, slog.Default()); err != nil {
 		return a, err
 	}
+	if err := cmp.Or(a.backend.Queue.SumUsage(ctx), a.vacuumAndCheckpoint(ctx)); err != nil {
+		return a, err
+	}
 	secret, err := a.backend.Auth.SignIn(ctx, email, password, "bench")
 	address, _ := url.Parse(a.server.URL)
 	a.cookie = "Cookie: baton" + address.Port() + "=" + secret
@@ -76,6 +79,12 @@ var reads = []readOp{
 	get("search, common", "/api/v1/tasks?query=customers"),
 	get("search, rare", "/api/v1/tasks?query=c4ca4238a0b9"),
 	get("search, absent", "/api/v1/tasks?query=invoice"),
+	get("search, two common words", "/api/v1/tasks?query=orders+customers"),
+	get("search, common and rare", "/api/v1/tasks?query=customers+c4ca4238a0b9"),
+	get("search, a ref", "/api/v1/tasks?query=shop%232"),
+	get("digest of a day", "/api/v1/digest"),
+	get("usage of a project's day", "/api/v1/usage?since=24h&project=shop"),
+	get("panel usage of a day", "/usage?since=24h"),
 	get("panel home", "/"),
 	{"sweep", func(ctx context.Context, a seededInstance, _ *client) error {
 		_, err := a.backend.Queue.Sweep(ctx)

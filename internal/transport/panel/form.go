@@ -37,6 +37,8 @@ func (f form) Showing() string { return f.req.showing }
 // labels has the label of each field that is also named away from its form: in a project's history, or as text that was not saved.
 // It must never list a field that holds a secret.
 var labels = map[string]string{
+	"digest.time_zone": "Time zone",
+
 	"text": "What you wrote", "name": "Name", "email": "Email", "slug": "Short name", "title": "Title", "spec": "Spec", "acceptance": "Done when",
 	"depends_on": "Depends on", "branch": "Base branch", "budget_tokens": "Token budget", "url": "Address", "stages": "Stages",
 	"stage.title": "Stage title", "stage.brief": "Brief", "stage.acceptance": "Criteria", "stage.checks": "Checks",

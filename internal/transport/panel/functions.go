@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/batonqueue/baton/internal/support/escape"
+	"github.com/batonqueue/baton/internal/transport/panel/chart"
 	"github.com/batonqueue/baton/internal/transport/panel/markup"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -24,7 +25,9 @@ var functions = template.FuncMap{
 	"humanize":           humanize,
 	"describeSetting":    describeSetting,
 	"exactTime":          func(moment *time.Time) string { return moment.Format(time.RFC3339Nano) },
-	"number":             func(n int64) string { return message.NewPrinter(language.English).Sprint(n) },
+	"number":             formatNumber,
+	"short":              func(n int64) string { return chart.Short(float64(n)) },
+	"cost":               workflow.FormatCost,
 	"duration":           formatDuration,
 	"ago":                ago,
 	"now":                time.Now,
@@ -48,8 +51,11 @@ var functions = template.FuncMap{
 	"projects":     projectOptions,
 	"keyScopes":    keyScopeOptions,
 	"permissions":  permissionOptions,
+	"hours":        hourOptions,
 	"statuses":     statusOptions,
 }
+
+func formatNumber(n int64) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // humanize turns a name such as in_progress into words such as "In progress".
 func humanize(name any) string { return capitalize(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }

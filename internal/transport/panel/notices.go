@@ -28,8 +28,8 @@ type noticesResult struct {
 type noticesView struct {
 	notify.NoticeState
 	noticesResult
-	EventsForm              form
-	ChatCards, WebhookCards []destinationView
+	EventsForm, ScheduleForm form
+	ChatCards, WebhookCards  []destinationView
 }
 
 // destinationView is the data of one chat's or webhook's card.
@@ -74,6 +74,7 @@ func noticesPage(req *request) (err error) {
 	}
 	view.ChatCards, view.WebhookCards = cards(view.Chats), cards(view.Webhooks)
 	view.EventsForm = req.form("events", ticksRecord("events", texts(view.Events)).formValues())
+	view.ScheduleForm = req.form("digest", scheduleRecord(view.Schedule).formValues())
 	return req.show("notices", "Notices", view)
 }
 

@@ -12,6 +12,7 @@ type homeView struct {
 	workflow.WaitsResult
 	Counts                        workflow.QueueCounts
 	HasProject, HasTask, HasAgent bool
+	Digest                        digestView
 }
 
 func homePage(req *request) (err error) {
@@ -29,6 +30,9 @@ func homePage(req *request) (err error) {
 			return err
 		}
 		view.Counts, view.HasProject, view.HasTask, view.HasAgent = queue.Counts, len(projects.Projects) > 0, len(tasks.Tasks) > 0, len(agents) > 0
+	}
+	if view.Digest, err = req.digest(); err != nil {
+		return err
 	}
 	return req.show("home", "Waiting for you", view)
 }

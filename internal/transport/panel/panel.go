@@ -102,6 +102,7 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/projects/{project}/settings", projectPage, forms{"": merging(editProject), "/projects/{project}/delete": deleteProject})
 	mount("/projects/{project}/history", projectHistoryPage, nil)
 
+	mount("/usage", usagePage, nil)
 	mount("/agents", agentsPage, nil)
 	mount("/keys", keysPage, forms{"": createKey, "/keys/{key}/revoke": revokeKey})
 	mount("/people", peoplePage, forms{"": createPerson})
@@ -109,7 +110,7 @@ func (p *panel) mountPages(router chi.Router) {
 
 	mount(noticesPath, noticesPage, forms{
 		"/settings/events": setEvents, "/settings/bot": setBotToken, "/settings/chats/invite": inviteChat, "/settings/chats": editChat,
-		"/settings/webhooks": editWebhook, "/settings/test": testNotices,
+		"/settings/webhooks": editWebhook, "/settings/test": testNotices, "/settings/digest": setDigestSchedule,
 	})
 	mount("/account", accountPage, forms{
 		"/account/password": changePassword, "/account/end": endCredential, "/account/telegram": linkTelegram,

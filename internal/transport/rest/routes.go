@@ -30,6 +30,8 @@ func (a *api) routes() []route {
 		get("/tasks/{task}/journal", "getJournal", "Read the journal, oldest first", q.Journal),
 		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
 
+		get("/digest", "getDigest", "Read what landed, finished and stopped in a period, what is running, and the cost", q.Digest),
+		get("/usage", "getUsage", "Read cost and tokens by day, project, agent or model", q.Usage),
 		get("/queue", "getQueue", "List the active stages in the order of claiming", q.Queue),
 		post("/claims", "claim", "Claim the next stage to work on", q.Claim),
 		post("/reviews", "reserveReview", "Reserve the next stage to judge", q.NextReview),

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+func usageCommand() *cobra.Command {
+	var r *remoteCommand[workflow.UsageArgs, workflow.UsageResult]
+	// Without --by, a person gets every table. JSON is always one answer of the server.
+	var reports []workflow.UsageResult
+	read := func(c *client.Client, ctx context.Context, args workflow.UsageArgs) (result workflow.UsageResult, err error) {
+		keys := []workflow.UsageKey{args.By}
+		if args.By == "" && !wantsJSON(r.Command) {
+			keys = workflow.UsageKeys()
+		}
+		for _, args.By = range keys {
+			if result, err = c.Usage(ctx, args); err != nil {
+				return result, err
+			}
+			reports, args.Since = append(reports, result), workflow.Since(result.Since.Format(time.RFC3339Nano))
+		}
+		return result, nil
+	}
+	r = newRemoteCommand("usage", "Show cost and tokens by day, project, agent and model", read, func(p *printer, _ workflow.UsageResult) { viewUsage(p, reports) })
+	return r.argFlag("by", "only the table for this `key`: day, project, agent or model (with --json the default is project)").
+		argFlag("since", sinceUsage+" (default 30d)").
+		argFlag("project", "only this project's `slug`").
+		argFlag("time_zone", "the `zone` in which days begin, such as Europe/Berlin (default: the daily digest's)").Command
+}
+
+func viewUsage(p *printer, reports []workflow.UsageResult) {
+	first := reports[0]
+	p.line("Since %s (%s): %s for %d tokens.", first.Since.In(workflow.Zone(first.TimeZone)).Format("2006-01-02 15:04"), first.TimeZone,
+		workflow.FormatCost(first.Total.CostUSD), first.Total.Tokens())
+	if first.Total.Accepted > 0 {
+		p.line("Stages accepted at the first try: %s.", formatFirstTry(first.Total))
+	}
+	for _, report := range reports {
+		if len(report.Rows) == 0 {
+			continue
+		}
+		p.line("")
+		table(p, report.Rows, "", row{strings.ToUpper(string(report.By)), "COST", "INPUT", "OUTPUT", "FIRST TRY"}, func(r workflow.UsageRow) row {
+			return row{r.Label(), workflow.FormatCost(r.CostUSD), r.InputTokens, r.OutputTokens, formatFirstTry(r.UsageSum)}
+		})
+		if report.MoreRows > 0 {
+			p.line("and %d more", report.MoreRows)
+		}
+	}
+}
+
+func formatFirstTry(sum workflow.UsageSum) string {
+	if sum.Accepted == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s (%d of %d)", sum.FirstTryShare(), sum.AcceptedFirstTry, sum.Accepted)
+}
+
+// surroundingRows returns the rows that say why a task waits, and what waits for it.
+func surroundingRows(task *workflow.Task) (rows []row) {
+	for _, hold := range task.Holds {
+		rows = append(rows, row{"Waits", hold.Detail})
+	}
+	if len(task.Dependents) > 0 {
+		rows = append(rows, row{"Needed by", commaList(task.Dependents)})
+	}
+	return rows
+}
+
+// totalHint says how many tasks match on all pages.
+func (p *printer) totalHint(r workflow.TasksResult) {
+	switch {
+	case r.TotalCapped:
+		p.hint("%d of more than %d tasks.", len(r.Tasks), r.Total)
+	case r.Total > 0:
+		p.hint("%d of %d tasks.", len(r.Tasks), r.Total)
+	}
+}

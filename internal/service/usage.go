@@ -1,0 +1,51 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// usageInterval is how often new usage is added to the sums, which bounds how much of the journal a report has to read.
+	usageInterval = 5 * time.Second
+	// usageBatchSize is how many events one transaction adds to the sums.
+	usageBatchSize = 10_000
+)
+
+// Usage returns what was used in a period, by day, project, agent or model.
+func (s *Service) Usage(ctx context.Context, actor workflow.Actor, args *workflow.UsageArgs) (workflow.UsageResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.UsageResult, err error) {
+		if err := checkFilter(tx, actor, args.Project); err != nil {
+			return result, err
+		}
+		now, err := localTime(tx, args.TimeZone)
+		if err != nil {
+			return result, err
+		}
+		since := args.Since.Start(now)
+		result, err = tx.Usage(projectFilter(actor, args.Project), args.By, since, workflow.DayStarts(since, now))
+		result.By, result.Since, result.Until, result.TimeZone = args.By, since, now.UTC(), now.Location().String()
+		return result, err
+	})
+}
+
+// localTime returns the database's time in the named zone, or for "" in the server's.
+func localTime(tx *store.Tx, zone string) (time.Time, error) {
+	now, serverZone, err := tx.Clock()
+	return now.In(workflow.Zone(cmp.Or(zone, serverZone))), err
+}
+
+// SumUsage adds the feed's new events to the sums of usage, until none is left.
+func (s *Service) SumUsage(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
+			more, err = tx.SumUsage(usageBatchSize)
+			return err
+		})
+	}
+	return err
+}

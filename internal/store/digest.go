@@ -1,0 +1,90 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Digest returns what has happened in these projects from since until now, with at most limit tasks in each group.
+func (tx *Tx) Digest(slugs []string, since, now time.Time, limit int) (digest workflow.Digest, err error) {
+	var (
+		stops   []db.ListStopsSinceRow
+		running []db.ListRunningRow
+	)
+	landed := tx.queueClosedSince(slugs, workflow.LaneDone, true, since, limit)
+	done := tx.queueClosedSince(slugs, workflow.LaneDone, false, since, limit)
+	cancelled := tx.queueClosedSince(slugs, workflow.LaneCancelled, false, since, limit)
+	queueFetch(tx, &stops, (*db.Queries).ListStopsSince, db.ListStopsSinceParams{Slugs: slugs, Since: since, RowLimit: limit})
+	queueFetch(tx, &running, (*db.Queries).ListRunning, db.ListRunningParams{Slugs: slugs, RowLimit: limit})
+	if digest.Usage, err = tx.UsageSince(slugs, since); err != nil {
+		return digest, err
+	}
+
+	digest.Since, digest.Until, digest.Landed, digest.Done = since, now, landed.group(), done.group()
+	var waits workflow.DigestGroup
+	for _, row := range stops {
+		if waits.Count, digest.Waiting = row.RecentCount, row.WaitingCount; row.Recent {
+			wait := workflow.Waiting{Reason: workflow.Wait(row.Reason), Project: row.Slug, StageTitle: row.StageTitle, Holder: row.ClaimHolder, Question: row.Question}
+			waits.Tasks = append(waits.Tasks, workflow.DigestTask{
+				ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, CostUSD: row.CostUSD, Time: row.Since,
+				Reason: row.Reason, Detail: wait.Why(),
+			})
+		}
+	}
+	digest.Stopped = cancelled.group().With(waits, limit)
+	digest.Running.Tasks = convert(running, func(row db.ListRunningRow) workflow.DigestTask {
+		digest.Running.Count = row.Total
+		return workflow.DigestTask{
+			ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, CostUSD: row.CostUSD, Time: orZero(row.ClaimedAt),
+			Detail: workflow.DescribeClaim(row.ClaimHolder, row.Kind, row.Status, row.StageTitle),
+		}
+	})
+	return digest, nil
+}
+
+// closedSince holds the tasks that closed in one way, once its queries have been flushed.
+type closedSince struct {
+	lane  workflow.Lane
+	count int
+	rows  []db.ListClosedSinceRow
+}
+
+func (tx *Tx) queueClosedSince(slugs []string, lane workflow.Lane, landed bool, since time.Time, limit int) *closedSince {
+	closed := &closedSince{lane: lane}
+	queueFetch(tx, &closed.count, (*db.Queries).CountClosedSince, db.CountClosedSinceParams{Slugs: slugs, Lane: lane, Landed: landed, Since: since})
+	queueFetch(tx, &closed.rows, (*db.Queries).ListClosedSince, db.ListClosedSinceParams{Slugs: slugs, Lane: lane, Landed: landed, Since: since, RowLimit: limit})
+	return closed
+}
+
+func (c *closedSince) group() workflow.DigestGroup {
+	return workflow.DigestGroup{Count: c.count, Tasks: convert(c.rows, func(row db.ListClosedSinceRow) workflow.DigestTask {
+		task := workflow.DigestTask{ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, CostUSD: row.CostUSD, Time: row.ClosedAt}
+		return task.ClosedBy(c.lane, row.ActorName, row.Body)
+	})}
+}
+
+// Visits returns a person's visits to the home page, and the database's time.
+func (tx *Tx) Visits(personID int64) (workflow.Visits, time.Time, error) {
+	row, err := fetch(tx, (*db.Queries).FindVisit, personID)
+	return workflow.Visits{SeenAt: row.SeenAt, PreviousAt: row.PreviousAt}, row.Now, orMissing(err, workflow.Missing("person", personID))
+}
+
+// SaveVisits stores the visits of a person who has made one.
+func (tx *Tx) SaveVisits(personID int64, visits workflow.Visits) {
+	queueExec(tx, (*db.Queries).PutVisit, db.PutVisitParams{PersonID: personID, SeenAt: *visits.SeenAt, PreviousAt: visits.PreviousAt})
+}
+
+// DigestIsDue reports whether the daily digest's hour has come. It takes no lock.
+func (tx *Tx) DigestIsDue() (bool, error) {
+	return fetch(tx, noArgs((*db.Queries).DigestIsDue), none{})
+}
+
+// QueueDigest queues a digest for one destination. The job holds it whole, so that each retry says the same.
+func (tx *Tx) QueueDigest(to notify.Destination, digest workflow.Digest) {
+	args, _ := json.Marshal(Delivery{Destination: to.ID, Notice: digest.Notice(), Digest: &digest})
+	queueExec(tx, (*db.Queries).QueueDelivery, db.QueueDeliveryParams{Kind: Delivery{}.Kind(), MaxAttempts: maxJobAttempts, Args: args})
+}

@@ -1,0 +1,32 @@
+package store
+
+import (
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Surroundings reads what the other tasks mean for this one. It lists only the dependents in these projects.
+func (tx *Tx) Surroundings(loaded *Loaded, slugs []string) (around workflow.Surroundings, err error) {
+	var (
+		dependents []db.ListOpenDependentsRow
+		turns      []int64
+	)
+	task := loaded.Task
+	if loaded.HasDependents {
+		queueFetch(tx, &dependents, (*db.Queries).ListOpenDependents, db.ListOpenDependentsParams{TaskID: task.ID, Slugs: slugs, RowLimit: workflow.MaxPageRows})
+	}
+	if task.Offer() == workflow.OfferWork {
+		queueFetch(tx, &around.InProgress, (*db.Queries).CountInProgress, loaded.Project.ID)
+		queueFetch(tx, &turns, (*db.Queries).TurnHolders, task.ID)
+	}
+	if len(tx.queued) > 0 {
+		err = tx.Flush()
+	}
+	around.Dependents = convert(dependents, func(row db.ListOpenDependentsRow) workflow.Dependency {
+		return dependencyOf(db.SelectedDependenciesRow(row))
+	})
+	if len(turns) > 0 {
+		around.TurnOf = workflow.NewTaskRef(task.Project, turns[0])
+	}
+	return around, err
+}

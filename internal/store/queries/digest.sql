@@ -1,0 +1,58 @@
+-- name: CountClosedSince :one
+SELECT count(*)::integer FROM closed_tasks c
+WHERE c.project_id = ANY (ARRAY(SELECT p.id FROM projects p WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])))
+  AND c.lane = @lane AND c.landed = @landed AND c.closed_at >= @since;
+
+-- name: ListClosedSince :many
+-- Lists the tasks that closed last in one way, each with the entry that says how: its landing or its cancel.
+SELECT t.id, t.number, t.title, t.cost_usd, newest.slug, newest.closed_at,
+       coalesce(how.actor_name, '')::text AS actor_name, coalesce(left(how.body, 1000), '')::text AS body
+FROM (SELECT p.slug, c.task_id, c.closed_at FROM projects p, LATERAL (
+          SELECT o.task_id, o.closed_at FROM closed_tasks o
+          WHERE o.project_id = p.id AND o.lane = @lane AND o.landed = @landed AND o.closed_at >= @since
+          ORDER BY o.closed_at DESC LIMIT @row_limit::integer) c
+      WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])
+      ORDER BY c.closed_at DESC, c.task_id DESC LIMIT @row_limit::integer) newest
+JOIN tasks t ON t.id = newest.task_id
+LEFT JOIN LATERAL (
+    SELECT j.actor_name, j.body FROM journal j
+    WHERE j.task_id = t.id AND (j.kind = 'landed' OR j.kind = 'cancel' AND j.stage_id IS NULL) ORDER BY j.id DESC LIMIT 1) how ON true
+ORDER BY newest.closed_at DESC, t.id DESC;
+
+-- name: ListStopsSince :many
+-- Lists what has come to wait for a person in the period, and every stall, since a stall has no moment at which it begins.
+-- If there is none, it still returns one older wait, which carries the counts.
+SELECT w.reason, w.since, w.recent, w.recent_count, w.waiting_count, t.id, t.number, t.title, t.cost_usd, t.claim_holder, w.slug, s.title AS stage_title,
+       (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
+FROM (SELECT a.task_id, a.reason, a.since, a.slug, a.recent,
+             (count(*) FILTER (WHERE a.recent) OVER ())::integer AS recent_count, (count(*) OVER ())::integer AS waiting_count
+      FROM (SELECT waits.task_id, waits.reason, waits.since, p.slug, (waits.since >= @since::timestamptz OR o.waiting_reason IS NULL)::boolean AS recent
+            FROM waits JOIN tasks o ON o.id = waits.task_id JOIN projects p ON p.id = o.project_id
+            WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])) a
+      ORDER BY a.recent DESC, a.since DESC, a.task_id DESC LIMIT @row_limit::integer) w
+JOIN tasks t ON t.id = w.task_id JOIN stages s ON s.id = t.stage_id
+ORDER BY w.since DESC, t.id DESC;
+
+-- name: ListRunning :many
+SELECT t.id, t.number, t.title, t.cost_usd, t.claim_holder, held.slug, held.total, s.title AS stage_title, s.kind, s.status, s.claimed_at
+FROM (SELECT h.id, p.slug, (count(*) OVER ())::integer AS total FROM tasks h JOIN projects p ON p.id = h.project_id
+      WHERE h.lane = 'held' AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+      ORDER BY h.id + 0 DESC LIMIT @row_limit::integer) held
+JOIN tasks t ON t.id = held.id JOIN stages s ON s.id = t.stage_id
+ORDER BY s.claimed_at DESC, t.id DESC;
+
+-- name: FindVisit :one
+SELECT v.seen_at, v.previous_at, now()::timestamptz AS now FROM people p LEFT JOIN visits v ON v.person_id = p.id WHERE p.id = $1;
+
+-- name: PutVisit :exec
+INSERT INTO visits (person_id, seen_at, previous_at) VALUES ($1, $2, $3)
+ON CONFLICT (person_id) DO UPDATE SET seen_at = $2, previous_at = $3;
+
+-- name: SetDigestSchedule :exec
+UPDATE notice_settings SET time_zone = $1, digest_hour = $2, digest_due_at = $3, digest_sent_at = $4;
+
+-- name: DigestIsDue :one
+SELECT coalesce(digest_due_at <= now(), false)::boolean FROM notice_settings;
+
+-- name: QueueDelivery :exec
+INSERT INTO river_job (kind, max_attempts, args) VALUES (@kind::text, @max_attempts::integer, @args::jsonb);

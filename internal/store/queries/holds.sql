@@ -1,0 +1,12 @@
+-- name: ListOpenDependents :many
+SELECT t.id, p.slug, t.number, t.status FROM dependencies d JOIN tasks t ON t.id = d.task_id JOIN projects p ON p.id = t.project_id
+WHERE d.depends_on_id = @task_id AND t.status NOT IN ('done', 'cancelled') AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+ORDER BY d.task_id LIMIT @row_limit::integer;
+
+-- name: TurnHolders :many
+-- Names the task whose turn to land keeps this one off the offers, if there is one.
+SELECT other.number FROM tasks t JOIN projects p ON p.id = t.project_id JOIN tasks other ON other.project_id = t.project_id
+WHERE t.id = $1 AND NOT EXISTS (SELECT FROM offers o WHERE o.id = t.id)
+  AND other.turn_until > now() AND other.id <> t.id
+  AND coalesce(nullif(other.branch, ''), p.default_branch) = coalesce(nullif(t.branch, ''), p.default_branch)
+ORDER BY other.id LIMIT 1;

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/store/db"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+var escapeLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// indexedWords is how many words of a search the trigram index is asked for. The others only filter what it finds.
+const indexedWords = 3
+
+// likePatterns returns a pattern for each word, the longest first, since those narrow a search most.
+func likePatterns(words []string) []string {
+	patterns := convert(words, func(word string) string { return "%" + escapeLike.Replace(word) + "%" })
+	slices.SortStableFunc(patterns, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return patterns
+}
+
+// closedLanes returns those lanes of closed tasks that the filters let through.
+func closedLanes(args *workflow.ListTasksArgs) []string {
+	return slices.DeleteFunc([]string{string(workflow.LaneDone), string(workflow.LaneCancelled)}, func(lane string) bool {
+		return orZero(args.WaitingForPerson) || args.Status != "" && string(args.Status) != lane
+	})
+}
+
+// pageAndTotal returns the ids for a page of tasks, newest first and one more than its limit, and how many match on all pages.
+func (tx *Tx) pageAndTotal(slugs []string, args *workflow.ListTasksArgs, before int64) (ids []int64, total workflow.TaskTotal, err error) {
+	if args.Query == "" {
+		var counts db.CountTasksRow
+		lanes := closedLanes(args)
+		queueFetch(tx, &counts, (*db.Queries).CountTasks, db.CountTasksParams{
+			Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, SplitClosed: len(lanes) == 1,
+		})
+		ids, err = tx.matchingTasks(slugs, args, before, args.Limit+1)
+		total.Total = counts.OpenMatching
+		for _, lane := range lanes {
+			if lane == string(workflow.LaneCancelled) {
+				total.Total += counts.Cancelled
+			} else {
+				total.Total += counts.Created - counts.Open - counts.Cancelled
+			}
+		}
+		return ids, total, err
+	}
+
+	ids, err = tx.matchingTasks(slugs, args, math.MaxInt64, workflow.MaxCountedMatches+1)
+	total = workflow.TaskTotal{Total: int64(min(len(ids), workflow.MaxCountedMatches)), TotalCapped: len(ids) > workflow.MaxCountedMatches}
+	if err == nil && before != math.MaxInt64 {
+		ids, err = tx.matchingTasks(slugs, args, before, args.Limit+1)
+	}
+	return ids, total, err
+}
+
+// matchingTasks reads all open tasks, and of the closed ones only what an index leads to. It returns at most limit ids, the newest first.
+func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before int64, limit int) ([]int64, error) {
+	var open, closed, named []int64
+	patterns, lanes := likePatterns(args.Words()), closedLanes(args)
+	if !args.Status.Closed() {
+		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
+			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Patterns: patterns, RowLimit: limit,
+		})
+	}
+	if project, number := args.NamedTask(); number > 0 {
+		queueFetch(tx, &named, (*db.Queries).NumberedTaskIDs, db.NumberedTaskIDsParams{
+			Project: project, Number: number, BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson,
+		})
+	}
+	if len(patterns) == 0 {
+		queueFetch(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: limit})
+	} else if len(lanes) > 0 {
+		var indexed [indexedWords]string
+		others := patterns[copy(indexed[:], patterns):]
+		queueExec(tx, noArgsExec((*db.Queries).PlanForEachValue), none{})
+		queueFetch(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{
+			BeforeID: before, Slugs: slugs, Lanes: lanes, First: indexed[0], Second: indexed[1], Third: indexed[2], Others: others, RowLimit: limit,
+		})
+	}
+	err := tx.Flush()
+	ids := slices.Concat(open, closed, named)
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	ids = slices.Compact(ids)
+	return ids[:min(len(ids), limit)], err
+}

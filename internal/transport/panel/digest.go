@@ -1,0 +1,119 @@
+package panel
+
+import (
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/batonqueue/baton/internal/notify"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// homeDigestTasks is how many tasks the home page lists in each group, unless the visitor asks for more.
+const homeDigestTasks = 8
+
+// digestView is the part of the home page that says what has happened.
+type digestView struct {
+	workflow.Digest
+	Heading string
+	// SinceVisit marks a period that began with the visitor's last visit.
+	SinceVisit bool
+	Periods    []periodLink
+	// MoreURL lists more tasks in each group. It is "" once the page lists as many as it can.
+	MoreURL, UsageURL string
+}
+
+// periodLink is one choice of a period.
+type periodLink struct {
+	Label, URL string
+	Chosen     bool
+}
+
+// periodLinks returns a link to each period, which keeps the page's other parameters.
+func (req *request) periodLinks(chosen string, periods []option) (links []periodLink) {
+	for _, period := range periods {
+		links = append(links, periodLink{period.Label, req.addressWith("since", period.Value), period.Value == chosen})
+	}
+	return links
+}
+
+// addressWith returns the page's address with one parameter set, or for "" removed.
+func (req *request) addressWith(name, value string) string {
+	query := req.in.URL.Query()
+	if query.Set(name, value); value == "" {
+		query.Del(name)
+	}
+	return (&url.URL{Path: req.in.URL.Path, RawQuery: query.Encode()}).String()
+}
+
+// digest reads what has happened in the period that the address names, or else since the visitor's last visit.
+func (req *request) digest() (view digestView, err error) {
+	req.setDefaults(req.in.URL.Query())
+	lastVisit, err := req.queue.LastVisit(req.ctx, req.actor, req.in.Header.Get(showingHeader) == "")
+	if err != nil {
+		return view, err
+	}
+	var args workflow.DigestArgs
+	if err := req.fill(&args, "since", "limit"); err != nil {
+		return view, err
+	}
+	if args.Limit == 0 {
+		args.Limit, view.MoreURL = homeDigestTasks, req.addressWith("limit", strconv.Itoa(workflow.MaxDigestTasks))
+	}
+
+	periods, chosen := choices("12h", "12 hours", "24h", "24 hours", "7d", "7 days", "30d", "30 days"), string(args.Since)
+	switch {
+	case chosen == "" && lastVisit != nil:
+		args.Since, view.Heading, view.SinceVisit = workflow.Since(lastVisit.UTC().Format(time.RFC3339Nano)), "Since your last visit", true
+	case chosen == "":
+		args.Since, chosen = "24h", "24h"
+		fallthrough
+	case labelOf(periods, chosen) != chosen:
+		view.Heading = "In the last " + labelOf(periods, chosen)
+	}
+	if lastVisit != nil {
+		periods = append(choices("", "Last visit"), periods...)
+	}
+	view.Periods, view.UsageURL = req.periodLinks(chosen, periods), "/usage?since="+url.QueryEscape(string(args.Since))
+	view.Digest, err = req.queue.Digest(req.ctx, req.actor, &args)
+	if view.Heading == "" {
+		view.Heading = "Since " + view.Since.Format("2 Jan 2006, 15:04 UTC")
+	}
+	return view, err
+}
+
+// scheduleRecord returns the record of the daily digest's form. Its hour is "off" while the digest is.
+func scheduleRecord(schedule notify.Schedule) record {
+	hour := strconv.Itoa(schedule.Hour)
+	if schedule.DueAt == nil {
+		hour = "off"
+	}
+	return record{values: url.Values{"digest.hour": {hour}, "digest.time_zone": {schedule.TimeZone}}}
+}
+
+func setDigestSchedule(req *request) error {
+	state, err := req.noticeState()
+	if err != nil {
+		return err
+	}
+	if _, err := req.merge(scheduleRecord(state.Schedule)); err != nil {
+		return err
+	}
+	hour := req.values.Get("digest.hour")
+	digest := notify.DigestSettings{Enabled: new(hour != "off"), TimeZone: new(req.values.Get("digest.time_zone"))}
+	if *digest.Enabled {
+		number, err := strconv.Atoi(hour)
+		if digest.Hour = &number; err != nil {
+			return workflow.RefuseField(workflow.Invalid, "digest.hour", "must be an hour from 0 to 23")
+		}
+	}
+	return req.redirect(noticesSaved, errorOf(call(req, req.queue.UpdateNoticeSettings, notify.UpdateNoticeSettingsArgs{Digest: digest})))
+}
+
+func hourOptions() []option {
+	options := choices("off", "Never")
+	for hour := range 24 {
+		options = append(options, option{Value: strconv.Itoa(hour), Label: time.Date(0, 1, 1, hour, 0, 0, 0, time.UTC).Format("At 15:04")})
+	}
+	return options
+}

@@ -1,0 +1,83 @@
+package workflow
+
+import "fmt"
+
+// HoldReason says what keeps agents from being handed a task that needs no person.
+type HoldReason string
+
+// The reasons.
+const (
+	HoldPaused     HoldReason = "paused"
+	HoldArchived   HoldReason = "archived"
+	HoldMaxActive  HoldReason = "max_active"
+	HoldDependency HoldReason = "dependency"
+	HoldTurn       HoldReason = "landing_turn"
+)
+
+// Hold is one thing that a task waits for.
+type Hold struct {
+	Reason HoldReason `json:"reason" doc:"paused, archived, max_active, dependency or landing_turn. Expect more"`
+	Detail string     `json:"detail" doc:"A sentence for people"`
+	Tasks  []TaskRef  `json:"tasks,omitempty" doc:"The tasks that it waits for, as far as the caller may see them"`
+}
+
+// Surroundings is what the other tasks mean for one.
+type Surroundings struct {
+	// Dependents are the open tasks that depend on it, as far as its reader may see them.
+	Dependents []Dependency
+	// InProgress counts the stages of its project that are being worked on.
+	InProgress int
+	// TurnOf is the task whose turn to land keeps it back, or "".
+	TurnOf TaskRef
+}
+
+// ShowSurroundings tells the actor's copy of the task what waits for it, and why it waits itself.
+func (t *Task) ShowSurroundings(actor Actor, project Project, around Surroundings) {
+	t.OpenDependents = around.Dependents
+	for _, dependent := range around.Dependents {
+		t.Dependents = append(t.Dependents, dependent.Ref)
+	}
+	add := func(reason HoldReason, tasks []TaskRef, format string, args ...any) {
+		t.Holds = append(t.Holds, Hold{reason, fmt.Sprintf(format, args...), tasks})
+	}
+	offer := t.Offer()
+	switch {
+	case offer == OfferNothing && t.Status != TaskWaiting:
+	case project.Archived:
+		add(HoldArchived, nil, "Project %s is archived, and hands nothing out until it is restored.", project.Slug)
+	case project.Paused:
+		add(HoldPaused, nil, "Project %s is paused, and hands nothing out until it is resumed.", project.Slug)
+	}
+	if offer == OfferWork && project.MaxActive > 0 && around.InProgress >= project.MaxActive {
+		add(HoldMaxActive, nil, "Project %s is at its limit of stages in progress at once, which is %d.", project.Slug, project.MaxActive)
+	}
+	if around.TurnOf != "" {
+		add(HoldTurn, []TaskRef{around.TurnOf}, "It is the turn of %s to land on the same base.", around.TurnOf)
+	}
+	if t.Live() && t.heldByDependencies() {
+		refs, names := t.unfinishedDependencies(actor)
+		add(HoldDependency, refs, "It cannot start before the tasks that it depends on are done: %s.", names)
+	}
+}
+
+// unfinishedDependencies returns those that are not done and that the actor may see, and a short list of all of them for people.
+func (t *Task) unfinishedDependencies(actor Actor) (refs []TaskRef, names string) {
+	const maxNamed = 5
+	unfinished := 0
+	for _, dependency := range t.Dependencies {
+		if dependency.Status != TaskDone {
+			if unfinished++; actor.Sees(dependency.Project) {
+				refs = append(refs, dependency.Ref)
+			}
+		}
+	}
+	named := refs[:min(len(refs), maxNamed)]
+	switch names = join(named, ", "); {
+	case len(named) == 0:
+		return nil, "they are in projects that you may not see"
+	case len(named) < unfinished:
+		return refs, names + " and more"
+	default:
+		return refs, names
+	}
+}
