@@ -80,7 +80,9 @@ func (p *printer) totalHint(r workflow.TasksResult) {
 	switch {
 	case r.TotalCapped:
 		p.hint("%d of more than %d tasks.", len(r.Tasks), r.Total)
-	case r.Total > 0:
+	case r.Total > 1:
 		p.hint("%d of %d tasks.", len(r.Tasks), r.Total)
+	case r.Total == 1:
+		p.hint("%d of 1 task.", len(r.Tasks))
 	}
 }

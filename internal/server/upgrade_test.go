@@ -148,3 +148,18 @@ func TestAnUpgradeWithdrawsRolledBackReportsAndDatesLiveClaims(t *testing.T) {
 	}
 	assert.Positive(t, min(withdrawn, dated), "the fixture lacks one of the two cases")
 }
+
+func TestAnUpgradeCountsOldUsageAndFindsOldStageTitles(t *testing.T) {
+	t.Parallel()
+	b, err := server.OpenBackend(t.Context(), load(t, "testdata/schema-004"), slog.Default())
+	require.NoError(t, err)
+	defer b.Close()
+	w, host := &World{T: t}, Caller{Actor: workflow.Host()}
+	assert.Equal(t, workflow.UsageSum{InputTokens: 5, CostUSD: 0.5, Accepted: 2, AcceptedFirstTry: 2}, Do(w, b.Queue.Usage, host, `{"since": "2020-01-01"}`).Total)
+
+	found := Do(w, b.Queue.Tasks, host, `{"query": "skipped größe", "status": "done"}`).Tasks
+	require.Len(t, found, 1)
+	done := Do(w, b.Queue.Digest, host, `{"since": "2020-01-01"}`).Done.Tasks
+	require.Len(t, done, 1)
+	assert.True(t, done[0].Time.Before(found[0].UpdatedAt), "the task closed before its last comment, and not at the upgrade")
+}

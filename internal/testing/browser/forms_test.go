@@ -155,6 +155,10 @@ var formCases = []formCase{
 	{name: "remove a webhook", given: withHook, path: "/settings", folds: list("Remove"), button: "Remove this webhook", shows: "Saved", once: "NOT EXISTS (SELECT FROM destinations)"},
 	{name: "events", path: "/settings", tick: "done", button: "Save events", shows: "Saved", once: "(SELECT 'done' = ANY (muted) FROM notice_settings)",
 		meanwhile: func(w *World) { w.ConfigureNotices(`"events": {"stale": false}`) }, undisturbed: "(SELECT 'stale' = ANY (muted) FROM notice_settings)"},
+	{name: "the digest's schedule", path: "/settings", texts: list("Time zone", "Europe/Berlin"), button: "Save the schedule", shows: "Saved",
+		once:        "(SELECT time_zone = 'Europe/Berlin' FROM notice_settings)",
+		meanwhile:   func(w *World) { w.ConfigureNotices(`"digest": {"enabled": true, "hour": 6}`) },
+		undisturbed: "(SELECT digest_hour = 6 AND digest_due_at IS NOT NULL FROM notice_settings)"},
 	{name: "send a test", given: withHook, path: "/settings", button: "Send a test", shows: "did not reach", once: "(SELECT failed_at IS NOT NULL FROM destinations)"},
 
 	{name: "change password", changesCookie: true, path: "/account", secrets: list("Current password", Password, "New password", "another password"), button: "Change password",

@@ -22,7 +22,7 @@ func TestWhoSeesWhichPage(t *testing.T) {
 	reader := w.SignIn(w.Account("reader", account.MayView))
 	for path, forReader := range map[string]string{
 		"/": "ok", "/tasks": "ok", "/tasks/1": "ok", "/tasks/shop%231": "ok", "/tasks/1/journal": "ok", "/projects": "ok", "/projects/shop/settings": "ok",
-		"/projects/shop/history": "ok", "/agents": "ok", "/account": "ok", "/tasks/new": "forbidden", "/tasks/1/edit": "forbidden", "/projects/new": "forbidden",
+		"/projects/shop/history": "ok", "/agents": "ok", "/account": "ok", "/usage": "ok", "/tasks/new": "forbidden", "/tasks/1/edit": "forbidden", "/projects/new": "forbidden",
 		"/keys": "forbidden", "/people": "forbidden", "/people/1": "forbidden",
 	} {
 		page := w.Page(w.Person, path)
@@ -33,7 +33,7 @@ func TestWhoSeesWhichPage(t *testing.T) {
 		assert.Equal(t, "/login?next="+url.QueryEscape(path), w.Page(w.Manager, path).Header.Get("Location"))
 	}
 	assert.NotContains(t, w.Page(reader, "/tasks/1").Text(), "<form")
-	for _, path := range []string{"/keys", "/keys/1/revoke", "/people", "/people/2", "/projects/shop/state", "/projects/shop/delete"} {
+	for _, path := range []string{"/keys", "/keys/1/revoke", "/people", "/people/2", "/settings/digest", "/projects/shop/state", "/projects/shop/delete"} {
 		assert.Equal(t, "forbidden", w.Post(reader, path, Form("permissions", "admin")).Outcome(), path)
 	}
 }

@@ -82,7 +82,7 @@ func TestATasksLifeMatchesTheOpenAPIDocument(t *testing.T) {
 	w.call(w.Manager, "POST /stages/{id}/cancel", 3, "", 200)
 
 	claim := Decode[workflow.ClaimResult](t, w.call(w.Worker, "POST /claims", nil, `{"lease_seconds": 600}`, 200)).Claimed.Claim
-	for _, route := range []string{"GET /queue", "GET /tasks", "GET /tasks/{task}", "GET /tasks/{task}/journal", "GET /tasks/{task}/status"} {
+	for _, route := range []string{"GET /digest", "GET /usage", "GET /queue", "GET /tasks", "GET /tasks/{task}", "GET /tasks/{task}/journal", "GET /tasks/{task}/status"} {
 		assert.NotContains(t, string(w.call(w.Worker, route, ref, "", 200)), claim, "a claim is shown once")
 	}
 	w.call(w.Worker, "POST /stages/{id}/heartbeat", 1, fmt.Sprintf(`{"claim": %q}`, claim), 200)
@@ -99,6 +99,8 @@ func TestATasksLifeMatchesTheOpenAPIDocument(t *testing.T) {
 	assert.Len(t, status.ExecutionPath, 6)
 	assert.Equal(t, []workflow.NextAction{{Action: "claim", StageID: 2, By: "worker", Allowed: true}}, status.NextActions)
 	w.call(w.Manager, "POST /tasks/{task}/cancel", ref, `{"reason": "No."}`, 200)
+	assert.Contains(t, string(w.call(w.Worker, "GET /usage", nil, "", 200)), `"rows":[{"key":"site","input_tokens":30,"output_tokens":0,"cost_usd":0,`)
+	assert.Contains(t, string(w.call(w.Worker, "GET /digest", nil, "", 200)), `"reason":"cancelled"`)
 }
 
 func TestRefusalsAreProblems(t *testing.T) {
@@ -125,6 +127,8 @@ func TestRefusalsAreProblems(t *testing.T) {
 		{w.Manager, "GET /nothing", "", "404 not_found"},
 		{w.Manager, "POST /projects", `{"slug": "SHOP"}`, "409 conflict slug"},
 		{w.Manager, "GET /tasks/a%00b", "", "422 invalid task"},
+		{Caller{}, "GET /usage", "", "401 unauthenticated"},
+		{Caller{}, "GET /digest", "", "401 unauthenticated"},
 		{w.Manager, "GET /tasks?limit=201", "", "422 invalid limit"},
 		{w.Manager, "GET /tasks?state=done", "", "422 invalid state"},
 		{w.Worker, "POST /claims", `{"wait_seconds": 51}`, "422 invalid wait_seconds"},
