@@ -23,6 +23,7 @@ var functions = template.FuncMap{
 	"visible":            escape.Controls,
 	"excerpt":            func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"humanize":           humanize,
+	"shortCommit":        shortCommit,
 	"describeSetting":    describeSetting,
 	"exactTime":          func(moment *time.Time) string { return moment.Format(time.RFC3339Nano) },
 	"number":             formatNumber,
@@ -108,7 +109,9 @@ func describeEntry(task *workflow.Task, entry workflow.Entry) string {
 	object := "the task"
 	if entry.StageID != nil {
 		object = "a dropped stage"
-		if stage := task.Stage(*entry.StageID); stage != nil {
+		if stage := task.Stage(*entry.StageID); stage != nil && stage.Kind == workflow.LandStage {
+			return describeLandEntry(entry)
+		} else if stage != nil {
 			object = fmt.Sprint("stage ", stage.Position)
 		}
 	}
