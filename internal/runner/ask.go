@@ -17,8 +17,8 @@ import (
 const maxProviderOutage = 6 * time.Hour
 
 // Ask sends a prompt to a fresh agent of the role, records the run, and returns the validated answer. newAnswer returns an empty
-// answer to decode into. The usage is returned even with an error.
-func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role config.Role, agentJob agent.Job, newAnswer func() A) (answer A, usage workflow.Usage, err error) {
+// answer to decode into. The usage, and the model if the backend names it, are returned even with an error.
+func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role config.Role, agentJob agent.Job, newAnswer func() A) (answer A, usage workflow.Usage, model string, err error) {
 	answer = newAnswer()
 	agentJob.Schema, agentJob.IsAnswer = agent.SchemaOf(answer), func(text string) bool { return agent.Read(text, newAnswer()) == nil }
 	var failure error
@@ -36,6 +36,7 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 		}
 		// A cancelled run fails even if it answered, because that answer may not have been the agent's final one.
 		failure, usage = cmp.Or(context.Cause(ctx), failure), reply.Usage.Bounded()
+		model = reply.Model
 		if r.Backend, r.Usage = string(role.Backend), usage; failure != nil {
 			return failure.Error()
 		}
@@ -44,7 +45,7 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 	if failure != nil {
 		err = redactedError{fmt.Errorf("the %s (%s): %w", role.Name, role.Backend, failure), m}
 	}
-	return answer, usage, err
+	return answer, usage, model, err
 }
 
 // askAgent returns the answer of the job's agent, and keeps it until the server has it. If an earlier claim left an answer that still
@@ -66,8 +67,9 @@ func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.J
 func askThroughOutages[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
 	var outageStart time.Time
 	for {
-		answer, usage, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
+		answer, usage, model, err := Ask(ctx, j.Machine, j.target, *j.role.Role, agentJob, newAnswer)
 		j.usage.Add(&usage)
+		j.model = cmp.Or(model, j.model)
 		// Even an answer does not count if the disk is full: the work may be cut short, and a question or a verdict be about the disk.
 		if err = cmp.Or(j.checkMachine(), err); faultOf(err) != providerFault {
 			if err == nil {

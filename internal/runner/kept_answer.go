@@ -24,6 +24,7 @@ type keptAnswer struct {
 	// Usage is what the job had used, and TaskUsage what the server had counted for the task before the job.
 	Usage     workflow.Usage `json:"usage"`
 	TaskUsage workflow.Usage `json:"task_usage"`
+	Model     string         `json:"model,omitempty"`
 	// Signature is the result of [stageJob.sign].
 	Signature []byte `json:"signature"`
 }
@@ -48,7 +49,7 @@ func (j *stageJob) sign(kept keptAnswer) []byte {
 
 // keepAnswer stores the answer. A job that cannot store it goes on without, since the move will probably succeed.
 func (j *stageJob) keepAnswer(answer agent.Answer) {
-	kept := keptAnswer{Retries: j.retries, Usage: j.usage, TaskUsage: j.pack.Task.Usage}
+	kept := keptAnswer{Retries: j.retries, Usage: j.usage, Model: j.model, TaskUsage: j.pack.Task.Usage}
 	kept.Answer, _ = json.Marshal(answer)
 	kept.Signature = j.sign(kept)
 	content, _ := json.Marshal(kept)
@@ -67,6 +68,7 @@ func (j *stageJob) resumeAnswer(answer agent.Answer) bool {
 	// If the task's usage has grown, a release has reported the earlier job's.
 	if j.retries = kept.Retries; j.pack.Task.Usage == kept.TaskUsage {
 		j.usage.Add(&kept.Usage)
+		j.model = kept.Model
 	}
 	j.say("goes on from the answer that an earlier run could not hand in")
 	return true

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,11 +13,11 @@ func (j *stageJob) underClaim() workflow.UnderClaim {
 	return workflow.UnderClaim{OnStage: workflow.OnStage{Stage: j.pack.Stage.ID}, Claim: j.pack.Claim}
 }
 
-// withUsage returns the arguments that report what this job has used so far, in tokens, cost and time.
+// withUsage returns the arguments that report what this job has used so far, in tokens, cost and time, and with which model.
 func (j *stageJob) withUsage() workflow.WithUsage {
 	usage := j.usage.Bounded()
 	usage.Seconds = time.Since(j.startedAt).Seconds()
-	return workflow.WithUsage{Usage: &usage, Model: workflow.Excerpt(j.role.Model, workflow.MaxNameChars)}
+	return workflow.WithUsage{Usage: &usage, Model: workflow.Excerpt(j.journalText(cmp.Or(j.role.Model, j.model)), workflow.MaxNameChars)}
 }
 
 // journalText makes text fit for the journal: it redacts secrets, cleans the text, and cuts it to the length that the

@@ -25,6 +25,8 @@ type stageJob struct {
 	startedAt time.Time
 	// usage adds up all the agent's runs under this claim.
 	usage workflow.Usage
+	// model is the one that the backend says it has used.
+	model string
 	// retries is how often the worker has been run again for failing checks.
 	retries int
 	// checkoutPreparedAt tells the worker's checkout from one that replaced it, and may lack its work. It is zero without one.

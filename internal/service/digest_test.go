@@ -48,7 +48,7 @@ func TestTheDigestSaysWhatHappenedInItsPeriod(t *testing.T) {
 	digest := read(w.Worker, "")
 	assert.Equal(t, "1 landed, 1 done, 2 stopped, 1 running. 2 waiting for a person. Cost: $1.50 for 110 tokens.", digest.Summary())
 	assert.Equal(t, []string{
-		"Landed shop#7 Landed on main-landed as " + LandedCommit[:12] + ".",
+		"Landed shop#7 Landed on main-landed as " + CandidateCommit[:12] + ".",
 		"Done shop#3",
 		"Stopped shop#5 question A person has to answer: Which colour?",
 		"Stopped shop#4 cancelled Cancelled by manager: Not needed.",

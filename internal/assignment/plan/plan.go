@@ -115,7 +115,7 @@ func (p Planner) ask(ctx context.Context, target runner.RunTarget, job agent.Job
 		Backoff: retry.Backoff{First: 2 * time.Second, Longest: 32 * time.Second}, Tries: 6, If: isOutage,
 		Notify: func(err error, pause time.Duration) { p.Say("Trying again in %s: %v", pause, err) },
 	}, func() (err error) {
-		answer, _, err = runner.Ask(ctx, p.Machine, target, p.Config.Planner, job, func() *agent.Plan { return new(agent.Plan) })
+		answer, _, _, err = runner.Ask(ctx, p.Machine, target, p.Config.Planner, job, func() *agent.Plan { return new(agent.Plan) })
 		return err
 	})
 	if isOutage(err) {

@@ -76,4 +76,6 @@ type Program struct {
 type Reply struct {
 	Answer string
 	Usage  workflow.Usage
+	// Model is the model that the backend chose by itself, or "" if that is not known.
+	Model string
 }

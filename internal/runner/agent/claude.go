@@ -112,6 +112,7 @@ func (u claudeUsage) toUsage() *workflow.Usage {
 // claudeEvent is one line of Claude Code's stream-json output, with only the fields that the runner reads.
 type claudeEvent struct {
 	Type, Subtype string
+	Model         string
 	Message       struct {
 		ID      string
 		Usage   claudeUsage
@@ -135,6 +136,7 @@ type claudeEvent struct {
 type claudeParser struct {
 	// result is the final event, or nil until it has come.
 	result *claudeEvent
+	model  string
 	// usageByMessage holds each message's usage by its ID. It is added up for a run that is cut off before its result.
 	usageByMessage map[string]claudeUsage
 }
@@ -144,6 +146,8 @@ func (p *claudeParser) parseLine(line string) (activity string, finished bool) {
 	// The error is ignored: a field of an unexpected type is skipped, and the others are still read.
 	_ = json.Unmarshal([]byte(line), &event)
 	switch event.Type {
+	case "system":
+		p.model = cmp.Or(p.model, event.Model)
 	case "result":
 		p.result = &event
 	case "assistant":
@@ -160,12 +164,13 @@ func (p *claudeParser) parseLine(line string) (activity string, finished bool) {
 func (p *claudeParser) reply(process.Result) (reply Reply, err error) {
 	result := p.result
 	if result == nil {
+		reply.Model = p.model
 		for _, usage := range p.usageByMessage {
 			reply.Usage.Add(usage.toUsage())
 		}
 		return reply, errNoAnswer
 	}
-	reply = Reply{Answer: cmp.Or(string(result.Answer), result.Result), Usage: *result.Usage.toUsage()}
+	reply = Reply{Answer: cmp.Or(string(result.Answer), result.Result), Usage: *result.Usage.toUsage(), Model: p.model}
 	reply.Usage.CostUSD = result.Cost
 	// A usage limit can come as a success whose only text is the notice, with no model asked.
 	if result.IsError || result.Answer == nil && result.Usage.Output == 0 && limitPattern.MatchString(result.Result) {

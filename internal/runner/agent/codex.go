@@ -49,7 +49,10 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 		p.addArgs("-c", `model_provider="baton"`, "-c", "model_providers.baton="+c.providerConfig())
 	}
 	p.addArgs("-")
-	return askProgram(ctx, job, p, &codexParser{})
+	reply, err := askProgram(ctx, job, p, &codexParser{})
+	// Codex's events do not name the model.
+	reply.Model = assistant.CodexHome(job.Environment(p)).CodexModel()
+	return reply, err
 }
 
 // serverConfig returns the TOML that turns off each MCP server that the role does not name. Codex has no flag for that but one

@@ -82,9 +82,12 @@ func (p *lastLineParser) parseLine(line string) (string, bool) {
 func (p *lastLineParser) stderrExtendsGrace() bool { return p.isReviewer }
 
 func (p *lastLineParser) reply(exit process.Result) (Reply, error) {
-	var reported struct{ Usage workflow.Usage }
+	var reported struct {
+		Usage workflow.Usage
+		Model string
+	}
 	_ = json.Unmarshal([]byte(p.line), &reported)
-	reply := Reply{Answer: p.line, Usage: reported.Usage}
+	reply := Reply{Answer: p.line, Usage: reported.Usage, Model: reported.Model}
 	switch exited := exit.Ending == process.Exited; {
 	case p.answered && (exit.OK() || exit.Ending == process.Stopped || exit.Ending == process.TimedOut && !p.isReviewer):
 		return reply, nil

@@ -41,6 +41,16 @@ func (h Home) CodexServers(dir string) map[string]CodexServer {
 	return servers
 }
 
+// CodexModel returns the model that the user's config of Codex names, or "".
+func (h Home) CodexModel() string {
+	var settings struct {
+		Model string `toml:"model"`
+	}
+	content, _ := readFile(os.OpenFile, h.Config)
+	_ = toml.Unmarshal(content, &settings)
+	return settings.Model
+}
+
 // ClaudeServers returns the MCP servers that the user has added to Claude Code for all projects.
 func (h Home) ClaudeServers() (map[string]json.RawMessage, error) {
 	var settings struct {
