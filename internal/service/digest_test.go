@@ -59,7 +59,7 @@ func TestTheDigestSaysWhatHappenedInItsPeriod(t *testing.T) {
 	Do(w, w.Queue.Rollback, w.Person, `{"stage": %d, "remarks": "Again."}`, done.ID)
 	w.Exec("UPDATE tasks SET active_at = now() - interval '3 days' WHERE id = 6")
 	digest = read(w.Worker, "")
-	assert.Zero(t, digest.Done.Count)
+	assert.Zero(t, digest.Done.Count+digest.Running.Count)
 	assert.Contains(t, digestLines(digest), "Stopped shop#6 silent_claim worker holds this stage and has gone silent. If that agent is gone, release the stage.")
 
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "site"}`)

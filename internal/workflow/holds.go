@@ -56,7 +56,7 @@ func (t *Task) ShowSurroundings(actor Actor, project Project, around Surrounding
 	}
 	if t.Live() && t.heldByDependencies() {
 		refs, names := t.unfinishedDependencies(actor)
-		add(HoldDependency, refs, "It cannot start before the tasks that it depends on are done: %s.", names)
+		add(HoldDependency, refs, "This starts when the tasks that it depends on are done: %s.", names)
 	}
 }
 

@@ -139,7 +139,8 @@ func (q *Queries) ListClosedSince(ctx context.Context, arg ListClosedSinceParams
 const listRunning = `-- name: ListRunning :many
 SELECT t.id, t.number, t.title, t.cost_usd, t.claim_holder, held.slug, held.total, s.title AS stage_title, s.kind, s.status, s.claimed_at
 FROM (SELECT h.id, p.slug, (count(*) OVER ())::integer AS total FROM tasks h JOIN projects p ON p.id = h.project_id
-      WHERE h.lane = 'held' AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
+      WHERE h.lane = 'held' AND h.id NOT IN (SELECT waits.task_id FROM waits WHERE waits.reason = 'silent_claim')
+        AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
       ORDER BY h.id + 0 DESC LIMIT $2::integer) held
 JOIN tasks t ON t.id = held.id JOIN stages s ON s.id = t.stage_id
 ORDER BY s.claimed_at DESC, t.id DESC
@@ -164,6 +165,7 @@ type ListRunningRow struct {
 	ClaimedAt   *time.Time
 }
 
+// Leaves out a claim that has gone silent, which counts as stopped.
 func (q *Queries) ListRunning(ctx context.Context, arg ListRunningParams) ([]ListRunningRow, error) {
 	rows, err := q.db.Query(ctx, listRunning, arg.Slugs, arg.RowLimit)
 	if err != nil {

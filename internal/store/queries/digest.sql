@@ -34,9 +34,11 @@ JOIN tasks t ON t.id = w.task_id JOIN stages s ON s.id = t.stage_id
 ORDER BY w.since DESC, t.id DESC;
 
 -- name: ListRunning :many
+-- Leaves out a claim that has gone silent, which counts as stopped.
 SELECT t.id, t.number, t.title, t.cost_usd, t.claim_holder, held.slug, held.total, s.title AS stage_title, s.kind, s.status, s.claimed_at
 FROM (SELECT h.id, p.slug, (count(*) OVER ())::integer AS total FROM tasks h JOIN projects p ON p.id = h.project_id
-      WHERE h.lane = 'held' AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+      WHERE h.lane = 'held' AND h.id NOT IN (SELECT waits.task_id FROM waits WHERE waits.reason = 'silent_claim')
+        AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
       ORDER BY h.id + 0 DESC LIMIT @row_limit::integer) held
 JOIN tasks t ON t.id = held.id JOIN stages s ON s.id = t.stage_id
 ORDER BY s.claimed_at DESC, t.id DESC;

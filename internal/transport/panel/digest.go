@@ -75,6 +75,9 @@ func (req *request) digest() (view digestView, err error) {
 		periods = append(choices("", "Last visit"), periods...)
 	}
 	view.Periods, view.UsageURL = req.periodLinks(chosen, periods), "/usage?since="+url.QueryEscape(string(args.Since))
+	for i := range view.Periods {
+		view.Periods[i].URL += "#digest"
+	}
 	view.Digest, err = req.queue.Digest(req.ctx, req.actor, &args)
 	if view.Heading == "" {
 		view.Heading = "Since " + view.Since.Format("2 Jan 2006, 15:04 UTC")

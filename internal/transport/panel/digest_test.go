@@ -50,12 +50,13 @@ func TestTheUsagePageDrawsWhatWasUsed(t *testing.T) {
 	finishTask(w, "Export")
 	for _, path := range []string{"/usage", "/usage?since=1h&project=shop", "/usage?since=1970-01-01&time_zone=Asia/Tokyo"} {
 		page := string(w.Page(w.Person, path).Body)
-		assert.Regexp(t, `<title>\d+ \w+: \$1.25</title><rect [^>]* y="37.5%" [^>]* height="62.5%"/>`, page, "the scale ends at $2")
+		assert.Regexp(t, `<title>\d+ \w+: \$1.25</title><rect [^>]* y="21.87%" [^>]* height="78.13%"/>`, page, "the scale ends at $1.60")
 		for _, want := range []string{"1,500 input, 20 output", "1 of 1 stages", "<td>shop</td>", "<td>worker</td>", "<td>&lt;i&gt;large</td>"} {
 			assert.Contains(t, page, want, path)
 		}
 	}
 	assert.Contains(t, w.Page(w.Person, "/tasks").Text(), "$1.25")
+	assert.Contains(t, w.Page(w.Person, "/projects").Text(), "$1.25")
 }
 
 func TestATasksPageSaysWhyItWaitsAndWhatWaitsForIt(t *testing.T) {

@@ -18,7 +18,16 @@ func projectsPage(req *request) error {
 	view := struct {
 		Projects []workflow.Project
 		Warnings []string
-	}{Projects: result.Projects}
+		// Costs has each project's cost in the last 30 days, by its slug.
+		Costs map[string]float64
+	}{Projects: result.Projects, Costs: map[string]float64{}}
+	usage, err := call(req, req.queue.Usage, workflow.UsageArgs{By: workflow.UsageByProject, Since: "30d"})
+	if err != nil {
+		return err
+	}
+	for _, row := range usage.Rows {
+		view.Costs[row.Key] = row.CostUSD
+	}
 	if err := req.readResult(&view.Warnings); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Mark struct {
 }
 
 // maxLabels is how many columns are named, which is as many as fit on a phone.
-const maxLabels = 5
+const maxLabels = 4
 
 // NewColumns lays out the values from left to right. unit stands before each number of the scale.
 func NewColumns(title, unit string, values []Value) Columns {
@@ -69,7 +69,7 @@ func roundUp(amount float64) float64 {
 		return 2
 	}
 	magnitude := math.Pow(10, math.Floor(math.Log10(max(amount, 0.01))))
-	for _, step := range []float64{1, 2, 3, 4, 6, 8} {
+	for _, step := range []float64{1, 1.2, 1.6, 2, 3, 4, 6, 8} {
 		if step*magnitude >= amount {
 			return step * magnitude
 		}
