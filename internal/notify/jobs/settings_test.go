@@ -34,10 +34,12 @@ func TestPartsLeftOutKeepTheirValues(t *testing.T) {
 		assert.JSONEq(t, string(reply.Body), string(w.Page(admin, settingsPath).Body))
 		return string(reply.Body)
 	}
-	assert.JSONEq(t, `{"events": {"review": true, "question": true, "done": true, "stale": true}, "telegram": {"token_set": false, "chats": []}, "webhooks": []}`, put(`{}`))
+	assert.JSONEq(t, `{"events": {"review": true, "question": true, "done": true, "stale": true}, "telegram": {"token_set": false, "chats": []}, "webhooks": [],
+		"digest": {"enabled": false, "hour": 8, "time_zone": "UTC"}}`, put(`{}`))
+	put(`{"digest": {"enabled": true, "time_zone": "Asia/Tokyo"}}`)
 	put(`{"telegram": {"token": " 1:abc\n", "chats": [{"id": -100123, "thread_id": 7, "projects": ["shop"]}]}, "events": {"done": false}}`)
 	put(`{"webhooks": [{"url": "http://127.0.0.1:1/hook", "secret": "hush"}], "events": {"stale": false}}`)
-	const whole = `{"events": {"review": true, "question": true, "done": false, "stale": false},
+	const whole = `{"events": {"review": true, "question": true, "done": false, "stale": false}, "digest": {"enabled": true, "hour": 8, "time_zone": "Asia/Tokyo"},
 		"telegram": {"token_set": true, "chats": [{"id": -100123, "thread_id": 7, "projects": ["shop"]}]}, "webhooks": [{"url": "http://127.0.0.1:1/hook"}]}`
 	assert.JSONEq(t, whole, put(`{"telegram": {}}`))
 	assert.JSONEq(t, whole, put(whole), "what was read can be sent back")
@@ -144,7 +146,9 @@ func TestThePanelSetsUpNoticesAndShowsTelegramsAnswer(t *testing.T) {
 	post("/settings/webhooks", "known", "http://127.0.0.1:1/a", "remove", "yes")
 	post("/settings/chats", "id", fmt.Sprint(Group), "thread_id", "9", "remove", "yes")
 	w.Post(w.Person, "/settings/events", url.Values{"events": {"review", "stale"}})
-	assert.Equal(t, notify.Config{BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}}.Settings(), settings())
+	assert.Equal(t, notify.Config{
+		BotToken: []byte{}, Muted: []workflow.NoticeEvent{"question", "done"}, Schedule: notify.Schedule{Hour: 8, TimeZone: "UTC"},
+	}.Settings(), settings())
 
 	reviewer := w.SignIn(w.Account("reviewer", account.MayReview))
 	for _, path := range []string{"events", "bot", "chats", "chats/invite", "webhooks", "test"} {
