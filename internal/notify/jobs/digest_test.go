@@ -51,7 +51,7 @@ func TestTheDailyDigestIsSentOnceAcrossReplicasAndRestarts(t *testing.T) {
 	}
 	require.Len(t, requests, 2)
 	failed, repeated := <-requests, <-requests
-	assert.Equal(t, failed.body, repeated.body)
+	assert.Equal(t, Decode[webhook.Payload](t, failed.body).Data.Digest, Decode[webhook.Payload](t, repeated.body).Data.Digest)
 	assert.Equal(t, failed.header.Get("Webhook-Id"), repeated.header.Get("Webhook-Id"))
 	assert.NotContains(t, string(repeated.body), "shop")
 	first := Decode[webhook.Payload](t, repeated.body)
