@@ -109,6 +109,7 @@ linters:
             - github.com/batonqueue/baton/internal/transport/problem
             - github.com/batonqueue/baton/internal/transport/mcpsetup
             - github.com/batonqueue/baton/internal/transport/panel/markup
+            - github.com/batonqueue/baton/internal/transport/panel/chart
             - github.com/batonqueue/baton/internal/transport/telegrambot
             - github.com/batonqueue/baton/internal/support/retry
             - github.com/batonqueue/baton/internal/support/escape

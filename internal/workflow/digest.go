@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// DefaultDigestTasks and MaxDigestTasks are how many tasks each group of a digest lists.
+	// DefaultDigestTasks is how many tasks each group of a digest lists.
 	DefaultDigestTasks = 20
-	MaxDigestTasks     = 100
-	maxDetailChars     = 200
+	// MaxDigestTasks is how many a caller may ask for.
+	MaxDigestTasks = 100
+	maxDetailChars = 200
 	// EventDigest is the notice that carries the daily digest. Its schedule switches it on and off.
 	EventDigest NoticeEvent = "digest"
 	// StopCancelled is the reason of a stopped task that waits for nobody.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
 	// The zones are built in, so that every replica and container knows the same ones.
 	_ "time/tzdata"
 )
