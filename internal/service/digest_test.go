@@ -62,6 +62,10 @@ func TestTheDigestSaysWhatHappenedInItsPeriod(t *testing.T) {
 	assert.Zero(t, digest.Done.Count+digest.Running.Count)
 	assert.Contains(t, digestLines(digest), "Stopped shop#6 silent_claim worker holds this stage and has gone silent. If that agent is gone, release the stage.")
 
+	Do(w, w.Queue.CancelTask, w.Manager, `{"task": 3}`)
+	w.TaskThatIs(Proposed)
+	assert.Contains(t, digestLines(read(w.Worker, "")), "Stopped shop#8 pull_request A person has to merge its pull request.")
+
 	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "site"}`)
 	limited := w.KeyWith(account.CreateKeyArgs{Name: "site", Scopes: account.KeyScopes(), Projects: []string{"site"}})
 	assert.Equal(t, workflow.Digest{}.Summary(), read(limited, "").Summary())

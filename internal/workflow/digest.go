@@ -97,6 +97,8 @@ func (w Waiting) Why() string {
 	switch w.Reason {
 	case WaitReview:
 		return fmt.Sprintf("A person has to review “%s”.", w.StageTitle)
+	case WaitPullRequest:
+		return "A person has to merge its pull request."
 	case WaitQuestion:
 		return "A person has to answer: " + detailLine(w.Question)
 	default:

@@ -203,7 +203,7 @@ SELECT w.reason, w.since, w.recent, w.recent_count, w.waiting_count, t.id, t.num
        (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
 FROM (SELECT a.task_id, a.reason, a.since, a.slug, a.recent,
              (count(*) FILTER (WHERE a.recent) OVER ())::integer AS recent_count, (count(*) OVER ())::integer AS waiting_count
-      FROM (SELECT waits.task_id, waits.reason, waits.since, p.slug, (waits.since >= $1::timestamptz OR o.waiting_reason IS NULL)::boolean AS recent
+      FROM (SELECT waits.task_id, waits.reason, waits.since, p.slug, (waits.since >= $1::timestamptz OR o.waiting_reason IS NULL AND waits.reason <> 'pull_request')::boolean AS recent
             FROM waits JOIN tasks o ON o.id = waits.task_id JOIN projects p ON p.id = o.project_id
             WHERE $2::text[] IS NULL OR p.slug = ANY ($2::text[])) a
       ORDER BY a.recent DESC, a.since DESC, a.task_id DESC LIMIT $3::integer) w
