@@ -31,6 +31,9 @@ func TestWriteFixture(t *testing.T) {
 	addLandings(w)
 	addWaitingTasks(w)
 	held := addHeldAndQueuedTasks(w)
+	w.ConfigureNotices(`"digest": {"enabled": true, "hour": 7, "time_zone": "Europe/Berlin"}`)
+	w.Page(w.Person, "/")
+	w.SumUsage()
 	w.Stop()
 
 	var emptyTables []string
@@ -76,7 +79,7 @@ func addFinishedTasks(w *World) {
 	w.PutInput(done, "Größe.csv", "a,b\n")
 	pack := w.Claim()
 	w.PutOutput(pack, "figures/plot.png", "\x89PNG\x00")
-	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
+	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Built.", "result_ref": "abc123", "diff": "+new", "model": "small", "usage": {"input_tokens": 5, "cost_usd": 0.5}}`, pack.Stage.ID, pack.Claim)
 	Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": 1, "checks": [{"name": "unit", "passed": true, "output": "ok"}]}`, pack.Stage.ID)
 	Do(w, w.Queue.Comment, w.Person, `{"task": %d, "body": "Thanks."}`, done.ID)
 
