@@ -27,6 +27,7 @@ type Inspection struct {
 	*workflow.Move
 	// Remarks are those that the current stage was last sent back with, newest first.
 	Remarks []workflow.Entry
+	ShownFiles
 }
 
 const shownRemarks = 10
@@ -34,7 +35,9 @@ const shownRemarks = 10
 // Inspect reads a task, with the diffs of its current stage and of the one that args names.
 func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (Inspection, error) {
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
-		loaded.Task = loaded.Task.ShownTo(actor)
+		if loaded.Task, err = shownWithSurroundings(tx, loaded, actor); err != nil {
+			return result, err
+		}
 		result.Move = loaded.Move(actor)
 		task, current := result.Task, result.Task.Current()
 		for _, stage := range task.Stages {
@@ -48,6 +51,9 @@ func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workf
 			if result.Remarks, err = tx.NewestRemarks(task, current.ID, shownRemarks); err != nil {
 				return result, err
 			}
+		}
+		if result.ShownFiles, err = shownFiles(tx, task); err != nil {
+			return result, err
 		}
 		task.Journal, err = tx.NewestEntries(task, workflow.RecentEntries)
 		return result, err

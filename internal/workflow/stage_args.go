@@ -8,6 +8,7 @@ type NextArgs struct {
 	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"0-50"`
 	LeaseSeconds *int        `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
 	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
+	Files        bool        `json:"files,omitempty" doc:"You list the task's files yourself. Otherwise a paragraph at the end of the spec names them" mcp:"hidden"`
 	Retryable
 }
 
@@ -70,9 +71,11 @@ func (h *UnderClaim) validateClaim(v *Validator) {
 // WithUsage is embedded in the arguments of moves that end a claim or a review.
 type WithUsage struct {
 	Usage *Usage `json:"usage,omitempty"`
+	Model string `json:"model,omitempty" doc:"The name of the model that did the work, for usage reports" mcp:"hidden"`
 }
 
 func (s *WithUsage) validateUsage(v *Validator) {
+	v.Line("model", &s.Model, MaxNameChars)
 	if s.Usage != nil {
 		Between(v, "usage.input_tokens", &s.Usage.InputTokens, 0, MaxAmount)
 		Between(v, "usage.output_tokens", &s.Usage.OutputTokens, 0, MaxAmount)

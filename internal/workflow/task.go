@@ -82,8 +82,16 @@ type Task struct {
 	Stages       []*Stage  `json:"stages,omitzero"`
 	Journal      []Entry   `json:"journal,omitzero"`
 
+	Holds      []Hold    `json:"holds,omitempty" doc:"What keeps agents from being handed the task. Only when one task is read"`
+	Dependents []TaskRef `json:"dependents,omitempty" doc:"The first 200 open tasks that depend on this one. Only when one task is read"`
+	// OpenDependents are the same tasks as Dependents.
+	OpenDependents []Dependency `json:"-"`
+
 	// Dependencies holds every dependency, whereas DependsOn shows only those that the caller may see.
 	Dependencies []Dependency `json:"-"`
+	// HasFiles is false if the task has never had a file. PredatesFiles is true if it is older than the server's files.
+	HasFiles      bool `json:"-"`
+	PredatesFiles bool `json:"-"`
 	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.
 	TokensAtRenewal int64 `json:"-"`
 	// CancelReceipt is the receipt of the move that cancelled the task, if any did.

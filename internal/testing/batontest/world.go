@@ -144,6 +144,7 @@ func (w *World) Fingerprint() string {
 		SELECT r::text FROM projects r UNION ALL SELECT r::text FROM task_numbers r UNION ALL SELECT r::text FROM tasks r UNION ALL
 		SELECT r::text FROM stages r UNION ALL SELECT r::text FROM dependencies r UNION ALL SELECT r::text FROM journal r UNION ALL
 		SELECT r::text FROM runs r UNION ALL
+		SELECT r::text FROM files r UNION ALL SELECT r::text FROM file_contents r UNION ALL
 		SELECT r::text FROM requests r WHERE credential <> 'telegram') AS everything (line)`)
 }
 

@@ -22,6 +22,7 @@ var targets = map[string]target{
 	"rss_mb_1000_waiters": {most: 100},
 
 	"claim_50_streams_vs_none": {most: 1.25},
+	"rss_mb_rise_100mib_file":  {most: 30},
 }
 
 func (t target) verdict(value float64) string {

@@ -26,7 +26,7 @@ const (
 
 	// contentPolicy is the content security policy of the pages that lead back to an OAuth client. It leaves out
 	// form-action, which Chrome also applies to the redirect after a form. All other pages get strictPolicy.
-	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; frame-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 	strictPolicy     = contentPolicy + "; form-action 'self'"
 	signInsPerMinute = 120
 )
@@ -93,9 +93,12 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/", homePage, nil)
 	mount("/tasks", tasksPage, nil)
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
-	mount("/tasks/{task}", taskPage, forms{"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage})
+	mount("/tasks/{task}", taskPage, forms{
+		"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage, uploadPath: addFiles, uploadPath + "/{file}/delete": deleteFile,
+	})
 	mount("/tasks/{task}/journal", journalPage, nil)
 	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
+	mount("/files/{file}", serveFile, nil)
 
 	mount("/projects", projectsPage, forms{"/projects/{project}/state": merging(setProjectState)})
 	mount("/projects/new", newProjectPage, forms{"": createProject})
@@ -106,6 +109,7 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/tasks/{task}/runs", runsPage, nil)
 	mount("/runs/{run}", runPage, nil)
 
+	mount("/usage", usagePage, nil)
 	mount("/agents", agentsPage, nil)
 	mount("/keys", keysPage, forms{"": createKey, "/keys/{key}/revoke": revokeKey})
 	mount("/people", peoplePage, forms{"": createPerson})
@@ -113,7 +117,7 @@ func (p *panel) mountPages(router chi.Router) {
 
 	mount(noticesPath, noticesPage, forms{
 		"/settings/events": setEvents, "/settings/bot": setBotToken, "/settings/chats/invite": inviteChat, "/settings/chats": editChat,
-		"/settings/webhooks": editWebhook, "/settings/test": testNotices,
+		"/settings/webhooks": editWebhook, "/settings/test": testNotices, "/settings/digest": setDigestSchedule,
 	})
 	mount("/account", accountPage, forms{
 		"/account/password": changePassword, "/account/end": endCredential, "/account/telegram": linkTelegram,

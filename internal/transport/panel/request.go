@@ -26,6 +26,8 @@ type request struct {
 	actor workflow.Actor
 	// values are the fields that were posted, or else those that the page's main form starts with.
 	values url.Values
+	// upload is the rest of a posted form that has files.
+	upload upload
 	// defaults are what the main form starts with, also while another form of its page is shown again.
 	defaults url.Values
 	// address opens the page that is shown, also when a form has posted elsewhere.
@@ -49,6 +51,7 @@ func (p *panel) handle(serve handler) http.HandlerFunc {
 			panel: p, ctx: r.Context(), in: r, out: w, address: r.URL.RequestURI(), showing: cmp.Or(r.Header.Get(showingHeader), rand.Text()),
 			values: url.Values{}, clashes: url.Values{}, setAside: url.Values{}, labelsShown: map[string]string{},
 		}
+		defer req.skipUpload()
 		err := req.readForm()
 		if err == nil {
 			err = serve(req)
@@ -71,6 +74,9 @@ func (req *request) readForm() error {
 	}
 	if req.origins.Check(req.in) != nil {
 		return workflow.Refuse(workflow.Forbidden, "a page from another origin may not post to this server")
+	}
+	if isUpload(req.in) {
+		return req.readUpload()
 	}
 	req.in.Body = http.MaxBytesReader(req.out, req.in.Body, workflow.MaxRequestBytes)
 	err := req.in.ParseForm()
