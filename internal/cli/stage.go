@@ -24,9 +24,12 @@ func stageCommands() *cobra.Command {
 		return nil
 	})
 
-	stages := newGroup("stage", "Judge, answer and take back stages", accept.Command,
-		newRemoteCommand("rework ID", "Send a reported stage back", (*client.Client).Rework, viewStageState, "stage").
-			requiredArgFlag("attempt", attemptUsage).requiredArgFlag("remarks", "`text` saying what to fix").Command,
+	rework := newRemoteCommand("rework ID", "Send a reported stage back", (*client.Client).Rework, viewStageState, "stage").
+		requiredArgFlag("attempt", attemptUsage).argFlag("remarks", "`text` saying what to fix")
+	addLineFlag(rework.Command, &rework.args.Findings)
+	rework.MarkFlagsOneRequired("remarks", "line")
+
+	stages := newGroup("stage", "Judge, answer and take back stages", accept.Command, rework.Command,
 		newRemoteCommand("answer ID TEXT", "Answer a blocked stage's question, as a person", (*client.Client).Unblock, viewStageState, "stage", "answer").
 			argFlag("question", questionUsage).Command,
 		newRemoteCommand("release ID", "Take a stage from whoever holds it", (*client.Client).Release, viewStageState, "stage").

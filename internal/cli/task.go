@@ -19,6 +19,7 @@ func taskCommands() *cobra.Command {
 			boolArgFlag("waiting_for_person", "only those that wait for a person").Command,
 		newRemoteCommand("show TASK", "Show a task with its stages, reports and newest journal entries", (*client.Client).Task, viewTask, "task").
 			argFlag("stage", "`id` of a stage whose changed files and diff to show too").Command,
+		taskDiffCommand(),
 		newRemoteCommand("status TASK", "Show a task's progress and what can happen next", (*client.Client).Status, viewStatus, "task").Command,
 		newRemoteCommand("journal TASK", "Show a task's journal in full, oldest first", (*client.Client).Journal, viewJournal, "task").paged().Command,
 		newRemoteCommand("ready TASK", "Put a draft in the queue", (*client.Client).ReadyTask, viewTaskState, "task").Command,

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/support/escape"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -126,7 +127,7 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 		section("diff of the whole task", whole.Diff)
 	}
 	for _, result := range stage.CheckResults {
-		section("check "+result.Name, fmt.Sprintf("passed: %t\n%s", result.Passed, result.Output))
+		section("check "+result.Name, fmt.Sprintf("passed: %t\n%s", result.Passed, escape.WithoutColours(result.Output)))
 	}
 	for _, question := range stage.Questions {
 		section(fmt.Sprintf("question %d, from %s", question.Number, question.AskedBy), strings.Join(append([]string{question.Question}, question.Options...), "\n- "))
@@ -171,7 +172,7 @@ func viewStatus(p *printer, status workflow.Status) {
 func viewJournal(p *printer, r workflow.JournalResult) {
 	for _, entry := range r.Entries {
 		p.line("%s %s: %s", formatTime(&entry.CreatedAt), entry.ActorName, entryAction(entry))
-		if text := strings.Trim(entry.Text()+"\n"+entry.Meta.URL, "\n"); text != "" {
+		if text := strings.Trim(escape.WithoutColours(entry.Text())+"\n"+entry.Meta.URL, "\n"); text != "" {
 			p.WriteString(terminal.Indent(text) + "\n")
 		}
 	}

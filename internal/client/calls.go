@@ -90,6 +90,11 @@ func (c *Client) Journal(ctx context.Context, args workflow.JournalArgs) (workfl
 	return call[workflow.JournalResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, "/journal"), &args)
 }
 
+// Diff reads one of the diffs of a stage's report.
+func (c *Client) Diff(ctx context.Context, args workflow.DiffArgs) (workflow.DiffResult, error) {
+	return call[workflow.DiffResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, "/diff"), &args)
+}
+
 // WholeJournal reads all pages of a task's journal.
 func (c *Client) WholeJournal(ctx context.Context, task workflow.TaskRef) (entries []workflow.Entry, err error) {
 	args := workflow.JournalArgs{OnTask: workflow.OnTask{Task: task}, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}

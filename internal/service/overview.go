@@ -27,22 +27,19 @@ type Inspection struct {
 	*workflow.Move
 	// Remarks are those that the current stage was last sent back with, newest first.
 	Remarks []workflow.Entry
+	Evidence
 }
 
 const shownRemarks = 10
 
-// Inspect reads a task, with the diffs of its current stage and of the one that args names.
+// Inspect reads a task, with the evidence on its current stage. Of the accepted stages, only the one that args names has its report.
 func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (Inspection, error) {
-	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
+	return readOutline(ctx, s, actor, args, &args.OnTask, args.Stage, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
 		loaded.Task = loaded.Task.ShownTo(actor)
 		result.Move = loaded.Move(actor)
 		task, current := result.Task, result.Task.Current()
-		for _, stage := range task.Stages {
-			if stage == current || stage.ID == args.Stage {
-				if stage.Diffs, err = tx.Diffs(stage.ID); err != nil {
-					return result, err
-				}
-			}
+		if result.Evidence, err = readEvidence(tx, actor, task, args.Stage); err != nil {
+			return result, err
 		}
 		if current != nil {
 			if result.Remarks, err = tx.NewestRemarks(task, current.ID, shownRemarks); err != nil {

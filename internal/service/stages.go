@@ -67,12 +67,12 @@ func (s *Service) Release(ctx context.Context, actor workflow.Actor, args *workf
 
 // Accept runs [workflow.Move.Accept].
 func (s *Service) Accept(ctx context.Context, actor workflow.Actor, args *workflow.AcceptArgs) (workflow.StageResult, error) {
-	return stageResult(ctx, s, actor, args, (*workflow.Move).Accept)
+	return judge(ctx, s, actor, args, &args.Findings, (*workflow.Move).Accept)
 }
 
 // Rework runs [workflow.Move.Rework].
 func (s *Service) Rework(ctx context.Context, actor workflow.Actor, args *workflow.ReworkArgs) (workflow.StageResult, error) {
-	return stageResult(ctx, s, actor, args, (*workflow.Move).Rework)
+	return judge(ctx, s, actor, args, &args.Findings, (*workflow.Move).Rework)
 }
 
 // CancelStage runs [workflow.Move.CancelStage].

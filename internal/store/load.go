@@ -37,6 +37,20 @@ func (l *Loaded) Move(actor workflow.Actor) *workflow.Move {
 
 // Task reads a task without locking it.
 func (tx *Tx) Task(target Target) (*Loaded, error) {
+	tx.selectTask(target)
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, target.Missing())
+}
+
+// Outline is [Tx.Task] without the reports of accepted stages, apart from that of the stage opened.
+func (tx *Tx) Outline(target Target, opened int64) (*Loaded, error) {
+	tx.selectTask(target)
+	loaded, err := tx.loadSelectedWith(db.SelectedStagesParams{Outline: true, Opened: opened})
+	return loaded, orMissing(err, target.Missing())
+}
+
+// selectTask queues the statement that picks the task for those that follow it.
+func (tx *Tx) selectTask(target Target) {
 	params := db.FindTaskParams{StageID: target.Stage}
 	if project, number := target.Task.Split(); project == "" {
 		params.TaskID = number
@@ -44,8 +58,6 @@ func (tx *Tx) Task(target Target) (*Loaded, error) {
 		params.Project, params.Number = project, number
 	}
 	queueFetch(tx, new(int64), (*db.Queries).FindTask, params)
-	loaded, err := tx.loadSelected()
-	return loaded, orMissing(err, target.Missing())
 }
 
 // LockTask reads a task that nobody else can change until the transaction ends.
@@ -70,13 +82,15 @@ func (tx *Tx) Diffs(stageID int64) (workflow.Diffs, error) {
 
 // loadSelected loads the task that a queued statement picks with select_task, in the same round trip.
 // Its statements run after the lock is granted, so they see what the lock's last holder committed.
-func (tx *Tx) loadSelected() (*Loaded, error) {
+func (tx *Tx) loadSelected() (*Loaded, error) { return tx.loadSelectedWith(db.SelectedStagesParams{}) }
+
+func (tx *Tx) loadSelectedWith(reports db.SelectedStagesParams) (*Loaded, error) {
 	var (
 		row    db.SelectedTaskRow
 		stages []db.SelectedStagesRow
 	)
 	queueFetch(tx, &row, noArgs((*db.Queries).SelectedTask), none{})
-	queueFetch(tx, &stages, noArgs((*db.Queries).SelectedStages), none{})
+	queueFetch(tx, &stages, (*db.Queries).SelectedStages, reports)
 	if err := tx.Flush(); err != nil {
 		return nil, err
 	}

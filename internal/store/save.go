@@ -118,6 +118,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 	}
 	if old != nil && stage.ReportAttempt > old.ReportAttempt {
 		params.Report, params.Diff, params.Files, params.TaskChanges = new(stage.Report), new(stage.Diff), stage.Files, stage.TaskChanges
+		tx.saveChangesSince(stage)
 	}
 	queueExec(tx, (*db.Queries).SetStageState, params)
 }

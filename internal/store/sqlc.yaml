@@ -29,6 +29,7 @@ sql:
           - {column: stages.result_commit, go_type: {import: *workflow, type: Commit, pointer: true}}
           - {column: stages.files, go_type: {import: *workflow, type: ChangedFile, slice: true}}
           - {column: stages.task_changes, go_type: {import: *workflow, type: Changes, pointer: true}}
+          - {column: changes_since.changes, go_type: {import: *workflow, type: Changes, pointer: true}}
           - {column: stages.landing, go_type: {import: *workflow, type: LandingState, pointer: true}}
           - {column: tasks.route, go_type: {import: *workflow, type: Route}}
           - {column: tasks.status, go_type: {import: *workflow, type: TaskStatus}}

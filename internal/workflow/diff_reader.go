@@ -22,6 +22,14 @@ const (
 // ReadDiff reads a unified diff of any length, and returns all its files with as much of its text as fits [MaxDiffBytes].
 // The longest files are cut first, at the end of a line. It holds only a few times that limit in memory, beside the list.
 func ReadDiff(source io.Reader) (Changes, error) {
+	d, err := readSections(source)
+	if err != nil {
+		return Changes{}, err
+	}
+	return d.changes(), nil
+}
+
+func readSections(source io.Reader) (*diffReader, error) {
 	d := &diffReader{sections: []*diffSection{{}}}
 	lines := bufio.NewReaderSize(source, MaxDiffBytes)
 	for {
@@ -37,10 +45,10 @@ func ReadDiff(source io.Reader) (Changes, error) {
 			d.keep(line, skipped)
 		}
 		if errors.Is(err, io.EOF) {
-			return d.changes(), nil
+			return d, nil
 		}
 		if err != nil {
-			return Changes{}, err
+			return nil, err
 		}
 	}
 }
@@ -55,6 +63,9 @@ type diffSection struct {
 	gitHeader string
 	hasHunks  bool
 }
+
+// name returns the section's path, or what stands for it if its headers give none.
+func (s *diffSection) name() string { return cmp.Or(s.Path, s.gitHeader, "/dev/null") }
 
 type diffReader struct {
 	sections []*diffSection
@@ -214,7 +225,7 @@ func (d *diffReader) changes() Changes {
 			fmt.Fprintf(&text, "[… %d bytes cut …]\n", missing)
 		}
 		if section.Cut = section.Cut || missing > 0; i > 0 {
-			section.Path = cmp.Or(section.Path, section.gitHeader, "/dev/null")
+			section.Path = section.name()
 			files = append(files, section.ChangedFile)
 		}
 	}

@@ -73,4 +73,8 @@ type Meta struct {
 	Limit     Limit         `json:"limit,omitempty"`
 	Wait      Wait          `json:"wait,omitempty"`
 	Fields    []string      `json:"fields,omitempty" doc:"What an edit changed"`
+
+	Judge string `json:"judge,omitempty" doc:"For a verdict: the person or key behind it, the same whichever credential a person used"`
+	Findings
+	ProseBytes int `json:"prose_bytes,omitempty" doc:"How much of body comes before the text of line_remarks and criteria"`
 }

@@ -57,7 +57,15 @@ func (m *Move) numberedReceipt(kind EntryKind, number int, text string) Receipt 
 
 // verdictReceipt returns the receipt of an accept with its note, or of a send-back with its remarks.
 func (m *Move) verdictReceipt(kind EntryKind, verdict *Verdict, text string) Receipt {
-	return m.receipt(kind, encodeText(m.Actor.Agent), encoded(strconv.Itoa(verdict.Attempt)), encodeText(text), encodeOutcomes(verdict.Checks))
+	content := []encoded{encodeText(m.Actor.Agent), encoded(strconv.Itoa(verdict.Attempt)), encodeText(text), encodeOutcomes(verdict.Checks)}
+	// A line's code is left out, because the server may have read it from a report that has been replaced since.
+	for _, remark := range verdict.LineRemarks {
+		content = append(content, encodeTexts([]string{remark.Path, strconv.Itoa(remark.Line), strconv.FormatBool(remark.Removed), remark.Text}))
+	}
+	for _, criterion := range verdict.Criteria {
+		content = append(content, encodeTexts([]string{criterion.Criterion, strconv.FormatBool(criterion.Met), criterion.Evidence}))
+	}
+	return m.receipt(kind, content...)
 }
 
 // receipt hashes a move's content with the credential that made it, so that nobody can repeat another's move.

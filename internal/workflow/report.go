@@ -32,7 +32,7 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	stage.Report, stage.Diffs, stage.CheckResults = args.Report, args.diffs(), args.Checks
 	stage.ResultRef, stage.Commit = cmp.Or(args.ResultRef, args.Commit.resultRef()), args.Commit
 	stage.ReportAttempt, stage.ReportedAt, stage.Authors = stage.Attempt, &m.Now, stage.Workers
-	stage.RemarksOpen, stage.RollbackNote = false, ""
+	stage.RemarksOpen, stage.RollbackNote, stage.ChangesSince = false, "", args.ChangesSince
 	stage.Setbacks.resetStreaks()
 	entry := m.setStatus(m.Actor, stage, Review, KindReport, args.Report)
 	entry.Meta.ResultRef, entry.Meta.Commit, entry.Meta.Checks = stage.ResultRef, args.Commit, args.Checks

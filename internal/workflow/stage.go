@@ -105,6 +105,8 @@ type Stage struct {
 	Authors  []string  `json:"-"`
 	Setbacks Setbacks  `json:"-"`
 	Receipts []Receipt `json:"-"`
+	// ChangesSince is set only in the move that reports it. It is stored apart, and never loaded with the stage.
+	ChangesSince []ChangesSince `json:"-"`
 	// PersonAccepted is true if the stage's last accept was a person's.
 	PersonAccepted bool `json:"-"`
 	// Landing is set for a stage of the kind land, and for no other.

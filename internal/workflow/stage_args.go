@@ -119,17 +119,19 @@ func (a *ReportArgs) Validate(v *Validator) {
 // DetailedReportArgs adds what a program, rather than a model, can attach to a report.
 type DetailedReportArgs struct {
 	ReportArgs
-	Checks          []CheckResult `json:"checks,omitempty"`
-	Diff            string        `json:"diff,omitempty" doc:"A unified diff"`
-	Files           []ChangedFile `json:"files,omitempty" doc:"Every file of a diff that you have cut yourself. Default: read from diff" mcp:"hidden"`
-	TaskChanges     *Changes      `json:"task_changes,omitempty" doc:"All that landing the task would change" mcp:"hidden"`
-	WithinConflicts bool          `json:"within_conflicts,omitempty" doc:"For a repair: it changes nothing but the parts that conflicted" mcp:"hidden"`
+	Checks          []CheckResult  `json:"checks,omitempty"`
+	Diff            string         `json:"diff,omitempty" doc:"A unified diff"`
+	Files           []ChangedFile  `json:"files,omitempty" doc:"Every file of a diff that you have cut yourself. Default: read from diff" mcp:"hidden"`
+	TaskChanges     *Changes       `json:"task_changes,omitempty" doc:"All that landing the task would change" mcp:"hidden"`
+	ChangesSince    []ChangesSince `json:"changes_since,omitempty" doc:"What changed since each of the last attempts that someone judged" mcp:"hidden"`
+	WithinConflicts bool           `json:"within_conflicts,omitempty" doc:"For a repair: it changes nothing but the parts that conflicted" mcp:"hidden"`
 }
 
 // Validate implements [Request].
 func (a *DetailedReportArgs) Validate(v *Validator) {
 	a.ReportArgs.Validate(v)
 	validateResults(v, a.Checks)
+	validateChangesSince(v, a.ChangesSince)
 	diffs := a.diffs()
 	diffs.fit(v)
 	a.Diff, a.Files, a.TaskChanges = diffs.Diff, diffs.Files, diffs.TaskChanges
@@ -206,6 +208,7 @@ type Verdict struct {
 	OnStage
 	Attempt int           `json:"attempt" doc:"The stage.attempt that you judged"`
 	Checks  []CheckResult `json:"checks,omitempty" doc:"Results of the checks that you ran"`
+	Findings
 	WithUsage
 	NeedsReview
 }
@@ -214,6 +217,7 @@ func (a *Verdict) validateVerdict(v *Validator) {
 	v.Positive("stage", a.Stage)
 	v.Positive("attempt", int64(a.Attempt))
 	validateResults(v, a.Checks)
+	a.validateFindings(v)
 	a.validateUsage(v)
 }
 
@@ -228,18 +232,25 @@ type AcceptArgs struct {
 func (a *AcceptArgs) Validate(v *Validator) {
 	a.validateVerdict(v)
 	v.Text("note", &a.Note)
+	a.checkLength(v, "note", a.Note)
+	if a.Unmet() > 0 {
+		v.Invalid("criteria", "has one that is not met, so send the stage back instead")
+	}
 }
 
 // ReworkArgs sends an attempt back.
 type ReworkArgs struct {
 	Verdict
-	Remarks string `json:"remarks" doc:"What to fix, for an agent that has seen nothing else"`
+	Remarks string `json:"remarks" required:"false" doc:"What to fix, for an agent that has seen nothing else. May be empty if line_remarks or an unmet criterion say it"`
 }
 
 // Validate implements [Request].
 func (a *ReworkArgs) Validate(v *Validator) {
 	a.validateVerdict(v)
-	v.RequiredText("remarks", &a.Remarks)
+	if v.Text("remarks", &a.Remarks); len(a.LineRemarks) == 0 && a.Unmet() == 0 {
+		v.Present("remarks", &a.Remarks)
+	}
+	a.checkLength(v, "remarks", a.Remarks)
 }
 
 // CancelStageArgs skips a stage.

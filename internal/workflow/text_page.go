@@ -89,8 +89,11 @@ func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
 	return text, nil
 }
 
-// Text returns the entry's body, followed by the output of its checks.
+// Text returns the entry's body, followed by the options of its question or the output of its checks.
 func (e Entry) Text() string {
+	if len(e.Meta.Options) > 0 {
+		return e.Body + "\n\nOptions:\n- " + strings.Join(e.Meta.Options, "\n- ")
+	}
 	if len(e.Meta.Checks) == 0 {
 		return e.Body
 	}

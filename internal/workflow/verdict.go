@@ -74,8 +74,7 @@ func (m *Move) Rework(args *ReworkArgs) error {
 	if err := m.mayJudge(stage, args.Attempt); err != nil {
 		return err
 	}
-	m.applyVerdict(stage, &args.Verdict, receipt, Rework, KindRework, args.Remarks)
-	stage.sendBack(args.Remarks)
+	stage.sendBack(m.applyVerdict(stage, &args.Verdict, receipt, Rework, KindRework, args.Remarks).Body)
 	if !m.Actor.IsPerson() {
 		m.countSetback(stage, &stage.Setbacks.SendBacks, LimitSendBacks, "Agents have sent this stage back %s.")
 	}
@@ -88,7 +87,10 @@ func (m *Move) applyVerdict(stage *Stage, verdict *Verdict, receipt Receipt, to 
 	stage.addReceipt(receipt)
 	stage.Setbacks.resetStreaks()
 	stage.CheckResults = mergeResults(stage.CheckResults, verdict.Checks)
-	entry := m.setStatus(m.Actor, stage, to, kind, body)
+	entry := m.setStatus(m.Actor, stage, to, kind, verdict.after(body))
+	if entry.Meta.Judge = m.Actor.Owner; entry.Body != body {
+		entry.Meta.Findings, entry.Meta.ProseBytes = verdict.Findings, len(body)
+	}
 	entry.Meta.Attempt, entry.Meta.ResultRef, entry.Meta.Checks = stage.ReportAttempt, stage.ResultRef, verdict.Checks
 	m.addUsage(entry, verdict.Usage)
 	return entry

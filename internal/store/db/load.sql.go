@@ -117,11 +117,17 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 }
 
 const selectedStages = `-- name: SelectedStages :many
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report_attempt,
+       (CASE WHEN $1::boolean AND status = 'done' AND id <> $2::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position
 `
+
+type SelectedStagesParams struct {
+	Outline bool
+	Opened  int64
+}
 
 type SelectedStagesRow struct {
 	ID             int64
@@ -136,8 +142,8 @@ type SelectedStagesRow struct {
 	Assignee       string
 	Attempt        int
 	Note           string
-	Report         string
 	ReportAttempt  int
+	Report         string
 	ResultRef      string
 	CheckResults   []workflow.CheckResult
 	ReworkRemarks  string
@@ -158,8 +164,9 @@ type SelectedStagesRow struct {
 	UpdatedAt      time.Time
 }
 
-func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, error) {
-	rows, err := q.db.Query(ctx, selectedStages)
+// An outline lacks the reports of accepted stages, apart from that of the stage opened.
+func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) ([]SelectedStagesRow, error) {
+	rows, err := q.db.Query(ctx, selectedStages, arg.Outline, arg.Opened)
 	if err != nil {
 		return nil, err
 	}
@@ -180,8 +187,8 @@ func (q *Queries) SelectedStages(ctx context.Context) ([]SelectedStagesRow, erro
 			&i.Assignee,
 			&i.Attempt,
 			&i.Note,
-			&i.Report,
 			&i.ReportAttempt,
+			&i.Report,
 			&i.ResultRef,
 			&i.CheckResults,
 			&i.ReworkRemarks,

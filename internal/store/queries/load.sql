@@ -21,7 +21,9 @@ FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task();
 
 -- name: SelectedStages :many
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report, report_attempt,
+-- An outline lacks the reports of accepted stages, apart from that of the stage opened.
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report_attempt,
+       (CASE WHEN @outline::boolean AND status = 'done' AND id <> @opened::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
 FROM stages WHERE task_id = selected_task() ORDER BY position;

@@ -3,6 +3,7 @@ package escape
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -19,3 +20,9 @@ func Controls(text string) string {
 	}
 	return escaped.String()
 }
+
+// colourCode matches the codes with which programs colour their output and clear the rest of a line.
+var colourCode = regexp.MustCompile(`\x1b(\[[0-9;:]*[mK]|\(B)`)
+
+// WithoutColours removes a terminal's colour codes, which hold no words. It leaves other control characters for [Controls].
+func WithoutColours(text string) string { return colourCode.ReplaceAllString(text, "") }

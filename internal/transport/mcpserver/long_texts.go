@@ -97,6 +97,8 @@ func stageTexts(ref workflow.TaskRef, stage *workflow.Stage) []*longText {
 }
 
 func entryTexts(entry *workflow.Entry) []*longText {
+	// The body has the same findings as text, which can be shortened.
+	entry.Meta.Findings, entry.Meta.ProseBytes = workflow.Findings{}, 0
 	hint := readHint(entry.TaskRef, 0, fmt.Sprint(workflow.PartEntry, entry.ID))
 	return append(outputTexts(hint, entry.Meta.Checks), texts(hint, &entry.Body)...)
 }

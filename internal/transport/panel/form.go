@@ -49,7 +49,7 @@ var labels = map[string]string{
 // Field starts a field, which has the name of the argument that it fills. It needs a label unless [labels] has one.
 func (f form) Field(name string, label ...string) field {
 	started := field{
-		ID: strings.TrimPrefix(f.ID+"-"+name, "-"), Name: name, Label: cmp.Or(cmp.Or(label...), labels[withoutStageKey(name)]),
+		ID: strings.TrimPrefix(f.ID+"-"+name, "-"), Name: name, Label: cmp.Or(cmp.Or(label...), fieldLabel(name)),
 		Type: "text", Autocomplete: "off", Values: f.Values[name],
 	}
 	if f.Posted() {
@@ -72,7 +72,7 @@ func (f form) Unsaved() (fields []field) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(lost)) {
-		if label := labels[withoutStageKey(name)]; label != "" && lost.Get(name) != "" {
+		if label := fieldLabel(name); label != "" && lost.Get(name) != "" {
 			fields = append(fields, field{ID: "unsaved-" + name, Label: label + ", which was not saved", Values: lost[name], ReadOnly: true})
 		}
 	}

@@ -18,7 +18,8 @@ import (
 var functions = template.FuncMap{
 	"static":             staticURL,
 	"markdown":           markup.Markdown,
-	"diff":               markup.Diff,
+	"plain":              markup.Plain,
+	"output":             markup.Output,
 	"visible":            escape.Controls,
 	"excerpt":            func(chars int, text string) string { return workflow.Excerpt(text, chars) },
 	"humanize":           humanize,

@@ -51,46 +51,6 @@ func (t taskView) HasPullRequest() bool {
 	})
 }
 
-// LastReported returns the last stage whose report stands, which has the newest diff of the whole task, or nil.
-func (t taskView) LastReported() *workflow.Stage {
-	for _, stage := range slices.Backward(t.Task.Stages) {
-		if stage.ReportAttempt > 0 && stage.Status != workflow.Cancelled {
-			return stage
-		}
-	}
-	return nil
-}
-
-// changesView is the data of the template that shows a diff with its files.
-type changesView struct {
-	workflow.Changes
-	Title string
-	Open  bool
-}
-
-// Changes returns the stage's own diff, and the whole task's if that is another. It is empty unless the diffs were loaded.
-func (s stageView) Changes() (views []changesView) {
-	if s.Diff != "" || len(s.Files) > 0 {
-		own := changesView{workflow.Changes{Diff: s.Diff, Files: s.Files}, "Changes", true}
-		if s.Kind == workflow.LandStage {
-			own.Title = "Changes of the repair"
-		}
-		views = append(views, own)
-	}
-	if whole := s.TaskChanges; whole != nil && whole.Diff != s.Diff {
-		views = append(views, changesView{*whole, "Changes of the whole task", false})
-	}
-	return views
-}
-
-// Total returns the line counts of all files together.
-func (c changesView) Total() (total workflow.ChangedFile) {
-	for _, file := range c.Files {
-		total.Added, total.Deleted = total.Added+file.Added, total.Deleted+file.Deleted
-	}
-	return total
-}
-
 // stepWords says what the actor of each step of a landing did.
 var stepWords = map[workflow.LandingStep]string{
 	workflow.StepCandidate: "began to push the task", workflow.StepNotPushed: "ended the wait for the push",

@@ -90,11 +90,12 @@ func (p *panel) mountPages(router chi.Router) {
 		}
 	}
 
-	mount("/", homePage, nil)
-	mount("/tasks", tasksPage, nil)
+	mount("/", unlessUnchanged(queueStamp, homePage), nil)
+	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), nil)
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
-	mount("/tasks/{task}", taskPage, forms{"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage})
+	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage})
 	mount("/tasks/{task}/journal", journalPage, nil)
+	mount("/tasks/{task}/diff", diffPage, nil)
 	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
 
 	mount("/projects", projectsPage, forms{"/projects/{project}/state": merging(setProjectState)})

@@ -95,7 +95,10 @@ func (req *request) show(name, title string, data any) error {
 		status = req.refusal.Status
 		req.refusal.AdviseRetry(header)
 	} else if !req.posted() {
-		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(html.Bytes()))
+		tag := req.tag
+		if tag == "" {
+			tag = fmt.Sprintf(`"%x"`, sha256.Sum256(html.Bytes()))
+		}
 		header.Set("ETag", tag)
 		if req.in.Header.Get("If-None-Match") == tag {
 			status = http.StatusNotModified

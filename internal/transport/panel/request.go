@@ -32,6 +32,8 @@ type request struct {
 	address string
 	// showing is a random name for one showing of a page, which each of its forms sends back.
 	showing string
+	// tag is the ETag of a page that has a cheap check for changes. Any other page's is its digest.
+	tag string
 	// refusal is why the posted form is shown again.
 	refusal *problem.Problem
 	// clashes has the stored value of each field that someone else changed too, and setAside what was typed where it can no longer go.

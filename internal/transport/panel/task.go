@@ -14,8 +14,11 @@ import (
 type taskView struct {
 	service.Inspection
 	URL string
-	// Opened is the stage whose diff was asked for.
+	// Opened is the stage whose report was asked for, and View which of its diffs.
 	Opened int64
+	View   workflow.DiffView
+	// NextUp is set after a decision.
+	NextUp *nextUp
 	// Page gives the templates about a stage the page's forms.
 	Page form
 	// EditWarnings are about the edit that has just been saved.
@@ -71,7 +74,9 @@ type journalView struct {
 	Entries []workflow.Entry
 	// Brief folds long texts away.
 	Brief bool
-	Pager pager
+	// Source shows each text as it was written.
+	Source bool
+	Pager  pager
 }
 
 func taskURL(id int64) string { return fmt.Sprint("/tasks/", id) }
@@ -93,6 +98,14 @@ func taskPage(req *request) error {
 	if err := req.readResult(&view.EditWarnings); err != nil {
 		return err
 	}
+	var known workflow.Validator
+	view.View = workflow.DiffView(req.in.URL.Query().Get("view"))
+	if workflow.OneOf(&known, "view", &view.View, workflow.ViewStage, workflow.ViewSince, workflow.ViewTask); known.Err != nil {
+		return known.Err
+	}
+	if view.NextUp, err = req.nextUp(view.Task); err != nil {
+		return err
+	}
 	view.EditWarnings = slices.DeleteFunc(view.EditWarnings, func(warning string) bool { return slices.Contains(view.Warnings(), warning) })
 	req.address, view.Page = view.URL, req.form("", nil)
 	return req.show("task", fmt.Sprintf("%s %s", view.Task.Ref, view.Task.Title), view)
@@ -108,7 +121,9 @@ func journalPage(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("journal", fmt.Sprint("Journal of ", task.Task.Ref), journalView{Task: task.Task, Entries: journal.Entries, Pager: req.pager(journal.NextCursor)})
+	return req.show("journal", fmt.Sprint("Journal of ", task.Task.Ref), journalView{
+		Task: task.Task, Entries: journal.Entries, Source: req.values.Has("source"), Pager: req.pager(journal.NextCursor),
+	})
 }
 
 func (req *request) backToTask(err error) error {
@@ -143,12 +158,12 @@ func moveStage(req *request) error {
 	q, text := req.queue, req.values.Get("text")
 	switch req.param("move") {
 	case "accept":
-		return req.backToTask(errorOf(call(req, q.Accept, workflow.AcceptArgs{Note: text}, "stage", "attempt", "question")))
+		return req.afterDecision(errorOf(call(req, q.Accept, workflow.AcceptArgs{Verdict: req.verdict(), Note: text}, "stage", "attempt", "question")))
 	case "rework":
-		return req.backToTask(errorOf(call(req, q.Rework, workflow.ReworkArgs{Remarks: text}, "stage", "attempt")))
+		return req.afterDecision(errorOf(call(req, q.Rework, workflow.ReworkArgs{Verdict: req.verdict(), Remarks: text}, "stage", "attempt")))
 	case "answer":
 		answer := strings.TrimSpace(req.values.Get("option") + "\n\n" + text)
-		return req.backToTask(errorOf(call(req, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question")))
+		return req.afterDecision(errorOf(call(req, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question")))
 	case "release":
 		return req.backToTask(errorOf(call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage", "claimed_at")))
 	case "cancel":

@@ -28,6 +28,7 @@ func (a *api) routes() []route {
 		create("/tasks/{task}/follow-up", "followUp", "Queue a task that changes the work of one that is done", q.FollowUp),
 		create("/tasks/{task}/comments", "comment", "Add a comment to the journal", q.Comment),
 		get("/tasks/{task}/journal", "getJournal", "Read the journal, oldest first", q.Journal),
+		get("/tasks/{task}/diff", "getDiff", "Read what a stage, its latest attempt or the whole task changed", q.Diff),
 		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
 
 		get("/queue", "getQueue", "List the active stages in the order of claiming", q.Queue),

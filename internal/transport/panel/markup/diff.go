@@ -1,57 +1,172 @@
 package markup
 
 import (
-	"cmp"
-	"regexp"
-	"strconv"
+	"html/template"
+	"path"
+	"slices"
 	"strings"
+	"time"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
 
 	"github.com/batonqueue/baton/internal/support/escape"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// LineKind is the role of a line in a diff. Its value is also the line's CSS class.
-type LineKind string
-
-// The kinds of line in a unified diff.
+// Limits on what colouring may cost. A lexer's patterns can take far longer than their text is long.
 const (
-	Header  LineKind = "header"
-	Hunk    LineKind = "hunk"
-	Added   LineKind = "added"
-	Removed LineKind = "removed"
-	Context LineKind = "context"
+	// maxColouredBytes and maxColouringTime are for all the code of one page.
+	maxColouredBytes = 192 << 10
+	maxColouringTime = time.Second
+	// maxPieceLines and maxLineBytes bound the text that one pattern is tried on.
+	maxPieceLines = 300
+	maxLineBytes  = 500
 )
 
-// DiffLine is one line of a diff, with its control characters made visible.
-type DiffLine struct {
-	Kind LineKind
-	Text string
+// Row is a line of a diff with its text as HTML, in which control characters are visible.
+type Row struct {
+	workflow.DiffLine
+	HTML template.HTML
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
+// Highlighter colours the code of one page. Once it has reached a limit it leaves the rest plain. The zero value is ready to use.
+type Highlighter struct {
+	bytes int
+	time  time.Duration
+}
 
-// Diff splits a unified diff into classified lines. It drops no line, so it also accepts a truncated diff, or
-// text that is not a diff.
-func Diff(diff string) []DiffLine {
-	var lines []DiffLine
-	// The lines left in the hunk tell a removed "-- comment" from a file's header.
-	var oldLeft, newLeft int
-	for line := range strings.Lines(escape.Controls(diff)) {
-		kind, inHunk := Context, oldLeft > 0 || newLeft > 0
-		switch counts := hunkHeader.FindStringSubmatch(line); {
-		case counts != nil:
-			kind = Hunk
-			oldLeft, _ = strconv.Atoi(cmp.Or(counts[1], "1"))
-			newLeft, _ = strconv.Atoi(cmp.Or(counts[2], "1"))
-		case strings.HasPrefix(line, "diff "), !inHunk && (strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "index ")):
-			kind, oldLeft, newLeft = Header, 0, 0
-		case line[0] == '+':
-			kind, newLeft = Added, newLeft-1
-		case line[0] == '-':
-			kind, oldLeft = Removed, oldLeft-1
-		case line[0] != '\\':
-			oldLeft, newLeft = oldLeft-1, newLeft-1
-		}
-		lines = append(lines, DiffLine{kind, strings.TrimSuffix(line, "\n")})
+// Rows returns the lines of a file's diff, coloured by the language that the file's name tells.
+func (h *Highlighter) Rows(name string, lines []workflow.DiffLine) []Row {
+	rows := make([]Row, len(lines))
+	for i, line := range lines {
+		line.Text = escape.Controls(line.Text)
+		rows[i] = Row{line, template.HTML(template.HTMLEscapeString(line.Text))}
 	}
-	return lines
+	lexer := lexerFor(name)
+	for rest := rows; lexer != nil && len(rest) > 0; {
+		piece := rest[:min(len(rest), maxPieceLines)]
+		if end := slices.IndexFunc(piece, func(row Row) bool { return row.Kind == workflow.LineHunk || len(row.Text) > maxLineBytes }); end >= 0 {
+			piece, rest = piece[:end], rest[1:]
+		}
+		rest = rest[len(piece):]
+		// Each side is a program of its own, in which a string or a comment may span lines.
+		if slices.ContainsFunc(piece, func(row Row) bool { return row.Kind == workflow.LineRemoved }) {
+			h.colourSide(lexer, piece, workflow.LineRemoved)
+		}
+		h.colourSide(lexer, piece, workflow.LineAdded)
+	}
+	return rows
+}
+
+// colourSide colours the rows that are unchanged or of this kind.
+func (h *Highlighter) colourSide(lexer chroma.Lexer, rows []Row, changed workflow.LineKind) {
+	var side []*Row
+	var source strings.Builder
+	for i, row := range rows {
+		if row.Kind == workflow.LineSame || row.Kind == changed {
+			side = append(side, &rows[i])
+			source.WriteString(row.Text + "\n")
+		}
+	}
+	if coloured := h.colour(lexer, source.String()); coloured != "" {
+		for i, line := range strings.Split(coloured, "\n")[:len(side)] {
+			side[i].HTML = template.HTML(line)
+		}
+	}
+}
+
+// colour returns source as HTML in which no element spans lines. It returns "" at a limit, and if the lexer fails or alters the text.
+func (h *Highlighter) colour(lexer chroma.Lexer, source string) (coloured string) {
+	if h.bytes += len(source); source == "" || h.bytes > maxColouredBytes || h.time > maxColouringTime {
+		return ""
+	}
+	// A lexer reports a fault in its rules by a panic.
+	defer func() { _ = recover() }()
+	next, err := chroma.Coalesce(meteredLexer{lexer, h}).Tokenise(nil, source)
+	if err != nil {
+		return ""
+	}
+	var html strings.Builder
+	for token := next(); token != chroma.EOF; token = next() {
+		var unaltered bool
+		if source, unaltered = strings.CutPrefix(source, token.Value); !unaltered {
+			return ""
+		}
+		text := template.HTMLEscapeString(token.Value)
+		if class := classOf(token.Type); class != "" {
+			open := `<span class="` + class + `">`
+			text = open + strings.ReplaceAll(text, "\n", "</span>\n"+open) + "</span>"
+		}
+		html.WriteString(text)
+	}
+	if source != "" {
+		return ""
+	}
+	return html.String()
+}
+
+// meteredLexer charges a highlighter for the time of each token, and ends the text early when that has run out.
+type meteredLexer struct {
+	chroma.Lexer
+	charged *Highlighter
+}
+
+func (l meteredLexer) Tokenise(options *chroma.TokeniseOptions, text string) (chroma.Iterator, error) {
+	next, err := l.Lexer.Tokenise(options, text)
+	return func() chroma.Token {
+		if l.charged.time > maxColouringTime {
+			return chroma.EOF
+		}
+		defer func(start time.Time) { l.charged.time += time.Since(start) }(time.Now())
+		return next()
+	}, err
+}
+
+// classOf returns the CSS class of a token, or "" for one that keeps the colour of the text.
+func classOf(token chroma.TokenType) string {
+	switch {
+	case token == chroma.KeywordType, token == chroma.NameBuiltin, token == chroma.NameClass, token == chroma.NameTag:
+		return "type"
+	case token.InCategory(chroma.Keyword), token == chroma.OperatorWord, token.InSubCategory(chroma.CommentPreproc):
+		return "keyword"
+	case token.InCategory(chroma.Comment):
+		return "comment"
+	case token.InSubCategory(chroma.LiteralString):
+		return "string"
+	case token.InSubCategory(chroma.LiteralNumber), token == chroma.NameConstant:
+		return "number"
+	case token == chroma.NameFunction, token == chroma.NameDecorator, token == chroma.NameAttribute:
+		return "function"
+	default:
+		return ""
+	}
+}
+
+// languages has chroma's lexer for each extension or name of a file. It lists only common ones, because whoever names a file picks
+// the patterns that the server runs, and each lexer that is used stays in memory.
+var languages = func() map[string]string {
+	byFile := map[string]string{}
+	for lexer, files := range map[string]string{
+		"bash": ".sh .bash .zsh", "c": ".c .h", "cpp": ".cc .cpp .cxx .hh .hpp", "csharp": ".cs", "css": ".css", "dart": ".dart", "docker": "dockerfile",
+		"elixir": ".ex .exs", "go": ".go", "html": ".html .htm", "ini": ".ini", "java": ".java", "javascript": ".js .mjs .cjs", "json": ".json",
+		"jsx": ".jsx", "kotlin": ".kt .kts", "lua": ".lua", "make": "makefile .mk", "matlab": ".m", "php": ".php", "protobuf": ".proto", "python": ".py",
+		"r": ".r", "ruby": ".rb", "rust": ".rs", "scala": ".scala", "scss": ".scss", "sql": ".sql", "swift": ".swift", "terraform": ".tf",
+		"tex": ".tex", "toml": ".toml", "typescript": ".ts .tsx .mts", "xml": ".xml .svg", "yaml": ".yaml .yml",
+	} {
+		for file := range strings.FieldsSeq(files) {
+			byFile[file] = lexer
+		}
+	}
+	return byFile
+}()
+
+func lexerFor(name string) chroma.Lexer {
+	name = strings.ToLower(path.Base(name))
+	for _, key := range []string{name, path.Ext(name)} {
+		if language := languages[key]; language != "" {
+			return lexers.Get(language)
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"regexp"
+	"strings"
 
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
@@ -16,6 +17,8 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/batonqueue/baton/internal/support/escape"
 )
 
 // converter renders Markdown. It has no parser for HTML or for link reference definitions, which therefore stay visible
@@ -63,6 +66,7 @@ var renderSlots = make(chan struct{}, 2)
 func Markdown(source string) template.HTML {
 	renderSlots <- struct{}{}
 	defer func() { <-renderSlots }()
+	source = escape.WithoutColours(source)
 	data := []byte(source)
 	document := parseWithinLimits(converter.Parser(), data)
 	if document == nil {
@@ -71,8 +75,11 @@ func Markdown(source string) template.HTML {
 	var converted bytes.Buffer
 	// Writing to a buffer cannot fail.
 	_ = converter.Renderer().Render(&converted, data, document)
-	return template.HTML(policy.SanitizeBytes(converted.Bytes()))
+	return template.HTML(scrollingTables.Replace(policy.Sanitize(converted.String())))
 }
+
+// scrollingTables puts each table of sanitised HTML in a box that scrolls sideways, also by keyboard.
+var scrollingTables = strings.NewReplacer("<table>", `<div class="wide" tabindex="0"><table>`, "</table>", "</table></div>")
 
 // wholeRows makes tables, and keeps in a row's last cell any cells that the header has no column for, which would be dropped.
 type wholeRows struct{ parser.ParagraphTransformer }
@@ -100,8 +107,8 @@ func (t wholeRows) Transform(paragraph *ast.Paragraph, reader text.Reader, conte
 // language matches what may follow a code fence without being shown.
 var language = regexp.MustCompile(`^[\w+#.-]{0,20}$`)
 
-// fitIntoPage puts headings below the page's own, turns images into links, and shows as text the titles of links
-// and the words after a code fence.
+// fitIntoPage puts headings below the page's own, turns images into links, and shows as text the titles of links,
+// the addresses that cannot be links, and the words after a code fence.
 type fitIntoPage struct{}
 
 func (fitIntoPage) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
@@ -123,7 +130,7 @@ func (fitIntoPage) Transform(document *ast.Document, reader text.Reader, _ parse
 				node.Parent().InsertBefore(node.Parent(), node, info)
 			}
 		case *ast.Link:
-			appendTitle(node, node.Title)
+			appendHiddenWords(node, node.Title)
 		case *ast.Image:
 			link := ast.NewLink()
 			link.Destination = node.Destination
@@ -131,13 +138,19 @@ func (fitIntoPage) Transform(document *ast.Document, reader text.Reader, _ parse
 			for node.HasChildren() {
 				link.AppendChild(link, node.FirstChild())
 			}
-			appendTitle(link, node.Title)
+			appendHiddenWords(link, node.Title)
 			node.Parent().ReplaceChild(node.Parent(), node, link)
 		}
 	}
 }
 
-func appendTitle(link *ast.Link, title []byte) {
+// linkable matches the addresses that [policy] lets a link have.
+var linkable = regexp.MustCompile(`^(?i:https?://|mailto:)`)
+
+func appendHiddenWords(link *ast.Link, title []byte) {
+	if len(link.Destination) > 0 && !linkable.Match(link.Destination) {
+		link.AppendChild(link, ast.NewString(fmt.Appendf(nil, " (%s)", link.Destination)))
+	}
 	if len(title) > 0 {
 		link.AppendChild(link, ast.NewString(fmt.Appendf(nil, " (%s)", title)))
 	}

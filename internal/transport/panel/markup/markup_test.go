@@ -16,8 +16,8 @@ func TestMarkdown(t *testing.T) {
 		"# Title":                           "<h3>Title</h3>",
 		"List<String> <!-- hidden -->":      "<p>List&lt;String&gt; &lt;!-- hidden --&gt;</p>",
 		"<script>alert(1)</script>":         "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-		"[a](javascript:alert(1))":          "<p>a</p>",
-		"[sign out](/logout)":               "<p>sign out</p>",
+		"[a](javascript:alert(1))":          "<p>a (javascript:alert(1))</p>",
+		"[sign out](/logout)":               "<p>sign out (/logout)</p>",
 		"![chart](https://x.example/a.png)": `<p><a href="https://x.example/a.png" rel="nofollow noreferrer">Image: chart</a></p>`,
 	} {
 		assert.Equal(t, wanted, strings.TrimSpace(string(Markdown(source))))
@@ -88,12 +88,4 @@ func BenchmarkCostlyTexts(b *testing.B) {
 			})
 		}
 	}
-}
-
-func TestDiff(t *testing.T) {
-	assert.Equal(t, []DiffLine{
-		{Header, "--- a/q.sql"}, {Header, "+++ b/q.sql"}, {Hunk, "@@ -1,2 +1,2 @@"},
-		{Removed, "--- a comment"}, {Added, `+++ i\u202e`}, {Context, " same"},
-		{Header, "--- a/next"}, {Context, "[… 9 bytes cut …]"}, {Added, "+tail"},
-	}, Diff("--- a/q.sql\r\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- a comment\n+++ i\u202e\n same\n--- a/next\n[… 9 bytes cut …]\n+tail"))
 }

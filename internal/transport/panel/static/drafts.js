@@ -17,7 +17,7 @@
 const { person, path } = document.body.dataset;
 /** On a page that answers a form, a field's default is what was typed rather than what is saved. */
 const answersPost = document.body.dataset.reopen !== "";
-const keepable = "form[method=post] :is(textarea, input:is([type=text], [type=email], [type=number])):read-write";
+const keepable = "form[method=post] :is(textarea, input:is([type=text], [type=email], [type=number])):read-write, textarea[form]";
 const lifetime = 7 * 24 * 60 * 60 * 1000;
 
 /** @param {HTMLFormElement} form */
@@ -107,6 +107,8 @@ if (person) {
     if (draft.sent === saved || Date.now() - draft.typedAt > lifetime) {
       forget(draft);
     } else if (draft.path === path) {
+      // review.js adds the field of a remark on a line.
+      document.dispatchEvent(new CustomEvent("baton-draft", { detail: draft }));
       const field = fieldOf(draft);
       if (!field) showUnsaved(draft);
       else if (field.value !== draft.text) restore(draft, field);

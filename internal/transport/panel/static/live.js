@@ -35,6 +35,7 @@ function replace(part, fresh) {
   const wasOpen = new Map(folds(part).map((fold) => [label(fold), fold.open]));
   const focused = document.activeElement;
   part.replaceWith(fresh);
+  document.dispatchEvent(new Event("baton-replaced"));
   if (!samePlace) return;
   for (const fold of folds(fresh)) fold.open = wasOpen.get(label(fold)) ?? fold.open;
   if (part.contains(focused)) {

@@ -1,0 +1,118 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/store"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Diff returns one of the diffs of a stage's report.
+func (s *Service) Diff(ctx context.Context, actor workflow.Actor, args *workflow.DiffArgs) (workflow.DiffResult, error) {
+	return readOutline(ctx, s, actor, args, &args.OnTask, 0, func(tx *store.Tx, loaded *store.Loaded) (result workflow.DiffResult, err error) {
+		stage, err := loaded.Task.StageToDiff(args)
+		if err != nil {
+			return result, err
+		}
+		diffs, err := reportDiffs(tx, actor, loaded.Task, stage, args.Since)
+		if err != nil {
+			return result, err
+		}
+		return diffs.Diff(args.View)
+	})
+}
+
+// readOutline is [readTask] without the reports of accepted stages, apart from that of the stage opened.
+func readOutline[R any](
+	ctx context.Context, s *Service, actor workflow.Actor, args workflow.Request, on *workflow.OnTask, opened int64, answer func(*store.Tx, *store.Loaded) (R, error),
+) (R, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result R, err error) {
+		loaded, err := visible(actor, store.Target{Task: on.Task}, func(target store.Target) (*store.Loaded, error) { return tx.Outline(target, opened) })
+		if err != nil {
+			return result, err
+		}
+		return answer(tx, loaded)
+	})
+}
+
+// reportDiffs loads the diffs of a stage's report. since is the attempt to compare it with, or 0 for the one that the actor last judged.
+func reportDiffs(tx *store.Tx, actor workflow.Actor, task *workflow.Task, stage *workflow.Stage, since int) (*workflow.ReportDiffs, error) {
+	stored, err := tx.Diffs(stage.ID)
+	diffs := &workflow.ReportDiffs{Stage: stage, Own: workflow.Changes{Diff: stored.Diff, Files: stored.Files}, Whole: stored.TaskChanges, Judged: since}
+	if err == nil && since == 0 && stage.ReportAttempt > 1 {
+		diffs.Judged, err = tx.LastJudgedAttempt(task, stage, actor)
+	}
+	if err == nil && diffs.Judged != 0 {
+		diffs.Since, err = tx.ChangesSince(stage.ID, diffs.Judged)
+	}
+	if err == nil && diffs.Whole == nil {
+		var earlier []*workflow.Changes
+		earlier, err = tx.EarlierTaskChanges(task, stage)
+		diffs.InferWhole(earlier)
+	}
+	return diffs, err
+}
+
+// Evidence is what a person judges by, beside the task itself.
+type Evidence struct {
+	// Diffs has those of the stage that waits for a decision and of the opened one, by the stage's id.
+	Diffs map[int64]*workflow.ReportDiffs
+	// Accepts are the newest accepts that have criteria, and that of the opened stage.
+	Accepts []workflow.Entry
+	// Failures are the failed claims and expired leases that have brought the current stage to a person, newest first.
+	Failures []workflow.Entry
+}
+
+const (
+	shownAccepts  = 5
+	shownFailures = 5
+)
+
+func readEvidence(tx *store.Tx, actor workflow.Actor, task *workflow.Task, opened int64) (evidence Evidence, err error) {
+	current := task.Current()
+	undecided := current != nil && (current.Status == workflow.Review || current.Status == workflow.Blocked)
+	evidence.Diffs = map[int64]*workflow.ReportDiffs{}
+	for _, stage := range task.Stages {
+		if stage.ReportAttempt > 0 && (undecided && stage == current || stage.ID == opened) {
+			if evidence.Diffs[stage.ID], err = reportDiffs(tx, actor, task, stage, 0); err != nil {
+				return evidence, err
+			}
+		}
+	}
+	if undecided {
+		var acceptsErr, failuresErr error
+		evidence.Accepts, acceptsErr = tx.AcceptsWithCriteria(task, 0, shownAccepts)
+		evidence.Failures, failuresErr = tx.NewestFailures(task, current.ID, shownFailures)
+		err = cmp.Or(acceptsErr, failuresErr)
+	}
+	if err != nil || opened == 0 || slices.ContainsFunc(evidence.Accepts, func(accept workflow.Entry) bool { return *accept.StageID == opened }) {
+		return evidence, err
+	}
+	own, err := tx.AcceptsWithCriteria(task, opened, 1)
+	evidence.Accepts = append(evidence.Accepts, own...)
+	return evidence, err
+}
+
+// judge is [stageResult] for a verdict. It first looks up the code of each remark on a line that came without it.
+func judge[A workflow.StageRequest](
+	ctx context.Context, s *Service, actor workflow.Actor, args A, findings *workflow.Findings, decide func(*workflow.Move, A) error,
+) (workflow.StageResult, error) {
+	if findings.LacksCode() {
+		// The move refuses the verdict if the report is replaced meanwhile.
+		diffs, err := store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, _ workflow.Actor) (workflow.Diffs, error) {
+			if _, err := visible(actor, store.Target{Stage: args.StageID()}, tx.Task); err != nil {
+				return workflow.Diffs{}, err
+			}
+			return tx.Diffs(args.StageID())
+		})
+		if err != nil {
+			return workflow.StageResult{}, err
+		}
+		if findings.QuoteCode(workflow.Changes{Diff: diffs.Diff}); diffs.TaskChanges != nil {
+			findings.QuoteCode(*diffs.TaskChanges)
+		}
+	}
+	return stageResult(ctx, s, actor, args, decide)
+}

@@ -1,0 +1,17 @@
+-- name: TaskStamp :one
+-- Reads a text that changes whenever the task does, or its project, a task linked to it, or the number of waits.
+SELECT p.slug, concat_ws(' ', t.id, t.version, t.updated_at, t.active_at, p.version,
+    (SELECT max(j.id) FROM journal j WHERE j.task_id = t.id),
+    (SELECT string_agg(o.id || o.status::text, ' ' ORDER BY o.id) FROM dependencies d JOIN tasks o ON o.id = d.depends_on_id WHERE d.task_id = t.id),
+    (SELECT string_agg(o.id || o.status::text, ' ' ORDER BY o.id) FROM dependencies d JOIN tasks o ON o.id = d.task_id WHERE d.depends_on_id = t.id),
+    (SELECT count(*) FROM waits))::text AS stamp
+FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE t.id = selected_task();
+
+-- name: QueueStamp :one
+-- Reads a text that changes with each journal entry, each change to a project, and the number of waits.
+-- It counts the entries that have committed, because their ids become visible out of order.
+SELECT concat_ws(' ',
+    (SELECT coalesce(max(number), 0) FROM feed) + (SELECT count(*) FROM feed_inbox),
+    (SELECT concat_ws(' ', count(*), max(id), sum(version)) FROM projects),
+    (SELECT count(*) FROM waits))::text;

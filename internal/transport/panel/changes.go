@@ -1,0 +1,202 @@
+package panel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/transport/panel/markup"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// Limits on how much of a diff one page shows. The rest is loaded on demand.
+const (
+	filesOnPage = 300
+	// A file with more than unfoldedLines or unfoldedBytes is folded, and so is each that would take the page past linesOnPage.
+	unfoldedLines = 400
+	unfoldedBytes = 32 << 10
+	linesOnPage   = 1500
+)
+
+// changesView is the data of the template that shows one diff of a report, with links to the others.
+type changesView struct {
+	ID   string
+	Tabs []diffTab
+	// Absent says why the report lacks the chosen diff.
+	Absent string
+	// Count, Added and Deleted are about all files, and Files has those of this page.
+	Count, Added, Deleted int
+	Files                 []fileView
+	// MoreFiles is the address of the next page of files.
+	MoreFiles string
+}
+
+// diffTab links to one of a report's diffs.
+type diffTab struct {
+	Title, URL string
+	Chosen     bool
+	// Files is nil for a diff that the report lacks.
+	Files *int
+}
+
+// fileView is one file of a diff.
+type fileView struct {
+	workflow.FileDiff
+	ID string
+	// Fold says why the file is folded, if it is. It then has no rows.
+	Fold string
+	Rows []markup.Row
+	// MoreRows is the address of the lines that follow Rows.
+	MoreRows string
+}
+
+// Changes returns the diff of the stage's report that the page's address chooses, or nil if there is none to show.
+func (s stageView) Changes() *changesView {
+	diffs := s.Of.Diffs[s.ID]
+	if diffs == nil || diffs.Own.IsEmpty() && diffs.Since == nil && (diffs.Whole == nil || diffs.Whole.IsEmpty()) {
+		return nil
+	}
+	chosen := workflow.ViewStage
+	if s.Of.View != "" && (s.Of.Opened == 0 || s.Of.Opened == s.ID) {
+		chosen = s.Of.View
+	} else if diffs.Own.IsEmpty() {
+		chosen = workflow.ViewTask
+	}
+
+	result, err := diffs.Diff(chosen)
+	view := changesView{ID: fmt.Sprint("changes-", s.ID)}
+	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused {
+		view.Absent = capitalize(refusal.ForPeople())
+	} else {
+		view = newChangesView(s.Of.URL, result, 0)
+	}
+	addTab := func(name workflow.DiffView, title string) {
+		tab := diffTab{Title: title, URL: fmt.Sprintf("%s?stage=%d&view=%s#%s", s.Of.URL, s.ID, name, view.ID), Chosen: name == chosen}
+		if other, err := diffs.Diff(name); err == nil {
+			tab.Files = new(len(other.Files))
+		}
+		view.Tabs = append(view.Tabs, tab)
+	}
+	if s.Kind == workflow.LandStage {
+		addTab(workflow.ViewStage, "This repair")
+	} else {
+		addTab(workflow.ViewStage, "This stage")
+	}
+	if diffs.Judged != 0 {
+		addTab(workflow.ViewSince, fmt.Sprint("Since attempt ", diffs.Judged))
+	}
+	addTab(workflow.ViewTask, "Whole task")
+	return &view
+}
+
+// newChangesView returns a page of a diff's files, from the one at the index first.
+func newChangesView(taskURL string, diff workflow.DiffResult, first int) changesView {
+	files := diff.ByFile()
+	view := changesView{ID: fmt.Sprint("changes-", diff.StageID), Count: len(diff.Files)}
+	var colours markup.Highlighter
+	room := linesOnPage
+	for i, file := range files {
+		view.Added, view.Deleted = view.Added+file.Added, view.Deleted+file.Deleted
+		if i < first || i >= first+filesOnPage {
+			continue
+		}
+		shown, lines := fileView{FileDiff: file, ID: fmt.Sprintf("file-%d-%d", diff.StageID, i)}, strings.Count(file.Text, "\n")
+		if shown.Fold = foldReason(file, lines, room); shown.Fold == "" {
+			shown.readRows(&colours, 0)
+			room -= lines
+		} else {
+			shown.MoreRows = diffURL(taskURL, diff, "file", i)
+		}
+		view.Files = append(view.Files, shown)
+	}
+	if len(files) > first+filesOnPage {
+		view.MoreFiles = diffURL(taskURL, diff, "first", first+filesOnPage)
+	}
+	return view
+}
+
+// readRows fills Rows with up to [linesOnPage] lines after skipping some, and reports whether more follow.
+func (f *fileView) readRows(colours *markup.Highlighter, skip int) (more bool) {
+	var lines []workflow.DiffLine
+	for line := range f.Lines() {
+		if skip--; skip >= 0 {
+			continue
+		}
+		if more = len(lines) == linesOnPage; more {
+			break
+		}
+		lines = append(lines, line)
+	}
+	f.Rows = colours.Rows(f.Path, lines)
+	return more
+}
+
+var (
+	generatedPath = regexp.MustCompile(`(^|/)(vendor|node_modules)/|(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved)$|` +
+		`(\.(lock|lockfile|snap|min\.js|min\.css|js\.map|css\.map|pb\.go)|_pb2\.py)$`)
+	// generatedMark matches a file's first hunk if that starts at the top, with one of the usual comments of a generator.
+	generatedMark = regexp.MustCompile(`(?m)^@@ -\S+ \+1[, ].*\n(.*\n){0,4}[+ ].*(Code generated .* DO NOT EDIT|@generated)`)
+)
+
+// foldReason says why a file's lines are not shown at once, or returns "". room is how many more lines the page takes.
+func foldReason(file workflow.FileDiff, lines, room int) string {
+	const headerBytes = 2 << 10
+	switch {
+	case file.Text == "":
+		return ""
+	case generatedPath.MatchString(file.Path) || generatedMark.MatchString(workflow.Prefix(file.Text, headerBytes)):
+		return "Generated"
+	case lines > unfoldedLines || len(file.Text) > unfoldedBytes:
+		return "Large"
+	case lines > room:
+		return "Folded"
+	default:
+		return ""
+	}
+}
+
+// diffURL returns the address of a part of this very diff. Once a newer report has replaced it, the address is refused.
+func diffURL(taskURL string, diff workflow.DiffResult, part string, index int) string {
+	query := url.Values{"stage": {fmt.Sprint(diff.StageID)}, "attempt": {fmt.Sprint(diff.Attempt)}, "view": {string(diff.View)}, part: {fmt.Sprint(index)}}
+	if diff.Since != 0 {
+		query.Set("since", fmt.Sprint(diff.Since))
+	}
+	return taskURL + "/diff?" + query.Encode()
+}
+
+// diffPage shows what a task's page loads on demand: a stretch of one file's lines, or a later page of files.
+func diffPage(req *request) error {
+	req.setDefaults(req.in.URL.Query())
+	diff, err := call(req, req.queue.Diff, workflow.DiffArgs{}, "task", "stage", "view", "since", "attempt")
+	if err != nil {
+		return err
+	}
+	index := func(name string) int {
+		number, _ := strconv.ParseUint(req.values.Get(name), 10, 30)
+		return int(number)
+	}
+	data := struct {
+		workflow.DiffResult
+		TaskURL string
+		Page    changesView
+		File    *fileView
+	}{DiffResult: diff, TaskURL: "/tasks/" + url.PathEscape(req.param("task"))}
+	if !req.values.Has("file") {
+		data.Page = newChangesView(data.TaskURL, diff, index("first"))
+		return req.show("diff", "Changes", data)
+	}
+
+	files := diff.ByFile()
+	if index("file") >= len(files) {
+		return workflow.Missing("file", index("file"))
+	}
+	data.File = &fileView{FileDiff: files[index("file")], ID: "file"}
+	if data.File.readRows(new(markup.Highlighter), index("from")) {
+		data.File.MoreRows = fmt.Sprint(diffURL(data.TaskURL, diff, "file", index("file")), "&from=", index("from")+linesOnPage)
+	}
+	return req.show("diff", cmp.Or(data.File.Path, "Changes"), data)
+}

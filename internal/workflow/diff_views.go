@@ -1,0 +1,153 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+)
+
+// DiffView names one of the diffs of a report.
+type DiffView string
+
+// The views.
+const (
+	// ViewStage is the stage's own work, over all its attempts.
+	ViewStage DiffView = "stage"
+	// ViewSince is what has changed since an earlier attempt.
+	ViewSince DiffView = "since"
+	// ViewTask is all that landing the task would change.
+	ViewTask DiffView = "task"
+)
+
+// MaxChangesSince is the number of earlier attempts that a report may be compared with.
+const MaxChangesSince = 3
+
+// ChangesSince is what a report's work changes against an earlier attempt of its stage. The worker reports it, because only git can tell
+// that from what came in from the base meanwhile.
+type ChangesSince struct {
+	Attempt int `json:"attempt" doc:"The earlier attempt"`
+	Changes
+}
+
+func validateChangesSince(v *Validator, list []ChangesSince) {
+	if !v.Count("changes_since", len(list), MaxChangesSince) {
+		return
+	}
+	for i := range list {
+		field := ItemField("changes_since", i)
+		Between(v, field+".attempt", &list[i].Attempt, 1, maxCount)
+		if slices.ContainsFunc(list[:i], func(earlier ChangesSince) bool { return earlier.Attempt == list[i].Attempt }) {
+			v.Invalid(field+".attempt", "is given twice")
+		}
+		list[i].fit(v, field+".files")
+	}
+}
+
+// DiffArgs reads one of the diffs of a stage's latest report.
+type DiffArgs struct {
+	OnTask
+	Stage   int64    `json:"stage,omitempty" doc:"stage.id. Default: the last stage that has a report"`
+	View    DiffView `json:"view,omitempty" enum:"stage,since,task" doc:"The stage's own work (default), what changed since an earlier attempt, or the whole task"`
+	Since   int      `json:"since,omitempty" doc:"For the view since: the earlier attempt. Default: the one that you last judged"`
+	Attempt int      `json:"attempt,omitempty" doc:"The attempt whose report you read; refuses if a newer report has replaced it"`
+	ReadRequest
+}
+
+// Validate implements [Request].
+func (a *DiffArgs) Validate(v *Validator) {
+	a.Task.validate(v, "task")
+	OneOf(v, "view", &a.View, ViewStage, ViewSince, ViewTask)
+	Between(v, "since", &a.Since, 0, maxCount)
+	if a.Since != 0 {
+		if a.View = cmp.Or(a.View, ViewSince); a.View != ViewSince {
+			v.Invalid("since", "goes only with the view since")
+		}
+	}
+	a.View = cmp.Or(a.View, ViewStage)
+}
+
+// DiffResult is one diff of a report.
+type DiffResult struct {
+	StageID  int64    `json:"stage_id"`
+	Position int      `json:"position"`
+	Attempt  int      `json:"attempt" doc:"The attempt that was reported"`
+	View     DiffView `json:"view" enum:"stage,since,task"`
+	Since    int      `json:"since,omitempty" doc:"For the view since: the earlier attempt"`
+	Changes
+}
+
+// LastReported returns the last stage whose report stands, which has the newest diff of the whole task, or nil.
+func (t *Task) LastReported() *Stage {
+	for _, stage := range slices.Backward(t.Stages) {
+		if stage.ReportAttempt > 0 && stage.Status != Cancelled {
+			return stage
+		}
+	}
+	return nil
+}
+
+// StageToDiff returns the stage whose report args asks about.
+func (t *Task) StageToDiff(args *DiffArgs) (*Stage, error) {
+	stage, err := t.optionalStage(args.Stage)
+	switch stage = cmp.Or(stage, t.LastReported()); {
+	case err != nil:
+		return nil, err
+	case stage == nil:
+		return nil, Refuse(WrongState, "no stage of task %s has a report yet, so there is no diff", t.Ref)
+	case stage.ReportAttempt == 0:
+		return nil, Refuse(WrongState, "%s has no report that stands, so there is no diff", stage.name())
+	case args.Attempt != 0 && args.Attempt != stage.ReportAttempt:
+		return nil, Refuse(StaleAttempt, "the diff is of attempt %d, but the report of %s is now of attempt %d", args.Attempt, stage.name(), stage.ReportAttempt)
+	}
+	return stage, nil
+}
+
+// ReportDiffs is all the diffs of a stage's report, for one reader.
+type ReportDiffs struct {
+	Stage *Stage
+	Own   Changes
+	// Judged is the earlier attempt that the reader last judged, or 0.
+	Judged int
+	// Since and Whole are nil if the worker did not report them.
+	Since, Whole *Changes
+}
+
+// IsEmpty reports a diff with no text and no file.
+func (c Changes) IsEmpty() bool { return c.Diff == "" && len(c.Files) == 0 }
+
+// InferWhole finds the whole task's diff for a report that has none. earlier has that of the nearest earlier stage that changed
+// something, which may be nil too, and is empty if there is no such stage.
+func (r *ReportDiffs) InferWhole(earlier []*Changes) {
+	if len(earlier) == 0 {
+		r.Whole = &r.Own
+	} else if r.Own.IsEmpty() {
+		r.Whole = earlier[0]
+	}
+}
+
+// Diff returns one of the diffs, or a refusal that says why the report lacks it.
+func (r *ReportDiffs) Diff(view DiffView) (DiffResult, error) {
+	stage := r.Stage
+	result := DiffResult{StageID: stage.ID, Position: stage.Position, Attempt: stage.ReportAttempt, View: view, Changes: r.Own}
+	switch {
+	case view == ViewSince && r.Judged == 0:
+		return result, Refuse(WrongState, "you have judged no earlier attempt of %s", stage.name())
+	case view == ViewSince && r.Since == nil:
+		return result, Refuse(NotFound, "the worker of %s did not report what changed since attempt %d", stage.name(), r.Judged)
+	case view == ViewSince:
+		result.Changes, result.Since = *r.Since, r.Judged
+	case view == ViewTask && r.Whole == nil:
+		return result, Refuse(NotFound, "the worker of %s did not report the whole task's diff; read each stage's own instead", stage.name())
+	case view == ViewTask:
+		result.Changes = *r.Whole
+	}
+	if len(result.Files) == 0 {
+		// The first release stored no list.
+		result.Files = []ChangedFile{}
+		for _, file := range (Changes{Diff: result.Diff}).ByFile() {
+			if file.Path != "" {
+				result.Files = append(result.Files, file.ChangedFile)
+			}
+		}
+	}
+	return result, nil
+}
