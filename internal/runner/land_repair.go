@@ -66,6 +66,7 @@ func (l *landingJob) repairInCheckout(ctx context.Context, checked bool) (answer
 	if result, err = l.describeWork(work); err != nil {
 		return nil, result, err
 	}
+	result.ChangesSince = l.changesSince(work, l.data.judged)
 	paragraphs := slices.Concat([]string{l.Repair.Cause.Sentence()}, reports, []string{answer.Report})
 	if touched := l.testsAndScripts(l.repo, result.Files); len(touched) > 0 {
 		paragraphs = append(paragraphs, "This touches tests or the checks' scripts:\n\n"+markdown.Fence(strings.Join(touched, "\n")))

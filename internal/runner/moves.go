@@ -1,7 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
@@ -72,14 +75,29 @@ func (j *stageJob) release(reason string, failed bool) error {
 }
 
 // verdict returns the arguments that accept and sendBack share.
-func (j *stageJob) verdict(checks []workflow.CheckResult) workflow.Verdict {
+func (j *stageJob) verdict(checks []workflow.CheckResult, criteria []workflow.Criterion) workflow.Verdict {
 	verdict := workflow.Verdict{OnStage: j.underClaim().OnStage, Attempt: j.pack.Stage.Attempt, Checks: checks, WithUsage: j.withUsage()}
 	verdict.Agent = j.role.agentName
+	if len(criteria) > workflow.MaxCriteria {
+		// Those that are not met come first, since the worker needs them.
+		criteria = slices.Concat(
+			slices.DeleteFunc(slices.Clone(criteria), func(c workflow.Criterion) bool { return c.Met }),
+			slices.DeleteFunc(slices.Clone(criteria), func(c workflow.Criterion) bool { return !c.Met }))[:workflow.MaxCriteria]
+	}
+	for _, c := range criteria {
+		c.Criterion, c.Evidence = cmp.Or(strings.TrimSpace(j.journalText(c.Criterion)), "Not named"), j.journalText(c.Evidence)
+		verdict.Criteria = append(verdict.Criteria, c)
+	}
 	return verdict
 }
 
-func (j *stageJob) accept(note string, checks []workflow.CheckResult) error {
-	result, err := callServer(j.graceCtx, j, j.role.client.Accept, workflow.AcceptArgs{Verdict: j.verdict(checks), Note: j.journalText(note)})
+// verdictText is [stageJob.journalText] for a note or remarks. It leaves room for the criteria, which the server writes out after them.
+func (j *stageJob) verdictText(text string) string {
+	return workflow.CutMiddle(j.journalText(text), workflow.MaxTextBytes/2)
+}
+
+func (j *stageJob) accept(note string, checks []workflow.CheckResult, criteria ...workflow.Criterion) error {
+	result, err := callServer(j.graceCtx, j, j.role.client.Accept, workflow.AcceptArgs{Verdict: j.verdict(checks, criteria), Note: j.verdictText(note)})
 	switch {
 	case err != nil:
 	case result.Task.Landing != nil:
@@ -93,10 +111,10 @@ func (j *stageJob) accept(note string, checks []workflow.CheckResult) error {
 }
 
 // sendBack returns the stage to the worker for rework.
-func (j *stageJob) sendBack(remarks string, checks []workflow.CheckResult) error {
-	result, err := callServer(j.graceCtx, j, j.role.client.Rework, workflow.ReworkArgs{Verdict: j.verdict(checks), Remarks: j.journalText(remarks)})
+func (j *stageJob) sendBack(remarks string, checks []workflow.CheckResult, criteria ...workflow.Criterion) error {
+	result, err := callServer(j.graceCtx, j, j.role.client.Rework, workflow.ReworkArgs{Verdict: j.verdict(checks, criteria), Remarks: j.verdictText(remarks)})
 	if err == nil {
-		j.say("sent back%s: %s", waitingSuffix(result), remarks)
+		j.say("sent back%s: %s", waitingSuffix(result), result.Stage.ReworkRemarks)
 	}
 	return err
 }

@@ -117,7 +117,7 @@ func (j *stageJob) askReviewer(ctx context.Context, data *promptData, onlyDryRun
 		return err
 	}
 	if review.Approves() {
-		return j.accept(review.Text(), data.Checks)
+		return j.accept(review.Remarks, data.Checks, review.Criteria...)
 	}
-	return j.sendBack(review.Text(), data.Checks)
+	return j.sendBack(review.Remarks, data.Checks, review.Criteria...)
 }

@@ -14,6 +14,8 @@ type stageHistory struct {
 	round     string
 	withdrawn []string
 	choices   map[string]workspace.Choice
+	// judged are the attempts that the next report is compared with.
+	judged []judgedAttempt
 	// LastFailure is why the last run failed, if it did.
 	LastFailure string
 }
@@ -47,6 +49,7 @@ func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) stageHisto
 			history.LastFailure = ""
 		}
 	}
+	history.judged = judgedAttempts(pack.Stage.ID, journal)
 	history.round = fmt.Sprintf("stage %d since %s", pack.Stage.ID, roundStart.UTC().Format(time.RFC3339Nano))
 	if pack.Stage.Kind == workflow.LandStage {
 		// Each repair of a landing is a round of its own.

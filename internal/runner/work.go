@@ -71,6 +71,7 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	if result, err = j.describeWork(work); err != nil {
 		return nil, result, err
 	}
+	result.ChangesSince = j.changesSince(work, data.judged)
 	notes, err := work.notes(result)
 	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes), "\n\n"), checks
 	return answer, result, err

@@ -109,6 +109,10 @@ func addLandings(w *World) {
 }
 
 func addWaitingTasks(w *World) {
+	w.Task(HumanStage)
+	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "line_remarks": [{"path": "orders/export.go", "line": 21, "text": "Check this."}],
+		"criteria": [{"criterion": "Errors surface", "met": false, "evidence": "Line 21"}]}`, w.WorkWithDiff(ExportDiff).ID)
+	w.WorkWithDiff(ExportDiff, fmt.Sprintf(`"changes_since": [{"attempt": 1, "diff": %q}]`, NewFileDiff("fix", "checked")))
 	w.Configure(`"max_attempts": 1`)
 	w.Task(OneStage)
 	w.SendBack(w.Work())

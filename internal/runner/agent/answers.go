@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/transport/arguments"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Answer is a pointer to the struct that a role's reply is decoded into: [Work], [Review] or [Plan].
@@ -86,11 +87,7 @@ type Review struct {
 }
 
 // Criterion is a reviewer's finding on one acceptance criterion.
-type Criterion struct {
-	Criterion string `json:"criterion"`
-	Met       bool   `json:"met"`
-	Evidence  string `json:"evidence" doc:"What you saw yourself: a file and line, or an output"`
-}
+type Criterion = workflow.Criterion
 
 const (
 	verdictAccept = "accept"
@@ -116,19 +113,6 @@ func (r *Review) Check() error {
 		return errors.New("it accepts without evidence for each criterion")
 	}
 	return nil
-}
-
-// Text returns the remarks and the finding on each criterion as Markdown.
-func (r *Review) Text() string {
-	lines := []string{r.Remarks, ""}
-	for _, c := range r.Criteria {
-		finding := "Met"
-		if !c.Met {
-			finding = "**Not met**"
-		}
-		lines = append(lines, fmt.Sprintf("- %s: %s — %s", finding, c.Criterion, c.Evidence))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

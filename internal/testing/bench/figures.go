@@ -20,6 +20,8 @@ var targets = map[string]target{
 	"wake_vs_river":       {most: 1.5},
 	"claim_1m_vs_10k":     {most: 1.25},
 	"rss_mb_1000_waiters": {most: 100},
+	"page_100_vs_10":      {most: 3},
+	"poll_vs_page":        {most: 0.1},
 }
 
 func (t target) verdict(value float64) string {

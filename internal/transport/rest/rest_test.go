@@ -89,6 +89,7 @@ func TestATasksLifeMatchesTheOpenAPIDocument(t *testing.T) {
 	w.call(w.Worker, "POST /tasks/{task}/comments", 1, `{"body": "Hi."}`, 201)
 	w.call(w.Worker, "POST /stages/{id}/report", 1, fmt.Sprintf(`{"claim": %q, "report": "R", "result_ref": "abc123", "usage": {"input_tokens": 30},
 		"diff": "+x", "checks": [{"name": "test", "passed": true}]}`, claim), 200)
+	w.call(w.Worker, "GET /tasks/{task}/diff", ref, "", 200)
 	w.call(w.Reviewer, "POST /reviews", nil, "", 200)
 	w.call(w.Reviewer, "POST /stages/{id}/accept", 1, `{"attempt": 1}`, 200)
 

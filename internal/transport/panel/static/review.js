@@ -114,7 +114,7 @@ document.addEventListener("click", (event) => {
 
 // The event does not bubble, so it is caught on its way down.
 document.addEventListener("toggle", ({ target }) => {
-  const link = target.querySelector(":scope > .more [data-on-unfold]");
+  const link = target.querySelector(":scope > .more [data-with-fold]");
   if (target.open && link) load(link);
 }, true);
 
