@@ -44,15 +44,21 @@ func judgedAttempts(stageID int64, journal []workflow.Entry) []judgedAttempt {
 // changesSince compares the checkout's work with each judged attempt, leaving out what came in from the base meanwhile.
 // A comparison only helps a reviewer, so one that cannot be made is left out and fails nothing.
 func (j *stageJob) changesSince(work *openedWork, judged []judgedAttempt) (list []workflow.ChangesSince) {
-	// maxFiles keeps the comparisons from making a report too large to send.
-	const maxFiles = 1000
+	// maxFiles is the longest list that a request may have.
+	const maxFiles = 200
 	for _, earlier := range judged {
 		commit := work.Result()
 		commit.Start = earlier.head
-		changes, err := work.repo.OwnChanges(commit, work.request.DependencyCommits()...)
+		changes, err := work.repo.OwnChanges(commit, work.dependencies...)
 		if err != nil {
 			j.say("cannot compare the work with attempt %d: %v", earlier.attempt, err)
-		} else if len(changes.Files) <= maxFiles {
+			continue
+		}
+		if !changes.IsCut() {
+			// The server reads them from a diff that is whole.
+			changes.Files = nil
+		}
+		if len(changes.Files) <= maxFiles {
 			changes.Diff = j.Redact(changes.Diff)
 			list = append(list, workflow.ChangesSince{Attempt: earlier.attempt, Changes: changes})
 		}
