@@ -44,7 +44,7 @@ func judgedAttempts(stageID int64, journal []workflow.Entry) []judgedAttempt {
 // changesSince compares the checkout's work with each judged attempt, leaving out what came in from the base meanwhile.
 // A comparison only helps a reviewer, so one that cannot be made is left out and fails nothing.
 func (j *stageJob) changesSince(work *openedWork, judged []judgedAttempt) (list []workflow.ChangesSince) {
-	// maxFiles is the longest list that a request may have.
+	// maxFiles keeps the comparisons from making the report too large to send.
 	const maxFiles = 200
 	for _, earlier := range judged {
 		commit := work.Result()

@@ -46,6 +46,7 @@ func TestRemarksOnLinesSurviveAndReachTheWorker(t *testing.T) {
 	b.remarkOn("orders/export.go, line 21", "Check this error.")
 	b.do(chromedp.Focus(chromedp.CSS(`button[aria-label="Remark on orders/export.go, line 20"]`)), chromedp.KeyEvent(kb.ArrowDown+kb.Enter+"Keep a test of this."))
 	b.requireText("With 2 remarks on lines.")
+	evaluate[bool](b, "document.activeElement.blur(); scrollTo(0, 0); true")
 	b.checkAccessibility("diff")
 
 	b.click("summary span", "package-lock.json")
