@@ -30,6 +30,8 @@ SELECT p.slug, concat_ws(' ', t.id, t.version, t.updated_at, t.active_at, p.vers
     (SELECT max(j.id) FROM journal j WHERE j.task_id = t.id),
     (SELECT string_agg(o.id || o.status::text, ' ' ORDER BY o.id) FROM dependencies d JOIN tasks o ON o.id = d.depends_on_id WHERE d.task_id = t.id),
     (SELECT string_agg(o.id || o.status::text, ' ' ORDER BY o.id) FROM dependencies d JOIN tasks o ON o.id = d.task_id WHERE d.depends_on_id = t.id),
+    CASE WHEN t.lane = 'work' AND p.max_active > 0 THEN (SELECT count(*) FROM tasks h WHERE h.lane = 'held' AND h.project_id = p.id) END,
+    (SELECT string_agg(o.id::text, ' ' ORDER BY o.id) FROM tasks o WHERE t.route = 'land' AND o.project_id = p.id AND o.turn_until > now()),
     (SELECT count(*) FROM waits))::text AS stamp
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
@@ -40,7 +42,7 @@ type TaskStampRow struct {
 	Stamp string
 }
 
-// Reads a text that changes whenever the task does, or its project, a task linked to it, or the number of waits.
+// Reads a text that changes whenever the task does, or its project, a task linked to it, what holds it back, or the number of waits.
 func (q *Queries) TaskStamp(ctx context.Context) (TaskStampRow, error) {
 	row := q.db.QueryRow(ctx, taskStamp)
 	var i TaskStampRow
