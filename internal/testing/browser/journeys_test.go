@@ -123,6 +123,7 @@ func TestEachDecision(t *testing.T) {
 	assert.Equal(t, workflow.Cancelled, status(2))
 
 	b.click("summary span", "1. gate")
+	b.waitForText("The report has no diff.")
 	b.click("summary", "Roll back")
 	b.fill("What has to change", "Use tabs after all.")
 	b.checkAccessibility("roll-back")

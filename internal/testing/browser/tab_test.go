@@ -128,7 +128,14 @@ func (b tab) unfold(summaries ...string) {
 	b.t.Helper()
 	for _, summary := range summaries {
 		evaluate[bool](b, b.findByText("summary, summary span", summary)+`.closest("details").open = true`)
+		b.waitForFolds()
 	}
+}
+
+// waitForFolds waits until no fold is loading its content, which would move what is below it.
+func (b tab) waitForFolds() {
+	b.t.Helper()
+	Eventually(b.t, "the folds have loaded", func() bool { return evaluate[bool](b, `document.querySelector("[aria-busy=true]") === null`) })
 }
 
 // typed returns the text of every field that is visible.
