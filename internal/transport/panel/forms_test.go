@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -47,7 +48,7 @@ func TestRepeatsOnTwoReplicasMakeOneKeyWhoseSecretOnlyItsMakerSees(t *testing.T)
 	t.Parallel()
 	w := Start(t)
 	form := filledIn(w.Page(w.Person, "/keys"), "name", "night")
-	replicas, locations := []*World{w, w.Replica()}, make([]string, 6)
+	replicas, locations := []*World{w, w.Replica(func(c *server.Config) { c.PublicURL = w.URL })}, make([]string, 6)
 	var clicks sync.WaitGroup
 	for i := range locations {
 		clicks.Go(func() { locations[i] = replicas[i%2].Post(w.Person, "/keys", form).Header.Get("Location") })
@@ -255,6 +256,7 @@ func TestAWithdrawnReportCannotBeAcceptedAsItIs(t *testing.T) {
 	page := w.Page(w.Person, "/tasks/1").Text()
 	assert.Contains(t, page, "A question about stage 2")
 	assert.NotContains(t, page, "Accept as it is")
+	assert.Equal(t, 1, strings.Count(page, "A rollback withdrew"), "only stage 2 has no new report")
 }
 
 func TestARollbackClosesTheEarlierRemarksOfEveryStageThatItTakesBack(t *testing.T) {
