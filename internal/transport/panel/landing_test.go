@@ -63,7 +63,7 @@ func TestARepairIsJudgedAsItsOwnDiff(t *testing.T) {
 	assert.Contains(t, words(w, "/"), "A repair that the task needs")
 	assert.Regexp(t, `Cause The work conflicts with the base\. These files conflict: CHANGELOG\.md .*Kept both entries.*`+
 		`This repair 1 changed Whole task 2 changed 1 file \+1 −0 CHANGELOG\.md \+1 −0 .*exported as CSV`, words(w, "/tasks/1"))
-	assert.Regexp(t, `2 files \+3 −1 .*out\. Write`, words(w, linkOn(w, "/tasks/1", "Whole task")))
+	assert.Regexp(t, `2 files \+3 −1 .*out\. ?Write`, words(w, linkOn(w, "/tasks/1", "Whole task")))
 
 	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/stages/2/rework", Form("attempt", "1", "text", "Sort them.")).Outcome())
 	assert.Contains(t, words(w, "/tasks/1"), "The repair waits for a worker.")
