@@ -13,14 +13,18 @@ import (
 
 func viewTasks(p *printer, r workflow.TasksResult) {
 	table(p, r.Tasks, "No task matches. Make one with: baton task create -f FILE",
-		row{"REF", "STATUS", "STAGE", "PRIORITY", "UPDATED", "TITLE"},
+		row{"REF", "STATUS", "STAGE", "PRIORITY", "UPDATED", "COST", "TITLE"},
 		func(task workflow.TaskSummary) row {
 			stage := ""
 			if task.CurrentStage != nil {
 				stage = fmt.Sprintf("%d/%d", task.CurrentStage.Position, task.StageCount)
 			}
-			return row{task.Ref, formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt), task.Title}
+			return row{
+				task.Ref, formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson), stage, task.Priority, formatAge(task.UpdatedAt),
+				workflow.FormatCost(task.Usage.CostUSD), task.Title,
+			}
 		})
+	p.totalHint(r)
 	p.nextPageHint(r.NextCursor)
 }
 
@@ -73,7 +77,7 @@ func viewTask(p *printer, r workflow.TaskResult) {
 		{"Task", fmt.Sprintf("%s (id %d)", task.Ref, task.ID)},
 		{"Title", task.Title},
 		{"Status", formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson)},
-	}, landingRows(task.Landing), []row{
+	}, landingRows(task.Landing), surroundingRows(task), []row{
 		{"Priority", task.Priority},
 		{"Branch", task.Branch},
 		{"Depends on", commaList(task.DependsOn)},

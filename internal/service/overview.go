@@ -35,7 +35,9 @@ const shownRemarks = 10
 // Inspect reads a task, with the evidence on its current stage. Of the accepted stages, only the one that args names has its report.
 func (s *Service) Inspect(ctx context.Context, actor workflow.Actor, args *workflow.GetTaskArgs) (Inspection, error) {
 	return readOutline(ctx, s, actor, args, &args.OnTask, args.Stage, func(tx *store.Tx, loaded *store.Loaded) (result Inspection, err error) {
-		loaded.Task = loaded.Task.ShownTo(actor)
+		if loaded.Task, err = shownWithSurroundings(tx, loaded, actor); err != nil {
+			return result, err
+		}
 		result.Move = loaded.Move(actor)
 		task, current := result.Task, result.Task.Current()
 		if result.Evidence, err = readEvidence(tx, actor, task, args.Stage); err != nil {

@@ -92,7 +92,7 @@ func (m *Move) applyVerdict(stage *Stage, verdict *Verdict, receipt Receipt, to 
 		entry.Meta.Findings, entry.Meta.ProseBytes = verdict.Findings, len(body)
 	}
 	entry.Meta.Attempt, entry.Meta.ResultRef, entry.Meta.Checks = stage.ReportAttempt, stage.ResultRef, verdict.Checks
-	m.addUsage(entry, verdict.Usage)
+	m.addUsage(entry, verdict.WithUsage)
 	return entry
 }
 
