@@ -113,7 +113,7 @@ func (r *runner) kindsFor(role *roleClient) (kinds []workflow.StageKind) {
 // newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
 func (c *roleClient) newClaimCall(project string, lease time.Duration, kinds []workflow.StageKind) func(context.Context) (*workflow.Package, error) {
-	next := workflow.NextArgs{Project: project, Kinds: kinds, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
+	next := workflow.NextArgs{Project: project, Kinds: kinds, Files: true, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
 	return func(ctx context.Context) (*workflow.Package, error) {
 		if c.Name == config.Worker {
 			args := workflow.ClaimArgs{NextArgs: next}

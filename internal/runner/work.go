@@ -72,8 +72,12 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 		return nil, result, err
 	}
 	result.ChangesSince = j.changesSince(work, data.judged)
+	aboutOutputs, err := j.uploadOutputs(ctx, data, work, result)
+	if err != nil {
+		return nil, result, err
+	}
 	notes, err := work.notes(result)
-	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes), "\n\n"), checks
+	answer.Report, result.Checks = strings.Join(slices.Concat([]string{answer.Report}, resolved, notes, aboutOutputs), "\n\n"), checks
 	return answer, result, err
 }
 

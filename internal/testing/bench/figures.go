@@ -22,6 +22,8 @@ var targets = map[string]target{
 	"rss_mb_1000_waiters": {most: 100},
 	"page_100_vs_10":      {most: 3},
 	"poll_vs_page":        {most: 0.1},
+
+	"rss_mb_rise_100mib_file": {most: 30},
 }
 
 func (t target) verdict(value float64) string {

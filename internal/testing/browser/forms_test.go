@@ -16,6 +16,7 @@ import (
 	"github.com/batonqueue/baton/internal/account"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/testing/telegramtest"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // formCase is one form of the panel, filled in once.
@@ -26,6 +27,8 @@ type formCase struct {
 	path                  string
 	folds, texts, secrets []string
 	tick, button          string
+	// file is the path of a file to choose.
+	file string
 	// changesCookie marks a form whose answer begins or ends a sign-in.
 	changesCookie bool
 	// shows is a pattern for the page that follows, and once a condition in SQL that holds if the form had its effect exactly once.
@@ -85,6 +88,15 @@ var formCases = []formCase{
 			Do(w, w.Queue.UpdateTask, colleague(w), `{"task": 1, "spec": "Theirs.", "stages": [{"id": 1}, {"title": "added"}]}`)
 		}, undisturbed: "(SELECT spec = 'Theirs.' FROM tasks) AND (SELECT count(*) = 2 FROM stages)"},
 	{name: "queue", given: draft, path: "/tasks/1", button: "Queue it", shows: "queued the task", once: entries("ready", "1")},
+	{name: "upload a file", given: func(w *World) { w.Task(OneStage) }, path: "/tasks/1", file: "doc.go", button: "Upload",
+		shows: "Added the input .doc.go", once: entries("edit", "1"),
+		meanwhile: func(w *World) { w.Claim() }, refusal: "inputs cannot change while stage 1 is in progress", undisturbed: "NOT EXISTS (SELECT FROM files)"},
+	{name: "remove a file", given: func(w *World) { w.PutInput(w.Task(OneStage), "notes.md", "Old.") }, path: "/tasks/1", button: "Remove",
+		shows: "Deleted the input .notes.md", once: "NOT EXISTS (SELECT FROM files)",
+		meanwhile: func(w *World) {
+			w.PutInput(&workflow.Task{TaskHeader: workflow.TaskHeader{ID: 1}}, "notes.md", "Newer.")
+		},
+		refusal: "no file 1", undisturbed: "EXISTS (SELECT FROM files)"},
 	{name: "comment", given: draft, path: "/tasks/1", texts: list("Add a comment", "A thought."), button: "Comment", shows: "A thought", once: entries("comment", "1")},
 	{name: "cancel a task", given: claimed, path: "/tasks/1", folds: list("Cancel task"), texts: list("Reason", "Not needed."), button: "Cancel this task",
 		shows: "cancelled the task", once: "(SELECT count(*) = 1 FROM journal WHERE kind = 'cancel' AND stage_id IS NULL)",
@@ -219,6 +231,9 @@ func tryForms(t *testing.T, browser tab, cases []formCase, try func(formTrial)) 
 			}
 			if c.tick != "" {
 				f.do(chromedp.Click(chromedp.CSS(`[type=checkbox][value="` + c.tick + `"]`)))
+			}
+			if c.file != "" {
+				f.choose(c.file)
 			}
 			try(f)
 		})

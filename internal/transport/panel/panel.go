@@ -26,7 +26,7 @@ const (
 
 	// contentPolicy is the content security policy of the pages that lead back to an OAuth client. It leaves out
 	// form-action, which Chrome also applies to the redirect after a form. All other pages get strictPolicy.
-	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+	contentPolicy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; frame-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 	strictPolicy     = contentPolicy + "; form-action 'self'"
 	signInsPerMinute = 120
 )
@@ -93,10 +93,13 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/", unlessUnchanged(queueStamp, homePage), nil)
 	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), nil)
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
-	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage})
+	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{
+		"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage, uploadPath: addFiles, uploadPath + "/{file}/delete": deleteFile,
+	})
 	mount("/tasks/{task}/journal", journalPage, nil)
 	mount("/tasks/{task}/diff", diffPage, nil)
 	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
+	mount("/files/{file}", serveFile, nil)
 
 	mount("/projects", projectsPage, forms{"/projects/{project}/state": merging(setProjectState)})
 	mount("/projects/new", newProjectPage, forms{"": createProject})
