@@ -30,7 +30,7 @@ type changesView struct {
 	Absent string
 	// Count, Added and Deleted are about all files, and Files has those of this page.
 	Count, Added, Deleted int
-	Files                 []fileView
+	Files                 []fileDiffView
 	// MoreFiles is the address of the next page of files.
 	MoreFiles string
 }
@@ -43,8 +43,8 @@ type diffTab struct {
 	Files *int
 }
 
-// fileView is one file of a diff.
-type fileView struct {
+// fileDiffView is one file of a diff.
+type fileDiffView struct {
 	workflow.FileDiff
 	ID string
 	// Fold says why the file is folded, if it is. It then has no rows.
@@ -104,7 +104,7 @@ func newChangesView(taskURL string, diff workflow.DiffResult, first int) changes
 		if i < first || i >= first+filesOnPage {
 			continue
 		}
-		shown, lines := fileView{FileDiff: file, ID: fmt.Sprintf("file-%d-%d", diff.StageID, i)}, strings.Count(file.Text, "\n")
+		shown, lines := fileDiffView{FileDiff: file, ID: fmt.Sprintf("file-%d-%d", diff.StageID, i)}, strings.Count(file.Text, "\n")
 		if shown.Fold = foldReason(file, lines, room); shown.Fold == "" {
 			shown.readRows(&colours, 0)
 			room -= lines
@@ -120,7 +120,7 @@ func newChangesView(taskURL string, diff workflow.DiffResult, first int) changes
 }
 
 // readRows fills Rows with up to [linesOnPage] lines after skipping some, and reports whether more follow.
-func (f *fileView) readRows(colours *markup.Highlighter, skip int) (more bool) {
+func (f *fileDiffView) readRows(colours *markup.Highlighter, skip int) (more bool) {
 	var lines []workflow.DiffLine
 	for line := range f.Lines() {
 		if skip--; skip >= 0 {
@@ -183,7 +183,7 @@ func diffPage(req *request) error {
 		workflow.DiffResult
 		TaskURL string
 		Page    changesView
-		File    *fileView
+		File    *fileDiffView
 	}{DiffResult: diff, TaskURL: "/tasks/" + url.PathEscape(req.param("task"))}
 	if !req.values.Has("file") {
 		data.Page = newChangesView(data.TaskURL, diff, index("first"))
@@ -194,7 +194,7 @@ func diffPage(req *request) error {
 	if index("file") >= len(files) {
 		return workflow.Missing("file", index("file"))
 	}
-	data.File = &fileView{FileDiff: files[index("file")], ID: "file"}
+	data.File = &fileDiffView{FileDiff: files[index("file")], ID: "file"}
 	if data.File.readRows(new(markup.Highlighter), index("from")) {
 		data.File.MoreRows = fmt.Sprint(diffURL(data.TaskURL, diff, "file", index("file")), "&from=", index("from")+linesOnPage)
 	}
