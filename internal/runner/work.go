@@ -71,6 +71,7 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	if result, err = j.describeWork(work); err != nil {
 		return nil, result, err
 	}
+	result.ChangesSince = j.changesSince(work, data.judged)
 	aboutOutputs, err := j.uploadOutputs(ctx, data, work, result)
 	if err != nil {
 		return nil, result, err

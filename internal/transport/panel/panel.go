@@ -90,13 +90,14 @@ func (p *panel) mountPages(router chi.Router) {
 		}
 	}
 
-	mount("/", homePage, nil)
-	mount("/tasks", tasksPage, nil)
+	mount("/", unlessUnchanged(queueStamp, homePage), nil)
+	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), nil)
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
-	mount("/tasks/{task}", taskPage, forms{
+	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{
 		"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage, uploadPath: addFiles, uploadPath + "/{file}/delete": deleteFile,
 	})
 	mount("/tasks/{task}/journal", journalPage, nil)
+	mount("/tasks/{task}/diff", diffPage, nil)
 	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
 	mount("/files/{file}", serveFile, nil)
 
