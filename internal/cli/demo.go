@@ -2,19 +2,21 @@ package cli
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/cli/demo"
+	"github.com/batonqueue/baton/internal/cli/terminal"
 )
 
 func demoCommand() *cobra.Command {
 	var listen *string
-	command := newCommand("demo", "Watch scripted agents work a task, and accept its last stage yourself", 0, func(command *cobra.Command, _ []string) error {
+	command := newCommand("demo", "Watch scripted agents work on a sample repository, accept their work, and see it land", 0, func(command *cobra.Command, _ []string) error {
 		return demo.Run(command.Context(), demo.Options{
 			Listen:   *listen,
 			Log:      embeddedServerLog(command),
-			Say:      func(format string, args ...any) { command.PrintErrf(format+"\n", args...) },
+			Screen:   terminal.NewScreen(os.Stderr),
 			ShowLink: func(link string) { fmt.Fprintf(command.OutOrStdout(), "\n  %s\n\n", link) },
 		})
 	})

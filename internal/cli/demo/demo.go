@@ -1,38 +1,35 @@
-// Package demo implements baton demo. Scripted agents work a sample task over MCP, up to a stage that only the user can accept.
+// Package demo implements baton demo. Scripted agents work on a sample repository, up to a stage that only the user can accept.
+// Another task lands meanwhile, so the user's accept leads to a conflict, its repair and a landing.
 package demo
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/account"
-	"github.com/batonqueue/baton/internal/client/taskfile"
+	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-//go:embed task.yaml
-var taskFile []byte
-
-// stepDelay is the pause between a script's steps, which keeps the demo slow enough to follow.
-const stepDelay = 250 * time.Millisecond
+// pollInterval is how often the scripted person looks at a task.
+const pollInterval = 100 * time.Millisecond
 
 // Options say where the demo's server listens and where the demo's output goes.
 type Options struct {
 	Listen string
 	// Log is the server's log.
 	Log *slog.Logger
-	// Say prints a line about what is happening.
-	Say func(format string, args ...any)
+	// Screen shows what is happening.
+	Screen runner.Screen
 	// ShowLink prints the link that signs the user in to the panel.
 	ShowLink func(link string)
 }
@@ -49,45 +46,40 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(demo{s, options}.play(ctx), s.Stop())
+	return errors.Join(demo{s, options, filepath.Join(dir, "sample")}.play(ctx), s.Stop())
 }
 
 // demo is a running demo, on a server that started empty.
 type demo struct {
 	*server.Embedded
 	Options
+	// dir holds the sample's files and the runner's state.
+	dir string
 }
 
-// play creates the sample task and runs the scripted worker, reviewer and person until ctx ends or one of them fails.
+// play sets up the sample, and runs the agents and the scripted person until ctx ends or one of them fails.
 func (d demo) play(ctx context.Context) error {
 	person, err := d.createPerson(ctx)
 	if err != nil {
 		return err
 	}
-	var task workflow.CreateTaskArgs
-	if _, err := taskfile.Read("task.yaml", bytes.NewReader(taskFile), &task); err != nil {
+	if err := d.createProject(ctx, person); err != nil {
 		return err
 	}
-	if _, err := d.Queue.CreateProject(ctx, person, &workflow.CreateProjectArgs{Slug: task.Project}); err != nil {
-		return err
-	}
-	created, err := d.Queue.CreateTask(ctx, person, &task)
-	if err != nil {
-		return err
-	}
-	d.Say("The task %q has three stages. Its agents are scripts that speak MCP; no model runs.", task.Title)
+	d.say("The agents are shell scripts, and no model runs. They work on the repository %s.", d.repository())
 
 	playing, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var scripts sync.WaitGroup
-	scripts.Go(func() { stop(d.runAgent(playing, "scripted worker", workflow.ScopeWork, (*agent).work)) })
-	scripts.Go(func() { stop(d.runAgent(playing, "scripted reviewer", workflow.ScopeReview, (*agent).review)) })
-	scripts.Go(func() { stop(d.runPerson(playing, person, created.Task.Ref)) })
+	scripts.Go(func() { stop(d.runAgents(playing)) })
+	scripts.Go(func() { stop(d.runPerson(playing, person)) })
 	if scripts.Wait(); ctx.Err() != nil {
 		return nil
 	}
 	return context.Cause(playing)
 }
+
+func (d demo) say(format string, args ...any) { d.Screen.Say(fmt.Sprintf(format, args...)) }
 
 // createPerson creates the scripted person and signs them in. It takes a person to answer the worker's question: no key can.
 func (d demo) createPerson(ctx context.Context) (workflow.Actor, error) {
@@ -105,36 +97,55 @@ func (d demo) createPerson(ctx context.Context) (workflow.Actor, error) {
 	return d.Auth.AuthenticateCookie(ctx, signIn)
 }
 
-// runPerson watches the task until ctx ends. It answers the worker's question as the scripted person, gives the user a
-// sign-in link when a stage waits for their review, and says when the task is done.
-func (d demo) runPerson(ctx context.Context, person workflow.Actor, ref workflow.TaskRef) error {
-	var handled workflow.Notice
-	for pause(ctx) {
-		read, err := d.Queue.Task(ctx, person, &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: ref}})
-		if err != nil {
-			return err
-		}
-		notice := read.Task.Notice()
-		switch stage := read.Task.Current(); {
-		case notice == handled:
-		case notice.Event == workflow.EventDone:
-			d.Say("The task is done, and its journal shows who did what. Ctrl-C ends the demo and deletes its data.")
-		case notice.Event == workflow.EventQuestion && stage.OpenQuestion().Limit == "":
-			answer := stage.OpenQuestion().Options[0]
-			d.Say("scripted person answers: %s", answer)
-			_, err = d.Queue.Unblock(ctx, person, &workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: answer})
-		case notice.Event == workflow.EventReview:
-			var link string
-			link, err = d.SignInLink(ctx, fmt.Sprint("/tasks/", read.Task.ID))
-			d.Say("Stage %d waits for you: no key can accept it. Open this link, then accept it or send it back.", stage.Position)
-			d.ShowLink(link)
-		}
-		if handled = notice; err != nil {
-			return err
-		}
+// runPerson queues the two tasks, answers the worker's question, and hands over to the user. It then waits for ctx to end.
+func (d demo) runPerson(ctx context.Context, person workflow.Actor) error {
+	export, err := d.createTask(ctx, person, "export.yaml")
+	if err != nil {
+		return err
 	}
+	if export, err = d.await(ctx, person, export, workflow.EventQuestion); err != nil {
+		return err
+	}
+	stage := export.Current()
+	answer := workflow.UnblockArgs{OnStage: workflow.OnStage{Stage: stage.ID}, Answer: stage.OpenQuestion().Options[0]}
+	d.say("A scripted person answers: %s", answer.Answer)
+	if _, err := d.Queue.Unblock(ctx, person, &answer); err != nil {
+		return err
+	}
+	if _, err := d.await(ctx, person, export, workflow.EventReview); err != nil {
+		return err
+	}
+	total, err := d.createTask(ctx, person, "total.yaml")
+	if err != nil {
+		return err
+	}
+	if _, err := d.await(ctx, person, total, workflow.EventDone); err != nil {
+		return err
+	}
+
+	link, err := d.SignInLink(ctx, fmt.Sprint("/tasks/", export.ID))
+	if err != nil {
+		return err
+	}
+	d.say("The last stage of %s waits for you: no key can accept it. Open this link, and accept it or send it back. Then watch it conflict with %s, be repaired, and land.", export.Ref, total.Ref)
+	d.ShowLink(link)
+	if _, err := d.await(ctx, person, export, workflow.EventDone); err != nil {
+		return err
+	}
+	d.say("The task is done, and both tasks are on main: see git -C %s log. Ctrl-C ends the demo and deletes its data.", d.repository())
+	<-ctx.Done()
 	return nil
 }
 
-// pause waits for stepDelay, and reports false if ctx ended first.
-func pause(ctx context.Context) bool { return retry.Sleep(ctx, stepDelay) == nil }
+// await returns the task once it calls for this notice.
+func (d demo) await(ctx context.Context, person workflow.Actor, task *workflow.Task, event workflow.NoticeEvent) (*workflow.Task, error) {
+	for {
+		read, err := d.Queue.Task(ctx, person, &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task.Ref}})
+		if err != nil || read.Task.Notice().Event == event {
+			return read.Task, err
+		}
+		if err := retry.Sleep(ctx, pollInterval); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,9 @@
+roots: [shop]
+worker: {backend: command, command: [sh, worker.sh]}
+reviewer: {backend: command, command: [sh, reviewer.sh]}
+checks:
+  test: [sh, test.sh]
+outputs: ["*.csv"]
+land: true
+# The only programs are the demo's own scripts.
+sandbox: "off"

@@ -1,0 +1,2 @@
+set -e
+sh shop.sh list | grep -q 'Corner Bakery'
