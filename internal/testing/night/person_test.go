@@ -3,13 +3,40 @@
 package night_test
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/oauth2"
 
+	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/client"
+	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
+
+// connectPerson returns the person's client of the server at address. It renews its access token, which a slow night outlasts,
+// and waits for a server that is down.
+func connectPerson(w *World, address string) *client.Client {
+	granted := w.Tokens(w.Person, "resource", w.Auth.ResourceURL(account.ResourceAPI), "scope", auth.ScopeText(account.ResourceAPI.Scopes()))
+	config := oauth2.Config{ClientID: account.CommandLine().ID, Endpoint: oauth2.Endpoint{TokenURL: address + "/oauth/token", AuthStyle: oauth2.AuthStyleInParams}}
+	tokens := oauth2.ReuseTokenSourceWithExpiry(nil, config.TokenSource(w.T.Context(), &oauth2.Token{RefreshToken: granted.RefreshToken}), time.Minute)
+	person, err := client.NewWithTokens(address, func(context.Context) (string, error) {
+		token, err := tokens.Token()
+		for limit := time.Now().Add(hangTimeout); err != nil && time.Now().Before(limit); token, err = tokens.Token() {
+			time.Sleep(time.Second)
+		}
+		if err != nil {
+			return "", err
+		}
+		return token.AccessToken, nil
+	})
+	require.NoError(w.T, err)
+	person.RetryFor = hangTimeout
+	return person
+}
 
 // attend plays the person until every task is done. It gives up early if they are asked for anything but a review,
 // if a program has ended, or if nothing lands for too long. The verdict then says what is missing.

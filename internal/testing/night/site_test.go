@@ -18,7 +18,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/server"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -94,10 +93,7 @@ func newNight(t *testing.T, binary string, seed uint64, tasks int) *night {
 	for i, task := range n.backlog {
 		Do(w, w.Queue.CreateTask, w.Manager, "%s", task.arguments(i+1))
 	}
-	var err error
-	n.person, err = client.New("http://"+address, w.Assistant(w.Person, account.ResourceAPI).Secret)
-	require.NoError(t, err)
-	n.person.RetryFor = hangTimeout
+	n.person = connectPerson(w, "http://"+address)
 
 	n.addProgram(serverName, []string{binary, "serve", "--listen", address, "--public-url", "http://" + address},
 		"BATON_DATABASE_URL="+w.Config.DatabaseURL+patientConnections, "BATON_SECRET_KEY="+SecretKey)
