@@ -63,6 +63,9 @@ func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
 		}
 		m.finishLanding(stage, state.Candidates[i].Branch, args)
 	case StepInBase:
+		if err := stage.checkNoRepair(); err != nil {
+			return err
+		}
 		m.finishLanding(stage, m.Task.BaseBranch(m.Project), args)
 	case StepRepair:
 		m.startRepair(stage, args)
@@ -94,12 +97,20 @@ func (s *Stage) checkMayPublish(mode LandingMode, results []CheckResult) error {
 	case s.Landing.Mode != mode:
 		return Refuse(WrongState, "%s lands by %s", s.name(), s.Landing.Mode)
 	case s.Landing.Repair != nil:
-		return Refuse(WrongState, "the repair of %s has to be reported and accepted first", s.name())
+		return s.checkNoRepair()
 	case len(missing) > 0:
 		return Refuse(ChecksFailed, "landing needs a passing result in checks for: %s", strings.Join(missing, ", "))
 	default:
 		return nil
 	}
+}
+
+// checkNoRepair refuses a stage whose repair has not been accepted.
+func (s *Stage) checkNoRepair() error {
+	if s.Landing.Repair != nil {
+		return Refuse(WrongState, "the repair of %s has to be reported and accepted first", s.name())
+	}
+	return nil
 }
 
 func (m *Move) recordCandidate(stage *Stage, args *LandingArgs) error {

@@ -80,6 +80,7 @@ func TestALandingIsCheckedAndHappensOnce(t *testing.T) {
 		"a late answer hides no later push":      {given: steps(approved, pushing, notPushed, candidate(secondCandidate), notPushed), when: cancelTask(person), then: isChecking},
 		"a former holder's push still counts":    {given: steps(approved, pushing, notPushed, candidate(secondCandidate)), when: land(StepLanded, firstCandidate, ""), then: hasLanded},
 		"work that the base has needs no push":   {given: held, when: land(StepInBase, baseCommit, ""), then: hasLanded},
+		"which is no way past a repair":          {given: steps(approved, repairing(CauseChecks, baseCommit)), when: land(StepInBase, baseCommit, ""), refused: WrongState},
 		"a merge queue opens no pull request":    {given: steps(approved), when: proposed, refused: WrongState},
 		"and takes no word of a merged one":      {given: steps(approved), when: watch(StepMerged), refused: WrongState},
 		"a failing base takes no claim":          {given: held, when: land(StepBaseFails, baseCommit, ""), then: "waiting: done 1, pending 1; waiting"},
