@@ -62,12 +62,11 @@ func (h forgeHarness) only() forgetest.PullRequest {
 	return all[0]
 }
 
-// pushToMain commits files on origin's main, as a colleague would, and returns the commit.
-func (h forgeHarness) pushToMain(files ...string) string {
+// pushToMain commits files on origin's main, as a colleague would.
+func (h forgeHarness) pushToMain(files ...string) {
 	h.repo.Git("pull", "--quiet", "--ff-only", "origin", "main")
 	h.repo.Commit(files...)
 	h.repo.Git("push", "--quiet", "origin", "main")
-	return h.repo.Git("rev-parse", "main")
 }
 
 // runUntil runs the runner until something has happened. A forge learns of a push a moment after it.

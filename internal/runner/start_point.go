@@ -122,9 +122,9 @@ func (j *stageJob) commitsOfDependency(ctx context.Context, repo *workspace.Repo
 	}
 	head, err := repo.ResolveCommit(result.Commit.Head)
 	switch {
-	case err != nil && ours && wanted:
+	case head == "" && ours && wanted:
 		return nil, blockingErrorf("this task builds on %s, but %w", result.Ref, err)
-	case err != nil:
+	case head == "":
 		return nil, nil
 	case result.Landed || !wanted:
 		return []string{head}, nil

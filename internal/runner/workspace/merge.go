@@ -102,7 +102,7 @@ func (c *Checkout) mergeHead() string {
 // mergeHeads returns the commits that a merge under way brings in.
 func (c *Checkout) mergeHeads() (commits []string) {
 	content, _ := os.ReadFile(filepath.Join(c.GitDir, "MERGE_HEAD"))
-	for _, name := range strings.Fields(string(content)) {
+	for name := range strings.FieldsSeq(string(content)) {
 		commits = append(commits, c.repo.Commit(name))
 	}
 	return distinct(commits)

@@ -32,15 +32,15 @@ func (c *Checkout) commitTree(tree, message string, parents ...string) (string, 
 	}
 	message = strings.TrimSpace(message)
 	subject, _, _ := strings.Cut(message, "\n\n")
-	message += "\n"
+	lines := []string{message, ""}
 	for _, trailer := range [][2]string{
 		{roundTrailer, c.Round}, {startTrailer, c.Start}, {buildsOnTrailer, c.BuildsOn}, {checksumTrailer, checksum(tree, strings.Join(parents, " "), subject)},
 	} {
 		if trailer[1] != "" {
-			message += "\n" + trailer[0] + ": " + trailer[1]
+			lines = append(lines, trailer[0]+": "+trailer[1])
 		}
 	}
-	return c.repo.CommitTree(tree, message, parents...)
+	return c.repo.CommitTree(tree, strings.Join(lines, "\n"), parents...)
 }
 
 // loggedCommit is a commit with its trailers.
@@ -52,10 +52,11 @@ type loggedCommit struct {
 
 // log returns the commits that git log finds with these arguments, children before their parents.
 func (r *Repo) log(args ...string) (commits []loggedCommit, err error) {
-	format := "--format=%H%x01%T%x01%P%x01%s%x01%at%x01%ct"
+	parts := []string{"%H", "%T", "%P", "%s", "%at", "%ct"}
 	for _, key := range []string{roundTrailer, startTrailer, buildsOnTrailer, checksumTrailer} {
-		format += "%x01%(trailers:key=" + key + ",valueonly,separator=%x02)"
+		parts = append(parts, "%(trailers:key="+key+",valueonly,separator=%x02)")
 	}
+	format := "--format=" + strings.Join(parts, "%x01")
 	records, err := r.listPaths(append([]string{"log", "-z", "--topo-order", "--no-show-signature", format}, args...)...)
 	for _, record := range records {
 		fields := strings.Split(record, "\x01")
