@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
@@ -113,7 +114,7 @@ func planFaults(random *rand.Rand, tasks int) map[event][]plannedFault {
 		if at == beforeReview {
 			occurrences = tasks / 2
 		}
-		list := append(plan[at], make([]plannedFault, occurrences-len(plan[at]))...)
+		list := slices.Concat(plan[at], make([]plannedFault, occurrences-len(plan[at])))
 		random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 		plan[at] = list
 	}
