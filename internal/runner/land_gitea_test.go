@@ -1,4 +1,4 @@
-//go:build forges
+//go:build git && forges
 
 package runner_test
 

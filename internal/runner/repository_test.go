@@ -1,3 +1,5 @@
+//go:build git
+
 package runner_test
 
 import (
