@@ -20,12 +20,6 @@ const (
 	touchAFile     = `touch "call$CALL"; done_`
 )
 
-// identify gives the repository an identity, so that agents can commit.
-func (h *harness) identify() {
-	h.repo.Git("config", "user.name", "Owner")
-	h.repo.Git("config", "user.email", "owner@example.com")
-}
-
 // addOriginAndClone gives the repository a bare origin, and returns it with another person's clone.
 func (h *harness) addOriginAndClone() (origin, clone Repo) {
 	origin, clone = Repo{T: h.repo.T, Dir: h.T.TempDir()}, Repo{T: h.repo.T, Dir: h.T.TempDir()}
@@ -33,16 +27,6 @@ func (h *harness) addOriginAndClone() (origin, clone Repo) {
 	h.repo.Git("remote", "add", "origin", origin.Dir)
 	clone.Git("clone", "--quiet", origin.Dir, ".")
 	return origin, clone
-}
-
-func (h *harness) diffs(task *workflow.Task, position int) workflow.Diffs {
-	read := Do(h.World, h.Queue.Task, h.Person, `{"task": %q, "stage": %d}`, task.Ref, h.stage(task, position).ID)
-	return read.Task.Stages[position-1].Diffs
-}
-
-// changed returns the paths in a stage's own diff.
-func (h *harness) changed(task *workflow.Task, position int) []string {
-	return workflow.Changes{Files: h.diffs(task, position).Files}.Paths()
 }
 
 func (h *harness) acceptByHand(task *workflow.Task) {

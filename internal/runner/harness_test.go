@@ -160,3 +160,19 @@ type screen struct{ Log }
 func (s *screen) Say(text string) { fmt.Fprintln(s, text) }
 func (*screen) Show(_, _ string)  {}
 func (*screen) Hide(string)       {}
+
+// identify gives the repository an identity, so that agents can commit.
+func (h *harness) identify() {
+	h.repo.Git("config", "user.name", "Owner")
+	h.repo.Git("config", "user.email", "owner@example.com")
+}
+
+func (h *harness) diffs(task *workflow.Task, position int) workflow.Diffs {
+	read := Do(h.World, h.Queue.Task, h.Person, `{"task": %q, "stage": %d}`, task.Ref, h.stage(task, position).ID)
+	return read.Task.Stages[position-1].Diffs
+}
+
+// changed returns the paths in a stage's own diff.
+func (h *harness) changed(task *workflow.Task, position int) []string {
+	return workflow.Changes{Files: h.diffs(task, position).Files}.Paths()
+}
