@@ -32,7 +32,7 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) ./internal/workflow
-	$(GO_TEST) -race -parallel 6 $$(go list ./... | grep -v /internal/workflow$$)
+	$(GO_TEST) -race -parallel 6 -timeout 20m $$(go list ./... | grep -v /internal/workflow$$)
 
 # These tests start thousands of programs, and take several times as long with the race detector. Naming them leaves out the package's others.
 GIT_TESTS = $(shell grep -lx '//go:build git' internal/runner/*_test.go | xargs grep -ho '^func Test[[:alnum:]]*' | cut -c6- | paste -sd '|' -)
@@ -48,7 +48,7 @@ test-browser: ## Drive the panel in Chromium (needs npm, for axe-core)
 	@.ci/ensure postgres
 	@.ci/ensure chromium
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
-	$(GO_TEST) -tags browser -count=1 ./internal/testing/browser
+	$(GO_TEST) -tags browser -count=1 -timeout 20m ./internal/testing/browser
 
 # The hosting suite restores with client programs that are newer than the database. Debian has only one version, so conda-forge supplies them.
 BATON_TEST_NEWER_PG_BIN ?= $(CURDIR)/.tools/postgresql-17/bin

@@ -46,7 +46,7 @@ func (j *stageJob) bringUpToDate(ctx context.Context, data *promptData, work *op
 			return nil, answer, err
 		}
 		if answer != nil {
-			reports = append(reports, fmt.Sprintf("Before the stage, conflicts with %s were resolved:\n\n%s", next.Name, answer.Report))
+			reports = append(reports, fmt.Sprintf("Conflicts with %s were resolved:\n\n%s", next.Name, answer.Report))
 		}
 	}
 	return reports, nil, nil
