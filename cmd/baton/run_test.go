@@ -116,7 +116,7 @@ func TestTheDemoWaitsForItsUserAndLeavesNothing(t *testing.T) {
 	for _, text := range []string{"splits into two columns", "Should the command print the export", "with the key scripted reviewer"} {
 		assert.Contains(t, page, text)
 	}
-	repository := batontest.Repo{T: t, Dir: demo.waitFor(`see git -C (\S+) log`)}
+	repository := Repo{T: t, Dir: demo.waitFor(`see git -C (\S+) log`)}
 	assert.Equal(t, "Export orders as CSV\nShow the total under the list\nList the orders", repository.Git("log", "--format=%s"))
 	assert.Contains(t, repository.Git("show", "main:CHANGELOG.md"), "- Orders can be exported as CSV.\n- The list ends with the total.")
 	again, err := http.Get(link)

@@ -8,11 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
+	"testing"
 
 	"github.com/shirou/gopsutil/v4/process"
+	"github.com/stretchr/testify/require"
 )
 
 // Process is baton serve running as a program of its own, so that it can be killed.
@@ -40,6 +43,15 @@ func (l *Log) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.text.String()
+}
+
+// Build compiles the baton command with these flags of go build, and returns the path of the program.
+func Build(t *testing.T, flags ...string) string {
+	program := filepath.Join(t.TempDir(), "baton")
+	args := slices.Concat([]string{"build", "-o", program}, flags, []string{"github.com/batonqueue/baton/cmd/baton"})
+	output, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return program
 }
 
 var readyLine = regexp.MustCompile(`Baton is ready.* listen=(\S+)`)

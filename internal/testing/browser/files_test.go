@@ -31,6 +31,20 @@ func (b tab) choose(path string) {
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{absolute}))
 }
 
+// openPDF scrolls to the first PDF among a report's outputs, waits until the browser's viewer shows it, and returns its bytes.
+func (b tab) openPDF() string {
+	b.t.Helper()
+	evaluate[bool](b, `document.querySelector(".outputs iframe").scrollIntoView(); true`)
+	Eventually(b.t, "the browser's viewer opens the PDF", func() bool {
+		found, err := chromedp.Call(b.ctx, target.GetTargets, target.GetTargetsParams{})
+		return err == nil && slices.ContainsFunc(found.TargetInfos, func(info *target.Info) bool {
+			return info.Type == "iframe" && strings.HasPrefix(info.URL, "chrome-extension://")
+		})
+	})
+	// JSON carries a []byte as base64.
+	return string(evaluate[[]byte](b, `fetch(document.querySelector(".outputs iframe").src).then(answer => answer.bytes()).then(bytes => btoa(String.fromCharCode(...bytes)))`))
+}
+
 // plotPNG returns a picture of a damped wave.
 func plotPNG(t *testing.T) string {
 	picture := image.NewRGBA(image.Rect(0, 0, 640, 320))
@@ -75,13 +89,7 @@ func TestOutputsAreShownAndNoneRuns(t *testing.T) {
 	Eventually(t, "both pictures are drawn", func() bool {
 		return evaluate[int](b, `[...document.querySelectorAll(".outputs img")].filter(e => e.naturalWidth === 640).length`) == 2
 	})
-	evaluate[bool](b, `document.querySelector(".outputs iframe").scrollIntoView(); true`)
-	Eventually(t, "the browser's viewer opens the PDF", func() bool {
-		found, err := chromedp.Call(b.ctx, target.GetTargets, target.GetTargetsParams{})
-		return err == nil && slices.ContainsFunc(found.TargetInfos, func(info *target.Info) bool {
-			return info.Type == "iframe" && strings.HasPrefix(info.URL, "chrome-extension://")
-		})
-	})
+	assert.Equal(t, onePagePDF, b.openPDF())
 	b.checkAccessibility("outputs")
 
 	saved := t.TempDir()

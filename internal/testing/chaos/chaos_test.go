@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -31,16 +30,9 @@ var (
 // sent again after a minute or so.
 const hangTimeout = 5 * time.Minute
 
-func build(t *testing.T, flags ...string) string {
-	program := filepath.Join(t.TempDir(), "baton")
-	output, err := exec.CommandContext(t.Context(), "go", append(append([]string{"build", "-o", program}, flags...), "../../../cmd/baton")...).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return program
-}
-
 func TestNoPromiseBreaks(t *testing.T) {
 	t.Parallel()
-	program := build(t)
+	program := Build(t)
 	for word := range strings.FieldsSeq(*seeds) {
 		seed, err := strconv.ParseUint(word, 10, 64)
 		require.NoError(t, err)
@@ -71,7 +63,7 @@ func TestTheCheckerNoticesAMissingFence(t *testing.T) {
 	overlay, _ := json.Marshal(struct{ Replace map[string]string }{map[string]string{path: filepath.Join(dir, "claim.go")}})
 	WriteFiles(t, dir, "claim.go", strings.Replace(string(source), fence, "false && "+fence, 1), "overlay.json", string(overlay))
 
-	h, stop := startCluster(t, build(t, "-overlay", filepath.Join(dir, "overlay.json")), 1).startClients()
+	h, stop := startCluster(t, Build(t, "-overlay", filepath.Join(dir, "overlay.json")), 1).startClients()
 	defer stop()
 	await(t, "a released claim is honoured", h.honouredAReleasedClaim.Load)
 	stop()

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -36,17 +35,10 @@ const hangTimeout = 5 * time.Minute
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Run(m)) }
 
-func build(t *testing.T, flags ...string) string {
-	binary := filepath.Join(t.TempDir(), "baton")
-	output, err := exec.CommandContext(t.Context(), "go", append(append([]string{"build", "-o", binary}, flags...), "../../../cmd/baton")...).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return binary
-}
-
 func TestEveryTaskLandsOnceOnAGreenMain(t *testing.T) {
 	t.Parallel()
 	require.True(t, *taskCount >= 10 && *taskCount <= workflow.MaxPageRows, "-tasks is out of range")
-	binary := build(t)
+	binary := Build(t)
 	for word := range strings.FieldsSeq(*seeds) {
 		seed, err := strconv.ParseUint(word, 10, 64)
 		require.NoError(t, err)
@@ -81,7 +73,7 @@ func TestTheVerdictFailsWithoutTheCheckBeforeThePush(t *testing.T) {
 	WriteFiles(t, dir, "land_checks.go", strings.Replace(string(source), check, noCheck, 1), "overlay.json", string(overlay))
 
 	// The first tasks are enough, with no faults: a rename breaks two of them.
-	broken := newNight(t, build(t, "-overlay", filepath.Join(dir, "overlay.json")), 1, brokenByTeammate).run(nil)
+	broken := newNight(t, Build(t, "-overlay", filepath.Join(dir, "overlay.json")), 1, brokenByTeammate).run(nil)
 	i := slices.IndexFunc(broken, func(promise string) bool { return strings.Contains(promise, failsTheTests) })
 	require.GreaterOrEqual(t, i, 0, "the verdict was: %q", broken)
 	t.Log("without the check,", broken[i])

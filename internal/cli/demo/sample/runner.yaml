@@ -1,9 +1,8 @@
 roots: [shop]
-worker: {backend: command, command: [sh, worker.sh]}
+worker: {backend: command, command: [sh, worker.sh], outputs: ["*.csv"]}
 reviewer: {backend: command, command: [sh, reviewer.sh]}
 checks:
   test: [sh, test.sh]
-outputs: ["*.csv"]
 land: true
 # The only programs are the demo's own scripts.
 sandbox: "off"
