@@ -49,7 +49,7 @@ func TestEveryProgramReachesTheServerAsARunWithNoSecret(t *testing.T) {
 	worker := strings.ReplaceAll(strings.Join(h.Transcript(runs[1].ID), "\n"), "\noutput: ", "\n")
 	assert.Equal(t, "output: [secret]\n100%\n-----\n[secret]\n-----\nmessage: Used [secret].", worker)
 	assert.Equal(t, []string{"tool: $ sh -c echo passes >&2", "output: passes"}, h.Transcript(runs[2].ID))
-	assert.Contains(t, h.Transcript(runs[5].ID)[0], "message: **Accept.** - Met: It works")
+	assert.Contains(t, h.Transcript(runs[5].ID)[0], "message: **Accept.**\n\n- Met: It works")
 	assert.Contains(t, Do(h.World, h.Queue.ReadRun, h.Person, `{"run": %d}`, runs[1].ID).Run.Prompt, "It is [secret].")
 	assert.NotContains(t, h.storedRuns(), token)
 	assert.NotContains(t, h.storedRuns(), keyLine)

@@ -110,8 +110,8 @@ func (f Findings) QuoteCode(changes Changes) {
 	}
 }
 
-// after returns a verdict's own text followed by the findings, as Markdown.
-func (f Findings) after(prose string) string {
+// WrittenAfter returns a verdict's own text followed by the findings, as Markdown.
+func (f Findings) WrittenAfter(prose string) string {
 	var text strings.Builder
 	for _, remark := range f.LineRemarks {
 		fmt.Fprintf(&text, "In %s:\n\n", remark.Place())
@@ -139,7 +139,7 @@ func (f Findings) checkLength(v *Validator, field, prose string) {
 	if v.Err != nil {
 		return
 	}
-	if size := len(f.after(prose)); size > MaxTextBytes && size > len(prose) {
+	if size := len(f.WrittenAfter(prose)); size > MaxTextBytes && size > len(prose) {
 		v.refuse(TooLarge, field, "is %d bytes together with line_remarks and criteria; a text may have %d (256 KiB)", size, MaxTextBytes)
 	}
 }

@@ -87,7 +87,7 @@ func (m *Move) applyVerdict(stage *Stage, verdict *Verdict, receipt Receipt, to 
 	stage.addReceipt(receipt)
 	stage.Setbacks.resetStreaks()
 	stage.CheckResults = mergeResults(stage.CheckResults, verdict.Checks)
-	entry := m.setStatus(m.Actor, stage, to, kind, verdict.after(body))
+	entry := m.setStatus(m.Actor, stage, to, kind, verdict.WrittenAfter(body))
 	if entry.Meta.Judge = m.Actor.Owner; entry.Body != body {
 		entry.Meta.Findings, entry.Meta.ProseBytes = verdict.Findings, len(body)
 	}

@@ -22,11 +22,16 @@ func (record Recorder) message(text string) {
 	case Read(text, &work) == nil:
 		text = work.Report
 	case Read(text, &review) == nil && review.Approves():
-		text = "**Accept.** " + review.Text()
+		text = review.inWords("**Accept.**")
 	case Read(text, &review) == nil:
-		text = "**Send back.** " + review.Text()
+		text = review.inWords("**Send back.**")
 	}
 	record.unlessBlank(workflow.EventMessage, text)
+}
+
+// inWords returns the verdict, followed by the remarks and the criteria.
+func (r *Review) inWords(verdict string) string {
+	return workflow.Findings{Criteria: r.Criteria}.WrittenAfter(strings.TrimSpace(verdict + " " + r.Remarks))
 }
 
 func (record Recorder) unlessBlank(kind workflow.RunEventKind, text string) {

@@ -15,8 +15,8 @@ const (
 	activityRuns       = 20
 	activityEvents     = 40
 	activityEventBytes = 6 << 10
-	// unfoldedLines is how many lines of an output or an edit are shown before the rest is folded away.
-	unfoldedLines = 8
+	// unfoldedEventLines is how many lines of an output or an edit are shown before the rest is folded away.
+	unfoldedEventLines = 8
 )
 
 // runView is the data of the templates about one run.
@@ -80,9 +80,9 @@ func eventViews(runID int64, events []workflow.RunEvent, maxBytes int) (views []
 	for _, event := range events {
 		view := eventView{RunEvent: event, ID: fmt.Sprintf("event-%d-%d", runID, event.Seq)}
 		view.Text = workflow.CutMiddle(event.Text, maxBytes)
-		if lines := strings.Split(view.Text, "\n"); len(lines) > 2*unfoldedLines && event.Kind != workflow.EventMessage {
-			view.FoldedLines = len(lines) - unfoldedLines
-			shown, folded := lines[:unfoldedLines], lines[unfoldedLines:]
+		if lines := strings.Split(view.Text, "\n"); len(lines) > 2*unfoldedEventLines && event.Kind != workflow.EventMessage {
+			view.FoldedLines = len(lines) - unfoldedEventLines
+			shown, folded := lines[:unfoldedEventLines], lines[unfoldedEventLines:]
 			if event.Kind == workflow.EventOutput {
 				folded, shown = lines[:view.FoldedLines], lines[view.FoldedLines:]
 			}
