@@ -62,7 +62,7 @@ END
   ;;
 'demo#2/1')
   say "I will add up the amounts in list.awk."
-  echo '{ total += $3 } END { printf "%-32s %8.2f\n", "Total", total }' >>list.awk
+  printf '%s\n' '{ total += $3 } END { printf "%-32s %8.2f\n", "Total", total }' >>list.awk
   echo "- The list ends with the total." >>CHANGELOG.md
   report "Show the total under the list" "The list now ends with the sum of all orders."
   ;;
