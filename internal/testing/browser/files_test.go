@@ -4,6 +4,7 @@ package browser
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"image"
 	"image/color"
@@ -41,8 +42,10 @@ func (b tab) openPDF() string {
 			return info.Type == "iframe" && strings.HasPrefix(info.URL, "chrome-extension://")
 		})
 	})
-	// JSON carries a []byte as base64.
-	return string(evaluate[[]byte](b, `fetch(document.querySelector(".outputs iframe").src).then(answer => answer.bytes()).then(bytes => btoa(String.fromCharCode(...bytes)))`))
+	encoded := evaluate[string](b, `fetch(document.querySelector(".outputs iframe").src).then(answer => answer.bytes()).then(bytes => btoa(String.fromCharCode(...bytes)))`)
+	content, err := base64.StdEncoding.DecodeString(encoded)
+	require.NoError(b.t, err)
+	return string(content)
 }
 
 // plotPNG returns a picture of a damped wave.

@@ -386,7 +386,8 @@ func TestRemarksSurviveOtherFormsAndLinks(t *testing.T) {
 	b.checkAccessibility("unsaved")
 	b.click("button", "Discard")
 	b.reopen()
-	assert.Equal(t, []string{""}, b.typed())
+	assert.Equal(t, []string{b.valueOf("What to do instead"), b.valueOf("Add a comment")}, b.typed())
+	assert.Equal(t, []string{"", ""}, b.typed())
 }
 
 func TestNoCardWithADecisionIsSwapped(t *testing.T) {

@@ -107,15 +107,21 @@ func (b tab) valueOf(label string) string {
 }
 
 // press clicks a button or a link, and waits for the page that it leads to.
+// It first scrolls the element to the middle, since a notice may cover the window's edge.
 func (b tab) press(text string) {
 	b.t.Helper()
-	b.doAndWaitForPage(chromedp.Click(chromedp.JSPath(b.findByText("a, button, a strong", text))))
+	element := b.findByText("a, button, a strong", text)
+	evaluate[bool](b, element+`.scrollIntoView({block: "center"}); true`)
+	b.doAndWaitForPage(chromedp.Click(chromedp.JSPath(element)))
 }
 
 func (b tab) doAndWaitForPage(step chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	_, err := chromedp.RunResponse(b.ctx, step)
-	require.NoError(b.t, err)
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	defer cancel()
+	if _, err := chromedp.RunResponse(ctx, step); err != nil {
+		b.t.Fatalf("no page arrived (%v) after:\n%s", err, b.text())
+	}
 }
 
 // click clicks an element that changes the page in place, such as a fold or a tick box. It waits for no new page.
