@@ -72,11 +72,11 @@ test-latex: ## Build documents with latexmk
 test-xetex: ## The same, and with XeTeX, which you have to install
 	$(GO_TEST) -tags latex,xetex -count=1 ./internal/assignment/deliver
 
-test-agents: ## Run the real Codex and Claude Code on a scripted model (needs Linux and Node 22)
+test-agents: $(GITEA) ## Run the real Codex, Claude Code, OpenCode and Gemini CLI on a scripted model (needs Linux and Node 22)
 	@.ci/ensure postgres bubblewrap latexmk octave gnuplot pdftotext chromium
 	npm ci --silent --prefix internal/testing/agents
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
-	$(GO_TEST) -tags agents -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
+	BATON_TEST_GITEA="$(CURDIR)/$(GITEA)" $(GO_TEST) -tags agents,forges -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
 	$(GO_TEST) -tags agents,browser -count=1 -exec 'bwrap --dev-bind / / --unshare-net' -run Codex ./internal/testing/browser $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)

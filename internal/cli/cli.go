@@ -82,7 +82,8 @@ func newRoot() *cobra.Command {
 	addSection("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand(),
 		backupCommand(), restoreCommand())
 	addSection("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
-		projectCommands(), taskCommands(), fileCommands(), stageCommands(), queueCommand(), runnersCommand(), digestCommand(), usageCommand(), watchCommand(), connectCommand())
+		projectCommands(), taskCommands(), importCommand(), fileCommands(), stageCommands(),
+		queueCommand(), runnersCommand(), digestCommand(), usageCommand(), watchCommand(), connectCommand())
 	addSection("runner", "Running agents:", planCommand(), workCommand(), reportCommand(), syncCommand(), logsCommand(), doctorCommand(), secretCommands())
 	return root
 }

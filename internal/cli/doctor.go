@@ -13,7 +13,7 @@ import (
 func doctorCommand() *cobra.Command {
 	var f machineFlags
 	var storage server.Storage
-	var options runner.Options
+	var options runner.DoctorOptions
 	command := newCommand("doctor", "Try the runner's config, sandbox, programs, keys and repositories", 0, func(command *cobra.Command, _ []string) error {
 		ctx, d := command.Context(), runner.NewDiagnosis()
 		if storage.DatabaseURL != "" {
@@ -31,6 +31,7 @@ func doctorCommand() *cobra.Command {
 		storageFlags(flags, &storage)
 	})
 	command.Flags().StringVar(&options.Project, "project", "", "only this project's `slug`")
+	command.Flags().BoolVar(&options.AskModels, "ask", false, "send each agent's model one tiny real request, which may cost money")
 	return command
 }
 

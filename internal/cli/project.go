@@ -71,6 +71,8 @@ func projectFlags[A any](r *remoteCommand[A, workflow.ProjectResult], fields *wo
 		return nil
 	})
 	flags.Func("repairs", "policy: who approves a repair of work that a person accepted, `agent|person`", policy("repairs"))
+	flags.Func("daily-budget-usd", "policy: hand out no new work once 24 hours have cost this many `dollars`; 0 is no limit", policy("daily_budget_usd"))
+	flags.Func("daily-budget-tokens", "policy: the same in `tokens`", policy("daily_budget_tokens"))
 }
 
 func viewProjects(p *printer, r workflow.ProjectsResult) {
@@ -100,6 +102,7 @@ func viewProject(p *printer, r workflow.ProjectResult) {
 		row{"Landing method", project.Policy.LandingMethod},
 		row{"Landing checks", commaList(project.Policy.LandingChecks)},
 		row{"Repairs", project.Policy.Repairs},
+		row{"Daily budget", formatBudgets(project.Policy.DailyBudgetTokens, project.Policy.DailyBudgetUSD)},
 		row{"Version", project.Version},
 	)
 	p.section("Rules", project.Rules)

@@ -49,7 +49,7 @@ func rollbackCommand() *cobra.Command {
 		result.Warnings = slices.DeleteFunc(result.Warnings, func(warning string) bool { return slices.Contains(shown, warning) })
 		viewStageState(p, result)
 	}
-	r = newRemoteCommand("rollback ID", "Reopen an accepted stage and discard the work from there on, as a person", call, view, "stage").
+	r = newRemoteCommand("rollback STAGE", "Reopen an accepted stage and discard the work from there on, as a person", call, view, "stage").
 		requiredArgFlag("remarks", "`text` saying what to fix").argFlag("attempt", seenAttemptUsage).
 		boolArgFlag("dry_run", "say what it would discard, and store nothing")
 	r.Flags().BoolVar(&yes, "yes", false, "do not ask at a terminal")

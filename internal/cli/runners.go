@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,7 +20,11 @@ func viewRunners(p *printer, r workflow.RunnersResult) {
 		func(runner *workflow.Runner) row {
 			var plays []string
 			for _, role := range runner.Roles {
-				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, strings.TrimSpace(role.Backend+" "+role.Model))); role.Lands() {
+				agents := strings.TrimSpace(role.Backend + " " + role.Model)
+				for _, profile := range role.Profiles {
+					agents += ", " + profile.Name
+				}
+				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, agents)); role.Lands() {
 					plays = append(plays, "landing")
 				}
 			}
@@ -27,6 +32,7 @@ func viewRunners(p *printer, r workflow.RunnersResult) {
 			for _, hold := range runner.Holds {
 				holds = append(holds, hold.TaskRef)
 			}
-			return row{runner.Name, runner.Status, formatAge(runner.SeenAt), runner.Project, strings.Join(plays, ", "), commaList(holds), runner.Reason}
+			why := cmp.Or(runner.Reason, strings.Join(runner.Faults(runner.SeenAt), " "))
+			return row{runner.Name, runner.Status, formatAge(runner.SeenAt), runner.Project, strings.Join(plays, ", "), commaList(holds), why}
 		})
 }

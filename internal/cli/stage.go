@@ -17,29 +17,29 @@ const (
 )
 
 func stageCommands() *cobra.Command {
-	accept := newRemoteCommand("accept ID", "Accept a reported stage", (*client.Client).Accept, viewStageState, "stage").
+	accept := newRemoteCommand("accept STAGE", "Accept a reported stage", (*client.Client).Accept, viewStageState, "stage").
 		requiredArgFlag("attempt", attemptUsage).argFlag("note", "`text` for the journal").argFlag("question", "for a blocked stage: "+questionUsage)
 	accept.Flags().Func("passed", "`name` of a check that you saw pass; may be repeated", func(name string) error {
 		accept.args.Checks = append(accept.args.Checks, workflow.CheckResult{Name: name, Passed: true})
 		return nil
 	})
 
-	rework := newRemoteCommand("rework ID", "Send a reported stage back", (*client.Client).Rework, viewStageState, "stage").
+	rework := newRemoteCommand("rework STAGE", "Send a reported stage back", (*client.Client).Rework, viewStageState, "stage").
 		requiredArgFlag("attempt", attemptUsage).argFlag("remarks", "`text` saying what to fix")
 	addLineFlag(rework.Command, &rework.args.Findings)
 	rework.MarkFlagsOneRequired("remarks", "line")
 
 	stages := newGroup("stage", "Judge, answer and take back stages", accept.Command, rework.Command,
-		newRemoteCommand("answer ID TEXT", "Answer a blocked stage's question, as a person", (*client.Client).Unblock, viewStageState, "stage", "answer").
+		newRemoteCommand("answer STAGE TEXT", "Answer a blocked stage's question, as a person", (*client.Client).Unblock, viewStageState, "stage", "answer").
 			argFlag("question", questionUsage).Command,
-		newRemoteCommand("release ID", "Take a stage from whoever holds it", (*client.Client).Release, viewStageState, "stage").
+		newRemoteCommand("release STAGE", "Take a stage from whoever holds it", (*client.Client).Release, viewStageState, "stage").
 			argFlag("reason", "`text` for the journal").argFlag("claimed_at", "`time` of the claim that you saw; refuses to end any other").Command,
-		newRemoteCommand("redirect ID TEXT", "Stop a stage's agent, and tell the next one what to do instead", (*client.Client).Redirect, viewStageState, "stage", "instructions").
+		newRemoteCommand("redirect STAGE TEXT", "Stop a stage's agent, and tell the next one what to do instead", (*client.Client).Redirect, viewStageState, "stage", "instructions").
 			argFlag("claimed_at", "`time` of the claim that you saw; refuses to end any other").Command,
-		newRemoteCommand("cancel ID", "Skip a stage", (*client.Client).CancelStage, viewStageState, "stage").
+		newRemoteCommand("cancel STAGE", "Skip a stage", (*client.Client).CancelStage, viewStageState, "stage").
 			argFlag("reason", "`text` for the journal").argFlag("attempt", seenAttemptUsage).Command,
 		rollbackCommand())
-	stages.Long = stages.Short + ".\n\n'baton queue' and 'baton task show' give a stage's ID and attempt. The latter also has its questions and the time of its claim."
+	stages.Long = stages.Short + ".\n\nSTAGE is a task and a position, such as 'shop#12/2', or a stage's id. 'baton task show' has each stage's attempt, its questions and the time of its claim."
 	return stages
 }
 

@@ -16,7 +16,7 @@ func taskDiffCommand() *cobra.Command {
 	var onlyFiles *bool
 	r := newRemoteCommand("diff TASK", "Show what a stage, its latest attempt or the whole task changed", (*client.Client).Diff,
 		func(p *printer, r workflow.DiffResult) { viewDiff(p, r, *onlyFiles) }, "task").
-		argFlag("stage", "`id` of the stage (default: the last that has a report)").
+		argFlag("stage", "the `stage`, such as shop#12/2 or its id (default: the last that has a report)").
 		argFlag("view", "`which` diff: stage (default), since or task").
 		argFlag("since", "`number` of the earlier attempt to compare with (default: the one that you last judged)")
 	onlyFiles = r.Flags().Bool("files", false, "list the files with their line counts, and no text")

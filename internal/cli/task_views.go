@@ -66,6 +66,9 @@ func viewTaskState(p *printer, r workflow.TaskResult) {
 	}
 	p.rows(row{task.Ref, formatTaskStatus(task.Status, task.Landing, false), task.Title})
 	p.warnings(r.Warnings)
+	if r.Existing {
+		p.hint("The project had a task with this external_ref, so nothing was created.")
+	}
 	if task.Status == workflow.TaskDraft {
 		p.hint("Start it with: baton task ready '%s'", task.Ref)
 	}
@@ -82,8 +85,9 @@ func viewTask(p *printer, r workflow.TaskResult) {
 		{"Branch", task.Branch},
 		{"Depends on", commaList(task.DependsOn)},
 		{"Usage", formatUsage(task.Usage)},
-		{"Budget", orNone(int(task.BudgetTokens), " tokens")},
-	})...)
+		{"Budget", formatBudgets(task.BudgetTokens, task.BudgetUSD)},
+	}, filledRows(row{"Profile", task.Profile}, row{"Review profile", task.ReviewProfile}, row{"External ref", task.ExternalRef}))...)
+	p.warnings(r.Warnings)
 	p.section("Spec", task.Spec)
 	p.section("Acceptance", task.Acceptance)
 	p.line("")
@@ -113,6 +117,8 @@ func viewStageTexts(p *printer, stage *workflow.Stage) {
 	section("brief", stage.Brief)
 	section("acceptance", stage.Acceptance)
 	section("required checks", commaList(stage.Checks))
+	section("profile", stage.Profile)
+	section("review profile", stage.ReviewProfile)
 	section("latest remarks", stage.ReworkRemarks)
 	switch {
 	case stage.Kind == workflow.LandStage:
@@ -167,6 +173,9 @@ func viewStatus(p *printer, status workflow.Status) {
 	if left := status.Resources.Available.Tokens; left != nil {
 		rows = append(rows, row{"Tokens left", *left})
 	}
+	if left := status.Resources.Available.CostUSD; left != nil {
+		rows = append(rows, row{"Cost left", workflow.FormatCost(*left)})
+	}
 	for _, next := range status.NextActions {
 		rows = append(rows, row{"Next", fmt.Sprintf("%s, by a %s", next.Action, next.By)})
 	}
@@ -207,4 +216,21 @@ func excerpt(text string) string {
 
 func formatUsage(u workflow.Usage) string {
 	return fmt.Sprintf("%d tokens, $%.2f, %.0fs", u.Tokens(), u.CostUSD, u.Seconds)
+}
+
+// formatBudgets formats a budget in tokens and one in dollars, of which 0 is none.
+func formatBudgets(tokens int64, usd float64) string {
+	switch {
+	case usd == 0:
+		return orNone(int(tokens), " tokens")
+	case tokens == 0:
+		return workflow.FormatCost(usd)
+	default:
+		return fmt.Sprintf("%d tokens, %s", tokens, workflow.FormatCost(usd))
+	}
+}
+
+// filledRows returns those rows of a label and a text whose text is not empty.
+func filledRows(rows ...row) []row {
+	return slices.DeleteFunc(rows, func(r row) bool { return r[1] == "" })
 }

@@ -53,6 +53,12 @@ func (c *Client) CreateTask(ctx context.Context, args workflow.CreateTaskArgs) (
 	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodPost, "/tasks", &args)
 }
 
+// CreateTasks creates several tasks, either all or none.
+func (c *Client) CreateTasks(ctx context.Context, args workflow.CreateTasksArgs) (workflow.CreateTasksResult, error) {
+	args.RequestID = cmp.Or(args.RequestID, rand.Text())
+	return call[workflow.CreateTasksResult](ctx, c, idempotent, http.MethodPost, "/tasks/batch", &args)
+}
+
 // Task reads a task.
 func (c *Client) Task(ctx context.Context, args workflow.GetTaskArgs) (workflow.TaskResult, error) {
 	return call[workflow.TaskResult](ctx, c, idempotent, http.MethodGet, taskPath(args.OnTask, ""), &args)

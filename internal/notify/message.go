@@ -69,6 +69,9 @@ var headlines = map[workflow.Wait]string{
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
 	workflow.StallNoLander:           "Runner needed: finished work is waiting to land",
 	workflow.StallBaseFails:          "Fix needed: the base branch fails its checks",
+	workflow.StallNoProfile:          "Runner needed: nobody offers a stage's profile",
+	workflow.StallDailyBudget:        "Work has stopped: the daily budget is used up",
+	workflow.StallAgentStopped:       "Fix needed: an agent cannot run",
 }
 
 // TaskURL returns the address of a task's page in the panel.
@@ -96,10 +99,10 @@ func NewMessage(t *workflow.Task, notice workflow.Notice, publicURL string) Mess
 	case notice.Event == workflow.EventDone || notice.Wait == workflow.WaitPullRequest:
 		message.Excerpt = t.LastAcceptedReport()
 	default:
-		message.Excerpt = t.ExplainWait(notice.Wait)
+		message.Excerpt = cmp.Or(notice.Detail, t.ExplainWait(notice.Wait))
 	}
 	message.Excerpt = workflow.Excerpt(message.Excerpt, maxExcerptChars)
-	if message.Landing = t.LandingSummary(); message.Landing != nil {
+	if message.Landing = t.LandingSummary(); message.Landing != nil && notice.Wait != workflow.StallAgentStopped {
 		message.describeLanding(stage)
 	}
 	return message

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -39,32 +40,42 @@ func (r *runner) startAnnouncing(ctx context.Context) (stop func(cause error)) {
 	}
 }
 
-// keepAnnouncing announces each role when its pause begins or ends, and otherwise every [workflow.AnnounceInterval].
+// keepAnnouncing announces each role when a pause begins or ends or an agent stops, and otherwise every [workflow.AnnounceInterval].
 func (r *runner) keepAnnouncing(ctx context.Context) {
 	type announcement struct {
-		paused string
-		at     time.Time
+		paused, fault string
+		at            time.Time
 	}
 	last := map[*roleClient]announcement{}
 	for ; ctx.Err() == nil; _ = retry.Sleep(ctx, pollInterval) {
 		for _, role := range r.roles {
-			paused := role.providerOutage.reason()
-			if paused == last[role].paused && time.Since(last[role].at) < workflow.AnnounceInterval {
+			paused, fault := r.troubleOf(role)
+			if paused == last[role].paused && fault == last[role].fault && time.Since(last[role].at) < workflow.AnnounceInterval {
 				continue
 			}
 			// A call under way is not cut off, or it could arrive after the one that says that the runner has stopped.
 			callCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
 			if !isUnavailable(r.announce(callCtx, role, workflow.RoleState{Paused: paused})) {
-				last[role] = announcement{paused, time.Now()}
+				last[role] = announcement{paused, fault, time.Now()}
 			}
 			cancel()
 		}
 	}
 }
 
+// troubleOf returns why one of the role's agents is paused, and why one is stopped. Each is "" if none is.
+func (r *runner) troubleOf(role *roleClient) (paused, fault string) {
+	for _, p := range role.profiles {
+		paused, fault = cmp.Or(paused, p.outage.reason()), cmp.Or(fault, r.describeFault(p))
+	}
+	return paused, fault
+}
+
 // announce sends the role's state, with what the config says that it can play.
 func (r *runner) announce(ctx context.Context, role *roleClient, state workflow.RoleState) error {
-	state.Backend, state.Model, state.Parallel = string(role.Backend), role.Model, r.Parallel
+	state.Backend, state.Model, state.Parallel = string(role.profiles[0].Backend), role.profiles[0].Model, r.Parallel
+	state.Profiles = role.offered()
+	_, state.Fault = r.troubleOf(role)
 	state.Kinds, state.Checks = []workflow.StageKind{workflow.WorkStage}, slices.Sorted(maps.Keys(r.Config.Checks))
 	if role.Name == config.Reviewer || r.Config.Land {
 		state.Kinds = append(state.Kinds, workflow.LandStage)

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -16,7 +17,7 @@ func (data *promptData) NewComments() []workflow.ClaimComment {
 // commentsOfOthers returns the ids of the claim's comments, apart from this runner's own releases. An answer is out of date once they differ.
 func (j *stageJob) commentsOfOthers() (ids []int64) {
 	for _, comment := range j.pack.Comments {
-		if comment.ActorType == workflow.TypePerson || comment.ActorName != j.role.agentName {
+		if comment.ActorType == workflow.TypePerson || !strings.HasSuffix(comment.ActorName, j.role.signature) {
 			ids = append(ids, comment.ID)
 		}
 	}

@@ -69,7 +69,7 @@ func (j *stageJob) mergeAndResolve(ctx context.Context, data *promptData, work *
 // Unless the answer is a question, no marker remains and the branch contains the incoming commit. A worker that leaves markers or
 // undoes the merge is told so and run again, up to Config.Retries times.
 func (j *stageJob) resolveConflicts(ctx context.Context, data *promptData, work *openedWork, incoming workspace.Incoming) (*agent.Work, error) {
-	if j.role.Backend == config.DryRun {
+	if j.profile.Backend == config.DryRun {
 		return nil, blockingErrorf("%s conflicts with the task's branch %s, and a dry run resolves nothing", incoming.Name, work.Branch)
 	}
 	defer func(job Job) { j.target.Job, data.Conflict = job, nil }(j.target.Job)

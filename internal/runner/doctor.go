@@ -15,8 +15,16 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Diagnose tests everything that [Machine.Work] depends on, and adds the results to d. It claims nothing and asks no model.
-func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
+// DoctorOptions say what [Machine.Diagnose] tests.
+type DoctorOptions struct {
+	Options
+	// AskModels sends each agent one tiny request, which its provider may charge for.
+	AskModels bool
+}
+
+// Diagnose tests everything that [Machine.Work] depends on, and adds the results to d. It claims nothing, and asks no model
+// unless the options say so.
+func (m *Machine) Diagnose(ctx context.Context, options DoctorOptions, d *Diagnosis) {
 	if !d.AddStep("state", string(m.State), m.initRoles()) {
 		return
 	}
@@ -28,9 +36,9 @@ func (m *Machine) Diagnose(ctx context.Context, options Options, d *Diagnosis) {
 		version, err := workspace.Git{Env: m.Env.ForGit()}.RequireVersion()
 		d.AddStep("git", version, err)
 	}
-	m.diagnoseServer(ctx, options, d)
+	m.diagnoseServer(ctx, options.Options, d)
 	if m.diagnoseSandbox(ctx, d) {
-		m.diagnosePrograms(ctx, d)
+		m.diagnosePrograms(ctx, options.AskModels, d)
 	}
 	d.Caches = m.State.Caches()
 	for i := range d.Steps {
@@ -99,18 +107,8 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 }
 
 // diagnosePrograms tests that the agents, the setup, the checks and the builds can be started.
-func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
-	keys := map[config.RoleName]string{config.Worker: config.WorkerKey, config.Reviewer: config.ReviewerKey}
-	for _, role := range m.Config.Roles() {
-		if role.Backend == "" && m.Env[keys[role.Name]] == "" {
-			continue
-		}
-		detail, err := "", m.InitRoles(role)
-		if err == nil {
-			detail, err = m.probe(ctx, agent.New(*role).Probe)
-		}
-		d.AddStep(string(role.Name), fmt.Sprintf("%s: %s", role.Backend, detail), err)
-	}
+func (m *Machine) diagnosePrograms(ctx context.Context, askModels bool, d *Diagnosis) {
+	m.diagnoseAgents(ctx, askModels, d)
 	commands := map[string]config.Command{"setup": m.Config.Setup}
 	for name, command := range m.Config.Checks {
 		commands["check "+name] = command
@@ -124,7 +122,7 @@ func (m *Machine) diagnosePrograms(ctx context.Context, d *Diagnosis) {
 		case command.InCheckout():
 			d.AddStep(name, command[0]+" belongs to the checkout, and was not tried", nil)
 		default:
-			detail, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (string, error) {
+			detail, err := m.probe(ctx, probeTimeout, func(ctx context.Context, agentJob agent.Job) (string, error) {
 				return agent.ProbeProgram(ctx, agentJob, agent.Program{Command: command})
 			})
 			d.AddStep(name, detail, err)

@@ -139,7 +139,7 @@ func (r *activeRun) runProgram(ctx context.Context, program agent.Program) (proc
 	}
 	exit, err := run(ctx, process.Spec{
 		Command: append(r.wrapCommand(r.target), program.Command...), Dir: r.target.Dir, Env: r.environment(program),
-		Stdin: strings.NewReader(program.Stdin), Stdout: stdout, Stderr: stderr,
+		Stdin: program.Stdin, Stdout: stdout, Stderr: stderr,
 		Timeout: time.Duration(r.Config.Timeout), MaxMemoryMB: r.Config.MaxMemoryMB,
 	})
 	stdout.Flush()

@@ -60,7 +60,7 @@ func TestAUsageLimitPausesAndCostsNothing(t *testing.T) {
 }
 
 func TestTokensPastTheBudgetStopTheTaskThoughTheyCostNothing(t *testing.T) {
-	h := newHarness(t, `echo '{"status": "done", "report": "Tried.", "usage": {"input_tokens": 500, "output_tokens": 100, "cost_usd": 0}}'`, "accept",
+	h := newHarness(t, `echo $CALL > file; echo '{"status": "done", "report": "Tried.", "usage": {"input_tokens": 500, "output_tokens": 100, "cost_usd": 0}}'`, "accept",
 		"checks: {test: [false]}", "retries: 9")
 	task := h.Task(checkedStage + `, "budget_tokens": 1000`)
 	h.run()

@@ -99,6 +99,9 @@ func (m *Machine) hiddenPaths() (all []hiddenPath) {
 	add(hiddenPath{path: m.Secrets.KeyPath, own: true})
 	const assistantLogins = "your assistant's logins for MCP servers, and may let its reader approve as you"
 	for _, home := range m.assistantHomes(m.Env) {
+		if home.Backend == config.ACP {
+			continue
+		}
 		add(hiddenPath{path: home.MCPLogins(), what: assistantLogins, mark: assistant.MCPLoginMark})
 		backups, _ := filepath.Glob(home.Config + ".backup*")
 		for _, path := range append(backups, home.Config) {
@@ -134,19 +137,23 @@ func (m *Machine) runtimeDir() string {
 	return cmp.Or(m.Env["XDG_RUNTIME_DIR"], fmt.Sprint("/run/user/", os.Getuid()))
 }
 
-// assistantHomes returns the homes of Codex and Claude Code: those of the first environment, of the runner's and of each role's,
-// and the defaults.
+// assistantHomes returns the homes of Codex and Claude Code: those of the first environment, of the runner's and of each agent's,
+// and the defaults. It adds those of OpenCode and Gemini CLI where the config names them.
 func (m *Machine) assistantHomes(first config.Environment) (homes []assistant.Home) {
-	environments := []config.Environment{first, m.Env, {"HOME": m.Env["HOME"]}}
-	for _, role := range m.Config.Roles() {
-		environments = append(environments, config.ParseEnvironment(m.Env.Allowed(m.Config.Env, role.LoginVariables(), role.Env)))
-	}
-	for _, env := range environments {
-		for _, home := range []assistant.Home{assistant.CodexHome(env), assistant.ClaudeHome(env)} {
+	add := func(more ...assistant.Home) {
+		for _, home := range more {
 			if filepath.IsAbs(home.Dir) && !slices.Contains(homes, home) {
 				homes = append(homes, home)
 			}
 		}
+	}
+	for _, env := range []config.Environment{first, m.Env, {"HOME": m.Env["HOME"]}} {
+		add(assistant.CodexHome(env), assistant.ClaudeHome(env))
+	}
+	for _, role := range m.Config.Agents() {
+		env := config.ParseEnvironment(m.Env.Allowed(m.Config.Env, role.LoginVariables(), role.Env))
+		add(assistant.CodexHome(env), assistant.ClaudeHome(env))
+		add(assistant.ProductHomes(role.Product(), env)...)
 	}
 	return homes
 }

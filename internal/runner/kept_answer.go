@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -41,7 +42,7 @@ func (j *stageJob) sign(kept keptAnswer) []byte {
 	kept.Signature = nil
 	mac := hmac.New(sha256.New, []byte(j.Env[j.role.keyVariable]))
 	_ = json.NewEncoder(mac).Encode([]any{ //nolint:errchkjson // The values are plain data.
-		kept, j.role.Backend, task.Title, task.Spec, task.Acceptance, j.pack.Accepted, j.checkoutPreparedAt,
+		kept, j.profile.Backend == config.DryRun, task.Title, task.Spec, task.Acceptance, j.pack.Accepted, j.checkoutPreparedAt,
 		stage.ID, stage.StagePlan, stage.Attempt, stage.Questions, stage.ReworkRemarks, stage.ReportedAt, j.commentsOfOthers(),
 	})
 	return mac.Sum(nil)

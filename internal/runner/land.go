@@ -47,7 +47,7 @@ func (j *stageJob) land(ctx context.Context) (err error) {
 
 // step tells the server of a step. It returns errClaimEnded if the job no longer holds the stage afterwards.
 func (l *landingJob) step(args workflow.LandingArgs) error {
-	args.Stage, args.Claim, args.Agent, args.Detail = l.pack.Stage.ID, l.pack.Claim, l.role.agentName, l.journalText(args.Detail)
+	args.Stage, args.Claim, args.Agent, args.Detail = l.pack.Stage.ID, l.pack.Claim, l.agentName(), l.journalText(args.Detail)
 	if !slices.Contains([]workflow.LandingStep{workflow.StepCandidate, workflow.StepNotPushed, workflow.StepRepair}, args.Step) {
 		args.WithUsage = l.withUsage()
 	}
@@ -196,7 +196,7 @@ func (l *landingJob) recordCandidate(ctx context.Context) (string, error) {
 	return candidate, l.step(workflow.LandingArgs{Step: workflow.StepCandidate, Commit: candidate, Branch: l.pack.Task.Branch, Checks: checks})
 }
 
-// landingMessage returns the message of a task's commit on the base: its title, the start of each stage's report, and its ref.
+// landingMessage returns the message of a task's commit on the base: its title, the start of each stage's report, and its refs.
 // Each report is put on one line after a dash, so that no agent's text can pass for a trailer.
 func landingMessage(pack *workflow.Package) string {
 	const maxSummaryChars = 500
@@ -206,5 +206,9 @@ func landingMessage(pack *workflow.Package) string {
 		paragraph, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(stage.Report, "\r", "")), "\n\n")
 		fmt.Fprintf(&summary, "- %s: %s\n", oneLine(stage.Title), workflow.Excerpt(oneLine(paragraph), maxSummaryChars))
 	}
-	return fmt.Sprintf("%s\n\n%s\n%s: %s", oneLine(pack.Task.Title), &summary, workspace.TaskTrailer, pack.Task.Ref)
+	trailers := fmt.Sprintf("%s: %s", workspace.TaskTrailer, pack.Task.Ref)
+	if ref := pack.Task.ExternalRef; ref != "" {
+		trailers = "Refs: " + oneLine(ref) + "\n" + trailers
+	}
+	return fmt.Sprintf("%s\n\n%s\n%s", oneLine(pack.Task.Title), &summary, trailers)
 }

@@ -18,8 +18,8 @@ import (
 // repair starts a repair on the task's branch, or goes on with the one under way. It always ends the claim or fails: with a report for
 // review, a question, or a wait for the base. requests are the ids of the requests for changes that it answers.
 func (l *landingJob) repair(ctx context.Context, repair workflow.Repair, requests ...string) error {
-	if !l.role.SeesFiles() {
-		return blockingErrorf("the task needs a repair, which the %s worker cannot make. %s", l.role.Backend, repair.Cause.Sentence())
+	if !l.profile.SeesFiles() {
+		return blockingErrorf("the task needs a repair, which the %s worker cannot make. %s", l.profile.Backend, repair.Cause.Sentence())
 	}
 	if err := l.step(workflow.LandingArgs{Step: workflow.StepRepair, Commit: l.base, Cause: repair.Cause, Detail: repair.Detail, Requests: requests}); err != nil {
 		return err

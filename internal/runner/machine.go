@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
@@ -58,7 +59,7 @@ func (m *Machine) InitRoles(roles ...*config.Role) error {
 	if err := m.initRoles(roles...); err != nil {
 		return err
 	}
-	return m.requireSandbox(roles)
+	return m.requireSandbox(slices.Concat(roles, m.Config.Worker.Profiles))
 }
 
 func (m *Machine) initRoles(roles ...*config.Role) error {
@@ -69,13 +70,23 @@ func (m *Machine) initRoles(roles ...*config.Role) error {
 	defer func() { m.redactor.add(m.Env.Secrets(m.Config)) }()
 	for _, role := range roles {
 		if role.Backend == "" {
-			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.backend to %s", role.Name, config.BackendNames)
+			return workflow.Refuse(workflow.Invalid, "the config names no backend for the %s; set %[1]s.profile, or %[1]s.backend to %s", role.Name, config.BackendNames)
 		}
-		if err := m.Env.Resolve(role, m.Secrets.Get); err != nil {
-			return err
+		for _, agent := range agentsOf(role) {
+			if err := m.Env.Resolve(agent, m.Secrets.Get); err != nil {
+				return err
+			}
 		}
 	}
 	return errors.Join(os.MkdirAll(m.State.probes(), 0o700), os.MkdirAll(string(m.State.Runs()), 0o700))
+}
+
+// agentsOf returns the agents that a role may start. A planner has no stage that could name another profile.
+func agentsOf(role *config.Role) []*config.Role {
+	if role.Name == config.Planner {
+		return []*config.Role{role}
+	}
+	return role.Agents()
 }
 
 // Say prints an event on the screen, with secrets redacted.

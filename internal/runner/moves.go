@@ -19,7 +19,7 @@ func (j *stageJob) underClaim() workflow.UnderClaim {
 func (j *stageJob) withUsage() workflow.WithUsage {
 	usage := j.usage.Bounded()
 	usage.Seconds = time.Since(j.startedAt).Seconds()
-	return workflow.WithUsage{Usage: &usage, Model: workflow.Excerpt(j.journalText(cmp.Or(j.role.Model, j.model)), workflow.MaxNameChars)}
+	return workflow.WithUsage{Usage: &usage, Model: workflow.Excerpt(j.journalText(cmp.Or(j.profile.Model, j.model)), workflow.MaxNameChars)}
 }
 
 // journalText makes text fit for the journal: it redacts secrets, cleans the text, and cuts it to the length that the
@@ -29,7 +29,7 @@ func (j *stageJob) journalText(text string) string {
 }
 
 func (j *stageJob) report(args workflow.DetailedReportArgs) error {
-	args.UnderClaim, args.WithUsage, args.Agent = j.underClaim(), j.withUsage(), j.role.agentName
+	args.UnderClaim, args.WithUsage, args.Agent = j.underClaim(), j.withUsage(), j.agentName()
 	args.Report, args.Diff = j.journalText(args.Report), j.Redact(args.Diff)
 	if args.TaskChanges != nil {
 		args.TaskChanges.Diff = j.Redact(args.TaskChanges.Diff)
@@ -55,7 +55,7 @@ func (j *stageJob) block(question string, options []string) error {
 	for _, option := range options[:min(len(options), workflow.MaxOptions)] {
 		args.Options = append(args.Options, workflow.Excerpt(j.journalText(option), workflow.MaxTitleChars))
 	}
-	args.Agent = j.role.agentName
+	args.Agent = j.agentName()
 	_, err := callServer(j.graceCtx, j, j.role.client.Block, args)
 	if err == nil {
 		j.say("asks a person: %s", question)
@@ -67,7 +67,7 @@ func (j *stageJob) block(question string, options []string) error {
 func (j *stageJob) release(reason string, failed bool) error {
 	claim := j.underClaim()
 	args := workflow.ReleaseArgs{OnStage: claim.OnStage, Claim: claim.Claim, Reason: j.journalText(reason), Failed: failed, WithUsage: j.withUsage()}
-	args.Agent = j.role.agentName
+	args.Agent = j.agentName()
 	ctx := j.graceCtx
 	if ctx.Err() != nil {
 		// Another move has used up the grace. The release gets a moment of its own, since an expired lease counts against the stage.
@@ -85,7 +85,7 @@ func (j *stageJob) release(reason string, failed bool) error {
 // verdict returns the arguments that accept and sendBack share.
 func (j *stageJob) verdict(checks []workflow.CheckResult, criteria []workflow.Criterion) workflow.Verdict {
 	verdict := workflow.Verdict{OnStage: j.underClaim().OnStage, Attempt: j.pack.Stage.Attempt, Checks: checks, WithUsage: j.withUsage()}
-	verdict.Agent = j.role.agentName
+	verdict.Agent = j.agentName()
 	if len(criteria) > workflow.MaxCriteria {
 		// Those that are not met come first, since the worker needs them.
 		criteria = slices.Concat(

@@ -9,7 +9,7 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// outageBackoff paces the retries to one service that can be unavailable: the server, or a role's provider. Jobs share it, so an
+// outageBackoff paces the retries to one service that can be unavailable: the server, or an agent's provider. Jobs share it, so an
 // outage is announced once however many of them meet it.
 type outageBackoff struct {
 	say     func(format string, args ...any)
@@ -24,7 +24,13 @@ type outageBackoff struct {
 
 // wait records a failure and sleeps until the next retry is due. It returns ctx's cause if ctx ends first.
 func (b *outageBackoff) wait(ctx context.Context, cause error) error {
+	return retry.Sleep(ctx, time.Until(b.fail(cause)))
+}
+
+// fail records a failure, and returns when the next retry is due.
+func (b *outageBackoff) fail(cause error) time.Time {
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.cause = cause; b.failures == 0 {
 		b.say("Paused until %s is back: %v", b.name, cause)
 	}
@@ -32,9 +38,7 @@ func (b *outageBackoff) wait(ctx context.Context, cause error) error {
 		b.failures++
 		b.retryAt = time.Now().Add(b.backoff.After(b.failures))
 	}
-	until := b.retryAt
-	b.mu.Unlock()
-	return retry.Sleep(ctx, time.Until(until))
+	return b.retryAt
 }
 
 // reset records a success, and announces the end of the outage if there was one.

@@ -47,7 +47,7 @@ func (j *stageJob) uploadOutputs(ctx context.Context, data *promptData, work *op
 		return nil, err
 	}
 	defer root.Close()
-	for _, name := range builds.Matching(root, j.role.Outputs) {
+	for _, name := range builds.Matching(root, j.profile.Outputs) {
 		if !u.stored[name] && name != ".git" && !work.WasCopied(name) {
 			if err := u.uploadFile(ctx, root, name); err != nil {
 				return nil, err
@@ -77,13 +77,13 @@ func (u *outputUpload) deleteEarlierOutputs(ctx context.Context, files []workflo
 }
 
 func (u *outputUpload) changesFiles() workflow.ChangesFiles {
-	return workflow.ChangesFiles{Claim: u.pack.Claim, WriteRequest: workflow.WriteRequest{Agent: u.role.agentName}}
+	return workflow.ChangesFiles{Claim: u.pack.Claim, WriteRequest: workflow.WriteRequest{Agent: u.agentName()}}
 }
 
 // uploadBuilds runs the builds of a task's last stage or of a human stage. They get a clean checkout of the commit, so that their
 // files show what is reported and nothing that only the worker's checkout has.
 func (u *outputUpload) uploadBuilds(ctx context.Context, data *promptData, work *openedWork, touched []string) error {
-	if !data.RunsBuilds() || u.role.Backend == config.DryRun {
+	if !data.RunsBuilds() || u.profile.Backend == config.DryRun {
 		return nil
 	}
 	steps, err := u.planStageBuilds(data, work.Checkout, touched)

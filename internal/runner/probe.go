@@ -11,10 +11,12 @@ import (
 	"github.com/batonqueue/baton/internal/runner/runlog"
 )
 
+// probeTimeout limits a probe that asks no model.
+const probeTimeout = 45 * time.Second
+
 // probe calls try with an [agent.Job] that starts programs as a real run would, in an empty directory. It leaves no log and shows
 // nothing on the screen.
-func (m *Machine) probe(ctx context.Context, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
-	const timeout = 20 * time.Second
+func (m *Machine) probe(ctx context.Context, timeout time.Duration, try func(context.Context, agent.Job) (string, error)) (detail string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	scratch, err := os.MkdirTemp(m.State.probes(), "")
@@ -37,7 +39,7 @@ func (m *Machine) probeCommand(ctx context.Context, command ...string) error {
 }
 
 func (m *Machine) probeProgram(ctx context.Context, program agent.Program) error {
-	_, err := m.probe(ctx, func(ctx context.Context, agentJob agent.Job) (lastStderr string, err error) {
+	_, err := m.probe(ctx, probeTimeout, func(ctx context.Context, agentJob agent.Job) (lastStderr string, err error) {
 		program.Stderr = func(line string) { lastStderr = line }
 		exit, err := agentJob.Start(ctx, program)
 		if err == nil && !exit.OK() {

@@ -49,8 +49,8 @@ func (j *stageJob) newPromptData(ctx context.Context) (*promptData, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := &promptData{Package: j.pack, Builds: j.Config.Builds, stageHistory: stageHistoryOf(j.pack, journal), seesFiles: j.role.SeesFiles()}
-	data.Outputs = j.role.Outputs
+	data := &promptData{Package: j.pack, Builds: j.Config.Builds, stageHistory: stageHistoryOf(j.pack, journal), seesFiles: j.profile.SeesFiles()}
+	data.Outputs = j.profile.Outputs
 	return data, j.readInputs(ctx, data, journal)
 }
 

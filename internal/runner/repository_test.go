@@ -23,7 +23,7 @@ func (h *harness) diagnose(name string) runner.Step {
 	c, err := config.Read(filepath.Join(h.dir, "runner.yaml"), strings.NewReader(h.read("runner.yaml")))
 	require.NoError(h.T, err)
 	diagnosis := runner.NewDiagnosis()
-	(&runner.Machine{Config: c, Env: h.env, State: h.state(), Screen: h.screen}).Diagnose(h.T.Context(), h.options, diagnosis)
+	(&runner.Machine{Config: c, Env: h.env, State: h.state(), Screen: h.screen}).Diagnose(h.T.Context(), runner.DoctorOptions{Options: h.options}, diagnosis)
 	steps := map[string]runner.Step{}
 	for _, step := range diagnosis.Steps {
 		steps[step.Name] = step

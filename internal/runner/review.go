@@ -31,7 +31,7 @@ func (j *stageJob) review(ctx context.Context) error {
 			return j.reviewCommit(ctx, data, repo, *commit)
 		}
 		// Without the repository, only a reviewer that reads no files can go on, from the reported diff.
-		if hasChecks || j.role.SeesFiles() || stage.Diff == "" {
+		if hasChecks || j.profile.SeesFiles() || stage.Diff == "" {
 			return err
 		}
 	}

@@ -5,56 +5,33 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner/config"
-	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// roleClient is the runner's connection to the server for one role, worker or reviewer, with that role's config and key.
+// roleClient is the runner's connection to the server for one role, worker or reviewer, with that role's key and agents.
 type roleClient struct {
-	*config.Role
+	Name   config.RoleName
 	client *client.Client
 	// keyVariable names the environment variable that holds the key, and scope is what that key must allow.
 	keyVariable string
 	scope       workflow.Scope
-	// agentName is how this role's moves are signed in the journal.
-	agentName      string
-	providerOutage *outageBackoff
-
-	mu sync.Mutex
-	// failedTasks holds the tasks that the agent has failed on since its last answer.
-	failedTasks map[int64]bool
-}
-
-var providerBackoff = retry.Backoff{First: 2 * time.Second, Longest: 10 * time.Minute}
-
-// maxFailedTasks is the number of different tasks that an agent fails on in a row before the runner blames the agent and stops.
-const maxFailedTasks = 5
-
-// trackFailures records whether a run for the task failed, and reports whether the agent has now failed on maxFailedTasks tasks
-// in a row. A success resets the count.
-func (c *roleClient) trackFailures(task int64, failed bool) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.failedTasks == nil || !failed {
-		c.failedTasks = map[int64]bool{}
-	}
-	if failed {
-		c.failedTasks[task] = true
-	}
-	return len(c.failedTasks) >= maxFailedTasks
+	// agentName is how this role's claims are signed in the journal. signature ends that name, and those of the role's profiles.
+	agentName, signature string
+	// profiles holds the agents that can play the role. The first takes the stages that name no profile.
+	profiles []*profile
 }
 
 // roleClients returns a client for each role whose key is set, and fails if none is. The reviewer comes first, so that the runner
 // finishes work before it starts more.
 func (m *Machine) roleClients(server string) (clients []*roleClient, err error) {
+	states := map[string]*agentState{}
 	for _, c := range []*roleClient{
-		{Role: &m.Config.Reviewer, keyVariable: config.ReviewerKey, scope: workflow.ScopeReview},
-		{Role: &m.Config.Worker, keyVariable: config.WorkerKey, scope: workflow.ScopeWork},
+		{Name: config.Reviewer, keyVariable: config.ReviewerKey, scope: workflow.ScopeReview},
+		{Name: config.Worker, keyVariable: config.WorkerKey, scope: workflow.ScopeWork},
 	} {
 		if m.Env[c.keyVariable] == "" {
 			continue
@@ -62,8 +39,14 @@ func (m *Machine) roleClients(server string) (clients []*roleClient, err error) 
 		if c.client, err = client.New(server, m.Env[c.keyVariable]); err != nil {
 			return nil, err
 		}
-		c.agentName = fmt.Sprintf("%s-%s@%s", c.Backend, c.Name, m.Config.RunnerName())
-		c.providerOutage = &outageBackoff{say: m.Say, name: fmt.Sprintf("the %s's provider", c.Name), backoff: providerBackoff}
+		role := &m.Config.Worker
+		if c.Name == config.Reviewer {
+			role = &m.Config.Reviewer
+		}
+		c.profiles, c.signature = m.newProfiles(role, states), fmt.Sprintf("%s@%s", c.Name, m.Config.RunnerName())
+		if c.agentName = c.signature; len(role.Profiles) == 0 {
+			c.agentName = c.nameOf(c.profiles[0])
+		}
 		clients = append(clients, c)
 	}
 	if len(clients) == 0 {
@@ -75,7 +58,7 @@ func (m *Machine) roleClients(server string) (clients []*roleClient, err error) 
 
 func rolesOf(clients []*roleClient) (roles []*config.Role) {
 	for _, c := range clients {
-		roles = append(roles, c.Role)
+		roles = append(roles, c.profiles[0].Role)
 	}
 	return roles
 }
@@ -95,23 +78,34 @@ func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me
 	return me, err
 }
 
-// kindsFor returns the kinds of stage that the role takes now. Any reviewer judges repairs, whereas a worker lands only with the config's
-// consent. A clean landing needs no model, so that goes on while the provider is away.
-func (r *runner) kindsFor(role *roleClient) (kinds []workflow.StageKind) {
-	paused := role.providerOutage.paused()
-	if !paused {
-		kinds = append(kinds, workflow.WorkStage)
+// wantedBy returns what the role can take now, with no kinds if that is nothing. complete is false if an outage makes it take less
+// than it otherwise would. Any reviewer judges repairs, whereas a worker lands only with the config's consent. A clean landing needs
+// no model, so that goes on while the providers are away.
+func (r *runner) wantedBy(role *roleClient) (wanted workflow.NextArgs, complete bool) {
+	complete = true
+	for i, p := range role.profiles {
+		usable := role.standIn(p, r.Parallel) != nil
+		if usable && p.Profile != "" {
+			wanted.Profiles = append(wanted.Profiles, p.Profile)
+		}
+		if complete = complete && (usable || role.isLost(p)); i == 0 {
+			wanted.OnlyProfiles = !usable
+		}
 	}
-	if role.Name == config.Worker && r.Config.Land || role.Name == config.Reviewer && !paused {
-		kinds = append(kinds, workflow.LandStage)
+	hasAgent := !wanted.OnlyProfiles || len(wanted.Profiles) > 0
+	if hasAgent {
+		wanted.Kinds = append(wanted.Kinds, workflow.WorkStage)
 	}
-	return kinds
+	if role.Name == config.Worker && r.Config.Land || role.Name == config.Reviewer && hasAgent {
+		wanted.Kinds = append(wanted.Kinds, workflow.LandStage)
+	}
+	return wanted, complete
 }
 
 // newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
-func (c *roleClient) newClaimCall(project string, lease time.Duration, kinds []workflow.StageKind) func(context.Context) (*workflow.Package, error) {
-	next := workflow.NextArgs{Project: project, Kinds: kinds, Files: true, LeaseSeconds: new(int(lease.Seconds())), Retryable: workflow.Retryable{RequestID: rand.Text()}}
+func (c *roleClient) newClaimCall(project string, lease time.Duration, next workflow.NextArgs) func(context.Context) (*workflow.Package, error) {
+	next.Project, next.Files, next.LeaseSeconds, next.RequestID = project, true, new(int(lease.Seconds())), rand.Text()
 	return func(ctx context.Context) (*workflow.Package, error) {
 		if c.Name == config.Worker {
 			args := workflow.ClaimArgs{NextArgs: next}

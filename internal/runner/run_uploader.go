@@ -58,15 +58,15 @@ func (u *runUploader) begin(result runlog.Result, prompt string) *uploadedRun {
 		return nil
 	}
 	j, run := u.job, new(uploadedRun)
-	run.start.UnderClaim, run.start.RequestID, run.start.Agent = j.underClaim(), rand.Text(), j.role.agentName
+	run.start.UnderClaim, run.start.RequestID, run.start.Agent = j.underClaim(), rand.Text(), j.agentName()
 	run.start.Runner, run.start.Withheld = j.Config.RunnerName(), !j.Config.Upload
 	if run.start.Role, run.start.Name = result.Role(); run.start.Role.IsAgent() {
-		run.start.Backend, run.start.Model = string(j.role.Backend), j.role.Model
+		run.start.Backend, run.start.Model, run.start.Profile = string(j.profile.Backend), j.profile.Model, j.profile.Profile
 	}
 	if j.Config.Upload {
 		run.start.Prompt = workflow.CutMiddle(workflow.Clean(prompt), workflow.MaxPromptBytes)
 	}
-	run.chunk.Claim, run.chunk.Agent = j.pack.Claim, j.role.agentName
+	run.chunk.Claim, run.chunk.Agent = j.pack.Claim, j.agentName()
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.runs = append(u.runs, run)

@@ -50,6 +50,7 @@ type runner struct {
 
 // Work claims and runs stages for each role that the machine has a key for. It returns nil when ctx ends or, with UntilIdle,
 // when nothing is left to do. It returns an error for a fault that would fail every stage, such as a refused key or a full disk.
+// With UntilIdle, a profile that had to be stopped is an error at the end.
 func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	r := &runner{Machine: m, Options: options, serverOutage: &outageBackoff{say: m.Say, name: "the server", backoff: serverBackoff}}
 	if r.roles, err = m.roleClients(options.Server); err != nil {
@@ -97,7 +98,7 @@ func (r *runner) verifyKeys(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.Say("The %s is %s, with the key %q.", role.Name, role.Backend, me.Name)
+		r.Say("The %s is %s, with the key %q.", role.Name, role.profiles[0].Backend, me.Name)
 	}
 	if len(r.roles) == 2 && r.Env[r.roles[0].keyVariable] == r.Env[r.roles[1].keyVariable] {
 		r.Say("Warning: both roles have one key, which reviews its own work only where the policy is independence: agent.")
@@ -134,7 +135,7 @@ func (r *runner) dispatch(ctx context.Context) {
 	}()
 	watcher, stopWatching := r.startLandingWatcher(ctx)
 	defer stopWatching()
-	jobEnded := make(chan struct{}, 1)
+	jobEnded, all := make(chan struct{}, 1), make(slots, r.Parallel)
 	var lastPruned time.Time
 	for ctx.Err() == nil {
 		if time.Since(lastPruned) > pruneInterval {
@@ -144,12 +145,14 @@ func (r *runner) dispatch(ctx context.Context) {
 		// Leases are checked both before and after the claim. Otherwise a stage that changes hands in between would look like an
 		// idle queue.
 		noLeases := r.UntilIdle && running.Load() == 0 && r.noLeasesHeld(ctx)
-		if running.Load() < int64(r.Parallel) {
+		if free := (&slot{all: all}); free.tryAcquire() {
 			job, err := r.claimNext(ctx)
 			if job != nil {
+				job.slot = free
 				running.Add(1)
 				jobs.Go(func() {
 					job.run(ctx)
+					free.release()
 					running.Add(-1)
 					select {
 					case jobEnded <- struct{}{}:
@@ -158,11 +161,14 @@ func (r *runner) dispatch(ctx context.Context) {
 				})
 				continue
 			}
-			if err == nil && noLeases && r.noLeasesHeld(ctx) {
+			if free.release(); err == nil && noLeases && r.noLeasesHeld(ctx) {
 				if watcher.hasMoved(ctx) {
 					continue
 				}
 				r.Say("Nothing is left for agents to do.")
+				if err := r.agentFaults(); err != nil {
+					r.abort(err)
+				}
 				return
 			}
 		}
@@ -180,14 +186,14 @@ var errProviderPaused = errors.New("a provider is away")
 // was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
 func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
 	for _, role := range r.roles {
-		kinds := r.kindsFor(role)
-		if !slices.Contains(kinds, workflow.WorkStage) {
+		wanted, complete := r.wantedBy(role)
+		if !complete {
 			skipReason = errProviderPaused
 		}
-		if len(kinds) == 0 {
+		if len(wanted.Kinds) == 0 {
 			continue
 		}
-		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease), kinds)
+		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease), wanted)
 		// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
 		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
 		switch reason := workflow.ReasonOf(err); {

@@ -37,7 +37,7 @@ func (m *Machine) newSandboxState() *sandboxState {
 		case m.Config.Sandbox == config.SandboxStrict:
 		case err != nil:
 			m.Say("Warning: programs run with no sandbox, since it does not work on this machine: %v. See docs/sandbox.md.", err)
-		case cannotNest(m.Config.Roles()):
+		case cannotNest(m.Config.Agents()):
 			m.Say("Warning: %v, so nothing is hidden from it. See docs/sandbox.md.", errNestedSandbox)
 		}
 		return err
@@ -74,7 +74,7 @@ func (m *Machine) sandboxes(program agent.Program) bool {
 
 // startsPrograms reports whether the config names any program that the sandbox would apply to.
 func (m *Machine) startsPrograms() bool {
-	return slices.ContainsFunc(m.Config.Roles(), func(role *config.Role) bool { return role.StartsProgram() }) ||
+	return slices.ContainsFunc(m.Config.Agents(), func(role *config.Role) bool { return role.StartsProgram() }) ||
 		len(m.Config.Checks)+len(m.Config.Builds)+len(m.Config.Setup) > 0
 }
 
@@ -127,7 +127,7 @@ func (m *Machine) diagnoseSandbox(ctx context.Context, d *Diagnosis) bool {
 		return true
 	}
 	var held, exposed []hiddenPath
-	err := m.requireSandbox(m.Config.Roles())
+	err := m.requireSandbox(m.Config.Agents())
 	if err == nil {
 		held, exposed, err = m.tryReading(ctx)
 	}

@@ -117,8 +117,8 @@ func (s *sandboxedRun) setDefault(name, value string) {
 	s.spec.Env = append([]string{name + "=" + value}, s.spec.Env...)
 }
 
-// replaceHomes shows the program a copy in the place of each home of Codex and Claude Code. Every program gets them, since any
-// script may start one of the two.
+// replaceHomes shows the program a copy in the place of each home of an agent. Every program gets them, since any script may
+// start an agent, and none may leave instructions there for the next one.
 func (s *sandboxedRun) replaceHomes(mcpServers []string) error {
 	env := config.ParseEnvironment(s.spec.Env)
 	if !sandbox.Mounts {
@@ -138,7 +138,7 @@ func (s *sandboxedRun) replaceHomes(mcpServers []string) error {
 			return err
 		}
 		s.homes = append(s.homes, copied)
-		s.policy.Substitutes = append(s.policy.Substitutes, sandbox.Substitute{Path: home.Dir, Source: dir, Kept: assistant.KeptDirs})
+		s.policy.Substitutes = append(s.policy.Substitutes, sandbox.Substitute{Path: home.Dir, Source: dir, Kept: home.Kept()})
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 type stageJob struct {
 	*runner
 	role *roleClient
+	// wanted is the profile that the stage is for, and profile the one that runs, which may be a fallback.
+	wanted, profile *profile
+	slot            *slot
 	// pack is what the server sent with the claim: the stage, its task and project, and the claim's token.
 	pack      *workflow.Package
 	target    RunTarget
@@ -42,20 +46,23 @@ func blockingErrorf(format string, args ...any) error {
 	return blockingError{fmt.Errorf(format, args...)}
 }
 
-var errOverBudget = errors.New("the task's token budget is used up")
-
 func (r *runner) newStageJob(role *roleClient, pack *workflow.Package) *stageJob {
 	task, stage := pack.Task, pack.Stage
 	job := JobWork
 	if role.Name == config.Reviewer {
 		job = JobReview
 	}
-	return &stageJob{runner: r, role: role, pack: pack, startedAt: time.Now(), target: RunTarget{
+	wanted := role.profileFor(pack)
+	running := cmp.Or(role.standIn(wanted, math.MaxInt), wanted)
+	return &stageJob{runner: r, role: role, wanted: wanted, profile: running, pack: pack, startedAt: time.Now(), target: RunTarget{
 		Subject: runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID, Stage: stage.Position, Attempt: stage.Attempt},
 		Label:   fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of),
 		Job:     job,
 	}}
 }
+
+// agentName returns the name under which the job signs its moves: that of the agent that it runs.
+func (j *stageJob) agentName() string { return j.role.nameOf(j.profile) }
 
 // say prints an event about this stage, redacted and shortened.
 func (j *stageJob) say(format string, args ...any) {
@@ -83,10 +90,10 @@ func (j *stageJob) run(runnerCtx context.Context) {
 		j.say("landing begins")
 		err = j.land(ctx)
 	case j.role.Name == config.Worker:
-		j.say("work begins on %q, attempt %d", j.pack.Stage.Title, j.pack.Stage.Attempt)
+		j.say("work begins on %q, attempt %d%s", j.pack.Stage.Title, j.pack.Stage.Attempt, j.withProfile())
 		err = j.work(ctx)
 	default:
-		j.say("review begins")
+		j.say("review begins%s", j.withProfile())
 		err = j.review(ctx)
 	}
 	if err == nil {
@@ -104,6 +111,14 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	}
 }
 
+// withProfile returns the words that name the job's profile in a message, or "" if its agent is no profile.
+func (j *stageJob) withProfile() string {
+	if j.profile.Profile == "" {
+		return ""
+	}
+	return ", with " + j.profile.title
+}
+
 // handleFailure ends the claim after err prevented a report or a verdict: it releases the stage, or blocks it with a question.
 // It makes no move if the claim is already lost. stopping says that the runner is shutting down.
 func (j *stageJob) handleFailure(err error, stopping bool) error {
@@ -112,6 +127,7 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 		j.abort(err)
 	}
 	unfit, isUnfit := errors.AsType[workspace.UnfitCommitsError](err)
+	overBudget, isOverBudget := errors.AsType[overBudgetError](err)
 	switch {
 	case isClaimLost(err):
 		j.say("is no longer this runner's; its agent is stopped and any work is kept")
@@ -120,8 +136,10 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 		return j.release(fmt.Sprintf("The runner stopped, because of a fault of its machine or its set-up: %v", err), false)
 	case stopping || fault == serverFault:
 		return j.release("The runner was stopped. Any work so far is kept.", false)
-	case errors.Is(err, errOverBudget):
-		return j.release("The task's token budget is used up. The work so far is kept.", false)
+	case isOverBudget:
+		return j.release(fmt.Sprintf("%v. The work so far is kept.", overBudget), false)
+	case wraps[profileStoppedError](err):
+		return j.release(fmt.Sprintf("The runner has stopped %s, and any work so far is kept: %v", j.wanted.title, err), false)
 	case isUnfit && j.role.Name == config.Worker:
 		return j.askAboutCommits(unfit)
 	case (wraps[blockingError](err) || wraps[workspace.SigningError](err)) && j.role.Name == config.Worker:

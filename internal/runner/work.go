@@ -27,9 +27,9 @@ func (j *stageJob) work(ctx context.Context) (err error) {
 
 	var answer *agent.Work
 	var result workflow.DetailedReportArgs
-	switch textOnly := !j.role.SeesFiles() || j.role.Backend == config.DryRun && j.pack.Project.Workdir == ""; {
+	switch textOnly := !j.profile.SeesFiles() || j.profile.Backend == config.DryRun && j.pack.Project.Workdir == ""; {
 	case textOnly && len(j.pack.Stage.Checks) > 0:
-		err = blockingErrorf("the stage has checks, and the %s worker makes no commit to run them on", j.role.Backend)
+		err = blockingErrorf("the stage has checks, and the %s worker makes no commit to run them on", j.profile.Backend)
 	case textOnly:
 		answer, err = j.askWorker(ctx, data)
 	default:
@@ -82,8 +82,10 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 }
 
 // workUntilChecksPass runs the worker, commits, and runs the checks, and repeats that with the failures in the prompt up to
-// Config.Retries times. Checks that still fail are returned with no error: it is the review that sends the stage back.
+// Config.Retries times, or until a retry changes no file. Checks that still fail are returned with no error: it is the review that
+// sends the stage back.
 func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, work *openedWork) (*agent.Work, []workflow.CheckResult, error) {
+	var failingTree string
 	for ; ; j.retries++ {
 		data.Unfinished = work.Unfinished()
 		answer, err := j.askWorker(ctx, data)
@@ -94,6 +96,15 @@ func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, wo
 		if err != nil || len(failed) == 0 || j.retries >= j.Config.Retries {
 			return answer, checks, err
 		}
+		tree, err := work.repo.Tree(work.Tip)
+		if err != nil {
+			return nil, nil, err
+		}
+		if tree == failingTree {
+			j.say("is not run again, because its last run changed nothing")
+			return answer, checks, nil
+		}
+		failingTree = tree
 		if err := j.checkBudget(ctx); err != nil {
 			return nil, nil, err
 		}
@@ -132,7 +143,7 @@ func (j *stageJob) commitMessage(answer *agent.Work, unfinished bool) string {
 	} else if strings.TrimSpace(answer.Summary) != "" {
 		subject = answer.Summary
 	}
-	if j.role.Backend == config.DryRun && !strings.HasPrefix(subject, agent.DryRunLabel) {
+	if j.profile.Backend == config.DryRun && !strings.HasPrefix(subject, agent.DryRunLabel) {
 		subject = agent.DryRunLabel + " " + subject
 	}
 	subject = workflow.Excerpt(strings.Join(strings.FieldsFunc(j.journalText(subject), isSpaceOrControl), " "), maxSubjectChars)

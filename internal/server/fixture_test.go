@@ -70,8 +70,9 @@ func addCredentials(w *World) {
 
 func addFinishedTasks(w *World) {
 	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "old", "title": "Älteres 项目", "rules": "Be brief.", "workdir": "/srv/old", "max_active": 2,
-		"policy": {"independence": "agent", "human_review": "direct", "last_stage_human": true}}`)
-	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "old", "title": "A draft", "request_id": "first", %s}`, HumanStage)
+		"policy": {"independence": "agent", "human_review": "direct", "last_stage_human": true, "daily_budget_usd": 20, "daily_budget_tokens": 900000}}`)
+	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "old", "title": "A draft", "request_id": "first",
+		"profile": "cheap", "review_profile": "strong", "budget_usd": 2.5, "external_ref": "https://example.com/issues/1", %s}`, HumanStage)
 	Do(w, w.Queue.UpdateProject, w.Person, `{"project": "old", "archived": true, "paused": true}`)
 
 	done := w.Task(`"spec": "Größe: 大", "acceptance": "It's 'quoted'.", "priority": "high", "branch": "next", "stages": [{"title": "build", "checks": ["unit"]}, {"title": "skipped"}]`)

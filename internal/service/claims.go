@@ -19,6 +19,12 @@ func (s *Service) Claim(ctx context.Context, actor workflow.Actor, args *workflo
 		return result, err
 	}
 	result.Claimed, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
+		if m.Task.IsNewWork() {
+			// With a spent budget nothing is granted. The transaction commits that fact, which takes the project's work off the queue.
+			if spent, err := tx.RefreshBudget(m.Project, m.Now); err != nil || spent {
+				return err
+			}
+		}
 		if err := tx.checkRoom(m); err != nil {
 			return err
 		}
@@ -148,12 +154,7 @@ func (s *Service) takeNext(ctx context.Context, request claimRequest) (*workflow
 func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *workflow.Package, granted bool, err error) {
 	err = s.write(ctx, func(tx *moveTx) (err error) {
 		pack, err = oncePerRequest(tx, request.requestKey(), func() (*workflow.Package, error) {
-			loaded, err := tx.LockNext(request.taker, request.actor.Credential, projectFilter(request.actor, request.args.Project))
-			if errors.Is(err, store.ErrNothingOffered) {
-				if err := checkFilter(tx.Tx, request.actor, request.args.Project); err != nil {
-					return nil, err
-				}
-			}
+			loaded, err := request.lockNext(tx)
 			if err != nil {
 				return nil, err
 			}
@@ -175,6 +176,25 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 		return err
 	})
 	return pack, granted, err
+}
+
+// lockNext locks the task that the request is offered: the one that it names, or else the first in the queue.
+func (request claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err error) {
+	actor, project := request.actor, request.args.Project
+	if request.taker.Task == "" {
+		loaded, err = tx.LockNext(request.taker, actor.Credential, projectFilter(actor, project))
+	} else {
+		loaded, err = visible(actor, store.Target{Task: request.taker.Task}, func(target store.Target) (*store.Loaded, error) {
+			return tx.LockWanted(target, actor.Credential)
+		})
+		if err == nil && (project != "" && project != loaded.Project.Slug || !loaded.Move(actor).Offers(request.taker)) {
+			err = store.ErrNothingOffered
+		}
+	}
+	if errors.Is(err, store.ErrNothingOffered) {
+		err = cmp.Or(checkFilter(tx.Tx, actor, project), err)
+	}
+	return loaded, err
 }
 
 // packageOf returns [workflow.Move.Package], with what the move cannot know: the comments, the dependencies' results and the task's address.

@@ -34,6 +34,7 @@ func (s *Service) Task(ctx context.Context, actor workflow.Actor, args *workflow
 		if result.Task, err = shownWithSurroundings(tx, loaded, actor); err != nil {
 			return result, err
 		}
+		result.Warnings = loaded.Move(actor).Warnings()
 		result.Task.Journal, err = tx.NewestEntries(loaded.Task, workflow.RecentEntries)
 		return result, err
 	})
@@ -58,7 +59,11 @@ func textPage(tx *store.Tx, loaded *store.Loaded, args *workflow.GetTaskArgs) (*
 func (s *Service) Status(ctx context.Context, actor workflow.Actor, args *workflow.StatusArgs) (workflow.Status, error) {
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (workflow.Status, error) {
 		path, err := tx.NewestTransitions(loaded.Task, workflow.MaxPageRows)
-		return loaded.Move(actor).Status(path), err
+		status := loaded.Move(actor).Status(path)
+		if err == nil {
+			status.Resources.Available.DailyAllowance, err = tx.DailyAllowance(loaded.Project, loaded.Now)
+		}
+		return status, err
 	})
 }
 

@@ -59,6 +59,7 @@ func (s *Service) Run(ctx context.Context) {
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "poll", s.poll) })
 	group.Go(func() { retry.Every(ctx, usageInterval, s.log, "sum usage", s.SumUsage) })
+	group.Go(func() { retry.Every(ctx, usageInterval, s.log, "check daily budgets", s.refreshBudgets) })
 	group.Go(func() { s.runLeaseExpiry(ctx) })
 	group.Wait()
 }

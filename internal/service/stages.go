@@ -36,9 +36,25 @@ func stageResult[A workflow.StageRequest](ctx context.Context, s *Service, actor
 	return move.StageResult(args.StageID()), nil
 }
 
-// Heartbeat runs [workflow.Move.Heartbeat].
-func (s *Service) Heartbeat(ctx context.Context, actor workflow.Actor, args *workflow.HeartbeatArgs) (workflow.HeartbeatResult, error) {
-	move, err := moveStage(ctx, s, actor, args, (*workflow.Move).Heartbeat)
+// Heartbeat runs [workflow.Move.Heartbeat], and passes on the news of a stopped agent unless people have it already.
+func (s *Service) Heartbeat(ctx context.Context, actor workflow.Actor, args *workflow.HeartbeatArgs) (_ workflow.HeartbeatResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return workflow.HeartbeatResult{}, err
+	}
+	var move *workflow.Move
+	err = s.write(ctx, func(tx *moveTx) (err error) {
+		move, err = tx.apply(actor, store.Target{Stage: args.Stage}, func(m *workflow.Move) error {
+			if err := m.Heartbeat(args); err != nil || args.AgentStopped == "" {
+				return err
+			}
+			known, err := tx.AgentStopIsKnown(m.Project, actor.Label())
+			if !known {
+				m.FlagAgentStop(args.AgentStopped)
+			}
+			return err
+		})
+		return err
+	})
 	if err != nil {
 		return workflow.HeartbeatResult{}, err
 	}

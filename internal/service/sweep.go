@@ -19,6 +19,9 @@ const stallBatchSize = 100
 // Sweep journals each new stall and queues its notice, deletes what has expired, and queues the daily digest when that is due.
 // Sweeps may overlap; a stall is still recorded once.
 func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
+	if err := s.refreshBudgets(ctx); err != nil {
+		return result, err
+	}
 	for flagged := -1; flagged != 0; result.Stalls += flagged {
 		if flagged, err = s.flagStalls(ctx); err != nil {
 			return result, err

@@ -21,45 +21,6 @@ func ignoreDryRun(err error) error {
 	return err
 }
 
-// CreateTask runs [workflow.Create].
-func (s *Service) CreateTask(ctx context.Context, actor workflow.Actor, args *workflow.CreateTaskArgs) (result workflow.TaskResult, err error) {
-	if actor, err = workflow.Admit(actor, args); err != nil {
-		return result, err
-	}
-	err = s.write(ctx, func(tx *moveTx) (err error) {
-		if args.DryRun {
-			move, err := tx.newTask(actor, args)
-			if err != nil {
-				return err
-			}
-			result.Task = move.Task.ShownTo(actor)
-			return errDryRun
-		}
-		result.Task, err = oncePerRequest(tx, requestOf(actor, "create", args.Retryable), func() (*workflow.Task, error) {
-			move, err := tx.newTask(actor, args)
-			if err != nil {
-				return nil, err
-			}
-			err = tx.save(move)
-			return move.Task.ShownTo(actor), err
-		})
-		return err
-	})
-	return result, ignoreDryRun(err)
-}
-
-func (tx *moveTx) newTask(actor workflow.Actor, args *workflow.CreateTaskArgs) (*workflow.Move, error) {
-	dependencies, err := tx.lockDependencies(actor, args.DependsOn)
-	if err != nil {
-		return nil, err
-	}
-	project, now, err := visibleProject(tx.Tx, actor, args.Project)
-	if err != nil {
-		return nil, err
-	}
-	return workflow.Create(actor, now, project, args, dependencies)
-}
-
 // lockDependencies locks and returns the tasks that refs names, in order of id. The locks keep them from
 // closing or reopening before they can see their new dependent.
 func (tx *moveTx) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef) ([]workflow.Dependency, error) {

@@ -29,6 +29,7 @@ type waiterKey struct {
 	offer            workflow.Offer
 	routes, projects string
 	identity         workflow.Identity
+	task             workflow.TaskRef
 }
 
 type waiterGroup struct {
@@ -43,7 +44,7 @@ type waiter struct {
 
 // join adds a waiter to the end of its group. projects is nil for all.
 func (w *waiters) join(taker workflow.Taker, projects []string) *waiter {
-	key := waiterKey{offer: taker.Offer, routes: fmt.Sprint(taker.Routes), projects: "*", identity: taker.Identity}
+	key := waiterKey{offer: taker.Offer, routes: fmt.Sprint(taker.Routes), projects: "*", identity: taker.Identity, task: taker.Task}
 	if projects != nil {
 		key.projects = strings.Join(projects, " ")
 	}

@@ -29,14 +29,16 @@ func (tx *Tx) Graph(from []workflow.Dependency) (workflow.Graph, error) {
 // DependencyResults returns what each of these tasks leaves to its dependents. It leaves out one that is not done.
 func (tx *Tx) DependencyResults(dependencies []workflow.Dependency) (results []workflow.DependencyResult, err error) {
 	rows, err := fetch(tx, (*db.Queries).AcceptedStagesOfTasks, db.AcceptedStagesOfTasksParams{
-		TaskIds: convert(dependencies, func(d workflow.Dependency) int64 { return d.ID }), MaxChars: workflow.MaxSummaryChars + 1,
+		TaskIds: convert(dependencies, func(d workflow.Dependency) int64 { return d.ID }), SpecChars: workflow.MaxSummarySpecChars + 1, SummaryChars: workflow.MaxSummaryChars,
 	})
 	for _, dependency := range dependencies {
 		task := workflow.Task{TaskHeader: workflow.TaskHeader{Ref: dependency.Ref}}
 		for _, row := range rows {
 			if row.ID == dependency.ID {
-				task.Title = row.Title
-				task.Stages = append(task.Stages, &workflow.Stage{Kind: row.Kind, Status: workflow.Done, Report: row.Report, ResultRef: row.ResultRef, Commit: row.ResultCommit})
+				task.Title, task.Spec = row.Title, row.Spec
+				task.Stages = append(task.Stages, &workflow.Stage{
+					Kind: row.Kind, StagePlan: workflow.StagePlan{Title: row.StageTitle}, Status: workflow.Done, Report: row.Report, ResultRef: row.ResultRef, Commit: row.ResultCommit,
+				})
 			}
 		}
 		if len(task.Stages) > 0 {

@@ -28,7 +28,9 @@ func (tx *Tx) Digest(slugs []string, since, now time.Time, limit int) (digest wo
 	var waits workflow.DigestGroup
 	for _, row := range stops {
 		if waits.Count, digest.Waiting = row.RecentCount, row.WaitingCount; row.Recent {
-			wait := workflow.Waiting{Reason: workflow.Wait(row.Reason), Project: row.Slug, StageTitle: row.StageTitle, Holder: row.ClaimHolder, Question: row.Question}
+			wait := workflow.Waiting{
+				Reason: workflow.Wait(row.Reason), Project: row.Slug, StageTitle: row.StageTitle, Profile: row.RouteProfile, Holder: row.ClaimHolder, Question: row.Question,
+			}
 			waits.Tasks = append(waits.Tasks, workflow.DigestTask{
 				ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, CostUSD: row.CostUSD, Time: row.Since,
 				Reason: row.Reason, Detail: wait.Why(),

@@ -19,6 +19,9 @@ func (tx *Tx) Surroundings(loaded *Loaded, slugs []string) (around workflow.Surr
 		queueFetch(tx, &around.InProgress, (*db.Queries).CountInProgress, loaded.Project.ID)
 		queueFetch(tx, &turns, (*db.Queries).TurnHolders, task.ID)
 	}
+	if task.Eligibility().Route.Profile != "" {
+		queueFetch(tx, &around.ProfileIsOffered, (*db.Queries).ProfileIsOffered, task.ID)
+	}
 	if len(tx.queued) > 0 {
 		err = tx.Flush()
 	}

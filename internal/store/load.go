@@ -49,6 +49,13 @@ func (tx *Tx) Outline(target Target, opened int64) (*Loaded, error) {
 	return loaded, orMissing(err, target.Missing())
 }
 
+// TaskByExternalRef reads the project's task with this external_ref, and returns nil if there is none.
+func (tx *Tx) TaskByExternalRef(project workflow.Project, ref string) (*Loaded, error) {
+	queueFetch(tx, new(int64), (*db.Queries).FindExternalRef, db.FindExternalRefParams{ProjectID: project.ID, ExternalRef: ref})
+	loaded, err := tx.loadSelected()
+	return loaded, orMissing(err, nil)
+}
+
 // selectTask queues the statement that picks the task for those that follow it.
 func (tx *Tx) selectTask(target Target) {
 	params := db.FindTaskParams{StageID: target.Stage}
@@ -120,6 +127,8 @@ func taskOf(row db.Task, project string) *workflow.Task {
 		TaskHeader: headerOf(row, project),
 		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
 		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt, CancelReceipt: row.CancelReceipt,
+		BudgetUSD: row.BudgetUSD, CostAtRenewal: row.CostForgiven, ExternalRef: row.ExternalRef,
+		Profiles:  workflow.Profiles{Profile: row.Profile, ReviewProfile: row.ReviewProfile},
 		TurnUntil: orZero(row.TurnUntil),
 		Usage:     workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
@@ -136,8 +145,11 @@ func taskOf(row db.Task, project string) *workflow.Task {
 func stageOf(row db.SelectedStagesRow) *workflow.Stage {
 	return &workflow.Stage{
 		ID: row.ID, Position: row.Position, Kind: row.Kind,
-		StagePlan: workflow.StagePlan{Title: row.Title, Brief: row.Brief, Acceptance: row.Acceptance, ReviewMode: row.ReviewMode, Checks: row.Checks},
-		Status:    row.Status, Assignee: row.Assignee, Attempt: row.Attempt, Note: row.Note,
+		StagePlan: workflow.StagePlan{
+			Title: row.Title, Brief: row.Brief, Acceptance: row.Acceptance, ReviewMode: row.ReviewMode, Checks: row.Checks,
+			Profiles: workflow.Profiles{Profile: row.Profile, ReviewProfile: row.ReviewProfile},
+		},
+		Status: row.Status, Assignee: row.Assignee, Attempt: row.Attempt, Note: row.Note,
 		Report: row.Report, ReportAttempt: row.ReportAttempt, ResultRef: row.ResultRef, CheckResults: row.CheckResults,
 		ReworkRemarks: row.ReworkRemarks, RemarksOpen: row.RemarksOpen, Questions: row.Questions, Setbacks: row.Setbacks,
 		Workers: row.Workers, Authors: row.Authors, Receipts: row.Receipts, RollbackNote: row.RollbackNote, ClaimedAt: row.ClaimedAt,

@@ -17,6 +17,7 @@ func (tx *Tx) Waits(slugs []string, limit int) (workflow.WaitsResult, error) {
 		result.Waits = append(result.Waits, workflow.Waiting{
 			Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number),
 			TaskTitle: row.Title, Project: row.Slug, StageTitle: row.StageTitle, StageKind: row.StageKind, Holder: row.ClaimHolder, Question: row.Question,
+			Profile: row.RouteProfile,
 		})
 	}
 	return result, err
@@ -68,4 +69,9 @@ func (tx *Tx) UnrecordedStalls(limit int) ([]workflow.Waiting, error) {
 func (tx *Tx) WaitOf(taskID int64) (workflow.Wait, error) {
 	reason, err := fetch(tx, (*db.Queries).WaitOfTask, taskID)
 	return workflow.Wait(reason), orMissing(err, nil)
+}
+
+// AgentStopIsKnown reports whether people were told within [workflow.AgentStopInterval] that this agent of the project has stopped.
+func (tx *Tx) AgentStopIsKnown(project workflow.Project, agent string) (bool, error) {
+	return fetch(tx, (*db.Queries).AgentStopIsKnown, db.AgentStopIsKnownParams{ProjectID: project.ID, Agent: agent, Within: workflow.AgentStopInterval})
 }

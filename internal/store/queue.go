@@ -15,19 +15,22 @@ var (
 	ErrContended      = errors.New("all that is on offer is locked by others")
 )
 
+var errCredentialEnded = workflow.Refuse(workflow.Unauthenticated, "your credential has expired or was revoked")
+
 // LockNext locks the first task in the queue that the taker is eligible for. It never waits for a lock.
 func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) (*Loaded, error) {
 	var ended bool
 	var next db.LockNextRow
 	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, credential)
 	queueFetch(tx, &next, (*db.Queries).LockNext, db.LockNextParams{
-		Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route) }),
-		Owner: taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs,
+		Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route.Kind) }),
+		Profiles: convert(taker.Routes, func(route workflow.Route) string { return route.Profile }),
+		Owner:    taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs,
 	})
 	loaded, err := tx.loadSelected()
 	switch {
 	case ended:
-		return nil, workflow.Refuse(workflow.Unauthenticated, "your credential has expired or was revoked")
+		return nil, errCredentialEnded
 	case !errors.Is(err, pgx.ErrNoRows):
 		return loaded, err
 	case next.Offered:
@@ -35,6 +38,17 @@ func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) 
 	default:
 		return nil, ErrNothingOffered
 	}
+}
+
+// LockWanted is [Tx.LockTask] for a claim that names its task. Like [Tx.LockNext], it refuses a credential that ended while its caller waited.
+func (tx *Tx) LockWanted(target Target, credential string) (*Loaded, error) {
+	var ended bool
+	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, credential)
+	loaded, err := tx.LockTask(target)
+	if ended {
+		return nil, errCredentialEnded
+	}
+	return loaded, err
 }
 
 // ExpiredClaim is a claim that was due to end when it was read. It may have ended or been renewed since.

@@ -26,13 +26,14 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 	assistant := w.Assistant(w.Person, account.ResourceMCP)
 	for slug, settings := range map[string]string{
 		"plain": `"paused": false`, "paused": `"paused": true`, "archived": `"archived": true`, "by-agent": `"policy": {"independence": "agent"}`,
-		"full": `"max_active": 1`, "room-for-four": `"max_active": 6`,
+		"full": `"max_active": 1`, "room-for-four": `"max_active": 6`, "spent": `"policy": {"daily_budget_tokens": 1}`,
 	} {
 		Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 2, "policy": {"landing": "merge"}}`, slug)
 		addLandings(w, slug, both)
 		fillProject(w, slug, both, assistant)
 		Do(w, w.Queue.UpdateProject, w.Person, `{"project": %q, %s}`, slug, settings)
 	}
+	w.Sweep()
 	st := open(t, w.Config.DatabaseURL)
 	var all []*store.Loaded
 	require.NoError(t, st.Read(t.Context(), func(tx *store.Tx) error {
@@ -50,10 +51,13 @@ func TestGoAndSQLAgreeOnWhoMayTakeAStage(t *testing.T) {
 		for _, offer := range []workflow.Offer{workflow.OfferWork, workflow.OfferReview} {
 			for _, asked := range []struct {
 				slugs []string
-				kinds []workflow.StageKind
-			}{{nil, nil}, {[]string{"by-agent", "full"}, nil}, {nil, []workflow.StageKind{workflow.LandStage}}, {nil, allKinds}} {
+				args  workflow.NextArgs
+			}{
+				{}, {slugs: []string{"by-agent", "full"}}, {args: workflow.NextArgs{Kinds: []workflow.StageKind{workflow.LandStage}}},
+				{args: workflow.NextArgs{Kinds: allKinds, Profiles: []string{"strong"}}}, {args: workflow.NextArgs{Kinds: allKinds, Profiles: []string{"strong"}, OnlyProfiles: true}},
+			} {
 				actor.Projects = asked.slugs
-				args := workflow.NextArgs{Kinds: asked.kinds}
+				args := asked.args
 				byRules := takeAllByRules(all, actor, offer, args)
 				require.NotEmpty(t, byRules)
 				assert.Equal(t, byRules, takeAllBySQL(t, st, actor, offer, args), "%s takes %s from %v", name, offer, asked)
@@ -135,6 +139,7 @@ func fillProject(w *World, slug string, worker, assistant Caller) {
 	report("reported by a named agent", OneStage, worker, "coder")
 	report("reported by a key", OneStage+`, "priority": "high"`, worker, "")
 	report("reported by an assistant", OneStage, assistant, "")
+	report("for a profile's review", OneStage+`, "review_profile": "strong"`, w.Worker, "")
 	report("for a person", HumanStage, worker, "coder")
 	w.Accept(report("done", OneStage, worker, "coder"))
 	w.Ask(claim("blocked", OneStage, w.Worker, ""), "Which one?")
@@ -150,6 +155,8 @@ func fillProject(w *World, slug string, worker, assistant Caller) {
 	for _, priority := range []string{"low", "normal", "high"} {
 		create("ready", fmt.Sprintf(`%s, "priority": %q`, OneStage, priority))
 	}
+	create("for a profile", OneStage+`, "profile": "strong", "priority": "high"`)
+	create("for another profile", OneStage+`, "profile": "cheap"`)
 	Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "draft", %s}`, slug, OneStage)
 	create("waiting", fmt.Sprintf(`%s, "depends_on": [%d]`, OneStage, held.Task.ID))
 	cancelled := create("cancelled", OneStage)

@@ -77,6 +77,7 @@ func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 	queueExec(tx, (*db.Queries).PutTaskPlan, db.PutTaskPlanParams{
 		ID: task.ID, ProjectID: project.ID, Number: task.Number, Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance,
 		Priority: task.Priority, Branch: task.Branch, BudgetTokens: task.BudgetTokens, Version: task.Version, CreatedAt: task.CreatedAt,
+		BudgetUSD: task.BudgetUSD, Profile: task.Profile, ReviewProfile: task.ReviewProfile, ExternalRef: task.ExternalRef,
 	})
 	if !task.SameDependencies(before) {
 		queueExec(tx, (*db.Queries).ClearDependencies, task.ID)
@@ -98,6 +99,7 @@ func (tx *Tx) saveStagePlans(before, task *workflow.Task) {
 			queueExec(tx, (*db.Queries).PutStagePlan, db.PutStagePlanParams{
 				ID: stage.ID, TaskID: task.ID, Position: stage.Position, Kind: stage.Kind, Title: stage.Title, Brief: stage.Brief,
 				Acceptance: stage.Acceptance, ReviewMode: stage.ReviewMode, Checks: stage.Checks, UpdatedAt: stage.UpdatedAt,
+				Profile: stage.Profile, ReviewProfile: stage.ReviewProfile,
 			})
 		}
 	}
@@ -127,10 +129,10 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 func (tx *Tx) saveTaskState(task *workflow.Task) {
 	eligible := task.Eligibility()
 	params := db.SetTaskStateParams{
-		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal,
+		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal, CostForgiven: task.CostAtRenewal,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
 		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
-		Route: eligible.Route, Rank: eligible.Rank, Barred: eligible.Barred, TurnUntil: eligible.TurnUntil,
+		Route: eligible.Route.Kind, RouteProfile: eligible.Route.Profile, Rank: eligible.Rank, Barred: eligible.Barred, TurnUntil: eligible.TurnUntil,
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt, CancelReceipt: task.CancelReceipt,
 	}
 	if stage := task.Current(); stage != nil {

@@ -31,7 +31,7 @@ sql:
           - {column: stages.task_changes, go_type: {import: *workflow, type: Changes, pointer: true}}
           - {column: changes_since.changes, go_type: {import: *workflow, type: Changes, pointer: true}}
           - {column: stages.landing, go_type: {import: *workflow, type: LandingState, pointer: true}}
-          - {column: tasks.route, go_type: {import: *workflow, type: Route}}
+          - {column: tasks.route, go_type: {import: *workflow, type: StageKind}}
           - {column: tasks.status, go_type: {import: *workflow, type: TaskStatus}}
           - {column: "*tasks.lane", go_type: {import: *workflow, type: Lane}}
           - {column: tasks.priority, go_type: {import: *workflow, type: Priority}}

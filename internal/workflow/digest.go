@@ -102,8 +102,7 @@ func (w Waiting) Why() string {
 	case WaitQuestion:
 		return "A person has to answer: " + detailLine(w.Question)
 	default:
-		task := Task{TaskHeader: TaskHeader{Project: w.Project}, Claim: &Claim{Holder: w.Holder}}
-		return task.ExplainWait(w.Reason)
+		return w.Explanation()
 	}
 }
 

@@ -15,7 +15,7 @@ func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, d
 	}
 	task := &Task{
 		TaskHeader: TaskHeader{Project: project.Slug, Title: args.Title, Priority: PriorityNormal, Status: TaskDraft, CreatedAt: now},
-		Version:    1, Dependencies: dependencies, ActiveAt: now,
+		Version:    1, ExternalRef: args.ExternalRef, Dependencies: dependencies, ActiveAt: now,
 	}
 	task.apply(args.TaskFields)
 	m := &Move{Actor: actor, Now: now, Project: project, Task: task}
@@ -75,6 +75,8 @@ func (t *Task) apply(fields TaskFields) {
 	Assign(&t.Acceptance, fields.Acceptance)
 	Assign(&t.Branch, fields.Branch)
 	Assign(&t.BudgetTokens, fields.BudgetTokens)
+	Assign(&t.BudgetUSD, fields.BudgetUSD)
+	t.assign(fields.ProfileFields)
 	t.Priority = cmp.Or(fields.Priority, t.Priority)
 }
 
@@ -114,6 +116,7 @@ func (p StagePlan) edited(input StageInput) StagePlan {
 	Assign(&p.Brief, input.Brief)
 	Assign(&p.Acceptance, input.Acceptance)
 	p.ReviewMode = cmp.Or(input.ReviewMode, p.ReviewMode)
+	p.assign(input.ProfileFields)
 	if input.Checks != nil {
 		p.Checks = input.Checks
 	}
@@ -134,6 +137,9 @@ func changedFields(before, after *Task) []string {
 		{"priority", before.Priority != after.Priority},
 		{"branch", before.Branch != after.Branch},
 		{"budget_tokens", before.BudgetTokens != after.BudgetTokens},
+		{"budget_usd", before.BudgetUSD != after.BudgetUSD},
+		{"profile", before.Profile != after.Profile},
+		{"review_profile", before.ReviewProfile != after.ReviewProfile},
 		{"depends_on", !before.SameDependencies(after)},
 		{"stages", !slices.EqualFunc(before.Stages, after.Stages, sameStage)},
 	} {

@@ -69,7 +69,7 @@ func (m *Move) checkTermsKept() error {
 			return err
 		}
 	}
-	if before.BudgetTokens != 0 && (after.BudgetTokens == 0 || after.BudgetTokens > before.BudgetTokens) {
+	if raises(before.BudgetTokens, after.BudgetTokens) || raises(before.BudgetUSD, after.BudgetUSD) {
 		return m.Actor.requirePerson("raise or remove the budget of a task that is no longer a draft")
 	}
 	if !containsAll(after.dependencyIDs(), before.dependencyIDs()) {
@@ -159,7 +159,7 @@ func (m *Move) checkRewording(old, edited *Stage) error {
 	return m.Actor.requirePerson("remove a check from a task that is no longer a draft")
 }
 
-// mayEditBrief guards a stage's brief, acceptance and checks. Once work has reached the stage, only a person
+// mayEditBrief guards a stage's brief, acceptance, checks and profiles. Once work has reached the stage, only a person
 // may correct them, and only between two claims.
 func (m *Move) mayEditBrief(stage *Stage) error {
 	switch {
@@ -181,7 +181,7 @@ func (m *Move) mayEditTitle(stage *Stage) error {
 	if err := m.mayEditBrief(stage); err != nil || !stage.betweenClaims() {
 		return err
 	}
-	return Refuse(WrongState, "only the brief, acceptance and checks of %s can still change", stage.name())
+	return Refuse(WrongState, "only the brief, acceptance, checks and profiles of %s can still change", stage.name())
 }
 
 // betweenClaims reports a stage that is blocked or was sent back, and so will be claimed again.

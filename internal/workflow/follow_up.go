@@ -21,7 +21,7 @@ func (a *FollowUpArgs) Validate(v *Validator) {
 }
 
 // FollowUp returns the move that makes and queues a task of one stage, which builds on this one's work. It has this task's base,
-// priority, budget and checks, and its last stage's review mode. This task stays as it is.
+// priority, budgets, profiles and checks, and its last stage's review mode. This task stays as it is.
 func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
 	if err := m.mayFollowUp(); err != nil {
 		return nil, err
@@ -39,7 +39,10 @@ func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
 	spec := fmt.Sprintf("This is a follow-up to %s, which is done. Make only the change that the stage asks for. That task's spec was:\n\n%s", done.Ref, done.Spec)
 	return Create(m.Actor, m.Now, m.Project, &CreateTaskArgs{
 		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Ready: true,
-		TaskFields: TaskFields{Spec: new(CutMiddle(spec, MaxTextBytes)), Priority: done.Priority, Branch: &done.Branch, BudgetTokens: &done.BudgetTokens},
+		TaskFields: TaskFields{
+			Spec: new(CutMiddle(spec, MaxTextBytes)), Priority: done.Priority, Branch: &done.Branch,
+			BudgetTokens: &done.BudgetTokens, BudgetUSD: &done.BudgetUSD, ProfileFields: done.Fields(),
+		},
 	}, []Dependency{{ID: done.ID, Ref: done.Ref, Project: done.Project, Status: done.Status}})
 }
 

@@ -7,16 +7,18 @@ type HoldReason string
 
 // The reasons.
 const (
-	HoldPaused     HoldReason = "paused"
-	HoldArchived   HoldReason = "archived"
-	HoldMaxActive  HoldReason = "max_active"
-	HoldDependency HoldReason = "dependency"
-	HoldTurn       HoldReason = "landing_turn"
+	HoldPaused      HoldReason = "paused"
+	HoldArchived    HoldReason = "archived"
+	HoldMaxActive   HoldReason = "max_active"
+	HoldDependency  HoldReason = "dependency"
+	HoldTurn        HoldReason = "landing_turn"
+	HoldProfile     HoldReason = "no_profile"
+	HoldDailyBudget HoldReason = "daily_budget"
 )
 
 // Hold is one thing that a task waits for.
 type Hold struct {
-	Reason HoldReason `json:"reason" doc:"paused, archived, max_active, dependency or landing_turn. Expect more"`
+	Reason HoldReason `json:"reason" doc:"paused, archived, max_active, dependency, landing_turn, no_profile or daily_budget. Expect more"`
 	Detail string     `json:"detail" doc:"A sentence for people"`
 	Tasks  []TaskRef  `json:"tasks,omitempty" doc:"The tasks that it waits for, as far as the caller may see them"`
 }
@@ -29,6 +31,8 @@ type Surroundings struct {
 	InProgress int
 	// TurnOf is the task whose turn to land keeps it back, or "".
 	TurnOf TaskRef
+	// ProfileIsOffered is true if a runner offers the profile that it needs.
+	ProfileIsOffered bool
 }
 
 // ShowSurroundings tells the actor's copy of the task what waits for it, and why it waits itself.
@@ -50,6 +54,12 @@ func (t *Task) ShowSurroundings(actor Actor, project Project, around Surrounding
 	}
 	if offer == OfferWork && project.MaxActive > 0 && around.InProgress >= project.MaxActive {
 		add(HoldMaxActive, nil, "Project %s is at its limit of stages in progress at once, which is %d.", project.Slug, project.MaxActive)
+	}
+	if project.BudgetSpent && t.IsNewWork() {
+		add(HoldDailyBudget, nil, "%s", t.ExplainWait(StallDailyBudget))
+	}
+	if offer != OfferNothing && t.Eligibility().Route.Profile != "" && !around.ProfileIsOffered {
+		add(HoldProfile, nil, "%s", t.ExplainWait(StallNoProfile))
 	}
 	if around.TurnOf != "" {
 		add(HoldTurn, []TaskRef{around.TurnOf}, "It is the turn of %s to land on the same base.", around.TurnOf)

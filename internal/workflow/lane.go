@@ -62,7 +62,11 @@ func (t *Task) Offer() Offer {
 }
 
 // Route names the part of the queue that a stage waits in. A caller is offered only the routes that it asks for.
-type Route string
+type Route struct {
+	Kind StageKind
+	// Profile is empty for a stage that any agent may take.
+	Profile string
+}
 
 // Eligibility says who may take a task's offer, and in what order. It is decided here alone, and stored on the task's row.
 // The query that picks the next task only compares it with a [Taker].
@@ -78,12 +82,12 @@ type Eligibility struct {
 
 // Eligibility returns who may take the task's offer. Landing and rework come before new work, and then higher priority.
 func (t *Task) Eligibility() Eligibility {
-	e, stage := Eligibility{Route: Route(WorkStage), Barred: []string{}}, t.Current()
+	e, stage := Eligibility{Route: Route{Kind: WorkStage}, Barred: []string{}}, t.Current()
 	if stage == nil {
 		return e
 	}
 	byPriority := []Priority{PriorityHigh, PriorityNormal, PriorityLow}
-	e.Route, e.Rank = Route(stage.Kind), slices.Index(byPriority, t.Priority)
+	e.Route, e.Rank = Route{stage.Kind, t.neededProfile(stage)}, slices.Index(byPriority, t.Priority)
 	if stage.Status != Rework && stage.Kind != LandStage {
 		e.Rank += len(byPriority)
 	}
@@ -100,24 +104,36 @@ func (t *Task) Eligibility() Eligibility {
 type Taker struct {
 	Offer  Offer
 	Routes []Route
+	// Task is the one task that the taker wants, or empty for any.
+	Task TaskRef
 	// Identity is compared with [Eligibility.Barred]. It is empty for those whom nothing bars.
 	Identity Identity
 }
 
 // Taker returns the actor as one who asks for this offer.
 func (a Actor) Taker(offer Offer, args *NextArgs) Taker {
-	taker := Taker{Offer: offer}
-	for _, kind := range args.Kinds {
-		taker.Routes = append(taker.Routes, Route(kind))
+	taker := Taker{Offer: offer, Task: args.Task}
+	kinds := args.Kinds
+	if len(kinds) == 0 {
+		kinds = []StageKind{WorkStage}
 	}
-	if len(taker.Routes) == 0 {
-		taker.Routes = []Route{Route(WorkStage)}
+	for _, kind := range kinds {
+		isLanding := offer == OfferWork && kind == LandStage
+		if isLanding || !args.OnlyProfiles {
+			taker.Routes = append(taker.Routes, Route{Kind: kind})
+		}
+		for i := 0; i < len(args.Profiles) && !isLanding; i++ {
+			taker.Routes = append(taker.Routes, Route{kind, args.Profiles[i]})
+		}
 	}
 	if offer == OfferReview && !a.IsDirect() {
 		taker.Identity = a.Identity()
 	}
 	return taker
 }
+
+// Offers reports whether the taker is eligible for the task's offer.
+func (m *Move) Offers(taker Taker) bool { return m.mayTake(taker) == nil }
 
 // mayTake refuses a taker who is not eligible for the task's offer. Whether the project has room, and whose turn it is,
 // depend on other tasks, so the caller checks those under the project's lock.
@@ -127,7 +143,9 @@ func (m *Move) mayTake(taker Taker) error {
 	case m.Task.Offer() != taker.Offer:
 		return Refuse(WrongState, "task %s has no %s to take", m.Task.Ref, taker.Offer)
 	case !slices.Contains(taker.Routes, eligible.Route):
-		return Refuse(WrongState, "%s goes only to callers that name its kind in kinds", m.Task.Current().name())
+		return Refuse(WrongState, "%s goes only to callers that name its kind in kinds, and its profile in profiles", m.Task.Current().name())
+	case m.Project.BudgetSpent && m.Task.IsNewWork():
+		return Refuse(WrongState, "project %s has used up its daily budget", m.Project.Slug)
 	case slices.Contains(eligible.Barred, taker.Identity.under(m.Project.Policy)):
 		return refuseOwnWork(m.Task.Current())
 	default:

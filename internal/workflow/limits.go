@@ -20,9 +20,11 @@ const (
 	// MaxNameChars is for names, ids and tokens, and MaxLocationChars for paths and URLs.
 	MaxNameChars     = 200
 	MaxLocationChars = 2000
-	maxChecks        = 100
-	maxDependencies  = 200
-	maxCount         = 1_000_000
+	// maxExternalRefChars keeps a ref within what an index can hold.
+	maxExternalRefChars = 500
+	maxChecks           = 100
+	maxDependencies     = 200
+	maxCount            = 1_000_000
 	// MaxAmount is the largest amount of usage or budget, which keeps sums of tokens far from overflow.
 	MaxAmount       = 1_000_000_000_000
 	maxStaleSeconds = 365 * 86_400

@@ -41,16 +41,6 @@ func (m *Move) blockAtLimit(stage *Stage, limit Limit, cause string) {
 	})
 }
 
-// blockIfOverBudget blocks the stage if the task is past its budget, and reports whether it did.
-func (m *Move) blockIfOverBudget(stage *Stage) bool {
-	left := m.Task.TokensLeft()
-	if left == nil || *left >= 0 {
-		return false
-	}
-	m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", m.Task.Usage.Tokens(), m.Task.BudgetTokens))
-	return true
-}
-
 // renewAllowance grants again the one allowance that ran out, once a person has answered its question.
 func (m *Move) renewAllowance(stage *Stage, limit Limit) {
 	switch limit {
@@ -61,6 +51,6 @@ func (m *Move) renewAllowance(stage *Stage, limit Limit) {
 	case LimitRepairs:
 		stage.Landing.Repairs = 0
 	case LimitBudget:
-		m.Task.TokensAtRenewal = m.Task.Usage.Tokens()
+		m.Task.renewBudgets()
 	}
 }

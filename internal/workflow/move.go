@@ -17,7 +17,7 @@ type Move struct {
 
 	entries        []*Entry
 	keptLateReport bool
-	flaggedStall   Wait
+	flagged        Notice
 	warnings       []string
 }
 

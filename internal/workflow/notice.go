@@ -24,6 +24,8 @@ type Notice struct {
 	TaskID int64       `json:"task_id"`
 	// Moment is the task's ActiveAt, in microseconds. It tells this attempt or question from every other.
 	Moment int64 `json:"moment"`
+	// Detail is the holder's reason, for [StallAgentStopped].
+	Detail string `json:"detail,omitempty"`
 }
 
 // Time returns when the task came to the state that the notice is about.
@@ -61,13 +63,13 @@ func (t *Task) notice(event NoticeEvent, wait Wait) Notice {
 
 // NoticeIsCurrent reports whether the notice is still true. stall is the stall that the task is in now, if any.
 func (t *Task) NoticeIsCurrent(notice Notice, stall Wait) bool {
-	return notice == t.Notice() || stall != "" && notice == t.notice(EventStale, stall)
+	return notice == t.Notice() || notice.Wait == StallAgentStopped || stall != "" && notice == t.notice(EventStale, stall)
 }
 
 // RaisedNotice returns the notice that the move gave rise to, if any. A repeated move raises none.
 func (m *Move) RaisedNotice() (Notice, bool) {
-	if m.flaggedStall != "" {
-		return m.Task.notice(EventStale, m.flaggedStall), true
+	if m.flagged != (Notice{}) {
+		return m.flagged, true
 	}
 	notice := m.Task.Notice()
 	return notice, notice != Notice{} && notice != m.Before.Notice()
@@ -84,27 +86,54 @@ func (m *Move) FlagStall(stall Wait, since time.Time) {
 	if m.Task.ActiveAt.After(since) || !m.Task.Live() {
 		return
 	}
-	m.flaggedStall = stall
+	m.flagged = m.Task.notice(EventStale, stall)
 	m.addEntry(System(), m.Task.Current(), KindStall, m.Task.ExplainWait(stall)).Meta.Wait = stall
+}
+
+const (
+	// AgentStopInterval is the least time between two notices that one agent of a project has stopped. A runner that is restarted
+	// again and again would otherwise send one each time.
+	AgentStopInterval = 6 * time.Hour
+	maxFaultChars     = 600
+)
+
+// FlagAgentStop journals why the agent of the actor, who holds the claim, cannot run, and raises a notice.
+func (m *Move) FlagAgentStop(reason string) {
+	m.flagged = m.Task.notice(EventStale, StallAgentStopped)
+	m.flagged.Detail = reason
+	m.addEntry(m.Actor, m.Task.Current(), KindStall, reason).Meta.Wait = StallAgentStopped
 }
 
 // ExplainWait returns a sentence for people about a wait that begins with no change of status, and "" for the other waits.
 func (t *Task) ExplainWait(wait Wait) string {
-	switch wait {
+	waiting := Waiting{Reason: wait, Project: t.Project, Profile: t.Eligibility().Route.Profile}
+	if t.Claim != nil {
+		waiting.Holder = t.Claim.Holder
+	}
+	return waiting.Explanation()
+}
+
+// Explanation is [Task.ExplainWait] for a row of the list of waits.
+func (w Waiting) Explanation() string {
+	switch w.Reason {
 	case WaitReviewFailed:
 		return "Reviews of this stage keep failing. It is offered to no more agents; a person has to judge it."
 	case WaitDependencyCancelled:
 		return "A task that this one depends on was cancelled. Remove the dependency, or cancel this task too."
 	case StallSilentClaim:
-		return fmt.Sprintf("%s holds this stage and has gone silent. If that agent is gone, release the stage.", t.Claim.Holder)
+		return fmt.Sprintf("%s holds this stage and has gone silent. If that agent is gone, release the stage.", w.Holder)
 	case StallNoReviewer:
 		return "No agent has come to review this stage. Start a reviewer, or judge it yourself."
 	case StallNoWorker:
-		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", t.Project)
+		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", w.Project)
 	case StallNoLander:
-		return fmt.Sprintf("Work is ready to land in %s, and no runner is taking it. Start one whose config has land: true.", t.Project)
+		return fmt.Sprintf("Work is ready to land in %s, and no runner is taking it. Start one whose config has land: true.", w.Project)
 	case StallBaseFails:
-		return fmt.Sprintf("The base branch of %s fails its checks by itself. No task is blamed, and those that wait try again when the base moves.", t.Project)
+		return fmt.Sprintf("The base branch of %s fails its checks by itself. No task is blamed, and those that wait try again when the base moves.", w.Project)
+	case StallNoProfile:
+		return fmt.Sprintf("This stage needs the profile %s, and no runner offers it. Start one that does, or give the task another profile.", w.Profile)
+	case StallDailyBudget:
+		return fmt.Sprintf("Project %s has used up its daily budget. It hands out new work again once the last 24 hours have cost less, or you raise the budget.", w.Project)
 	default:
 		return ""
 	}

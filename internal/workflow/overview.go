@@ -13,6 +13,12 @@ const (
 	StallNoLander Wait = "no_lander"
 	// StallBaseFails begins at once, when a project's base branch fails a check by itself. It too is shown on one task.
 	StallBaseFails Wait = "base_fails"
+	// StallNoProfile is the stall of the stages that need a profile which nobody offers, shown on the one that has waited longest.
+	StallNoProfile Wait = "no_profile"
+	// StallDailyBudget begins at once, when a project with work to hand out has used up a daily budget. It too is shown on one task.
+	StallDailyBudget Wait = "daily_budget"
+	// StallAgentStopped is announced by a claim's holder whose agent needs a person. It is about the runner, so no task stays in it.
+	StallAgentStopped Wait = "agent_stopped"
 )
 
 // WaitPullRequest is the wait for someone to merge a task's pull request. That happens outside Baton, where runners watch for it,
@@ -29,6 +35,8 @@ type Waiting struct {
 	Project    string
 	StageTitle string
 	StageKind  StageKind
+	// Profile is the one that the stage needs, if any.
+	Profile string
 	// Holder is set for a silent claim, and Question for a blocked stage.
 	Holder   string
 	Question string

@@ -1,6 +1,8 @@
 package workflow
 
 import (
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -45,20 +47,37 @@ type AcceptedStage struct {
 type DependencyResult struct {
 	Ref     TaskRef `json:"ref"`
 	Title   string  `json:"title"`
-	Summary string  `json:"summary" doc:"The start of its last report"`
+	Spec    string  `json:"spec,omitempty" doc:"The start of what it was asked to do"`
+	Summary string  `json:"summary" doc:"The start of the report of each accepted stage"`
 	Commit  *Commit `json:"commit,omitempty"`
 	Landed  bool    `json:"landed,omitempty" doc:"Its commit is on its base branch"`
 }
 
-// MaxSummaryChars is the length of a [DependencyResult]'s summary.
-const MaxSummaryChars = 2000
+// The lengths of a [DependencyResult]'s texts. Its stages have equal shares of the summary.
+const (
+	MaxSummaryChars     = 8000
+	MaxSummarySpecChars = 1000
+)
 
 // Result returns what the task leaves to those that depend on it. It reads only the stages that are done.
 func (t *Task) Result() DependencyResult {
 	return DependencyResult{
-		Ref: t.Ref, Title: t.Title, Summary: Excerpt(t.LastAcceptedReport(), MaxSummaryChars), Commit: t.AcceptedCommit(),
+		Ref: t.Ref, Title: t.Title, Spec: Excerpt(t.Spec, MaxSummarySpecChars), Summary: t.summary(), Commit: t.AcceptedCommit(),
 		Landed: t.find(func(s *Stage) bool { return s.Kind == LandStage && s.Status == Done }) != nil,
 	}
+}
+
+// summary returns the reports of the accepted stages of work, each under its title if there are several.
+func (t *Task) summary() string {
+	accepted := slices.DeleteFunc(t.WorkStages(), func(s *Stage) bool { return s.Status != Done })
+	parts := make([]string, len(accepted))
+	for i, stage := range accepted {
+		if parts[i] = stage.Report; len(accepted) > 1 {
+			parts[i] = "### " + stage.Title + "\n\n" + stage.Report
+		}
+		parts[i] = Excerpt(parts[i], MaxSummaryChars/len(accepted))
+	}
+	return strings.Join(parts, "\n\n")
 }
 
 // ClaimResult carries a claimed stage, or null when there was none.
@@ -80,6 +99,7 @@ func (m *Move) Package() *Package {
 	task := m.Task.ShownTo(m.Actor)
 	task.Branch = task.BaseBranch(m.Project)
 	current := task.Current()
+	current.Profiles = task.ProfilesOf(current)
 	if current.ReportWithdrawn {
 		current.Report, current.ResultRef, current.Commit, current.CheckResults, current.ReportedAt = "", "", nil, nil, nil
 	}

@@ -5,7 +5,7 @@ import (
 	"reflect"
 )
 
-// Policy says how strict a project is about who judges, and how its work lands.
+// Policy says how strict a project is about who judges, how its work lands, and what it may spend.
 type Policy struct {
 	Independence   Independence   `json:"independence" enum:"credential,agent"`
 	HumanReview    HumanReview    `json:"human_review" enum:"any,direct"`
@@ -14,6 +14,9 @@ type Policy struct {
 	LandingMethod  LandingMethod  `json:"landing_method" enum:"squash,merge_commit"`
 	LandingChecks  []string       `json:"landing_checks"`
 	Repairs        RepairApproval `json:"repairs" enum:"agent,person"`
+	// The daily budgets are 0 where there is none.
+	DailyBudgetUSD    float64 `json:"daily_budget_usd"`
+	DailyBudgetTokens int64   `json:"daily_budget_tokens"`
 }
 
 // Independence says what a reviewer must not share with the worker.
@@ -73,6 +76,8 @@ func (p Policy) edited(actor Actor, fields PolicyFields) (Policy, error) {
 	next.Independence, next.HumanReview = cmp.Or(fields.Independence, p.Independence), cmp.Or(fields.HumanReview, p.HumanReview)
 	next.Landing, next.LandingMethod, next.Repairs = cmp.Or(fields.Landing, p.Landing), cmp.Or(fields.LandingMethod, p.LandingMethod), cmp.Or(fields.Repairs, p.Repairs)
 	Assign(&next.LastStageHuman, fields.LastStageHuman)
+	Assign(&next.DailyBudgetUSD, fields.DailyBudgetUSD)
+	Assign(&next.DailyBudgetTokens, fields.DailyBudgetTokens)
 	if fields.LandingChecks != nil {
 		next.LandingChecks = fields.LandingChecks
 	}
@@ -92,5 +97,6 @@ func (p Policy) looserThan(old Policy) bool {
 		old.LastStageHuman && !p.LastStageHuman ||
 		old.Repairs == RepairsByPerson && p.Repairs == RepairsByAgent ||
 		old.Landing == LandByPullRequest && p.Landing == LandByMerge ||
+		raises(old.DailyBudgetUSD, p.DailyBudgetUSD) || raises(old.DailyBudgetTokens, p.DailyBudgetTokens) ||
 		!containsAll(p.LandingChecks, old.LandingChecks)
 }

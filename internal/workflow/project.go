@@ -23,6 +23,8 @@ type Project struct {
 	Policy              Policy    `json:"policy"`
 	Version             int       `json:"version" doc:"Counts changes"`
 	CreatedAt           time.Time `json:"created_at"`
+	// BudgetSpent is true if a daily budget was used up when that was last looked at, which is every few seconds and before each claim.
+	BudgetSpent bool `json:"-"`
 }
 
 // NewProject returns the project that args describe, with defaults for the rest.

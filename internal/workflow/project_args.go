@@ -27,6 +27,9 @@ type PolicyFields struct {
 	LandingMethod  LandingMethod  `json:"landing_method,omitempty" enum:"squash,merge_commit" doc:"Default: squash"`
 	LandingChecks  []string       `json:"landing_checks,omitzero" doc:"Names of checks to run before landing, beside those of the task's stages"`
 	Repairs        RepairApproval `json:"repairs,omitempty" enum:"agent,person" doc:"Who approves a repair of work that a person accepted. Default: agent"`
+
+	DailyBudgetUSD    *float64 `json:"daily_budget_usd,omitempty" doc:"No new work is handed out once the last 24 hours have cost this much; 0 is no limit"`
+	DailyBudgetTokens *int64   `json:"daily_budget_tokens,omitempty" doc:"The same in input plus output tokens"`
 }
 
 func (f *ProjectFields) validateFields(v *Validator) {
@@ -47,6 +50,8 @@ func (f *ProjectFields) validateFields(v *Validator) {
 		OneOf(v, "policy.landing_method", &f.Policy.LandingMethod, Squash, MergeCommit)
 		v.Lines("policy.landing_checks", f.Policy.LandingChecks, maxChecks, MaxNameChars)
 		OneOf(v, "policy.repairs", &f.Policy.Repairs, RepairsByAgent, RepairsByPerson)
+		Between(v, "policy.daily_budget_usd", f.Policy.DailyBudgetUSD, 0, MaxAmount)
+		Between(v, "policy.daily_budget_tokens", f.Policy.DailyBudgetTokens, 0, MaxAmount)
 	}
 }
 

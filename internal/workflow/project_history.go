@@ -58,6 +58,8 @@ func (p Project) ChangeSince(old Project, by Actor) ProjectChange {
 	note("policy.landing_method", old.Policy.LandingMethod, p.Policy.LandingMethod)
 	note("policy.landing_checks", join(old.Policy.LandingChecks, ", "), join(p.Policy.LandingChecks, ", "))
 	note("policy.repairs", old.Policy.Repairs, p.Policy.Repairs)
+	note("policy.daily_budget_usd", old.Policy.DailyBudgetUSD, p.Policy.DailyBudgetUSD)
+	note("policy.daily_budget_tokens", old.Policy.DailyBudgetTokens, p.Policy.DailyBudgetTokens)
 	return change
 }
 

@@ -31,13 +31,15 @@ const (
 
 // RoleState is what a runner says about one role that it plays.
 type RoleState struct {
-	Backend  string      `json:"backend,omitempty"`
-	Model    string      `json:"model,omitempty"`
-	Kinds    []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that it takes"`
-	Checks   []string    `json:"checks,omitempty" doc:"The checks that it can run"`
-	Parallel int         `json:"parallel,omitempty" doc:"How many stages the runner holds at most, over all its roles"`
-	Paused   string      `json:"paused,omitempty" doc:"Why it takes no work just now"`
-	Stopped  string      `json:"stopped,omitempty" doc:"Why it has stopped"`
+	Backend  string           `json:"backend,omitempty"`
+	Model    string           `json:"model,omitempty"`
+	Kinds    []StageKind      `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that it takes"`
+	Checks   []string         `json:"checks,omitempty" doc:"The checks that it can run"`
+	Profiles []OfferedProfile `json:"profiles,omitempty" doc:"The profiles that it can play"`
+	Fault    string           `json:"fault,omitempty" doc:"What a person has to mend before all its agents can run"`
+	Parallel int              `json:"parallel,omitempty" doc:"How many stages the runner holds at most, over all its roles"`
+	Paused   string           `json:"paused,omitempty" doc:"Why it takes no work just now"`
+	Stopped  string           `json:"stopped,omitempty" doc:"Why it has stopped"`
 }
 
 // AnnounceRunnerArgs tells the server that a runner plays a role. Its agent is the name that the role's claims are made under.
@@ -61,6 +63,8 @@ func (a *AnnounceRunnerArgs) Validate(v *Validator) {
 		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage})
 	}
 	v.Lines("checks", a.Checks, maxChecks, MaxNameChars)
+	validateOffered(v, a.Profiles)
+	a.Fault = Excerpt(Clean(a.Fault), maxFaultChars)
 	Between(v, "parallel", &a.Parallel, 0, maxCount)
 	a.Paused, a.Stopped = Excerpt(Clean(a.Paused), MaxTitleChars), Excerpt(Clean(a.Stopped), MaxTitleChars)
 }
@@ -95,6 +99,26 @@ type Runner struct {
 	Roles   []RunnerRole `json:"roles"`
 	Holds   []RunnerHold `json:"holds"`
 	SeenAt  time.Time    `json:"seen_at"`
+}
+
+// WorkerProfiles returns the profiles with which the runner can work for the project just now.
+func (r *Runner) WorkerProfiles(project string) (profiles []OfferedProfile) {
+	for _, role := range r.Roles {
+		if role.Role == RoleWorker && r.Status.alive() && (r.Project == "" || r.Project == project) {
+			profiles = append(profiles, role.Profiles...)
+		}
+	}
+	return profiles
+}
+
+// Faults returns what a person has to mend on a runner that was heard from in the last day.
+func (r *Runner) Faults(now time.Time) (faults []string) {
+	for _, role := range r.Roles {
+		if role.Fault != "" && now.Sub(r.SeenAt) < 24*time.Hour && !slices.Contains(faults, role.Fault) {
+			faults = append(faults, role.Fault)
+		}
+	}
+	return faults
 }
 
 // RunnerRole is one role of a runner.

@@ -61,12 +61,13 @@ type StagePlan struct {
 	Acceptance string     `json:"acceptance"`
 	ReviewMode ReviewMode `json:"review_mode" enum:"auto,human"`
 	Checks     []string   `json:"checks"`
+	Profiles
 }
 
 // Equal reports whether both say the same.
 func (p StagePlan) Equal(other StagePlan) bool {
 	return p.Title == other.Title && p.Brief == other.Brief && p.Acceptance == other.Acceptance &&
-		p.ReviewMode == other.ReviewMode && slices.Equal(p.Checks, other.Checks)
+		p.ReviewMode == other.ReviewMode && p.Profiles == other.Profiles && slices.Equal(p.Checks, other.Checks)
 }
 
 // Stage is one step of a task, done by one claim at a time and then judged.

@@ -7,6 +7,9 @@ type NextArgs struct {
 	Project      string      `json:"project,omitempty"`
 	WaitSeconds  int         `json:"wait_seconds,omitempty" doc:"0-50"`
 	LeaseSeconds *int        `json:"lease_seconds,omitempty" doc:"Lose the claim after this long with no heartbeat"`
+	Profiles     []string    `json:"profiles,omitempty" doc:"Those you can play"`
+	OnlyProfiles bool        `json:"only_profiles,omitempty" doc:"Leave out the stages that name no profile, apart from landings" mcp:"hidden"`
+	Task         TaskRef     `json:"task,omitempty" doc:"Only this task"`
 	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
 	Files        bool        `json:"files,omitempty" doc:"You list the task's files yourself. Otherwise a paragraph at the end of the spec names them" mcp:"hidden"`
 	Retryable
@@ -19,6 +22,15 @@ func (a *NextArgs) Validate(v *Validator) {
 	Between(v, "lease_seconds", a.LeaseSeconds, 1, MaxLeaseSeconds)
 	if len(a.Kinds) > 0 {
 		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage})
+	}
+	if v.Count("profiles", len(a.Profiles), MaxProfiles) {
+		for i := range a.Profiles {
+			v.Profile(ItemField("profiles", i), &a.Profiles[i])
+			v.Present(ItemField("profiles", i), &a.Profiles[i])
+		}
+	}
+	if a.Task != "" {
+		a.Task.validate(v, "task")
 	}
 	a.validateRequestID(v)
 }
@@ -87,7 +99,8 @@ func (s *WithUsage) validateUsage(v *Validator) {
 // HeartbeatArgs renews a claim.
 type HeartbeatArgs struct {
 	UnderClaim
-	Note string `json:"note,omitempty"`
+	Note         string `json:"note,omitempty"`
+	AgentStopped string `json:"agent_stopped,omitempty" doc:"Why your agent cannot run until a person mends something, such as its login. People are told" mcp:"hidden"`
 	WriteRequest
 }
 
@@ -98,6 +111,7 @@ func (*HeartbeatArgs) Needs() []Scope { return []Scope{ScopeWork, ScopeReview} }
 func (a *HeartbeatArgs) Validate(v *Validator) {
 	a.validateClaim(v)
 	v.Text("note", &a.Note)
+	a.AgentStopped = Excerpt(Clean(a.AgentStopped), maxFaultChars)
 }
 
 // ReportArgs hands in a stage's work.

@@ -45,8 +45,10 @@ type Resources struct {
 
 // Allowance is what is left before a person is asked.
 type Allowance struct {
-	Tokens   *int64 `json:"tokens" doc:"Null with no budget"`
-	Attempts int    `json:"attempts" doc:"Send-backs by agents that the current stage can still take"`
+	Tokens   *int64   `json:"tokens" doc:"Null with no budget"`
+	CostUSD  *float64 `json:"cost_usd,omitempty" doc:"Absent with no budget in dollars"`
+	Attempts int      `json:"attempts" doc:"Send-backs by agents that the current stage can still take"`
+	DailyAllowance
 }
 
 // Transition is one change of a stage's status.
@@ -71,9 +73,7 @@ func (m *Move) Status(path []Transition) Status {
 			status.Checkpoints = append(status.Checkpoints, Checkpoint{stage.ID, stage.Position, stage.Title, stage.ResultRef, *stage.FinishedAt})
 		}
 	}
-	if left := task.TokensLeft(); left != nil {
-		status.Resources.Available.Tokens = new(max(0, *left))
-	}
+	status.Resources.Available = Allowance{Tokens: atLeastZero(task.TokensLeft()), CostUSD: atLeastZero(task.CostLeft())}
 	stage := task.Current()
 	if stage != nil {
 		status.Resources.Available.Attempts = max(0, m.Project.MaxAttempts-stage.Setbacks.SendBacks)

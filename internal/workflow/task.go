@@ -76,11 +76,14 @@ type Task struct {
 	Branch       string    `json:"branch"`
 	DependsOn    []TaskRef `json:"depends_on"`
 	BudgetTokens int64     `json:"budget_tokens"`
-	Usage        Usage     `json:"usage"`
-	Version      int       `json:"version" doc:"Counts edits"`
-	Landing      *Landing  `json:"landing,omitempty" doc:"Present from the last accept on, where landing is on"`
-	Stages       []*Stage  `json:"stages,omitzero"`
-	Journal      []Entry   `json:"journal,omitzero"`
+	BudgetUSD    float64   `json:"budget_usd"`
+	ExternalRef  string    `json:"external_ref,omitempty"`
+	Profiles
+	Usage   Usage    `json:"usage"`
+	Version int      `json:"version" doc:"Counts edits"`
+	Landing *Landing `json:"landing,omitempty" doc:"Present from the last accept on, where landing is on"`
+	Stages  []*Stage `json:"stages,omitzero"`
+	Journal []Entry  `json:"journal,omitzero"`
 
 	Holds      []Hold    `json:"holds,omitempty" doc:"What keeps agents from being handed the task. Only when one task is read"`
 	Dependents []TaskRef `json:"dependents,omitempty" doc:"The first 200 open tasks that depend on this one. Only when one task is read"`
@@ -92,8 +95,9 @@ type Task struct {
 	// HasFiles is false if the task has never had a file. PredatesFiles is true if it is older than the server's files.
 	HasFiles      bool `json:"-"`
 	PredatesFiles bool `json:"-"`
-	// TokensAtRenewal is the task's usage at the time when a person last granted the budget again.
-	TokensAtRenewal int64 `json:"-"`
+	// TokensAtRenewal and CostAtRenewal are the task's usage at the time when a person last granted that budget again.
+	TokensAtRenewal int64   `json:"-"`
+	CostAtRenewal   float64 `json:"-"`
 	// CancelReceipt is the receipt of the move that cancelled the task, if any did.
 	CancelReceipt Receipt `json:"-"`
 	// Claim is the live claim on the current stage, if any.
@@ -149,17 +153,6 @@ func (t *Task) Live() bool { return t.Status != TaskDraft && !t.Status.Closed() 
 
 func (t *Task) started() bool { return slices.ContainsFunc(t.Stages, (*Stage).started) }
 
-// TokensLeft returns what remains of the budget. It is negative once the task is past it, and nil when it has none.
-func (t *Task) TokensLeft() *int64 {
-	if t.BudgetTokens == 0 {
-		return nil
-	}
-	return new(t.TokenAllowance() - t.Usage.Tokens())
-}
-
-// TokenAllowance returns the total usage at which the task is past its budget, which grows each time a person grants it again.
-func (t *Task) TokenAllowance() int64 { return t.TokensAtRenewal + t.BudgetTokens }
-
 // Clone returns a copy that no move on the original changes.
 // Moves replace a stage's slices and never write into them, so those are shared.
 func (t *Task) Clone() *Task {
@@ -193,4 +186,18 @@ func (t *Task) ShownTo(actor Actor) *Task {
 // DependenciesSeenBy returns the dependencies in projects that the actor may see.
 func (t *Task) DependenciesSeenBy(actor Actor) []Dependency {
 	return slices.DeleteFunc(slices.Clone(t.Dependencies), func(d Dependency) bool { return !actor.Sees(d.Project) })
+}
+
+// Plan returns the arguments that would create the task again, as a draft and without its external_ref.
+func (t *Task) Plan() CreateTaskArgs {
+	args := CreateTaskArgs{InProject: InProject{Project: t.Project}, Title: t.Title, TaskFields: TaskFields{
+		Spec: &t.Spec, Acceptance: &t.Acceptance, Priority: t.Priority, Branch: &t.Branch, DependsOn: t.DependsOn, BudgetTokens: &t.BudgetTokens, ProfileFields: t.Fields(),
+	}}
+	if t.BudgetUSD != 0 {
+		args.BudgetUSD = &t.BudgetUSD
+	}
+	for _, s := range t.WorkStages() {
+		args.Stages = append(args.Stages, StageInput{Title: &s.Title, Brief: &s.Brief, Acceptance: &s.Acceptance, ReviewMode: s.ReviewMode, Checks: s.Checks, ProfileFields: s.Fields()})
+	}
+	return args
 }

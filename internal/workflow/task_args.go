@@ -1,5 +1,10 @@
 package workflow
 
+import (
+	"strings"
+	"unicode"
+)
+
 // TaskFields are the settable fields that creating and editing a task share.
 type TaskFields struct {
 	Spec         *string   `json:"spec,omitempty" doc:"Markdown: what is wanted and why"`
@@ -8,6 +13,8 @@ type TaskFields struct {
 	Branch       *string   `json:"branch,omitempty" doc:"The base that work starts from. Default: the project's"`
 	DependsOn    []TaskRef `json:"depends_on,omitzero" doc:"Ids or refs of tasks that must be done before this one starts"`
 	BudgetTokens *int64    `json:"budget_tokens,omitempty" doc:"Input plus output tokens before a person is asked; 0 is no limit"`
+	BudgetUSD    *float64  `json:"budget_usd,omitempty" doc:"The same in dollars"`
+	ProfileFields
 }
 
 func (f *TaskFields) validateFields(v *Validator) {
@@ -16,6 +23,8 @@ func (f *TaskFields) validateFields(v *Validator) {
 	OneOf(v, "priority", &f.Priority, PriorityLow, PriorityNormal, PriorityHigh)
 	v.Branch("branch", f.Branch)
 	Between(v, "budget_tokens", f.BudgetTokens, 0, MaxAmount)
+	Between(v, "budget_usd", f.BudgetUSD, 0, MaxAmount)
+	f.validateProfiles(v, "")
 	if v.Count("depends_on", len(f.DependsOn), maxDependencies) {
 		for i := range f.DependsOn {
 			f.DependsOn[i].validate(v, ItemField("depends_on", i))
@@ -31,6 +40,7 @@ type StageInput struct {
 	Acceptance *string    `json:"acceptance,omitempty" doc:"Markdown criteria that the reviewer judges by"`
 	ReviewMode ReviewMode `json:"review_mode,omitempty" enum:"auto,human" doc:"auto (default): another agent judges. human: only a person"`
 	Checks     []string   `json:"checks,omitzero" doc:"Names of checks that must pass before an agent accepts"`
+	ProfileFields
 }
 
 func validateStages(v *Validator, stages []StageInput) {
@@ -47,6 +57,7 @@ func validateStages(v *Validator, stages []StageInput) {
 		v.Text(path+".acceptance", stage.Acceptance)
 		OneOf(v, path+".review_mode", &stage.ReviewMode, Auto, Human)
 		v.Lines(path+".checks", stage.Checks, maxChecks, MaxNameChars)
+		stage.validateProfiles(v, path+".")
 	}
 }
 
@@ -63,8 +74,11 @@ type CreateTaskArgs struct {
 	Title  string       `json:"title"`
 	Stages []StageInput `json:"stages" doc:"In the order that they are done"`
 	TaskFields
-	Ready  bool `json:"ready,omitempty" doc:"Queue it now; otherwise it stays a draft"`
-	DryRun bool `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing"`
+	ExternalRef string  `json:"external_ref,omitempty" doc:"Such as an issue's URL. If the project has a task with it, that task is returned and none is created"`
+	Key         string  `json:"key,omitempty" doc:"In a batch: a name that the depends_on of its other tasks can use" mcp:"hidden"`
+	InputsOf    TaskRef `json:"inputs_of,omitempty" doc:"A task whose input files this one starts with" mcp:"hidden"`
+	Ready       bool    `json:"ready,omitempty" doc:"Queue it now; otherwise it stays a draft"`
+	DryRun      bool    `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing"`
 	Retryable
 	NeedsWrite
 }
@@ -75,6 +89,13 @@ func (a *CreateTaskArgs) Validate(v *Validator) {
 	v.RequiredLine("title", &a.Title, MaxTitleChars)
 	a.validateFields(v)
 	validateStages(v, a.Stages)
+	v.Line("external_ref", &a.ExternalRef, maxExternalRefChars)
+	if strings.ContainsFunc(a.ExternalRef, unicode.IsControl) {
+		v.Invalid("external_ref", "must be one line")
+	}
+	if a.InputsOf != "" {
+		a.InputsOf.validate(v, "inputs_of")
+	}
 	a.validateRequestID(v)
 }
 
@@ -145,7 +166,11 @@ type TaskResult struct {
 	Task     *Task     `json:"task"`
 	Page     *TextPage `json:"page,omitempty" doc:"When part of one text was asked for"`
 	Warnings []string  `json:"warnings,omitempty" doc:"What may not be as the caller expects"`
+	Existing bool      `json:"existing,omitempty" doc:"The task had this external_ref already, so nothing was created"`
 }
+
+// CreatedNothing reports the result of a dry run, or of a task that was there already.
+func (r TaskResult) CreatedNothing() bool { return r.Existing || r.Task.ID == 0 }
 
 // EntryResult carries one journal entry.
 type EntryResult struct {

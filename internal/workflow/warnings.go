@@ -5,7 +5,7 @@ import "slices"
 // Warnings returns sentences about what the move, or the task as it stands, will not do although a person might expect it.
 // They refuse nothing.
 func (m *Move) Warnings() []string {
-	warnings := append([]string{m.dependencyWarning()}, m.warnings...)
+	warnings := append([]string{m.dependencyWarning(), m.costWarning()}, m.warnings...)
 	if m.Task.Live() && m.endsWithoutPerson(m.Task) {
 		warnings = append(warnings, "This project wants a person to review each task's last stage, but an agent can finish this task. Add a human stage at its end to prevent that.")
 	}

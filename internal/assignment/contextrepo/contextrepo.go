@@ -13,7 +13,6 @@ import (
 	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/workspace"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Repo is a context repository. It has a folder for each task, named <project>/<number>.
@@ -38,7 +37,7 @@ func Open(dir string, env []string) (Repo, error) {
 
 // Record commits a task's plan, prompts, reviews and journal, and reports whether any had changed.
 func (r Repo) Record(m *runner.Machine, history runner.TaskHistory) (changed bool, err error) {
-	plan, err := taskfile.Format(planOf(history.Task))
+	plan, err := taskfile.Format(history.Task.Plan())
 	if err != nil {
 		return false, err
 	}
@@ -72,18 +71,4 @@ func (r Repo) Record(m *runner.Machine, history runner.TaskHistory) (changed boo
 	}
 	_, err = r.Run("commit", "--quiet", "--message", fmt.Sprintf("Record %s, which is %s", history.Task.Ref, history.Task.Status), "--", folder)
 	return err == nil, err
-}
-
-// planOf returns the arguments that would create the task again.
-func planOf(task *workflow.Task) workflow.CreateTaskArgs {
-	args := workflow.CreateTaskArgs{
-		InProject: workflow.InProject{Project: task.Project}, Title: task.Title,
-		TaskFields: workflow.TaskFields{
-			Spec: &task.Spec, Acceptance: &task.Acceptance, Priority: task.Priority, Branch: &task.Branch, DependsOn: task.DependsOn, BudgetTokens: &task.BudgetTokens,
-		},
-	}
-	for _, s := range task.WorkStages() {
-		args.Stages = append(args.Stages, workflow.StageInput{Title: &s.Title, Brief: &s.Brief, Acceptance: &s.Acceptance, ReviewMode: s.ReviewMode, Checks: s.Checks})
-	}
-	return args
 }

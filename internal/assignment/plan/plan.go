@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
@@ -25,6 +26,9 @@ type Planner struct {
 	Project workflow.Project
 	// Ready puts a planned task in the queue at once. Otherwise it is a draft.
 	Ready bool
+
+	// profiles are those that a stage may name.
+	profiles []workflow.OfferedProfile
 }
 
 // NewPlanner reads the project with this slug from the server, and returns a planner for it.
@@ -93,6 +97,7 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 // askUntilValid asks for a plan and validates it. A plan that is unreadable or invalid goes back to the planner with its fault,
 // up to the config's number of retries.
 func (p Planner) askUntilValid(ctx context.Context, target runner.RunTarget, assignment ingest.Assignment) (args workflow.CreateTaskArgs, err error) {
+	p.profiles = p.offeredProfiles(ctx)
 	data := promptData{Planner: p, Assignment: assignment}
 	if p.Config.Planner.StartsProgram() {
 		cleanup := data.openCheckout(ctx, &target)
@@ -142,6 +147,11 @@ func (p Planner) validate(ctx context.Context, assignment ingest.Assignment, pla
 				return args, workflow.Refuse(workflow.Invalid, "stages[%d].checks names %q, which is not among the checks on offer", i, check)
 			}
 			stage.Checks = append(stage.Checks, check)
+		}
+		if name := strings.ToLower(strings.TrimSpace(planned.Profile)); name != "" {
+			if stage.Profile = &name; !offers(p.profiles, name) {
+				return args, workflow.Refuse(workflow.Invalid, "stages[%d].profile is %q, which is not among the profiles on offer", i, name)
+			}
 		}
 		if p.Project.Policy.LastStageHuman && i == len(plan.Stages)-1 {
 			stage.ReviewMode = workflow.Human

@@ -67,11 +67,17 @@ func (f *File) Locate(err error) error {
 	if !ok || refusal.Field == "" {
 		return err
 	}
-	line := 0
-	if f.root != nil {
-		line = lineOf(f.root, "."+strings.ToLower(refusal.Field), f.root.Line)
+	return f.refuse(refusal.Reason, f.line(refusal.Field), refusal.Detail)
+}
+
+// Place returns the file's name and the line of an argument, as in "task.yaml:3".
+func (f *File) Place(field string) string { return fmt.Sprintf("%s:%d", f.name, f.line(field)) }
+
+func (f *File) line(field string) int {
+	if f.root == nil {
+		return 1
 	}
-	return f.refuse(refusal.Reason, line, refusal.Detail)
+	return lineOf(f.root, "."+strings.ToLower(field), f.root.Line)
 }
 
 // lineOf returns the line of what a path such as ".stages[1].title" names below node, which itself stands on line.
@@ -113,31 +119,45 @@ func (f *File) toJSON(data []byte) ([]byte, error) {
 }
 
 func (f *File) fromYAML(data []byte) ([]byte, error) {
+	documents, err := f.parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(documents) > 1 {
+		return nil, f.refuse(workflow.Invalid, documents[1].Line, "a second document starts here; a file holds one")
+	}
+	var out bytes.Buffer
+	f.root = documents[0].Content[0]
+	err = f.writeJSON(&out, f.root, 0)
+	return out.Bytes(), err
+}
+
+// parse returns the file's YAML documents, of which there is at least one. It leaves out empty ones, unless there are no others.
+func (f *File) parse(data []byte) (documents []*yaml.Node, err error) {
 	if line := lineOfTooMany(data); line > 0 {
 		return nil, f.refuse(workflow.TooLarge, line, fmt.Sprintf("the file has more than %d values", maxValues))
 	}
-	documents := yaml.NewDecoder(bytes.NewReader(data))
-	var first, second yaml.Node
-	err := documents.Decode(&first)
-	if errors.Is(err, io.EOF) {
-		return nil, f.refuse(workflow.Invalid, 1, "the file is empty")
-	}
-	if err == nil {
-		err = documents.Decode(&second)
+	isEmpty := func(document *yaml.Node) bool { return document.Content[0].Tag == "!!null" }
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); err == nil; {
+		document := new(yaml.Node)
+		switch err = decoder.Decode(document); {
+		case err != nil:
+		case len(documents) == 0 || isEmpty(documents[0]):
+			documents = []*yaml.Node{document}
+		case !isEmpty(document):
+			documents = append(documents, document)
+		}
 	}
 	if syntaxErr, ok := errors.AsType[*yaml.LoadError](err); ok {
 		return nil, f.refuse(workflow.Invalid, syntaxErr.Mark.Line, describeSyntaxError(syntaxErr))
 	}
-	if err == nil && second.Content[0].Tag != "!!null" {
-		return nil, f.refuse(workflow.Invalid, second.Line, "a second document starts here; a file holds one")
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	if !errors.Is(err, io.EOF) {
 		return nil, f.refuse(workflow.Invalid, 1, err.Error())
 	}
-	var out bytes.Buffer
-	f.root = first.Content[0]
-	err = f.writeJSON(&out, f.root, 0)
-	return out.Bytes(), err
+	if len(documents) == 0 {
+		return nil, f.refuse(workflow.Invalid, 1, "the file is empty")
+	}
+	return documents, nil
 }
 
 func describeSyntaxError(syntaxErr *yaml.LoadError) string {

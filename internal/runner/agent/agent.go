@@ -3,6 +3,7 @@ package agent
 
 import (
 	"context"
+	"io"
 
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/process"
@@ -26,6 +27,8 @@ func New(role config.Role) Backend {
 		return codex{role}
 	case config.Claude:
 		return claude{role}
+	case config.ACP:
+		return acpAgent{role}
 	case config.Chat:
 		return chat{role}
 	case config.DryRun:
@@ -40,8 +43,8 @@ type Job struct {
 	Prompt string
 	// Schema describes the answer that is wanted.
 	Schema *arguments.Schema
-	// IsAnswer reports whether text is a complete and valid answer.
-	IsAnswer func(text string) bool
+	// CheckAnswer returns what keeps text from being a complete and valid answer, or nil.
+	CheckAnswer func(text string) error
 	// Dir is where the agent works, and Cache is where it may also write. RunDir is the run's log directory, where a backend can
 	// put files that the agent has to read.
 	Dir, Cache, RunDir string
@@ -64,9 +67,10 @@ type Job struct {
 
 // Program is a command for [Job.Start] to run. Stdout and Stderr are called with each line of its output, and may be nil.
 type Program struct {
-	Command        []string
-	Env            config.Variables
-	Stdin          string
+	Command []string
+	Env     config.Variables
+	// Stdin may be nil.
+	Stdin          io.Reader
 	Stdout, Stderr func(line string)
 	// MCPServers names the user's MCP servers whose settings and logins the sandbox leaves readable.
 	MCPServers []string

@@ -28,6 +28,8 @@ func (c claude) program() Program {
 }
 
 func (c claude) Ask(ctx context.Context, job Job) (Reply, error) {
+	env := job.Environment(c.program())
+	c.Role = preferLogin(c.Role, env["CLAUDE_CODE_OAUTH_TOKEN"] != "" || assistant.ClaudeHome(env).HasLogin())
 	schema, _ := json.Marshal(job.Schema)
 	p := c.program()
 	p.addArgs("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--json-schema", string(schema),
@@ -175,8 +177,8 @@ func (p *claudeParser) reply(process.Result) (reply Reply, err error) {
 	reply = Reply{Answer: cmp.Or(string(result.Answer), result.Result), Usage: *result.Usage.toUsage(), Model: p.model}
 	reply.Usage.CostUSD = result.Cost
 	// A usage limit can come as a success whose only text is the notice, with no model asked.
-	if result.IsError || result.Answer == nil && result.Usage.Output == 0 && limitPattern.MatchString(result.Result) {
-		err = classifyProviderError(result.Status, cmp.Or(result.Result, result.Subtype))
+	if result.IsError || result.Answer == nil && result.Usage.Output == 0 && (limitPattern.MatchString(result.Result) || endedLogin.MatchString(result.Result)) {
+		err = providerError{Status: result.Status, Message: cmp.Or(result.Result, result.Subtype)}.classify()
 	}
 	return reply, err
 }

@@ -22,6 +22,7 @@ const codexKeyVariable = "CODEX_API_KEY"
 type codex struct{ config.Role }
 
 func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
+	c.Role = preferLogin(c.Role, assistant.CodexHome(job.Environment(programOf(c.Role, codexKeyVariable))).HasLogin())
 	schemaFile := filepath.Join(job.RunDir, "schema.json")
 	schema, _ := json.Marshal(job.Schema)
 	if err := os.WriteFile(schemaFile, schema, 0o600); err != nil {
@@ -164,7 +165,7 @@ func (p *codexParser) reply(process.Result) (Reply, error) {
 	case p.completed:
 		return p.latest, nil
 	case p.lastError != "":
-		return p.latest, classifyProviderError(0, p.lastError)
+		return p.latest, providerError{Message: p.lastError}.classify()
 	default:
 		return p.latest, errNoAnswer
 	}

@@ -31,7 +31,7 @@ func (c command) program() Program {
 }
 
 func (c command) Ask(ctx context.Context, job Job) (Reply, error) {
-	return askProgram(ctx, job, c.program(), &lastLineParser{isAnswer: job.IsAnswer, isReviewer: c.Name == config.Reviewer})
+	return askProgram(ctx, job, c.program(), &lastLineParser{isAnswer: func(line string) bool { return job.CheckAnswer(line) == nil }, isReviewer: c.Name == config.Reviewer})
 }
 
 func (c command) Probe(ctx context.Context, job Job) (string, error) {

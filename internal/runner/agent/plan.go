@@ -22,6 +22,7 @@ type PlannedStage struct {
 	Acceptance string   `json:"acceptance" doc:"Markdown list of criteria that a reviewer can verify"`
 	ReviewMode string   `json:"review_mode" enum:"auto,human"`
 	Checks     []string `json:"checks" doc:"Only names of checks that the prompt offers"`
+	Profile    string   `json:"profile" doc:"The name of a profile that the prompt offers, or empty"`
 }
 
 // UnmarshalJSON decodes a stage and refuses unknown fields. A misspelt review_mode would otherwise drop a person's

@@ -49,7 +49,7 @@ func askProgram(ctx context.Context, job Job, program Program, parser outputPars
 
 	var lastStderr string
 	var mu sync.Mutex
-	program.Stdin = job.Prompt
+	program.Stdin = strings.NewReader(job.Prompt)
 	program.Stderr = func(line string) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -88,7 +88,7 @@ func noAnswerError(exit process.Result, lastStderr string) error {
 	if lastStderr != "" {
 		cause += ": " + workflow.Excerpt(lastStderr, shownChars)
 	}
-	if strings.HasPrefix(lastStderr, bwrapErrorPrefix) {
+	if strings.HasPrefix(lastStderr, bwrapErrorPrefix) || exit.Ending == process.Exited && endedLogin.MatchString(lastStderr) {
 		return &SetupError{cause}
 	}
 	if exit.Ending == process.Exited && limitPattern.MatchString(lastStderr) {
@@ -136,11 +136,20 @@ func programOf(role config.Role, keyVariable string) Program {
 	return program
 }
 
+// preferLogin returns the role without its key if the config does not name that key, and the user has signed in to the program.
+// Given both, the program would bill the key. Another provider's address still needs it.
+func preferLogin(role config.Role, signedIn bool) config.Role {
+	if role.KeyIsImplicit && role.BaseURL == "" && signedIn {
+		role.APIKey = ""
+	}
+	return role
+}
+
 // requireServers returns a [SetupError] unless each of the role's MCP servers is among those that the user's file defines.
 func requireServers[S any](role config.Role, defined map[string]S, file string) error {
 	for _, name := range role.MCPServers {
 		if _, ok := defined[name]; !ok {
-			return &SetupError{fmt.Sprintf("%s.mcp_servers names %q, which is not among the user's MCP servers in %s", role.Name, name, file)}
+			return &SetupError{fmt.Sprintf("%s names %q, which is not among the user's MCP servers in %s", role.Field("mcp_servers"), name, file)}
 		}
 	}
 	return nil

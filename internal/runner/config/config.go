@@ -21,6 +21,7 @@ type Config struct {
 	Worker        Role               `json:"worker"`
 	Reviewer      Role               `json:"reviewer"`
 	Planner       Role               `json:"planner"`
+	Profiles      map[string]Role    `json:"profiles"`
 	Builds        map[string]Build   `json:"builds"`
 	Setup         Command            `json:"setup"`
 	Copy          []string           `json:"copy"`
@@ -78,13 +79,7 @@ func Read(path string, source io.Reader) (*Config, error) {
 	}
 	c.Path = filepath.Join(dir, filepath.Base(path))
 	c.Wrap.resolvePaths(dir)
-	for _, role := range c.Roles() {
-		role.Command.resolvePaths(dir)
-		if err := role.validate(); err != nil {
-			return nil, file.Locate(err)
-		}
-	}
-	return c, file.Locate(c.validate())
+	return c, file.Locate(cmp.Or(c.readAgents(dir), c.validate()))
 }
 
 func (c *Config) validate() error {

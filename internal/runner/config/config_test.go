@@ -53,7 +53,16 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"sandbox: on":                       "sandbox must be hide, strict or off",
 		"sandbox: strict\nwrap: [env]":      "sandbox cannot be strict in a config with a wrap",
 		"hide_paths: ['']":                  "hide_paths[0] cannot be empty",
-		"retries: -1":                       "retries must be from 0",
+		"worker: {backend: acp}":            "worker.command is required",
+		"worker: {profile: a}":              `worker.profile names "a", which is not`,
+		"worker: {profile: a, model: m}\nprofiles: {a: {backend: codex}}":            "worker.profile takes the place of",
+		"profiles: {a: {model: m}}":                                                  "profiles.a.backend is required",
+		"profiles: {a b: {backend: codex}}":                                          "profiles.a b must be up to 63",
+		"profiles: {a: {backend: codex, escalate: b}}":                               `profiles.a.escalate names "b"`,
+		"profiles: {a: {backend: codex, fallback: b}, b: {backend: chat, model: m}}": "profiles.a.fallback takes over in the middle",
+		"worker: {backend: codex, price: {input: -1}}":                               "worker.price cannot be negative",
+		"worker: {backend: chat, model: m, provider: acme}":                          "worker.provider must be one of anthropic, deepseek",
+		"retries: -1": "retries must be from 0",
 	} {
 		_, err := read("/", "push: false\n"+text)
 		assert.ErrorContains(t, err, "runner.yaml:2: "+want)
@@ -75,4 +84,38 @@ func TestTheEnvironmentWinsOverTheStoreAndThatOverTheFile(t *testing.T) {
 	err := config.Environment{}.Resolve(&pasted, func(string) (string, error) { return "", nil })
 	assert.ErrorContains(t, err, "worker.api_key_secret names a secret that is neither")
 	assert.NotContains(t, err.Error(), "sk-pasted")
+}
+
+// resolved returns the worker of a config, with the key and the address that it finds in env.
+func resolved(t *testing.T, text string, env config.Environment) config.Role {
+	c, err := read("/", text)
+	require.NoError(t, err)
+	require.NoError(t, env.Resolve(&c.Worker, func(string) (string, error) { return "", nil }))
+	return c.Worker
+}
+
+func TestAProvidersNameFillsInItsAddressAndKey(t *testing.T) {
+	env := config.Environment{"DEEPSEEK_API_KEY": "the-key"}
+	worker := resolved(t, "worker: {backend: chat, model: m, provider: DeepSeek}", env)
+	assert.Equal(t, []string{"https://api.deepseek.com", "the-key"}, []string{worker.BaseURL, worker.APIKey})
+	assert.Equal(t, "http://127.0.0.1:1234/v1", resolved(t, "worker: {backend: chat, model: m, provider: LM Studio}", nil).BaseURL)
+
+	env["DEEPSEEK_API_BASE"] = "http://proxy"
+	assert.Equal(t, "http://proxy", resolved(t, "worker: {backend: chat, model: m, provider: deepseek}", env).BaseURL)
+	assert.Equal(t, "http://proxy", resolved(t, "worker: {backend: chat, model: m, api_key_secret: DEEPSEEK_API_KEY}", env).BaseURL)
+
+	keyless := config.Role{Name: config.Worker, Backend: config.Chat, Provider: "openrouter"}
+	assert.ErrorContains(t, env.Resolve(&keyless, func(string) (string, error) { return "", nil }), "set OPENROUTER_API_KEY")
+}
+
+func TestClaudeCodeKeepsTheProviderThatItHasByHand(t *testing.T) {
+	env := config.Environment{"ANTHROPIC_AUTH_TOKEN": "t", "AWS_PROFILE": "p", "CLOUD_ML_REGION": "r", "NODE_EXTRA_CA_CERTS": "ca", "CODEX_CA_CERTIFICATE": "ca"}
+	given := func(more string) []string {
+		return env.Allowed(resolved(t, "worker: {backend: claude, "+more+"}", env).LoginVariables())
+	}
+	assert.ElementsMatch(t, []string{"ANTHROPIC_AUTH_TOKEN=t", "NODE_EXTRA_CA_CERTS=ca", "CODEX_CA_CERTIFICATE=ca"}, given(""))
+	assert.NotContains(t, given("base_url: http://other"), "ANTHROPIC_AUTH_TOKEN=t", "the user's token goes to no other provider")
+	env["CLAUDE_CODE_USE_BEDROCK"] = "1"
+	assert.Subset(t, given(""), []string{"CLAUDE_CODE_USE_BEDROCK=1", "AWS_PROFILE=p"})
+	assert.Contains(t, given("env: [CLAUDE_CODE_USE_VERTEX=1]"), "CLOUD_ML_REGION=r")
 }

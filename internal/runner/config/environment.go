@@ -21,7 +21,8 @@ var queueCredentials = []string{WorkerKey, ReviewerKey, "BATON_TOKEN", "BATON_SE
 // inheritedNames matches the variables that every program inherits, unless the config adds more. They say where things are, and
 // give access to nothing.
 var inheritedNames = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+|(?i:(HTTPS?|ALL|NO)_PROXY)|` +
-	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
+	`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|CODEX_CA_CERTIFICATE|(REQUESTS|CURL|AWS)_CA_BUNDLE|GIT_SSL_CAINFO|` +
+	`GOROOT|GOPATH|GOTOOLCHAIN|JAVA_HOME|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR)$`)
 
 // gitNames matches the further variables that the runner's own git needs, to act with the user's identity and credentials.
 var gitNames = regexp.MustCompile(`^(GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_(SSH|SSL|CONFIG|ASKPASS)\w*|SSH_AUTH_SOCK|GNUPGHOME|XDG_(CONFIG_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$`)
@@ -85,42 +86,50 @@ func VariableFor(secret string) string {
 	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(secret))
 }
 
-// vendorVariables names the variables from which each backend's program reads its key and base URL when it is started by hand.
-var vendorVariables = map[Backend]struct{ key, baseURL string }{
-	Codex:  {"OPENAI_API_KEY", "OPENAI_BASE_URL"},
-	Claude: {"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
-}
-
-// Resolve sets a role's APIKey and BaseURL. The key comes from the environment, else the stored secrets, else the config.
-// The URL comes from BATON_<ROLE>_BASE_URL, else the config, else the vendor's variable.
+// Resolve sets a role's APIKey and BaseURL, once. The key comes from the environment, else the stored secrets, else the config.
+// The URL comes from BATON_<ROLE>_BASE_URL unless the role is a profile, else the config, else the vendor's variable, else the provider.
 // stored returns a stored secret, or "" if there is none of that name.
 func (e Environment) Resolve(role *Role, stored func(name string) (string, error)) error {
-	vendor, override := vendorVariables[role.Backend], "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
-	role.BaseURL = cmp.Or(e[override], role.BaseURL, e[vendor.baseURL])
+	if role.resolved {
+		return nil
+	}
+	vendor, override := role.vendor(), "BATON_"+VariableFor(string(role.Name))+"_BASE_URL"
+	if role.Profile == "" {
+		role.BaseURL = cmp.Or(e[override], role.BaseURL)
+	}
+	namesKey := role.APIKeySecret != "" || strings.TrimSpace(role.APIKey) != ""
+	if role.BaseURL == "" && !namesKey {
+		// Otherwise they could send the config's key to the user's provider, or the user's to the config's.
+		role.providerVariables = e.providerVariables(role)
+	}
+	role.BaseURL = cmp.Or(role.BaseURL, e[vendor.urlVariable], vendor.baseURL)
 	if role.Backend == Chat && role.BaseURL == "" {
-		return invalid(string(role.Name)+".base_url", "or %s is required for the backend chat", override)
+		return invalid(role.Field("base_url"), "or a provider is required for the backend chat")
 	}
 	if err := checkBaseURL(fmt.Sprintf("the %s's base URL", role.Name), role.BaseURL); err != nil {
 		return err
 	}
 
-	name, field := cmp.Or(role.APIKeySecret, vendor.key), string(role.Name)+".api_key_secret"
+	name := cmp.Or(role.APIKeySecret, vendor.keyVariable)
 	if slices.Contains(queueCredentials, VariableFor(name)) {
-		return invalid(field, "cannot be a credential of the queue")
+		return invalid(role.Field("api_key_secret"), "cannot be a credential of the queue")
 	}
-	key, err := e.secret(name, stored)
-	if err != nil {
+	key, err := e.Secret(name, stored)
+	switch role.APIKey = cmp.Or(key, strings.TrimSpace(role.APIKey)); {
+	case err != nil:
 		return err
-	}
-	if role.APIKey = cmp.Or(key, strings.TrimSpace(role.APIKey)); role.APIKey == "" && role.APIKeySecret != "" {
+	case role.APIKey == "" && role.APIKeySecret != "":
 		// The name is not quoted, in case a key was pasted in its place.
-		return invalid(field, "names a secret that is neither in the environment nor stored; see 'baton secret set --help'")
+		return invalid(role.Field("api_key_secret"), "names a secret that is neither in the environment nor stored; see 'baton secret set --help'")
+	case role.APIKey == "" && role.Provider != "" && name != "":
+		return invalid(role.Field("provider"), "needs a key: set %s, or run: baton secret set %[1]s", name)
 	}
+	role.KeyIsImplicit, role.resolved = !namesKey, true
 	return nil
 }
 
-// secret returns the secret of this name from the environment, or else from the store. It is "" if neither has one.
-func (e Environment) secret(name string, stored func(name string) (string, error)) (value string, err error) {
+// Secret returns the secret of this name from the environment, or else from the store. It is "" if neither has one.
+func (e Environment) Secret(name string, stored func(name string) (string, error)) (value string, err error) {
 	if value = cmp.Or(e[name], e[VariableFor(name)]); value == "" && name != "" {
 		value, err = stored(name)
 	}
@@ -132,7 +141,7 @@ func (e Environment) Secrets(c *Config) (secrets []string) {
 	for _, name := range queueCredentials {
 		secrets = append(secrets, e[name])
 	}
-	for _, role := range c.Roles() {
+	for _, role := range c.Agents() {
 		secrets = append(append(secrets, role.APIKey), ParseEnvironment(e.Allowed(c.Env, role.Env, role.LoginVariables())).LikelySecrets()...)
 	}
 	return secrets
@@ -150,9 +159,4 @@ func (e Environment) LikelySecrets() (secrets []string) {
 		}
 	}
 	return slices.DeleteFunc(secrets, plainWord.MatchString)
-}
-
-// LoginVariables names the variables through which the role's program finds a login of its own.
-func (r Role) LoginVariables() Variables {
-	return map[Backend]Variables{Codex: {"CODEX_HOME", "CODEX_API_KEY"}, Claude: {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"}}[r.Backend]
 }

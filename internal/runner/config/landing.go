@@ -30,7 +30,7 @@ func (f *Forge) validate() error {
 // ForgeToken returns the forge's token from the environment, or else from the stored secrets. usual is the name that it has unless
 // the config gives another. It fails if the config would hand that token to agents and checks.
 func (e Environment) ForgeToken(c *Config, usual string, stored func(name string) (string, error)) (string, error) {
-	token, err := e.secret(cmp.Or(c.Forge.TokenSecret, usual), stored)
+	token, err := e.Secret(cmp.Or(c.Forge.TokenSecret, usual), stored)
 	switch {
 	case err != nil:
 		return "", err
@@ -40,9 +40,11 @@ func (e Environment) ForgeToken(c *Config, usual string, stored func(name string
 	case token == "":
 		return "", invalid(usual, "is neither in the runner's environment nor stored; set it, or run: baton secret set %s", usual)
 	}
-	for name, value := range ParseEnvironment(e.Allowed(c.Env, c.Worker.Env, c.Reviewer.Env, c.Planner.Env)) {
-		if strings.Contains(value, token) {
-			return "", invalid("env", "gives agents the forge's token as %s; take that out, or give them a token of their own", name)
+	for _, agent := range c.Agents() {
+		for name, value := range ParseEnvironment(e.Allowed(c.Env, agent.Env)) {
+			if strings.Contains(value, token) {
+				return "", invalid("env", "gives agents the forge's token as %s; take that out, or give them a token of their own", name)
+			}
 		}
 	}
 	return token, nil

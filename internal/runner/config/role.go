@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -25,15 +26,16 @@ type Backend string
 const (
 	Codex   Backend = "codex"
 	Claude  Backend = "claude"
+	ACP     Backend = "acp"
 	Program Backend = "command"
 	Chat    Backend = "chat"
 	DryRun  Backend = "dry-run"
 )
 
 // BackendNames lists the backends, for use in messages.
-const BackendNames = "codex, claude, command, chat or dry-run"
+const BackendNames = "codex, claude, acp, command, chat or dry-run"
 
-// Role is the config of the agent that plays one role. docs/backends.md explains each field.
+// Role is the config of an agent: the one that plays a role, or a profile. docs/backends.md explains each field.
 type Role struct {
 	Name         RoleName  `json:"-"`
 	Backend      Backend   `json:"backend"`
@@ -48,6 +50,30 @@ type Role struct {
 	MaxTokens    int       `json:"max_tokens"`
 	MCPServers   []string  `json:"mcp_servers"`
 	Outputs      []string  `json:"outputs"`
+	Provider     string    `json:"provider"`
+	Price        *Price    `json:"price"`
+	// Profile names the profile that this agent is, if any. Escalate and Fallback name others.
+	Profile     string `json:"profile"`
+	Escalate    string `json:"escalate"`
+	Fallback    string `json:"fallback"`
+	Description string `json:"description"`
+
+	// Profiles holds each of the config's profiles as it plays this role, in the order of their names.
+	Profiles []*Role `json:"-"`
+	// KeyIsImplicit is true if APIKey was found under the vendor's usual name, and the config names no key.
+	KeyIsImplicit bool `json:"-"`
+	// field is where the config has the agent, such as profiles.cheap. providerVariables are those that [Environment.Resolve] passes on.
+	field             string
+	providerVariables Variables
+	resolved          bool
+}
+
+// Field returns the path in the config of one of the agent's settings, for messages.
+func (r Role) Field(name string) string { return cmp.Or(r.field, string(r.Name)) + "." + name }
+
+// Agents returns every agent that may play the role: its own first, and then the other profiles.
+func (r *Role) Agents() []*Role {
+	return slices.Insert(slices.DeleteFunc(slices.Clone(r.Profiles), func(profile *Role) bool { return profile.Profile == r.Profile }), 0, r)
 }
 
 // SeesFiles reports whether the role's backend works in a checkout. All but chat do.
@@ -55,32 +81,36 @@ func (r Role) SeesFiles() bool { return r.Backend != Chat }
 
 // StartsProgram reports whether the role's backend runs a program on this machine.
 func (r Role) StartsProgram() bool {
-	return r.Backend == Codex || r.Backend == Claude || r.Backend == Program
+	return r.Backend == Codex || r.Backend == Claude || r.Backend == ACP || r.Backend == Program
 }
 
 // validate normalises the backend's name, and checks that the role's fields suit that backend.
 func (r *Role) validate() error {
-	field := func(name string) string { return string(r.Name) + "." + name }
+	field := r.Field
 	r.Backend = Backend(strings.ToLower(strings.TrimSpace(string(r.Backend))))
 	switch {
-	case !slices.Contains([]Backend{"", Codex, Claude, Program, Chat, DryRun}, r.Backend):
+	case !slices.Contains([]Backend{"", Codex, Claude, ACP, Program, Chat, DryRun}, r.Backend):
 		return invalid(field("backend"), "must be %s", BackendNames)
-	case r.Backend == Program && len(r.Command) == 0:
-		return invalid(field("command"), "is required for the backend command")
+	case (r.Backend == Program || r.Backend == ACP) && len(r.Command) == 0:
+		return invalid(field("command"), "is required for the backend %s", r.Backend)
 	case r.Backend == Chat && r.Model == "":
 		return invalid(field("model"), "is required for the backend chat")
 	case r.Backend != Chat && (r.Temperature != nil || r.MaxTokens != 0):
 		return invalid(field("backend"), "must be chat for temperature and max_tokens to apply")
 	case r.Backend == Chat && len(r.MCPServers) > 0:
 		return invalid(field("mcp_servers"), "cannot be given to the backend chat, which has no tools")
-	case len(r.Outputs) > 0 && (r.Name != Worker || r.Backend == Chat):
+	case r.Backend == ACP && r.Product() == OtherProduct && len(r.MCPServers) > 0:
+		return invalid(field("mcp_servers"), "can be given to OpenCode and Gemini CLI, but to no other agent of the backend acp")
+	case r.Price != nil && (r.Price.Input < 0 || r.Price.Output < 0):
+		return invalid(field("price"), "cannot be negative")
+	case len(r.Outputs) > 0 && (r.Name != Worker && r.Name != "" || r.Backend == Chat):
 		return invalid(field("outputs"), "can be given only to a worker that has a checkout")
 	case slices.ContainsFunc(r.Outputs, func(pattern string) bool { return !isLocalPattern(pattern) }):
 		return invalid(field("outputs"), "must be patterns of paths inside the checkout, such as figures/*.png")
 	case r.MaxTokens < 0:
 		return invalid(field("max_tokens"), "cannot be negative")
 	}
-	return checkBaseURL(field("base_url"), r.BaseURL)
+	return cmp.Or(r.validateProvider(), checkBaseURL(field("base_url"), r.BaseURL))
 }
 
 func isLocalPattern(pattern string) bool {

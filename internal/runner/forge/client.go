@@ -22,6 +22,8 @@ type api interface {
 	comment(ctx context.Context, number int64, body string) error
 	feedback(ctx context.Context, number int64) ([]ChangeRequest, error)
 	checks(ctx context.Context, commit string) (CI, error)
+	// issues returns the open issues that the forge finds for a label, in any order.
+	issues(ctx context.Context, label string) ([]Issue, error)
 }
 
 // listed is a pull request in a list, which lacks the mergeable state.

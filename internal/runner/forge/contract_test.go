@@ -106,6 +106,23 @@ var contract = map[string]func(*scene){
 	"the remote names the repository": func(s *scene) {
 		assert.Equal(s, s.people.Repository(), must(forge.Locate(s.people.Repository().Kind, s.people.Remote(), ""))(s))
 	},
+	"the open issues with a label are listed, oldest first": func(s *scene) {
+		s.open()
+		var wanted []int64
+		for range 3 {
+			wanted = append(wanted, s.people.OpenIssue("Größe", "It is **wrong**.", "bug", "for agents"))
+		}
+		s.people.OpenIssue("Another", "", "bug")
+		s.people.CloseIssue(s.people.OpenIssue("Closed", "", "for agents"))
+
+		issues := must(s.runner.Issues(s.Context(), "for agents"))(s)
+		require.Len(s, issues, len(wanted))
+		for i, issue := range issues {
+			assert.Equal(s, []any{wanted[i], "Größe", "It is **wrong**.", "outsider"}, []any{issue.Number, issue.Title, issue.Body, issue.Author})
+			assert.Regexp(s, "^"+s.people.Repository().WebURL+`/team/shop.*/issues/\d+$`, issue.URL)
+		}
+		assert.Empty(s, must(s.runner.Issues(s.Context(), "no such label"))(s))
+	},
 	"a branch gets one pull request, which is kept up to date": func(s *scene) {
 		first := s.ensure(proposal)
 		assert.Equal(s, forge.Open, first.State)

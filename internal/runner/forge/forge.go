@@ -1,4 +1,4 @@
-// Package forge opens and follows pull requests on GitHub, GitLab, Gitea and Forgejo, and creates repositories.
+// Package forge opens and follows pull requests on GitHub, GitLab, Gitea and Forgejo, lists issues, and creates repositories.
 //
 // No call waits or tries again. A failure is a [*RateLimitError], a [*TemporaryError], a [*RefusalError], [ErrNotFound],
 // or the error of the caller's context.
@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Forge is the pull requests of one repository. It is safe for concurrent use.
+// Forge is the pull requests and issues of one repository. It is safe for concurrent use.
 type Forge interface {
 	// Ensure returns the open pull request from the proposal's branch into its base, with the proposal's title and body.
 	// It creates one if there is none. Text over the forge's limits loses its end.
@@ -28,6 +28,8 @@ type Forge interface {
 	Close(ctx context.Context, number int64, comment string) error
 	// Reopen opens a closed pull request again. An open one is left as it is, and a merged one is refused.
 	Reopen(ctx context.Context, number int64) error
+	// Issues returns the open issues that have a label, oldest first. Pull requests are not among them.
+	Issues(ctx context.Context, label string) ([]Issue, error)
 }
 
 // Proposal is what a pull request should say and merge.

@@ -93,6 +93,11 @@ func webURLOf(remote *url.URL) string {
 // TokenName returns the name of the variable or stored secret that holds the API token.
 func (r Repository) TokenName() string { return strings.ToUpper(string(r.Kind)) + "_TOKEN" }
 
+// OnOwnHost reports whether the repository is on the public host of its kind of forge, such as github.com.
+func (r Repository) OnOwnHost() bool {
+	return knownHosts[strings.TrimPrefix(r.WebURL, "https://")] == r.Kind
+}
+
 // CommitURL returns the address of a commit's page.
 func (r Repository) CommitURL(commit string) string {
 	route := "/commit/"

@@ -38,7 +38,7 @@ func (c *Checkout) Top() string { return c.top }
 // instructionName matches the names that agents load instructions from: instruction files, and directories of settings, hooks and
 // skills. Outside Linux it ignores letter case, as the file systems there do.
 var instructionName = regexp.MustCompile(map[bool]string{false: "(?i)"}[runtime.GOOS == "linux"] +
-	`^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(claude|codex|agents|gemini|cursor|cursorrules|mcp\.json))$`)
+	`^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|CONTEXT\.md|opencode\.jsonc?|\.(claude|codex|agents|gemini|geminiignore|opencode|cursor|cursorrules|mcp\.json))$`)
 
 // HideInstructions deletes the instruction files for agents from the checkout, though not from its commit, so that a worker cannot
 // steer its reviewer. It returns those of them that git tracks.

@@ -12,29 +12,33 @@ import (
 )
 
 const acceptedStagesOfTasks = `-- name: AcceptedStagesOfTasks :many
-SELECT t.id, t.title, s.kind, left(s.report, $1::integer)::text AS report, s.result_ref, s.result_commit
+SELECT t.id, t.title, left(t.spec, $1::integer)::text AS spec, s.kind, s.title AS stage_title, s.result_ref, s.result_commit,
+       left(s.report, $2::integer / greatest(sum((s.kind = 'work')::integer) OVER (PARTITION BY t.id), 1)::integer + 1)::text AS report
 FROM tasks t JOIN stages s ON s.task_id = t.id
-WHERE t.id = ANY ($2::bigint[]) AND t.status = 'done' AND s.status = 'done'
+WHERE t.id = ANY ($3::bigint[]) AND t.status = 'done' AND s.status = 'done'
 ORDER BY t.id, s.position
 `
 
 type AcceptedStagesOfTasksParams struct {
-	MaxChars int
-	TaskIds  []int64
+	SpecChars    int
+	SummaryChars int
+	TaskIds      []int64
 }
 
 type AcceptedStagesOfTasksRow struct {
 	ID           int64
 	Title        string
+	Spec         string
 	Kind         workflow.StageKind
-	Report       string
+	StageTitle   string
 	ResultRef    string
 	ResultCommit *workflow.Commit
+	Report       string
 }
 
 // Reads what finished tasks leave to their dependents, without their long texts. Each task has at least one row.
 func (q *Queries) AcceptedStagesOfTasks(ctx context.Context, arg AcceptedStagesOfTasksParams) ([]AcceptedStagesOfTasksRow, error) {
-	rows, err := q.db.Query(ctx, acceptedStagesOfTasks, arg.MaxChars, arg.TaskIds)
+	rows, err := q.db.Query(ctx, acceptedStagesOfTasks, arg.SpecChars, arg.SummaryChars, arg.TaskIds)
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +49,12 @@ func (q *Queries) AcceptedStagesOfTasks(ctx context.Context, arg AcceptedStagesO
 		if err := rows.Scan(
 			&i.ID,
 			&i.Title,
+			&i.Spec,
 			&i.Kind,
-			&i.Report,
+			&i.StageTitle,
 			&i.ResultRef,
 			&i.ResultCommit,
+			&i.Report,
 		); err != nil {
 			return nil, err
 		}

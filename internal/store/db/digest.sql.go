@@ -199,7 +199,7 @@ func (q *Queries) ListRunning(ctx context.Context, arg ListRunningParams) ([]Lis
 }
 
 const listStopsSince = `-- name: ListStopsSince :many
-SELECT w.reason, w.since, w.recent, w.recent_count, w.waiting_count, t.id, t.number, t.title, t.cost_usd, t.claim_holder, w.slug, s.title AS stage_title,
+SELECT w.reason, w.since, w.recent, w.recent_count, w.waiting_count, t.id, t.number, t.title, t.cost_usd, t.claim_holder, t.route_profile, w.slug, s.title AS stage_title,
        (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
 FROM (SELECT a.task_id, a.reason, a.since, a.slug, a.recent,
              (count(*) FILTER (WHERE a.recent) OVER ())::integer AS recent_count, (count(*) OVER ())::integer AS waiting_count
@@ -228,6 +228,7 @@ type ListStopsSinceRow struct {
 	Title        string
 	CostUSD      float64
 	ClaimHolder  string
+	RouteProfile string
 	Slug         string
 	StageTitle   string
 	Question     string
@@ -255,6 +256,7 @@ func (q *Queries) ListStopsSince(ctx context.Context, arg ListStopsSinceParams) 
 			&i.Title,
 			&i.CostUSD,
 			&i.ClaimHolder,
+			&i.RouteProfile,
 			&i.Slug,
 			&i.StageTitle,
 			&i.Question,

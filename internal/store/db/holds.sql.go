@@ -55,6 +55,17 @@ func (q *Queries) ListOpenDependents(ctx context.Context, arg ListOpenDependents
 	return items, nil
 }
 
+const profileIsOffered = `-- name: ProfileIsOffered :one
+SELECT EXISTS (SELECT FROM tasks t JOIN offered_profiles o ON o.project_id = t.project_id AND o.lane = t.lane AND o.name = t.route_profile WHERE t.id = $1)
+`
+
+func (q *Queries) ProfileIsOffered(ctx context.Context, id int64) (bool, error) {
+	row := q.db.QueryRow(ctx, profileIsOffered, id)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const turnHolders = `-- name: TurnHolders :many
 SELECT other.number FROM tasks t JOIN projects p ON p.id = t.project_id JOIN tasks other ON other.project_id = t.project_id
 WHERE t.id = $1 AND NOT EXISTS (SELECT FROM offers o WHERE o.id = t.id)

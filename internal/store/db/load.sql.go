@@ -12,6 +12,22 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const findExternalRef = `-- name: FindExternalRef :one
+SELECT select_task(t.id) FROM tasks t WHERE t.project_id = $1 AND t.external_ref = $2 AND t.external_ref <> ''
+`
+
+type FindExternalRefParams struct {
+	ProjectID   int64
+	ExternalRef string
+}
+
+func (q *Queries) FindExternalRef(ctx context.Context, arg FindExternalRefParams) (int64, error) {
+	row := q.db.QueryRow(ctx, findExternalRef, arg.ProjectID, arg.ExternalRef)
+	var select_task int64
+	err := row.Scan(&select_task)
+	return select_task, err
+}
+
 const findTask = `-- name: FindTask :one
 SELECT select_task(t.id) FROM tasks t
 WHERE t.id = coalesce(
@@ -117,7 +133,7 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 }
 
 const selectedStages = `-- name: SelectedStages :many
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report_attempt,
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
        (CASE WHEN $1::boolean AND status = 'done' AND id <> $2::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
@@ -138,6 +154,8 @@ type SelectedStagesRow struct {
 	Acceptance     string
 	ReviewMode     workflow.ReviewMode
 	Checks         []string
+	Profile        string
+	ReviewProfile  string
 	Status         workflow.StageStatus
 	Assignee       string
 	Attempt        int
@@ -183,6 +201,8 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 			&i.Acceptance,
 			&i.ReviewMode,
 			&i.Checks,
+			&i.Profile,
+			&i.ReviewProfile,
 			&i.Status,
 			&i.Assignee,
 			&i.Attempt,
@@ -219,7 +239,7 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 }
 
 const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.predates_files, t.has_files, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.predates_files, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = selected_task()
 `
@@ -271,6 +291,12 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Task.TurnUntil,
 		&i.Task.PredatesFiles,
 		&i.Task.HasFiles,
+		&i.Task.Profile,
+		&i.Task.ReviewProfile,
+		&i.Task.BudgetUSD,
+		&i.Task.CostForgiven,
+		&i.Task.ExternalRef,
+		&i.Task.RouteProfile,
 		&i.Project.ID,
 		&i.Project.Slug,
 		&i.Project.Title,
@@ -293,6 +319,10 @@ func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
 		&i.Project.LandingMethod,
 		&i.Project.LandingChecks,
 		&i.Project.Repairs,
+		&i.Project.DailyBudgetUSD,
+		&i.Project.DailyBudgetTokens,
+		&i.Project.BudgetSetAt,
+		&i.Project.BudgetSpentAt,
 		&i.Now,
 	)
 	return i, err

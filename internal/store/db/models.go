@@ -135,6 +135,10 @@ type Project struct {
 	LandingMethod       workflow.LandingMethod
 	LandingChecks       []string
 	Repairs             workflow.RepairApproval
+	DailyBudgetUSD      float64
+	DailyBudgetTokens   int64
+	BudgetSetAt         time.Time
+	BudgetSpentAt       *time.Time
 }
 
 type ProjectChange struct {
@@ -212,11 +216,17 @@ type Task struct {
 	CreatedAt         time.Time
 	UpdatedAt         time.Time
 	CancelReceipt     workflow.Receipt
-	Route             workflow.Route
+	Route             workflow.StageKind
 	Barred            []string
 	TurnUntil         *time.Time
 	PredatesFiles     bool
 	HasFiles          bool
+	Profile           string
+	ReviewProfile     string
+	BudgetUSD         float64
+	CostForgiven      float64
+	ExternalRef       string
+	RouteProfile      string
 }
 
 type Wait struct {

@@ -12,6 +12,26 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const agentStopIsKnown = `-- name: AgentStopIsKnown :one
+SELECT EXISTS (
+    SELECT 1 FROM journal j JOIN tasks t ON t.id = j.task_id
+    WHERE t.project_id = $1 AND j.kind = 'stall' AND j.created_at > now() - $2::interval
+      AND j.meta ->> 'wait' = 'agent_stopped' AND j.actor_name = $3)
+`
+
+type AgentStopIsKnownParams struct {
+	ProjectID int64
+	Within    time.Duration
+	Agent     string
+}
+
+func (q *Queries) AgentStopIsKnown(ctx context.Context, arg AgentStopIsKnownParams) (bool, error) {
+	row := q.db.QueryRow(ctx, agentStopIsKnown, arg.ProjectID, arg.Within, arg.Agent)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const listHeldStages = `-- name: ListHeldStages :many
 SELECT t.id, t.number, p.slug, t.claim_holder, t.claim_credential::text AS credential, t.claim_expires_at, t.active_at, s.title, s.status, s.note
 FROM tasks t JOIN projects p ON p.id = t.project_id JOIN stages s ON s.id = t.stage_id
@@ -64,7 +84,7 @@ func (q *Queries) ListHeldStages(ctx context.Context, slugs []string) ([]ListHel
 }
 
 const listWaits = `-- name: ListWaits :many
-SELECT w.reason, w.since, w.total::integer AS total, t.id, t.number, t.title, t.claim_holder, p.slug, s.title AS stage_title, s.kind AS stage_kind,
+SELECT w.reason, w.since, w.total::integer AS total, t.id, t.number, t.title, t.claim_holder, t.route_profile, p.slug, s.title AS stage_title, s.kind AS stage_kind,
        (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
 FROM (SELECT waits.task_id, waits.reason, waits.since, count(*) OVER () AS total FROM waits
       WHERE $1::text[] IS NULL OR waits.task_id IN (
@@ -80,17 +100,18 @@ type ListWaitsParams struct {
 }
 
 type ListWaitsRow struct {
-	Reason      string
-	Since       time.Time
-	Total       int
-	ID          int64
-	Number      int64
-	Title       string
-	ClaimHolder string
-	Slug        string
-	StageTitle  string
-	StageKind   workflow.StageKind
-	Question    string
+	Reason       string
+	Since        time.Time
+	Total        int
+	ID           int64
+	Number       int64
+	Title        string
+	ClaimHolder  string
+	RouteProfile string
+	Slug         string
+	StageTitle   string
+	StageKind    workflow.StageKind
+	Question     string
 }
 
 func (q *Queries) ListWaits(ctx context.Context, arg ListWaitsParams) ([]ListWaitsRow, error) {
@@ -110,6 +131,7 @@ func (q *Queries) ListWaits(ctx context.Context, arg ListWaitsParams) ([]ListWai
 			&i.Number,
 			&i.Title,
 			&i.ClaimHolder,
+			&i.RouteProfile,
 			&i.Slug,
 			&i.StageTitle,
 			&i.StageKind,
@@ -178,6 +200,11 @@ WHERE t.waiting_reason IS NULL AND w.reason <> 'pull_request'
       SELECT 1 FROM tasks other JOIN journal j ON j.task_id = other.id
       WHERE other.lane IN ('waiting', 'work', 'held') AND other.project_id = t.project_id AND other.route = 'land'
         AND j.kind = 'stall' AND j.meta ->> 'wait' = w.reason))
+  -- As the 24 hours slide, a budget can run out again and again. That is announced once a day, or once for each new budget.
+  AND NOT (w.reason = 'daily_budget' AND EXISTS (
+      SELECT 1 FROM journal j JOIN tasks other ON other.id = j.task_id JOIN projects p ON p.id = other.project_id
+      WHERE p.id = t.project_id AND j.kind = 'stall' AND j.created_at > now() - interval '24 hours' AND j.created_at >= p.budget_set_at
+        AND j.meta ->> 'wait' = w.reason))
 ORDER BY w.task_id LIMIT $1::integer
 `
 

@@ -75,7 +75,7 @@ func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]
 }
 
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -109,6 +109,10 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.LandingMethod,
 		&i.Project.LandingChecks,
 		&i.Project.Repairs,
+		&i.Project.DailyBudgetUSD,
+		&i.Project.DailyBudgetTokens,
+		&i.Project.BudgetSetAt,
+		&i.Project.BudgetSpentAt,
 		&i.Now,
 	)
 	return i, err
@@ -117,10 +121,10 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 const insertProject = `-- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
                       default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
-                      landing, landing_method, landing_checks, repairs)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+                      landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at
 `
 
 type InsertProjectParams struct {
@@ -144,6 +148,8 @@ type InsertProjectParams struct {
 	LandingMethod       workflow.LandingMethod
 	LandingChecks       []string
 	Repairs             workflow.RepairApproval
+	DailyBudgetUSD      float64
+	DailyBudgetTokens   int64
 }
 
 func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (Project, error) {
@@ -168,6 +174,8 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.LandingMethod,
 		arg.LandingChecks,
 		arg.Repairs,
+		arg.DailyBudgetUSD,
+		arg.DailyBudgetTokens,
 	)
 	var i Project
 	err := row.Scan(
@@ -193,6 +201,10 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.LandingMethod,
 		&i.LandingChecks,
 		&i.Repairs,
+		&i.DailyBudgetUSD,
+		&i.DailyBudgetTokens,
+		&i.BudgetSetAt,
+		&i.BudgetSpentAt,
 	)
 	return i, err
 }
@@ -269,7 +281,7 @@ func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChanges
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs FROM projects
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at FROM projects
 WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
 ORDER BY slug LIMIT $4::bigint
 `
@@ -318,6 +330,10 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.LandingMethod,
 			&i.LandingChecks,
 			&i.Repairs,
+			&i.DailyBudgetUSD,
+			&i.DailyBudgetTokens,
+			&i.BudgetSetAt,
+			&i.BudgetSpentAt,
 		); err != nil {
 			return nil, err
 		}
@@ -330,7 +346,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -359,6 +375,10 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.LandingMethod,
 		&i.LandingChecks,
 		&i.Repairs,
+		&i.DailyBudgetUSD,
+		&i.DailyBudgetTokens,
+		&i.BudgetSetAt,
+		&i.BudgetSpentAt,
 	)
 	return i, err
 }
@@ -403,7 +423,10 @@ const updateProject = `-- name: UpdateProject :exec
 UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
-    last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20
+    last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20,
+    daily_budget_usd = $21, daily_budget_tokens = $22,
+    budget_set_at = CASE WHEN (daily_budget_usd, daily_budget_tokens) = ($21, $22) THEN budget_set_at ELSE now() END,
+    budget_spent_at = CASE WHEN (daily_budget_usd, daily_budget_tokens) = ($21, $22) THEN budget_spent_at END
 WHERE slug = $1
 `
 
@@ -428,6 +451,8 @@ type UpdateProjectParams struct {
 	LandingMethod       workflow.LandingMethod
 	LandingChecks       []string
 	Repairs             workflow.RepairApproval
+	DailyBudgetUSD      float64
+	DailyBudgetTokens   int64
 }
 
 func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
@@ -452,6 +477,8 @@ func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) er
 		arg.LandingMethod,
 		arg.LandingChecks,
 		arg.Repairs,
+		arg.DailyBudgetUSD,
+		arg.DailyBudgetTokens,
 	)
 	return err
 }

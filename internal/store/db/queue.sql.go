@@ -165,31 +165,34 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 
 const lockNext = `-- name: LockNext :one
 WITH heads AS MATERIALIZED (
-    SELECT p.id AS project_id, p.taker, wanted.route
-    FROM (SELECT o.id, (CASE o.independence WHEN 'agent' THEN $2::text ELSE $3::text END) AS taker FROM projects o
+    SELECT p.id AS project_id, p.taker, wanted.route, wanted.profile
+    FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN $2::text ELSE $3::text END) AS taker FROM projects o
           WHERE NOT o.paused AND NOT o.archived AND ($4::text[] IS NULL OR o.slug = ANY ($4::text[]))
             AND (o.max_active = 0 OR $1::text <> 'work' OR o.max_active > (
                 SELECT count(*) FROM tasks c WHERE c.project_id = o.id AND c.lane = 'held' AND c.active_status = 'in_progress'))) p,
-    (SELECT unnest($5::text[]) AS route) wanted,
+    (SELECT unnest($5::text[]) AS route, unnest($6::text[]) AS profile) wanted,
     LATERAL (SELECT h.rank, h.id FROM offers h
-             WHERE h.lane = ($1::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND p.taker <> ALL (h.barred)
+             WHERE h.lane = ($1::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND h.route_profile = wanted.profile
+               AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR $1::text <> 'work' OR wanted.route <> 'work')
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )
 SELECT EXISTS (SELECT 1 FROM heads) AS offered, select_task(coalesce((
     SELECT picked.id FROM heads, LATERAL (
         SELECT t.id FROM offers t
-        WHERE t.lane = ($1::text)::lane AND t.project_id = heads.project_id AND t.route = heads.route AND heads.taker <> ALL (t.barred)
+        WHERE t.lane = ($1::text)::lane AND t.project_id = heads.project_id AND t.route = heads.route AND t.route_profile = heads.profile
+          AND heads.taker <> ALL (t.barred)
         ORDER BY t.rank, t.id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) picked
     LIMIT 1), 0)) AS task_id
 `
 
 type LockNextParams struct {
-	Lane   string
-	Named  string
-	Owner  string
-	Slugs  []string
-	Routes []string
+	Lane     string
+	Named    string
+	Owner    string
+	Slugs    []string
+	Routes   []string
+	Profiles []string
 }
 
 type LockNextRow struct {
@@ -198,7 +201,7 @@ type LockNextRow struct {
 }
 
 // Locks the first task of a lane that the caller is eligible for, skipping those that are locked.
-// It compares the heads of each project's routes, so a paused or full project, or a route that the caller does not take,
+// It compares the heads of each project's routes, so a paused or full project, or a route or a profile that the caller does not take,
 // costs nothing however long its queue is. With offered true and no task_id, other transactions hold every candidate just now.
 func (q *Queries) LockNext(ctx context.Context, arg LockNextParams) (LockNextRow, error) {
 	row := q.db.QueryRow(ctx, lockNext,
@@ -207,6 +210,7 @@ func (q *Queries) LockNext(ctx context.Context, arg LockNextParams) (LockNextRow
 		arg.Owner,
 		arg.Slugs,
 		arg.Routes,
+		arg.Profiles,
 	)
 	var i LockNextRow
 	err := row.Scan(&i.Offered, &i.TaskID)

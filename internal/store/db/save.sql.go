@@ -86,22 +86,24 @@ func (q *Queries) NumberNewTask(ctx context.Context, projectID int64) (NumberNew
 }
 
 const putStagePlan = `-- name: PutStagePlan :exec
-INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8
+INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind, profile, review_profile)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8, profile = $11, review_profile = $12
 `
 
 type PutStagePlanParams struct {
-	ID         int64
-	TaskID     int64
-	Position   int
-	Title      string
-	Brief      string
-	Acceptance string
-	ReviewMode workflow.ReviewMode
-	Checks     []string
-	UpdatedAt  time.Time
-	Kind       workflow.StageKind
+	ID            int64
+	TaskID        int64
+	Position      int
+	Title         string
+	Brief         string
+	Acceptance    string
+	ReviewMode    workflow.ReviewMode
+	Checks        []string
+	UpdatedAt     time.Time
+	Kind          workflow.StageKind
+	Profile       string
+	ReviewProfile string
 }
 
 func (q *Queries) PutStagePlan(ctx context.Context, arg PutStagePlanParams) error {
@@ -116,29 +118,37 @@ func (q *Queries) PutStagePlan(ctx context.Context, arg PutStagePlanParams) erro
 		arg.Checks,
 		arg.UpdatedAt,
 		arg.Kind,
+		arg.Profile,
+		arg.ReviewProfile,
 	)
 	return err
 }
 
 const putTaskPlan = `-- name: PutTaskPlan :exec
-INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, branch, budget_tokens, version, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, branch, budget_tokens, version, created_at,
+                   budget_usd, profile, review_profile, external_ref)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 ON CONFLICT (id) DO UPDATE
-SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10
+SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10,
+    budget_usd = $12, profile = $13, review_profile = $14
 `
 
 type PutTaskPlanParams struct {
-	ID           int64
-	ProjectID    int64
-	Number       int64
-	Title        string
-	Spec         string
-	Acceptance   string
-	Priority     workflow.Priority
-	Branch       string
-	BudgetTokens int64
-	Version      int
-	CreatedAt    time.Time
+	ID            int64
+	ProjectID     int64
+	Number        int64
+	Title         string
+	Spec          string
+	Acceptance    string
+	Priority      workflow.Priority
+	Branch        string
+	BudgetTokens  int64
+	Version       int
+	CreatedAt     time.Time
+	BudgetUSD     float64
+	Profile       string
+	ReviewProfile string
+	ExternalRef   string
 }
 
 func (q *Queries) PutTaskPlan(ctx context.Context, arg PutTaskPlanParams) error {
@@ -154,6 +164,10 @@ func (q *Queries) PutTaskPlan(ctx context.Context, arg PutTaskPlanParams) error 
 		arg.BudgetTokens,
 		arg.Version,
 		arg.CreatedAt,
+		arg.BudgetUSD,
+		arg.Profile,
+		arg.ReviewProfile,
+		arg.ExternalRef,
 	)
 	return err
 }
@@ -247,7 +261,7 @@ UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23,
+    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23, route_profile = $24, cost_forgiven = $25,
     held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1
 `
@@ -273,9 +287,11 @@ type SetTaskStateParams struct {
 	ActiveAt          time.Time
 	UpdatedAt         time.Time
 	CancelReceipt     workflow.Receipt
-	Route             workflow.Route
+	Route             workflow.StageKind
 	Barred            []string
 	TurnUntil         *time.Time
+	RouteProfile      string
+	CostForgiven      float64
 }
 
 func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) error {
@@ -303,6 +319,8 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.Route,
 		arg.Barred,
 		arg.TurnUntil,
+		arg.RouteProfile,
+		arg.CostForgiven,
 	)
 	return err
 }

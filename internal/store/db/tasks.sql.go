@@ -14,7 +14,8 @@ import (
 
 const closedTaskIDs = `-- name: ClosedTaskIDs :many
 SELECT newest.id FROM projects p, unnest($1::text[]) AS wanted, LATERAL (
-    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.route = 'work' AND t.rank >= 0 AND t.rank <= 0 AND t.id < $2::bigint
+    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.route = 'work' AND t.route_profile = ''
+      AND t.rank >= 0 AND t.rank <= 0 AND t.id < $2::bigint
     ORDER BY t.rank DESC, t.id DESC LIMIT $3::integer) newest
 WHERE $4::text[] IS NULL OR p.slug = ANY ($4::text[])
 ORDER BY newest.id DESC LIMIT $3::integer
@@ -28,7 +29,7 @@ type ClosedTaskIDsParams struct {
 }
 
 // Lists the newest closed tasks of the wanted lanes.
-// A closed task's route is work and its rank is 0. Said as a range, the rank leaves only the lane's index able to give this order.
+// A closed task's route is work with no profile, and its rank is 0. Said as a range, the rank leaves only the lane's index able to give this order.
 func (q *Queries) ClosedTaskIDs(ctx context.Context, arg ClosedTaskIDsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, closedTaskIDs,
 		arg.Lanes,

@@ -10,3 +10,6 @@ WHERE t.id = $1 AND NOT EXISTS (SELECT FROM offers o WHERE o.id = t.id)
   AND other.turn_until > now() AND other.id <> t.id
   AND coalesce(nullif(other.branch, ''), p.default_branch) = coalesce(nullif(t.branch, ''), p.default_branch)
 ORDER BY other.id LIMIT 1;
+
+-- name: ProfileIsOffered :one
+SELECT EXISTS (SELECT FROM tasks t JOIN offered_profiles o ON o.project_id = t.project_id AND o.lane = t.lane AND o.name = t.route_profile WHERE t.id = $1);

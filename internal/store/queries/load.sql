@@ -22,7 +22,7 @@ WHERE t.id = selected_task();
 
 -- name: SelectedStages :many
 -- An outline lacks the reports of accepted stages, apart from that of the stage opened.
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, status, assignee, attempt, note, report_attempt,
+SELECT id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
        (CASE WHEN @outline::boolean AND status = 'done' AND id <> @opened::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
@@ -38,3 +38,6 @@ SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task())
 
 -- name: StageDiffs :one
 SELECT diff, files, task_changes FROM stages WHERE id = $1;
+
+-- name: FindExternalRef :one
+SELECT select_task(t.id) FROM tasks t WHERE t.project_id = @project_id AND t.external_ref = @external_ref AND t.external_ref <> '';

@@ -7,24 +7,26 @@ RETURNING last_number, nextval('tasks_id_seq')::bigint AS id;
 SELECT nextval('stages_id_seq')::bigint FROM generate_series(1, @count::integer);
 
 -- name: PutTaskPlan :exec
-INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, branch, budget_tokens, version, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, branch, budget_tokens, version, created_at,
+                   budget_usd, profile, review_profile, external_ref)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 ON CONFLICT (id) DO UPDATE
-SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10;
+SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10,
+    budget_usd = $12, profile = $13, review_profile = $14;
 
 -- name: SetTaskState :exec
 UPDATE tasks
 SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23,
+    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23, route_profile = $24, cost_forgiven = $25,
     held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1;
 
 -- name: PutStagePlan :exec
-INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8;
+INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind, profile, review_profile)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8, profile = $11, review_profile = $12;
 
 -- name: SetStageState :exec
 -- Stores all that a move can change about a stage.

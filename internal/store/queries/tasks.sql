@@ -31,9 +31,10 @@ WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person');
 
 -- name: ClosedTaskIDs :many
 -- Lists the newest closed tasks of the wanted lanes.
--- A closed task's route is work and its rank is 0. Said as a range, the rank leaves only the lane's index able to give this order.
+-- A closed task's route is work with no profile, and its rank is 0. Said as a range, the rank leaves only the lane's index able to give this order.
 SELECT newest.id FROM projects p, unnest(@lanes::text[]) AS wanted, LATERAL (
-    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.route = 'work' AND t.rank >= 0 AND t.rank <= 0 AND t.id < @before_id::bigint
+    SELECT t.id FROM tasks t WHERE t.lane = wanted::lane AND t.project_id = p.id AND t.route = 'work' AND t.route_profile = ''
+      AND t.rank >= 0 AND t.rank <= 0 AND t.id < @before_id::bigint
     ORDER BY t.rank DESC, t.id DESC LIMIT @row_limit::integer) newest
 WHERE @slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[])
 ORDER BY newest.id DESC LIMIT @row_limit::integer;

@@ -43,6 +43,9 @@ type user struct {
 	account *syscall.Credential
 }
 
+// geminiSettings turns Gemini CLI's updates and analytics off. It lacks its closing brace, so that a test can add to it.
+const geminiSettings = `{"general": {"enableAutoUpdate": false}, "privacy": {"usageStatisticsEnabled": false}, "security": {"auth": {"selectedType": "gemini-api-key"}}`
+
 func newUser(t *testing.T) *user {
 	programs, _ := filepath.Abs("node_modules/.bin")
 	require.FileExists(t, filepath.Join(programs, "codex"), "run make test-agents")
@@ -50,10 +53,11 @@ func newUser(t *testing.T) *user {
 	home, err := os.MkdirTemp("/var/tmp", "baton-agents-")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(home)) })
-	WriteFiles(t, home, ".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n")
+	WriteFiles(t, home, ".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n",
+		".gemini/settings.json", geminiSettings+"}")
 	return &user{t: t, home: home, env: []string{
 		"HOME=" + home, "PATH=" + programs + ":" + os.Getenv("PATH"), "BATON_PG_BIN=" + os.Getenv("BATON_PG_BIN"),
-		"OPENAI_API_KEY=" + modeltest.Key, "ANTHROPIC_API_KEY=" + modeltest.Key,
+		"OPENAI_API_KEY=" + modeltest.Key, "ANTHROPIC_API_KEY=" + modeltest.Key, "GEMINI_API_KEY=" + modeltest.Key,
 	}}
 }
 
@@ -108,7 +112,12 @@ func (u *user) run(words ...string) string {
 // roleConfig starts a scripted model, and returns the line of the runner's config that has a real program use it in a role.
 func roleConfig(t *testing.T, name, backend string, script modeltest.Script) string {
 	address := modeltest.Start(t, script)
-	if backend != "claude" {
+	switch backend {
+	case "opencode":
+		return fmt.Sprintf("%s: {backend: acp, command: [opencode, acp], base_url: %q, model: %s, api_key_secret: OPENAI_API_KEY}", name, address+"/v1", modeltest.Name)
+	case "gemini":
+		return fmt.Sprintf("%s: {backend: acp, command: [gemini, --acp], base_url: %q, model: gemini-2.5-pro}", name, address)
+	case "codex":
 		address += "/v1"
 	}
 	return fmt.Sprintf("%s: {backend: %s, base_url: %q}", name, backend, address)

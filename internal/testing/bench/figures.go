@@ -23,8 +23,9 @@ var targets = map[string]target{
 	"page_100_vs_10":      {most: 3},
 	"poll_vs_page":        {most: 0.1},
 
-	"claim_50_streams_vs_none": {most: 1.25},
-	"rss_mb_rise_100mib_file":  {most: 30},
+	"claim_50_streams_vs_none":     {most: 1.25},
+	"claim_behind_profile_vs_none": {most: 1.25},
+	"rss_mb_rise_100mib_file":      {most: 30},
 }
 
 func (t target) verdict(value float64) string {

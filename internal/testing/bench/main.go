@@ -19,7 +19,7 @@ var (
 	program = flag.String("baton", "bin/baton", "the binary to measure")
 	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
 	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
-	parts   = flag.String("parts", "moves wake streams history pages files", "what to run: moves, wake, streams, history, pages, files or soak")
+	parts   = flag.String("parts", "moves wake streams history profiles pages files", "what to run: moves, wake, streams, history, profiles, pages, files or soak")
 	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
 )
 
@@ -40,7 +40,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer pg.close()
-	known := map[string]func(context.Context, *postgres, *figures) error{"moves": moves, "wake": wake, "streams": streams, "history": history, "pages": pages, "files": files, "soak": soak}
+	known := map[string]func(context.Context, *postgres, *figures) error{
+		"moves": moves, "wake": wake, "streams": streams, "history": history, "profiles": profiles, "pages": pages, "files": files, "soak": soak,
+	}
 	var all figures
 	for name := range strings.FieldsSeq(*parts) {
 		if known[name] == nil {

@@ -52,6 +52,7 @@ type Fake struct {
 
 	mu        sync.Mutex
 	pulls     []*pull
+	issues    []*issue
 	checks    []Check
 	lastID    int64
 	intercept func(http.ResponseWriter, *http.Request) bool

@@ -29,6 +29,9 @@ type Forge interface {
 	Protect(branch string)
 	// OpenFromFork has the [Outsider] fork the repository and propose the fork's copy of a branch. It returns the number.
 	OpenFromFork(branch string) int64
+	// OpenIssue has the [Outsider] write an issue, gives it the labels, and returns its number. CloseIssue closes one.
+	OpenIssue(title, body string, labels ...string) int64
+	CloseIssue(number int64)
 	// PullRequests returns all pull requests, oldest first.
 	PullRequests() []PullRequest
 }

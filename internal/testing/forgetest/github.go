@@ -45,6 +45,7 @@ func (g fakeGitHub) routes() http.HandlerFunc {
 		"PATCH /pulls/{number}":                 g.withPull(gitHubNotFound, g.edit),
 		"GET /pulls/{number}/reviews":           g.withPull(gitHubNotFound, g.reviews),
 		"GET /pulls/{number}/comments":          g.withPull(gitHubNotFound, g.lineComments),
+		"GET /issues":                           g.listIssues,
 		"POST /issues/{number}/comments":        g.withPull(gitHubNotFound, g.comment),
 		"GET /collaborators/{login}/permission": g.permission,
 		"GET /commits/{commit}/status":          g.statuses,

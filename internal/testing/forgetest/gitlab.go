@@ -48,6 +48,7 @@ func (g fakeGitLab) routes() http.HandlerFunc {
 		"GET /merge_requests/{number}/reviewers":   g.withPull(gitLabNotFound, g.reviewers),
 		"GET /merge_requests/{number}/discussions": g.withPull(gitLabNotFound, g.discussions),
 		"POST /merge_requests/{number}/notes":      g.withPull(gitLabNotFound, g.comment),
+		"GET /issues":                              g.listIssues,
 		"GET /members/all/{user}":                  g.member,
 		"GET /repository/compare":                  g.compare,
 		"GET /pipelines":                           g.pipelines,

@@ -1,5 +1,5 @@
-// Package modeltest is a scripted model on loopback. It speaks the APIs of Codex, Claude Code and the chat backend,
-// and refuses what their strictest providers refuse.
+// Package modeltest is a scripted model on loopback. It speaks the APIs of Codex, Claude Code, OpenCode, Gemini CLI and the
+// chat backend, and refuses what their strictest providers refuse.
 package modeltest
 
 import (
@@ -40,6 +40,8 @@ func (t Turn) Sees(text string) bool { return strings.Contains(t.Prompt, text) }
 // Step is what the model does in one turn: run a shell command, call a tool, answer or refuse. Set exactly one of these.
 type Step struct {
 	Shell string
+	// Write is the path of a file to create with the agent's editing tool. Only OpenCode and Gemini CLI know it.
+	Write string
 	// Tool is one of the MCP server "baton", called with the JSON in Arguments.
 	Tool, Arguments string
 	// Answer is the JSON of a structured answer, and Text is any other.
@@ -55,7 +57,9 @@ type Script func(Turn) Step
 func Start(t testing.TB, script Script) string {
 	var calls atomic.Int64
 	routes := http.NewServeMux()
-	for pattern, serve := range map[string]func(*exchange){"POST /v1/responses": serveResponses, "POST /v1/messages": serveMessages, "POST /v1/chat/completions": serveChat} {
+	for pattern, serve := range map[string]func(*exchange){
+		"POST /v1/responses": serveResponses, "POST /v1/messages": serveMessages, "POST /v1/chat/completions": serveChat, "POST /v1beta/models/{call}": serveGemini,
+	} {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			serve(&exchange{w: w, script: script, id: calls.Add(1), turn: Turn{Request: string(body)}})
@@ -63,7 +67,7 @@ func Start(t testing.TB, script Script) string {
 	}
 	routes.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"data": [{"id": %q}]}`, Name) })
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer "+Key && r.Header.Get("X-Api-Key") != Key {
+		if r.Header.Get("Authorization") != "Bearer "+Key && r.Header.Get("X-Api-Key") != Key && r.Header.Get("X-Goog-Api-Key") != Key {
 			(&exchange{w: w}).refuse(http.StatusUnauthorized, "Incorrect API key provided: "+r.Header.Get("Authorization"))
 			return
 		}
@@ -138,4 +142,10 @@ func (c content) String() (text string) {
 		text += p.Text
 	}
 	return text
+}
+
+// data writes one server-sent event that has no name.
+func (e *exchange) data(format string, values ...any) {
+	e.w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(e.w, "data: "+format+"\n\n", values...)
 }

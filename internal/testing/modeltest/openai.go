@@ -69,8 +69,12 @@ func serveResponses(e *exchange) {
 // counting four bytes a token.
 func serveChat(e *exchange) {
 	var request struct {
-		Model          string
-		Messages       []struct{ Role, Content string }
+		Model    string
+		Stream   bool
+		Messages []struct {
+			Role    string
+			Content content
+		}
 		MaxTokens      int                   `json:"max_tokens"`
 		ResponseFormat struct{ Type string } `json:"response_format"`
 	}
@@ -79,9 +83,11 @@ func serveChat(e *exchange) {
 	}
 	asksForJSON := false
 	for _, message := range request.Messages {
-		asksForJSON = asksForJSON || strings.Contains(strings.ToLower(message.Content), "json")
+		asksForJSON = asksForJSON || strings.Contains(strings.ToLower(message.Content.String()), "json")
 		if message.Role == "user" {
-			e.turn.Prompt += message.Content
+			e.turn.Prompt += message.Content.String()
+		} else if message.Role == "tool" {
+			e.turn.Results = append(e.turn.Results, message.Content.String())
 		}
 	}
 	switch format := request.ResponseFormat.Type; {
@@ -96,6 +102,10 @@ func serveChat(e *exchange) {
 		if !ok {
 			return
 		}
+		if request.Stream {
+			streamChat(e, step)
+			return
+		}
 		text, finish := step.Answer+step.Text, "stop"
 		if room := 4 * request.MaxTokens; room > 0 && len(text) > room {
 			text, finish = text[:room], "length"
@@ -104,4 +114,25 @@ func serveChat(e *exchange) {
 			"usage": {"prompt_tokens": %d, "prompt_tokens_details": {"cached_tokens": %d}, "completion_tokens": %d}}`,
 			Quote(text), finish, InputTokens+CachedTokens, CachedTokens, OutputTokens)
 	}
+}
+
+// streamChat answers as a stream, with the tools of OpenCode.
+func streamChat(e *exchange, step Step) {
+	var tool, arguments string
+	switch {
+	case step.Shell != "":
+		tool, arguments = "bash", `{"description": "A command", "command": `+Quote(step.Shell)+`}`
+	case step.Write != "":
+		tool, arguments = "write", `{"content": "written", "filePath": `+Quote(step.Write)+`}`
+	case step.Tool != "":
+		tool, arguments = "baton_"+step.Tool, step.Arguments
+	}
+	if tool == "" {
+		e.data(`{"choices": [{"index": 0, "delta": {"content": %s}, "finish_reason": "stop"}]}`, Quote(step.Answer+step.Text))
+	} else {
+		e.data(`{"choices": [{"index": 0, "delta": {"tool_calls": [{"index": 0, "id": "call_%d", "type": "function", "function": {"name": %q, "arguments": %s}}]}, "finish_reason": "tool_calls"}]}`,
+			e.id, tool, Quote(arguments))
+	}
+	e.data(`{"choices": [], "usage": {"prompt_tokens": %d, "prompt_tokens_details": {"cached_tokens": %d}, "completion_tokens": %d}}`, InputTokens+CachedTokens, CachedTokens, OutputTokens)
+	e.data("[DONE]")
 }

@@ -50,7 +50,7 @@ func packageTexts(p *workflow.Package) (groups textGroups) {
 	}
 	for i := range p.Dependencies {
 		dependency := &p.Dependencies[i]
-		groups.history = append(groups.history, texts(fmt.Sprint("read its reports with tasks_get task=", dependency.Ref), &dependency.Summary)...)
+		groups.history = append(groups.history, texts(fmt.Sprint("read its reports with tasks_get task=", dependency.Ref), &dependency.Summary, &dependency.Spec)...)
 	}
 	for i := range p.Accepted {
 		groups.history = append(groups.history, texts(readHint(ref, p.Accepted[i].ID, workflow.PartReport), &p.Accepted[i].Report)...)

@@ -36,6 +36,26 @@ const vscodeConfig = `{
   }
 }`
 
+const openCodeConfig = `{
+  "mcp": {
+    "baton": {
+      "type": "remote",
+      "url": %s,
+      "oauth": false,
+      "headers": {"Authorization": "Bearer {env:BATON_TOKEN}"}
+    }
+  }
+}`
+
+const geminiConfig = `{
+  "mcpServers": {
+    "baton": {
+      "httpUrl": %s,
+      "headers": {"Authorization": "Bearer ${BATON_TOKEN}"}
+    }
+  }
+}`
+
 // Snippets returns a snippet for each known client, for the server at baseURL.
 func Snippets(baseURL string) []Snippet {
 	endpoint := baseURL + "/mcp"
@@ -46,6 +66,8 @@ func Snippets(baseURL string) []Snippet {
 			"claude mcp add --transport http baton " + inShell + " --header 'Authorization: Bearer ${BATON_TOKEN}'"},
 		{"codex", "Codex", "Run this, and start Codex with the agent's key in BATON_TOKEN.",
 			"codex mcp add baton --url " + inShell + " --bearer-token-env-var BATON_TOKEN"},
+		{"opencode", "OpenCode", "Put this in opencode.json, and start OpenCode with the agent's key in BATON_TOKEN.", fmt.Sprintf(openCodeConfig, inJSON)},
+		{"gemini", "Gemini CLI", "Put this in .gemini/settings.json, and start Gemini CLI with the agent's key in BATON_TOKEN.", fmt.Sprintf(geminiConfig, inJSON)},
 		{"cursor", "Cursor", "Put this in .cursor/mcp.json, and start Cursor with the agent's key in BATON_TOKEN.", fmt.Sprintf(cursorConfig, inJSON)},
 		{"vscode", "VS Code", "Put this in .vscode/mcp.json. VS Code asks for the agent's key once.", fmt.Sprintf(vscodeConfig, inJSON)},
 	}

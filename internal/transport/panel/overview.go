@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"maps"
+	"time"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -13,7 +14,11 @@ type homeView struct {
 	Counts                        workflow.QueueCounts
 	HasProject, HasTask, HasAgent bool
 	Digest                        digestView
+	Faults                        []runnerFault
 }
+
+// runnerFault is something that a person has to mend on a runner, such as a login.
+type runnerFault struct{ Runner, Text string }
 
 func homePage(req *request) (err error) {
 	var view homeView
@@ -33,6 +38,15 @@ func homePage(req *request) (err error) {
 	}
 	if view.Digest, err = req.digest(); err != nil {
 		return err
+	}
+	runners, err := call(req, req.queue.Runners, workflow.RunnersArgs{})
+	if err != nil {
+		return err
+	}
+	for _, runner := range runners.Runners {
+		for _, text := range runner.Faults(time.Now()) {
+			view.Faults = append(view.Faults, runnerFault{runner.Name, text})
+		}
 	}
 	return req.show("home", "Waiting for you", view)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/transport/arguments"
@@ -35,7 +36,9 @@ func projectsPage(req *request) error {
 }
 
 // policySettings names the fields of a project's forms that belong to its policy.
-var policySettings = []string{"independence", "human_review", "last_stage_human", "landing", "landing_method", "landing_checks", "repairs"}
+var policySettings = []string{
+	"independence", "human_review", "last_stage_human", "landing", "landing_method", "landing_checks", "repairs", "daily_budget_usd", "daily_budget_tokens",
+}
 
 // fillPolicy is [request.fill] for the policy, whose list of checks is typed with commas.
 func (req *request) fillPolicy(policy *workflow.PolicyFields, names ...string) error {
@@ -65,6 +68,7 @@ func projectRecord(p workflow.Project) record {
 		"independence": {string(p.Policy.Independence)}, "human_review": {string(p.Policy.HumanReview)},
 		"last_stage_human": {fmt.Sprint(p.Policy.LastStageHuman)}, "landing": {string(p.Policy.Landing)}, "landing_method": {string(p.Policy.LandingMethod)},
 		"landing_checks": {oneLine(strings.Join(p.Policy.LandingChecks, ", "))}, "repairs": {string(p.Policy.Repairs)},
+		"daily_budget_usd": {strconv.FormatFloat(p.Policy.DailyBudgetUSD, 'f', -1, 64)}, "daily_budget_tokens": {fmt.Sprint(p.Policy.DailyBudgetTokens)},
 	}}
 }
 

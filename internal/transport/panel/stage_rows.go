@@ -32,7 +32,7 @@ func stageValues(stage *workflow.Stage) map[string]string {
 	return map[string]string{
 		"title": oneLine(stage.Title), "review_mode": string(stage.ReviewMode),
 		"brief": plainNewlines.Replace(stage.Brief), "acceptance": plainNewlines.Replace(stage.Acceptance),
-		"checks": oneLine(strings.Join(stage.Checks, ", ")),
+		"checks": oneLine(strings.Join(stage.Checks, ", ")), "profile": stage.Profile, "review_profile": stage.ReviewProfile,
 	}
 }
 
@@ -54,6 +54,7 @@ func (req *request) stageInputs(task *workflow.Task) (inputs []workflow.StageInp
 			return &typed
 		}
 		input.Title, input.Brief, input.Acceptance = changed("title"), changed("brief"), changed("acceptance")
+		input.Profile, input.ReviewProfile = changed("profile"), changed("review_profile")
 		if checks := changed("checks"); checks != nil {
 			input.Checks = arguments.SplitList[string](*checks)
 		}

@@ -52,6 +52,14 @@ func (t taskView) stage(stage *workflow.Stage) stageView {
 	return stageView{stage, t, fmt.Sprintf("%s/stages/%d", t.URL, stage.ID)}
 }
 
+// ExternalURL returns the task's external_ref if that is a web address, as an imported issue's is.
+func (t taskView) ExternalURL() string {
+	if address, err := url.Parse(t.Task.ExternalRef); err != nil || address.Scheme != "http" && address.Scheme != "https" {
+		return ""
+	}
+	return t.Task.ExternalRef
+}
+
 // Can is [workflow.Move.May] for the task.
 func (t taskView) Can(action workflow.Action) bool { return t.May(action, nil) }
 

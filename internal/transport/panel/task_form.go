@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,10 +29,11 @@ func newTaskPage(req *request) error {
 	if err := req.actor.Require(new(workflow.CreateTaskArgs).Needs()...); err != nil {
 		return err
 	}
-	req.setDefaults(url.Values{
-		"project": {req.in.URL.Query().Get("project")}, "priority": {string(workflow.PriorityNormal)},
-		"stages": {"new1"}, stageField("new1", "review_mode"): {string(workflow.Human)},
-	})
+	defaults, err := req.newTaskValues()
+	if err != nil {
+		return err
+	}
+	req.setDefaults(defaults)
 	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{})
 	if err != nil {
 		return err
@@ -44,6 +46,26 @@ func newTaskPage(req *request) error {
 		}
 	}
 	return req.show("task_form", "New task", taskFormView{Projects: projects.Projects, Stages: req.stageRows(&workflow.Task{})})
+}
+
+// newTaskValues returns what the form for a new task starts with: nearly nothing, or the fields of the task that it copies.
+func (req *request) newTaskValues() (url.Values, error) {
+	query := req.in.URL.Query()
+	if !query.Has("copy") {
+		return url.Values{
+			"project": {query.Get("project")}, "priority": {string(workflow.PriorityNormal)},
+			"stages": {"new1"}, stageField("new1", "review_mode"): {string(workflow.Human)},
+		}, nil
+	}
+	read, err := call(req, req.queue.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(query.Get("copy"))}})
+	if err != nil {
+		return nil, err
+	}
+	values := taskValues(read.Task, func(stage *workflow.Stage) string { return fmt.Sprint("new", stage.Position) })
+	if values.Set("project", read.Task.Project); read.Task.HasFiles {
+		values.Set("inputs_of", string(read.Task.Ref))
+	}
+	return withPlainNewlines(values), nil
 }
 
 // checkTakesTasks returns the refusal that any new task would get in the form's project.
@@ -61,7 +83,8 @@ func createTask(req *request) error {
 	}
 	args := workflow.CreateTaskArgs{Stages: req.stageInputs(&workflow.Task{})}
 	args.DependsOn = req.dependencies(req.values.Get("project"))
-	result, err := call(req, req.queue.CreateTask, args, "project", "title", "spec", "acceptance", "priority", "branch", "budget_tokens", "ready")
+	result, err := call(req, req.queue.CreateTask, args,
+		"project", "title", "spec", "acceptance", "priority", "branch", "budget_tokens", "budget_usd", "profile", "review_profile", "inputs_of", "ready")
 	if err != nil {
 		return err
 	}
@@ -118,6 +141,8 @@ func editTask(req *request) error {
 			args.DependsOn = req.dependencies(task.Project)
 		case name == "budget_tokens" && req.values.Get(name) == "":
 			args.BudgetTokens = new(int64(0))
+		case name == "budget_usd" && req.values.Get(name) == "":
+			args.BudgetUSD = new(0.0)
 		case !strings.HasPrefix(name, "stage"):
 			names = append(names, name)
 		}
@@ -126,16 +151,34 @@ func editTask(req *request) error {
 	return req.redirectWarning(view.URL, result.Warnings, err)
 }
 
+// taskValues returns the task as the values of its form. keyOf gives each stage its key.
+func taskValues(task *workflow.Task, keyOf func(*workflow.Stage) string) url.Values {
+	values := url.Values{
+		"title": {oneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance}, "budget_tokens": {""}, "budget_usd": {""},
+		"priority": {string(task.Priority)}, "branch": {task.Branch}, "depends_on": {strings.Join(texts(task.DependsOn), ", ")},
+		"profile": {task.Profile}, "review_profile": {task.ReviewProfile},
+	}
+	if task.BudgetTokens != 0 {
+		values.Set("budget_tokens", fmt.Sprint(task.BudgetTokens))
+	}
+	if task.BudgetUSD != 0 {
+		values.Set("budget_usd", strconv.FormatFloat(task.BudgetUSD, 'f', -1, 64))
+	}
+	var keys []string
+	for _, stage := range task.WorkStages() {
+		keys = append(keys, keyOf(stage))
+		for name, text := range stageValues(stage) {
+			values.Set(stageField(keyOf(stage), name), text)
+		}
+	}
+	values.Set("stages", strings.Join(keys, " "))
+	return values
+}
+
 // taskRecord returns the task's fields, and asks the rules which of them the visitor cannot change now.
 func taskRecord(move *workflow.Move) record {
 	task := move.Task
-	stored := record{values: url.Values{
-		"title": {oneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance}, "budget_tokens": {""},
-		"priority": {string(task.Priority)}, "branch": {task.Branch}, "depends_on": {strings.Join(texts(task.DependsOn), ", ")},
-	}}
-	if task.BudgetTokens != 0 {
-		stored.values.Set("budget_tokens", fmt.Sprint(task.BudgetTokens))
-	}
+	stored := record{values: taskValues(task, stageKey)}
 	// A closed task refuses the whole edit, and says why.
 	lockIf := func(locked bool, names ...string) {
 		if locked && move.May(workflow.ActionEdit, nil) {
@@ -145,17 +188,13 @@ func taskRecord(move *workflow.Move) record {
 	otherSpec := workflow.UpdateTaskArgs{TaskFields: workflow.TaskFields{Spec: new(task.Spec + ".")}}
 	lockIf(workflow.NewMove(move.Actor, move.Now, move.Project, task).Edit(&otherSpec, nil) != nil, "spec", "acceptance")
 
-	var keys []string
 	for _, stage := range task.WorkStages() {
 		key := stageKey(stage)
-		keys = append(keys, key)
-		for name, text := range stageValues(stage) {
-			stored.values.Set(stageField(key, name), text)
-		}
 		lockIf(!move.MayEditTitle(stage), stageField(key, "title"), stageField(key, "review_mode"))
-		lockIf(!move.MayEditBrief(stage), stageField(key, "brief"), stageField(key, "acceptance"), stageField(key, "checks"))
+		for _, name := range []string{"brief", "acceptance", "checks", "profile", "review_profile"} {
+			lockIf(!move.MayEditBrief(stage), stageField(key, name))
+		}
 	}
-	stored.values.Set("stages", strings.Join(keys, " "))
 	return stored
 }
 

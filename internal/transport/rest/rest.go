@@ -123,7 +123,7 @@ func newRoute[A workflow.Request, R any](method string, status int, path, id, su
 		}
 		var body bytes.Buffer
 		err = newEncoder(&body).Encode(result)
-		if create, ok := any(args).(*workflow.CreateTaskArgs); ok && create.DryRun {
+		if create, ok := any(result).(interface{ CreatedNothing() bool }); ok && create.CreatedNothing() {
 			return answer{http.StatusOK, body.Bytes()}, err
 		}
 		return answer{status, body.Bytes()}, err

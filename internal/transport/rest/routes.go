@@ -20,7 +20,8 @@ func (a *api) routes() []route {
 		remove("/projects/{slug}", "deleteProject", "Delete an archived project with its tasks and journal", q.DeleteProject),
 
 		get("/tasks", "listTasks", "List tasks, newest first", q.Tasks),
-		create("/tasks", "createTask", "Create a task; a dry run answers 200", q.CreateTask),
+		create("/tasks", "createTask", "Create a task; if none is created, the answer is 200", q.CreateTask),
+		create("/tasks/batch", "createTasks", "Create several tasks, either all or none", q.CreateTasks),
 		get("/tasks/{task}", "getTask", "Read a task with its stages and newest journal entries", q.Task),
 		patch("/tasks/{task}", "updateTask", "Edit a task", q.UpdateTask),
 		post("/tasks/{task}/ready", "readyTask", "Put a draft in the queue", q.ReadyTask),

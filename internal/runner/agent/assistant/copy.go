@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -18,9 +19,11 @@ import (
 // The entries of a home that a program gets. All others, such as transcripts and backups, may quote a login, and are left out.
 var (
 	// loginFiles are those whose tokens a program renews.
-	loginFiles = []string{"auth.json", mcpLoginsFile}
+	loginFiles = []string{"auth.json", "oauth_creds.json", mcpLoginsFile}
+	// mcpOnlyFiles hold nothing but the logins of OpenCode and Gemini CLI for MCP servers.
+	mcpOnlyFiles = []string{"mcp-auth.json", "mcp-oauth-tokens.json"}
 	// settingsFile matches the settings, instructions, certificates and helper scripts.
-	settingsFile = regexp.MustCompile(`^(\.env|[^.].*\.(toml|json|md|txt|pem|sh|py|js))$`)
+	settingsFile = regexp.MustCompile(`^(\.env|[^.].*\.(toml|jsonc?|md|txt|pem|sh|py|js))$`)
 	// KeptDirs hold the program itself, if its installer put it there, and what the user has taught it.
 	KeptDirs = []string{"agents", "bin", "commands", "hooks", "local", "packages", "prompts", "rules", "scripts", "skills"}
 )
@@ -47,7 +50,7 @@ func (h Home) CopyTo(dir string, allowedServers []string) (*Copy, error) {
 	paths := []string{h.Config, h.MCPLogins()}
 	entries, _ := os.ReadDir(h.Dir)
 	for _, entry := range entries {
-		if settingsFile.MatchString(entry.Name()) {
+		if settingsFile.MatchString(entry.Name()) && (len(allowedServers) > 0 || !slices.Contains(mcpOnlyFiles, entry.Name())) {
 			paths = append(paths, filepath.Join(h.Dir, entry.Name()))
 		}
 	}

@@ -18,7 +18,10 @@ func (h Home) filter(name string, content []byte, allowed []string) ([]byte, err
 	isTOML := filepath.Ext(name) == ".toml"
 	if isTOML {
 		decode, encode = toml.Unmarshal, toml.Marshal
-	} else if name != mcpLoginsFile && name != filepath.Base(h.Config) {
+	} else if h.Backend == config.ACP && !json.Valid(content) {
+		// These programs allow comments in their settings. Their flags keep the servers off all the same.
+		return content, nil
+	} else if name != mcpLoginsFile && name != filepath.Base(h.Config) && !slices.Contains(mcpOnlyFiles, name) {
 		return content, nil
 	}
 	// The document has no type, because all that the runner does not know has to pass through.
@@ -29,7 +32,7 @@ func (h Home) filter(name string, content []byte, allowed []string) ([]byte, err
 	keepAllowed := func(byServer map[string]any) {
 		maps.DeleteFunc(byServer, func(key string, _ any) bool { return !slices.Contains(allowed, serverOf(key)) })
 	}
-	if h.Backend == config.Codex && !isTOML {
+	if h.Backend == config.Codex && !isTOML || slices.Contains(mcpOnlyFiles, name) {
 		keepAllowed(document)
 		return encode(document)
 	}
@@ -38,7 +41,7 @@ func (h Home) filter(name string, content []byte, allowed []string) ([]byte, err
 		delete(document, "projects")
 	}
 	for key, value := range document {
-		if byServer, ok := value.(map[string]any); ok && (key == "mcp_servers" || key == "mcpServers" || strings.HasPrefix(key, "mcpOAuth")) {
+		if byServer, ok := value.(map[string]any); ok && (key == "mcp" || key == "mcp_servers" || key == "mcpServers" || strings.HasPrefix(key, "mcpOAuth")) {
 			if keepAllowed(byServer); len(byServer) == 0 {
 				delete(document, key)
 			}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -95,4 +96,22 @@ func readJSON(path string, value any) error {
 		err = fmt.Errorf("%s is damaged", path)
 	}
 	return err
+}
+
+// HasLogin reports whether the user has signed in to Codex or Claude Code with a subscription.
+func (h Home) HasLogin() bool {
+	var saved struct {
+		Codex  *struct{} `json:"tokens"`
+		Claude *struct{} `json:"claudeAiOauth"`
+		// Account is the only sign of a login that Claude Code keeps in the keychain of macOS.
+		Account *struct{} `json:"oauthAccount"`
+	}
+	files := []string{filepath.Join(h.Dir, "auth.json"), h.MCPLogins()}
+	if runtime.GOOS == "darwin" {
+		files = append(files, h.Config)
+	}
+	for _, file := range files {
+		_ = readJSON(file, &saved)
+	}
+	return saved.Codex != nil || saved.Claude != nil || saved.Account != nil
 }

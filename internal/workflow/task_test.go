@@ -1,4 +1,4 @@
-package contextrepo
+package workflow_test
 
 import (
 	"testing"
@@ -11,10 +11,11 @@ import (
 
 func TestAPlanHasOnlyTheStagesThatItsAuthorWrote(t *testing.T) {
 	t.Parallel()
-	plan := planOf(&workflow.Task{Stages: []*workflow.Stage{
+	task := workflow.Task{Stages: []*workflow.Stage{
 		{Kind: workflow.WorkStage, StagePlan: workflow.StagePlan{Title: "Build"}},
 		{Kind: workflow.LandStage, StagePlan: workflow.StagePlan{Title: "Land"}},
-	}})
+	}}
+	plan := task.Plan()
 	require.Len(t, plan.Stages, 1)
 	assert.Equal(t, "Build", *plan.Stages[0].Title)
 }

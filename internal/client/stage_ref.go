@@ -1,0 +1,26 @@
+package client
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// StageID returns the id of the stage that a task and a position name, as in shop#12/2.
+func (c *Client) StageID(ctx context.Context, ref string) (int64, error) {
+	task, digits, _ := strings.Cut(strings.TrimSpace(ref), "/")
+	position, err := strconv.Atoi(digits)
+	if err != nil || position < 1 {
+		return 0, workflow.Refuse(workflow.Invalid, "name a stage by its id, or by its task and its position, such as shop#12/2")
+	}
+	read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(task)}})
+	if err != nil {
+		return 0, err
+	}
+	if position > len(read.Task.Stages) {
+		return 0, workflow.Refuse(workflow.NotFound, "task %s has no stage %d: it has %d", read.Task.Ref, position, len(read.Task.Stages))
+	}
+	return read.Task.Stages[position-1].ID, nil
+}

@@ -1,0 +1,41 @@
+package runner
+
+import "context"
+
+// slots limits how many jobs run at once. It holds a value for each slot that is taken.
+type slots chan struct{}
+
+// slot is one job's place among the slots. A job that waits for a provider gives it up, and takes it again afterwards.
+type slot struct {
+	all  slots
+	held bool
+}
+
+// tryAcquire takes the slot if one is free, and reports whether it did. A job that waits in [slot.acquire] comes first.
+func (s *slot) tryAcquire() bool {
+	select {
+	case s.all <- struct{}{}:
+		s.held = true
+	default:
+	}
+	return s.held
+}
+
+// acquire waits for the slot. It returns ctx's cause if ctx ends first.
+func (s *slot) acquire(ctx context.Context) error {
+	select {
+	case s.all <- struct{}{}:
+		s.held = true
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// release gives up the slot, if it is held.
+func (s *slot) release() {
+	if s.held {
+		s.held = false
+		<-s.all
+	}
+}

@@ -1,0 +1,178 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// MaxBatchTasks is how many tasks one batch may hold.
+const MaxBatchTasks = 200
+
+// CreateTasksArgs creates several tasks, either all or none.
+type CreateTasksArgs struct {
+	Tasks  []CreateTaskArgs `json:"tasks"`
+	DryRun bool             `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing. A task's own dry_run counts for all"`
+	Retryable
+	NeedsWrite
+
+	// Steps is set by Validate. It has each task once, after those that it depends on and otherwise in the order given.
+	Steps []BatchStep `json:"-"`
+}
+
+// BatchStep is one task of a batch, with what it needs from the others.
+type BatchStep struct {
+	// Index is the task's place in the batch, and After holds those of the tasks that it depends on.
+	Index int
+	After []int
+	// Args lacks the dependencies that are in After.
+	Args CreateTaskArgs
+}
+
+// Validate implements [Request].
+func (a *CreateTasksArgs) Validate(v *Validator) {
+	if a.validateRequestID(v); len(a.Tasks) == 0 {
+		v.Invalid("tasks", "must hold at least one task")
+	}
+	if !v.Count("tasks", len(a.Tasks), MaxBatchTasks) {
+		return
+	}
+	steps, keys := make([]BatchStep, len(a.Tasks)), map[string]int{}
+	each := func(check func(*Validator, *BatchStep)) {
+		for i := 0; i < len(steps) && v.Err == nil; i++ {
+			check(v, &steps[i])
+			v.Err = InTask(i, v.Err)
+		}
+	}
+	for i, task := range a.Tasks {
+		steps[i], a.DryRun = BatchStep{Index: i, Args: task}, a.DryRun || task.DryRun
+	}
+	each(func(v *Validator, step *BatchStep) { step.registerKey(v, keys) })
+	each(func(v *Validator, step *BatchStep) {
+		step.resolveKeys(v, keys)
+		step.Args.Validate(v)
+	})
+	if v.Err == nil {
+		a.Steps, v.Err = inDependencyOrder(steps)
+	}
+}
+
+// isKey reports whether a name in depends_on is a key, and so neither a task's id nor its ref.
+func isKey(name string) bool {
+	return !strings.Contains(name, "#") && strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
+func (s *BatchStep) registerKey(v *Validator, keys map[string]int) {
+	key := &s.Args.Key
+	v.Slug("key", key)
+	switch _, taken := keys[*key]; {
+	case *key == "":
+	case !isKey(*key):
+		v.Invalid("key", "cannot be a number or hold a #, since depends_on would take it for another task")
+	case taken:
+		v.Invalid("key", "is %s, as is that of an earlier task", *key)
+	default:
+		keys[*key] = s.Index
+	}
+}
+
+// resolveKeys moves the keys in the task's depends_on to After.
+func (s *BatchStep) resolveKeys(v *Validator, keys map[string]int) {
+	var refs []TaskRef
+	for i, ref := range s.Args.DependsOn {
+		name := string(ref)
+		v.Slug(ItemField("depends_on", i), &name)
+		switch index, known := keys[name]; {
+		case known:
+			s.After = append(s.After, index)
+		case isKey(name):
+			v.Invalid(ItemField("depends_on", i), "names %s, which is neither the key of a task beside this one nor a ref such as shop#12", name)
+		default:
+			refs = append(refs, ref)
+		}
+	}
+	s.Args.DependsOn = refs
+}
+
+// inDependencyOrder sorts the steps so that each follows those that it depends on, and refuses a cycle.
+func inDependencyOrder(steps []BatchStep) (sorted []BatchStep, err error) {
+	placed := make([]bool, len(steps))
+	var place func(index int, path []string)
+	place = func(index int, path []string) {
+		step := steps[index]
+		if err != nil || placed[index] {
+			return
+		}
+		if start := slices.Index(path, step.Args.Key); start >= 0 {
+			err = InTask(index, RefuseField(Invalid, "depends_on", "would make a cycle: %s → %s", strings.Join(path[start:], " → "), step.Args.Key))
+			return
+		}
+		for _, dependency := range step.After {
+			place(dependency, appendCopy(path, step.Args.Key))
+		}
+		placed[index], sorted = true, append(sorted, step)
+	}
+	for i := range steps {
+		place(i, nil)
+	}
+	return sorted, err
+}
+
+// InTask makes a refusal name the task of a batch that it is about. It returns any other error unchanged.
+func InTask(index int, err error) error {
+	refusal, ok := errors.AsType[*Refusal](err)
+	switch path := ItemField("tasks", index); {
+	case !ok || refusal.Reason == Unavailable:
+		return err
+	case refusal.Field == "":
+		return RefuseField(refusal.Reason, path, "is refused: %s", refusal.Detail)
+	default:
+		return &Refusal{Reason: refusal.Reason, Field: path + "." + refusal.Field, Detail: path + "." + refusal.Detail}
+	}
+}
+
+// OutOfTask undoes [InTask]: it returns the index of the task that a refusal names, and the refusal as that task alone would get it.
+// The index is -1 for any other error.
+func OutOfTask(err error) (index int, _ error) {
+	refusal, ok := errors.AsType[*Refusal](err)
+	if !ok {
+		return -1, err
+	}
+	if _, scanErr := fmt.Sscanf(refusal.Field, "tasks[%d]", &index); scanErr != nil {
+		return -1, err
+	}
+	path := ItemField("tasks", index)
+	if refusal.Field == path {
+		return index, &Refusal{Reason: refusal.Reason, Field: path, Detail: "this task" + strings.TrimPrefix(refusal.Detail, path)}
+	}
+	return index, &Refusal{Reason: refusal.Reason, Field: strings.TrimPrefix(refusal.Field, path+"."), Detail: strings.TrimPrefix(refusal.Detail, path+".")}
+}
+
+// CreateTasksResult has the tasks of a batch, in the order in which they were given.
+type CreateTasksResult struct {
+	Tasks    []*Task   `json:"tasks"`
+	Existing []TaskRef `json:"existing,omitempty" doc:"Those of the tasks that had their external_ref already, and so were not created"`
+}
+
+// CreatedNothing reports the result of a dry run, or of tasks that were all there already.
+func (r CreateTasksResult) CreatedNothing() bool {
+	return !slices.ContainsFunc(r.Tasks, func(task *Task) bool { return task.ID != 0 && !slices.Contains(r.Existing, task.Ref) })
+}
+
+// ForgetIDs takes from a dry run's result the ids and refs that its new tasks would have had.
+func (r CreateTasksResult) ForgetIDs() {
+	var fresh []TaskRef
+	for _, task := range r.Tasks {
+		if !slices.Contains(r.Existing, task.Ref) {
+			fresh, task.ID, task.Number, task.Ref = append(fresh, task.Ref), 0, 0, ""
+			for _, stage := range task.Stages {
+				stage.ID = 0
+			}
+		}
+	}
+	for _, task := range r.Tasks {
+		task.DependsOn = slices.DeleteFunc(task.DependsOn, func(ref TaskRef) bool { return slices.Contains(fresh, ref) })
+	}
+}

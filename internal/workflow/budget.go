@@ -1,0 +1,108 @@
+package workflow
+
+import (
+	"fmt"
+	"time"
+)
+
+// BudgetPeriod is the time that a project's daily budget covers, up to now.
+const BudgetPeriod = 24 * time.Hour
+
+// TokensLeft returns what remains of the budget in tokens. It is negative once the task is past it, and nil when it has none.
+func (t *Task) TokensLeft() *int64 {
+	return left(t.BudgetTokens, t.Usage.Tokens()-t.TokensAtRenewal)
+}
+
+// CostLeft is [Task.TokensLeft] for the budget in dollars.
+func (t *Task) CostLeft() *float64 { return left(t.BudgetUSD, t.Usage.CostUSD-t.CostAtRenewal) }
+
+// TokenAllowance returns the total usage at which the task is past its budget, which grows each time a person grants it again.
+func (t *Task) TokenAllowance() int64 { return t.TokensAtRenewal + t.BudgetTokens }
+
+// CostAllowance is [Task.TokenAllowance] for the budget in dollars.
+func (t *Task) CostAllowance() float64 { return t.CostAtRenewal + t.BudgetUSD }
+
+// amount is a number of tokens or of dollars.
+type amount interface{ int64 | float64 }
+
+// left returns what remains of a budget, or nil for a budget of 0, which is none.
+func left[N amount](budget, used N) *N {
+	if budget == 0 {
+		return nil
+	}
+	return new(budget - used)
+}
+
+func overdrawn[N amount](remaining *N) bool { return remaining != nil && *remaining < 0 }
+
+// raises reports whether a budget grows or is removed.
+func raises[N amount](before, after N) bool { return before != 0 && (after == 0 || after > before) }
+
+// blockIfOverBudget blocks the stage if the task is past one of its budgets, and reports whether it did.
+func (m *Move) blockIfOverBudget(stage *Stage) bool {
+	switch task := m.Task; {
+	case overdrawn(task.TokensLeft()):
+		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", task.Usage.Tokens(), task.BudgetTokens))
+	case overdrawn(task.CostLeft()):
+		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has cost %s, which is past its budget of %s.", FormatCost(task.Usage.CostUSD), FormatCost(task.BudgetUSD)))
+	default:
+		return false
+	}
+	return true
+}
+
+// renewBudgets grants again the budget that ran out. The other keeps what is left of it.
+func (t *Task) renewBudgets() {
+	costRanOut := overdrawn(t.CostLeft())
+	if !costRanOut || overdrawn(t.TokensLeft()) {
+		t.TokensAtRenewal = t.Usage.Tokens()
+	}
+	if costRanOut {
+		t.CostAtRenewal = t.Usage.CostUSD
+	}
+}
+
+// costWarning returns a sentence if a budget in dollars applies to a task whose reports have named no cost, and otherwise "".
+func (m *Move) costWarning() string {
+	task := m.Task
+	if task.BudgetUSD == 0 && m.Project.Policy.DailyBudgetUSD == 0 || task.Usage.CostUSD > 0 || !task.Live() ||
+		task.Usage.Tokens() == 0 && task.find(func(s *Stage) bool { return s.ReportedAt != nil }) == nil {
+		return ""
+	}
+	return "This task's agents report no cost, so a budget in dollars cannot stop it. Give their profile a price in the runner's config, or set a budget in tokens."
+}
+
+// HasDailyBudget reports whether the project limits what 24 hours may use.
+func (p Policy) HasDailyBudget() bool { return p.DailyBudgetUSD > 0 || p.DailyBudgetTokens > 0 }
+
+// DailyBudgetLeft returns what remains of each daily budget, given what the last [BudgetPeriod] has used.
+func (p Policy) DailyBudgetLeft(used UsageSum) DailyAllowance {
+	return DailyAllowance{atLeastZero(left(p.DailyBudgetTokens, used.InputTokens+used.OutputTokens)), atLeastZero(left(p.DailyBudgetUSD, used.CostUSD))}
+}
+
+func atLeastZero[N amount](remaining *N) *N {
+	if overdrawn(remaining) {
+		return new(N)
+	}
+	return remaining
+}
+
+// DailyAllowance is what is left of a project's daily budgets.
+type DailyAllowance struct {
+	DailyTokens  *int64   `json:"daily_tokens,omitempty" doc:"Left of the project's daily_budget_tokens; absent without one"`
+	DailyCostUSD *float64 `json:"daily_cost_usd,omitempty" doc:"Left of the project's daily_budget_usd; absent without one"`
+}
+
+// SpentBy reports whether a daily budget is used up once this further usage counts too.
+func (a DailyAllowance) SpentBy(usage Usage) bool {
+	return a.DailyTokens != nil && usage.Tokens() >= *a.DailyTokens || a.DailyCostUSD != nil && usage.CostUSD >= *a.DailyCostUSD
+}
+
+// ExceededBy reports whether this further usage takes the task past one of its own budgets.
+func (a Allowance) ExceededBy(usage Usage) bool {
+	return a.Tokens != nil && usage.Tokens() > *a.Tokens || a.CostUSD != nil && usage.CostUSD > *a.CostUSD
+}
+
+// IsNewWork reports whether the task offers what a spent daily budget holds back. Reviews and landings go on, so that work
+// which has been paid for is finished.
+func (t *Task) IsNewWork() bool { return t.Offer() == OfferWork && t.Current().Kind == WorkStage }

@@ -1,0 +1,94 @@
+package workflow
+
+import (
+	"cmp"
+	"regexp"
+)
+
+// MaxProfiles is how many profiles one caller can offer.
+const MaxProfiles = 50
+
+// Profiles names the kinds of agent that work on a task or a stage and that review it. An empty name leaves the choice open.
+type Profiles struct {
+	Profile       string `json:"profile,omitempty"`
+	ReviewProfile string `json:"review_profile,omitempty"`
+}
+
+// ProfileFields are the settable fields of [Profiles].
+type ProfileFields struct {
+	Profile       *string `json:"profile,omitempty" doc:"Only a worker that offers this profile gets the work. A stage without one has its task's"`
+	ReviewProfile *string `json:"review_profile,omitempty" doc:"The same for a reviewing agent"`
+}
+
+// Fields returns the arguments that set these profiles on something new.
+func (p Profiles) Fields() (fields ProfileFields) {
+	if p.Profile != "" {
+		fields.Profile = &p.Profile
+	}
+	if p.ReviewProfile != "" {
+		fields.ReviewProfile = &p.ReviewProfile
+	}
+	return fields
+}
+
+func (p *Profiles) assign(fields ProfileFields) {
+	Assign(&p.Profile, fields.Profile)
+	Assign(&p.ReviewProfile, fields.ReviewProfile)
+}
+
+// validateProfiles checks both names. prefix is the path of what holds them, with its dot.
+func (f *ProfileFields) validateProfiles(v *Validator, prefix string) {
+	v.Profile(prefix+"profile", f.Profile)
+	v.Profile(prefix+"review_profile", f.ReviewProfile)
+}
+
+var profilePattern = regexp.MustCompile(`^([a-z0-9][a-z0-9_.-]{0,62})?$`)
+
+// Profile puts a profile's name in lower case, and refuses one that is malformed. It accepts "", which names none.
+func (v *Validator) Profile(field string, name *string) {
+	if name == nil {
+		return
+	}
+	if v.Slug(field, name); !profilePattern.MatchString(*name) {
+		v.Invalid(field, "must be up to 63 of a-z, 0-9, -, _ and ., starting with a letter or digit")
+	}
+}
+
+// ProfilesOf returns the stage's profiles, with the task's in the place of those that it does not name.
+func (t *Task) ProfilesOf(stage *Stage) Profiles {
+	return Profiles{cmp.Or(stage.Profile, t.Profile), cmp.Or(stage.ReviewProfile, t.ReviewProfile)}
+}
+
+// neededProfile returns the profile that the stage's next step needs. A landing needs none, since most take no model.
+func (t *Task) neededProfile(stage *Stage) string {
+	switch {
+	case stage.Status == Review:
+		return t.ProfilesOf(stage).ReviewProfile
+	case stage.Kind == LandStage:
+		return ""
+	default:
+		return t.ProfilesOf(stage).Profile
+	}
+}
+
+// OfferedProfile is a profile that a runner can play.
+type OfferedProfile struct {
+	Name        string `json:"name"`
+	Backend     string `json:"backend,omitempty"`
+	Model       string `json:"model,omitempty"`
+	Description string `json:"description,omitempty" doc:"What it is good for, for a planner"`
+}
+
+func validateOffered(v *Validator, profiles []OfferedProfile) {
+	if !v.Count("profiles", len(profiles), MaxProfiles) {
+		return
+	}
+	for i := range profiles {
+		profile, path := &profiles[i], ItemField("profiles", i)
+		v.Profile(path+".name", &profile.Name)
+		v.Present(path+".name", &profile.Name)
+		v.Line(path+".backend", &profile.Backend, MaxNameChars)
+		v.Line(path+".model", &profile.Model, MaxNameChars)
+		profile.Description = Excerpt(Clean(profile.Description), MaxTitleChars)
+	}
+}
