@@ -21,6 +21,7 @@ type chatRequest struct {
 	MaxTokens           int `json:"max_tokens"`
 	MaxCompletionTokens int `json:"max_completion_tokens"`
 	Temperature         *float64
+	Stream              bool
 	ResponseFormat      *struct{ Type string } `json:"response_format"`
 }
 
@@ -41,6 +42,7 @@ func StartProvider(t testing.TB, provider string, answer func(message string) st
 		decoder := json.NewDecoder(r.Body)
 		decoder.DisallowUnknownFields()
 		assert.NoError(t, decoder.Decode(&request))
+		assert.False(t, request.Stream, "the fake does not stream")
 		if status, body := request.refusalBy(provider, r.Header.Get("Authorization")); body != "" {
 			w.WriteHeader(status)
 			fmt.Fprint(w, body)

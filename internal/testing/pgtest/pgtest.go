@@ -46,9 +46,13 @@ var start = sync.OnceValue(func() (err error) {
 	if server, err = localdb.Serve(ctx, dataDir, slog.Default()); err != nil {
 		return err
 	}
-	// No test crashes this server, so it need not wait for the disk.
-	err = execute(ctx, "ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE "+template)
+	// No test crashes this server, so it need not wait for the disk. Tests in parallel have a pool for each of their replicas.
+	err = execute(ctx, "ALTER SYSTEM SET fsync = off", "ALTER SYSTEM SET full_page_writes = off", "ALTER SYSTEM SET max_connections = 400", "CREATE DATABASE "+template)
 	if err != nil {
+		return err
+	}
+	server.Close()
+	if server, err = localdb.Serve(ctx, dataDir, slog.Default()); err != nil {
 		return err
 	}
 	st, err := store.Open(ctx, urlOf(template))

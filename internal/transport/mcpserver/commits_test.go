@@ -56,7 +56,7 @@ func TestAFollowUpsClaimHasWhatItBuildsOn(t *testing.T) {
 		assert.EqualValues(t, "shop#2", Call[workflow.TaskResult](w.MCP(w.Manager), "tasks_follow_up", followUp).Task.Ref)
 	}
 	assert.Equal(t, []workflow.DependencyResult{{
-		Ref: "shop#1", Title: "Export orders as CSV", Summary: "Added the export.", Landed: true,
+		Ref: "shop#1", Title: "Export orders as CSV", Spec: "Add a download of all orders.", Summary: "Added the export.", Landed: true,
 		Commit: &workflow.Commit{Branch: "main-landed", Head: CandidateCommit, Base: CandidateCommit},
 	}}, Call[workflow.ClaimResult](w.MCP(w.Worker), "tasks_claim_next", `{"agent": "a"}`).Claimed.Dependencies)
 }
