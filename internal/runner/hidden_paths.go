@@ -128,7 +128,11 @@ func (m *Machine) hiddenPaths() (all []hiddenPath) {
 
 // neededDirs returns the directories outside a checkout that programs read.
 func (m *Machine) neededDirs() []string {
-	dirs := slices.Concat(m.Config.Roots, filepath.SplitList(m.Env["PATH"]), []string{m.Env["HOME"], filepath.Dir(m.Config.Path), m.sandbox.state.checkouts()})
+	dirs := slices.Concat(m.Config.Roots, []string{m.Env["HOME"], filepath.Dir(m.Config.Path), m.sandbox.state.checkouts()})
+	for _, programs := range filepath.SplitList(m.Env["PATH"]) {
+		// A toolchain such as Node or Python loads its libraries from beside its programs.
+		dirs = append(dirs, programs, filepath.Join(filepath.Dir(programs), "lib"))
+	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) })
 }
 
