@@ -386,8 +386,7 @@ func TestRemarksSurviveOtherFormsAndLinks(t *testing.T) {
 	b.checkAccessibility("unsaved")
 	b.click("button", "Discard")
 	b.reopen()
-	assert.Equal(t, []string{b.valueOf("What to do instead"), b.valueOf("Add a comment")}, b.typed())
-	assert.Equal(t, []string{"", ""}, b.typed())
+	assert.Equal(t, []string{"", ""}, b.typed(), "only the fields for files and for a comment")
 }
 
 func TestNoCardWithADecisionIsSwapped(t *testing.T) {

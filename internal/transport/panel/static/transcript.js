@@ -51,8 +51,8 @@ function pause() {
   return promise.then(() => over.abort());
 }
 
-scrollToEnd();
-for (;;) {
+if (place) scrollToEnd();
+while (place) {
   await pause();
   // live.js says so if the server cannot be reached.
   await refresh().catch((error) => {
