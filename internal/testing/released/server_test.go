@@ -17,7 +17,7 @@ import (
 // startProxy starts a reverse proxy to the host's current server, and returns its address.
 // Sign-ins and OAuth tokens are tied to an address, and a port that is given up may be taken by another test.
 func (h *host) startProxy() string {
-	proxy := httptest.NewServer(&httputil.ReverseProxy{
+	forward := &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			// With no server yet the request has no scheme, and fails with 502.
 			if backend := h.backend.Load(); backend != nil {
@@ -27,7 +27,12 @@ func (h *host) startProxy() string {
 		},
 		Transport: &http.Transport{DisableKeepAlives: true},
 		ErrorLog:  log.New(io.Discard, "", 0),
-	})
+	}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Otherwise the answer's first byte closes the request's body, and the transport that still reads it drops the connection.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		forward.ServeHTTP(w, r)
+	}))
 	h.t.Cleanup(proxy.Close)
 	return proxy.URL
 }

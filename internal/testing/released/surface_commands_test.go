@@ -32,8 +32,21 @@ func TestNoCommandOrFlagHasGoneOrBecomeRequired(t *testing.T) {
 		assert.Contains(t, released["connect"].Parts["word 1"].Enum, "codex")
 		assert.True(t, released["stage"].Parts["answer"].Parts["word 2"].Required)
 
-		assertNoBreaks(t, released, commandProbe{h, today, nil}.parts())
+		current := commandProbe{h, today, nil}.parts()
+		dropChoicesAlreadyMet(released, current)
+		assertNoBreaks(t, released, current)
 	})
+}
+
+// dropChoicesAlreadyMet removes from current each new choice among flags of which the release required one. Every released call meets it.
+func dropChoicesAlreadyMet(released, current compat.Parts) {
+	_, hadChoice := released[flagChoice]
+	if !hadChoice && slices.ContainsFunc(current[flagChoice].Enum, func(flag string) bool { return released[flag].Required }) {
+		delete(current, flagChoice)
+	}
+	for name, shape := range current {
+		dropChoicesAlreadyMet(released[name].Parts, shape.Parts)
+	}
 }
 
 // commandProbe asks a binary about one of its commands, through --help and shell completion. It never runs the command.
