@@ -28,11 +28,12 @@ demo: build ## Watch scripted agents work a task, and accept its last stage your
 dist: ## Build archives for Linux, macOS and Windows in dist/
 	deploy/dist $(ARGS)
 
-# The rules start no goroutine, and the race detector would make their state machines take ten times as long.
+# These packages start no goroutine, and the race detector would make the rules' state machines and the PDF reader take ten times as long.
+SEQUENTIAL := internal/workflow internal/assignment/ingest
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres bubblewrap
-	$(GO_TEST) ./internal/workflow
-	$(GO_TEST) -race -parallel 6 -timeout 20m $$(go list ./... | grep -v /internal/workflow$$)
+	$(GO_TEST) $(SEQUENTIAL:%=./%)
+	$(GO_TEST) -race -parallel 6 -timeout 20m $$(go list ./... | grep -v $(SEQUENTIAL:%=-e /%$$))
 
 # These tests start thousands of programs, and take several times as long with the race detector. Naming them leaves out the package's others.
 GIT_TESTS = $(shell grep -lx '//go:build git' internal/runner/*_test.go | xargs grep -ho '^func Test[[:alnum:]]*' | cut -c6- | paste -sd '|' -)

@@ -20,11 +20,11 @@ func viewRunners(p *printer, r workflow.RunnersResult) {
 		func(runner *workflow.Runner) row {
 			var plays []string
 			for _, role := range runner.Roles {
-				agents := strings.TrimSpace(role.Backend + " " + role.Model)
+				agents := []string{strings.TrimSpace(role.Backend + " " + role.Model)}
 				for _, profile := range role.Profiles {
-					agents += ", " + profile.Name
+					agents = append(agents, profile.Name)
 				}
-				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, agents)); role.Lands() {
+				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, strings.Join(agents, ", "))); role.Lands() {
 					plays = append(plays, "landing")
 				}
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -89,7 +90,7 @@ func createTasks(command *cobra.Command, tasks []taskfile.Task) error {
 
 func viewCreatedTasks(p *printer, r workflow.CreateTasksResult) {
 	var rows []row
-	var drafts string
+	var drafts []string
 	for _, task := range r.Tasks {
 		note := "new"
 		switch {
@@ -98,12 +99,12 @@ func viewCreatedTasks(p *printer, r workflow.CreateTasksResult) {
 		case slices.Contains(r.Existing, task.Ref):
 			note = "was there"
 		case task.Status == workflow.TaskDraft:
-			drafts += " '" + string(task.Ref) + "'"
+			drafts = append(drafts, "'"+string(task.Ref)+"'")
 		}
 		rows = append(rows, row{task.Ref, formatTaskStatus(task.Status, task.Landing, false), note, task.Title})
 	}
 	p.rows(rows...)
-	if drafts != "" {
-		p.hint("Start the new drafts with: baton task ready%s", drafts)
+	if len(drafts) > 0 {
+		p.hint("Start the new drafts with: baton task ready %s", strings.Join(drafts, " "))
 	}
 }

@@ -79,10 +79,10 @@ func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 
 // faultThatEnded returns the error that aborted runCtx, or nil if there was none or the caller's ctx has ended.
 func faultThatEnded(ctx, runCtx context.Context) error {
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return context.Cause(runCtx)
 	}
-	return context.Cause(runCtx)
+	return nil
 }
 
 // verifyKeys checks each role's key with the server and prints who plays the role. It waits for a server that is unavailable,

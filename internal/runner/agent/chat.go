@@ -84,6 +84,8 @@ func (c chat) request(job Job) openai.ChatCompletionRequest {
 }
 
 // complete sends the request, and sends it again without each parameter that the provider or the library refuses for the model.
+//
+//nolint:staticcheck // MaxTokens is deprecated for OpenAI alone. DeepSeek and Ollama know no other.
 func complete(ctx context.Context, client *openai.Client, request *openai.ChatCompletionRequest) (openai.ChatCompletionResponse, error) {
 	for {
 		response, err := client.CreateChatCompletion(ctx, *request)

@@ -98,11 +98,11 @@ func TestARemarkOnAReplacedAttemptIsGivenBackAndNotMoved(t *testing.T) {
 func TestAWideTableScrollsAndSplitsNoWord(t *testing.T) {
 	w := Start(t)
 	w.Task(HumanStage)
-	var tables string
+	var tables strings.Builder
 	for _, columns := range []int{5, 10, 13} {
-		tables += strings.Repeat("| Throughput ", columns) + "|\n" + strings.Repeat("|---", columns) + "|\n" + strings.Repeat("| -1,234,567.89 ", columns) + "|\n\n"
+		tables.WriteString(strings.Repeat("| Throughput ", columns) + "|\n" + strings.Repeat("|---", columns) + "|\n" + strings.Repeat("| -1,234,567.89 ", columns) + "|\n\n")
 	}
-	w.Report(w.Claim(), tables)
+	w.Report(w.Claim(), tables.String())
 	b := signedInTab(w, "/tasks/1")
 	b.checkAccessibility("tables")
 	for _, width := range []int64{360, 1280} {

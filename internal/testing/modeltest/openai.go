@@ -84,9 +84,10 @@ func serveChat(e *exchange) {
 	asksForJSON := false
 	for _, message := range request.Messages {
 		asksForJSON = asksForJSON || strings.Contains(strings.ToLower(message.Content.String()), "json")
-		if message.Role == "user" {
+		switch message.Role {
+		case "user":
 			e.turn.Prompt += message.Content.String()
-		} else if message.Role == "tool" {
+		case "tool":
 			e.turn.Results = append(e.turn.Results, message.Content.String())
 		}
 	}

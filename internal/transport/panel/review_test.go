@@ -68,10 +68,11 @@ func TestTheLastStageShowsItsOwnDiffTheTasksAndWhatChangedSinceMyVerdict(t *test
 	t.Parallel()
 	w := Start(t)
 	w.Task(`"stages": [{"title": "Build"}, {"title": "Sign off", "review_mode": "human"}]`)
-	var five string
+	var built []string
 	for i := range 5 {
-		five += NewFileDiff(fmt.Sprint("built-", i), "earlier work")
+		built = append(built, NewFileDiff(fmt.Sprint("built-", i), "earlier work"))
 	}
+	five := strings.Join(built, "")
 	Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": 1, "criteria": [{"criterion": "It builds", "met": true, "evidence": "Ran make"}]}`, w.WorkWithDiff(five).ID)
 	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "Again."}`, w.WorkWithDiff(ExportDiff).ID)
 	w.WorkWithDiff(ExportDiff, fmt.Sprintf(`"task_changes": {"diff": %q}, "changes_since": [{"attempt": 1, "diff": %q}]`, five+ExportDiff, NewFileDiff("fix", "the fix")))

@@ -16,12 +16,13 @@ import (
 func (h Home) filter(name string, content []byte, allowed []string) ([]byte, error) {
 	decode, encode := json.Unmarshal, json.Marshal
 	isTOML := filepath.Ext(name) == ".toml"
-	if isTOML {
+	switch {
+	case isTOML:
 		decode, encode = toml.Unmarshal, toml.Marshal
-	} else if h.Backend == config.ACP && !json.Valid(content) {
+	case h.Backend == config.ACP && !json.Valid(content):
 		// These programs allow comments in their settings. Their flags keep the servers off all the same.
 		return content, nil
-	} else if name != mcpLoginsFile && name != filepath.Base(h.Config) && !slices.Contains(mcpOnlyFiles, name) {
+	case name != mcpLoginsFile && name != filepath.Base(h.Config) && !slices.Contains(mcpOnlyFiles, name):
 		return content, nil
 	}
 	// The document has no type, because all that the runner does not know has to pass through.
