@@ -1,7 +1,7 @@
 -- +goose Up
 
 -- What journal entries add to the usage: what a move reported, and each accepted stage of work.
--- An accepted stage counts for the agent and the model that reported it, not for its reviewer.
+-- An accepted stage counts for the agent and the model that first reported it, not for its reviewer, nor for whoever mended it after a send-back.
 CREATE VIEW usage_entries AS
 SELECT j.id, t.project_id, j.created_at, j.actor_name AS agent, coalesce(j.meta ->> 'model', '')::text AS model,
        coalesce(j.meta -> 'usage' ->> 'input_tokens', '0')::bigint AS input_tokens,
@@ -15,7 +15,7 @@ SELECT j.id, t.project_id, j.created_at, report.actor_name, coalesce(report.meta
        0::bigint, 0::bigint, 0::numeric, 1::bigint, (j.meta @> '{"attempt": 1}')::integer::bigint
 FROM journal j JOIN tasks t ON t.id = j.task_id
 JOIN journal report ON report.id = (
-    SELECT r.id FROM journal r WHERE r.task_id = j.task_id AND r.stage_id = j.stage_id AND r.kind = 'report' AND r.id + 0 < j.id ORDER BY r.id + 0 DESC LIMIT 1)
+    SELECT r.id FROM journal r WHERE r.task_id = j.task_id AND r.stage_id = j.stage_id AND r.kind = 'report' AND r.id + 0 < j.id ORDER BY r.id + 0 LIMIT 1)
 WHERE j.kind = 'accept' AND j.meta ->> 'to' = 'done';
 
 -- The sums of usage_entries for each quarter of an hour, since every time zone's day begins on one.

@@ -52,8 +52,8 @@ func TestUsageByProjectAgentAndModel(t *testing.T) {
 
 	for _, when := range []string{"before summing", "after summing"} {
 		assert.Equal(t, []string{"site 100+10 $4 0/0", "shop 307+30 $2.3 1/2"}, usageRows(w, w.Worker, `{}`), when)
-		assert.Equal(t, []string{"bob 200+20 $6 0/1", "ann 200+20 $0.3 1/1", "cat 7+0 $0 0/0"}, usageRows(w, w.Worker, `{"by": "agent"}`), when)
-		assert.Equal(t, []string{"large 100+10 $2 0/1", "small 200+20 $0.3 1/1", " 7+0 $0 0/0"}, usageRows(w, w.Worker, `{"by": "model", "project": "shop"}`), when)
+		assert.Equal(t, []string{"bob 200+20 $6 0/0", "ann 200+20 $0.3 1/2", "cat 7+0 $0 0/0"}, usageRows(w, w.Worker, `{"by": "agent"}`), when)
+		assert.Equal(t, []string{"large 100+10 $2 0/0", "small 200+20 $0.3 1/2", " 7+0 $0 0/0"}, usageRows(w, w.Worker, `{"by": "model", "project": "shop"}`), when)
 		assert.Equal(t, []string{"bob 100+10 $4 0/0"}, usageRows(w, limited, `{"by": "agent"}`), when)
 		assert.Equal(t, workflow.UsageSum{InputTokens: 407, OutputTokens: 40, CostUSD: 6.3, Accepted: 2, AcceptedFirstTry: 1}, Do(w, w.Queue.Usage, w.Worker, `{"by": "day"}`).Total)
 		w.SumUsage()
