@@ -16,6 +16,7 @@ ALTER TABLE tasks
     ADD COLUMN review_profile text NOT NULL DEFAULT '',
     ADD COLUMN budget_usd     double precision NOT NULL DEFAULT 0,
     ADD COLUMN cost_forgiven  double precision NOT NULL DEFAULT 0,
+    ADD COLUMN costless_tokens bigint NOT NULL DEFAULT 0,
     ADD COLUMN external_ref   text NOT NULL DEFAULT '',
     -- The profile that the current stage needs for its next step, as the rules decided it at the last move.
     ADD COLUMN route_profile  text NOT NULL DEFAULT '';

@@ -20,11 +20,14 @@ func viewRunners(p *printer, r workflow.RunnersResult) {
 		func(runner *workflow.Runner) row {
 			var plays []string
 			for _, role := range runner.Roles {
-				agents := []string{strings.TrimSpace(role.Backend + " " + role.Model)}
+				agents, profiles := strings.TrimSpace(role.Backend+" "+role.Model), []string{}
 				for _, profile := range role.Profiles {
-					agents = append(agents, profile.Name)
+					profiles = append(profiles, profile.Name)
 				}
-				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, strings.Join(agents, ", "))); role.Lands() {
+				if len(profiles) > 0 {
+					agents = fmt.Sprintf("%s; profiles %s", agents, strings.Join(profiles, ", "))
+				}
+				if plays = append(plays, fmt.Sprintf("%s (%s)", role.Role, agents)); role.Lands() {
 					plays = append(plays, "landing")
 				}
 			}

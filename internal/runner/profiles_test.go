@@ -141,3 +141,10 @@ func TestALoginWinsOverAKeyThatTheConfigDoesNotName(t *testing.T) {
 		})
 	}
 }
+
+func TestAnIdleRunnerNamesWhatIsHeldBack(t *testing.T) {
+	h := newHarness(t, "done_", "accept")
+	h.Task(OneStage + `, "profile": "absent"`)
+	h.run()
+	assert.Contains(t, h.screen.String(), "shop#1 waits. This stage needs the profile absent")
+}

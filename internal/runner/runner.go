@@ -165,6 +165,7 @@ func (r *runner) dispatch(ctx context.Context) {
 				if watcher.hasMoved(ctx) {
 					continue
 				}
+				r.sayWhatIsHeldBack(ctx)
 				r.Say("Nothing is left for agents to do.")
 				if err := r.agentFaults(); err != nil {
 					r.abort(err)
@@ -225,6 +226,25 @@ func (r *runner) noLeasesHeld(ctx context.Context) bool {
 		}
 	}
 	return true
+}
+
+// sayWhatIsHeldBack names the first queued tasks that a daily budget or a missing profile keeps from agents, so that an idle runner
+// is not taken for an empty queue.
+func (r *runner) sayWhatIsHeldBack(ctx context.Context) {
+	const named = 10
+	c := r.roles[0].client
+	page, _ := c.Queue(ctx, workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: named}})
+	for _, stage := range page.Stages {
+		read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: stage.TaskRef}})
+		if err != nil {
+			return
+		}
+		for _, hold := range read.Task.Holds {
+			if hold.Reason == workflow.HoldDailyBudget || hold.Reason == workflow.HoldProfile {
+				r.Say("%s waits. %s", stage.TaskRef, hold.Detail)
+			}
+		}
+	}
 }
 
 // prune removes the checkouts of closed tasks, and old run logs. It asks the server which tasks are closed, since a person or

@@ -66,3 +66,29 @@ func TestADailyBudgetHoldsBackNewWorkAndIsToldOnce(t *testing.T) {
 		assert.Len(t, stalls(w), 2, "a new budget")
 	}
 }
+
+func TestOneAnswerCoversABudgetThatRanOutWithAnotherLimit(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Configure(`"max_attempts": 1`)
+	task := w.Task(OneStage + `, "budget_usd": 1`)
+	w.SendBack(reportUsing(w, "ann", "large", 1.5))
+	assert.Regexp(t, `sent this stage back once\. The task has cost \$1\.50`, w.Get(task).Current().OpenQuestion().Question)
+	Do(w, w.Queue.Unblock, w.Person, `{"stage": %d, "answer": "Go on."}`, task.Stages[0].ID)
+
+	spend(w, `"cost_usd": 2`)
+	require.True(t, claimsNothing(w))
+	assert.Contains(t, w.Get(task).Current().OpenQuestion().Question, "has cost $3.50, which is past its budget of $2.50")
+}
+
+func TestABudgetInDollarsNamesTheTokensThatItCannotCount(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	task := w.Task(OneStage + `, "budget_usd": 1`)
+	warnings := func() []string { return Do(w, w.Queue.Task, w.Person, `{"task": %d}`, task.ID).Warnings }
+	spend(w, `"cost_usd": 0.01, "input_tokens": 60`)
+	assert.Empty(t, warnings())
+	spend(w, `"input_tokens": 2000`)
+	require.Len(t, warnings(), 1)
+	assert.Contains(t, warnings()[0], "does not count 2000 of its tokens")
+}

@@ -127,7 +127,7 @@ func taskOf(row db.Task, project string) *workflow.Task {
 		TaskHeader: headerOf(row, project),
 		Spec:       row.Spec, Acceptance: row.Acceptance, Branch: row.Branch, Version: row.Version,
 		BudgetTokens: row.BudgetTokens, TokensAtRenewal: row.TokensForgiven, ActiveAt: row.ActiveAt, CancelReceipt: row.CancelReceipt,
-		BudgetUSD: row.BudgetUSD, CostAtRenewal: row.CostForgiven, ExternalRef: row.ExternalRef,
+		BudgetUSD: row.BudgetUSD, CostAtRenewal: row.CostForgiven, CostlessTokens: row.CostlessTokens, ExternalRef: row.ExternalRef,
 		Profiles:  workflow.Profiles{Profile: row.Profile, ReviewProfile: row.ReviewProfile},
 		TurnUntil: orZero(row.TurnUntil),
 		Usage:     workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},

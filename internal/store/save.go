@@ -129,7 +129,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 func (tx *Tx) saveTaskState(task *workflow.Task) {
 	eligible := task.Eligibility()
 	params := db.SetTaskStateParams{
-		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal, CostForgiven: task.CostAtRenewal,
+		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal, CostForgiven: task.CostAtRenewal, CostlessTokens: task.CostlessTokens,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
 		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
 		Route: eligible.Route.Kind, RouteProfile: eligible.Route.Profile, Rank: eligible.Rank, Barred: eligible.Barred, TurnUntil: eligible.TurnUntil,

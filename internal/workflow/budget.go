@@ -40,15 +40,23 @@ func raises[N amount](before, after N) bool { return before != 0 && (after == 0 
 
 // blockIfOverBudget blocks the stage if the task is past one of its budgets, and reports whether it did.
 func (m *Move) blockIfOverBudget(stage *Stage) bool {
-	switch task := m.Task; {
-	case overdrawn(task.TokensLeft()):
-		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", task.Usage.Tokens(), task.BudgetTokens))
-	case overdrawn(task.CostLeft()):
-		m.blockAtLimit(stage, LimitBudget, fmt.Sprintf("The task has cost %s, which is past its budget of %s.", FormatCost(task.Usage.CostUSD), FormatCost(task.BudgetUSD)))
-	default:
-		return false
+	cause := m.Task.overBudget()
+	if cause != "" {
+		m.blockAtLimit(stage, LimitBudget, cause)
 	}
-	return true
+	return cause != ""
+}
+
+// overBudget says which of its budgets the task is past, with all that people have granted since. It returns "" for none.
+func (t *Task) overBudget() string {
+	switch {
+	case overdrawn(t.TokensLeft()):
+		return fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", t.Usage.Tokens(), t.TokenAllowance())
+	case overdrawn(t.CostLeft()):
+		return fmt.Sprintf("The task has cost %s, which is past its budget of %s.", FormatCost(t.Usage.CostUSD), FormatCost(t.CostAllowance()))
+	default:
+		return ""
+	}
 }
 
 // renewBudgets grants again the budget that ran out. The other keeps what is left of it.
@@ -62,14 +70,19 @@ func (t *Task) renewBudgets() {
 	}
 }
 
-// costWarning returns a sentence if a budget in dollars applies to a task whose reports have named no cost, and otherwise "".
+// costWarning returns a sentence if a budget in dollars applies to a task whose agents, or some of them, report no cost, and otherwise "".
 func (m *Move) costWarning() string {
-	task := m.Task
-	if task.BudgetUSD == 0 && m.Project.Policy.DailyBudgetUSD == 0 || task.Usage.CostUSD > 0 || !task.Live() ||
-		task.Usage.Tokens() == 0 && task.find(func(s *Stage) bool { return s.ReportedAt != nil }) == nil {
+	const remedy = " Give their profile a price in the runner's config, or set a budget in tokens."
+	switch task := m.Task; {
+	case task.BudgetUSD == 0 && m.Project.Policy.DailyBudgetUSD == 0 || !task.Live():
+		return ""
+	case task.Usage.CostUSD > 0 && task.CostlessTokens > 0:
+		return fmt.Sprintf("Some of this task's agents report no cost, so a budget in dollars does not count %d of its tokens.", task.CostlessTokens) + remedy
+	case task.Usage.CostUSD == 0 && (task.Usage.Tokens() > 0 || task.find(func(s *Stage) bool { return s.ReportedAt != nil }) != nil):
+		return "This task's agents report no cost, so a budget in dollars cannot stop it." + remedy
+	default:
 		return ""
 	}
-	return "This task's agents report no cost, so a budget in dollars cannot stop it. Give their profile a price in the runner's config, or set a budget in tokens."
 }
 
 // HasDailyBudget reports whether the project limits what 24 hours may use.

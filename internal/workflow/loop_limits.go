@@ -33,24 +33,28 @@ func (m *Move) countSetback(stage *Stage, counter *int, limit Limit, format stri
 	}
 }
 
-// blockAtLimit blocks the stage with the system's question about a limit that was reached.
+// blockAtLimit blocks the stage with the system's question about a limit that was reached. If a budget has run out too, the same
+// question covers it. Otherwise a person's answer would lead only to a second question, after they have gone.
 func (m *Move) blockAtLimit(stage *Stage, limit Limit, cause string) {
-	m.ask(System(), stage, Question{
-		Question: cause + " Should it go on, and how? An answer grants the same allowance again.",
-		Limit:    limit,
-	})
+	question := Question{Limit: limit}
+	if overBudget := m.Task.overBudget(); overBudget != "" && limit != LimitBudget {
+		cause, question.OverBudget = cause+" "+overBudget, true
+	}
+	question.Question = cause + " Should it go on, and how? An answer grants the same allowance again."
+	m.ask(System(), stage, question)
 }
 
-// renewAllowance grants again the one allowance that ran out, once a person has answered its question.
-func (m *Move) renewAllowance(stage *Stage, limit Limit) {
-	switch limit {
+// renewAllowance grants again what a question said had run out, once a person has answered it.
+func (m *Move) renewAllowance(stage *Stage, question *Question) {
+	if question.Limit == LimitBudget || question.OverBudget && m.Task.overBudget() != "" {
+		m.Task.renewBudgets()
+	}
+	switch question.Limit {
 	case LimitSendBacks:
 		stage.Setbacks.SendBacks = 0
 	case LimitExpiries, LimitFailures:
 		stage.Setbacks.resetStreaks()
 	case LimitRepairs:
 		stage.Landing.Repairs = 0
-	case LimitBudget:
-		m.Task.renewBudgets()
 	}
 }

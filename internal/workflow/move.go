@@ -95,4 +95,7 @@ func (m *Move) setStatus(by Actor, stage *Stage, to StageStatus, kind EntryKind,
 func (m *Move) addUsage(entry *Entry, used WithUsage) {
 	entry.Meta.Usage, entry.Meta.Model = used.Usage, used.Model
 	m.Task.Usage.Add(used.Usage)
+	if used.Usage != nil && used.Usage.CostUSD == 0 {
+		m.Task.CostlessTokens += used.Usage.Tokens()
+	}
 }

@@ -50,7 +50,7 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 	if question.Limit == LimitLanding {
 		return m.answerWhetherToLand(stage, args.Answer)
 	}
-	m.renewAllowance(stage, question.Limit)
+	m.renewAllowance(stage, question)
 	m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, args.Answer)
 	m.updateTaskState()
 	return nil

@@ -136,6 +136,7 @@ type Question struct {
 	Options    []string `json:"options,omitempty"`
 	AskedBy    string   `json:"asked_by"`
 	Limit      Limit    `json:"limit,omitempty" doc:"Set when the system asked"`
+	OverBudget bool     `json:"over_budget,omitempty" doc:"A budget ran out beside that limit, and an answer grants both again"`
 	Answer     string   `json:"answer"`
 	AnsweredBy string   `json:"answered_by"`
 }

@@ -98,6 +98,8 @@ type Task struct {
 	// TokensAtRenewal and CostAtRenewal are the task's usage at the time when a person last granted that budget again.
 	TokensAtRenewal int64   `json:"-"`
 	CostAtRenewal   float64 `json:"-"`
+	// CostlessTokens are the tokens that were reported with no cost, which no budget in dollars counts.
+	CostlessTokens int64 `json:"-"`
 	// CancelReceipt is the receipt of the move that cancelled the task, if any did.
 	CancelReceipt Receipt `json:"-"`
 	// Claim is the live claim on the current stage, if any.

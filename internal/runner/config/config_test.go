@@ -60,6 +60,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"profiles: {a b: {backend: codex}}":                                          "profiles.a b must be up to 63",
 		"profiles: {a: {backend: codex, escalate: b}}":                               `profiles.a.escalate names "b"`,
 		"profiles: {a: {backend: codex, fallback: b}, b: {backend: chat, model: m}}": "profiles.a.fallback takes over in the middle",
+		"profiles: {a: {backend: codex, fallback: A}}":                               "profiles.a.fallback must be another profile",
 		"worker: {backend: codex, price: {input: -1}}":                               "worker.price cannot be negative",
 		"worker: {backend: chat, model: m, provider: acme}":                          "worker.provider must be one of anthropic, deepseek",
 		"retries: -1": "retries must be from 0",

@@ -139,6 +139,9 @@ func (c *Config) validateLinks(agent *Role) error {
 		return nil
 	}
 	fallback, err := c.profileNamed(agent.Field("fallback"), &agent.Fallback)
+	if agent.Fallback == agent.Profile {
+		return invalid(agent.Field("fallback"), "must be another profile")
+	}
 	if err == nil && (fallback.SeesFiles() != agent.SeesFiles() || fallback.Backend == DryRun) {
 		return invalid(agent.Field("fallback"), "takes over in the middle of a stage, so it cannot be a dry run, and either both or neither must be chat")
 	}

@@ -225,6 +225,7 @@ type Task struct {
 	ReviewProfile     string
 	BudgetUSD         float64
 	CostForgiven      float64
+	CostlessTokens    int64
 	ExternalRef       string
 	RouteProfile      string
 }

@@ -262,6 +262,7 @@ SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds =
     stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
     claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
     active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23, route_profile = $24, cost_forgiven = $25,
+    costless_tokens = $26,
     held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
 WHERE id = $1
 `
@@ -292,6 +293,7 @@ type SetTaskStateParams struct {
 	TurnUntil         *time.Time
 	RouteProfile      string
 	CostForgiven      float64
+	CostlessTokens    int64
 }
 
 func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) error {
@@ -321,6 +323,7 @@ func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) erro
 		arg.TurnUntil,
 		arg.RouteProfile,
 		arg.CostForgiven,
+		arg.CostlessTokens,
 	)
 	return err
 }

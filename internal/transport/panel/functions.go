@@ -86,6 +86,9 @@ func formatDuration(seconds float64) string {
 
 func ago(moment time.Time) string {
 	switch elapsed := time.Since(moment); {
+	// The database's clock may be a little ahead.
+	case -time.Minute < elapsed && elapsed < -5*time.Second:
+		return "in under a minute"
 	case elapsed.Abs() < time.Minute:
 		return "just now"
 	case elapsed < 0:
