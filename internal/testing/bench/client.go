@@ -32,13 +32,21 @@ type client struct {
 	reader    *bufio.Reader
 	body      bytes.Buffer
 	err       error
+	lastUsed  time.Time
 }
+
+// maxIdle is how long a client trusts a connection that it has not used. The server closes those that stay silent while data is seeded.
+const maxIdle = 5 * time.Second
 
 func (s *instance) connect(transport transport) *client {
 	c := &client{instance: s, transport: transport}
-	c.conn, c.err = net.Dial("tcp", strings.TrimPrefix(s.server.URL, "http://"))
-	c.reader = bufio.NewReader(c.conn)
+	c.dial()
 	return c
+}
+
+func (c *client) dial() {
+	c.conn, c.err = net.Dial("tcp", strings.TrimPrefix(c.instance.server.URL, "http://"))
+	c.reader, c.lastUsed = bufio.NewReader(c.conn), time.Now()
 }
 
 func (c *client) close() {
@@ -51,9 +59,14 @@ func bearer(key string) string { return "Authorization: Bearer " + key }
 
 // send makes one HTTP request and returns the response's body, which is valid until the next request.
 func (c *client) send(method, path, header, body string) ([]byte, error) {
+	if time.Since(c.lastUsed) > maxIdle {
+		c.close()
+		c.dial()
+	}
 	if c.err != nil {
 		return nil, c.err
 	}
+	defer func() { c.lastUsed = time.Now() }()
 	_, err := fmt.Fprintf(c.conn, "%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n%s\r\nContent-Length: %d\r\n\r\n%s", method, path, header, len(body), body)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -50,7 +51,7 @@ func run(ctx context.Context) error {
 		}
 		log.Printf("Measuring %s.", name)
 		if err := known[name](ctx, pg, &all); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return errors.Join(fmt.Errorf("%s: %w", name, err), all.print(os.Stdout))
 		}
 	}
 	return all.print(os.Stdout)
