@@ -18,8 +18,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// forPsql matches the comments and commands that only psql needs, with the empty lines after them. Other empty lines may be inside a text.
-var forPsql = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*)\n+`)
+// forPsql matches the comments and commands that only psql needs, with the empty lines after them. Other empty lines, and a diff's ---, may be inside a text.
+var forPsql = regexp.MustCompile(`(?m)^(--( .*)?|\\(un)?restrict .*|SET transaction_timeout.*)\n+`)
 
 // TestWriteFixture writes the upgrade fixture for the current schema, with data in every table and status. Run it with make fixture.
 func TestWriteFixture(t *testing.T) {
