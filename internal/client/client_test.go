@@ -45,7 +45,7 @@ func lossyProxy(w *World) string {
 		return nil
 	}
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
-	front := httptest.NewServer(proxy)
+	front := httptest.NewServer(FullDuplex(proxy))
 	w.T.Cleanup(front.Close)
 	return front.URL
 }

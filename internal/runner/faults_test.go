@@ -110,7 +110,7 @@ func TestAServerOutageAndLostRepliesCostNothing(t *testing.T) {
 	var down atomic.Bool
 	var requests atomic.Int64
 	address, _ := url.Parse(h.URL)
-	server := httputil.NewSingleHostReverseProxy(address)
+	server := FullDuplex(httputil.NewSingleHostReverseProxy(address))
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if !down.Load() && (request.Method == http.MethodGet || requests.Add(1)%2 == 0) {
 			server.ServeHTTP(w, request)

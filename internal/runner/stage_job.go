@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/runner/workspace"
@@ -27,6 +28,8 @@ type stageJob struct {
 	pack      *workflow.Package
 	target    RunTarget
 	startedAt time.Time
+	// inputs is the task's assignment, once it has been read.
+	inputs ingest.Assignment
 	// usage adds up all the agent's runs under this claim.
 	usage workflow.Usage
 	// model is the one that the backend says it has used.

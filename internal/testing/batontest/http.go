@@ -69,3 +69,12 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	return transport.RoundTrip(request)
 }
+
+// FullDuplex wraps a reverse proxy so that it can still read a request's body after it has begun to answer. Otherwise the answer's
+// first byte closes that body, and now and then the proxy's transport, which is still reading it, cuts the answer off.
+func FullDuplex(proxy http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		proxy.ServeHTTP(w, r)
+	})
+}

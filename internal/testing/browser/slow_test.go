@@ -54,7 +54,7 @@ func startSlowNetwork(w *World) *slowNetwork {
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport = &http.Transport{DisableKeepAlives: true}
 	proxy.ErrorHandler = func(out http.ResponseWriter, _ *http.Request, _ error) { out.WriteHeader(http.StatusBadGateway) }
-	network := &slowNetwork{server: proxy}
+	network := &slowNetwork{server: FullDuplex(proxy)}
 	web := httptest.NewServer(network)
 	w.T.Cleanup(web.Close)
 	network.URL = web.URL

@@ -33,11 +33,11 @@ func TestGeneralScenarios(t *testing.T) {
 	w := Start(t)
 	key := w.Key("suite", account.KeyScopes()...)
 	// The suite cannot send a credential. The proxy leaves Host and Origin as they came.
-	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	proxy := httptest.NewServer(FullDuplex(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(&url.URL{Scheme: "http", Host: w.Addr()})
 		r.Out.Host = r.In.Host
 		r.Out.Header.Set("Authorization", "Bearer "+key.Secret)
-	}, ErrorHandler: func(http.ResponseWriter, *http.Request, error) {}})
+	}, ErrorHandler: func(http.ResponseWriter, *http.Request, error) {}}))
 	t.Cleanup(proxy.Close)
 
 	for version, scenarios := range generalScenarios {

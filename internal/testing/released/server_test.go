@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // startProxy starts a reverse proxy to the host's current server, and returns its address.
@@ -28,11 +30,7 @@ func (h *host) startProxy() string {
 		Transport: &http.Transport{DisableKeepAlives: true},
 		ErrorLog:  log.New(io.Discard, "", 0),
 	}
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Otherwise the answer's first byte closes the request's body, and the transport that still reads it drops the connection.
-		_ = http.NewResponseController(w).EnableFullDuplex()
-		forward.ServeHTTP(w, r)
-	}))
+	proxy := httptest.NewServer(batontest.FullDuplex(forward))
 	h.t.Cleanup(proxy.Close)
 	return proxy.URL
 }
