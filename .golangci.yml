@@ -112,6 +112,7 @@ linters:
             - github.com/batonqueue/baton/internal/transport/panel/markup
             - github.com/batonqueue/baton/internal/transport/panel/chart
             - github.com/batonqueue/baton/internal/transport/telegrambot
+            - github.com/batonqueue/baton/internal/assignment/report
             - github.com/batonqueue/baton/internal/support/retry
             - github.com/batonqueue/baton/internal/support/escape
         client:
@@ -133,6 +134,7 @@ linters:
             - github.com/batonqueue/baton/internal/client
             - github.com/batonqueue/baton/internal/runner
             - github.com/batonqueue/baton/internal/assignment/ingest
+            - github.com/batonqueue/baton/internal/assignment/export
             - github.com/batonqueue/baton/internal/transport/arguments
             - github.com/batonqueue/baton/internal/support/retry
             - github.com/batonqueue/baton/internal/support/seal
@@ -146,7 +148,8 @@ linters:
             - github.com/batonqueue/baton/internal/client
             - github.com/batonqueue/baton/internal/runner
             - github.com/batonqueue/baton/internal/assignment/ingest
-            - github.com/batonqueue/baton/internal/assignment/deliver
+            - github.com/batonqueue/baton/internal/assignment/export
+            - github.com/batonqueue/baton/internal/assignment/report
             - github.com/batonqueue/baton/internal/support/retry
         # baton run starts a server of its own, and still makes its moves through the client.
         oneshot:

@@ -13,7 +13,7 @@ import (
 )
 
 func taskCommands() *cobra.Command {
-	tasks := newGroup("task", "Write, start and read tasks", taskCreateCommand(), taskUpdateCommand(),
+	tasks := newGroup("task", "Write, start and read tasks", taskCreateCommand(), taskRequestCommand(), taskPlanCommand(), taskUpdateCommand(),
 		newRemoteCommand("list", "List tasks, newest first", (*client.Client).Tasks, viewTasks).paged().
 			argFlag("project", "only this project's `slug`").
 			argFlag("status", "only this `status`: draft, waiting, ready, in_progress, review, done or cancelled").
@@ -56,6 +56,7 @@ func taskUpdateCommand() *cobra.Command {
 
 // taskReadyCommand returns the command that queues drafts. One that is refused does not keep the others back.
 func taskReadyCommand() *cobra.Command {
+	var withParts bool
 	command := newCommand("ready TASK...", "Put drafts in the queue", 0, func(command *cobra.Command, refs []string) error {
 		c, err := connect()
 		if err != nil {
@@ -63,7 +64,7 @@ func taskReadyCommand() *cobra.Command {
 		}
 		var refusals []error
 		for _, ref := range refs {
-			result, err := c.ReadyTask(command.Context(), workflow.ReadyTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(ref)}})
+			result, err := c.ReadyTask(command.Context(), workflow.ReadyTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(ref)}, WithParts: withParts})
 			if err == nil {
 				err = printResult(command, result, viewTaskState)
 			} else if len(refs) > 1 {
@@ -75,6 +76,7 @@ func taskReadyCommand() *cobra.Command {
 		}
 		return errors.Join(refusals...)
 	})
+	command.Flags().BoolVar(&withParts, "with-parts", false, "also queue the other tasks of a plan")
 	command.Args = func(command *cobra.Command, refs []string) error {
 		if len(refs) == 0 {
 			return fmt.Errorf("expected: %s", command.UseLine())

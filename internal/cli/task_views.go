@@ -80,7 +80,7 @@ func viewTask(p *printer, r workflow.TaskResult) {
 		{"Task", fmt.Sprintf("%s (id %d)", task.Ref, task.ID)},
 		{"Title", task.Title},
 		{"Status", formatTaskStatus(task.Status, task.Landing, task.WaitingForPerson)},
-	}, landingRows(task.Landing), surroundingRows(task), []row{
+	}, landingRows(task.Landing), surroundingRows(task), partRows(task), []row{
 		{"Priority", task.Priority},
 		{"Branch", task.Branch},
 		{"Depends on", commaList(task.DependsOn)},
@@ -88,14 +88,17 @@ func viewTask(p *printer, r workflow.TaskResult) {
 		{"Budget", formatBudgets(task.BudgetTokens, task.BudgetUSD)},
 	}, filledRows(row{"Profile", task.Profile}, row{"Review profile", task.ReviewProfile}, row{"External ref", task.ExternalRef}))...)
 	p.warnings(r.Warnings)
+	if task.Assignment != nil {
+		p.section("Assignment", *task.Assignment)
+	}
 	p.section("Spec", task.Spec)
 	p.section("Acceptance", task.Acceptance)
 	p.line("")
 	table(p, task.Stages, "It has no stages yet.", row{"STAGE", "ID", "STATUS", "ATTEMPT", "REVIEW", "ASSIGNEE", "TITLE"},
 		func(s *workflow.Stage) row {
 			review := s.ReviewMode
-			if s.Kind == workflow.LandStage && s.Status != workflow.Review {
-				// A land stage is reviewed only for a repair.
+			if s.Kind != workflow.WorkStage && s.Status != workflow.Review {
+				// A land stage is reviewed only for a repair, and a plan stage never.
 				review = ""
 			}
 			return row{s.Position, s.ID, s.Status, s.Attempt, review, s.Assignee, s.Title}

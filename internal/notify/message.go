@@ -67,6 +67,7 @@ var headlines = map[workflow.Wait]string{
 	workflow.StallSilentClaim:        "Check on an agent: its stage has stalled",
 	workflow.StallNoReviewer:         "Reviewer needed: a review has stalled",
 	workflow.StallNoWorker:           "Worker needed: a project has stalled",
+	workflow.StallNoPlanner:          "Planner needed: a request is waiting for its plan",
 	workflow.StallNoLander:           "Runner needed: finished work is waiting to land",
 	workflow.StallBaseFails:          "Fix needed: the base branch fails its checks",
 	workflow.StallNoProfile:          "Runner needed: nobody offers a stage's profile",

@@ -80,6 +80,9 @@ func (r *runner) announce(ctx context.Context, role *roleClient, state workflow.
 	if role.Name == config.Reviewer || r.Config.Land {
 		state.Kinds = append(state.Kinds, workflow.LandStage)
 	}
+	if role.Name == config.Planner {
+		state.Kinds = []workflow.StageKind{workflow.PlanStage}
+	}
 	state.Paused, state.Stopped = r.Redact(state.Paused), r.Redact(state.Stopped)
 	args := workflow.AnnounceRunnerArgs{Name: r.Config.RunnerName(), Role: workflow.RunRole(role.Name), Project: r.Project, RoleState: state}
 	args.Agent = role.agentName

@@ -24,13 +24,13 @@ func (j *stageJob) addUsage(usage workflow.Usage, model string) {
 	}
 }
 
-// checkBudget returns an [overBudgetError] if this worker's job has used more than the task or the project has left. It is called
+// checkBudget returns an [overBudgetError] if this worker's or planner's job has used more than the task or the project has left. It is called
 // before each further run under one claim, because the server can stop a task only between claims.
 func (j *stageJob) checkBudget(ctx context.Context) error {
 	task := j.pack.Task
 	// A repair finishes work that has been paid for, so the daily budget does not stop it.
-	daily := j.pack.Project.Policy.HasDailyBudget() && j.pack.Stage.Kind == workflow.WorkStage
-	if task.BudgetTokens == 0 && task.BudgetUSD == 0 && !daily || j.role.Name != config.Worker {
+	daily := j.pack.Project.Policy.HasDailyBudget() && j.pack.Stage.Kind != workflow.LandStage
+	if task.BudgetTokens == 0 && task.BudgetUSD == 0 && !daily || j.role.Name == config.Reviewer {
 		return nil
 	}
 	status, err := callServer(ctx, j, j.role.client.Status, workflow.StatusArgs{OnTask: workflow.OnTask{Task: task.Ref}})

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -14,12 +15,17 @@ func (j *stageJob) requireChecks(ctx context.Context) error {
 		if command == nil {
 			return blockingErrorf("the runner's config has no check named %s; add it and restart the runner, or take it off the stage", name)
 		}
-		// A program inside the checkout is not looked for, since writing it may be this stage's work.
-		if !command.InCheckout() && j.probeCommand(ctx, "sh", "-c", `command -v "$0"`, command[0]) != nil {
+		if !j.finds(ctx, command) {
 			return blockingErrorf("the check %s needs %s, which the runner's programs cannot find", name, command[0])
 		}
 	}
 	return nil
+}
+
+// finds reports whether the runner's programs can find a command's program. One inside the checkout is not looked for,
+// since writing it may be a stage's work.
+func (m *Machine) finds(ctx context.Context, command config.Command) bool {
+	return len(command) == 0 || command.InCheckout() || m.probeCommand(ctx, "sh", "-c", `command -v "$0"`, command[0]) == nil
 }
 
 // runChecks runs the named checks on the committed work, and returns all results and those that failed. It then undoes what the

@@ -109,6 +109,9 @@ func (m *Machine) diagnoseProject(ctx context.Context, project workflow.Project)
 // diagnosePrograms tests that the agents, the setup, the checks and the builds can be started.
 func (m *Machine) diagnosePrograms(ctx context.Context, askModels bool, d *Diagnosis) {
 	m.diagnoseAgents(ctx, askModels, d)
+	if m.Config.Planner.Backend != "" && m.Config.Worker.StartsProgram() && m.lacksLaTeX(ctx) {
+		d.Warnings = append(d.Warnings, missingLaTeX)
+	}
 	commands := map[string]config.Command{"setup": m.Config.Setup}
 	for name, command := range m.Config.Checks {
 		commands["check "+name] = command

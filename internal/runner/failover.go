@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
+	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -101,7 +102,7 @@ func (j *stageJob) waitForProvider(ctx context.Context) (next *profile, err erro
 	return next, j.slot.acquire(ctx)
 }
 
-// stopProfile takes the job's agent out of use and tells a person. The runner stops if that leaves one of its roles with no agent.
+// stopProfile takes the job's agent out of use and tells a person. The runner stops if that leaves it with no worker or no reviewer.
 func (j *stageJob) stopProfile(ctx context.Context, cause error) {
 	if !j.profile.fault.CompareAndSwap(nil, &cause) {
 		return
@@ -111,7 +112,7 @@ func (j *stageJob) stopProfile(ctx context.Context, cause error) {
 	args.Agent = j.agentName()
 	_, _ = callServer(ctx, j, j.role.client.Heartbeat, args)
 	for _, role := range j.roles {
-		if !slices.ContainsFunc(role.profiles, func(p *profile) bool { return p.stopped() == nil }) {
+		if role.Name != config.Planner && !slices.ContainsFunc(role.profiles, func(p *profile) bool { return p.stopped() == nil }) {
 			j.abort(cause)
 		}
 	}

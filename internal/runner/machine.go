@@ -1,7 +1,7 @@
 // Package runner claims stages, starts a fresh agent for each, and makes the moves on the agent's behalf. It talks to the server
 // only through the HTTP client.
 //
-// [Machine.Work] is the main loop. It runs each claim as a stageJob, whose three paths are in work.go, review.go and land.go.
+// [Machine.Work] is the main loop. It runs each claim as a stageJob, whose four paths are in plan.go, work.go, review.go and land.go.
 package runner
 
 import (

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +15,6 @@ import (
 	"github.com/batonqueue/baton/internal/runner/builds"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/markdown"
-	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -23,23 +24,55 @@ const maxOutputs = 100
 // outputUpload collects the output files of one attempt on the server.
 type outputUpload struct {
 	*stageJob
-	// stored has the paths that are on the server, and leftOut a sentence for each file that is not.
-	stored    map[string]bool
+	// commit is the one whose builds it has, and failedGates are those of them that send the stage back.
+	commit      string
+	failedGates []workflow.CheckResult
+	// stored has the files that are on the server by their paths, and leftOut a sentence for each file that is not.
+	stored    map[string]workflow.File
 	leftOut   []string
 	overLimit int
 	// notes are for the worker's report.
 	notes []string
 }
 
-// uploadOutputs runs the stage's builds, and uploads what they made and the files that the worker's outputs patterns match.
-// It returns notes for the report. A build that fails and a file that is refused get a note, and never fail the stage.
-func (j *stageJob) uploadOutputs(ctx context.Context, data *promptData, work *openedWork, result workflow.DetailedReportArgs) ([]string, error) {
-	u := &outputUpload{stageJob: j, stored: map[string]bool{}}
-	if err := u.deleteEarlierOutputs(ctx, data.serverFiles); err != nil {
+// build runs the stage's builds on the work's last commit, and uploads what they made in place of any earlier outputs of the attempt.
+// It does nothing if it has done so for that commit.
+func (j *stageJob) build(ctx context.Context, data *promptData, work *openedWork, touched []string) (*outputUpload, error) {
+	earlier := data.serverFiles
+	if j.outputs != nil {
+		if earlier = slices.Collect(maps.Values(j.outputs.stored)); j.outputs.commit == work.Tip {
+			return j.outputs, nil
+		}
+	}
+	j.outputs = &outputUpload{stageJob: j, commit: work.Tip, stored: map[string]workflow.File{}}
+	if err := j.outputs.deleteEarlierOutputs(ctx, earlier); err != nil {
 		return nil, err
 	}
+	return j.outputs, j.outputs.uploadBuilds(ctx, data, work, touched)
+}
+
+// tryGates runs the builds if one of them could send the stage back, and returns the results of those that do.
+func (j *stageJob) tryGates(ctx context.Context, data *promptData, work *openedWork) ([]workflow.CheckResult, error) {
+	if !j.mayHaveGates(data) {
+		return nil, nil
+	}
+	result, err := j.describeWork(work)
+	if err != nil {
+		return nil, err
+	}
+	u, err := j.build(ctx, data, work, result.TaskChanges.Paths())
+	if err != nil {
+		return nil, err
+	}
+	return u.failedGates, nil
+}
+
+// uploadOutputs uploads what the stage's builds make, and the files that the worker's outputs patterns match.
+// It returns notes for the report. A file that is refused gets a note, and never fails the stage.
+func (j *stageJob) uploadOutputs(ctx context.Context, data *promptData, work *openedWork, result workflow.DetailedReportArgs) ([]string, error) {
 	// The builds go first, so that their files are within the limit, and stand for any of the same path that the worker left.
-	if err := u.uploadBuilds(ctx, data, work, result.TaskChanges.Paths()); err != nil {
+	u, err := j.build(ctx, data, work, result.TaskChanges.Paths())
+	if err != nil {
 		return nil, err
 	}
 	root, err := os.OpenRoot(work.Dir)
@@ -48,7 +81,7 @@ func (j *stageJob) uploadOutputs(ctx context.Context, data *promptData, work *op
 	}
 	defer root.Close()
 	for _, name := range builds.Matching(root, j.profile.Outputs) {
-		if !u.stored[name] && name != ".git" && !work.WasCopied(name) {
+		if _, stored := u.stored[name]; !stored && name != ".git" && !work.WasCopied(name) {
 			if err := u.uploadFile(ctx, root, name); err != nil {
 				return nil, err
 			}
@@ -63,7 +96,7 @@ func (j *stageJob) uploadOutputs(ctx context.Context, data *promptData, work *op
 	return u.notes, nil
 }
 
-// deleteEarlierOutputs deletes what an earlier claim of this attempt uploaded, which is no evidence of this claim's work.
+// deleteEarlierOutputs deletes what was uploaded earlier in this attempt, which is no evidence of the work as it is now.
 func (u *outputUpload) deleteEarlierOutputs(ctx context.Context, files []workflow.File) error {
 	for _, file := range files {
 		if file.IsOutputOf(u.pack.Stage.ID, u.pack.Stage.Attempt) {
@@ -82,12 +115,17 @@ func (u *outputUpload) changesFiles() workflow.ChangesFiles {
 
 // uploadBuilds runs the builds of a task's last stage or of a human stage. They get a clean checkout of the commit, so that their
 // files show what is reported and nothing that only the worker's checkout has.
-func (u *outputUpload) uploadBuilds(ctx context.Context, data *promptData, work *openedWork, touched []string) error {
-	if !data.RunsBuilds() || u.profile.Backend == config.DryRun {
+func (u *outputUpload) uploadBuilds(ctx context.Context, data *promptData, work *openedWork, touched []string) (err error) {
+	var steps []builds.Step
+	switch {
+	case !data.RunsBuilds():
 		return nil
+	case u.profile.Backend != config.DryRun:
+		steps, err = u.planStageBuilds(ctx, data, work.Checkout, touched)
+	case data.exports() && AsksForLaTeX(u.taskTexts(), data.Inputs):
+		err = u.upload(ctx, builds.SampleName, bytes.NewReader(builds.Sample), int64(len(builds.Sample)))
 	}
-	steps, err := u.planStageBuilds(data, work.Checkout, touched)
-	if err != nil || len(steps) == 0 {
+	if err != nil || len(steps) == 0 && !data.exports() {
 		return err
 	}
 	checkout, err := work.repo.TemporaryCheckout(ctx, u.pack.Task.Ref, "build", work.Tip)
@@ -95,39 +133,30 @@ func (u *outputUpload) uploadBuilds(ctx context.Context, data *promptData, work 
 		return err
 	}
 	defer checkout.Close()
-	return u.RunBuilds(ctx, u.target, checkout, data.Inputs, steps, func(step builds.Step, result builds.Result, root *os.Root) error {
-		if !result.Passed && !result.Skipped {
-			if err := u.recordFailedBuild(ctx, step.Name, result.Output); err != nil {
-				return err
+	var export *stageExport
+	if data.exports() {
+		if export, err = u.startExport(ctx, data, checkout, touched); err != nil {
+			return err
+		}
+		defer export.discard()
+	}
+	err = u.RunBuilds(ctx, u.target, checkout, data.Inputs, steps, func(step builds.Step, result builds.Result, root *os.Root) (err error) {
+		if result.Failed() {
+			if err = u.recordFailedBuild(ctx, step.Name, result.Output); data.gates(step) {
+				u.failedGates = append(u.failedGates, asCheck(step, result))
 			}
 		}
-		for _, name := range result.Files {
-			if err := u.uploadFile(ctx, root, name); err != nil {
-				return err
+		for i := 0; err == nil && i < len(result.Files); i++ {
+			if err = u.uploadFile(ctx, root, result.Files[i]); err == nil && export != nil {
+				err = export.AddBuilt(root, step.Name, result.Files[i])
 			}
 		}
-		return nil
+		return err
 	})
-}
-
-// planStageBuilds returns the builds for the work in the checkout, or none if all of them would be skipped.
-func (u *outputUpload) planStageBuilds(data *promptData, checkout *workspace.Checkout, touched []string) ([]builds.Step, error) {
-	top, err := os.OpenRoot(checkout.Top())
-	if err != nil {
-		return nil, err
+	if err != nil || export == nil {
+		return err
 	}
-	defer top.Close()
-	// A claim has the texts of its own stage, and only the titles of the earlier ones.
-	task := *u.pack.Task
-	task.Stages = []*workflow.Stage{&u.pack.Stage.Stage}
-	for _, accepted := range u.pack.Accepted {
-		task.Stages = append(task.Stages, &workflow.Stage{StagePlan: workflow.StagePlan{Title: accepted.Title}})
-	}
-	steps := u.PlanBuilds(&task, data.Inputs, top, touched)
-	if !slices.ContainsFunc(steps, func(step builds.Step) bool { return step.Applies(os.DirFS(checkout.Dir)) }) {
-		return nil, nil
-	}
-	return steps, nil
+	return u.uploadExport(ctx, export)
 }
 
 func (u *outputUpload) recordFailedBuild(ctx context.Context, name, output string) error {
@@ -167,7 +196,7 @@ func (u *outputUpload) uploadFile(ctx context.Context, root *os.Root, name strin
 
 func (u *outputUpload) upload(ctx context.Context, path string, content io.ReaderAt, size int64) error {
 	args := workflow.PutFileArgs{OnTask: workflow.OnTask{Task: u.pack.Task.Ref}, Path: path, Bytes: size, ChangesFiles: u.changesFiles()}
-	_, err := retryWhileUnavailable(ctx, u.runner, func(ctx context.Context) (workflow.FileResult, error) {
+	result, err := retryWhileUnavailable(ctx, u.runner, func(ctx context.Context) (workflow.FileResult, error) {
 		return u.role.client.PutFile(ctx, args, content)
 	})
 	switch workflow.ReasonOf(err) {
@@ -175,7 +204,7 @@ func (u *outputUpload) upload(ctx context.Context, path string, content io.Reade
 		u.leftOut = append(u.leftOut, err.Error())
 		return nil
 	default:
-		u.stored[path] = err == nil
+		u.stored[path] = result.File
 		return err
 	}
 }
@@ -196,9 +225,4 @@ func (m *Machine) holdsSecret(content io.Reader) (bool, error) {
 			return false, err
 		}
 	}
-}
-
-// RunsBuilds reports whether the builds run when the stage is reported: they do for a task's last stage, and for one that a person judges.
-func (data *promptData) RunsBuilds() bool {
-	return len(data.Later) == 0 || data.Stage.ReviewMode == workflow.Human
 }

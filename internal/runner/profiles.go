@@ -43,7 +43,7 @@ type agentState struct {
 
 // newProfiles returns the agents of a role. states holds the state of each agent that another role has too, by its title.
 func (m *Machine) newProfiles(role *config.Role, states map[string]*agentState) (profiles []*profile) {
-	for _, agent := range role.Agents() {
+	for _, agent := range agentsOf(role) {
 		title := "the " + string(role.Name)
 		if agent.Profile != "" {
 			title = "the profile " + agent.Profile
@@ -135,7 +135,7 @@ func (c *roleClient) profileFor(pack *workflow.Package) *profile {
 // offered returns the profiles that the role tells the server of.
 func (c *roleClient) offered() (offered []workflow.OfferedProfile) {
 	for _, p := range c.profiles {
-		if p.Profile != "" && !c.isLost(p) {
+		if p.Profile != "" && !c.isLost(p) && c.Name != config.Planner {
 			offered = append(offered, p.Offered())
 		}
 	}

@@ -38,6 +38,8 @@ type promptData struct {
 	// Landed lists the commits that the base has gained, for a repair. TestsTouched is for its reviewer.
 	Landed       string
 	TestsTouched []string
+	// Built lists the files that the builds have made in a reviewer's checkout.
+	Built []string
 	// Hidden lists the instruction files that were removed from the reviewer's checkout.
 	Hidden    []string
 	seesFiles bool

@@ -45,7 +45,7 @@ func (j *stageJob) review(ctx context.Context) error {
 	return j.askReviewer(ctx, data, stage.Diff == "")
 }
 
-// reviewCommit reviews a commit in a clean, temporary checkout. If the setup or a check fails there, it sends the stage back
+// reviewCommit reviews a commit in a clean, temporary checkout. If the setup, a check or a gating build fails there, it sends the stage back
 // without asking a model.
 func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *workspace.Repo, commit workflow.Commit) error {
 	commit, err := j.readReportedChanges(ctx, data, repo, commit)
@@ -75,6 +75,12 @@ func (j *stageJob) reviewCommit(ctx context.Context, data *promptData, repo *wor
 	}
 	if len(failed) > 0 {
 		return j.sendBack("Checks fail in a clean checkout of your commit.\n"+prompts.Render("checks", failed), checks)
+	}
+	if failed, err = j.buildForReview(ctx, data, repo, checkout, commit); err != nil {
+		return err
+	}
+	if len(failed) > 0 {
+		return j.sendBack("Builds fail in a clean checkout of your commit.\n"+prompts.Render("checks", failed), append(checks, failed...))
 	}
 	if data.Checks = checks; j.pack.Landing != nil {
 		data.TestsTouched = j.testsAndScripts(repo, data.Changes.Files)

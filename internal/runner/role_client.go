@@ -12,7 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// roleClient is the runner's connection to the server for one role, worker or reviewer, with that role's key and agents.
+// roleClient is the runner's connection to the server for one role, with that role's key and agents.
 type roleClient struct {
 	Name   config.RoleName
 	client *client.Client
@@ -56,6 +56,24 @@ func (m *Machine) roleClients(server string) (clients []*roleClient, err error) 
 	return clients, nil
 }
 
+// plannerClient returns a client with which the config's planner plans drafts under the worker's key, or nil if there is none.
+// A planner that cannot be used gets a warning and no more, since the other roles do not need it.
+func (m *Machine) plannerClient(others []*roleClient) *roleClient {
+	worker, role := others[len(others)-1], &m.Config.Planner
+	if worker.Name != config.Worker || role.Backend == "" {
+		return nil
+	}
+	if err := m.InitRoles(role); err != nil {
+		m.Say("Warning: this runner plans nothing, since its planner cannot be used: %v", err)
+		return nil
+	}
+	c := *worker
+	c.Name, c.signature = config.Planner, fmt.Sprintf("%s@%s", config.Planner, m.Config.RunnerName())
+	c.profiles = m.newProfiles(role, map[string]*agentState{})
+	c.agentName = c.nameOf(c.profiles[0])
+	return &c
+}
+
 func rolesOf(clients []*roleClient) (roles []*config.Role) {
 	for _, c := range clients {
 		roles = append(roles, c.profiles[0].Role)
@@ -82,6 +100,12 @@ func (c *roleClient) verifyKey(ctx context.Context, project string) (workflow.Me
 // than it otherwise would. Any reviewer judges repairs, whereas a worker lands only with the config's consent. A clean landing needs
 // no model, so that goes on while the providers are away.
 func (r *runner) wantedBy(role *roleClient) (wanted workflow.NextArgs, complete bool) {
+	if planner := role.profiles[0]; role.Name == config.Planner {
+		if role.standIn(planner, r.Parallel) == nil {
+			return wanted, role.isLost(planner)
+		}
+		return workflow.NextArgs{Kinds: []workflow.StageKind{workflow.PlanStage}}, true
+	}
 	complete = true
 	for i, p := range role.profiles {
 		usable := role.standIn(p, r.Parallel) != nil
@@ -102,12 +126,12 @@ func (r *runner) wantedBy(role *roleClient) (wanted workflow.NextArgs, complete 
 	return wanted, complete
 }
 
-// newClaimCall returns a function that claims one stage to work or review, or returns nil if there is none. Every call of it sends
+// newClaimCall returns a function that claims one stage for the role, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
 func (c *roleClient) newClaimCall(project string, lease time.Duration, next workflow.NextArgs) func(context.Context) (*workflow.Package, error) {
 	next.Project, next.Files, next.LeaseSeconds, next.RequestID = project, true, new(int(lease.Seconds())), rand.Text()
 	return func(ctx context.Context) (*workflow.Package, error) {
-		if c.Name == config.Worker {
+		if c.Name != config.Reviewer {
 			args := workflow.ClaimArgs{NextArgs: next}
 			args.Agent = c.agentName
 			result, err := c.client.Claim(ctx, args)

@@ -17,14 +17,23 @@ type BuildCollector func(step builds.Step, result builds.Result, root *os.Root) 
 
 // PlanBuilds returns the builds for a task's result in the checkout top, of which the task touched these files.
 func (m *Machine) PlanBuilds(task *workflow.Task, inputs ingest.Assignment, top *os.Root, touched []string) []builds.Step {
-	texts := []string{task.Title, task.Spec, task.Acceptance}
+	return builds.Plan(m.Config.Builds, top, touched, textsOf(task, inputs))
+}
+
+// AsksForLaTeX reports whether a task or its assignment mentions LaTeX.
+func AsksForLaTeX(task *workflow.Task, inputs ingest.Assignment) bool {
+	return builds.AsksForLaTeX(textsOf(task, inputs))
+}
+
+func textsOf(task *workflow.Task, inputs ingest.Assignment) []string {
+	texts := []string{task.Title, task.Spec, task.Acceptance, inputs.Prompt}
 	for _, stage := range task.WorkStages() {
 		texts = append(texts, stage.Title, stage.Brief, stage.Acceptance)
 	}
 	for _, input := range inputs.Texts() {
 		texts = append(texts, input.Text)
 	}
-	return builds.Plan(m.Config.Builds, top, touched, texts)
+	return texts
 }
 
 // RunBuilds prepares a clean checkout, runs the steps in it, and gives collect each result before the next step can change its files.

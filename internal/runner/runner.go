@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -59,6 +60,13 @@ func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 	if err := m.InitRoles(rolesOf(r.roles)...); err != nil {
 		return err
 	}
+	if len(r.roles) == 2 && m.Env[config.WorkerKey] == m.Env[config.ReviewerKey] {
+		m.Say("Warning: both roles have one key, which reviews its own work only where the policy is independence: agent.")
+	}
+	// The planner comes first, because a person is probably watching.
+	if planner := m.plannerClient(r.roles); planner != nil {
+		r.roles = slices.Insert(r.roles, 0, planner)
+	}
 	runCtx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	graceCtx, endGrace := context.WithCancel(context.WithoutCancel(ctx))
@@ -99,9 +107,6 @@ func (r *runner) verifyKeys(ctx context.Context) error {
 			return err
 		}
 		r.Say("The %s is %s, with the key %q.", role.Name, role.profiles[0].Backend, me.Name)
-	}
-	if len(r.roles) == 2 && r.Env[r.roles[0].keyVariable] == r.Env[r.roles[1].keyVariable] {
-		r.Say("Warning: both roles have one key, which reviews its own work only where the policy is independence: agent.")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// stageJob works or reviews one claimed stage, from the claim to the move that ends it. It may run an agent several times,
+// stageJob plans, works or reviews one claimed stage, from the claim to the move that ends it. It may run an agent several times,
 // each in a run of its own.
 type stageJob struct {
 	*runner
@@ -36,6 +36,8 @@ type stageJob struct {
 	model string
 	// retries is how often the worker has been run again for failing checks.
 	retries int
+	// outputs are those that have been uploaded under this claim, or nil.
+	outputs *outputUpload
 	// checkoutPreparedAt tells the worker's checkout from one that replaced it, and may lack its work. It is zero without one.
 	checkoutPreparedAt time.Time
 }
@@ -52,14 +54,18 @@ func blockingErrorf(format string, args ...any) error {
 func (r *runner) newStageJob(role *roleClient, pack *workflow.Package) *stageJob {
 	task, stage := pack.Task, pack.Stage
 	job := JobWork
-	if role.Name == config.Reviewer {
+	label := fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of)
+	switch role.Name {
+	case config.Reviewer:
 		job = JobReview
+	case config.Planner:
+		job, label = JobPlan, fmt.Sprint(task.Ref, " plan")
 	}
 	wanted := role.profileFor(pack)
 	running := cmp.Or(role.standIn(wanted, math.MaxInt), wanted)
 	return &stageJob{runner: r, role: role, wanted: wanted, profile: running, pack: pack, startedAt: time.Now(), target: RunTarget{
 		Subject: runlog.Subject{Project: task.Project, Number: task.Number, TaskID: task.ID, Stage: stage.Position, Attempt: stage.Attempt},
-		Label:   fmt.Sprintf("%s %d/%d", task.Ref, stage.Position, stage.Of),
+		Label:   label,
 		Job:     job,
 	}}
 }
@@ -89,6 +95,9 @@ func (j *stageJob) run(runnerCtx context.Context) {
 	err := j.checkMachine()
 	switch {
 	case err != nil:
+	case j.role.Name == config.Planner:
+		j.say("begins%s", j.withProfile())
+		err = j.plan(ctx)
 	case j.role.Name == config.Worker && j.pack.Stage.Kind == workflow.LandStage:
 		j.say("landing begins")
 		err = j.land(ctx)
@@ -145,7 +154,7 @@ func (j *stageJob) handleFailure(err error, stopping bool) error {
 		return j.release(fmt.Sprintf("The runner has stopped %s, and any work so far is kept: %v", j.wanted.title, err), false)
 	case isUnfit && j.role.Name == config.Worker:
 		return j.askAboutCommits(unfit)
-	case (wraps[blockingError](err) || wraps[workspace.SigningError](err)) && j.role.Name == config.Worker:
+	case (wraps[blockingError](err) || wraps[workspace.SigningError](err)) && j.role.Name != config.Reviewer:
 		return j.block(fmt.Sprintf("The runner cannot go on with this stage: %v\n\nMend that, then answer to have it try again.", err), []string{"Try again"})
 	default:
 		j.forgetAnswer()

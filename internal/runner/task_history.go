@@ -33,16 +33,3 @@ func ReadTaskHistory(ctx context.Context, c *client.Client, ref workflow.TaskRef
 	files, err := ingest.ListServerFiles(ctx, c, ref)
 	return TaskHistory{project.Project, task.Task, journal, files}, err
 }
-
-// Decisions returns a stage's reports, verdicts, questions and answers, oldest first.
-func (h TaskHistory) Decisions(stage *workflow.Stage) (entries []workflow.Entry) {
-	for _, entry := range h.Journal {
-		switch entry.Kind {
-		case workflow.KindReport, workflow.KindAccept, workflow.KindRework, workflow.KindBlock, workflow.KindUnblock, workflow.KindRollback, workflow.KindCancel:
-			if entry.StageID != nil && *entry.StageID == stage.ID {
-				entries = append(entries, entry)
-			}
-		}
-	}
-	return entries
-}

@@ -81,9 +81,9 @@ func (j *stageJob) workInCheckout(ctx context.Context, data *promptData) (answer
 	return answer, result, err
 }
 
-// workUntilChecksPass runs the worker, commits, and runs the checks, and repeats that with the failures in the prompt up to
-// Config.Retries times, or until a retry changes no file. Checks that still fail are returned with no error: it is the review that
-// sends the stage back.
+// workUntilChecksPass runs the worker, commits, and runs the checks and the builds that gate the stage. It repeats that with the
+// failures in the prompt up to Config.Retries times, or until a retry changes no file. Those that still fail are returned
+// with no error: it is the review that sends the stage back.
 func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, work *openedWork) (*agent.Work, []workflow.CheckResult, error) {
 	var failingTree string
 	for ; ; j.retries++ {
@@ -93,6 +93,10 @@ func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, wo
 			return answer, nil, err
 		}
 		checks, failed, err := j.runChecks(ctx, work.Checkout, j.pack.Stage.Checks)
+		if err == nil && len(failed) == 0 {
+			failed, err = j.tryGates(ctx, data, work)
+			checks = append(checks, failed...)
+		}
 		if err != nil || len(failed) == 0 || j.retries >= j.Config.Retries {
 			return answer, checks, err
 		}

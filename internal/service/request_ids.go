@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/batonqueue/baton/internal/store"
@@ -37,4 +38,18 @@ func oncePerRequest[R any](tx *moveTx, request store.Request, work func() (*R, e
 
 func requestOf(actor workflow.Actor, operation string, args workflow.Retryable) store.Request {
 	return store.Request{Credential: actor.Credential, Operation: operation, RequestID: args.RequestID}
+}
+
+// taskOnce admits a request, and runs work in a transaction unless its request id has a result already.
+func (s *Service) taskOnce(
+	ctx context.Context, actor workflow.Actor, args workflow.Request, operation string, id *workflow.Retryable, work func(*moveTx, workflow.Actor) (*workflow.Task, error),
+) (result workflow.TaskResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(tx *moveTx) (err error) {
+		result.Task, err = oncePerRequest(tx, requestOf(actor, operation, *id), func() (*workflow.Task, error) { return work(tx, actor) })
+		return err
+	})
+	return result, err
 }

@@ -44,30 +44,23 @@ func (tx *moveTx) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef
 }
 
 // FollowUp runs [workflow.Move.FollowUp].
-func (s *Service) FollowUp(ctx context.Context, actor workflow.Actor, args *workflow.FollowUpArgs) (result workflow.TaskResult, err error) {
-	if actor, err = workflow.Admit(actor, args); err != nil {
-		return result, err
-	}
-	err = s.write(ctx, func(tx *moveTx) (err error) {
+func (s *Service) FollowUp(ctx context.Context, actor workflow.Actor, args *workflow.FollowUpArgs) (workflow.TaskResult, error) {
+	return s.taskOnce(ctx, actor, args, "follow_up", &args.Retryable, func(tx *moveTx, actor workflow.Actor) (*workflow.Task, error) {
 		if err := tx.needGraph(); err != nil {
-			return err
+			return nil, err
 		}
-		result.Task, err = oncePerRequest(tx, requestOf(actor, "follow_up", args.Retryable), func() (*workflow.Task, error) {
-			done, err := tx.lock(actor, store.Target{Task: args.Task})
-			if err != nil {
-				return nil, err
-			}
-			move, err := done.Move(actor).FollowUp(args)
-			if err != nil {
-				return nil, err
-			}
-			err = tx.save(move)
-			tx.CopyInputs(done.Task, move.Task)
-			return move.Task.ShownTo(actor), err
-		})
-		return err
+		done, err := tx.lock(actor, store.Target{Task: args.Task})
+		if err != nil {
+			return nil, err
+		}
+		move, err := done.Move(actor).FollowUp(args)
+		if err != nil {
+			return nil, err
+		}
+		err = tx.save(move)
+		tx.CopyInputs(done.Task, move.Task)
+		return move.Task.ShownTo(actor), err
 	})
-	return result, err
 }
 
 // UpdateTask runs [workflow.Move.Edit].
@@ -107,22 +100,31 @@ func (tx *moveTx) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
 	return m.CheckNoCycle(graph)
 }
 
-// ReadyTask runs [workflow.Move.Ready].
-func (s *Service) ReadyTask(ctx context.Context, actor workflow.Actor, args *workflow.ReadyTaskArgs) (workflow.TaskResult, error) {
-	return s.moveTask(ctx, actor, args, &args.OnTask, (*workflow.Move).Ready)
+// ReadyTask runs [workflow.Move.ReadyAsSeen], and if asked to queues the drafts among the task's parts with it.
+func (s *Service) ReadyTask(ctx context.Context, actor workflow.Actor, args *workflow.ReadyTaskArgs) (result workflow.TaskResult, err error) {
+	if actor, err = workflow.Admit(actor, args); err != nil {
+		return result, err
+	}
+	err = s.write(ctx, func(tx *moveTx) error {
+		move, err := tx.apply(actor, store.Target{Task: args.Task}, func(m *workflow.Move) error { return m.ReadyAsSeen(args) })
+		if err != nil {
+			return err
+		}
+		if result = move.TaskResult(); args.WithParts {
+			return tx.readyParts(move)
+		}
+		return nil
+	})
+	return result, err
 }
 
 // CancelTask runs [workflow.Move.Cancel].
 func (s *Service) CancelTask(ctx context.Context, actor workflow.Actor, args *workflow.CancelTaskArgs) (workflow.TaskResult, error) {
-	return s.moveTask(ctx, actor, args, &args.OnTask, func(m *workflow.Move) error { return m.Cancel(args) })
-}
-
-func (s *Service) moveTask(ctx context.Context, actor workflow.Actor, args workflow.Request, on *workflow.OnTask, decide func(*workflow.Move) error) (workflow.TaskResult, error) {
 	actor, err := workflow.Admit(actor, args)
 	if err != nil {
 		return workflow.TaskResult{}, err
 	}
-	move, err := s.move(ctx, actor, store.Target{Task: on.Task}, decide)
+	move, err := s.move(ctx, actor, store.Target{Task: args.Task}, func(m *workflow.Move) error { return m.Cancel(args) })
 	if err != nil {
 		return workflow.TaskResult{}, err
 	}

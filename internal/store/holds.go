@@ -22,7 +22,10 @@ func (tx *Tx) Surroundings(loaded *Loaded, slugs []string) (around workflow.Surr
 	if task.Eligibility().Route.Profile != "" {
 		queueFetch(tx, &around.ProfileIsOffered, (*db.Queries).ProfileIsOffered, task.ID)
 	}
-	if len(tx.queued) > 0 {
+	if task.Planning() != nil {
+		queueFetch(tx, &around.PlannerIsRunning, (*db.Queries).PlannerIsRunning, loaded.Project.ID)
+	}
+	if around.Parts, err = tx.Parts(task); err == nil && len(tx.queued) > 0 {
 		err = tx.Flush()
 	}
 	around.Dependents = convert(dependents, func(row db.ListOpenDependentsRow) workflow.Dependency {

@@ -132,6 +132,7 @@ func taskOf(row db.Task, project string) *workflow.Task {
 		TurnUntil: orZero(row.TurnUntil),
 		Usage:     workflow.Usage{InputTokens: row.InputTokens, OutputTokens: row.OutputTokens, CostUSD: row.CostUSD, Seconds: row.Seconds},
 	}
+	task.Assignment, task.ReadyWhenPlanned, task.PartOf = row.Assignment, row.ReadyWhenPlanned, row.PartOf
 	task.HasFiles, task.PredatesFiles = row.HasFiles, row.PredatesFiles
 	if row.ClaimToken != nil {
 		task.Claim = &workflow.Claim{

@@ -78,6 +78,7 @@ func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 		ID: task.ID, ProjectID: project.ID, Number: task.Number, Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance,
 		Priority: task.Priority, Branch: task.Branch, BudgetTokens: task.BudgetTokens, Version: task.Version, CreatedAt: task.CreatedAt,
 		BudgetUSD: task.BudgetUSD, Profile: task.Profile, ReviewProfile: task.ReviewProfile, ExternalRef: task.ExternalRef,
+		Assignment: task.Assignment, ReadyWhenPlanned: task.ReadyWhenPlanned, PartOf: task.PartOf,
 	})
 	if !task.SameDependencies(before) {
 		queueExec(tx, (*db.Queries).ClearDependencies, task.ID)

@@ -9,6 +9,7 @@ type Action string
 const (
 	ActionReady       Action = "ready"
 	ActionEdit        Action = "edit"
+	ActionPlan        Action = "plan"
 	ActionClaim       Action = "claim"
 	ActionReport      Action = "report"
 	ActionBlock       Action = "block"
@@ -33,7 +34,9 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	case ActionReady:
 		err = cmp.Or(needs(&ReadyTaskArgs{}), m.mayReady())
 	case ActionEdit:
-		err = cmp.Or(needs(&UpdateTaskArgs{}), m.requireOpenTask())
+		err = cmp.Or(needs(&UpdateTaskArgs{}), m.mayEdit())
+	case ActionPlan:
+		err = cmp.Or(needs(&PlanTaskArgs{}), m.mayRequestPlan(), checkAllDrafts(m.Task.Parts))
 	case ActionCancel:
 		err = cmp.Or(needs(&CancelTaskArgs{}), m.requireOpenTask(), m.mayDefer())
 	case ActionEditInputs:
@@ -45,7 +48,7 @@ func (m *Move) May(action Action, stage *Stage) bool {
 	case ActionClaim:
 		err = cmp.Or(needs(&ClaimArgs{}), m.mayTake(Taker{Offer: OfferWork, Routes: []Route{m.Task.Eligibility().Route}}))
 	case ActionReport, ActionBlock:
-		return stage.Status == InProgress && m.checkHolder(stage, m.Task.Claim.Token) == nil
+		return stage.Status == InProgress && (stage.Kind != PlanStage || action == ActionBlock) && m.checkHolder(stage, m.Task.Claim.Token) == nil
 	case ActionAccept:
 		err = cmp.Or(needs(&AcceptArgs{}), m.mayAccept(stage, stage.Attempt))
 	case ActionRework:
@@ -94,7 +97,10 @@ func (m *Move) NextActions() []NextAction {
 	}
 	switch {
 	case m.Task.Status.Closed():
-	case m.Task.Status == TaskDraft:
+	case m.Task.Planning() != nil && stage.Status != Blocked:
+	case m.Task.Status == TaskDraft && m.Task.Assignment != nil && len(m.Task.Stages) == 0:
+		offer("manager", nil, ActionPlan, ActionEdit)
+	case m.Task.Status == TaskDraft && m.Task.Planning() == nil:
 		offer("manager", nil, ActionReady, ActionEdit)
 	case m.Task.WaitingReason == WaitDependencyCancelled:
 		offer("person", nil, ActionEdit, ActionCancel)

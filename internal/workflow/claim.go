@@ -25,7 +25,7 @@ func (m *Move) Claim(args *ClaimArgs, token string) error {
 		return err
 	}
 	stage := m.Task.Current()
-	if m.askIfLandingIsOff(stage) || stage.Kind == WorkStage && m.blockIfOverBudget(stage) {
+	if m.askIfLandingIsOff(stage) || stage.Kind != LandStage && m.blockIfOverBudget(stage) {
 		m.updateTaskState()
 		return nil
 	}

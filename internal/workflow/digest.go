@@ -111,6 +111,8 @@ func DescribeClaim(holder string, kind StageKind, status StageStatus, title stri
 	switch {
 	case kind == LandStage && status == Review:
 		return holder + " is reviewing a repair."
+	case kind == PlanStage:
+		return holder + " is planning it."
 	case kind == LandStage:
 		return holder + " is landing it."
 	case status == Review:

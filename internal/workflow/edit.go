@@ -15,7 +15,7 @@ func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, d
 	}
 	task := &Task{
 		TaskHeader: TaskHeader{Project: project.Slug, Title: args.Title, Priority: PriorityNormal, Status: TaskDraft, CreatedAt: now},
-		Version:    1, ExternalRef: args.ExternalRef, Dependencies: dependencies, ActiveAt: now,
+		Version:    1, ExternalRef: args.ExternalRef, Assignment: args.Assignment, Dependencies: dependencies, ActiveAt: now,
 	}
 	task.apply(args.TaskFields)
 	m := &Move{Actor: actor, Now: now, Project: project, Task: task}
@@ -31,12 +31,9 @@ func Create(actor Actor, now time.Time, project Project, args *CreateTaskArgs, d
 
 // Edit changes the fields that args gives. dependencies are the tasks that args.DependsOn names.
 func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
-	if err := m.requireOpenTask(); err != nil {
-		return err
-	}
 	task := m.Task
-	if args.Version != nil && *args.Version != task.Version {
-		return Refuse(Conflict, "task %s is at version %d, not %d: someone edited it meanwhile", task.Ref, task.Version, *args.Version)
+	if err := cmp.Or(m.mayEdit(), task.checkVersion(args.Version)); err != nil {
+		return err
 	}
 	Assign(&task.Title, args.Title)
 	task.apply(args.TaskFields)
@@ -68,6 +65,8 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 	m.updateTaskState()
 	return nil
 }
+
+func (m *Move) mayEdit() error { return cmp.Or(m.requireOpenTask(), m.checkNotPlanning()) }
 
 // apply copies the fields that were given to the task.
 func (t *Task) apply(fields TaskFields) {

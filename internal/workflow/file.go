@@ -21,6 +21,12 @@ const (
 	maxPathPartBytes = 250
 )
 
+// The outputs of an assignment's last stage that the task's page offers for handing on.
+const (
+	ExportPath       = "_export/export.zip"
+	ReviewPromptPath = "_export/final_review_prompt.md"
+)
+
 // FileKind tells what a task was given from what its workers made.
 type FileKind string
 

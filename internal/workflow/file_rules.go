@@ -94,7 +94,7 @@ func (m *Move) noteFileChange(verb string, file *File) {
 
 // mayChangeInputs guards a task's inputs exactly as its spec is guarded.
 func (m *Move) mayChangeInputs() error {
-	if err := cmp.Or(m.Actor.Require(ScopeWrite), m.requireOpenTask()); err != nil || m.Task.Status == TaskDraft {
+	if err := cmp.Or(m.Actor.Require(ScopeWrite), m.mayEdit()); err != nil || m.Task.Status == TaskDraft {
 		return err
 	}
 	return m.mayChangeTerms("inputs", "inputs")
@@ -111,6 +111,9 @@ func (m *Move) stageTakingOutputs(token string) (*Stage, error) {
 	}
 	if err := m.checkHolder(stage, token); err != nil {
 		return nil, err
+	}
+	if stage.Kind == PlanStage {
+		return nil, Refuse(WrongState, "%s has no outputs", stage.name())
 	}
 	if stage.Status != InProgress || stage.ReportAttempt == stage.Attempt {
 		return nil, refuseFixedOutputs(stage)

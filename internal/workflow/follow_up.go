@@ -38,7 +38,7 @@ func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
 	}
 	spec := fmt.Sprintf("This is a follow-up to %s, which is done. Make only the change that the stage asks for. That task's spec was:\n\n%s", done.Ref, done.Spec)
 	return Create(m.Actor, m.Now, m.Project, &CreateTaskArgs{
-		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Ready: true,
+		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Assignment: done.Assignment, Ready: true,
 		TaskFields: TaskFields{
 			Spec: new(CutMiddle(spec, MaxTextBytes)), Priority: done.Priority, Branch: &done.Branch,
 			BudgetTokens: &done.BudgetTokens, BudgetUSD: &done.BudgetUSD, ProfileFields: done.Fields(),

@@ -13,12 +13,13 @@ const (
 	HoldDependency  HoldReason = "dependency"
 	HoldTurn        HoldReason = "landing_turn"
 	HoldProfile     HoldReason = "no_profile"
+	HoldPlanner     HoldReason = "no_planner"
 	HoldDailyBudget HoldReason = "daily_budget"
 )
 
 // Hold is one thing that a task waits for.
 type Hold struct {
-	Reason HoldReason `json:"reason" doc:"paused, archived, max_active, dependency, landing_turn, no_profile or daily_budget. Expect more"`
+	Reason HoldReason `json:"reason" doc:"paused, archived, max_active, dependency, landing_turn, no_profile, no_planner or daily_budget. Expect more"`
 	Detail string     `json:"detail" doc:"A sentence for people"`
 	Tasks  []TaskRef  `json:"tasks,omitempty" doc:"The tasks that it waits for, as far as the caller may see them"`
 }
@@ -33,11 +34,15 @@ type Surroundings struct {
 	TurnOf TaskRef
 	// ProfileIsOffered is true if a runner offers the profile that it needs.
 	ProfileIsOffered bool
+	// PlannerIsRunning is true if a runner can plan for its project.
+	PlannerIsRunning bool
+	// Parts are the other tasks of its plan.
+	Parts []Part
 }
 
 // ShowSurroundings tells the actor's copy of the task what waits for it, and why it waits itself.
 func (t *Task) ShowSurroundings(actor Actor, project Project, around Surroundings) {
-	t.OpenDependents = around.Dependents
+	t.OpenDependents, t.Parts = around.Dependents, around.Parts
 	for _, dependent := range around.Dependents {
 		t.Dependents = append(t.Dependents, dependent.Ref)
 	}
@@ -60,6 +65,9 @@ func (t *Task) ShowSurroundings(actor Actor, project Project, around Surrounding
 	}
 	if offer != OfferNothing && t.Eligibility().Route.Profile != "" && !around.ProfileIsOffered {
 		add(HoldProfile, nil, "%s", t.ExplainWait(StallNoProfile))
+	}
+	if offer != OfferNothing && t.Planning() != nil && !around.PlannerIsRunning {
+		add(HoldPlanner, nil, "%s", t.ExplainWait(StallNoPlanner))
 	}
 	if around.TurnOf != "" {
 		add(HoldTurn, []TaskRef{around.TurnOf}, "It is the turn of %s to land on the same base.", around.TurnOf)

@@ -27,6 +27,9 @@ const (
 	KindComment   EntryKind = "comment"
 	KindStall     EntryKind = "stall"
 	KindDone      EntryKind = "done"
+	// KindPlan asks for a plan, and KindPlanned is the planner's answer.
+	KindPlan    EntryKind = "plan"
+	KindPlanned EntryKind = "planned"
 	// KindLanding is a step on the way to the base branch, and KindLanded the last of them.
 	KindLanding EntryKind = "landing"
 	KindLanded  EntryKind = "landed"
@@ -59,6 +62,7 @@ type Meta struct {
 	From      StageStatus   `json:"from,omitempty"`
 	To        StageStatus   `json:"to,omitempty"`
 	Attempt   int           `json:"attempt,omitempty"`
+	Planning  bool          `json:"planning,omitempty" doc:"The entry is about a plan stage, which a task has only while it is being planned"`
 	ResultRef string        `json:"result_ref,omitempty"`
 	Commit    *Commit       `json:"commit,omitempty"`
 	Step      LandingStep   `json:"step,omitempty" doc:"The step of a landing"`

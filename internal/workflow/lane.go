@@ -48,7 +48,7 @@ const (
 
 // Offer returns what can be handed out from the task. It ignores the project, which may be paused or full.
 func (t *Task) Offer() Offer {
-	if !t.Live() || t.Claim != nil || t.WaitingForPerson {
+	if !t.needsAgents() || t.Claim != nil || t.WaitingForPerson {
 		return OfferNothing
 	}
 	switch t.Current().Status {
@@ -80,7 +80,7 @@ type Eligibility struct {
 	TurnUntil *time.Time
 }
 
-// Eligibility returns who may take the task's offer. Landing and rework come before new work, and then higher priority.
+// Eligibility returns who may take the task's offer. Planning, landing and rework come before new work, and then higher priority.
 func (t *Task) Eligibility() Eligibility {
 	e, stage := Eligibility{Route: Route{Kind: WorkStage}, Barred: []string{}}, t.Current()
 	if stage == nil {
@@ -88,7 +88,7 @@ func (t *Task) Eligibility() Eligibility {
 	}
 	byPriority := []Priority{PriorityHigh, PriorityNormal, PriorityLow}
 	e.Route, e.Rank = Route{stage.Kind, t.neededProfile(stage)}, slices.Index(byPriority, t.Priority)
-	if stage.Status != Rework && stage.Kind != LandStage {
+	if stage.Status != Rework && stage.Kind != LandStage && stage.Kind != PlanStage {
 		e.Rank += len(byPriority)
 	}
 	if stage.Status == Review {
@@ -118,11 +118,11 @@ func (a Actor) Taker(offer Offer, args *NextArgs) Taker {
 		kinds = []StageKind{WorkStage}
 	}
 	for _, kind := range kinds {
-		isLanding := offer == OfferWork && kind == LandStage
-		if isLanding || !args.OnlyProfiles {
+		needsNoProfile := offer == OfferWork && kind != WorkStage
+		if needsNoProfile || !args.OnlyProfiles {
 			taker.Routes = append(taker.Routes, Route{Kind: kind})
 		}
-		for i := 0; i < len(args.Profiles) && !isLanding; i++ {
+		for i := 0; i < len(args.Profiles) && !needsNoProfile; i++ {
 			taker.Routes = append(taker.Routes, Route{kind, args.Profiles[i]})
 		}
 	}

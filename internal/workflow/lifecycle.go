@@ -16,7 +16,18 @@ func (m *Move) Ready() error {
 	return nil
 }
 
+// ReadyAsSeen is [Move.Ready] for a caller who may name the version that they read.
+func (m *Move) ReadyAsSeen(args *ReadyTaskArgs) error {
+	if err := m.Task.checkVersion(args.Version); err != nil {
+		return err
+	}
+	return m.Ready()
+}
+
 func (m *Move) mayReady() error {
+	if err := m.checkNotPlanning(); err != nil {
+		return err
+	}
 	if m.Task.Status != TaskDraft {
 		return Refuse(WrongState, "task %s is %s; only a draft can be made ready", m.Task.Ref, m.Task.Status)
 	}
@@ -37,7 +48,7 @@ func (m *Move) checkLastStageHuman() error {
 // lastStage returns the last stage of work that is not cancelled, or nil.
 func (t *Task) lastStage() *Stage {
 	for _, stage := range slices.Backward(t.Stages) {
-		if stage.Status != Cancelled && stage.Kind != LandStage {
+		if stage.Status != Cancelled && stage.Kind != LandStage && stage.Kind != PlanStage {
 			return stage
 		}
 	}
@@ -55,6 +66,9 @@ func (m *Move) Cancel(args *CancelTaskArgs) error {
 	}
 	if m.Task.isPushing() {
 		return m.deferMove(DeferredMove{Kind: KindCancel, Text: args.Reason})
+	}
+	if m.Task.Planning() != nil {
+		m.endPlanning(Cancelled, KindCancel, "")
 	}
 	for _, stage := range m.Task.Stages {
 		if stage.Status.Open() {
@@ -74,7 +88,7 @@ func (m *Move) requireOpenTask() error {
 	return nil
 }
 
-// CancelStage skips one stage.
+// CancelStage skips one stage. For a plan stage it stops the planning, and leaves the draft as it was.
 func (m *Move) CancelStage(args *CancelStageArgs) error {
 	stage, err := m.stage(args.Stage)
 	if err != nil {
@@ -83,6 +97,10 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 	refusal := cmp.Or(stage.checkAttempt("cancel", args.Attempt), m.mayCancelStage(stage))
 	if isNew, err := m.isNew(stage, numberedMove{KindCancel, args.Reason, args.Attempt, stage.Attempt, refusal}); !isNew {
 		return err
+	}
+	if stage.Kind == PlanStage {
+		m.endPlanning(Cancelled, KindCancel, args.Reason)
+		return nil
 	}
 	if m.Task.isPushing() {
 		m.abandonPush(stage)
@@ -102,7 +120,10 @@ func (m *Move) mayCancelStage(stage *Stage) error {
 	if stage.Kind == LandStage {
 		return m.maySkipLanding(stage)
 	}
-	if err := cmp.Or(m.checkHumanStage(stage, "cancel"), m.checkSkipsNoStop(stage)); err != nil {
+	if stage.Kind == PlanStage {
+		return m.mayStopPlanning(stage)
+	}
+	if err := cmp.Or(m.checkNotPlanning(), m.checkHumanStage(stage, "cancel"), m.checkSkipsNoStop(stage)); err != nil {
 		return err
 	}
 	if m.Task.find(func(other *Stage) bool { return other != stage && other.Status != Cancelled }) == nil {

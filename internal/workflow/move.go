@@ -66,7 +66,7 @@ func (m *Move) addEntry(by Actor, stage *Stage, kind EntryKind, body string) *En
 		entry.CredentialName = by.Name
 	}
 	if stage != nil {
-		entry.Meta.Attempt = stage.Attempt
+		entry.Meta.Attempt, entry.Meta.Planning = stage.Attempt, stage.Kind == PlanStage
 	}
 	m.entries = append(m.entries, entry)
 	m.Task.UpdatedAt = m.Now

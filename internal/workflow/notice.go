@@ -83,7 +83,7 @@ func (m *Move) EndedWait() bool {
 
 // FlagStall journals a stall that began at since, and raises its notice. It does nothing if the task has been active since.
 func (m *Move) FlagStall(stall Wait, since time.Time) {
-	if m.Task.ActiveAt.After(since) || !m.Task.Live() {
+	if m.Task.ActiveAt.After(since) || !m.Task.needsAgents() {
 		return
 	}
 	m.flagged = m.Task.notice(EventStale, stall)
@@ -128,6 +128,8 @@ func (w Waiting) Explanation() string {
 		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", w.Project)
 	case StallNoLander:
 		return fmt.Sprintf("Work is ready to land in %s, and no runner is taking it. Start one whose config has land: true.", w.Project)
+	case StallNoPlanner:
+		return fmt.Sprintf("No planner is running for %s. Start baton up in its repository, or a runner whose config names a planner.", w.Project)
 	case StallBaseFails:
 		return fmt.Sprintf("The base branch of %s fails its checks by itself. No task is blamed, and those that wait try again when the base moves.", w.Project)
 	case StallNoProfile:

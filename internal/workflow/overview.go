@@ -11,6 +11,8 @@ const (
 	StallNoWorker Wait = "no_worker"
 	// StallNoLander is the same for tasks that wait to land.
 	StallNoLander Wait = "no_lander"
+	// StallNoPlanner is a draft that waits for a plan while no runner has a planner.
+	StallNoPlanner Wait = "no_planner"
 	// StallBaseFails begins at once, when a project's base branch fails a check by itself. It too is shown on one task.
 	StallBaseFails Wait = "base_fails"
 	// StallNoProfile is the stall of the stages that need a profile which nobody offers, shown on the one that has waited longest.

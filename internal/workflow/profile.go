@@ -59,12 +59,13 @@ func (t *Task) ProfilesOf(stage *Stage) Profiles {
 	return Profiles{cmp.Or(stage.Profile, t.Profile), cmp.Or(stage.ReviewProfile, t.ReviewProfile)}
 }
 
-// neededProfile returns the profile that the stage's next step needs. A landing needs none, since most take no model.
+// neededProfile returns the profile that the stage's next step needs. A landing needs none, since most take no model,
+// and a runner has only one planner.
 func (t *Task) neededProfile(stage *Stage) string {
 	switch {
 	case stage.Status == Review:
 		return t.ProfilesOf(stage).ReviewProfile
-	case stage.Kind == LandStage:
+	case stage.Kind == LandStage || stage.Kind == PlanStage:
 		return ""
 	default:
 		return t.ProfilesOf(stage).Profile

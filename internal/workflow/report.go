@@ -22,6 +22,9 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 		return err
 	}
 
+	if stage.Kind == PlanStage {
+		return Refuse(WrongState, "%s takes a plan and no report; send it to POST /tasks/%d/planned", stage.name(), m.Task.ID)
+	}
 	if stage.Kind == LandStage {
 		if err := stage.takeRepair(args); err != nil {
 			return err

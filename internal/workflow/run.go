@@ -75,7 +75,7 @@ type Run struct {
 	TaskID   int64   `json:"task_id"`
 	TaskRef  TaskRef `json:"task_ref"`
 	StageID  int64   `json:"stage_id"`
-	Position int     `json:"position" doc:"The stage's"`
+	Position int     `json:"position" doc:"The stage's, which is 0 for a planner"`
 	Attempt  int     `json:"attempt"`
 	RunPlan
 	Status     RunStatus  `json:"status" enum:"running,succeeded,failed,stopped"`

@@ -33,7 +33,7 @@ const (
 type RoleState struct {
 	Backend  string           `json:"backend,omitempty"`
 	Model    string           `json:"model,omitempty"`
-	Kinds    []StageKind      `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that it takes"`
+	Kinds    []StageKind      `json:"kinds,omitempty" enum:"work,land,plan" doc:"The kinds of stage that it takes"`
 	Checks   []string         `json:"checks,omitempty" doc:"The checks that it can run"`
 	Profiles []OfferedProfile `json:"profiles,omitempty" doc:"The profiles that it can play"`
 	Fault    string           `json:"fault,omitempty" doc:"What a person has to mend before all its agents can run"`
@@ -45,7 +45,7 @@ type RoleState struct {
 // AnnounceRunnerArgs tells the server that a runner plays a role. Its agent is the name that the role's claims are made under.
 type AnnounceRunnerArgs struct {
 	Name    string  `json:"name"`
-	Role    RunRole `json:"role" enum:"worker,reviewer"`
+	Role    RunRole `json:"role" enum:"worker,reviewer,planner"`
 	Project string  `json:"project,omitempty" doc:"The one project that it serves. Default: all that its key sees"`
 	RoleState
 	NeedsWorkOrReview
@@ -55,12 +55,12 @@ type AnnounceRunnerArgs struct {
 func (a *AnnounceRunnerArgs) Validate(v *Validator) {
 	v.RequiredLine("name", &a.Name, MaxNameChars)
 	v.Present("role", (*string)(&a.Role))
-	OneOf(v, "role", &a.Role, RoleWorker, RoleReviewer)
+	OneOf(v, "role", &a.Role, RoleWorker, RoleReviewer, RolePlanner)
 	v.Slug("project", &a.Project)
 	v.Line("backend", &a.Backend, MaxNameChars)
 	v.Line("model", &a.Model, MaxNameChars)
 	if len(a.Kinds) > 0 {
-		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage})
+		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage, PlanStage})
 	}
 	v.Lines("checks", a.Checks, maxChecks, MaxNameChars)
 	validateOffered(v, a.Profiles)
@@ -123,7 +123,7 @@ func (r *Runner) Faults(now time.Time) (faults []string) {
 
 // RunnerRole is one role of a runner.
 type RunnerRole struct {
-	Role  RunRole `json:"role" enum:"worker,reviewer"`
+	Role  RunRole `json:"role" enum:"worker,reviewer,planner"`
 	Agent string  `json:"agent" doc:"Its name in the journal"`
 	Key   string  `json:"key" doc:"The name of its key"`
 	RoleState

@@ -52,6 +52,8 @@ const (
 	WorkStage StageKind = "work"
 	// LandStage follows the last accept where landing is on, and is done once the task's work is on its base branch.
 	LandStage StageKind = "land"
+	// PlanStage comes first in a draft, for as long as a planner is to write its stages.
+	PlanStage StageKind = "plan"
 )
 
 // StagePlan is what a task's author wrote about a stage.
@@ -74,7 +76,7 @@ func (p StagePlan) Equal(other StagePlan) bool {
 type Stage struct {
 	ID       int64     `json:"id"`
 	Position int       `json:"position"`
-	Kind     StageKind `json:"kind" doc:"work, or land for the stage that the server adds to land the task"`
+	Kind     StageKind `json:"kind" doc:"work, or for a stage that the server adds: land, or plan at position 0"`
 	StagePlan
 	Status          StageStatus `json:"status" enum:"pending,ready,in_progress,review,rework,blocked,done,cancelled"`
 	Assignee        string      `json:"assignee"`
@@ -178,7 +180,12 @@ func (s *Stage) name() stageName { return stageName{s} }
 
 func (n stageName) String() string { return fmt.Sprint("stage ", n.ID) }
 
-func (n stageName) forPeople() string { return fmt.Sprint("stage ", n.Position) }
+func (n stageName) forPeople() string {
+	if n.Kind == PlanStage {
+		return "the planning"
+	}
+	return fmt.Sprint("stage ", n.Position)
+}
 
 // requireStatus refuses a stage in any other status. participle completes "it can be ...", as "reported" does.
 func (s *Stage) requireStatus(participle string, wanted StageStatus) error {

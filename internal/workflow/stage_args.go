@@ -10,7 +10,7 @@ type NextArgs struct {
 	Profiles     []string    `json:"profiles,omitempty" doc:"Those you can play"`
 	OnlyProfiles bool        `json:"only_profiles,omitempty" doc:"Leave out the stages that name no profile, apart from landings" mcp:"hidden"`
 	Task         TaskRef     `json:"task,omitempty" doc:"Only this task"`
-	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
+	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land,plan" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
 	Files        bool        `json:"files,omitempty" doc:"You list the task's files yourself. Otherwise a paragraph at the end of the spec names them" mcp:"hidden"`
 	Retryable
 }
@@ -21,7 +21,7 @@ func (a *NextArgs) Validate(v *Validator) {
 	Between(v, "wait_seconds", &a.WaitSeconds, 0, MaxWaitSeconds)
 	Between(v, "lease_seconds", a.LeaseSeconds, 1, MaxLeaseSeconds)
 	if len(a.Kinds) > 0 {
-		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage})
+		a.Kinds = SomeOf(v, "kinds", a.Kinds, []StageKind{WorkStage, LandStage, PlanStage})
 	}
 	if v.Count("profiles", len(a.Profiles), MaxProfiles) {
 		for i := range a.Profiles {
@@ -313,6 +313,11 @@ type StageResult struct {
 func (m *Move) StageResult(stageID int64) StageResult {
 	task := m.Task.ShownTo(m.Actor)
 	stage := task.Stage(stageID)
+	if stage == nil {
+		// The move has stopped a planning, which drops its stage.
+		stage = m.Before.Clone().Stage(stageID)
+		stage.Status = Cancelled
+	}
 	stage.Diffs = Diffs{}
 	return StageResult{Stage: new(*stage), Task: task, Warnings: m.Warnings()}
 }

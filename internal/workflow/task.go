@@ -78,6 +78,8 @@ type Task struct {
 	BudgetTokens int64     `json:"budget_tokens"`
 	BudgetUSD    float64   `json:"budget_usd"`
 	ExternalRef  string    `json:"external_ref,omitempty"`
+	Assignment   *string   `json:"assignment,omitempty" doc:"The request that it was planned from, as it was given. Empty if that was only files"`
+	PartOf       int64     `json:"part_of,omitempty" doc:"The id of the first task of the plan that made this one"`
 	Profiles
 	Usage   Usage    `json:"usage"`
 	Version int      `json:"version" doc:"Counts edits"`
@@ -87,6 +89,7 @@ type Task struct {
 
 	Holds      []Hold    `json:"holds,omitempty" doc:"What keeps agents from being handed the task. Only when one task is read"`
 	Dependents []TaskRef `json:"dependents,omitempty" doc:"The first 200 open tasks that depend on this one. Only when one task is read"`
+	Parts      []Part    `json:"parts,omitempty" doc:"The other tasks of its plan, if it is the first. Only when one task is read"`
 	// OpenDependents are the same tasks as Dependents.
 	OpenDependents []Dependency `json:"-"`
 
@@ -95,6 +98,8 @@ type Task struct {
 	// HasFiles is false if the task has never had a file. PredatesFiles is true if it is older than the server's files.
 	HasFiles      bool `json:"-"`
 	PredatesFiles bool `json:"-"`
+	// ReadyWhenPlanned is true for a draft whose first plan goes straight into the queue.
+	ReadyWhenPlanned bool `json:"-"`
 	// TokensAtRenewal and CostAtRenewal are the task's usage at the time when a person last granted that budget again.
 	TokensAtRenewal int64   `json:"-"`
 	CostAtRenewal   float64 `json:"-"`
@@ -145,13 +150,24 @@ func (t *Task) LastAcceptedReport() string {
 	return ""
 }
 
-// WorkStages returns the stages that the task's author wrote, without those that land it.
+// WorkStages returns the stages that the task's author wrote, without those that plan or land it.
 func (t *Task) WorkStages() []*Stage {
-	return slices.DeleteFunc(slices.Clone(t.Stages), func(s *Stage) bool { return s.Kind == LandStage })
+	return slices.DeleteFunc(slices.Clone(t.Stages), func(s *Stage) bool { return s.Kind == LandStage || s.Kind == PlanStage })
 }
 
 // Live reports a task that has been readied and is not closed.
 func (t *Task) Live() bool { return t.Status != TaskDraft && !t.Status.Closed() }
+
+// needsAgents reports a task that is live, or a draft that is being planned.
+func (t *Task) needsAgents() bool { return t.Live() || t.Planning() != nil }
+
+// checkVersion refuses a move that names another version than the task's. nil names none.
+func (t *Task) checkVersion(version *int) error {
+	if version != nil && *version != t.Version {
+		return Refuse(Conflict, "task %s is at version %d, not %d: someone edited it meanwhile", t.Ref, t.Version, *version)
+	}
+	return nil
+}
 
 func (t *Task) started() bool { return slices.ContainsFunc(t.Stages, (*Stage).started) }
 
@@ -192,7 +208,7 @@ func (t *Task) DependenciesSeenBy(actor Actor) []Dependency {
 
 // Plan returns the arguments that would create the task again, as a draft and without its external_ref.
 func (t *Task) Plan() CreateTaskArgs {
-	args := CreateTaskArgs{InProject: InProject{Project: t.Project}, Title: t.Title, TaskFields: TaskFields{
+	args := CreateTaskArgs{InProject: InProject{Project: t.Project}, Title: t.Title, Assignment: t.Assignment, TaskFields: TaskFields{
 		Spec: &t.Spec, Acceptance: &t.Acceptance, Priority: t.Priority, Branch: &t.Branch, DependsOn: t.DependsOn, BudgetTokens: &t.BudgetTokens, ProfileFields: t.Fields(),
 	}}
 	if t.BudgetUSD != 0 {

@@ -77,6 +77,7 @@ type CreateTaskArgs struct {
 	ExternalRef string  `json:"external_ref,omitempty" doc:"Such as an issue's URL. If the project has a task with it, that task is returned and none is created"`
 	Key         string  `json:"key,omitempty" doc:"In a batch: a name that the depends_on of its other tasks can use" mcp:"hidden"`
 	InputsOf    TaskRef `json:"inputs_of,omitempty" doc:"A task whose input files this one starts with" mcp:"hidden"`
+	Assignment  *string `json:"assignment,omitempty" doc:"The request that a planner wrote this task from" mcp:"hidden"`
 	Ready       bool    `json:"ready,omitempty" doc:"Queue it now; otherwise it stays a draft"`
 	DryRun      bool    `json:"dry_run,omitempty" doc:"Validate and answer, but store nothing"`
 	Retryable
@@ -93,6 +94,7 @@ func (a *CreateTaskArgs) Validate(v *Validator) {
 	if strings.ContainsFunc(a.ExternalRef, unicode.IsControl) {
 		v.Invalid("external_ref", "must be one line")
 	}
+	v.Assignment("assignment", a.Assignment)
 	if a.InputsOf != "" {
 		a.InputsOf.validate(v, "inputs_of")
 	}
@@ -126,6 +128,8 @@ func (a *UpdateTaskArgs) Validate(v *Validator) {
 // ReadyTaskArgs puts a draft in the queue.
 type ReadyTaskArgs struct {
 	OnTask
+	Version   *int `json:"version,omitempty" doc:"The version that you read; refuses to queue a draft that has changed since" mcp:"hidden"`
+	WithParts bool `json:"with_parts,omitempty" doc:"Also queue the drafts among its parts, all or none" mcp:"hidden"`
 	NeedsWrite
 }
 

@@ -64,7 +64,7 @@ func statusFrom(current *Stage) TaskStatus {
 
 // waitingReason returns why the task cannot go on without a person, or "".
 func (m *Move) waitingReason() Wait {
-	if !m.Task.Live() {
+	if !m.Task.needsAgents() {
 		return ""
 	}
 	stage := m.Task.Current()

@@ -10,6 +10,7 @@ import (
 
 // The parts of a task that [GetTaskArgs] can page through. Acceptance is the stage's when a stage is given.
 const (
+	PartAssignment = "assignment"
 	PartSpec       = "spec"
 	PartAcceptance = "acceptance"
 	PartRules      = "rules"
@@ -68,7 +69,7 @@ func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	texts := map[string]string{PartSpec: t.Spec, PartAcceptance: t.Acceptance, PartRules: project.Rules}
+	texts := map[string]string{PartSpec: t.Spec, PartAcceptance: t.Acceptance, PartRules: project.Rules, PartAssignment: t.AssignmentText()}
 	if stage != nil {
 		whole := cmp.Or(stage.TaskChanges, &Changes{})
 		texts = map[string]string{
@@ -84,7 +85,7 @@ func (t *Task) Text(project Project, args *GetTaskArgs) (string, error) {
 	text, known := texts[args.Part]
 	if !known {
 		return "", RefuseField(Invalid, "part",
-			"must be spec, acceptance, rules or entry:ID; or, with stage, brief, acceptance, report, remarks, questions, checks, diff, files, task_diff, task_files, repair or note")
+			"must be spec, acceptance, assignment, rules or entry:ID; or, with stage, brief, acceptance, report, remarks, questions, checks, diff, files, task_diff, task_files, repair or note")
 	}
 	return text, nil
 }

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/assignment/report"
 	"github.com/batonqueue/baton/internal/client/taskfile"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/workspace"
@@ -45,7 +45,7 @@ func (r Repo) Record(m *runner.Machine, history runner.TaskHistory) (changed boo
 	for _, entry := range history.Journal {
 		_ = json.NewEncoder(&journal).Encode(entry)
 	}
-	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + deliver.Reviews(history), "journal.jsonl": journal.String()}
+	files := map[string]string{"plan.yaml": plan, "reviews.md": "# Reports and reviews\n" + report.Report{Task: history.Task, Journal: history.Journal}.History(), "journal.jsonl": journal.String()}
 	runs, err := m.State.Runs().ListForTask(history.Task.Ref)
 	if err != nil {
 		return false, err

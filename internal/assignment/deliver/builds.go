@@ -9,17 +9,10 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/assignment/report"
 	"github.com/batonqueue/baton/internal/runner/builds"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-// BuildResult says how a build went. Log and Files are relative to the delivery's directory.
-type BuildResult struct {
-	Name   string   `json:"name"`
-	Passed bool     `json:"passed"`
-	Log    string   `json:"log"`
-	Files  []string `json:"files"`
-}
 
 // collectBuild adds a build's log and the files that it wrote to the delivery, or notes that it was skipped.
 func (d *delivery) collectBuild(step builds.Step, result builds.Result, root *os.Root) error {
@@ -36,7 +29,7 @@ func (d *delivery) collectBuild(step builds.Step, result builds.Result, root *os
 		if top, _, _ := strings.Cut(strings.ToLower(file), "/"); slices.Contains([]string{ReportFile, PromptFile, ExportFile, ingest.DeliveryManifest, "logs", ".gitignore"}, top) {
 			as = path.Join("built", file)
 		}
-		if err := cmp.Or(d.stageFile(root, file, as), d.archiveFile(root, file, path.Join("builds", name, file))); err != nil {
+		if err := cmp.Or(d.stageFile(root, file, as), d.archive.AddBuilt(root, name, file)); err != nil {
 			return err
 		}
 		kept = append(kept, as)
@@ -56,7 +49,7 @@ func (d *delivery) stageFile(root *os.Root, name, as string) error {
 
 // recordBuild adds a build's result to the delivery, and writes its log.
 func (d *delivery) recordBuild(name string, result workflow.CheckResult, files []string) error {
-	built := BuildResult{Name: name, Passed: result.Passed, Log: "logs/" + name + ".log", Files: append([]string{}, files...)}
+	built := report.Build{Name: name, Passed: result.Passed, Log: "logs/" + name + ".log", Files: append([]string{}, files...)}
 	d.Builds = append(d.Builds, built)
 	return d.staging.write(built.Log, strings.NewReader(result.Output))
 }

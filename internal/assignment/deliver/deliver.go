@@ -3,21 +3,21 @@
 package deliver
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/assignment/export"
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/assignment/report"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/agent"
-	"github.com/batonqueue/baton/internal/runner/markdown"
+	"github.com/batonqueue/baton/internal/runner/builds"
 	"github.com/batonqueue/baton/internal/runner/runlog"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -28,23 +28,18 @@ const DefaultDir = "artifacts"
 
 // The files that every delivery has.
 const (
-	ReportFile = "report.md"
+	ReportFile = report.FileName
 	PromptFile = "final_review_prompt.md"
 	ExportFile = "export.zip"
 	// TextFile is written only for a task that made no commit, and holds its last accepted report.
 	TextFile = "result.md"
 )
 
-//go:embed texts
-var templateFiles embed.FS
-
-var templates = markdown.Parse(templateFiles, "texts/*")
-
 // Result lists the files of a delivery, relative to Dir, and says how its builds went.
 type Result struct {
-	Dir    string        `json:"dir"`
-	Files  []string      `json:"files"`
-	Builds []BuildResult `json:"builds"`
+	Dir    string         `json:"dir"`
+	Files  []string       `json:"files"`
+	Builds []report.Build `json:"builds"`
 }
 
 // Failure returns an error that names each failed build and its log, or nil if all passed.
@@ -57,21 +52,20 @@ func (r Result) Failure() (err error) {
 	return err
 }
 
-// delivery is a delivery that is being written. It is also the data of the templates in texts/, which refer to its exported
-// fields and methods by name.
+// delivery is a delivery that is being written.
 type delivery struct {
 	*runner.Machine
 	runner.TaskHistory
 	Assignment ingest.Assignment
 	// Commit is the task's last accepted commit, or empty if it has none.
 	Commit      string
-	Deliverable []deliverableFile
-	Builds      []BuildResult
+	Deliverable []export.File
+	Builds      []report.Build
 	// Skipped has a sentence for each build that did not run.
 	Skipped []string
 
 	staging *stagingDir
-	archive *zip.Writer
+	archive *export.Archive
 }
 
 // Report reads a task from the server and calls [Write] for it. An empty dir stands for [DefaultDir] in the project's workdir,
@@ -89,7 +83,7 @@ func Report(ctx context.Context, m *runner.Machine, c *client.Client, ref workfl
 // Write writes a task's delivery to dir. It replaces the files of an earlier delivery there, and no others.
 // A build that fails is no error: see [Result.Failure].
 func Write(ctx context.Context, m *runner.Machine, history runner.TaskHistory, dir string) (Result, error) {
-	d := &delivery{Machine: m, TaskHistory: history, Commit: cmp.Or(history.Task.AcceptedCommit(), new(workflow.Commit)).Head, Builds: []BuildResult{}}
+	d := &delivery{Machine: m, TaskHistory: history, Commit: cmp.Or(history.Task.AcceptedCommit(), new(workflow.Commit)).Head, Builds: []report.Build{}}
 	var err error
 	if d.Assignment, err = m.Assignment(ctx, history); err != nil {
 		return Result{}, err
@@ -115,17 +109,30 @@ func (d *delivery) writeFiles(ctx context.Context) error {
 		return err
 	}
 	defer file.Close()
-	d.archive = zip.NewWriter(file)
+	d.archive = export.NewArchive(file)
 	if text := d.Task.LastAcceptedReport(); d.Commit != "" {
 		err = d.exportAndBuild(ctx)
 	} else if text != "" {
-		d.Deliverable = []deliverableFile{{Name: TextFile, Text: text}}
+		d.Deliverable = []export.File{{Name: TextFile, Text: text}}
 		err = d.writeText(TextFile, "result/", text+"\n")
+	}
+	if err == nil && d.DryRun() && runner.AsksForLaTeX(d.Task, d.Assignment) {
+		err = d.writeText(builds.SampleName, "builds/latex/", string(builds.Sample))
 	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(d.writeText(ReportFile, "", templates.Render(ReportFile, d)), d.writeText(PromptFile, "", templates.Render(PromptFile, d)), d.archive.Close(), file.Close())
+	history := report.Report{Task: d.Task, Journal: d.Journal, DryRun: d.DryRun(), Builds: d.Builds, Skipped: d.Skipped}
+	for _, input := range d.Assignment.Files() {
+		history.Inputs = append(history.Inputs, workflow.File{Path: input.Name, Bytes: input.Bytes, SHA256: input.SHA256})
+	}
+	prompt := export.ReviewPrompt(d.Task, d.Assignment, d.Deliverable)
+	return cmp.Or(d.writeText(ReportFile, "", history.Text()), d.writeText(PromptFile, "", prompt), d.archive.Close(), file.Close())
+}
+
+// writeText writes a text to the staging directory, and to the archive with prefix before its name.
+func (d *delivery) writeText(name, prefix, text string) error {
+	return cmp.Or(d.staging.write(name, strings.NewReader(text)), d.archive.AddText(prefix+name, text))
 }
 
 // exportAndBuild checks out the last accepted commit, reads and archives its files, and runs the builds unless the task was
@@ -164,8 +171,9 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 	defer top.Close()
 
 	// The archive is filled before anything runs, so it holds the commit and no more.
-	d.Deliverable = readDeliverable(top, touched)
-	if err := cmp.Or(runner.CopyInputs(ctx, checkout, d.Assignment), d.archiveResult(top, checkout)); err != nil {
+	d.Deliverable = export.ReadDeliverable(top, touched)
+	tracked, err := checkout.TrackedFiles()
+	if err := cmp.Or(err, runner.CopyInputs(ctx, checkout, d.Assignment), d.archive.AddResult(top, checkout, tracked, d.Assignment)); err != nil {
 		return err
 	}
 	if d.DryRun() {
@@ -179,6 +187,3 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 func (d *delivery) DryRun() bool {
 	return strings.HasPrefix(d.Task.LastAcceptedReport(), agent.DryRunLabel)
 }
-
-// Reviews returns the history of a task's reports and verdicts as Markdown.
-func Reviews(history runner.TaskHistory) string { return templates.Render("history", history) }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
@@ -26,9 +25,8 @@ type Planner struct {
 	Project workflow.Project
 	// Ready puts a planned task in the queue at once. Otherwise it is a draft.
 	Ready bool
-
-	// profiles are those that a stage may name.
-	profiles []workflow.OfferedProfile
+	// RunsHere says that this machine will work the task too, so what its builds need is checked before planning.
+	RunsHere bool
 }
 
 // NewPlanner reads the project with this slug from the server, and returns a planner for it.
@@ -58,7 +56,7 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 		return err
 	}
 	// Try a placeholder first, so that a project that takes no task is refused before the planner is paid for.
-	if _, err := p.validate(ctx, ingest.Assignment{}, &agent.Plan{Title: "Trial", Stages: []agent.PlannedStage{{Title: "Trial"}}}); err != nil {
+	if _, err := p.validate(ctx, &runner.Planning{Machine: p.Machine, Project: p.Project}, &agent.Plan{Title: "Trial", Stages: []agent.PlannedStage{{Title: "Trial"}}}); err != nil {
 		return err
 	}
 	assignment := ingest.Assignment{Prompt: request.Prompt}
@@ -78,6 +76,12 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 		}
 	}
 
+	if p.RunsHere {
+		if err := p.CheckBuilds(ctx, assignment); err != nil {
+			return err
+		}
+	}
+
 	var runs []string
 	target := runner.RunTarget{Subject: runlog.Subject{Project: p.Project.Slug}, Job: runner.JobPlan, Label: p.Project.Slug, OnStart: func(dir string) { runs = append(runs, dir) }}
 	args, err := p.askUntilValid(ctx, target, assignment)
@@ -94,27 +98,25 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 	return err
 }
 
-// askUntilValid asks for a plan and validates it. A plan that is unreadable or invalid goes back to the planner with its fault,
-// up to the config's number of retries.
+// askUntilValid asks for a plan until the server finds one valid. The planner starts in a checkout if the project can give it one.
 func (p Planner) askUntilValid(ctx context.Context, target runner.RunTarget, assignment ingest.Assignment) (args workflow.CreateTaskArgs, err error) {
-	p.profiles = p.offeredProfiles(ctx)
-	data := promptData{Planner: p, Assignment: assignment}
-	if p.Config.Planner.StartsProgram() {
-		cleanup := data.openCheckout(ctx, &target)
-		defer cleanup()
-	}
-	for range p.Config.Retries + 1 {
-		var answer *agent.Plan
-		if answer, err = p.ask(ctx, target, agent.Job{Prompt: promptTemplate.Render("prompt.md", data), Title: data.title()}); err == nil {
-			args, err = p.validate(ctx, assignment, answer)
+	planning := p.NewPlanning(ctx, p.Client, p.Project, assignment)
+	if repo, err := p.Repository(p.Project); err == nil && p.Config.Planner.StartsProgram() {
+		if checkout, err := planning.OpenCheckout(ctx, repo, workflow.NewTaskRef(p.Project.Slug, 1), p.Project.DefaultBranch, &target); err == nil {
+			defer checkout.Close()
 		}
-		if reason := workflow.ReasonOf(err); !errors.Is(err, agent.ErrUnreadable) && reason != workflow.Invalid && reason != workflow.TooLarge {
-			return args, err
-		}
-		data.Fault = err.Error()
-		p.Say("The plan is not valid: %s", data.Fault)
 	}
-	return args, fmt.Errorf("the planner gave no valid plan in %d tries, and nothing was stored. The last fault: %s", p.Config.Retries+1, data.Fault)
+	err = planning.UntilValid(func() error {
+		answer, err := p.ask(ctx, target, planning.Job())
+		if err == nil {
+			args, err = p.validate(ctx, planning, answer)
+		}
+		return err
+	})
+	if runner.IsFaultyPlan(err) {
+		err = fmt.Errorf("the planner gave no valid plan in %d tries, and nothing was stored. The last fault: %s", p.Config.Retries+1, planning.Fault)
+	}
+	return args, err
 }
 
 // ask runs the planner once. It retries through a provider's outage for only about a minute, since a person is waiting.
@@ -135,31 +137,16 @@ func (p Planner) ask(ctx context.Context, target runner.RunTarget, job agent.Job
 
 // validate turns a plan into the arguments of a new task, and has the server check them in a dry run.
 // The dry run marks the task ready, because the project's policy applies only then.
-func (p Planner) validate(ctx context.Context, assignment ingest.Assignment, plan *agent.Plan) (workflow.CreateTaskArgs, error) {
-	args := workflow.CreateTaskArgs{
-		InProject: workflow.InProject{Project: p.Project.Slug}, Title: plan.Title,
-		TaskFields: workflow.TaskFields{Spec: new(assignment.Spec(plan.Spec)), Acceptance: &plan.Acceptance},
+func (p Planner) validate(ctx context.Context, planning *runner.Planning, plan *agent.Plan) (args workflow.CreateTaskArgs, err error) {
+	args = workflow.CreateTaskArgs{
+		InProject: workflow.InProject{Project: p.Project.Slug}, Title: plan.Title, Assignment: &planning.Inputs.Prompt,
+		TaskFields: workflow.TaskFields{Spec: new(planning.Inputs.Spec(plan.Spec)), Acceptance: &plan.Acceptance},
 	}
-	for i, planned := range plan.Stages {
-		stage := workflow.StageInput{Title: &planned.Title, Brief: &planned.Brief, Acceptance: &planned.Acceptance, ReviewMode: workflow.ReviewMode(planned.ReviewMode)}
-		for _, check := range planned.Checks {
-			if p.Config.CheckCommand(check) == nil || p.Config.Worker.Backend == config.Chat {
-				return args, workflow.Refuse(workflow.Invalid, "stages[%d].checks names %q, which is not among the checks on offer", i, check)
-			}
-			stage.Checks = append(stage.Checks, check)
-		}
-		if name := strings.ToLower(strings.TrimSpace(planned.Profile)); name != "" {
-			if stage.Profile = &name; !offers(p.profiles, name) {
-				return args, workflow.Refuse(workflow.Invalid, "stages[%d].profile is %q, which is not among the profiles on offer", i, name)
-			}
-		}
-		if p.Project.Policy.LastStageHuman && i == len(plan.Stages)-1 {
-			stage.ReviewMode = workflow.Human
-		}
-		args.Stages = append(args.Stages, stage)
+	if args.Stages, err = planning.Stages(plan); err != nil {
+		return args, err
 	}
 	trial := args
 	trial.Ready, trial.DryRun = true, true
-	_, err := p.Client.CreateTask(ctx, trial)
+	_, err = p.Client.CreateTask(ctx, trial)
 	return args, err
 }

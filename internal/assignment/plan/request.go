@@ -1,13 +1,14 @@
 package plan
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/workflow"
 )
-
-const maxPromptBytes = 64 << 10
 
 // Request is an assignment as a person gives it.
 type Request struct {
@@ -23,9 +24,25 @@ func NewRequest(text string, paths []string) (r Request, err error) {
 	switch {
 	case r.Prompt == "" && len(paths) == 0:
 		return r, workflow.Refuse(workflow.Invalid, "there is no assignment; give --prompt, --input or both")
-	case len(r.Prompt) > maxPromptBytes:
-		return r, workflow.Refuse(workflow.TooLarge, "--prompt is longer than %d KiB; pass it as a file with --input", maxPromptBytes>>10)
+	case len(r.Prompt) > workflow.MaxAssignmentBytes:
+		return r, workflow.Refuse(workflow.TooLarge, "--prompt is longer than %d KiB; pass it as a file with --input", workflow.MaxAssignmentBytes>>10)
 	}
 	r.Inputs, err = ingest.List(paths)
 	return r, err
+}
+
+// Send makes a draft of the request on the server, uploads its inputs, and offers it to runners' planners. args names the project.
+func (r Request) Send(ctx context.Context, c *client.Client, args workflow.CreatePlanArgs) (result workflow.TaskResult, err error) {
+	if err := r.Inputs.CheckUpload(); err != nil {
+		return result, err
+	}
+	args.Prompt = r.Prompt
+	if result, err = c.CreatePlan(ctx, args); err != nil {
+		return result, err
+	}
+	draft := result.Task.Ref
+	if _, err := r.Inputs.Upload(ctx, c, draft); err != nil {
+		return result, fmt.Errorf("the request is saved as the draft %s, but not all its inputs are; add them with baton file add, and run baton task plan: %w", draft, err)
+	}
+	return c.PlanTask(ctx, workflow.PlanTaskArgs{OnTask: workflow.OnTask{Task: draft}})
 }

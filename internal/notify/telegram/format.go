@@ -41,7 +41,11 @@ func formatMessage(m notify.Message) string {
 	if m.Landing != nil && m.Outcome == nil {
 		lines = append(lines, escape(oneLine(m.Landing.Detail), maxLandingUnits), escape(m.Landing.URL, maxLinkUnits))
 	} else if stage := m.Stage; stage != nil {
-		lines = append(lines, formatLine(fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)))
+		line := fmt.Sprintf("Stage %d of %d, attempt %d: %s", stage.Position, stage.Of, stage.Attempt, stage.Title)
+		if stage.Position == 0 {
+			line = "It is being planned."
+		}
+		lines = append(lines, formatLine(line))
 	}
 	if m.Excerpt != "" {
 		// Quoted, so that an agent's words cannot pass for Baton's.

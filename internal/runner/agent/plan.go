@@ -44,3 +44,30 @@ func (p *Plan) Check() error {
 	}
 	return nil
 }
+
+// SplitPlan is the answer of a planner that may split a request into several tasks. Its own fields are the first task's.
+type SplitPlan struct {
+	Plan
+	MoreTasks []FurtherTask `json:"more_tasks" doc:"The other tasks of a large request. Usually empty"`
+}
+
+// FurtherTask is a task of a [SplitPlan].
+type FurtherTask struct {
+	Plan
+	After []int `json:"after" doc:"The earlier tasks that must be done before it starts. The first task is 1"`
+}
+
+// Tasks returns all tasks of the plan, from the first on.
+func (p *SplitPlan) Tasks() []FurtherTask {
+	return append([]FurtherTask{{Plan: p.Plan}}, p.MoreTasks...)
+}
+
+// Check implements [Answer].
+func (p *SplitPlan) Check() error {
+	for i, task := range p.MoreTasks {
+		if err := task.Check(); err != nil {
+			return fmt.Errorf("more_tasks[%d]: %w", i, err)
+		}
+	}
+	return p.Plan.Check()
+}

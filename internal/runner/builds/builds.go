@@ -20,6 +20,8 @@ type Step struct {
 	AtTop bool
 	// refusal, if set, is why it fails without running.
 	refusal string
+	// keepsFilesOfFailure is set where a failed build's files are worth seeing, as a PDF with ?? in it is.
+	keepsFilesOfFailure bool
 }
 
 // Result is how a step went. Files are those that it made, relative to where it ran.
@@ -29,13 +31,19 @@ type Result struct {
 	Files   []string
 }
 
+// Failed reports a build that ran, or was refused, and did not pass.
+func (r Result) Failed() bool { return !r.Passed && !r.Skipped }
+
+// AsksForLaTeX reports whether one of a task's texts mentions LaTeX.
+func AsksForLaTeX(texts []string) bool { return slices.ContainsFunc(texts, asksForLaTeX.MatchString) }
+
 // Plan returns the configured builds in the order of their names, and then one for each LaTeX document among the touched files,
 // which are relative to top. Documents are typeset only if one of the task's texts mentions LaTeX.
 func Plan(configured map[string]config.Build, top *os.Root, touched, texts []string) (steps []Step) {
 	for _, name := range slices.Sorted(maps.Keys(configured)) {
 		steps = append(steps, Step{Name: name, Build: configured[name]})
 	}
-	if _, replaced := configured[latexBuild]; replaced || !slices.ContainsFunc(texts, asksForLaTeX.MatchString) {
+	if _, replaced := configured[LaTeXBuild]; replaced || !AsksForLaTeX(texts) {
 		return steps
 	}
 	return append(steps, latexSteps(top, touched)...)
@@ -54,7 +62,7 @@ func (s Step) Run(root *os.Root, execute func(config.Command) (workflow.CheckRes
 		return Result{CheckResult: workflow.CheckResult{Output: s.refusal}, Skipped: s.refusal == ""}, nil
 	}
 	before := fileVersions(root)
-	if result.CheckResult, err = execute(s.Command); err != nil || !result.Passed {
+	if result.CheckResult, err = execute(s.Command); err != nil || !result.Passed && !s.keepsFilesOfFailure {
 		return result, err
 	}
 

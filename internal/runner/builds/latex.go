@@ -11,8 +11,12 @@ import (
 	"github.com/batonqueue/baton/internal/runner/config"
 )
 
-// latexBuild is the name of the built-in LaTeX build. A build of this name in the config replaces it.
-const latexBuild = "latex"
+const (
+	// LaTeXBuild is the name of the built-in LaTeX build. A build of this name in the config replaces it.
+	LaTeXBuild = "latex"
+	// LaTeXProgram is the program that it needs.
+	LaTeXProgram = "latexmk"
+)
 
 var (
 	asksForLaTeX  = regexp.MustCompile(`(?i)\b(pdf|xe|lua)?latex\b|\w\.tex\b`)
@@ -40,12 +44,12 @@ func latexSteps(top *os.Root, touched []string) (steps []Step) {
 			continue
 		}
 		if source, _ := top.ReadFile(name); documentClass.Match(source) {
-			build, engine := latexBuild, "-pdf"
+			build, engine := LaTeXBuild, "-pdf"
 			if partNeedsXeTeX || needsXeTeX.Match(source) {
 				engine = "-xelatex"
 			}
 			if len(steps) > 0 {
-				build = fmt.Sprint(latexBuild, "-", len(steps)+1)
+				build = fmt.Sprint(LaTeXBuild, "-", len(steps)+1)
 			}
 			steps = append(steps, typeset(build, name, engine))
 		}
@@ -58,9 +62,10 @@ func typeset(build, document, engine string) Step {
 	if !safeName.MatchString(document) || strings.Contains(document, "/-") {
 		return Step{Name: build, refusal: fmt.Sprintf("%q was not built: its name may hold only letters, digits, spaces and _ . -\n", document)}
 	}
-	return Step{Name: build, AtTop: true, Build: config.Build{
+	return Step{Name: build, AtTop: true, keepsFilesOfFailure: true, Build: config.Build{
 		// -norc keeps a latexmkrc from running as a program, and -g rebuilds a PDF that the worker committed.
-		Command: config.Command{"latexmk", "-norc", "-no-shell-escape", engine, "-g", "-interaction=nonstopmode", "-halt-on-error", "-cd", document},
+		// -Werror makes an undefined reference or citation a failure.
+		Command: config.Command{LaTeXProgram, "-norc", "-no-shell-escape", engine, "-g", "-Werror", "-interaction=nonstopmode", "-halt-on-error", "-cd", document},
 		Outputs: []string{strings.TrimSuffix(document, path.Ext(document)) + ".pdf"},
 	}}
 }

@@ -15,6 +15,8 @@ type Build struct {
 	IfExists string `json:"if_exists"`
 	// Outputs are patterns for the files to keep. With none, all that the build writes are kept.
 	Outputs []string `json:"outputs"`
+	// Gate makes a failure send any task's last stage back, and not only that of a task which comes from an assignment.
+	Gate bool `json:"gate"`
 }
 
 // UnmarshalJSON decodes a build from an object, or from its command alone.

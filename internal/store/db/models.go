@@ -228,6 +228,9 @@ type Task struct {
 	CostlessTokens    int64
 	ExternalRef       string
 	RouteProfile      string
+	Assignment        *string
+	ReadyWhenPlanned  bool
+	PartOf            int64
 }
 
 type Wait struct {

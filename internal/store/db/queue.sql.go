@@ -173,7 +173,7 @@ WITH heads AS MATERIALIZED (
     (SELECT unnest($5::text[]) AS route, unnest($6::text[]) AS profile) wanted,
     LATERAL (SELECT h.rank, h.id FROM offers h
              WHERE h.lane = ($1::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND h.route_profile = wanted.profile
-               AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR $1::text <> 'work' OR wanted.route <> 'work')
+               AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR $1::text <> 'work' OR wanted.route = 'land')
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )

@@ -61,7 +61,7 @@ const deleteOldRuns = `-- name: DeleteOldRuns :execrows
 DELETE FROM runs WHERE id IN (
     SELECT r.id FROM runs r JOIN closed_tasks c ON c.task_id = r.task_id
     WHERE r.started_at < now() - $1::interval
-      AND (SELECT max(s.finished_at) FROM stages s WHERE s.task_id = r.task_id) < now() - $1::interval
+      AND (SELECT coalesce(max(s.finished_at), c.closed_at) FROM stages s WHERE s.task_id = r.task_id) < now() - $1::interval
     LIMIT $2::integer FOR UPDATE OF r SKIP LOCKED)
 `
 
@@ -70,7 +70,7 @@ type DeleteOldRunsParams struct {
 	RowLimit  int
 }
 
-// A task closed when its last stage ended.
+// A task closed when its last stage ended, if it has any.
 func (q *Queries) DeleteOldRuns(ctx context.Context, arg DeleteOldRunsParams) (int64, error) {
 	result, err := q.db.Exec(ctx, deleteOldRuns, arg.Retention, arg.RowLimit)
 	if err != nil {

@@ -11,7 +11,7 @@ WITH heads AS MATERIALIZED (
     (SELECT unnest(@routes::text[]) AS route, unnest(@profiles::text[]) AS profile) wanted,
     LATERAL (SELECT h.rank, h.id FROM offers h
              WHERE h.lane = (@lane::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND h.route_profile = wanted.profile
-               AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR @lane::text <> 'work' OR wanted.route <> 'work')
+               AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR @lane::text <> 'work' OR wanted.route = 'land')
              ORDER BY h.rank, h.id LIMIT 1) head
     ORDER BY head.rank, head.id
 )

@@ -62,9 +62,9 @@ SELECT c.events FROM (
 WHERE sized.bytes_before < @byte_limit::integer ORDER BY c.last_seq;
 
 -- name: DeleteOldRuns :execrows
--- A task closed when its last stage ended.
+-- A task closed when its last stage ended, if it has any.
 DELETE FROM runs WHERE id IN (
     SELECT r.id FROM runs r JOIN closed_tasks c ON c.task_id = r.task_id
     WHERE r.started_at < now() - @retention::interval
-      AND (SELECT max(s.finished_at) FROM stages s WHERE s.task_id = r.task_id) < now() - @retention::interval
+      AND (SELECT coalesce(max(s.finished_at), c.closed_at) FROM stages s WHERE s.task_id = r.task_id) < now() - @retention::interval
     LIMIT @row_limit::integer FOR UPDATE OF r SKIP LOCKED);

@@ -80,6 +80,11 @@ func taskTexts(task *workflow.Task) (all []*longText) {
 		}
 		all = append(all, stageTexts(task.Ref, stage)...)
 	}
+	if task.Assignment != nil {
+		// The copy is shortened, since the tasks of one plan share the text.
+		task.Assignment = new(*task.Assignment)
+		all = append(all, texts(readHint(task.Ref, 0, workflow.PartAssignment), task.Assignment)...)
+	}
 	return slices.Concat(all,
 		texts(readHint(task.Ref, 0, workflow.PartSpec), &task.Spec),
 		texts(readHint(task.Ref, 0, workflow.PartAcceptance), &task.Acceptance))

@@ -39,7 +39,7 @@ func (f form) Showing() string { return f.req.showing }
 var labels = map[string]string{
 	"digest.time_zone": "Time zone",
 
-	"text": "What you wrote", "name": "Name", "email": "Email", "slug": "Short name", "title": "Title", "spec": "Spec", "acceptance": "Done when",
+	"text": "What you wrote", "prompt": "What do you want done?", "name": "Name", "email": "Email", "slug": "Short name", "title": "Title", "spec": "Spec", "acceptance": "Done when",
 	"depends_on": "Depends on", "branch": "Base branch", "budget_tokens": "Token budget", "url": "Address", "stages": "Stages",
 	"stage.title": "Stage title", "stage.brief": "Brief", "stage.acceptance": "Criteria", "stage.checks": "Checks",
 	"budget_usd": "Budget, in dollars", "profile": "Worker’s profile", "review_profile": "Reviewer’s profile",

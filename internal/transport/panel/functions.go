@@ -105,13 +105,16 @@ var entryVerbs = map[workflow.EntryKind]string{
 	workflow.KindRelease: "released", workflow.KindExpire: "ended the lease on", workflow.KindReserve: "began to review",
 	workflow.KindAccept: "accepted", workflow.KindRework: "sent back", workflow.KindCancel: "cancelled", workflow.KindRollback: "rolled back",
 	workflow.KindComment: "commented on", workflow.KindStall: "flagged", workflow.KindDone: "finished",
+	workflow.KindPlan: "asked for", workflow.KindPlanned: "wrote",
 	workflow.KindUndelivered: "gave up on a notice about",
 }
 
 // describeEntry says what an entry's actor did, as in "accepted stage 2".
 func describeEntry(task *workflow.Task, entry workflow.Entry) string {
 	object := "the task"
-	if entry.StageID != nil {
+	if entry.Meta.Planning {
+		object = "the plan"
+	} else if entry.StageID != nil {
 		object = "a dropped stage"
 		if stage := task.Stage(*entry.StageID); stage != nil && stage.Kind == workflow.LandStage {
 			return describeLandEntry(entry)

@@ -92,11 +92,13 @@ func (p *panel) mountPages(router chi.Router) {
 
 	mount("/", unlessUnchanged(queueStamp, homePage), nil)
 	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), nil)
+	mount(newPlanPath, newPlanPage, forms{"": createPlan})
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
 	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{
 		"/tasks/{task}/{move}": moveTask, "/tasks/{task}/stages/{stage}/{move}": moveStage, uploadPath: addFiles, uploadPath + "/{file}/delete": deleteFile,
 	})
 	mount("/tasks/{task}/journal", journalPage, nil)
+	mount("/tasks/{task}/report", downloadReport, nil)
 	mount("/tasks/{task}/diff", diffPage, nil)
 	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
 	mount("/files/{file}", serveFile, nil)

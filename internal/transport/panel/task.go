@@ -32,10 +32,12 @@ type stageView struct {
 	URL string
 }
 
-// Stages returns a view of each stage.
+// Stages returns a view of each stage, apart from the one that plans a draft.
 func (t taskView) Stages() (views []stageView) {
 	for _, stage := range t.Task.Stages {
-		views = append(views, t.stage(stage))
+		if stage.Kind != workflow.PlanStage {
+			views = append(views, t.stage(stage))
+		}
 	}
 	return views
 }
@@ -144,7 +146,9 @@ func moveTask(req *request) error {
 	text := req.values.Get("text")
 	switch req.param("move") {
 	case "ready":
-		return req.backToTask(errorOf(call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{}, "task")))
+		return req.backToTask(errorOf(call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{WithParts: true}, "task", "version")))
+	case "plan":
+		return req.backToTask(errorOf(call(req, req.queue.PlanTask, workflow.PlanTaskArgs{Remarks: text}, "task", "version")))
 	case "cancel":
 		return req.backToTask(errorOf(call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")))
 	case "follow-up":

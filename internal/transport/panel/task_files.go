@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"mime/multipart"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/transport/transfer"
@@ -22,7 +24,7 @@ const (
 )
 
 var (
-	uploadAddress   = regexp.MustCompile(`^/tasks/[^/]+/files$`)
+	uploadAddress   = regexp.MustCompile(`^(/tasks/[^/]+/files|` + newPlanPath + `)$`)
 	downloadAddress = regexp.MustCompile(`^/files/\d+$`)
 )
 
@@ -42,10 +44,12 @@ type upload struct {
 	next *multipart.Part
 }
 
-// readUpload reads the fields that come before a form's files into values, and leaves the files for [addFiles] to stream.
+// readUpload reads the fields that come before a form's files into values, and leaves the files for [request.storeFiles] to stream.
 // The first file's name counts as a value, so that only the same choice is taken for a repeat.
 func (req *request) readUpload() (err error) {
-	const maxFields, maxFieldBytes = 8, 1 << 10
+	// A browser doubles each line break, and a text past its limit has to arrive as that, and not cut to fit.
+	const maxFields, maxFieldBytes = 8, 2*workflow.MaxAssignmentBytes + 2
+	remaining := int64(maxFieldBytes + 1<<10)
 	req.in.Body = io.NopCloser(transfer.Paced(req.out, req.in, http.MaxBytesReader(req.out, req.in.Body, workflow.MaxTaskFileBytes+workflow.MaxRequestBytes)))
 	req.upload.parts, err = req.in.MultipartReader()
 	for i := 0; err == nil && i < maxFields; i++ {
@@ -54,13 +58,14 @@ func (req *request) readUpload() (err error) {
 		}
 		part := req.upload.next
 		if part == nil || part.FormName() == uploadField {
-			if req.showing = req.values.Get("showing"); part != nil {
+			if req.values, req.showing = withPlainNewlines(req.values), req.values.Get("showing"); part != nil {
 				req.values.Set(uploadField, part.FileName())
 			}
 			return nil
 		}
 		var value []byte
-		value, err = io.ReadAll(io.LimitReader(part, maxFieldBytes))
+		value, err = io.ReadAll(io.LimitReader(part, min(maxFieldBytes, remaining)))
+		remaining -= int64(len(value))
 		req.values.Add(part.FormName(), string(value))
 	}
 	return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
@@ -81,33 +86,56 @@ func (req *request) skipUpload() {
 	}
 }
 
-// addFiles stores each file of the posted form as an input. A refusal says which of them are stored all the same.
+// addFiles stores the files of the posted form as inputs.
 func addFiles(req *request) error {
 	defer req.skipUpload()
-	var stored []string
-	err := req.actor.Require(workflow.ScopeWrite)
-	for ; err == nil && req.upload.next != nil && req.upload.next.FileName() != ""; err = req.upload.advanceOr(err) {
-		part := req.upload.next
-		args := workflow.PutFileArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(req.param("task"))}, Path: part.FileName()}
-		if _, err = req.queue.PutFile(req.ctx, req.actor, &args, part); err == nil {
-			stored = append(stored, args.Path)
-		}
+	if err := req.actor.Require(workflow.ScopeWrite); err != nil {
+		return err
 	}
-	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused && len(stored) > 0 {
-		return workflow.Refuse(refusal.Reason, "%s. Only these are stored: %s", refusal.ForPeople(), workflow.Excerpt(strings.Join(stored, ", "), workflow.MaxTitleChars))
-	}
-	if err == nil && len(stored) == 0 {
+	count, err := req.storeFiles(workflow.OnTask{Task: workflow.TaskRef(req.param("task"))})
+	if err == nil && count == 0 {
 		return workflow.Refuse(workflow.Invalid, "choose a file to upload")
 	}
 	return req.redirect(req.address+"#inputs", err)
 }
 
-// advanceOr returns err if there is one, and otherwise goes on to the next part.
-func (u *upload) advanceOr(err error) error {
-	if err == nil && u.advance() != nil {
+// storeFiles stores each file of the posted form as an input, and returns how many those were. A refusal says which are stored all the same.
+func (req *request) storeFiles(on workflow.OnTask) (count int, err error) {
+	var stored []string
+	for err = req.upload.skipEmpty(); err == nil && req.upload.next != nil; {
+		args := workflow.PutFileArgs{OnTask: on, Path: pathOf(req.upload.next)}
+		if _, err = req.queue.PutFile(req.ctx, req.actor, &args, req.upload.next); err == nil {
+			stored, err = append(stored, args.Path), req.upload.nextFile()
+		}
+	}
+	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused && len(stored) > 0 {
+		err = workflow.Refuse(refusal.Reason, "%s. Only these are stored: %s", refusal.ForPeople(), workflow.Excerpt(strings.Join(stored, ", "), workflow.MaxTitleChars))
+	}
+	return len(stored), err
+}
+
+// pathOf returns a posted file's name with its folders, which [multipart.Part.FileName] drops.
+func pathOf(part *multipart.Part) string {
+	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+	return parameters["filename"]
+}
+
+// nextFile goes on to the next file that is to be stored, if there is one.
+func (u *upload) nextFile() error {
+	if u.advance() != nil {
 		return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
 	}
-	return err
+	return u.skipEmpty()
+}
+
+// skipEmpty passes over the fields in which no file was chosen, and over git's own files in a folder.
+func (u *upload) skipEmpty() error {
+	for u.next != nil && (pathOf(u.next) == "" || slices.Contains(strings.Split(pathOf(u.next), "/")[1:], ".git")) {
+		if u.advance() != nil {
+			return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
+		}
+	}
+	return nil
 }
 
 func deleteFile(req *request) error {
@@ -152,7 +180,7 @@ func (s stageView) Outputs() *outputsView {
 	view := outputsView{More: s.Of.MoreOutputs}
 	for _, file := range s.Of.Outputs {
 		switch hasRoom := len(view.Pictures)+len(view.PDFs) < shownInPlace; {
-		case !file.IsOutputOf(s.ID, s.ReportAttempt):
+		case !file.IsOutputOf(s.ID, s.ReportAttempt), file.Path == workflow.ExportPath, file.Path == workflow.ReviewPromptPath:
 		case hasRoom && transfer.IsPicture(file.Path):
 			view.Pictures = append(view.Pictures, fileView{file})
 		case hasRoom && transfer.IsPDF(file.Path):

@@ -34,18 +34,24 @@ func newTaskPage(req *request) error {
 		return err
 	}
 	req.setDefaults(defaults)
-	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{})
+	projects, err := req.projectsForNewTask()
 	if err != nil {
 		return err
 	}
-	// A project that takes no task stays the chosen one, or else the task would go to another unnoticed.
-	if slug := req.values.Get("project"); slug != "" && !slices.ContainsFunc(projects.Projects, func(p workflow.Project) bool { return p.Slug == slug }) {
-		projects.Projects = append(projects.Projects, workflow.Project{Slug: slug})
+	return req.show("task_form", "New task", taskFormView{Projects: projects, Stages: req.stageRows(&workflow.Task{})})
+}
+
+// projectsForNewTask returns the projects to choose from. One that takes no task stays the chosen one, with a refusal,
+// or else the task would go to another unnoticed.
+func (req *request) projectsForNewTask() ([]workflow.Project, error) {
+	listed, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{})
+	if slug := req.values.Get("project"); err == nil && slug != "" && !slices.ContainsFunc(listed.Projects, func(p workflow.Project) bool { return p.Slug == slug }) {
+		listed.Projects = append(listed.Projects, workflow.Project{Slug: slug})
 		if err := req.checkTakesTasks(); err != nil && req.refusal == nil {
 			req.setRefusal(err)
 		}
 	}
-	return req.show("task_form", "New task", taskFormView{Projects: projects.Projects, Stages: req.stageRows(&workflow.Task{})})
+	return listed.Projects, err
 }
 
 // newTaskValues returns what the form for a new task starts with: nearly nothing, or the fields of the task that it copies.

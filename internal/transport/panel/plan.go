@@ -1,0 +1,92 @@
+package panel
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/batonqueue/baton/internal/transport/panel/chart"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// newPlanPath is the page on which a task starts as one request.
+const newPlanPath = "/plans/new"
+
+// newPlanView is the data of that page.
+type newPlanView struct {
+	Projects []workflow.Project
+	// WithoutPlanner lists the projects that no runner can plan for just now.
+	WithoutPlanner []string
+}
+
+func newPlanPage(req *request) error {
+	if err := req.actor.Require(new(workflow.CreatePlanArgs).Needs()...); err != nil {
+		return err
+	}
+	req.setDefaults(url.Values{"project": {req.in.URL.Query().Get("project")}})
+	projects, err := req.projectsForNewTask()
+	if err != nil {
+		return err
+	}
+	planned, err := call(req, req.queue.ProjectsWithPlanner, workflow.ReadRequest{})
+	if err != nil {
+		return err
+	}
+	view := newPlanView{Projects: projects}
+	for _, project := range projects {
+		if !slices.Contains(planned, project.Slug) {
+			view.WithoutPlanner = append(view.WithoutPlanner, project.Slug)
+		}
+	}
+	return req.show("plan_new", "New task", view)
+}
+
+// createPlan makes a draft from the request, stores its files and asks for a plan. Once the draft exists it keeps the request,
+// so a later refusal is shown on its page.
+func createPlan(req *request) error {
+	defer req.skipUpload()
+	if err := req.upload.skipEmpty(); err != nil {
+		return err
+	}
+	args := workflow.CreatePlanArgs{}
+	if err := req.fill(&args, "project", "prompt"); err != nil {
+		return err
+	}
+	if err := args.CheckNotEmpty(req.upload.next != nil); err != nil {
+		return err
+	}
+	created, err := call(req, req.queue.CreatePlan, args)
+	if err != nil {
+		return err
+	}
+	on, address := workflow.OnTask{Task: created.Task.Ref}, taskURL(created.Task.ID)
+	if _, err = req.storeFiles(on); err == nil {
+		_, err = call(req, req.queue.PlanTask, workflow.PlanTaskArgs{OnTask: on})
+	}
+	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused {
+		return req.redirectWith(address, []string{fmt.Sprintf("Your request is saved, but is not being planned: %s.", refusal.ForPeople())})
+	}
+	return req.redirect(address, err)
+}
+
+// PlanGraph returns the drawing of the task and its parts, or nil if it has none.
+func (t taskView) PlanGraph() *chart.Graph {
+	task := t.Task
+	if len(task.Parts) == 0 {
+		return nil
+	}
+	var nodes []chart.Node
+	for _, part := range append([]workflow.Part{{ID: task.ID, Ref: task.Ref, Title: task.Title, Status: task.Status}}, task.Parts...) {
+		_, number := part.Ref.Split()
+		nodes = append(nodes, chart.Node{
+			ID: part.ID, After: part.DependsOn, Label: part.Title, Note: fmt.Sprintf("#%d · %s", number, humanize(part.Status)), URL: taskURL(part.ID),
+		})
+	}
+	return new(chart.NewGraph(nodes))
+}
+
+// DraftCount returns how many tasks the page's button would queue: the task, and the drafts among its parts.
+func (t taskView) DraftCount() int {
+	return 1 + len(slices.DeleteFunc(slices.Clone(t.Task.Parts), func(part workflow.Part) bool { return part.Status != workflow.TaskDraft }))
+}

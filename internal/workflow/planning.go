@@ -1,0 +1,184 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A draft is planned through a stage of the kind plan. That stage has position 0, and is claimed, released and limited as any other is.
+// It exists only while the planning lasts, so a planned draft is like one that a person wrote.
+
+// Part is a task that a planner split from another's request.
+type Part struct {
+	ID        int64      `json:"id"`
+	Ref       TaskRef    `json:"ref"`
+	Title     string     `json:"title"`
+	Status    TaskStatus `json:"status" enum:"draft,waiting,ready,in_progress,review,done"`
+	DependsOn []int64    `json:"depends_on" doc:"The ids of the plan's other tasks that it waits for"`
+}
+
+// Planning returns the stage under which the draft is being planned, or nil.
+func (t *Task) Planning() *Stage {
+	if len(t.Stages) > 0 && t.Stages[0].Kind == PlanStage {
+		return t.Stages[0]
+	}
+	return nil
+}
+
+// AssignmentText returns the words of the request that the task was planned from, or "" if there are none.
+func (t *Task) AssignmentText() string { return *cmp.Or(t.Assignment, new("")) }
+
+// HasPlan reports whether the task has stages of work.
+func (t *Task) HasPlan() bool { return t.lastStage() != nil }
+
+// CreatePlan returns the move that makes a draft which has only its request. No planner sees it before [Move.RequestPlan],
+// so that files can be added first.
+func CreatePlan(actor Actor, now time.Time, project Project, args *CreatePlanArgs) (*Move, error) {
+	firstLine, _, _ := strings.Cut(args.Prompt, "\n")
+	title := Excerpt(cmp.Or(strings.Join(strings.Fields(firstLine), " "), "A request in files"), 72)
+	m, err := Create(actor, now, project, &CreateTaskArgs{Title: title, Assignment: &args.Prompt}, nil)
+	if err == nil {
+		m.Task.ReadyWhenPlanned = args.Ready
+	}
+	return m, err
+}
+
+// RequestPlan offers the draft to planners. One that was written by hand gets its own texts as its assignment.
+// parts are those of its present plan.
+func (m *Move) RequestPlan(args *PlanTaskArgs, parts []Part) error {
+	task := m.Task
+	if err := cmp.Or(task.checkVersion(args.Version), m.mayRequestPlan(), checkAllDrafts(parts)); err != nil {
+		return err
+	}
+	if task.Assignment == nil {
+		task.Assignment = new(strings.TrimSpace(task.Title + "\n\n" + task.Spec + "\n\n" + task.Acceptance))
+		var v Validator
+		if v.Assignment("spec", task.Assignment); v.Err != nil {
+			return v.Err
+		}
+	}
+	if err := (&CreatePlanArgs{Prompt: *task.Assignment + args.Remarks}).CheckNotEmpty(task.HasFiles); err != nil {
+		return err
+	}
+	// A plan that replaces stages is never queued unseen, since those may hold what a person decided.
+	task.ReadyWhenPlanned = task.ReadyWhenPlanned && !task.HasPlan()
+	stage := &Stage{
+		Kind: PlanStage, StagePlan: StagePlan{Title: "Plan", Brief: args.Remarks, ReviewMode: Auto, Checks: []string{}},
+		Status: Pending, Attempt: 1, UpdatedAt: m.Now,
+	}
+	task.Stages = slices.Insert(task.Stages, 0, stage)
+	task.Version++
+	m.setStatus(m.Actor, stage, Ready, KindPlan, args.Remarks)
+	return nil
+}
+
+func (m *Move) mayRequestPlan() error {
+	switch task := m.Task; {
+	case task.Status != TaskDraft:
+		return Refuse(WrongState, "task %s is %s; only a draft can be planned", task.Ref, task.Status)
+	case task.PartOf != 0:
+		return Refuse(WrongState, "task %s is part of a larger plan; ask for changes on that plan's first task", task.Ref)
+	case task.find(func(s *Stage) bool { return s.ReviewMode == Human }) != nil:
+		// A new plan could leave that stage out.
+		return cmp.Or(m.checkNotPlanning(), m.Actor.requireHumanReviewer(m.Project.Policy, "have a draft with a human stage planned again"))
+	default:
+		return cmp.Or(m.checkNotPlanning(), m.Project.checkTakesTasks())
+	}
+}
+
+func checkAllDrafts(parts []Part) error {
+	for _, part := range parts {
+		if part.Status != TaskDraft {
+			return Refuse(WrongState, "%s of this plan has been queued, so no new plan can replace it", part.Ref)
+		}
+	}
+	return nil
+}
+
+// checkNotPlanning refuses a change that the plan which is being written would overwrite or miss.
+func (m *Move) checkNotPlanning() error {
+	if m.Task.Planning() != nil {
+		return Refuse(WrongState, "task %s is being planned; wait for the plan, or stop the planning", m.Task.Ref)
+	}
+	return nil
+}
+
+// mayStopPlanning leaves a blocked planning to a person. A key could otherwise stop it and ask again, and so get round its limit.
+func (m *Move) mayStopPlanning(stage *Stage) error {
+	if stage.Status == Blocked {
+		return m.Actor.requirePerson("stop a planning that waits for an answer")
+	}
+	return nil
+}
+
+// TakePlan ends the planning, and fills in the draft with the plan's first task. [Move.NewPart] makes the others.
+// earlier are the parts of the plan that it replaces, which the caller cancels.
+func (m *Move) TakePlan(args *SubmitPlanArgs, earlier []Part) error {
+	task, stage, first := m.Task, m.Task.Planning(), args.Tasks[0]
+	if stage == nil {
+		return Refuse(ClaimLost, "task %s is not being planned", task.Ref)
+	}
+	if err := cmp.Or(m.checkHolder(stage, args.Claim), checkAllDrafts(earlier)); err != nil {
+		return err
+	}
+	body := ""
+	if len(args.Tasks) > 1 {
+		body = fmt.Sprintf("The request is split into %d tasks.", len(args.Tasks))
+	}
+	m.addUsage(m.endPlanning(Done, KindPlanned, body), args.WithUsage)
+	task.Title, task.Spec, task.Acceptance = first.Title, first.Spec, first.Acceptance
+	if err := m.replaceStages(m.Project.FitPlannedStages(first.Stages)); err != nil || !m.Before.ReadyWhenPlanned {
+		return err
+	}
+	return m.Ready()
+}
+
+// NewPart returns the move that makes a further task of the plan that this move took. before holds the plan's earlier tasks, from the first on.
+// A part that waits for none of them waits for what the draft does.
+func (m *Move) NewPart(planned PlannedTask, before []*Task) (*Move, error) {
+	first, dependencies := m.Task, m.Task.Dependencies
+	if len(planned.After) > 0 {
+		dependencies = nil
+	}
+	for i, task := range before {
+		if slices.Contains(planned.After, i+1) {
+			dependencies = append(dependencies, Dependency{ID: task.ID, Ref: task.Ref, Project: task.Project, Status: task.Status})
+		}
+	}
+	part, err := Create(m.Actor, m.Now, m.Project, &CreateTaskArgs{
+		Title: planned.Title, Stages: m.Project.FitPlannedStages(planned.Stages), Assignment: first.Assignment, Ready: m.Before.ReadyWhenPlanned,
+		TaskFields: TaskFields{
+			Spec: &planned.Spec, Acceptance: &planned.Acceptance, Priority: first.Priority, Branch: &first.Branch,
+			BudgetTokens: &first.BudgetTokens, BudgetUSD: &first.BudgetUSD, ProfileFields: first.Fields(),
+		},
+	}, dependencies)
+	if err == nil {
+		part.Task.PartOf = first.ID
+	}
+	return part, err
+}
+
+// CancelReplacedPart cancels a draft whose plan has been replaced by another.
+func (m *Move) CancelReplacedPart() error {
+	return m.Cancel(&CancelTaskArgs{Reason: "A new plan replaces the one that this task was part of."})
+}
+
+// FitPlannedStages returns a planner's stages, with the last one made a human stage if the project's policy wants one there.
+func (p Project) FitPlannedStages(stages []StageInput) []StageInput {
+	if stages = slices.Clone(stages); p.Policy.LastStageHuman && len(stages) > 0 {
+		stages[len(stages)-1].ReviewMode = Human
+	}
+	return stages
+}
+
+// endPlanning closes the plan stage and drops it, and returns the journal entry.
+func (m *Move) endPlanning(to StageStatus, kind EntryKind, body string) *Entry {
+	entry := m.setStatus(m.Actor, m.Task.Planning(), to, kind, body)
+	m.Task.Stages, m.Task.ReadyWhenPlanned = m.Task.Stages[1:], false
+	m.Task.Version++
+	m.updateTaskState()
+	return entry
+}
