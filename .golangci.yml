@@ -162,6 +162,18 @@ linters:
             - github.com/batonqueue/baton/internal/assignment
             - github.com/batonqueue/baton/internal/server$
             - github.com/batonqueue/baton/internal/support/retry
+        # baton up starts a server or opens its database, and runs a runner beside it.
+        up:
+          list-mode: lax
+          files: ["**/internal/cli/up/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/batonqueue/baton/internal/workflow
+            - github.com/batonqueue/baton/internal/account
+            - github.com/batonqueue/baton/internal/client
+            - github.com/batonqueue/baton/internal/runner
+            - github.com/batonqueue/baton/internal/server$
+            - github.com/batonqueue/baton/internal/support/retry
         cli:
           files: ["**/internal/cli/*.go", "!$test"]
           deny:

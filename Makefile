@@ -8,13 +8,19 @@ GENERATED := api internal/store/db
 # CI replaces this with a wrapper that counts the tests.
 GO_TEST ?= go test
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-git test-released test-hosting test-forges test-load conformance fuzz chaos night bench soak fixture tools lint generate check-generated
+.PHONY: help build install run demo dist test test-browser test-latex test-xetex test-agents test-git test-released test-hosting test-forges test-load conformance fuzz chaos night bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
 
 build: ## Build bin/baton
 	go build -o bin/baton ./cmd/baton
+
+install: ## Install baton with go install, and the programs that it needs
+	@.ci/ensure bubblewrap || echo "Without bubblewrap, agents run with no sandbox." >&2
+	@$(if $(BATON_DATABASE_URL),,.ci/ensure postgres)
+	go install ./cmd/baton
+	@command -v baton >/dev/null || echo "Add $$(dirname "$$(go list -f '{{.Target}}' ./cmd/baton)") to your PATH." >&2
 
 run: build ## Build and start the server; ARGS adds flags
 	@.ci/ensure bubblewrap || echo "Without bubblewrap, agents run with no sandbox." >&2

@@ -5,27 +5,21 @@ import (
 	"crypto/rand"
 	"time"
 
-	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const (
-	entryPurpose  = "sign_in"
-	entryLifetime = 7 * 24 * time.Hour
-)
+const entryPurpose = "sign_in"
 
-// NewEntryToken returns a one-time secret that signs in the person with this email address, who is created as an admin if missing.
-// No transport calls it. It is for a command that runs its own server, to sign in the person who started the command.
-func (a *Auth) NewEntryToken(ctx context.Context, name, email string) (string, error) {
+// NewEntryToken returns a one-time secret that signs in the person who started a command on the server's host, as [findOwner]
+// knows them. No transport calls it.
+func (a *Auth) NewEntryToken(ctx context.Context, lifetime time.Duration) (string, error) {
 	token := rand.Text()
 	return token, a.store.Write(ctx, func(tx *store.Tx) error {
-		tx.LockPeople()
-		stored, err := tx.Account(email)
-		if workflow.ReasonOf(err) == workflow.NotFound {
-			stored, err = tx.InsertPerson(&account.CreatePersonArgs{Email: email, Name: name, Permissions: account.Permissions()}, hashPassword(rand.Text()))
+		owner, err := findOwner(tx)
+		if err == nil {
+			tx.InsertLink(store.Link{Purpose: entryPurpose, PersonID: owner.ID}, hash(token), lifetime)
 		}
-		tx.InsertLink(store.Link{Purpose: entryPurpose, PersonID: stored.ID}, hash(token), entryLifetime)
 		return err
 	})
 }

@@ -78,7 +78,7 @@ func newRoot() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	addSection("start", "With no set-up:", demoCommand(), runCommand())
+	addSection("start", "With no set-up:", demoCommand(), upCommand(), runCommand())
 	addSection("host", "On the server's host:", serveCommand(), keyCommands(), userCommands(), migrateCommand(), sweepCommand(),
 		backupCommand(), restoreCommand())
 	addSection("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),

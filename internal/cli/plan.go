@@ -1,13 +1,20 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/assignment/oneshot"
 	"github.com/batonqueue/baton/internal/assignment/plan"
+	"github.com/batonqueue/baton/internal/client"
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -32,26 +39,34 @@ type planFlags struct {
 func planCommand() *cobra.Command {
 	var f planFlags
 	command := newCommand("plan --project SLUG", "Have a planner write a task from an assignment", 0, func(command *cobra.Command, _ []string) error {
-		if f.task != "" {
-			return f.addInputs(command)
+		record, err := f.runRecord()
+		switch {
+		case err != nil:
+			return err
+		case f.runDir != "" && record.Task == "":
+			return f.errNothingPlanned()
+		case f.task != "":
+			return f.addInputs(command, record)
+		default:
+			return f.planTask(command, record)
 		}
-		return f.planTask(command)
 	})
 	envFlags(command, f.machineFlags.define)
 	f.assignmentFlags.define(command)
+	f.defineRunDir(command)
 	flags := command.Flags()
 	flags.StringVar(&f.project, "project", "", "the project's `slug`")
 	flags.BoolVar(&f.ready, "ready", false, "put the task in the queue; otherwise it stays a draft")
 	flags.StringVarP(&f.output, "output", "o", "", "write a task `file`, or - for stdout, and store no task")
 	flags.StringVar(&f.task, "task", "", "add the inputs to this `task`, and plan nothing")
-	command.MarkFlagsOneRequired("project", "task")
+	command.MarkFlagsOneRequired("project", "task", "dir")
 	for _, flag := range []string{"prompt", "ready", "output"} {
 		command.MarkFlagsMutuallyExclusive("task", flag)
 	}
 	return command
 }
 
-func (f *planFlags) planTask(command *cobra.Command) error {
+func (f *planFlags) planTask(command *cobra.Command, record oneshot.Record) error {
 	ctx := command.Context()
 	if err := plan.CheckOutput(f.output); err != nil {
 		return err
@@ -60,27 +75,31 @@ func (f *planFlags) planTask(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	machine, err := f.machine(command)
+	var machine *runner.Machine
+	if record.DryRun && f.config == "" {
+		command.PrintErrln("This is a dry run, as the directory's own was, since there is no --config.")
+		machine, err = f.machineWith(command, config.ForDryRun())
+	} else {
+		machine, err = f.machine(command)
+	}
 	if err != nil {
 		return err
 	}
-	c, err := connect()
-	if err != nil {
-		return err
-	}
-	planner, err := plan.NewPlanner(ctx, machine, c, f.project)
-	if err != nil {
-		return err
-	}
-	planner.Ready = f.ready
-	if f.output != "" {
-		return planner.WriteTaskFile(ctx, request, func(text string) error { return f.writeTaskFile(command, text) })
-	}
-	created, err := planner.CreateTask(ctx, request)
-	if err != nil {
-		return err
-	}
-	return printResult(command, created, viewPlan)
+	return f.withClient(command, record, func(c *client.Client) error {
+		planner, err := plan.NewPlanner(ctx, machine, c, cmp.Or(f.project, record.Project))
+		if err != nil {
+			return err
+		}
+		planner.Ready = f.ready
+		if f.output != "" {
+			return planner.WriteTaskFile(ctx, request, func(text string) error { return f.writeTaskFile(command, text) })
+		}
+		created, err := planner.CreateTask(ctx, request)
+		if err != nil {
+			return err
+		}
+		return printResult(command, created, viewPlan)
+	})
 }
 
 // writeTaskFile writes a planned task to --output, which is stdout for "-".
@@ -105,7 +124,7 @@ func viewPlan(p *printer, r workflow.TaskResult) {
 	}
 }
 
-func (f *planFlags) addInputs(command *cobra.Command) error {
+func (f *planFlags) addInputs(command *cobra.Command, record oneshot.Record) error {
 	if len(f.inputs) == 0 {
 		return workflow.Refuse(workflow.Invalid, "--task needs --input")
 	}
@@ -117,15 +136,29 @@ func (f *planFlags) addInputs(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	c, err := connect()
-	if err != nil {
-		return err
-	}
-	added, err := plan.AddInputs(command.Context(), machine, c, workflow.TaskRef(f.task), inputs)
-	if err != nil {
-		return err
-	}
-	return printResult(command, added, func(p *printer, r workflow.EntryResult) {
-		p.section(fmt.Sprintf("Added to %s, from its next claim on", r.Entry.TaskRef), r.Entry.Body)
+	return f.withClient(command, record, func(c *client.Client) error {
+		if err := f.checkProject(command.Context(), c); err != nil {
+			return err
+		}
+		added, err := plan.AddInputs(command.Context(), machine, c, workflow.TaskRef(f.task), inputs)
+		if err != nil {
+			return err
+		}
+		return printResult(command, added, func(p *printer, r workflow.EntryResult) {
+			p.section(fmt.Sprintf("Added to %s, from its next claim on", r.Entry.TaskRef), r.Entry.Body)
+		})
 	})
+}
+
+// checkProject refuses a --task that is not in --project. A bare number is an id, which is easily mistaken for the number in a project.
+func (f *planFlags) checkProject(ctx context.Context, c *client.Client) error {
+	project := strings.ToLower(strings.TrimSpace(f.project))
+	if project == "" {
+		return nil
+	}
+	read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(f.task)}})
+	if err == nil && read.Task.Project != project {
+		return workflow.Refuse(workflow.Invalid, "--task names %s, which is not in the project %s; give a ref such as '%[2]s#1'", read.Task.Ref, project)
+	}
+	return err
 }

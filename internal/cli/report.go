@@ -29,6 +29,14 @@ func reportCommand() *cobra.Command {
 		return cmp.Or(printResult(command, result, viewDelivery), result.Failure())
 	}
 	command := taskSessionCommand("report TASK", "Write a task's report, review prompt, archive and builds", &f, run)
+	report := command.RunE
+	command.RunE = func(command *cobra.Command, positional []string) error {
+		// Without this, a run that is still planning would be taken for a missing login.
+		if record, err := f.runRecord(); err == nil && f.runDir != "" && chosenTask(positional, record) == "" {
+			return runError{f.errNothingPlanned()}
+		}
+		return report(command, positional)
+	}
 	command.Flags().StringVarP(&output, "output", "o", "", "`directory` to write to (default: artifacts in the project's workdir)")
 	return command
 }

@@ -5,9 +5,11 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/batonqueue/baton/internal/assignment/oneshot"
 	"github.com/batonqueue/baton/internal/assignment/plan"
+	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -15,7 +17,8 @@ import (
 type runFlags struct {
 	machineFlags
 	assignmentFlags
-	listen *string
+	listen   *string
+	followUp bool
 }
 
 func runCommand() *cobra.Command {
@@ -42,6 +45,7 @@ func runCommand() *cobra.Command {
 	command.Flags().Lookup("config").Usage = "the runner's `file`; without one this is a dry run [$BATON_CONFIG]"
 	f.assignmentFlags.define(command)
 	f.listen = listenFlag(command)
+	command.Flags().BoolVar(&f.followUp, "follow-up", false, "build on the last result, instead of starting afresh")
 	command.Flags().StringVar(&f.runDir, "dir", "", "the `directory` of the repository, the data and the deliverable")
 	requireFlags(command, "dir")
 	return command
@@ -52,7 +56,10 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 	if f.runDir == "" {
 		return nil, workflow.Refuse(workflow.Invalid, "--dir cannot be empty")
 	}
-	run = &oneshot.Run{Dir: f.oneshotDir(), DryRun: f.config == "", Listen: *f.listen, Log: embeddedServerLog(command)}
+	run = &oneshot.Run{Dir: f.oneshotDir(), DryRun: f.config == "", Listen: *f.listen, Log: embeddedServerLog(command), FollowUp: f.followUp}
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+		run.Keyboard = terminal.Keyboard{In: os.Stdin}
+	}
 	if f.prompt != "" || len(f.inputs) > 0 {
 		request, err := plan.NewRequest(f.prompt, f.inputs)
 		if run.Request = &request; err != nil {
@@ -70,6 +77,8 @@ func (f *runFlags) newRun(command *cobra.Command) (run *oneshot.Run, err error) 
 	}
 	if os.Getenv("BATON_URL") != "" {
 		run.Remote, err = connect()
+	} else {
+		run.UserFiles.Output = terminal.RedirectedTo(os.Stderr)
 	}
 	return run, err
 }

@@ -30,21 +30,27 @@ func taskSessionCommand(use, short string, f *machineFlags, run func(*cobra.Comm
 			return err
 		}
 		session.task = chosenTask(positional, session.record)
-		if session.record.OnOwnServer() {
-			return f.oneshotDir().WithServer(command.Context(), anyLoopbackPort, embeddedServerLog(command), func(c *client.Client) error {
-				session.client = c
-				return run(command, session)
-			})
-		}
-		if session.client, err = connect(); err != nil {
-			return err
-		}
-		return run(command, session)
+		return f.withClient(command, session.record, func(c *client.Client) error {
+			session.client = c
+			return run(command, session)
+		})
 	})
 	command.Args = cobra.MaximumNArgs(1)
 	envFlags(command, f.define)
 	f.defineRunDir(command)
 	return command
+}
+
+// withClient calls use with a client of the server that has the record's task, or of the usual server for an empty record.
+func (f *machineFlags) withClient(command *cobra.Command, record oneshot.Record, use func(*client.Client) error) error {
+	if record.OnOwnServer() {
+		return f.oneshotDir().WithServer(command.Context(), anyLoopbackPort, embeddedServerLog(command), use)
+	}
+	c, err := connect()
+	if err != nil {
+		return err
+	}
+	return use(c)
 }
 
 // chosenTask returns the task that the first argument names, or else the record's task, which may be empty.
@@ -57,4 +63,8 @@ func chosenTask(positional []string, record oneshot.Record) workflow.TaskRef {
 
 func errNoTask() error {
 	return workflow.Refuse(workflow.Invalid, "name a task, or the --dir of a baton run")
+}
+
+func (f *machineFlags) errNothingPlanned() error {
+	return workflow.Refuse(workflow.Invalid, "no baton run has planned a task in %s yet", f.oneshotDir())
 }

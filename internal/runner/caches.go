@@ -4,26 +4,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/batonqueue/baton/internal/runner/config"
 )
-
-// toolCaches lists the subdirectories of a project's cache, each with the variable that points its tool there.
-var toolCaches = []struct{ variable, name string }{
-	{"PIP_CACHE_DIR", "pip"}, {"npm_config_cache", "npm"}, {"GOCACHE", "go-build"}, {"GOMODCACHE", "go-mod"},
-}
 
 // cacheDir returns the directory of the tool caches that all tasks of a project share.
 func (m *Machine) cacheDir(project string) string { return filepath.Join(m.State.caches(), project) }
 
-func (m *Machine) makeCacheDir(project string) error { return os.MkdirAll(m.cacheDir(project), 0o700) }
-
-// cacheVariables returns the environment variables that point each tool at the project's cache.
-func (m *Machine) cacheVariables(project string) (variables config.Variables) {
-	for _, tool := range toolCaches {
-		variables = append(variables, tool.variable+"="+filepath.Join(m.cacheDir(project), tool.name))
+func (m *Machine) makeCacheDir(project string) error {
+	if err := os.MkdirAll(m.cacheDir(project), 0o700); err != nil {
+		return err
 	}
-	return variables
+	m.linkUserFiles(m.cacheDir(project))
+	return nil
 }
 
 // Cache is one tool's cache for one project.

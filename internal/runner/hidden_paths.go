@@ -19,6 +19,8 @@ type UserFiles struct {
 	DataDirs []string
 	// Login is the file of baton login, and EnvFile is the runner's --env-file.
 	Login, EnvFile string
+	// Output is the file that the command prints a sign-in link to.
+	Output string
 }
 
 // hiddenPath is a file or directory that programs must not read.
@@ -95,6 +97,7 @@ func (m *Machine) hiddenPaths() (all []hiddenPath) {
 	}
 	add(hiddenPath{path: m.UserFiles.Login, what: "your login, and lets its reader approve as you", own: true})
 	add(hiddenPath{path: m.UserFiles.EnvFile, what: "the runner's keys"})
+	add(hiddenPath{path: m.UserFiles.Output, what: "this command's output, with a link that signs its reader in as you"})
 	add(hiddenPath{path: m.Secrets.Path, what: "your stored secrets", own: true})
 	add(hiddenPath{path: m.Secrets.KeyPath, own: true})
 	const assistantLogins = "your assistant's logins for MCP servers, and may let its reader approve as you"

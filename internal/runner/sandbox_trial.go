@@ -64,6 +64,19 @@ func (m *Machine) requireSandbox(roles []*config.Role) error {
 	return nil
 }
 
+// TryStrict returns the reason why the config's agents could not run under sandbox: strict on this machine, or nil.
+func (m *Machine) TryStrict() error {
+	trial, strict := *m, *m.Config
+	strict.Sandbox, trial.Config, trial.sandbox = config.SandboxStrict, &strict, nil
+	if err := trial.initRoles(); err != nil {
+		return err
+	}
+	if cannotNest(strict.Agents()) {
+		return errNestedSandbox
+	}
+	return trial.sandbox.try()
+}
+
 // sandboxes reports whether the program runs in the sandbox. Under strict every program does, or else fails.
 func (m *Machine) sandboxes(program agent.Program) bool {
 	if m.Config.Sandbox == config.SandboxHide {

@@ -3,55 +3,45 @@ package server
 import (
 	"context"
 	"log/slog"
-	"net/url"
+	"time"
 
-	"github.com/batonqueue/baton/internal/account"
-	"github.com/batonqueue/baton/internal/transport/panel"
-	"github.com/batonqueue/baton/internal/workflow"
+	"github.com/batonqueue/baton/internal/server/localdb"
 )
 
-// Embedded is a server inside another command, on a private database.
+// InUseError is the error of a server whose data directory another server has.
+type InUseError = localdb.InUseError
+
+// Embedded is a server inside another command.
 type Embedded struct {
-	*Server
-	// Stop shuts the server down, and returns once the database has stopped too.
+	Host
+	// URL is the public URL.
+	URL string
+	// Stop shuts the server down, and returns once a private database has stopped too.
 	Stop func() error
 }
 
-// Embed starts a server that runs until Stop, even after ctx ends, so that the command can finish its moves first.
+// Embed is [EmbedWith] for a private database and the default settings.
 func Embed(ctx context.Context, dataDir, listen string, log *slog.Logger) (*Embedded, error) {
-	s, err := Open(ctx, Config{Storage: Storage{DataDir: dataDir}, Listen: listen, Version: "embedded"}, log)
+	return EmbedWith(ctx, Config{Storage: Storage{DataDir: dataDir}, Listen: listen, Version: "embedded"}, log)
+}
+
+// EmbedWith starts a server that runs until Stop, even after ctx ends, so that the command can finish its moves first.
+func EmbedWith(ctx context.Context, config Config, log *slog.Logger) (*Embedded, error) {
+	s, err := Open(ctx, config, log)
 	if err != nil {
 		return nil, err
 	}
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 	ended := make(chan error, 1)
 	go func() { ended <- s.Run(serving) }()
-	return &Embedded{s, func() error {
+	return &Embedded{Host{s.Backend, s.Address()}, s.URL, func() error {
 		stop()
 		return <-ended
 	}}, nil
 }
 
-// SignInLink returns a link that signs in the person who started the command, once, and leads to path. It is a secret.
+// SignInLink is [Host.Link] for a link that lasts a week, as one must that is printed while nobody watches.
 func (e *Embedded) SignInLink(ctx context.Context, path string) (string, error) {
-	token, err := e.Auth.NewEntryToken(ctx, "Owner", "owner@localhost")
-	return e.URL + panel.EntryPath + "?" + url.Values{"token": {token}, "next": {path}}.Encode(), err
-}
-
-// Keys makes, lists and revokes keys as the host does. Its methods match the client's, so that baton run can use either.
-type Keys struct{ *Embedded }
-
-// CreateKey creates a key.
-func (k Keys) CreateKey(ctx context.Context, args account.CreateKeyArgs) (account.KeyResult, error) {
-	return k.Auth.CreateKey(ctx, workflow.Host(), &args)
-}
-
-// Keys lists all keys.
-func (k Keys) Keys(ctx context.Context, args account.ListKeysArgs) (account.KeysResult, error) {
-	return k.Auth.Keys(ctx, workflow.Host(), &args)
-}
-
-// RevokeKey revokes a key.
-func (k Keys) RevokeKey(ctx context.Context, args account.RevokeKeyArgs) (account.KeyResult, error) {
-	return k.Auth.RevokeKey(ctx, workflow.Host(), &args)
+	link, _, err := e.Link(ctx, path, 7*24*time.Hour)
+	return link, err
 }

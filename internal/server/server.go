@@ -76,6 +76,8 @@ type Server struct {
 	mcp           *mcpserver.Server
 	log           *slog.Logger
 	clientTimeout time.Duration
+	// withdrawAddress undoes [Server.publishAddress].
+	withdrawAddress func()
 }
 
 // Open listens and opens the database. Call [Server.Run] next, which closes both.
@@ -94,6 +96,9 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	if err == nil {
 		s.URL = public.String()
 		err = s.openBackend(ctx, config)
+	}
+	if err == nil {
+		err = s.publishAddress()
 	}
 	if err != nil {
 		s.Close()
@@ -163,6 +168,7 @@ func (s *Server) Addr() string { return s.listener.Addr().String() }
 // Run serves until ctx ends. It then answers those who wait, lets running requests finish, and closes the database.
 func (s *Server) Run(ctx context.Context) error {
 	defer s.Close()
+	defer s.withdrawAddress()
 	var background sync.WaitGroup
 	defer background.Wait()
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
@@ -189,6 +195,7 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 
 	s.log.Info("shutting down")
+	s.withdrawAddress()
 	s.Queue.Drain()
 	grace, cancel := context.WithTimeout(working, shutdownGrace)
 	defer cancel()

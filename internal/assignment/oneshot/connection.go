@@ -20,15 +20,8 @@ type connection struct {
 	client *client.Client
 	// embedded is the directory's own server, or nil for one that runs elsewhere.
 	embedded    *server.Embedded
-	keys        keyManager
+	keys        server.KeyManager
 	createdKeys []string
-}
-
-// keyManager manages keys, through the REST API on a remote server and directly on the directory's own.
-type keyManager interface {
-	CreateKey(context.Context, account.CreateKeyArgs) (account.KeyResult, error)
-	Keys(context.Context, account.ListKeysArgs) (account.KeysResult, error)
-	RevokeKey(context.Context, account.RevokeKeyArgs) (account.KeyResult, error)
 }
 
 // remoteConnection returns a connection to a server that runs elsewhere.
@@ -42,7 +35,7 @@ func (d Dir) startServer(ctx context.Context, listen string, log *slog.Logger) (
 	if err != nil {
 		return nil, err
 	}
-	conn := &connection{url: embedded.URL, embedded: embedded, keys: server.Keys{Embedded: embedded}}
+	conn := &connection{url: embedded.URL, embedded: embedded, keys: embedded}
 	key, err := conn.createKey(ctx, "baton run", workflow.ScopeWrite, nil)
 	if err == nil {
 		conn.client, err = client.New(embedded.URL, key)
@@ -53,42 +46,31 @@ func (d Dir) startServer(ctx context.Context, listen string, log *slog.Logger) (
 	return conn, nil
 }
 
-// WithServer locks the directory, starts its own server, and calls use with a client of it. The server has stopped and the
-// lock is free when it returns. It is for the commands that read a run's task afterwards.
-func (d Dir) WithServer(ctx context.Context, listen string, log *slog.Logger, use func(*client.Client) error) error {
-	lock, err := d.lock()
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	conn, err := d.startServer(ctx, listen, log)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(conn.client), conn.close())
-}
-
 // createKey creates a key and returns its secret, which is never written to disk. Closing the connection revokes it.
 func (conn *connection) createKey(ctx context.Context, name string, scope workflow.Scope, projects []string) (string, error) {
-	// A run that was killed leaves a key of this name. Revoking it also releases its claims, with no wait for their leases.
-	if err := conn.revokeKey(ctx, name); err != nil {
-		return "", err
-	}
 	const month = 30 * 24 * 60 * 60
-	created, err := conn.keys.CreateKey(ctx, account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}, Projects: projects, ExpiresInSeconds: new(int64(month))})
-	conn.createdKeys = append(conn.createdKeys, name)
-	return created.Secret, err
+	secret, err := server.ReplaceKey(ctx, conn.keys, account.CreateKeyArgs{Name: name, Scopes: []workflow.Scope{scope}, Projects: projects, ExpiresInSeconds: new(int64(month))})
+	if err == nil {
+		conn.createdKeys = append(conn.createdKeys, name)
+	}
+	return secret, err
 }
 
-// revokeKey revokes any key of this name that is not yet revoked.
-func (conn *connection) revokeKey(ctx context.Context, name string) error {
-	listed, err := conn.keys.Keys(ctx, account.ListKeysArgs{})
-	for _, key := range listed.Keys {
-		if key.Name == name && key.RevokedAt == nil && err == nil {
-			_, err = conn.keys.RevokeKey(ctx, account.RevokeKeyArgs{Key: fmt.Sprint(key.ID)})
-		}
+// hasPerson reports whether [connection.asPerson] acts as a person, which it does unless the user gave a key for a remote server.
+func (conn *connection) hasPerson(ctx context.Context) (bool, error) {
+	if conn.embedded != nil {
+		return true, nil
 	}
-	return err
+	me, err := conn.client.Me(ctx, workflow.MeArgs{})
+	return me.ActorType == workflow.TypePerson, err
+}
+
+// asPerson calls use with a client that acts as the user. It is only for what the user gave in person: an answer, or more inputs.
+func (conn *connection) asPerson(ctx context.Context, use func(*client.Client) error) error {
+	if conn.embedded != nil {
+		return conn.embedded.AsOwner(ctx, use)
+	}
+	return use(conn.client)
 }
 
 // taskURL returns a task's address in the panel. On the directory's own server it is a link that also signs the user in, once.
@@ -107,7 +89,7 @@ func (conn *connection) close() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	for _, name := range conn.createdKeys {
-		err = errors.Join(err, conn.revokeKey(ctx, name))
+		err = errors.Join(err, server.RevokeKeys(ctx, conn.keys, name))
 	}
 	if conn.embedded != nil {
 		err = errors.Join(err, conn.embedded.Stop())

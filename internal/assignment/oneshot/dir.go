@@ -43,9 +43,16 @@ func (d Dir) lock() (*flock.Flock, error) {
 	lock := flock.New(d.batonPath("run.lock"))
 	free, err := lock.TryLock()
 	if err == nil && !free {
-		err = fmt.Errorf("another baton run is using %s; let it finish, or stop it", d)
+		err = busyError{d}
 	}
 	return lock, err
+}
+
+// busyError says that another command has the directory's lock.
+type busyError struct{ dir Dir }
+
+func (e busyError) Error() string {
+	return fmt.Sprintf("another baton run is using %s; let it finish, or stop it", e.dir)
 }
 
 // ensureRepository makes the directory a git repository with a commit, unless it is one already.

@@ -23,6 +23,10 @@ type Record struct {
 	DryRun     bool   `json:"dry_run"`
 	// Builds is true if the run's config had any builds.
 	Builds bool `json:"builds"`
+	// Follows is the task that Task is a follow-up to, if it is one.
+	Follows workflow.TaskRef `json:"follows,omitempty"`
+	// Incomplete is a follow-up whose new inputs are still being stored.
+	Incomplete workflow.TaskRef `json:"incomplete,omitempty"`
 }
 
 // Record reads the directory's record. It is empty until the first task has been planned.
@@ -44,6 +48,14 @@ func (d Dir) saveRecord(r Record) error {
 
 // OnOwnServer reports whether the directory has a task, and keeps it on a server of its own.
 func (r Record) OnOwnServer() bool { return r.Task != "" && r.Server == "" }
+
+// lastResult returns the newest task that is done, given the status of the record's own. It is empty if there is none.
+func (r Record) lastResult(status workflow.TaskStatus) workflow.TaskRef {
+	if status == workflow.TaskDone {
+		return r.Task
+	}
+	return r.Follows
+}
 
 // CheckReport refuses a report with no config if the run's config had builds. A report replaces the files of the last one,
 // so it would remove what those builds made.

@@ -21,7 +21,11 @@ type Run struct {
 	Dir Dir
 	// Request is the assignment, or nil to carry on with the one that the directory has.
 	Request *plan.Request
-	DryRun  bool
+	// FollowUp makes the request a change to the directory's last result. Otherwise a new request starts afresh.
+	FollowUp bool
+	DryRun   bool
+	// Keyboard lets the user answer questions at the terminal. It is nil if there is none.
+	Keyboard Keyboard
 	// Remote is a client of a server that runs elsewhere. If it is nil, the run starts the directory's own server
 	// on Listen, which logs to Log.
 	Remote *client.Client
@@ -63,6 +67,8 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.InitRoles(r.Config.Roles()...); err != nil {
 		return outcome, err
 	}
+	guests := r.Dir.guestsLock()
+	defer guests.Close()
 	if r.Remote != nil {
 		r.conn = remoteConnection(r.Remote)
 	} else if r.conn, err = r.Dir.startServer(ctx, r.Listen, r.Log); err != nil {
@@ -79,6 +85,7 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if outcome.Status, err = r.work(ctx, task); err != nil {
 		return outcome, err
 	}
+	awaitGuests(ctx, guests, func() { r.Say("Waiting for another command that uses this run's server to finish.") })
 	outcome.Delivery, err = deliver.Report(ctx, r.Machine, r.conn.client, task.Ref, r.Dir.Artifacts())
 	return outcome, err
 }
@@ -95,6 +102,12 @@ func (r *Run) checkStart() error {
 		return workflow.Refuse(workflow.Invalid, "%s was started with BATON_URL=%q; set it so again, or choose another --dir", r.Dir, r.record.Server)
 	case known && r.DryRun && !r.record.DryRun:
 		return workflow.Refuse(workflow.Invalid, "%s holds real work, which a dry run must not touch; pass its --config again", r.Dir)
+	case r.FollowUp && r.Request == nil:
+		return workflow.Refuse(workflow.Invalid, "--follow-up needs the change to make; give --prompt, --input or both")
+	case r.FollowUp && !known:
+		return workflow.Refuse(workflow.Invalid, "%s has no result to follow up; leave out --follow-up", r.Dir)
+	case r.FollowUp && r.record.DryRun && !r.DryRun:
+		return workflow.Refuse(workflow.Invalid, "%s holds only a dry run, which real work cannot build on; leave out --follow-up", r.Dir)
 	case r.Request == nil && (!known || r.record.DryRun != r.DryRun):
 		return workflow.Refuse(workflow.Invalid, "there is no assignment to carry on with; give --prompt, --input or both")
 	}
@@ -134,13 +147,25 @@ func (r *Run) setUp(ctx context.Context) error {
 	return nil
 }
 
-// resumeOrPlan returns the directory's task if it is for this assignment, and otherwise plans a new one.
+// digest identifies the run's assignment. With no request, that is the one on record.
+func (r *Run) digest() string {
+	if r.Request == nil {
+		return r.record.Assignment
+	}
+	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(r.Request.Inputs.ID()+r.Request.Prompt)))
+	if r.FollowUp {
+		return "follow-up " + digest
+	}
+	return digest
+}
+
+// resumeOrPlan returns the directory's task if it is for this assignment, and otherwise plans a new one or follows up the last result.
 // An unfinished dry run is cancelled to make way. Unfinished real work is never replaced.
 func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
-	digest := r.record.Assignment
-	if r.Request != nil {
-		digest = fmt.Sprintf("%x", sha256.Sum256([]byte(r.Request.Inputs.ID()+r.Request.Prompt)))
+	if err := r.cancelIncomplete(ctx); err != nil {
+		return nil, err
 	}
+	digest := r.digest()
 	if r.record.Task != "" {
 		on := workflow.OnTask{Task: r.record.Task}
 		earlier, err := r.conn.client.Task(ctx, workflow.GetTaskArgs{OnTask: on})
@@ -151,12 +176,20 @@ func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
 			r.Say("Carrying on with %s: %s", task.Ref, task.Title)
 			return task, nil
 		case task.Status.Closed():
-		case !r.record.DryRun:
-			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt and --input to carry on with it, or choose another --dir", r.Dir)
+		case !r.record.DryRun || r.FollowUp:
+			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt, --input and --follow-up to carry on with it, or choose another --dir", r.Dir)
 		default:
 			if _, err := r.conn.client.CancelTask(ctx, workflow.CancelTaskArgs{OnTask: on, Reason: "Another run replaces this dry run."}); err != nil {
 				return nil, err
 			}
+		}
+		switch result := r.record.lastResult(earlier.Task.Status); {
+		case r.FollowUp:
+			return r.followUp(ctx, result, digest)
+		case result != "" && r.DryRun == r.record.DryRun:
+			r.Say("Starting afresh, without the work of %s. To build on that instead, pass --follow-up.", result)
+		default:
+			r.Say("Starting afresh, without the work of %s.", r.record.Task)
 		}
 	}
 
@@ -170,6 +203,6 @@ func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
 	for _, stage := range created.Task.Stages {
 		r.Say("Stage %d: %s (%s review)", stage.Position, stage.Title, stage.ReviewMode)
 	}
-	r.record.Task, r.record.Assignment, r.record.DryRun = created.Task.Ref, digest, r.DryRun
+	r.record.Task, r.record.Assignment, r.record.DryRun, r.record.Follows = created.Task.Ref, digest, r.DryRun, ""
 	return created.Task, r.Dir.saveRecord(r.record)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/notify"
@@ -24,12 +26,14 @@ func (r *Run) work(ctx context.Context, task *workflow.Task) (status workflow.St
 	if !task.Status.Closed() {
 		r.Say("The panel is at %s", r.conn.taskURL(ctx, task.ID))
 		working, stop := context.WithCancel(ctx)
-		go func() {
+		var watching sync.WaitGroup
+		watching.Go(func() {
 			defer stop()
 			r.watch(working, on)
-		}()
+		})
 		err = r.Work(working, runner.Options{Server: r.conn.url, Project: r.project.Slug, Parallel: 1})
 		stop()
+		watching.Wait()
 	}
 	if ctx.Err() != nil {
 		return status, errors.New("interrupted; the work is saved, and the same command carries on")
@@ -40,10 +44,11 @@ func (r *Run) work(ctx context.Context, task *workflow.Task) (status workflow.St
 	return c.Status(ctx, workflow.StatusArgs{OnTask: on})
 }
 
-// watch polls the task until it closes or ctx ends, and prints a link each time that it starts to wait for a person.
+// watch polls the task until it closes or ctx ends, and calls the user each time that it starts to wait for a person.
 // It ignores errors, since the runner already reports a server that is down.
 func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
-	announced := ""
+	announced, endCall := "", func(bool) {}
+	defer func() { endCall(false) }()
 	for ticks := time.Tick(watchInterval); ; {
 		select {
 		case <-ctx.Done():
@@ -55,15 +60,43 @@ func (r *Run) watch(ctx context.Context, on workflow.OnTask) {
 		if err != nil {
 			continue
 		}
+		wait := ""
+		if stage := task.Current(); task.WaitingForPerson && stage != nil {
+			wait = fmt.Sprint(stage.ID, stage.Attempt, len(stage.Questions), task.WaitingReason)
+		}
+		if wait != announced {
+			endCall(true)
+			if announced, endCall = wait, func(bool) {}; wait != "" {
+				endCall = r.callUser(ctx, task)
+			}
+		}
 		if task.Status.Closed() {
 			return
 		}
-		stage := task.Current()
-		if wait := fmt.Sprint(stage.ID, stage.Attempt, len(stage.Questions), task.WaitingReason); task.WaitingForPerson && wait != announced {
-			announced = wait
-			message := notify.NewMessage(task, task.Notice(), "")
-			r.Say("%s, for stage %d, %q: %s", message.Headline, stage.Position, stage.Title, message.Excerpt)
-			r.Say("Waiting for you at %s", r.conn.taskURL(ctx, task.ID))
+	}
+}
+
+// callUser says what the task waits for, with a link, and asks a question at the terminal too. The function that it returns ends
+// that prompt. With settled, it also says that no answer is needed any more.
+func (r *Run) callUser(ctx context.Context, task *workflow.Task) (end func(settled bool)) {
+	stage, message := task.Current(), notify.NewMessage(task, task.Notice(), "")
+	question := stage.OpenQuestion()
+	if question == nil || r.Keyboard == nil {
+		r.Say("%s, for stage %d, %q: %s", message.Headline, stage.Position, stage.Title, message.Excerpt)
+		r.Say("Waiting for you at %s", r.conn.taskURL(ctx, task.ID))
+		return func(bool) {}
+	}
+	r.Say("%s, for stage %d, %q:", message.Headline, stage.Position, stage.Title)
+	for line := range strings.Lines(question.Question) {
+		r.Say("> %s", line)
+	}
+	r.Say("Waiting for you at %s", r.conn.taskURL(ctx, task.ID))
+	asking, stop := context.WithCancel(ctx)
+	wasOpen := make(chan bool, 1)
+	go func() { wasOpen <- r.askAtTerminal(asking, stage) }()
+	return func(settled bool) {
+		if stop(); <-wasOpen && settled {
+			r.Say("The question was settled elsewhere, and needs no answer here.")
 		}
 	}
 }

@@ -1,8 +1,10 @@
-// Package terminal prints to a terminal. It escapes control characters, so that text that others wrote cannot act on it.
+// Package terminal prints to a terminal and reads from it. It escapes control characters, so that text that others wrote cannot act on it.
 package terminal
 
 import (
+	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/support/escape"
@@ -22,4 +24,13 @@ type Writer struct{ To io.Writer }
 func (w Writer) Write(text []byte) (int, error) {
 	_, err := io.WriteString(w.To, escape.Controls(string(text)))
 	return len(text), err
+}
+
+// RedirectedTo returns the path of the regular file that out writes to. It is "" if there is none, and on any system but Linux.
+func RedirectedTo(out *os.File) string {
+	if info, err := out.Stat(); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	path, _ := os.Readlink(fmt.Sprint("/proc/self/fd/", out.Fd()))
+	return path
 }

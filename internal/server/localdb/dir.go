@@ -15,3 +15,10 @@ func DefaultDir() (string, error) {
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share", "baton"), err
 }
+
+// InUseError says that another server has the data directory.
+type InUseError struct{ DataDir string }
+
+func (e InUseError) Error() string {
+	return "another baton serve is using " + e.DataDir + ", or a baton up; stop it, or give this one its own --data-dir"
+}

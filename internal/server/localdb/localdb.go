@@ -42,7 +42,7 @@ func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 		defer startup.Close()
 		owner, err := tryLock(filepath.Join(dataDir, serverLock))
 		if errors.Is(err, errLockHeld) {
-			return fmt.Errorf("another baton serve is using %s; stop it, or give this one its own --data-dir", dataDir)
+			return InUseError{dataDir}
 		}
 		if err != nil {
 			return err

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"io"
+	"os"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/batonqueue/baton/internal/auth"
+	"github.com/batonqueue/baton/internal/cli/terminal"
+	"github.com/batonqueue/baton/internal/cli/up"
+	"github.com/batonqueue/baton/internal/notify/telegram"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/server"
+)
+
+// panelLink is the result of baton up.
+type panelLink struct {
+	URL string `json:"url"`
+}
+
+func upCommand() *cobra.Command {
+	var f machineFlags
+	options := up.Options{Dir: ".", Server: server.Config{
+		Version: version(), SecretKey: os.Getenv("BATON_SECRET_KEY"), RefreshGrace: auth.DefaultRefreshGrace,
+	}}
+	var clientDocuments bool
+	command := newCommand("up [DIR]", "Set a repository up, and run a server and agents for it", 0, func(command *cobra.Command, positional []string) (err error) {
+		if len(positional) > 0 {
+			options.Dir = positional[0]
+		}
+		if options.Machine, err = f.machineWith(command, config.Default()); err != nil {
+			return err
+		}
+		if clientDocuments {
+			options.Server.Documents = auth.NewDocumentFetcher()
+		}
+		if atTerminal() {
+			options.Keyboard = terminal.Keyboard{In: os.Stdin}
+		}
+		options.Machine.UserFiles = f.userFiles(options.Server.DataDir)
+		options.Machine.UserFiles.Output = terminal.RedirectedTo(os.Stdout)
+		options.Config, options.Log, options.Out = f.config, embeddedServerLog(command), command.ErrOrStderr()
+		options.ShowLink = func(link string) error { return showLink(command, link) }
+		return up.Run(command.Context(), options)
+	})
+	command.Args, command.ValidArgsFunction = cobra.MaximumNArgs(1), cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	envFlags(command, func(flags *pflag.FlagSet) {
+		f.define(flags)
+		flags.Lookup("config").Usage = "the runner's `file`, which is written if it is missing (default: one for this repository in ~/.config/baton/projects)"
+		storageFlags(flags, &options.Server.Storage)
+		flags.StringVar(&options.Server.Listen, "listen", "", "`address` to listen on (default "+server.DefaultListen+", or a free port if that is taken)")
+		flags.StringVar(&options.Server.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
+		flags.StringVar(&options.Server.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
+		flags.BoolVar(&clientDocuments, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
+	})
+	command.Flags().BoolVar(&options.Yes, "yes", false, "ask nothing, take the defaults, and switch no landing on")
+	return command
+}
+
+// showLink prints a link, and opens it in a browser if a person is at the terminal.
+func showLink(command *cobra.Command, link string) error {
+	if atTerminal() {
+		browser.Stdout, browser.Stderr = io.Discard, io.Discard
+		go browser.OpenURL(link) //nolint:errcheck // The link is printed too.
+	}
+	return printResult(command, panelLink{link}, func(p *printer, r panelLink) { p.line("%s", r.URL) })
+}

@@ -1,0 +1,57 @@
+package up
+
+import (
+	"os/exec"
+	"strings"
+
+	"github.com/batonqueue/baton/internal/runner/config"
+)
+
+// knownAgent is an agent that baton up looks for. role is what the config says to start it.
+type knownAgent struct{ name, program, role, npmPackage string }
+
+// knownAgents are in the order of preference.
+var knownAgents = []knownAgent{
+	{"Codex", "codex", "{backend: codex}", "@openai/codex"},
+	{"Claude Code", "claude", "{backend: claude}", "@anthropic-ai/claude-code"},
+	{"OpenCode", "opencode", "{backend: acp, command: [opencode, acp]}", "opencode-ai"},
+	{"Gemini CLI", "gemini", "{backend: acp, command: [gemini, --acp]}", "@google/gemini-cli"},
+}
+
+// dryRunAgent stands in while no agent is installed.
+var dryRunAgent = knownAgent{name: "the dry run", role: "{backend: " + string(config.DryRun) + "}"}
+
+// team says which agent does the work, and which one plans and reviews it.
+type team struct{ worker, reviewer knownAgent }
+
+// findTeam picks from the agents on PATH. With two or more, one reviews what another made.
+func findTeam() team {
+	var found []knownAgent
+	for _, agent := range knownAgents {
+		if _, err := exec.LookPath(agent.program); err == nil {
+			found = append(found, agent)
+		}
+	}
+	if len(found) == 0 {
+		return team{dryRunAgent, dryRunAgent}
+	}
+	return team{found[0], found[min(1, len(found)-1)]}
+}
+
+func (t team) isDryRun() bool { return t.worker == dryRunAgent }
+
+func (t team) String() string {
+	if t.worker == t.reviewer {
+		return t.worker.name + " plans, works and reviews"
+	}
+	return t.worker.name + " works; " + t.reviewer.name + " plans and reviews"
+}
+
+// howToAddAnAgent tells a user with no agent what to do.
+func howToAddAnAgent() string {
+	lines := []string{"No agent is installed. For real work, install one of these, sign in to it, and run baton up again:", ""}
+	for _, agent := range knownAgents {
+		lines = append(lines, "  npm install -g "+agent.npmPackage)
+	}
+	return strings.Join(append(lines, "", "Or name a chat API or a program of your own in the config, as docs/backends.md shows."), "\n")
+}

@@ -1,0 +1,102 @@
+package up
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/runner/workspace"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// repository is the git repository that baton up was started in.
+type repository struct {
+	git *workspace.Repo
+	// top is the top of its checkout, with links resolved.
+	top string
+	// base is its default branch, and baseCommit is where that is.
+	base, baseCommit string
+}
+
+// openRepository finds the repository that holds dir, and its default branch. It refuses one that has no commit to start from.
+func openRepository(dir string, env config.Environment) (r repository, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return r, err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return r, workflow.Refuse(workflow.Invalid, "%s is not a directory", dir)
+	}
+	git := workspace.Git{Dir: dir, Env: env.ForGit()}
+	if _, err := git.RequireVersion(); err != nil {
+		return r, err
+	}
+	if r.top, err = git.Run("rev-parse", "--show-toplevel"); err != nil {
+		if strings.Contains(err.Error(), "not a git repository") {
+			return r, workflow.Refuse(workflow.Invalid, "%s is not in a git repository; run git init and make a commit, or use baton run, which needs none", dir)
+		}
+		return r, workflow.Refuse(workflow.Invalid, "%s is not in a git checkout that can be used: %v", dir, err)
+	}
+	git.Dir = r.top
+	r.git = &workspace.Repo{Git: git, Workdir: r.top}
+	current, _ := git.Run("branch", "--show-current")
+	if r.base = cmp.Or(git.DefaultBranch(), current); r.base == "" {
+		return r, workflow.Refuse(workflow.Invalid, "%s has no default branch, and none is checked out; switch to the branch that tasks should start from", r.top)
+	}
+	commits, err := r.git.BaseCommits(r.base)
+	if err != nil {
+		return r, workflow.Refuse(workflow.Invalid, "%s has no commit for agents to start from; make one, if need be with: git commit --allow-empty -m Start", r.top)
+	}
+	r.baseCommit = commits[0]
+	return r, nil
+}
+
+// files returns the names at the top of the default branch. Agents and checks get only what is committed, so only that counts.
+func (r repository) files() []string {
+	listing, _ := r.git.Run("ls-tree", "--name-only", "-z", r.baseCommit)
+	return strings.Split(listing, "\x00")
+}
+
+// read returns a file of the default branch without its byte-order mark, or "" if there is none.
+func (r repository) read(name string) string {
+	content, _ := r.git.Run("cat-file", "blob", r.baseCommit+":"+name)
+	return strings.TrimPrefix(content, "\uFEFF")
+}
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// name returns the folder's name as a slug.
+func (r repository) name() string {
+	const longest = 40
+	name := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(filepath.Base(r.top)), "-"), "-")
+	return cmp.Or(strings.TrimRight(workflow.Prefix(name, longest), "-"), "project")
+}
+
+// id names the repository's files outside it. Its hash of the path tells folders of the same name apart.
+func (r repository) id() string {
+	sum := sha256.Sum256([]byte(r.top))
+	return fmt.Sprintf("%s-%x", r.name(), sum[:4])
+}
+
+// defaultConfig returns the path of the repository's own config.
+func (r repository) defaultConfig() string {
+	return filepath.Join(config.UserDir(), "projects", r.id()+".yaml")
+}
+
+// lock tries to take the lock that allows one baton up for the repository. It is in the default state directory whatever the flags say.
+func (r repository) lock() (lock *flock.Flock, free bool, err error) {
+	dir := filepath.Join(runner.DefaultStateDir(), "up")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, false, err
+	}
+	lock = flock.New(filepath.Join(dir, r.id()+".lock"))
+	free, err = lock.TryLock()
+	return lock, free, err
+}

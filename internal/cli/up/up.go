@@ -1,0 +1,165 @@
+// Package up implements baton up. It sets a repository up the first time, and then runs a server and a runner for it, or only
+// the runner if the server is running already. It writes nothing into the repository.
+package up
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/url"
+	"time"
+
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
+	"github.com/batonqueue/baton/internal/server"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// parallel is how many stages are worked or reviewed at once.
+	parallel = 2
+	// linkLifetime is short, since the link stays on the screen or in a log, and the command gives a new one at any time.
+	linkLifetime = time.Hour
+)
+
+// Keyboard reads the user's answers. The error is [io.EOF] once they have closed the input.
+type Keyboard interface {
+	Line(ctx context.Context) (string, error)
+}
+
+// Options say what to start, and where the command's output goes.
+type Options struct {
+	// Dir is any directory of the repository.
+	Dir string
+	// Config names the runner's config, which is written if it is missing. If it is empty, the repository has one of its own.
+	Config string
+	// Yes takes the default for every question.
+	Yes bool
+	// Server is the server to start unless one is running. Log is its log.
+	Server server.Config
+	Log    *slog.Logger
+	// Machine runs the agents. Its config is replaced.
+	Machine *runner.Machine
+	// Keyboard is nil if there is no terminal. Out takes the questions and all else that is said before the runner starts.
+	Keyboard Keyboard
+	Out      io.Writer
+	// ShowLink gives the user the link to the panel.
+	ShowLink func(link string) error
+}
+
+// command is one invocation of baton up.
+type command struct {
+	Options
+	repository
+	conn    *connection
+	project workflow.Project
+}
+
+// Run sets the repository up as far as that is missing, and runs its agents until ctx ends.
+func Run(ctx context.Context, options Options) (err error) {
+	c := &command{Options: options}
+	if c.repository, err = openRepository(c.Dir, c.Machine.Env); err != nil {
+		return err
+	}
+	lock, free, err := c.lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if !free {
+		return c.reopenPanel(ctx)
+	}
+	if err = c.run(ctx); ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		c.say("\nStopped before the start.")
+		return nil
+	}
+	return err
+}
+
+func (c *command) run(ctx context.Context) (err error) {
+	setup, err := c.loadConfig(ctx)
+	if errors.Is(err, errDeclined) {
+		c.say("Nothing was set up.")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if c.conn, err = c.connect(ctx); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.disconnect(ctx)) }()
+	if err := c.conn.withHost(ctx, func(host server.Host) error { return c.prepareProject(ctx, host, setup) }); err != nil {
+		return err
+	}
+	c.warn(ctx, setup != nil)
+	if err := c.conn.withHost(ctx, func(host server.Host) error { return c.openPanel(ctx, host) }); err != nil {
+		return err
+	}
+	return c.work(ctx)
+}
+
+func (c *command) say(format string, args ...any) { fmt.Fprintf(c.Out, format+"\n", args...) }
+
+// warn says what will go wrong when agents start. After a set-up it tries all that baton doctor does, which takes longer.
+func (c *command) warn(ctx context.Context, afterSetup bool) {
+	m := c.Machine
+	if afterSetup {
+		d := runner.NewDiagnosis()
+		if m.Diagnose(ctx, runner.DoctorOptions{Options: c.runnerOptions()}, d); ctx.Err() == nil {
+			m.SayFaults(d)
+		}
+	} else {
+		m.WarnOfExposure(ctx)
+		m.WarnOfLanding(ctx, c.project)
+	}
+	if m.Config.Planner.Backend == "" {
+		m.Say("Warning: %s names no planner, so the panel cannot plan tasks. You can still write them in its full form.", m.Config.Path)
+	}
+	if m.Config.Worker.Backend == config.DryRun {
+		m.Say("This is a dry run: no model runs, and no real work is done.")
+	}
+	if c.project.Paused {
+		m.Say("Warning: the project %s is paused, so agents get no work until you resume it in its settings.", c.project.Slug)
+	}
+}
+
+func (c *command) runnerOptions() runner.Options {
+	return runner.Options{Server: c.conn.address.Local, Project: c.project.Slug, Parallel: parallel}
+}
+
+// openPanel shows the link to the page on which a task for the project begins.
+func (c *command) openPanel(ctx context.Context, host server.Host) error {
+	link, signsIn, err := host.Link(ctx, "/plans/new?"+url.Values{"project": {c.project.Slug}}.Encode(), linkLifetime)
+	if err != nil {
+		return err
+	}
+	if signsIn {
+		c.say("\nSay what you want done in %s at this link. It signs you in, once and within an hour; baton up gives you another.", c.project.Slug)
+	} else {
+		c.say("\nSay what you want done in %s at this link. Several people have an account, so sign in with yours.", c.project.Slug)
+	}
+	defer c.say("")
+	return c.ShowLink(link)
+}
+
+// reopenPanel shows a new link for a repository that another baton up is running for.
+func (c *command) reopenPanel(ctx context.Context) error {
+	errRunning := workflow.Refuse(workflow.Conflict, "another baton up is running for %s; use that one, or stop it", c.top)
+	if c.conn = c.join(); c.conn == nil {
+		return errRunning
+	}
+	return c.conn.withHost(ctx, func(host server.Host) error {
+		project, found, err := c.findProject(ctx, host)
+		if err != nil {
+			return err
+		}
+		if c.project = project; !found {
+			return errRunning
+		}
+		c.say("Another baton up is running for %s, so this one starts nothing. To change its config or flags, stop it first.", c.top)
+		return c.openPanel(ctx, host)
+	})
+}
