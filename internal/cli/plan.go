@@ -98,7 +98,12 @@ func (f *planFlags) planTask(command *cobra.Command, record oneshot.Record) erro
 		if err != nil {
 			return err
 		}
-		return printResult(command, created, viewPlan)
+		return printResult(command, created, func(p *printer, r workflow.TaskResult) {
+			// The usual hint names a command that cannot reach the directory's own server.
+			if viewPlan(p, r); record.OnOwnServer() && r.Task.Status == workflow.TaskDraft {
+				p.hints = []string{"Queue it in the run's panel. Agents work on it only while baton run is going."}
+			}
+		})
 	})
 }
 

@@ -42,8 +42,9 @@ func (r *activeRun) cacheVariables(project string) (variables config.Variables) 
 	}
 	variables = append(variables, "UV_PYTHON_INSTALL_DIR="+pythons)
 	// A worker can write to the Python environment, and could replace a reviewer's or planner's program if that were on their PATH.
-	if path := r.Env["PATH"]; path != "" && r.Kind != string(config.Reviewer) && r.Kind != string(config.Planner) {
-		variables = append(variables, "PATH="+filepath.Join(dir, pythonCache, "bin")+string(os.PathListSeparator)+path)
+	usesVenv, separator := r.Kind != string(config.Reviewer) && r.Kind != string(config.Planner), string(os.PathListSeparator)
+	if path := r.Env["PATH"]; usesVenv && path != "" && !strings.Contains(dir, separator) {
+		variables = append(variables, "PATH="+filepath.Join(dir, pythonCache, "bin")+separator+path)
 	}
 	return append(variables, cacheSettings...)
 }

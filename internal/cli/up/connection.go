@@ -95,7 +95,11 @@ func (conn *connection) withHost(ctx context.Context, use func(server.Host) erro
 func (c *command) disconnect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverPatience)
 	defer cancel()
-	err := c.conn.withHost(ctx, func(host server.Host) error { return c.revokeKeys(ctx, host) })
+	// A joined server may be stopping too, and take its database away in the middle.
+	policy := retry.Policy{Backoff: retry.Backoff{First: serverPoll, Longest: time.Second}, Tries: 4}
+	err := retry.Do(ctx, policy, func() error {
+		return c.conn.withHost(ctx, func(host server.Host) error { return c.revokeKeys(ctx, host) })
+	})
 	if c.conn.own != nil {
 		err = errors.Join(err, c.conn.own.Stop())
 	}
