@@ -84,7 +84,7 @@ test-agents: $(GITEA) ## Run the real Codex, Claude Code, OpenCode and Gemini CL
 	npm ci --silent --prefix internal/testing/agents
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
 	BATON_TEST_GITEA="$(CURDIR)/$(GITEA)" $(GO_TEST) -tags agents,forges -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
-	$(GO_TEST) -tags agents,browser -count=1 -exec 'bwrap --dev-bind / / --unshare-net' -run Codex ./internal/testing/browser $(ARGS)
+	$(GO_TEST) -tags agents,browser -count=1 -exec 'bwrap --dev-bind / / --unshare-net' -timeout 20m -run Codex ./internal/testing/browser $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres

@@ -74,17 +74,11 @@ func (j *stageJob) buildForReview(ctx context.Context, data *promptData, repo *w
 	if !j.mayHaveGates(data) {
 		return nil, nil
 	}
-	var commits []workflow.Commit
-	for _, accepted := range j.pack.Accepted {
-		if accepted.Commit != nil {
-			commits = append(commits, *accepted.Commit)
-		}
-	}
-	touched, err := repo.FilesChangedByTask(workspace.StartPoint{Task: j.pack.Task.Ref, Base: j.target.Base}, append(commits, commit))
+	whole, err := repo.TaskChanges(commit)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := j.planStageBuilds(ctx, data, checkout, touched)
+	steps, err := j.planStageBuilds(ctx, data, checkout, whole.Paths())
 	if err != nil || !slices.ContainsFunc(steps, data.gates) {
 		return nil, err
 	}

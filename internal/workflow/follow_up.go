@@ -37,8 +37,12 @@ func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
 		stage.ReviewMode = Human
 	}
 	spec := fmt.Sprintf("This is a follow-up to %s, which is done. Make only the change that the stage asks for. That task's spec was:\n\n%s", done.Ref, done.Spec)
+	var assignment *string
+	if done.Assignment != nil {
+		assignment = new(CutMiddle(strings.TrimSpace(*done.Assignment+"\n\nA change that was asked for later:\n\n"+args.Remarks), MaxAssignmentBytes))
+	}
 	return Create(m.Actor, m.Now, m.Project, &CreateTaskArgs{
-		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Assignment: done.Assignment, Ready: true,
+		Title: Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars), Stages: []StageInput{stage}, Assignment: assignment, Ready: true,
 		TaskFields: TaskFields{
 			Spec: new(CutMiddle(spec, MaxTextBytes)), Priority: done.Priority, Branch: &done.Branch,
 			BudgetTokens: &done.BudgetTokens, BudgetUSD: &done.BudgetUSD, ProfileFields: done.Fields(),

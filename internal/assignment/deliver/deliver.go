@@ -148,14 +148,8 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var commits []workflow.Commit
-	for _, stage := range d.Task.WorkStages() {
-		if commit := stage.ResultCommit(); commit != nil && stage.Status == workflow.Done {
-			commits = append(commits, *commit)
-		}
-	}
 	base := runner.BaseBranch(repo, d.Task.BaseBranch(d.Project))
-	touched, err := repo.FilesChangedByTask(workspace.StartPoint{Task: d.Task.Ref, Base: base}, commits)
+	touched, err := d.touchedFiles(repo, base)
 	if err != nil {
 		return err
 	}
@@ -181,6 +175,21 @@ func (d *delivery) exportAndBuild(ctx context.Context) error {
 	}
 	target := runner.RunTarget{Subject: runlog.Subject{Project: d.Task.Project, Number: d.Task.Number, TaskID: d.Task.ID}, Label: string(d.Task.Ref), Dir: checkout.Dir, Base: base, Job: runner.JobWork}
 	return d.RunBuilds(ctx, target, checkout, d.Assignment, d.PlanBuilds(d.Task, d.Assignment, top, touched), d.collectBuild)
+}
+
+// touchedFiles returns the files that the task wrote. If it builds on other tasks of its assignment, as a follow-up does,
+// their files count too unless they have landed, since the deliverable is the work of all.
+func (d *delivery) touchedFiles(repo *workspace.Repo, base string) ([]string, error) {
+	var commits []workflow.Commit
+	for _, stage := range d.Task.WorkStages() {
+		if commit := stage.ResultCommit(); commit != nil && stage.Status == workflow.Done {
+			commits = append(commits, *commit)
+		}
+	}
+	if d.Assignment.Planned && len(d.Task.DependsOn) > 0 && commits[0].Base != "" {
+		commits[0].Start = commits[0].Base
+	}
+	return repo.FilesChangedByTask(workspace.StartPoint{Task: d.Task.Ref, Base: base}, commits)
 }
 
 // DryRun reports whether the task was done by the dry-run backend, and so by no model.

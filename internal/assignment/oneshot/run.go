@@ -194,7 +194,7 @@ func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
 	}
 
 	// The task stays a draft until it is on record, so a crash in between leaves nothing running.
-	planner := plan.Planner{Machine: r.Machine, Client: r.conn.client, Project: r.project}
+	planner := plan.Planner{Machine: r.Machine, Client: r.conn.client, Project: r.project, RunsHere: true}
 	created, err := planner.CreateTask(ctx, *r.Request)
 	if err != nil {
 		return nil, err

@@ -55,3 +55,25 @@ func TestALabAssignmentBecomesAPDFWithAFigureFromItsData(t *testing.T) {
 
 	assert.Contains(t, u.run(append(command, "--dir", "dry-run")...), "is done, as a dry run")
 }
+
+func TestTheOpenCodeExampleTakesTheAssignmentToAPDFOnAChatKey(t *testing.T) {
+	example, _ := filepath.Abs("../../../docs/examples/opencode.yaml")
+	assignment, _ := filepath.Abs("../../assignment/ingest/testdata/lab.pdf")
+	address := model.Start(t, func(turn model.Turn) model.Step {
+		switch {
+		case turn.Sees("You are the planner"):
+			assert.Contains(t, turn.Prompt, "Übung 3")
+			return model.Step{Answer: `{"title": "Lab", "spec": "A LaTeX report.", "acceptance": "A", "stages": [{"title": "Write", "brief": "B", "acceptance": "A"}]}`}
+		case turn.Sees("You are the independent reviewer"):
+			assert.Regexp(t, "(?s)What the builds made.*report.pdf", turn.Prompt)
+			return model.Accept()
+		case turn.Sees("failed to resolve 1 reference"):
+			return turn.After(`sed -i 's|Result}|&\\label{result}|' report.tex`, model.Done("Added the label."))
+		default:
+			return turn.After(`printf '%s' '\documentclass{article}\begin{document}\section{Result}See section \ref{result}.\end{document}' > report.tex`, model.Done("Wrote it."))
+		}
+	})
+	u := newUser(t)
+	u.run("DEEPSEEK_API_BASE="+address+"/v1", "DEEPSEEK_API_KEY="+model.Key, "baton", "run", "--input", assignment, "--dir", "lab", "--config", example)
+	assert.Contains(t, u.run("pdftotext", "lab/artifacts/report.pdf", "-"), "See section 1.")
+}

@@ -35,6 +35,7 @@ func TestANewcomerGetsFromThePrintedLinkToAnAcceptedStage(t *testing.T) {
 	b.checkAccessibility("project-new")
 	b.press("Create project")
 	b.press("Write the first one")
+	b.press("Write it yourself")
 	b.fill("Title", "Greet <everyone> & more")
 	b.fill("Stage title", "Write the greeting")
 	b.press("Save and queue")

@@ -1,0 +1,116 @@
+package runner_test
+
+import (
+	"archive/zip"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const withPlanner = "planner: {backend: command, command: [sh, worker.sh]}"
+
+func TestTheRunnerPlansADraftInItsRepositoryAndPlansItAgain(t *testing.T) {
+	h := newHarness(t, `task() { echo "\"title\": \"$1\", \"spec\": \"S\", \"acceptance\": \"A\", \"stages\": [{\"title\": \"s\", \"brief\": \"b\", \"acceptance\": \"a\", \"checks\": [$2]}]"; }
+		[ "$AGENT_JOB" = plan ] && sees "Add orders." || exit 1
+		if sees "Make it one task." && sees "shop#2: Second"; then echo "{$(task Whole)}"
+		elif sees 'names "lint"'; then echo "{$(task "$(cat name baton-inputs/data/kind)"), \"more_tasks\": [{$(task Second), \"after\": [1]}], \"usage\": {\"cost_usd\": 0.5}}"
+		else echo "{$(task First '"lint"'), \"usage\": {\"cost_usd\": 0.25}}"; fi`, "", withPlanner)
+	h.repo.Commit("name", "Shop ")
+	draft := Do(h.World, h.Queue.CreatePlan, h.Person, `{"project": "shop", "prompt": "Add orders."}`).Task
+	h.PutInput(draft, "data/kind", "orders")
+	Do(h.World, h.Queue.PlanTask, h.Person, `{"task": 1}`)
+	h.run()
+	planned := h.Get(draft)
+	assert.Equal(t, []any{"Shop orders", workflow.TaskDraft, 0.75}, []any{planned.Title, planned.Status, planned.Usage.CostUSD})
+	require.Len(t, planned.Parts, 1)
+	assert.Equal(t, workflow.RolePlanner, h.Runs(draft)[1].Role)
+
+	Do(h.World, h.Queue.PlanTask, h.Person, `{"task": 1, "remarks": "Make it one task."}`)
+	h.run()
+	assert.Equal(t, "Whole", h.Get(draft).Title)
+	assert.Empty(t, h.Get(draft).Parts)
+	assert.Equal(t, 1, h.repo.Worktrees())
+}
+
+func TestAPlannerThatCannotBeUsedStopsNoWork(t *testing.T) {
+	h := newHarness(t, "done_", "accept", "planner: {backend: chat, model: m, base_url: 'http://127.0.0.1:1', api_key_secret: MISSING}")
+	task := h.Task(OneStage)
+	h.run()
+	h.requireDone(task)
+	assert.Contains(t, h.screen.String(), "this runner plans nothing")
+}
+
+// pageBuild fails until the worker has written the file fixed. The two spaces keep its message from matching the command, which prompts quote.
+const pageBuild = "command: [sh, -c, 'test -e fixed || { echo Undefined  control; exit 1; }; cp fixed page.txt']"
+
+func TestAFailingBuildGoesBackToTheWorkerOnlyWhereItGates(t *testing.T) {
+	const worker = `touch draft; if sees "Undefined control"; then echo mended > fixed; fi; done_`
+	for name, c := range map[string]struct {
+		task, gate  string
+		workerCalls int
+	}{
+		"an assignment": {`"assignment": "Write it up.", ` + OneStage, "false", 2},
+		"gate: true":    {OneStage, "true", 2},
+		"neither":       {OneStage, "false", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, worker, `if sees "What the builds made"; then cp page.txt "$TESTDIR/seen"; fi; accept`, "builds: {page: {"+pageBuild+", gate: "+c.gate+"}}")
+			task := h.Task(c.task)
+			h.run()
+			h.requireDone(task)
+			assert.Equal(t, c.workerCalls, h.calls("worker"))
+			outputs := h.Files(task, workflow.OutputFile)
+			if c.workerCalls == 1 {
+				assert.Contains(t, outputs["logs/page.log"], "Undefined control")
+				return
+			}
+			assert.Equal(t, []string{"mended\n", "mended\n"}, []string{outputs["page.txt"], h.read("seen")})
+			assert.NotContains(t, outputs, "logs/page.log")
+		})
+	}
+}
+
+func TestABuildThatStillFailsIsSentBackWithNoReviewerAsked(t *testing.T) {
+	h := newHarness(t, "touch draft; done_", "accept", "builds: {page: {"+pageBuild+", gate: true}}")
+	h.Configure(`"max_attempts": 1`)
+	task := h.Task(OneStage)
+	h.run()
+	assert.Contains(t, h.question(task), "sent this stage back")
+	assert.Contains(t, h.stage(task, 1).ReworkRemarks, "Undefined control")
+	assert.Zero(t, h.calls("reviewer"))
+}
+
+func TestAGatingBuildWithNoProgramAsksAPerson(t *testing.T) {
+	h := newHarness(t, "touch draft; done_", "accept", "builds: {page: {command: [no-such-program], gate: true}}")
+	task := h.Task(OneStage)
+	h.run()
+	assert.Contains(t, h.question(task), "the build page needs no-such-program")
+	assert.Equal(t, 1, h.calls("worker"))
+}
+
+func TestAnAssignmentsLastStageUploadsAnExportWithNoSecret(t *testing.T) {
+	h := newHarness(t, `echo mended > fixed; echo "$API_TOKEN" > leak; done_`, "accept", "env: [TESTDIR, API_TOKEN]", "builds: {page: {"+pageBuild+"}}")
+	h.env["API_TOKEN"] = "a-long-and-secret-token"
+	task := h.Task(`"assignment": "Write it up.", "spec": "The planner's words.", ` + OneStage)
+	h.PutInput(task, "data.csv", "1,2\n")
+	h.run()
+	outputs := h.Files(task, workflow.OutputFile)
+	assert.Regexp(t, `(?s)Write it up\..*1,2.*mended`, outputs[workflow.ReviewPromptPath])
+	assert.NotRegexp(t, "planner's words|secret-token", outputs[workflow.ReviewPromptPath])
+
+	archive, err := zip.NewReader(strings.NewReader(outputs[workflow.ExportPath]), int64(len(outputs[workflow.ExportPath])))
+	require.NoError(t, err)
+	var names []string
+	for _, file := range archive.File {
+		names = append(names, file.Name)
+	}
+	assert.ElementsMatch(t, []string{"result/fixed", "result/baton-inputs/data.csv", "builds/page/page.txt", "final_review_prompt.md"}, names)
+	page, _ := fs.ReadFile(archive, "builds/page/page.txt")
+	assert.Equal(t, "mended\n", string(page))
+}
