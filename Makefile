@@ -29,7 +29,7 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 	deploy/dist $(ARGS)
 
 # These packages start no goroutine, and the race detector would make the rules' state machines and the PDF reader take ten times as long.
-SEQUENTIAL := internal/workflow internal/assignment/ingest
+SEQUENTIAL := internal/workflow internal/assignment/ingest internal/assignment/ingest/document
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) $(SEQUENTIAL:%=./%)
@@ -99,8 +99,8 @@ night: ## Land forty tasks with two runners through kills, and judge the main br
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) -tags night -count=1 -v -timeout 0 ./internal/testing/night -seeds "$(strip $(SEEDS))" $(ARGS)
 
-bench: build ## Measure speed against pgbench and River; the last line is JSON
-	@.ci/ensure postgres
+bench: build ## Measure speed against pgbench, River and pdftotext; the last line is JSON
+	@.ci/ensure postgres pdftotext
 	@go run ./internal/testing/bench $(ARGS)
 
 soak: build ## Watch memory and table sizes through ten minutes at full speed

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
@@ -52,12 +53,13 @@ func Ask[A agent.Answer](ctx context.Context, m *Machine, target RunTarget, role
 }
 
 // askAgent returns the answer of the job's agent, and keeps it until the server has it. If an earlier claim left an answer that still
-// holds, it returns that one and runs no agent.
+// holds, it returns that one and runs no agent. The inputs' pictures follow any that agentJob has.
 func askAgent[A agent.Answer](ctx context.Context, j *stageJob, agentJob agent.Job, newAnswer func() A) (A, error) {
 	if answer := newAnswer(); j.retries == 0 && j.resumeAnswer(answer) {
 		return answer, nil
 	}
 	j.forgetAnswer()
+	agentJob.Pictures = slices.Concat(agentJob.Pictures, InputPictures(j.inputs))
 	answer, err := askThroughOutages(ctx, j, agentJob, newAnswer)
 	if err == nil {
 		j.keepAnswer(answer)

@@ -36,8 +36,8 @@ func TestInputsComeFromTheServerAndFollowItsChanges(t *testing.T) {
 	h.answer(task, "Yes.")
 	h.run()
 	h.requireDone(task)
-	assert.Equal(t, "old\nkept\ngone\nold\necho ran\nran", h.repo.Git("show", branch+":seen-1.txt"))
-	assert.Equal(t, "new\nkept\nnew\necho ran\nran", h.repo.Git("show", branch+":seen-2.txt"))
+	assert.Equal(t, "gone\nold\necho ran\nkept\ngone\nold\necho ran\nran", h.repo.Git("show", branch+":seen-1.txt"))
+	assert.Equal(t, "new\necho ran\nkept\nnew\necho ran\nran", h.repo.Git("show", branch+":seen-2.txt"))
 	assert.NotContains(t, h.repo.Git("ls-tree", "-r", "--name-only", branch), "baton-inputs")
 	assert.NoDirExists(t, filepath.Join(h.repo.Dir, ".baton/inputs"))
 }

@@ -1,20 +1,51 @@
 package runner
 
 import (
+	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"io"
-	"path"
+	"path/filepath"
+	"time"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/workspace"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Assignment returns what a task was planned from, with its inputs.
+// Long reading is first reported after firstProgressAfter, and then once in each progressInterval.
+const firstProgressAfter, progressInterval = 2 * time.Second, 15 * time.Second
+
+// InputCache returns the directory that keeps what has been read of inputs. It is among the runs, since the sandbox hides those
+// from agents, and their pruning deletes each entry that has gone unused. No project's name starts with an underscore.
+func (s StateDir) InputCache() string { return filepath.Join(string(s.Runs()), "_inputs") }
+
+// InputReader returns a reader of inputs that shows its progress in the status line of the job with this label, until done is called.
+// If reading takes long, it also passes its progress now and then to report, unless that is nil.
+func (m *Machine) InputReader(label string, report func(activity string)) (reader ingest.Reader, done func()) {
+	due := time.Now().Add(firstProgressAfter)
+	return ingest.Reader{Dir: m.State.InputCache(), Progress: func(activity string) {
+		if m.Screen.Show(label, m.Redact(activity)); report != nil && time.Now().After(due) {
+			report(activity)
+			due = time.Now().Add(progressInterval)
+		}
+	}}, func() { m.Screen.Hide(label) }
+}
+
+// Assignment returns what a task was planned from, with its inputs read.
 func (m *Machine) Assignment(ctx context.Context, h TaskHistory) (ingest.Assignment, error) {
-	return ingest.ForTask(ctx, h.Task, h.Journal, h.Files, func() (string, error) { return m.Workdir(h.Project) })
+	return m.AssignmentWithProgress(ctx, h, string(h.Task.Ref), nil)
+}
+
+// AssignmentWithProgress is [Machine.Assignment] with the label and the report of [Machine.InputReader].
+func (m *Machine) AssignmentWithProgress(ctx context.Context, h TaskHistory, label string, report func(activity string)) (ingest.Assignment, error) {
+	assignment, err := ingest.ForTask(ctx, h.Task, h.Journal, h.Files, func() (string, error) { return m.Workdir(h.Project) })
+	if err != nil {
+		return assignment, err
+	}
+	reader, done := m.InputReader(label, report)
+	defer done()
+	return assignment, reader.Read(ctx, assignment)
 }
 
 // readInputs puts the task's assignment into the prompt's data. Its downloads, now and later, wait for a server that is unavailable.
@@ -31,28 +62,36 @@ func (j *stageJob) readInputs(ctx context.Context, data *promptData, journal []w
 		return err
 	}
 	data.serverFiles = files.Files
-	if data.Inputs, err = j.Assignment(ctx, TaskHistory{Project: j.pack.Project, Task: j.pack.Task, Journal: journal, Files: files}); err != nil {
+	history := TaskHistory{Project: j.pack.Project, Task: j.pack.Task, Journal: journal, Files: files}
+	j.inputs, err = j.AssignmentWithProgress(ctx, history, j.target.Label, func(activity string) {
+		// The regular heartbeats notice a lost claim.
+		_ = j.heartbeat(ctx, activity)
+	})
+	if data.Inputs = j.inputs; err != nil {
 		return blockingError{err}
 	}
 	return nil
 }
 
-// CopyInputs puts a task's inputs and their text into the checkout, in the directory that the prompts name.
+// CopyInputs puts a task's inputs, their text and their pictures into the checkout, in the directory that the prompts name.
 func CopyInputs(ctx context.Context, checkout *workspace.Checkout, inputs ingest.Assignment) error {
 	var files []workspace.PlacedFile
-	for _, input := range inputs.Files() {
+	for _, file := range inputs.CheckoutFiles() {
 		files = append(files, workspace.PlacedFile{
-			Name: input.Name, SHA256: input.SHA256, Executable: input.Executable, Write: func(w io.Writer) error { return input.CopyTo(ctx, w) },
-		})
-	}
-	for _, input := range inputs.Texts() {
-		files = append(files, workspace.PlacedFile{
-			Name: path.Join(ingest.TextDir, input.Name+".txt"), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(input.Text))),
-			Write: func(w io.Writer) error {
-				_, err := io.WriteString(w, input.Text)
-				return err
-			},
+			Name: file.Name, SHA256: file.SHA256, Executable: file.Executable, Write: func(w io.Writer) error { return file.CopyTo(ctx, w) },
 		})
 	}
 	return checkout.Place(ingest.CheckoutDir, files)
+}
+
+// InputPictures returns the pictures of a task's inputs, for [agent.Job].
+func InputPictures(inputs ingest.Assignment) (pictures []agent.Picture) {
+	for _, file := range inputs.Pictures() {
+		pictures = append(pictures, agent.Picture{Name: file.Name, Load: func(ctx context.Context) ([]byte, error) {
+			var data bytes.Buffer
+			err := file.CopyTo(ctx, &data)
+			return data.Bytes(), err
+		}})
+	}
+	return pictures
 }

@@ -2,7 +2,9 @@ package ingest
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -22,13 +24,66 @@ type Assignment struct {
 
 // Files returns the files of all bundles. A later file replaces an earlier one of the same name.
 func (a Assignment) Files() (files []File) {
+	for _, file := range a.files() {
+		files = append(files, *file)
+	}
+	return files
+}
+
+func (a Assignment) files() (files []*File) {
 	indexes := map[string]int{}
 	for _, bundle := range a.Bundles {
-		for _, file := range bundle.Files {
+		for i := range bundle.Files {
+			file := &bundle.Files[i]
 			if index, known := indexes[file.Name]; known {
 				files[index] = file
 			} else {
 				indexes[file.Name], files = len(files), append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// Notes returns a sentence for each file of which something could not be read or shown. It starts with the file's name, and has no full stop.
+func (a Assignment) Notes() (notes []string) {
+	for _, file := range a.files() {
+		if file.Note != "" {
+			notes = append(notes, file.Name+" "+file.Note)
+		}
+	}
+	return notes
+}
+
+// Pictures returns the pictures of all files. Those of a short file come first, so that a long one does not crowd them out of a request.
+func (a Assignment) Pictures() (pictures []File) {
+	files := a.files()
+	slices.SortStableFunc(files, func(a, b *File) int { return len(a.Pictures) - len(b.Pictures) })
+	for _, file := range files {
+		pictures = append(pictures, file.Pictures...)
+	}
+	return pictures
+}
+
+// CheckoutFiles returns all that belongs in [CheckoutDir]: the inputs, their text and their pictures.
+func (a Assignment) CheckoutFiles() (files []File) {
+	for _, file := range a.files() {
+		switch files = append(files, *file); {
+		case file.WholeText != nil:
+			files = append(files, *file.WholeText)
+		// A PDF that could not be read here may have text that was stored with its task.
+		case file.Text != "" && isPDF(file.Name):
+			files = append(files, File{
+				Name: textPath(file.Name), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(file.Text))),
+				download: func(_ context.Context, w io.Writer) error {
+					_, err := io.WriteString(w, file.Text)
+					return err
+				},
+			})
+		}
+		for _, picture := range file.Pictures {
+			if picture.Name != file.Name {
+				files = append(files, picture)
 			}
 		}
 	}
@@ -68,7 +123,7 @@ func (a Assignment) Spec(planned string) string {
 }
 
 // ForTask recovers a task's assignment: its prompt from the spec, and its inputs from the server and from any references to the workdir.
-// It calls workdir only if there are such references.
+// It calls workdir only if there are such references. [Reader.Read] then reads the inputs.
 func ForTask(ctx context.Context, task *workflow.Task, journal []workflow.Entry, files ServerFiles, workdir func() (string, error)) (a Assignment, err error) {
 	spec := strings.ReplaceAll(task.Spec, "\r\n", "\n")
 	if start := strings.LastIndex(spec, assignmentHeading); start >= 0 {

@@ -29,14 +29,19 @@ type File struct {
 	Name   string `json:"name"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
-	// Text is the extracted text. It is empty for a resource, which is stored but not read.
+	// Text is what a prompt shows of the file: its text, or the first lines of that. It is empty for a resource, which is stored but not read.
 	Text       string `json:"text,omitempty"`
 	Executable bool   `json:"-"`
+	// Note says what could not be read or shown and why, in words that follow the file's name.
+	Note string `json:"-"`
+	// WholeText is the file in [TextDir] that has all the text, if there is one.
+	WholeText *File `json:"-"`
+	// Pictures are the files in [PagesDir] that show a PDF's pages or a Word file's pictures. A PNG or JPEG is its own picture.
+	Pictures []File `json:"-"`
 
-	// source is the path that the file is copied from. direct is true if the file was named itself, not found in a folder.
+	// source is the path that the file is copied from.
 	source string
-	direct bool
-	// download takes the place of source for a file on the server.
+	// download takes the place of source for a file that is not on this machine's disk.
 	download func(context.Context, io.Writer) error
 }
 
@@ -59,8 +64,6 @@ func isExecutable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 }
 // Bundle is a set of input files that were given in one command.
 type Bundle struct {
 	Files []File `json:"files"`
-	// Warnings say what part of a file could not be read.
-	Warnings []string `json:"warnings,omitempty"`
 	// OnServer is true if the server keeps the files, or is about to, and false if a workdir does.
 	OnServer bool `json:"-"`
 }
@@ -136,7 +139,7 @@ func (b *Bundle) add(given string) error {
 		if workflow.Clean(name) != name || strings.HasPrefix(name+"/", TextDir+"/") {
 			return refuse(source, "has a name that cannot be kept; rename it")
 		}
-		b.Files = append(b.Files, File{Name: name, Bytes: info.Size(), Executable: isExecutable(info), source: source, direct: path == top})
+		b.Files = append(b.Files, File{Name: name, Bytes: info.Size(), Executable: isExecutable(info), source: source})
 		return nil
 	})
 	if err == nil && len(b.Files) == before {

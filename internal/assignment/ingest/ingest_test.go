@@ -13,15 +13,27 @@ import (
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
 	"github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/pdftest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
+
+// newReader returns a reader that has read nothing yet.
+func newReader(t *testing.T) ingest.Reader {
+	reader := ingest.Reader{Dir: t.TempDir()}
+	pdftest.ShareEngine(t, reader.Dir)
+	return reader
+}
 
 func read(t *testing.T, paths ...string) (*ingest.Bundle, error) {
 	bundle, err := ingest.List(paths)
 	if err == nil {
-		err = bundle.Extract(t.Context())
+		err = newReader(t).Read(t.Context(), assignmentOf(bundle))
 	}
 	return bundle, err
+}
+
+func assignmentOf(bundle *ingest.Bundle) ingest.Assignment {
+	return ingest.Assignment{Bundles: []*ingest.Bundle{bundle}}
 }
 
 func TestPDFsOfRealTypesettersAreRead(t *testing.T) {
@@ -35,10 +47,10 @@ func TestPDFsOfRealTypesettersAreRead(t *testing.T) {
 	for _, words := range []string{"2 × 10³ and 10⁻¹², (a + b)²", "m²", "10 − 3, 103, g2, (a)1, p-4 and x1", "Garçon, Erdős, voilà, ğ, ż, ō"} {
 		assert.Contains(t, bundle.Files[2].Text, words)
 	}
-	assert.Equal(t, []string{"testdata/partly-scanned.pdf has no text on page 2; what is pictured there was not read"}, bundle.Warnings)
+	assert.Equal(t, []string{"partly-scanned.pdf has little or no text on page 2, so what is there can be seen only in the pictures"}, assignmentOf(bundle).Notes())
 }
 
-func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
+func TestAnUnreadableInputIsKeptAndNamedWithItsCause(t *testing.T) {
 	t.Parallel()
 	whole, err := os.ReadFile("testdata/lab.pdf")
 	require.NoError(t, err)
@@ -46,13 +58,22 @@ func TestAnUnreadableInputIsNamedWithItsCause(t *testing.T) {
 	holed := slices.Clone(whole)
 	clear(holed[bytes.Index(whole, []byte("stream"))+100:][:10])
 	batontest.WriteFiles(t, dir, "holed.pdf", string(holed), "half.PDF", string(whole[:len(whole)/2]), "junk.pdf", "%PDF-1.4 junk %%EOF", "latin.csv", "a\nGr\xf6\xdfe", "wide.txt", "a\x00b\x00",
-		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "")
+		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "", "junk.docx", "PK", "junk.XLSX", "PK", "empty.pdf", "")
 	require.NoError(t, os.Symlink("/etc", filepath.Join(dir, "linked/link")))
 	for path, cause := range map[string]string{
-		"testdata/encrypted.pdf": " is encrypted", "testdata/scan.pdf": " has no text, only images", "testdata/absent": " cannot be read",
-		dir + "/half.PDF": " is damaged", dir + "/junk.pdf": " is damaged", dir + "/latin.csv": ":2: this line is not UTF-8", dir + "/wide.txt": " is not text",
-		dir + "/holed.pdf": " is damaged", dir + "/empty.md": " is empty", dir + "/big.csv": " is too large for the prompt", dir + "/linked": "/link is a link",
+		"testdata/encrypted.pdf": "is encrypted", "testdata/scan.pdf": "has little or no text on page 1",
+		dir + "/half.PDF": "is damaged", dir + "/junk.pdf": "is damaged", dir + "/latin.csv": "is not UTF-8", dir + "/wide.txt": "is not text",
+		dir + "/holed.pdf": "is damaged", dir + "/empty.md": "is empty", dir + "/big.csv": "is too large for a prompt",
+		dir + "/junk.docx": "is damaged", dir + "/junk.XLSX": "is damaged", dir + "/empty.pdf": "is empty",
 	} {
+		bundle, err := read(t, path)
+		require.NoError(t, err, path)
+		assert.Contains(t, assignmentOf(bundle).Notes()[0], filepath.Base(path)+" "+cause)
+		given, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.Equal(t, string(given), checkoutOf(t, assignmentOf(bundle))[filepath.Base(path)])
+	}
+	for path, cause := range map[string]string{"testdata/absent": " cannot be read", dir + "/linked": "/link is a link"} {
 		_, err := read(t, path)
 		assert.ErrorContains(t, err, path+cause)
 	}
@@ -73,6 +94,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 
 	found, err := ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)
 	require.NoError(t, err)
+	require.NoError(t, newReader(t).Read(t.Context(), found))
 	assert.Equal(t, given.Prompt, found.Prompt)
 	assert.Equal(t, "a,b\n1,2\n", found.Texts()[0].Text)
 	assert.Equal(t, []string{"photos/notes.md"}, found.Resources())

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/assignment/ingest/document"
 	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -33,10 +33,12 @@ func ListServerFiles(ctx context.Context, c *client.Client, task workflow.TaskRe
 // textPath returns the path of the file that has an input's extracted text.
 func textPath(name string) string { return TextDir + "/" + name + ".txt" }
 
-// bundle returns the inputs. It downloads the text of those that are in no folder, as far as [MaxTextBytes] reaches.
-// A PDF's text is in a file that [Bundle.Upload] stored after it. One that is older than its PDF, or has outlived it, is ignored.
+func isPDF(name string) bool { return document.FormatOf(name) == document.PDF }
+
+// bundle returns the inputs. A PDF gets the text that [Bundle.Upload] stored after it, as far as [MaxTextBytes] reaches, for the case
+// that it cannot be read here. A text that is older than its PDF, or has outlived it, is ignored.
 func (s ServerFiles) bundle(ctx context.Context) (*Bundle, error) {
-	b, remaining := &Bundle{OnServer: true}, MaxTextBytes
+	b, remaining := &Bundle{OnServer: true}, int64(MaxTextBytes)
 	pdfTexts := map[string]workflow.File{}
 	inputs := slices.DeleteFunc(slices.Clone(s.Files), func(file workflow.File) bool {
 		isPDFText := file.Kind == workflow.InputFile && path.Dir(file.Path) == TextDir && isPDF(strings.TrimSuffix(file.Path, ".txt")) && !isPDF(file.Path)
@@ -48,19 +50,12 @@ func (s ServerFiles) bundle(ctx context.Context) (*Bundle, error) {
 	for _, input := range inputs {
 		file := File{Name: input.Path, Bytes: input.Bytes, SHA256: input.SHA256, Executable: input.Executable}
 		file.download = func(ctx context.Context, w io.Writer) error { return s.Download(ctx, input.ID, w) }
-		source, hasText := input, path.Dir(input.Path) == "." && isPlainText(input.Path)
-		if text := pdfTexts[textPath(input.Path)]; text.ID > input.ID {
-			source, hasText = text, true
-		}
-		// In UTF-16 a text takes up to twice its bytes, and a byte-order mark.
-		if hasText && source.Bytes <= int64(2*remaining+2) {
-			var content bytes.Buffer
-			if err := s.Download(ctx, source.ID, &content); err != nil {
+		if text := pdfTexts[textPath(input.Path)]; text.ID > input.ID && text.Bytes <= remaining {
+			var content strings.Builder
+			if err := s.Download(ctx, text.ID, &content); err != nil {
 				return nil, err
 			}
-			if text, err := decodeText(source.Path, &content); err == nil && len(text) <= remaining {
-				file.Text, remaining = text, remaining-len(text)
-			}
+			file.Text, remaining = workflow.Clean(content.String()), remaining-text.Bytes
 		}
 		b.Files = append(b.Files, file)
 	}
@@ -77,15 +72,15 @@ func (b *Bundle) CheckUpload() error {
 	return nil
 }
 
-// Upload stores the files of a bundle from [List] as a task's inputs, with any text that was extracted from its PDFs.
-// It returns those that it stored, also after an error. Repeating it is harmless.
+// Upload stores the files of a bundle from [List] as a task's inputs, with any text that was extracted from its PDFs, which
+// runners of earlier releases rely on. It returns those that it stored, also after an error. Repeating it is harmless.
 func (b *Bundle) Upload(ctx context.Context, c *client.Client, task workflow.TaskRef) (stored []workflow.File, err error) {
 	if err := b.CheckUpload(); err != nil {
 		return nil, err
 	}
 	for _, file := range b.Files {
 		input, err := file.upload(ctx, c, task)
-		if err == nil && file.Text != "" && isPDF(file.Name) {
+		if err == nil && file.Text != "" && isPDF(file.Name) && !file.inFolder() {
 			err = uploadText(ctx, c, task, input, file.Text)
 		}
 		if err != nil {

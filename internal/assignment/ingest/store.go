@@ -18,6 +18,8 @@ const (
 	CheckoutDir = "baton-inputs"
 	// TextDir is the directory among the inputs that holds their extracted text, as NAME.txt.
 	TextDir = "_text"
+	// PagesDir is the directory among the inputs that holds their pictures, in a directory of each input's name.
+	PagesDir = "_pages"
 	// DeliveryManifest is the file that lists what a delivery wrote to its directory. The next delivery removes those files,
 	// so that no stale PDF stays beside a failed build.
 	DeliveryManifest = ".delivered.json"

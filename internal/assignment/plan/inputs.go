@@ -35,17 +35,36 @@ func AddInputs(ctx context.Context, m *runner.Machine, c *client.Client, ref wor
 	return c.Comment(ctx, workflow.CommentArgs{OnTask: on, Body: "Added these input files:\n\n" + inputs.Listing()})
 }
 
-// readInputs extracts the inputs' text, and warns of what could not be read.
+// readInputs reads the inputs' text and pictures, and warns of what could not be read.
 func (p Planner) readInputs(ctx context.Context, inputs *ingest.Bundle) error {
 	p.Say("Reading the inputs.")
-	if err := inputs.Extract(ctx); err != nil {
+	reader, done := p.InputReader("inputs", nil)
+	defer done()
+	assignment := ingest.Assignment{Bundles: []*ingest.Bundle{inputs}}
+	if err := reader.Read(ctx, assignment); err != nil {
 		return err
 	}
-	if unread := (ingest.Assignment{Bundles: []*ingest.Bundle{inputs}}).Resources(); len(unread) > 0 && p.Config.Worker.Backend == config.Chat {
-		p.Say("Warning: a chat worker cannot open files, and will not see %s.", workflow.Excerpt(strings.Join(unread, ", "), workflow.MaxTitleChars))
+	const maxWarnings = 20
+	notes := assignment.Notes()
+	for _, note := range notes[:min(len(notes), maxWarnings)] {
+		p.Say("Warning: %s.", note)
 	}
-	for _, warning := range inputs.Warnings {
-		p.Say("Warning: %s.", warning)
+	if len(notes) > maxWarnings {
+		p.Say("Warning: %d more files were not read whole.", len(notes)-maxWarnings)
+	}
+	if worker := p.Config.Worker; worker.Backend == config.Chat {
+		var unseen []string
+		for _, file := range inputs.Files {
+			if file.Text == "" && (!worker.Images || len(file.Pictures) == 0) {
+				unseen = append(unseen, file.Name)
+			}
+		}
+		if len(unseen) > 0 {
+			p.Say("Warning: a chat worker cannot open files, and will not see %s.", workflow.Excerpt(strings.Join(unseen, ", "), workflow.MaxTitleChars))
+		}
+		if !worker.Images && len(assignment.Pictures()) > 0 {
+			p.Say("Warning: a chat worker sees no figures or scans. If its model takes pictures, set %s to true.", worker.Field("images"))
+		}
 	}
 	return nil
 }

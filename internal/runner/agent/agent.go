@@ -41,6 +41,8 @@ func New(role config.Role) Backend {
 // Job is one prompt for an agent, with the directories and callbacks that a backend needs to run it.
 type Job struct {
 	Prompt string
+	// Pictures are shown to a chat model whose role has images, the most important first. Other agents open the files themselves.
+	Pictures []Picture
 	// Schema describes the answer that is wanted.
 	Schema *arguments.Schema
 	// CheckAnswer returns what keeps text from being a complete and valid answer, or nil.
@@ -63,6 +65,14 @@ type Job struct {
 	ShowActivity func(activity string)
 	// Record adds an event to the run's transcript.
 	Record Recorder
+}
+
+// Picture is a PNG or JPEG that belongs to a prompt.
+type Picture struct {
+	// Name tells the model what the picture is.
+	Name string
+	// Load returns the picture's bytes. It is called only if the picture is sent.
+	Load func(context.Context) ([]byte, error)
 }
 
 // Program is a command for [Job.Start] to run. Stdout and Stderr are called with each line of its output, and may be nil.

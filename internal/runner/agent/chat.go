@@ -29,6 +29,11 @@ func (c chat) client(web *chatTransport) *openai.Client {
 // Ask asks again after an empty answer, which some providers send now and then, and tells the model of one that cannot be read.
 func (c chat) Ask(ctx context.Context, job Job) (reply Reply, err error) {
 	request, web := c.request(job), new(chatTransport)
+	if c.Images && len(job.Pictures) > 0 {
+		if request.Messages[len(request.Messages)-1], err = promptWithPictures(ctx, job); err != nil {
+			return reply, err
+		}
+	}
 	for range maxAsks {
 		job.ShowActivity("waits for " + c.Model)
 		response, err := complete(ctx, c.client(web), &request)

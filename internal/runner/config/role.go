@@ -48,6 +48,7 @@ type Role struct {
 	Network      bool      `json:"network"`
 	Temperature  *float64  `json:"temperature"`
 	MaxTokens    int       `json:"max_tokens"`
+	Images       bool      `json:"images"`
 	MCPServers   []string  `json:"mcp_servers"`
 	Outputs      []string  `json:"outputs"`
 	Provider     string    `json:"provider"`
@@ -97,6 +98,8 @@ func (r *Role) validate() error {
 		return invalid(field("model"), "is required for the backend chat")
 	case r.Backend != Chat && (r.Temperature != nil || r.MaxTokens != 0):
 		return invalid(field("backend"), "must be chat for temperature and max_tokens to apply")
+	case r.Backend != Chat && r.Images:
+		return invalid(field("images"), "applies only to the backend chat; other agents open the pictures in their checkout")
 	case r.Backend == Chat && len(r.MCPServers) > 0:
 		return invalid(field("mcp_servers"), "cannot be given to the backend chat, which has no tools")
 	case r.Backend == ACP && r.Product() == OtherProduct && len(r.MCPServers) > 0:

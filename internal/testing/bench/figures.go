@@ -26,6 +26,7 @@ var targets = map[string]target{
 	"claim_50_streams_vs_none":     {most: 1.25},
 	"claim_behind_profile_vs_none": {most: 1.25},
 	"rss_mb_rise_100mib_file":      {most: 30},
+	"pdf_text_vs_pdftotext":        {most: 2},
 }
 
 func (t target) verdict(value float64) string {

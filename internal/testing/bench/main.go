@@ -20,7 +20,8 @@ var (
 	program = flag.String("baton", "bin/baton", "the binary to measure")
 	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
 	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
-	parts   = flag.String("parts", "moves wake streams history profiles pages files", "what to run: moves, wake, streams, history, profiles, pages, files or soak")
+	parts   = flag.String("parts", "moves wake streams history profiles pages files pdf", "what to run: moves, wake, streams, history, profiles, pages, files, pdf or soak")
+	pdfPath = flag.String("pdf", "", "the PDF whose text is read; by default a generated one of 117 pages")
 	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
 )
 
@@ -42,7 +43,7 @@ func run(ctx context.Context) error {
 	}
 	defer pg.close()
 	known := map[string]func(context.Context, *postgres, *figures) error{
-		"moves": moves, "wake": wake, "streams": streams, "history": history, "profiles": profiles, "pages": pages, "files": files, "soak": soak,
+		"moves": moves, "wake": wake, "streams": streams, "history": history, "profiles": profiles, "pages": pages, "files": files, "pdf": pdfText, "soak": soak,
 	}
 	var all figures
 	for name := range strings.FieldsSeq(*parts) {

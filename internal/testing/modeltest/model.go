@@ -5,6 +5,7 @@ package modeltest
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -32,6 +33,8 @@ type Turn struct {
 	Request, Prompt string
 	// Results are those of the tools that it has called so far.
 	Results []string
+	// Pictures are those in the user's messages to the chat API, decoded.
+	Pictures []image.Image
 }
 
 // Sees reports whether the prompt contains text.
@@ -126,6 +129,7 @@ type content []part
 type part struct {
 	Type, Text string
 	Content    content
+	ImageURL   json.RawMessage `json:"image_url"`
 }
 
 func (c *content) UnmarshalJSON(data []byte) error {

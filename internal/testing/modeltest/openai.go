@@ -87,6 +87,10 @@ func serveChat(e *exchange) {
 		switch message.Role {
 		case "user":
 			e.turn.Prompt += message.Content.String()
+			if err := e.turn.addPictures(message.Content); err != nil {
+				e.refuse(http.StatusBadRequest, "Invalid image: "+err.Error())
+				return
+			}
 		case "tool":
 			e.turn.Results = append(e.turn.Results, message.Content.String())
 		}

@@ -1,0 +1,85 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// maxUnpackedBytes limits what a Word or Excel file may unpack to.
+const maxUnpackedBytes = 256 << 20
+
+// readExcel sends each sheet as rows of cells with tabs between them, and then its comments. A cell is written as Excel shows it.
+func readExcel(content []byte, out *output) error {
+	// With equal limits, excelize writes no temporary files, which a killed process would leave behind.
+	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{
+		UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxUnpackedBytes, ShortDatePattern: "yyyy-mm-dd",
+	})
+	if err != nil {
+		return err
+	}
+	defer book.Close()
+	sheets := book.GetSheetList()
+	for i, sheet := range sheets {
+		out.progress("sheet %d of %d", i+1, len(sheets))
+		if err := readSheet(book, sheet, out); err != nil {
+			out.note("has a sheet %q that was not read to its end (%v)", sheet, err)
+		}
+	}
+	for part := range book.Pkg.Range {
+		if name, _ := part.(string); strings.HasPrefix(name, "xl/charts/") || strings.HasPrefix(name, "xl/media/") {
+			out.note("has charts or pictures, which were not read")
+			break
+		}
+	}
+	return nil
+}
+
+// oneLine keeps a cell's text from passing for several cells or rows.
+var oneLine = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ", "\r", " ")
+
+func readSheet(book *excelize.File, sheet string, out *output) error {
+	hidden := ""
+	if visible, err := book.GetSheetVisible(sheet); err == nil && !visible {
+		hidden = ", hidden"
+	}
+	out.text(fmt.Sprintf("[Sheet %q%s. Each line starts with its row's number.]\n", sheet, hidden))
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for number := 1; !out.full() && rows.Next(); number++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return err
+		}
+		for i, cell := range cells {
+			// A program that writes a formula often stores no result for it.
+			if cell == "" {
+				name, _ := excelize.CoordinatesToCellName(i+1, number)
+				if formula, _ := book.GetCellFormula(sheet, name); formula != "" {
+					cell = "=" + strings.TrimPrefix(formula, "=")
+				}
+			}
+			cells[i] = oneLine.Replace(cell)
+		}
+		if slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
+			out.text(fmt.Sprintf("%d\t%s\n", number, strings.Join(cells, "\t")))
+		}
+	}
+	comments, err := book.GetComments(sheet)
+	for _, c := range comments {
+		text := c.Text
+		for _, run := range c.Paragraph {
+			text += run.Text
+		}
+		out.text(fmt.Sprintf("%s %s\n", c.Cell, comment(c.Author, oneLine.Replace(text))))
+	}
+	out.text("\n")
+	return cmp.Or(rows.Error(), err)
+}

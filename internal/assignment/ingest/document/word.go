@@ -1,0 +1,307 @@
+package document
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// wordFile turns a Word file into text.
+type wordFile struct {
+	archive *wordArchive
+	out     *output
+	lists   *wordLists
+	// links are the relationships of the part that is being read, and dir is that part's directory.
+	links *element
+	dir   string
+	// pictures has the name under which each picture of the archive was sent.
+	pictures    map[string]string
+	maxPictures int
+	// unread counts the drawings and objects that are neither in the text nor among the pictures.
+	unread int
+}
+
+// readWord sends a Word file's text with its tracked changes accepted, and then its headers, footers, notes and comments.
+func readWord(content []byte, maxPictures int, out *output) error {
+	zipped, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return err
+	}
+	w := &wordFile{archive: &wordArchive{Reader: zipped}, out: out, pictures: map[string]string{}, maxPictures: maxPictures}
+	packageLinks, err := w.archive.parse("_rels/.rels")
+	if err != nil {
+		return err
+	}
+	main := linkedParts(packageLinks, "", "officeDocument")
+	if len(main) == 0 {
+		return errors.New("it has no main part")
+	}
+	document, err := w.open(main[0])
+	if err != nil || document.at("body") == nil {
+		return cmp.Or(err, errors.New("it has no body"))
+	}
+	links, dir := w.links, w.dir
+	if w.lists, err = readLists(w.archive, links, dir); err != nil {
+		return err
+	}
+	for _, block := range document.at("body").all() {
+		out.text(w.text(block))
+	}
+	for _, kind := range []string{"header", "footer", "footnotes", "endnotes", "comments"} {
+		for _, name := range linkedParts(links, dir, kind) {
+			part, err := w.open(name)
+			if err != nil {
+				return err
+			}
+			out.text(w.text(part))
+		}
+	}
+	if w.unread > 0 {
+		out.note("has drawings, charts or embedded objects that were not read (%d); save it as a PDF to give agents a picture of each page", w.unread)
+	}
+	return nil
+}
+
+// open parses a part, and makes its relationships the current ones.
+func (w *wordFile) open(name string) (part *element, err error) {
+	w.dir = path.Dir(name)
+	if w.links, err = w.archive.parse(path.Join(w.dir, "_rels", path.Base(name)+".rels")); err != nil {
+		return nil, err
+	}
+	return w.archive.parse(name)
+}
+
+// linkedParts returns the paths in the archive of the parts of one kind that a part in dir refers to.
+func linkedParts(links *element, dir, kind string) (names []string) {
+	for _, link := range links.all() {
+		if path.Base(link.attribute("Type")) == kind {
+			names = append(names, targetOf(link, dir))
+		}
+	}
+	return names
+}
+
+func targetOf(link *element, dir string) string {
+	if absolute, ok := strings.CutPrefix(link.attribute("Target"), "/"); ok {
+		return absolute
+	}
+	return path.Join(dir, link.attribute("Target"))
+}
+
+// inside returns the text of an element's children.
+func (w *wordFile) inside(e *element) string {
+	var text strings.Builder
+	for _, child := range e.all() {
+		text.WriteString(w.text(child))
+	}
+	return text.String()
+}
+
+// text returns the text of any element. One that is not known gives the text of its children.
+func (w *wordFile) text(e *element) string {
+	if e == nil {
+		return ""
+	}
+	switch name := e.XMLName.Local; name {
+	case "t":
+		return e.Text
+	case "p":
+		return w.paragraph(e)
+	case "r":
+		return w.run(e)
+	case "tr":
+		return w.row(e)
+	case "tbl":
+		return "\n" + w.inside(e) + "\n"
+	case "tab", "ptab":
+		return "\t"
+	case "br", "cr":
+		return "\n"
+	case "noBreakHyphen":
+		return "-"
+	case "sym":
+		return symbol(e.attribute("font"), e.attribute("char"))
+	case "checkBox":
+		if cmp.Or(e.at("checked"), e.at("default")).isOn() {
+			return "☒"
+		}
+		return "☐"
+	case "ddList":
+		options := e.named("listEntry")
+		if chosen := e.at("result").number(len(options)); chosen < len(options) {
+			return options[chosen].value("")
+		}
+		return ""
+	case "oMath":
+		return "$" + w.inside(e) + "$"
+	case "AlternateContent":
+		return w.inside(cmp.Or(e.at("Choice"), e.at("Fallback")))
+	case "del", "moveFrom", "pPr", "rPr", "sdtPr":
+		return ""
+	case "hyperlink":
+		if address := w.links.find("Relationship", "Id", e.attribute("id")).attribute("Target"); address != "" {
+			return fmt.Sprintf("%s <%s>", w.inside(e), address)
+		}
+	case "drawing", "pict", "object", "altChunk":
+		if text := strings.TrimSpace(w.inside(e)); text != "" {
+			return " " + text + " "
+		}
+		return w.skip()
+	case "txbxContent":
+		return "\n" + w.inside(e)
+	case "blip", "imagedata":
+		return w.picture(cmp.Or(e.attribute("embed"), e.attribute("id")))
+	case "footnoteReference", "endnoteReference", "commentReference":
+		return fmt.Sprintf("[%s %s]", strings.TrimSuffix(name, "Reference"), e.attribute("id"))
+	case "hdr", "ftr", "footnote", "endnote", "comment":
+		return w.aside(e)
+	}
+	if formula, ok := w.formula(e); ok {
+		return formula
+	}
+	return w.inside(e)
+}
+
+// aside returns a header, a footer, a note or a comment as a line that says which it is.
+func (w *wordFile) aside(e *element) string {
+	text := strings.TrimSpace(w.inside(e))
+	switch name := e.XMLName.Local; {
+	case text == "":
+		return ""
+	case name == "hdr":
+		return fmt.Sprintf("[Header: %s]\n", text)
+	case name == "ftr":
+		return fmt.Sprintf("[Footer: %s]\n", text)
+	case name == "comment":
+		return fmt.Sprintf("[comment %s] %s\n", e.attribute("id"), comment(e.attribute("author"), text))
+	default:
+		return fmt.Sprintf("[%s %s] %s\n", name, e.attribute("id"), text)
+	}
+}
+
+func (w *wordFile) paragraph(p *element) string {
+	text := w.inside(p)
+	if text == "" && p.at("pPr", "rPr", "del") != nil {
+		return ""
+	}
+	return w.lists.label(p.at("pPr")) + text + "\n"
+}
+
+// run returns a stretch of text with the formatting that changes its meaning.
+func (w *wordFile) run(r *element) string {
+	format := r.at("rPr")
+	if format.at("vanish").isOn() {
+		return ""
+	}
+	text := w.inside(r)
+	if format.at("rFonts").attribute("ascii") == symbolFont {
+		text = strings.Map(fromSymbolFont, text)
+	}
+	switch position := format.at("vertAlign").value(""); {
+	case strings.TrimSpace(text) == "" || r.at("t") == nil:
+		return text
+	case format.at("strike").isOn() || format.at("dstrike").isOn():
+		return "~~" + text + "~~"
+	case position == "superscript" || format.at("position").number(1) > 0 && format.at("sz") != nil:
+		return superscript(text)
+	case position == "subscript":
+		return "_(" + text + ")"
+	default:
+		return text
+	}
+}
+
+// row returns a table's row with a bar between its cells. A cell that spans columns is followed by empty ones, so that the columns stay in line.
+func (w *wordFile) row(tr *element) string {
+	const maxColumns = 64
+	if tr.at("trPr", "del") != nil {
+		return ""
+	}
+	cells := make([]string, tr.at("trPr", "gridBefore").number(maxColumns))
+	for _, child := range tr.all() {
+		for _, cell := range slices.Concat([]*element{child}, child.at("sdtContent").all()) {
+			if cell.XMLName.Local == "tc" {
+				text := strings.ReplaceAll(oneLine.Replace(strings.TrimSpace(w.inside(cell))), "|", `\|`)
+				cells = append(append(cells, text), make([]string, max(cell.at("tcPr", "gridSpan").number(maxColumns)-1, 0))...)
+			}
+		}
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+// picture sends the PNG or JPEG that a relationship leads to, and returns the words that stand for it in the text.
+func (w *wordFile) picture(id string) string {
+	source := targetOf(w.links.find("Relationship", "Id", id), w.dir)
+	if w.pictures[source] == "" {
+		if len(w.pictures) >= w.maxPictures {
+			return w.skip()
+		}
+		data, err := w.archive.read(source)
+		extension := PictureExtension(data)
+		if err != nil || extension == "" {
+			return w.skip()
+		}
+		w.pictures[source] = fmt.Sprintf("picture-%03d%s", len(w.pictures)+1, extension)
+		w.out.send(event{Picture: &Picture{Name: w.pictures[source], Data: data}})
+	}
+	return "[Picture: " + w.pictures[source] + "]"
+}
+
+// PictureExtension returns ".png" or ".jpg" for such a picture of at most [MaxPictureBytes], and otherwise "".
+func PictureExtension(data []byte) string {
+	switch kind := http.DetectContentType(data); {
+	case len(data) > MaxPictureBytes:
+		return ""
+	case kind == "image/png":
+		return ".png"
+	case kind == "image/jpeg":
+		return ".jpg"
+	default:
+		return ""
+	}
+}
+
+func (w *wordFile) skip() string {
+	w.unread++
+	return "[A drawing or an object that was not read]"
+}
+
+// symbolFont draws Greek letters and signs in the places of Latin ones, so its "m" is a μ.
+const symbolFont = "Symbol"
+
+// symbol returns a character that is given as a font and a hexadecimal code.
+func symbol(font, code string) string {
+	number, err := strconv.ParseUint(code, 16, 16)
+	if err != nil || font != symbolFont {
+		return "\uFFFD"
+	}
+	return string(fromSymbolFont(rune(number)))
+}
+
+var (
+	symbolCodes   = []rune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-\u00A3\u00A5\u00AE\u00B0\u00B1\u00B3\u00B4\u00B6\u00B7\u00B8\u00B9\u00BB\u00D6\u00D7")
+	symbolLetters = []rune("αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ−≤∞→°±≥×∂•÷≠≈√⋅")
+)
+
+// fromSymbolFont returns what the font Symbol draws for a code, or U+FFFD if that is not known.
+func fromSymbolFont(code rune) rune {
+	const privateUse = 0xF000
+	if code>>8 == privateUse>>8 {
+		code -= privateUse
+	}
+	switch i := slices.Index(symbolCodes, code); {
+	case i >= 0:
+		return symbolLetters[i]
+	case code > 0xFF || strings.ContainsRune("0123456789 \t\n!#%&()+,./:;<=>?[]_{|}", code):
+		return code
+	default:
+		return '\uFFFD'
+	}
+}
