@@ -21,7 +21,8 @@ func TestTheTextAnalysisExampleEndsWithAResult(t *testing.T) {
 		assert.Contains(t, turn.Prompt, "The manual skips the step with the cable.")
 		switch {
 		case turn.Sees("You are the planner"):
-			return model.Step{Answer: `{"title": "Themes", "spec": "Group the answers.", "acceptance": "", "stages": [{"title": "Group them", "brief": "", "acceptance": "Each theme cites answers"}]}`}
+			return model.Step{Answer: `{"title": "Themes", "spec": "Group the answers.", "acceptance": "All are grouped",
+				"stages": [{"title": "Group them", "brief": "By theme", "acceptance": "Each theme cites answers"}]}`}
 		case turn.Sees(analysis):
 			return model.Accept()
 		default:

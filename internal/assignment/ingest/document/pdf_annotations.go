@@ -124,15 +124,15 @@ func (p *pdfFile) field(widget references.FPDF_ANNOTATION) string {
 func (p *pdfFile) fieldValue(widget references.FPDF_ANNOTATION, kind enums.FPDF_FORMFIELD_TYPE) string {
 	switch kind {
 	case enums.FPDF_FORMFIELD_TYPE_CHECKBOX, enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON:
-		state := "not ticked"
-		if box, err := p.engine.FPDFAnnot_IsChecked(&requests.FPDFAnnot_IsChecked{FormHandle: p.form, Annotation: widget}); err == nil && box.IsChecked {
-			state = "ticked"
+		// The widget's own state is what a viewer draws. PDFium's IsChecked answers false for a page that no viewer has open.
+		switch state := cmp.Or(p.entry(widget, "AS"), p.entry(widget, "V"), "Off"); {
+		case state == "Off":
+			return "not ticked"
+		case kind == enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON:
+			return fmt.Sprintf("ticked, as the option %q", state)
+		default:
+			return "ticked"
 		}
-		option, err := p.engine.FPDFAnnot_GetFormFieldExportValue(&requests.FPDFAnnot_GetFormFieldExportValue{FormHandle: p.form, Annotation: widget})
-		if err == nil && kind == enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON {
-			return fmt.Sprintf("option %q is %s", option.Value, state)
-		}
-		return state
 	case enums.FPDF_FORMFIELD_TYPE_COMBOBOX, enums.FPDF_FORMFIELD_TYPE_LISTBOX:
 		if labels := p.chosenLabels(widget); len(labels) > 0 {
 			return strings.Join(labels, ", ")

@@ -93,6 +93,7 @@ func TestFormValuesAndCommentsAreRead(t *testing.T) {
 		field + "/FT /Tx /T (Password) /V (hunter2) /Ff 8192" + box,
 		field + "/FT /Btn /T (Repeated) /V /Yes /AS /Yes /AP << /N << /Yes 3 0 R >> >>" + box,
 		field + "/FT /Btn /T (Late) /V /Off /AS /Off /AP << /N << /Yes 3 0 R >> >>" + box,
+		field + "/FT /Btn /Ff 32768 /T (Unit) /V /Gram /AS /Gram /AP << /N << /Gram 3 0 R >> >>" + box,
 		field + "/FT /Ch /Ff 131072 /T (Metal) /Opt [[(1) (Steel)] [(2) (Brass)]] /V (2)" + box,
 		"/Subtype /Text /T (Tutor) /Contents <FEFF0047007200F600DF0065000D0032>" + box,
 		"/Subtype /FreeText /Contents (Skip part 3) /DA (/F 12 Tf)" + box,
@@ -104,6 +105,7 @@ Order
 [Form field "Length": (empty)]
 [Form field "Repeated": ticked]
 [Form field "Late": not ticked]
+[Form field "Unit": ticked, as the option "Gram"]
 [Form field "Metal": Brass]
 [Comment by Tutor: Größe
 2]
