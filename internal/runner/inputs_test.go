@@ -5,9 +5,14 @@ import (
 	"image"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/runner"
+	"github.com/batonqueue/baton/internal/runner/config"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	model "github.com/batonqueue/baton/internal/testing/modeltest"
 	"github.com/batonqueue/baton/internal/testing/pdftest"
@@ -49,4 +54,19 @@ func TestChatIsShownThePagesOnlyIfItsRoleHasImages(t *testing.T) {
 	h.PutInput(task, "sheet.pdf", pdftest.OfText("Fit a line", ""))
 	h.run()
 	h.requireDone(task)
+}
+
+func TestOnlyLongReadingIsReportedAndOnlyNowAndThen(t *testing.T) {
+	m := &runner.Machine{Config: new(config.Config), State: runner.StateDir(t.TempDir()), Screen: new(screen)}
+	require.NoError(t, m.InitRoles())
+	synctest.Test(t, func(t *testing.T) {
+		var reported []string
+		reader, done := m.InputReader("shop#1", func(activity string) { reported = append(reported, activity) })
+		defer done()
+		for second := range 30 {
+			reader.Progress(fmt.Sprint("page ", second))
+			time.Sleep(time.Second)
+		}
+		assert.Equal(t, []string{"page 3", "page 19"}, reported)
+	})
 }

@@ -59,12 +59,8 @@ func readSheet(book *excelize.File, sheet string, out *output) error {
 			return err
 		}
 		for i, cell := range cells {
-			// A program that writes a formula often stores no result for it.
 			if cell == "" {
-				name, _ := excelize.CoordinatesToCellName(i+1, number)
-				if formula, _ := book.GetCellFormula(sheet, name); formula != "" {
-					cell = "=" + strings.TrimPrefix(formula, "=")
-				}
+				cell = formulaAt(book, sheet, i+1, number)
 			}
 			cells[i] = oneLine.Replace(cell)
 		}
@@ -82,4 +78,23 @@ func readSheet(book *excelize.File, sheet string, out *output) error {
 	}
 	out.text("\n")
 	return cmp.Or(rows.Error(), err)
+}
+
+// formulaAt returns a cell's formula, or "" if it has none. A program that writes a formula often stores no result for it.
+func formulaAt(book *excelize.File, sheet string, column, row int) string {
+	name, _ := excelize.CoordinatesToCellName(column, row)
+	formula, _ := book.GetCellFormula(sheet, name)
+	if formula == "" {
+		return ""
+	}
+	// Every cell of a merged range answers with the formula of the first.
+	merged, _ := book.GetMergeCells(sheet, true)
+	for _, area := range merged {
+		left, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis())
+		right, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if left <= column && column <= right && top <= row && row <= bottom && name != area.GetStartAxis() {
+			return ""
+		}
+	}
+	return "=" + strings.TrimPrefix(formula, "=")
 }

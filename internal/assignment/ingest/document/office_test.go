@@ -123,7 +123,7 @@ func TestWordGivesItsPicturesAndCommentsAndNamesWhatItLeavesOut(t *testing.T) {
 	content, err := readBody(t, tag("w:p", run("See"), `<w:r><w:drawing><a:blip r:embed="image"/></w:drawing><w:commentReference w:id="4"/></w:r>`, "<w:r><w:object/></w:r>"),
 		tag(`w:comment w:id="4" w:author="Tutor"`, tag("w:p", run("Use SI units"))))
 	require.NoError(t, err)
-	assert.Equal(t, "See [Picture: picture-001.png] [comment 4][A drawing or an object that was not read]\n[comment 4] [Comment by Tutor: Use SI units]\n", content.Text)
+	assert.Equal(t, "See [Picture: picture-001.png] [comment 1][A drawing or an object that was not read]\n[comment 1] [Comment by Tutor: Use SI units]\n", content.Text)
 	require.Len(t, content.Pictures, 1)
 	assert.Equal(t, ".png", PictureExtension(content.Pictures[0].Data))
 	assert.Contains(t, content.Notes[0], "that were not read (1)")
@@ -140,6 +140,7 @@ func workbook(t testing.TB) []byte {
 		err, book.SetSheetRow("Sheet1", "A1", &[]string{"Größe", "two\nlines"}),
 		book.SetCellValue("Sheet1", "A3", 3), book.SetCellValue("Sheet1", "C3", 0.85), book.SetCellStyle("Sheet1", "C3", "C3", percent),
 		book.SetCellValue("Sheet1", "A4", time.Date(2024, 2, 1, 0, 0, 0, 0, time.UTC)), book.SetCellStyle("Sheet1", "A4", "A4", date), book.SetCellFormula("Sheet1", "B4", "A3*2"),
+		book.MergeCell("Sheet1", "B4", "C4"), book.SetCellValue("Sheet1", "D4", 5),
 		book.AddComment("Sheet1", excelize.Comment{Cell: "A3", Author: "Tutor", Text: "In grams"}),
 		book.SetCellValue("Key", "A1", 42), book.SetSheetVisible("Key", false),
 	} {
@@ -153,7 +154,7 @@ func workbook(t testing.TB) []byte {
 func TestExcelCellsAreReadAsTheyAreShown(t *testing.T) {
 	content, err := collect(func(out *output) error { return readExcel(workbook(t), out) })
 	require.NoError(t, err)
-	assert.Equal(t, "[Sheet \"Sheet1\". Each line starts with its row's number.]\n1\tGröße\ttwo lines\n3\t3\t\t85%\n4\t2024-02-01\t=A3*2\nA3 [Comment by Tutor: In grams]\n\n"+
+	assert.Equal(t, "[Sheet \"Sheet1\". Each line starts with its row's number.]\n1\tGröße\ttwo lines\n3\t3\t\t85%\n4\t2024-02-01\t=A3*2\t\t5\nA3 [Comment by Tutor: In grams]\n\n"+
 		"[Sheet \"Key\", hidden. Each line starts with its row's number.]\n1\t42\n\n", content.Text)
 	assert.Empty(t, content.Notes)
 }

@@ -62,6 +62,8 @@ func startEngine(dir string) (pdfium.Pdfium, error) {
 
 func readPDF(content []byte, request Request, out *output) error {
 	out.progress("starting the PDF reader")
+	checked := make(chan string, 1)
+	go func() { checked <- findDamage(content) }()
 	engine, err := startEngine(request.EngineDir)
 	// A damaged cache is made afresh.
 	if err != nil && os.RemoveAll(request.EngineDir) == nil {
@@ -72,7 +74,7 @@ func readPDF(content []byte, request Request, out *output) error {
 		return nil
 	}
 	pdf, err := openPDF(engine, content, out)
-	switch damage := findDamage(content); {
+	switch damage := <-checked; {
 	case errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity):
 		out.note("is encrypted, and was not read; save a copy with no password")
 		return nil

@@ -24,6 +24,8 @@ type wordFile struct {
 	// pictures has the name under which each picture of the archive was sent.
 	pictures    map[string]string
 	maxPictures int
+	// markers has the ids of the footnotes, endnotes and comments so far.
+	markers map[string][]string
 	// unread counts the drawings and objects that are neither in the text nor among the pictures.
 	unread int
 }
@@ -34,7 +36,7 @@ func readWord(content []byte, maxPictures int, out *output) error {
 	if err != nil {
 		return err
 	}
-	w := &wordFile{archive: &wordArchive{Reader: zipped}, out: out, pictures: map[string]string{}, maxPictures: maxPictures}
+	w := &wordFile{archive: &wordArchive{Reader: zipped}, out: out, pictures: map[string]string{}, maxPictures: maxPictures, markers: map[string][]string{}}
 	packageLinks, err := w.archive.parse("_rels/.rels")
 	if err != nil {
 		return err
@@ -159,7 +161,7 @@ func (w *wordFile) text(e *element) string {
 	case "blip", "imagedata":
 		return w.picture(cmp.Or(e.attribute("embed"), e.attribute("id")))
 	case "footnoteReference", "endnoteReference", "commentReference":
-		return fmt.Sprintf("[%s %s]", strings.TrimSuffix(name, "Reference"), e.attribute("id"))
+		return w.marker(strings.TrimSuffix(name, "Reference"), e)
 	case "hdr", "ftr", "footnote", "endnote", "comment":
 		return w.aside(e)
 	}
@@ -180,10 +182,19 @@ func (w *wordFile) aside(e *element) string {
 	case name == "ftr":
 		return fmt.Sprintf("[Footer: %s]\n", text)
 	case name == "comment":
-		return fmt.Sprintf("[comment %s] %s\n", e.attribute("id"), comment(e.attribute("author"), text))
+		return fmt.Sprintf("%s %s\n", w.marker(name, e), comment(e.attribute("author"), text))
 	default:
-		return fmt.Sprintf("[%s %s] %s\n", name, e.attribute("id"), text)
+		return fmt.Sprintf("%s %s\n", w.marker(name, e), text)
 	}
+}
+
+// marker returns the words that tie a note or a comment to its place in the text. Each kind is numbered in order, as Word
+// shows it, since the ids in the file can be any numbers.
+func (w *wordFile) marker(kind string, e *element) string {
+	if !slices.Contains(w.markers[kind], e.attribute("id")) {
+		w.markers[kind] = append(w.markers[kind], e.attribute("id"))
+	}
+	return fmt.Sprintf("[%s %d]", kind, slices.Index(w.markers[kind], e.attribute("id"))+1)
 }
 
 func (w *wordFile) paragraph(p *element) string {
