@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/batonqueue/baton/internal/testing/batontest"
+	"github.com/batonqueue/baton/internal/testing/pdftest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -74,6 +75,16 @@ func TestAFailingBuildGoesBackToTheWorkerOnlyWhereItGates(t *testing.T) {
 			assert.NotContains(t, outputs, "logs/page.log")
 		})
 	}
+}
+
+func TestAReviewerSeesThePagesOfABuiltPDF(t *testing.T) {
+	h := newHarness(t, "touch draft; done_", `sees "baton-inputs/_built/" && test -s baton-inputs/_built/report.pdf/page-002.jpg && accept`,
+		"builds: {report: {command: [cp, source, report.pdf], gate: true}}")
+	pdftest.ShareEngine(t, h.state().InputCache())
+	h.repo.Commit("source", pdftest.OfText("One", "Two"))
+	task := h.Task(OneStage)
+	h.run()
+	h.requireDone(task)
 }
 
 func TestABuildThatStillFailsIsSentBackWithNoReviewerAsked(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/assignment/ingest"
+	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
 	"github.com/batonqueue/baton/internal/runner/markdown"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -38,8 +39,10 @@ type promptData struct {
 	// Landed lists the commits that the base has gained, for a repair. TestsTouched is for its reviewer.
 	Landed       string
 	TestsTouched []string
-	// Built lists the files that the builds have made in a reviewer's checkout.
-	Built []string
+	// Built lists the files that the builds have made in a reviewer's checkout. BuiltPages are pictures of their PDFs' pages,
+	// and BuiltNotes say why any of those are missing.
+	Built, BuiltNotes []string
+	BuiltPages        []agent.Picture
 	// Hidden lists the instruction files that were removed from the reviewer's checkout.
 	Hidden    []string
 	seesFiles bool

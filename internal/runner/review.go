@@ -118,6 +118,7 @@ func (j *stageJob) askReviewer(ctx context.Context, data *promptData, onlyDryRun
 		return errors.New("the diff is too long to show whole, and this reviewer sees nothing else")
 	}
 	agentJob := agent.Job{Prompt: prompts.Render("review.md", data), IsDryRunWork: onlyDryRunChanges && strings.HasPrefix(j.pack.Stage.Report, agent.DryRunLabel)}
+	agentJob.Pictures = data.BuiltPages
 	review, err := askAgent(ctx, j, agentJob, func() *agent.Review { return &agent.Review{NeedsCriteria: data.HasCriteria()} })
 	if err != nil {
 		return err

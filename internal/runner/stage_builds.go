@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/runner/builds"
@@ -88,19 +87,7 @@ func (j *stageJob) buildForReview(ctx context.Context, data *promptData, repo *w
 			failed = append(failed, asCheck(step, result))
 			return j.checkMachine()
 		}
-		return j.showBuilt(ctx, data, root, result.Files)
+		return j.showBuilt(ctx, data, checkout, root, result.Files)
 	})
 	return failed, err
-}
-
-// showBuilt names the files that a build has made in the reviewer's prompt.
-func (j *stageJob) showBuilt(_ context.Context, data *promptData, root *os.Root, names []string) error {
-	for _, name := range names {
-		fromCheckout, err := filepath.Rel(j.target.Dir, filepath.Join(root.Name(), name))
-		if err != nil {
-			return err
-		}
-		data.Built = append(data.Built, fromCheckout)
-	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/assignment/deliver"
+	"github.com/batonqueue/baton/internal/assignment/report"
 	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/runner"
 	"github.com/batonqueue/baton/internal/runner/config"
@@ -47,7 +48,7 @@ func TestADocumentIsBuiltAndCanRunNothing(t *testing.T) {
 	ran := filepath.Join(t.TempDir(), "ran")
 	result := deliverTask(t, "Write it in LaTeX.", "my paper/Größe.tex", latexDocument(`\immediate\write18{touch `+ran+`}\input{part}`), "my paper/part.tex", "Text",
 		"my paper/Größe.pdf", "forged", "latexmkrc", `system("touch `+ran+`");`)
-	assert.Equal(t, []deliver.BuildResult{{Name: "latex", Passed: true, Log: "logs/latex.log", Files: []string{"my paper/Größe.pdf"}}}, result.Builds)
+	assert.Equal(t, []report.Build{{Name: "latex", Passed: true, Log: "logs/latex.log", Files: []string{"my paper/Größe.pdf"}}}, result.Builds)
 	pdf, err := os.ReadFile(filepath.Join(result.Dir, "my paper/Größe.pdf"))
 	require.NoError(t, err)
 	assert.Equal(t, "%PDF", string(pdf[:4]))
@@ -60,6 +61,11 @@ func TestABrokenDocumentFailsWithItsLog(t *testing.T) {
 	log, err := os.ReadFile(filepath.Join(result.Dir, "logs/latex-2.log"))
 	require.NoError(t, err)
 	assert.Contains(t, string(log), "Undefined control sequence")
+}
+
+func TestAnUndefinedReferenceFailsTheBuild(t *testing.T) {
+	assert.Error(t, deliverTask(t, "Hand in report.tex.", "report.tex", latexDocument(`See \ref{absent}.`)).Failure())
+	assert.NoError(t, deliverTask(t, "Hand in report.tex.", "report.tex", latexDocument(`See \ref{later}. \section{Later}\label{later}`)).Failure())
 }
 
 func TestAStrayDocumentStartsNothing(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// assignmentHeading marks the assignment in a task's spec. Keeping it in the task's own text means that it survives a task file.
-const assignmentHeading = "\n\n## The assignment as it was given\n"
+// specHeading precedes the quoted prompt in the spec of a task that was planned before tasks had a field for their assignment.
+const specHeading = "\n\n## The assignment as it was given\n"
 
 // Assignment is what a person gave, before any planning.
 type Assignment struct {
@@ -105,35 +105,24 @@ func (a Assignment) Resources() (names []string) {
 	return names
 }
 
-// Spec returns the spec of a planned task: what the planner wrote, then the quoted prompt and the inputs.
+// Spec returns the spec of a planned task: what the planner wrote, and a reference to any inputs that stay in the workdir.
 func (a Assignment) Spec(planned string) string {
 	// Drop any reference that the planner copied from elsewhere, which would attach other inputs to the task.
-	spec := referencePattern.ReplaceAllString(strings.TrimSpace(planned), "") + assignmentHeading
-	if a.Prompt != "" {
-		spec += "\n> " + strings.ReplaceAll(a.Prompt, "\n", "\n> ") + "\n"
-	}
+	spec := referencePattern.ReplaceAllString(strings.TrimSpace(planned), "")
 	for _, bundle := range a.Bundles {
-		paragraph := "These input files came with it, and are stored with the task:\n\n" + bundle.Listing()
 		if !bundle.OnServer {
-			paragraph = bundle.Reference()
+			spec += "\n\n" + bundle.Reference()
 		}
-		spec = fmt.Sprintf("%s\n%s\n", spec, paragraph)
 	}
 	return spec
 }
 
-// ForTask recovers a task's assignment: its prompt from the spec, and its inputs from the server and from any references to the workdir.
+// ForTask returns a task's assignment, with its inputs from the server and from any references to the workdir.
 // It calls workdir only if there are such references. [Reader.Read] then reads the inputs.
 func ForTask(ctx context.Context, task *workflow.Task, journal []workflow.Entry, files ServerFiles, workdir func() (string, error)) (a Assignment, err error) {
 	spec := strings.ReplaceAll(task.Spec, "\r\n", "\n")
-	if start := strings.LastIndex(spec, assignmentHeading); start >= 0 {
-		var lines []string
-		for line := range strings.Lines(spec[start:]) {
-			if quoted, ok := strings.CutPrefix(line, ">"); ok {
-				lines = append(lines, strings.TrimPrefix(quoted, " "))
-			}
-		}
-		a.Planned, a.Prompt = true, strings.TrimSpace(strings.Join(lines, ""))
+	if a.Planned, a.Prompt = task.Assignment != nil, task.AssignmentText(); !a.Planned {
+		a.Prompt, a.Planned = promptInSpec(spec)
 	}
 	if a.Bundles, err = referencedBundles(spec, journal, files.PredatesFiles, workdir); err != nil {
 		return a, err
@@ -143,4 +132,18 @@ func ForTask(ctx context.Context, task *workflow.Task, journal []workflow.Entry,
 		a.Bundles = append(a.Bundles, uploaded)
 	}
 	return a, err
+}
+
+// promptInSpec returns the prompt that is quoted under [specHeading], if the spec has that heading.
+func promptInSpec(spec string) (prompt string, found bool) {
+	start := strings.LastIndex(spec, specHeading)
+	if start < 0 {
+		return "", false
+	}
+	for line := range strings.Lines(spec[start:]) {
+		if quoted, ok := strings.CutPrefix(line, ">"); ok {
+			prompt += strings.TrimPrefix(quoted, " ")
+		}
+	}
+	return strings.TrimSpace(prompt), true
 }

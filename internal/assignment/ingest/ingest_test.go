@@ -90,7 +90,7 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	_, err = first.Store(workdir)
 	require.NoError(t, err)
 	given := ingest.Assignment{Prompt: "One\n\n## The assignment as it was given\n> two", Bundles: []*ingest.Bundle{first}}
-	task, here := &workflow.Task{Spec: given.Spec("> The planner's words")}, func() (string, error) { return filepath.Abs(workdir) }
+	task, here := &workflow.Task{Spec: given.Spec("> The planner's words"), Assignment: &given.Prompt}, func() (string, error) { return filepath.Abs(workdir) }
 
 	found, err := ingest.ForTask(t.Context(), task, nil, ingest.ServerFiles{}, here)
 	require.NoError(t, err)
@@ -98,6 +98,11 @@ func TestAnAssignmentIsFoundAgainFromItsTask(t *testing.T) {
 	assert.Equal(t, given.Prompt, found.Prompt)
 	assert.Equal(t, "a,b\n1,2\n", found.Texts()[0].Text)
 	assert.Equal(t, []string{"photos/notes.md"}, found.Resources())
+
+	released := &workflow.Task{Spec: "> The planner's words\r\n\r\n## The assignment as it was given\r\n\r\n> One\r\n> > two\r\n"}
+	found, err = ingest.ForTask(t.Context(), released, nil, ingest.ServerFiles{}, here)
+	require.NoError(t, err)
+	assert.Equal(t, ingest.Assignment{Prompt: "One\n> two", Planned: true}, found, "an earlier release kept the prompt in the spec")
 
 	second, err := read(t, dir+"/later/Data.CSV")
 	require.NoError(t, err)

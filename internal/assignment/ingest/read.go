@@ -3,7 +3,9 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"slices"
@@ -137,10 +139,19 @@ func firstLines(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
 }
 
-// RenderPDF returns a JPEG of each of the first pages of the PDF at path, up to limit. The content has no text, and its
-// notes say why pages are missing. Nothing is kept for later.
-func (r Reader) RenderPDF(ctx context.Context, path string, limit int) (document.Content, error) {
-	return r.readDocument(ctx, "a PDF", document.Request{Path: path, Format: document.PDF, SkipText: true, MaxPictures: limit})
+// RenderPDF returns a JPEG of each of a PDF's first pages, up to limit. The content has no text, and its notes say why pages are missing.
+// Nothing is kept for later.
+func (r Reader) RenderPDF(ctx context.Context, name string, pdf io.Reader, limit int) (document.Content, error) {
+	copied, err := os.CreateTemp("", "baton-*.pdf")
+	if err != nil {
+		return document.Content{}, err
+	}
+	defer os.Remove(copied.Name())
+	_, err = io.Copy(copied, io.LimitReader(pdf, document.MaxFileBytes+1))
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return document.Content{}, err
+	}
+	return r.readDocument(ctx, name, document.Request{Path: copied.Name(), Format: document.PDF, SkipText: true, MaxPictures: limit})
 }
 
 func (r Reader) readDocument(ctx context.Context, name string, request document.Request) (document.Content, error) {

@@ -161,9 +161,7 @@ func TestTextThatWasStoredWithATaskServesOnlyIfThePDFCannotBeRead(t *testing.T) 
 
 func TestABuiltPDFIsRenderedUpToALimit(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	batontest.WriteFiles(t, dir, "report.pdf", pdftest.OfText("One", "Two", "Three"))
-	content, err := newReader(t).RenderPDF(t.Context(), dir+"/report.pdf", 2)
+	content, err := newReader(t).RenderPDF(t.Context(), "report.pdf", strings.NewReader(pdftest.OfText("One", "Two", "Three")), 2)
 	require.NoError(t, err)
 	require.Len(t, content.Pictures, 2)
 	assert.Equal(t, "page-002.jpg", content.Pictures[1].Name)

@@ -107,7 +107,9 @@ func (p Planner) askUntilValid(ctx context.Context, target runner.RunTarget, ass
 		}
 	}
 	err = planning.UntilValid(func() error {
-		answer, err := p.ask(ctx, target, planning.Job())
+		job := planning.Job()
+		job.Pictures = runner.InputPictures(assignment)
+		answer, err := p.ask(ctx, target, job)
 		if err == nil {
 			args, err = p.validate(ctx, planning, answer)
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 // taskFileHeader is the first line of a planned task file.
-const taskFileHeader = "# Keep the spec's last section: it tells the assignment from the plan, which an outside reviewer must not see.\n"
+const taskFileHeader = "# Keep `assignment` as it is: an outside reviewer is shown that, and not the plan.\n"
 
 // CheckOutput refuses a path for a task file if something is there already or its directory is missing.
 // Call it before planning, so that no paid plan is lost. An empty path passes.
