@@ -137,6 +137,6 @@ func TestARunHidesItsOwnDatabaseFromEveryProgram(t *testing.T) {
 
 	reached, err := os.ReadFile(filepath.Join(m.home, "h/reached"))
 	require.NoError(t, err)
-	want := strings.ReplaceAll("planner setup setup build setup reviewer setup build setup build ", " ", ":"+hideReach+"\n")
+	want := strings.ReplaceAll("planner setup setup build setup build reviewer setup build setup build ", " ", ":"+hideReach+"\n")
 	assert.Equal(t, want, string(reached))
 }

@@ -99,8 +99,10 @@ func (f *planFlags) planTask(command *cobra.Command, record oneshot.Record) erro
 			return err
 		}
 		return printResult(command, created, func(p *printer, r workflow.TaskResult) {
+			viewPlan(p, r)
+			p.section("Inputs", request.Inputs.Listing())
 			// The usual hint names a command that cannot reach the directory's own server.
-			if viewPlan(p, r); record.OnOwnServer() && r.Task.Status == workflow.TaskDraft {
+			if record.OnOwnServer() && r.Task.Status == workflow.TaskDraft {
 				p.hints = []string{"Queue it in the run's panel. Agents work on it only while baton run is going."}
 			}
 		})

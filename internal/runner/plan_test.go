@@ -36,7 +36,7 @@ func TestTheRunnerPlansADraftInItsRepositoryAndPlansItAgain(t *testing.T) {
 	h.run()
 	assert.Equal(t, "Whole", h.Get(draft).Title)
 	assert.Empty(t, h.Get(draft).Parts)
-	assert.Equal(t, 1, h.repo.Worktrees())
+	assert.Zero(t, h.repo.Worktrees())
 }
 
 func TestAPlannerThatCannotBeUsedStopsNoWork(t *testing.T) {
