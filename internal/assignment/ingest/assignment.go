@@ -108,13 +108,13 @@ func (a Assignment) Resources() (names []string) {
 // Spec returns the spec of a planned task: what the planner wrote, and a reference to any inputs that stay in the workdir.
 func (a Assignment) Spec(planned string) string {
 	// Drop any reference that the planner copied from elsewhere, which would attach other inputs to the task.
-	spec := referencePattern.ReplaceAllString(strings.TrimSpace(planned), "")
+	paragraphs := []string{referencePattern.ReplaceAllString(strings.TrimSpace(planned), "")}
 	for _, bundle := range a.Bundles {
 		if !bundle.OnServer {
-			spec += "\n\n" + bundle.Reference()
+			paragraphs = append(paragraphs, bundle.Reference())
 		}
 	}
-	return spec
+	return strings.Join(paragraphs, "\n\n")
 }
 
 // ForTask returns a task's assignment, with its inputs from the server and from any references to the workdir.

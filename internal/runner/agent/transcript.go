@@ -16,6 +16,7 @@ type Recorder func(kind workflow.RunEventKind, text string)
 func (record Recorder) message(text string) {
 	var work Work
 	var review Review
+	var plan SplitPlan
 	switch {
 	case Read(text, &work) == nil && work.IsQuestion():
 		text = strings.Join(append([]string{work.Question + "\n"}, work.Options...), "\n- ")
@@ -25,6 +26,8 @@ func (record Recorder) message(text string) {
 		text = review.inWords("**Accept.**")
 	case Read(text, &review) == nil:
 		text = review.inWords("**Send back.**")
+	case Read(text, &plan) == nil && len(plan.Stages) > 0:
+		text = plan.inWords()
 	}
 	record.unlessBlank(workflow.EventMessage, text)
 }
@@ -32,6 +35,18 @@ func (record Recorder) message(text string) {
 // inWords returns the verdict, followed by the remarks and the criteria.
 func (r *Review) inWords(verdict string) string {
 	return workflow.Findings{Criteria: r.Criteria}.WrittenAfter(strings.TrimSpace(verdict + " " + r.Remarks))
+}
+
+// inWords returns the title of each task, with those of its stages.
+func (p *SplitPlan) inWords() string {
+	var text strings.Builder
+	for _, task := range p.Tasks() {
+		fmt.Fprintf(&text, "\n**%s**\n\n", task.Title)
+		for i, stage := range task.Stages {
+			fmt.Fprintf(&text, "%d. %s\n", i+1, stage.Title)
+		}
+	}
+	return strings.TrimSpace(text.String())
 }
 
 func (record Recorder) unlessBlank(kind workflow.RunEventKind, text string) {

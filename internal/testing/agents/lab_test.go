@@ -57,7 +57,8 @@ func TestALabAssignmentBecomesAPDFWithAFigureFromItsData(t *testing.T) {
 }
 
 func TestTheOpenCodeExampleTakesTheAssignmentToAPDFOnAChatKey(t *testing.T) {
-	example, _ := filepath.Abs("../../../docs/examples/opencode.yaml")
+	example, err := os.ReadFile("../../../docs/examples/opencode.yaml")
+	require.NoError(t, err)
 	assignment, _ := filepath.Abs("../../assignment/ingest/testdata/lab.pdf")
 	address := model.Start(t, func(turn model.Turn) model.Step {
 		switch {
@@ -74,6 +75,7 @@ func TestTheOpenCodeExampleTakesTheAssignmentToAPDFOnAChatKey(t *testing.T) {
 		}
 	})
 	u := newUser(t)
-	u.run("DEEPSEEK_API_BASE="+address+"/v1", "DEEPSEEK_API_KEY="+model.Key, "baton", "run", "--input", assignment, "--dir", "lab", "--config", example)
+	WriteFiles(t, u.home, "opencode.yaml", strings.Replace(string(example), "deepseek-chat", model.Name, 1))
+	u.run("DEEPSEEK_API_BASE="+address+"/v1", "DEEPSEEK_API_KEY="+model.Key, "baton", "run", "--input", assignment, "--dir", "lab", "--config", "opencode.yaml")
 	assert.Contains(t, u.run("pdftotext", "lab/artifacts/report.pdf", "-"), "See section 1.")
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -88,13 +89,15 @@ func TestFromBatonUpCodexTakesAnUploadedAssignmentToAnAcceptedPDF(t *testing.T) 
 	close(watched)
 	b.waitForText("The plan is ready")
 	b.requireText("Write report.tex.")
+	assert.NotContains(t, b.text(), `"more_tasks"`)
 	b.checkAccessibility("up-plan")
 	b.press("Queue it")
 
 	b.showNewDecision(1)
 	b.requireText("Mended the error.")
 	b.unfold("Runs of this task")
-	assert.Regexp(t, `(?s)Build latex.*Finished.*Worker.*Build latex.*Failed.*Worker.*Planner`, b.text(), "the runs, newest first")
+	runs := regexp.MustCompile(`(?s)Runs of this task.*Build latex.*Finished.*Worker.*Build latex.*Failed.*Worker.*Planner`)
+	Eventually(t, "the page lists the runs, newest first", func() bool { return runs.MatchString(b.text()) })
 	assert.Contains(t, pdfText(t, b.openPDF()), "The stiffness is 24.5 N/m.")
 	b.checkAccessibility("up-review")
 	b.press("Accept")
