@@ -167,7 +167,7 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 				return nil, err
 			}
 			granted = move.Task.Claim != nil
-			pack, err := s.packageOf(tx, move)
+			pack, err := s.packageOf(tx, loaded, move)
 			if err == nil {
 				err = request.mentionFiles(tx, pack)
 			}
@@ -198,11 +198,14 @@ func (request claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err erro
 }
 
 // packageOf returns [workflow.Move.Package], with what the move cannot know: the comments, the dependencies' results and the task's address.
-func (s *Service) packageOf(tx *moveTx, move *workflow.Move) (pack *workflow.Package, err error) {
+func (s *Service) packageOf(tx *moveTx, loaded *store.Loaded, move *workflow.Move) (pack *workflow.Package, err error) {
 	if pack = move.Package(); pack == nil {
 		return nil, nil
 	}
-	if tx.QueueComments(pack); pack.Landing != nil {
+	if err := tx.ReadComments(loaded, pack); err != nil {
+		return nil, err
+	}
+	if pack.Landing != nil {
 		pack.TaskURL = notify.TaskURL(s.PublicURL, pack.Task.ID)
 	}
 	if dependencies := move.Task.DependenciesSeenBy(move.Actor); len(dependencies) > 0 {

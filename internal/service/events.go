@@ -22,8 +22,8 @@ type Feed struct {
 	actor   workflow.Actor
 	slugs   []string
 	taskID  int64
-	// newEvents closes when there may be more to read.
-	newEvents <-chan struct{}
+	// behind is true while there may be events to read, whatever the index says.
+	behind bool
 	// Position is the id of the last event that was looked at, whether or not it passed the filter.
 	Position int64
 }
@@ -38,13 +38,15 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 		if err := checkFilter(tx, actor, args.Project); err != nil {
 			return nil, err
 		}
-		feed := &Feed{service: s, actor: actor, slugs: projectFilter(actor, args.Project), newEvents: alreadySent}
+		feed := &Feed{service: s, actor: actor, slugs: projectFilter(actor, args.Project), behind: true}
 		if args.Task != "" {
 			loaded, err := visible(actor, store.Target{Task: args.Task}, tx.Task)
 			if err != nil {
 				return nil, err
 			}
-			feed.taskID = loaded.Task.ID
+			if feed.taskID = loaded.Task.ID; feed.slugs == nil {
+				feed.slugs = []string{loaded.Project.Slug}
+			}
 		}
 		head, err := tx.FeedHead()
 		feed.Position = head
@@ -59,8 +61,12 @@ func (s *Service) Follow(ctx context.Context, actor workflow.Actor, args *workfl
 // Next passes the next events to send, or none after a short wait. They count against the follower's share
 // of memory until send returns. It returns io.EOF when the server shuts down.
 func (f *Feed) Next(ctx context.Context, send func([]workflow.Event) error) error {
+	var next <-chan struct{}
+	if f.Position, next = f.service.feedIndex.look(f.slugs, f.Position); f.behind {
+		next = alreadySent
+	}
 	select {
-	case <-f.newEvents:
+	case <-next:
 	case <-time.After(feedWait):
 		return send(nil)
 	case <-f.service.draining:
@@ -83,7 +89,6 @@ func (f *Feed) Next(ctx context.Context, send func([]workflow.Event) error) erro
 
 // read returns the next batch of events, and moves the feed past it.
 func (f *Feed) read(ctx context.Context) (events []workflow.Event, err error) {
-	f.newEvents = f.service.newEvents.next()
 	var head, until int64
 	err = f.service.store.Read(ctx, func(tx *store.Tx) (err error) {
 		head, err = tx.FeedHead()
@@ -95,8 +100,6 @@ func (f *Feed) read(ctx context.Context) (events []workflow.Event, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Position = max(f.Position, until); until < head {
-		f.newEvents = alreadySent
-	}
+	f.Position, f.behind = max(f.Position, until), until < head
 	return events, nil
 }

@@ -21,12 +21,12 @@ var errNeedsGraph = errors.New("the move reaches other tasks")
 
 // write runs work in a transaction, and announces its moves once that has committed. Tasks change in no other way.
 //
-// Most moves touch a single task. One that turns out to reach others is run again under the graph lock,
-// which has to be taken first, so work may be called twice.
+// Most moves touch a single task, and share a transaction with those that are waiting. One that needs more is run again in a
+// transaction of its own, and one that reaches other tasks under the graph lock, which has to be taken first. So work may be called three times.
 func (s *Service) write(ctx context.Context, work func(*moveTx) error) error {
 	var tx *moveTx
-	attempt := func(holdsGraph bool) error {
-		return s.store.Write(ctx, func(inner *store.Tx) error {
+	attempt := func(transact func(context.Context, func(*store.Tx) error) error, holdsGraph bool) error {
+		return transact(ctx, func(inner *store.Tx) error {
 			tx = &moveTx{Tx: inner, holdsGraph: holdsGraph}
 			if holdsGraph {
 				tx.LockGraph()
@@ -35,9 +35,12 @@ func (s *Service) write(ctx context.Context, work func(*moveTx) error) error {
 		})
 	}
 	start := time.Now()
-	err := attempt(false)
+	err := attempt(s.store.WriteShared, false)
+	if errors.Is(err, store.ErrAlone) {
+		err = attempt(s.store.Write, false)
+	}
 	if errors.Is(err, errNeedsGraph) {
-		err = attempt(true)
+		err = attempt(s.store.Write, true)
 	}
 	if err == nil {
 		for _, move := range tx.saved {

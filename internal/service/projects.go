@@ -54,33 +54,6 @@ func (s *Service) UpdateProject(ctx context.Context, actor workflow.Actor, args 
 	return result, err
 }
 
-// DeleteProject deletes an archived project with its tasks and their journal.
-func (s *Service) DeleteProject(ctx context.Context, actor workflow.Actor, args *workflow.DeleteProjectArgs) (workflow.ProjectResult, error) {
-	deleted, err := store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (result workflow.ProjectResult, err error) {
-		tx.LockGraph()
-		project, _, err := visibleProject(tx, actor, args.Project)
-		if err != nil {
-			return result, err
-		}
-		dependents, err := tx.OpenDependentsOfProject(project)
-		if err != nil {
-			return result, err
-		}
-		if err := cmp.Or(project.CheckVersion(args.Version), project.CheckDeletable(dependents)); err != nil {
-			return result, err
-		}
-		if result.Project, err = tx.DeleteProject(project); err != nil {
-			return result, err
-		}
-		// Someone may have changed it, or restored it from the archive, before it was locked.
-		return result, cmp.Or(result.Project.CheckVersion(args.Version), result.Project.CheckDeletable(nil))
-	})
-	if err == nil {
-		s.deleteUnusedContents(ctx)
-	}
-	return deleted, err
-}
-
 // Project returns one project.
 func (s *Service) Project(ctx context.Context, actor workflow.Actor, args *workflow.GetProjectArgs) (workflow.ProjectResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor workflow.Actor) (workflow.ProjectResult, error) {

@@ -130,7 +130,7 @@ func (s *Service) listen(ctx context.Context) error {
 	})
 }
 
-// poll wakes one waiter of each group and every stream. It makes up for notifications that never came:
+// poll wakes one waiter of each group and looks for new events. It makes up for notifications that never came:
 // from a host command, a crashed replica or a cut connection.
 func (s *Service) poll(context.Context) error {
 	s.waiters.wakeEachGroup()

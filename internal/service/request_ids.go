@@ -27,10 +27,6 @@ func oncePerRequest[R any](tx *moveTx, request store.Request, work func() (*R, e
 	if err != nil || result == nil {
 		return nil, err
 	}
-	// Journal entries have their ids only once they are written.
-	if err := tx.Flush(); err != nil {
-		return nil, err
-	}
 	encoded, err := json.Marshal(result)
 	tx.SaveResult(request, encoded)
 	return result, err

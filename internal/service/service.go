@@ -35,6 +35,7 @@ type Service struct {
 	waiters     waiters
 	notifier    replicaNotifier
 	newEvents   broadcast
+	feedIndex   feedIndex
 
 	draining  chan struct{}
 	drainOnce sync.Once
@@ -56,6 +57,7 @@ const pollInterval = time.Second
 func (s *Service) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() { s.runNotifier(ctx) })
+	group.Go(func() { s.runFeedIndex(ctx) })
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "listen to other replicas", s.listen) })
 	group.Go(func() { retry.Every(ctx, pollInterval, s.log, "poll", s.poll) })
 	group.Go(func() { retry.Every(ctx, usageInterval, s.log, "sum usage", s.SumUsage) })

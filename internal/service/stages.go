@@ -43,7 +43,7 @@ func (s *Service) Heartbeat(ctx context.Context, actor workflow.Actor, args *wor
 	}
 	var move *workflow.Move
 	err = s.write(ctx, func(tx *moveTx) (err error) {
-		move, err = tx.apply(actor, store.Target{Stage: args.Stage}, func(m *workflow.Move) error {
+		move, err = tx.apply(actor, store.Target{Stage: args.Stage, OnlyStage: true}, func(m *workflow.Move) error {
 			if err := m.Heartbeat(args); err != nil || args.AgentStopped == "" {
 				return err
 			}

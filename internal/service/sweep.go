@@ -30,6 +30,9 @@ func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
 	if err := s.deleteOldRuns(ctx); err != nil {
 		return result, err
 	}
+	if err := s.finishDeletions(ctx); err != nil {
+		return result, err
+	}
 	s.deleteUnusedContents(ctx)
 	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
 		tx.DeleteOldRunners()

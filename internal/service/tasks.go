@@ -30,7 +30,7 @@ func (tx *moveTx) lockDependencies(actor workflow.Actor, refs []workflow.TaskRef
 			return nil, err
 		}
 		loaded, err := tx.lock(actor, store.Target{Task: ref})
-		if workflow.ReasonOf(err) == workflow.NotFound {
+		if workflow.ReasonOf(err) == workflow.NotFound || err == nil && loaded.Project.Deleting {
 			return nil, workflow.RefuseField(workflow.Invalid, fmt.Sprintf("depends_on[%d]", i), "names %s, and there is no such task", ref)
 		}
 		if err != nil {
@@ -142,7 +142,11 @@ func (s *Service) Comment(ctx context.Context, actor workflow.Actor, args *workf
 			if err != nil {
 				return nil, err
 			}
-			return move.Journal()[0], nil
+			// The entry has its id only once it is written.
+			if args.RequestID != "" {
+				err = tx.Flush()
+			}
+			return move.Journal()[0], err
 		})
 		return err
 	})

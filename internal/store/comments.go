@@ -7,8 +7,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// QueueComments fills in the package's comments at the next flush, so that they cost a claim no round trip.
-func (tx *Tx) QueueComments(pack *workflow.Package) {
+// ReadComments fills in the package's comments. It sends what is queued, unless the task is known to have none.
+func (tx *Tx) ReadComments(loaded *Loaded, pack *workflow.Package) error {
+	if pack.Comments = []workflow.ClaimComment{}; loaded.HasNoComments {
+		return nil
+	}
 	read := func(q *db.Queries, ctx context.Context, params db.ClaimCommentsParams) (result workflow.ClaimComments, err error) {
 		rows, err := q.ClaimComments(ctx, params)
 		result.Comments = convert(rows, func(row db.ClaimCommentsRow) workflow.ClaimComment {
@@ -22,4 +25,5 @@ func (tx *Tx) QueueComments(pack *workflow.Package) {
 	queueFetch(tx, &pack.ClaimComments, read, db.ClaimCommentsParams{
 		TaskID: pack.Task.ID, StageID: pack.Stage.ID, Attempt: pack.Stage.Attempt, RowLimit: workflow.MaxClaimComments, ByteLimit: workflow.MaxClaimCommentBytes,
 	})
+	return tx.Flush()
 }

@@ -21,7 +21,7 @@ func (tx *Tx) Graph(from []workflow.Dependency) (workflow.Graph, error) {
 	graph := workflow.Graph{}
 	for _, row := range rows {
 		graph[row.TaskID] = append(graph[row.TaskID],
-			dependencyOf(db.SelectedDependenciesRow{ID: row.ID, Slug: row.Slug, Number: row.Number, Status: row.Status}))
+			dependencyOf(db.ListOpenDependentsRow{ID: row.ID, Slug: row.Slug, Number: row.Number, Status: row.Status}))
 	}
 	return graph, err
 }
@@ -48,6 +48,6 @@ func (tx *Tx) DependencyResults(dependencies []workflow.Dependency) (results []w
 	return results, err
 }
 
-func dependencyOf(row db.SelectedDependenciesRow) workflow.Dependency {
+func dependencyOf(row db.ListOpenDependentsRow) workflow.Dependency {
 	return workflow.Dependency{ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Project: row.Slug, Status: row.Status}
 }

@@ -27,7 +27,7 @@ func TestAnErrorNamesItsQueryAndNoArgument(t *testing.T) {
 			tx.DeleteOldMessages()
 			return nil
 		})
-		require.ErrorContains(t, err, "query SaveRequestResult: ", fault)
+		require.ErrorContains(t, err, "query SaveRequestResults: ", fault)
 		assert.NotContains(t, err.Error(), "hunter2", fault)
 	}
 }

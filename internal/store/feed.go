@@ -26,3 +26,13 @@ func (tx *Tx) Events(slugs []string, taskID, after, until int64, byteLimit int) 
 		return workflow.Event{ID: row.EventID, Entry: entryOf(row.Journal, workflow.NewTaskRef(row.Slug, row.Number))}
 	}), until, err
 }
+
+// NewestEventOfEachProject returns the highest of the numbers after+1 to until for each project that has one, by its slug.
+func (tx *Tx) NewestEventOfEachProject(after, until int64) (map[string]int64, error) {
+	rows, err := fetch(tx, (*db.Queries).NewestEventOfEachProject, db.NewestEventOfEachProjectParams{After: after, Until: until})
+	newest := map[string]int64{}
+	for _, row := range rows {
+		newest[row.Slug] = row.Number
+	}
+	return newest, err
+}

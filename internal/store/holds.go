@@ -28,9 +28,7 @@ func (tx *Tx) Surroundings(loaded *Loaded, slugs []string) (around workflow.Surr
 	if around.Parts, err = tx.Parts(task); err == nil && len(tx.queued) > 0 {
 		err = tx.Flush()
 	}
-	around.Dependents = convert(dependents, func(row db.ListOpenDependentsRow) workflow.Dependency {
-		return dependencyOf(db.SelectedDependenciesRow(row))
-	})
+	around.Dependents = convert(dependents, dependencyOf)
 	if len(turns) > 0 {
 		around.TurnOf = workflow.NewTaskRef(task.Project, turns[0])
 	}

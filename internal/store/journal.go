@@ -8,13 +8,6 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-func (tx *Tx) appendEntry(e *workflow.Entry) {
-	queueFetch(tx, &e.ID, (*db.Queries).AppendEntry, db.AppendEntryParams{
-		TaskID: e.TaskID, StageID: e.StageID, Kind: e.Kind, ActorType: e.ActorType, ActorName: e.ActorName,
-		Credential: e.Credential, CredentialName: e.CredentialName, Channel: e.Channel, Body: e.Body, Meta: e.Meta, CreatedAt: e.CreatedAt,
-	})
-}
-
 // Journal returns a page of a task's journal, oldest first. One task's entries are written under
 // its lock, so their ids are in order.
 func (tx *Tx) Journal(task *workflow.Task, paging workflow.Paging) (workflow.JournalResult, error) {

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -11,6 +14,8 @@ import (
 type Target struct {
 	Task  workflow.TaskRef
 	Stage int64
+	// OnlyStage says that the move needs no other stage and no report, if that stage is the task's current one.
+	OnlyStage bool
 }
 
 // Missing returns the refusal for a target that does not exist.
@@ -28,6 +33,9 @@ type Loaded struct {
 	// Now is the database's time, read after any wait for the lock.
 	Now           time.Time
 	HasDependents bool
+	// HasNoComments is true if it is known that a claim would come with none.
+	HasNoComments bool
+	currentStage  int64
 }
 
 // Move starts a move on the task.
@@ -58,18 +66,24 @@ func (tx *Tx) TaskByExternalRef(project workflow.Project, ref string) (*Loaded, 
 
 // selectTask queues the statement that picks the task for those that follow it.
 func (tx *Tx) selectTask(target Target) {
-	params := db.FindTaskParams{StageID: target.Stage}
-	if project, number := target.Task.Split(); project == "" {
+	queueFetch(tx, new(int64), (*db.Queries).FindTask, target.findParams())
+}
+
+func (t Target) findParams() db.FindTaskParams {
+	params := db.FindTaskParams{StageID: t.Stage}
+	if project, number := t.Task.Split(); project == "" {
 		params.TaskID = number
 	} else {
 		params.Project, params.Number = project, number
 	}
-	queueFetch(tx, new(int64), (*db.Queries).FindTask, params)
+	return params
 }
 
 // LockTask reads a task that nobody else can change until the transaction ends.
 func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 	switch project, number := target.Task.Split(); {
+	case tx.member != nil:
+		return tx.lockShared(want{target: target})
 	case target.Stage != 0:
 		queueFetch(tx, new(int64), (*db.Queries).LockTaskOfStage, target.Stage)
 	case project == "":
@@ -92,26 +106,46 @@ func (tx *Tx) Diffs(stageID int64) (workflow.Diffs, error) {
 func (tx *Tx) loadSelected() (*Loaded, error) { return tx.loadSelectedWith(db.SelectedStagesParams{}) }
 
 func (tx *Tx) loadSelectedWith(reports db.SelectedStagesParams) (*Loaded, error) {
-	var (
-		row    db.SelectedTaskRow
-		stages []db.SelectedStagesRow
-	)
-	queueFetch(tx, &row, noArgs((*db.Queries).SelectedTask), none{})
+	var stages []db.SelectedStagesRow
 	queueFetch(tx, &stages, (*db.Queries).SelectedStages, reports)
-	if err := tx.Flush(); err != nil {
+	tasks, err := tx.loadSelection(&stages)
+	for _, loaded := range tasks {
+		return loaded, err
+	}
+	return nil, cmp.Or(err, pgx.ErrNoRows)
+}
+
+// loadSelection loads all selected tasks by their ids, and gives them the stages that a queued statement reads.
+func (tx *Tx) loadSelection(stages *[]db.SelectedStagesRow) (map[int64]*Loaded, error) {
+	rows, err := fetch(tx, noArgs((*db.Queries).SelectedTasks), none{})
+	if err != nil {
 		return nil, err
 	}
-	task := taskOf(row.Task, row.Project.Slug)
-	task.Stages = convert(stages, stageOf)
-	task.Dependencies = []workflow.Dependency{}
-	loaded := &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now}
-	if !row.Task.Linked {
-		return loaded, nil
+	tasks, linked := make(map[int64]*Loaded, len(rows)), false
+	for _, row := range rows {
+		task := taskOf(row.Task, row.Project.Slug)
+		task.Stages, task.Dependencies = []*workflow.Stage{}, []workflow.Dependency{}
+		tasks[task.ID] = &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now, currentStage: orZero(row.Task.StageID)}
+		linked = linked || row.Task.Linked
 	}
-	queueFetch(tx, &loaded.HasDependents, noArgs((*db.Queries).SelectedTaskHasDependents), none{})
+	for _, row := range *stages {
+		task := tasks[row.TaskID].Task
+		task.Stages = append(task.Stages, stageOf(row))
+	}
+	if !linked {
+		return tasks, nil
+	}
+	var dependedOn []int64
+	queueFetch(tx, &dependedOn, noArgs((*db.Queries).SelectedWithDependents), none{})
 	dependencies, err := fetch(tx, noArgs((*db.Queries).SelectedDependencies), none{})
-	task.Dependencies = convert(dependencies, dependencyOf)
-	return loaded, err
+	for _, id := range dependedOn {
+		tasks[id].HasDependents = true
+	}
+	for _, row := range dependencies {
+		task := tasks[row.TaskID].Task
+		task.Dependencies = append(task.Dependencies, dependencyOf(db.ListOpenDependentsRow{ID: row.ID, Slug: row.Slug, Number: row.Number, Status: row.Status}))
+	}
+	return tasks, err
 }
 
 func headerOf(row db.Task, project string) workflow.TaskHeader {

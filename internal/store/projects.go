@@ -90,17 +90,26 @@ func (tx *Tx) OpenDependentsOfProject(project workflow.Project) ([]workflow.Task
 	}), err
 }
 
-// DeleteProject deletes a project with its tasks and their journal. The caller has to hold [Tx.LockGraph].
-// It returns the project as it was once its tasks were locked.
-func (tx *Tx) DeleteProject(project workflow.Project) (workflow.Project, error) {
+// DeleteProject deletes up to limit of a project's tasks with their journal. If that leaves none it deletes the project too, and otherwise
+// marks it as being deleted. The caller has to hold [Tx.LockGraph]. It returns the project as it was once those tasks were locked.
+func (tx *Tx) DeleteProject(project workflow.Project, limit int) (last workflow.Project, gone bool, err error) {
 	var tasks []int64
 	queueExec(tx, noArgsExec((*db.Queries).AllowJournalDeletion), none{})
-	queueFetch(tx, &tasks, (*db.Queries).DeleteTasksOfProject, project.ID)
-	last, err := tx.LockProject(project.Slug)
-	queueExec(tx, (*db.Queries).DeleteJournals, tasks)
+	queueFetch(tx, &tasks, (*db.Queries).DeleteTasksOfProject, db.DeleteTasksOfProjectParams{ProjectID: project.ID, RowLimit: limit})
+	last, err = tx.LockProject(project.Slug)
+	if queueExec(tx, (*db.Queries).DeleteJournals, tasks); len(tasks) == limit {
+		queueExec(tx, (*db.Queries).MarkProjectDeleting, project.ID)
+		return last, false, err
+	}
 	queueExec(tx, (*db.Queries).DeleteProject, project.ID)
 	queueExec(tx, (*db.Queries).RemoveProjectFromKeys, project.Slug)
-	return last, err
+	return last, true, err
+}
+
+// ProjectsBeingDeleted lists the projects that [Tx.DeleteProject] has begun on.
+func (tx *Tx) ProjectsBeingDeleted() ([]workflow.Project, error) {
+	rows, err := fetch(tx, noArgs((*db.Queries).ListProjectsBeingDeleted), none{})
+	return convert(rows, projectOf), err
 }
 
 func projectParams(p workflow.Project) db.InsertProjectParams {
@@ -124,6 +133,6 @@ func projectOf(row db.Project) workflow.Project {
 			Landing: row.Landing, LandingMethod: row.LandingMethod, LandingChecks: row.LandingChecks, Repairs: row.Repairs,
 			DailyBudgetUSD: row.DailyBudgetUSD, DailyBudgetTokens: row.DailyBudgetTokens,
 		},
-		Version: row.Version, CreatedAt: row.CreatedAt, BudgetSpent: row.BudgetSpentAt != nil,
+		Version: row.Version, CreatedAt: row.CreatedAt, BudgetSpent: row.BudgetSpentAt != nil, Deleting: row.Deleting,
 	}
 }

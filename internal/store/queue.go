@@ -3,8 +3,6 @@ package store
 import (
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -19,24 +17,40 @@ var errCredentialEnded = workflow.Refuse(workflow.Unauthenticated, "your credent
 
 // LockNext locks the first task in the queue that the taker is eligible for. It never waits for a lock.
 func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) (*Loaded, error) {
-	var ended bool
-	var next db.LockNextRow
-	queueFetch(tx, &ended, (*db.Queries).CredentialHasEnded, credential)
-	queueFetch(tx, &next, (*db.Queries).LockNext, db.LockNextParams{
-		Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route.Kind) }),
+	params := db.LockNextParams{
+		Credential: credential, Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route.Kind) }),
 		Profiles: convert(taker.Routes, func(route workflow.Route) string { return route.Profile }),
 		Owner:    taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs,
-	})
+	}
+	if m := tx.member; m != nil {
+		if m.request != nil {
+			params.Operation, params.RequestID, params.RequestLock = m.request.Operation, m.request.RequestID, m.request.lockName()
+		}
+		return tx.lockShared(want{next: &params})
+	}
+	var next db.LockNextRow
+	queueExec(tx, noArgsExec((*db.Queries).SelectNoTask), none{})
+	queueFetch(tx, &next, (*db.Queries).LockNext, params)
 	loaded, err := tx.loadSelected()
+	if err := orMissing(err, nil); err != nil {
+		return nil, err
+	}
+	return loaded, claimError(next)
+}
+
+// claimError returns why a claim gets no task, or nil if it has one.
+func claimError(next db.LockNextRow) error {
 	switch {
-	case ended:
-		return nil, errCredentialEnded
-	case !errors.Is(err, pgx.ErrNoRows):
-		return loaded, err
+	case next.Repeated:
+		return ErrAlone
+	case next.Ended:
+		return errCredentialEnded
+	case next.TaskID != 0:
+		return nil
 	case next.Offered:
-		return nil, ErrContended
+		return ErrContended
 	default:
-		return nil, ErrNothingOffered
+		return ErrNothingOffered
 	}
 }
 

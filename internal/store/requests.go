@@ -13,13 +13,25 @@ type Request struct {
 	RequestID  string
 }
 
-func (tx *Tx) lockRequest(request Request) {
-	queueExec(tx, (*db.Queries).LockByName, fmt.Sprintf("request %q", request))
+// requestResult is what a request answered.
+type requestResult struct {
+	Request
+	result []byte
 }
 
-// FirstResult returns what the request answered before, or nil. A repeat that races with the
-// first call waits for it.
+func (r Request) lockName() string { return fmt.Sprintf("request %q", r) }
+
+func (tx *Tx) lockRequest(request Request) {
+	queueExec(tx, (*db.Queries).LockByName, request.lockName())
+}
+
+// FirstResult returns what the request answered before, or nil. A repeat that races with the first call waits for it.
+// A shared transaction takes the request for a new one, and [Tx.LockNext] then checks that.
 func (tx *Tx) FirstResult(request Request) ([]byte, error) {
+	if m := tx.member; m != nil && m.request == nil && m.decided == nil {
+		m.request = &request
+		return nil, nil
+	}
 	tx.lockRequest(request)
 	result, err := fetch(tx, (*db.Queries).RepeatRequest, db.RepeatRequestParams(request))
 	return result, orMissing(err, nil)
@@ -27,9 +39,22 @@ func (tx *Tx) FirstResult(request Request) ([]byte, error) {
 
 // SaveResult keeps a request's result for 24 hours.
 func (tx *Tx) SaveResult(request Request, result []byte) {
-	queueExec(tx, (*db.Queries).SaveRequestResult, db.SaveRequestResultParams{
-		Credential: request.Credential, Operation: request.Operation, RequestID: request.RequestID, Result: result,
-	})
+	if results := []requestResult{{request, result}}; tx.member == nil {
+		tx.queueResults(results)
+	} else {
+		tx.changes.results = results
+	}
+}
+
+func (tx *Tx) queueResults(results []requestResult) {
+	var params db.SaveRequestResultsParams
+	for _, r := range results {
+		params.Credentials, params.Operations = append(params.Credentials, r.Credential), append(params.Operations, r.Operation)
+		params.RequestIds, params.Results = append(params.RequestIds, r.RequestID), append(params.Results, r.result)
+	}
+	if len(results) > 0 {
+		queueExec(tx, (*db.Queries).SaveRequestResults, params)
+	}
 }
 
 // DeleteResult drops the request's result, unless a repeat has been given it. It reports whether it did.

@@ -21,27 +21,35 @@ func (tx *Tx) Save(m *workflow.Move) error {
 		tx.savePlan(m.Project, before, task)
 	}
 	tx.saveStagePlans(before, task)
-	// The index that allows one active stage is checked row by row, so the old one has to go first.
-	for _, active := range []bool{false, true} {
-		for _, stage := range task.Stages {
-			if old := before.Stage(stage.ID); stage.Status.Active() == active && !reflect.DeepEqual(old, stage) {
-				tx.saveStageState(old, stage)
-			}
+	for _, stage := range task.Stages {
+		if old := before.Stage(stage.ID); !reflect.DeepEqual(old, stage) {
+			tx.saveStageState(old, stage)
 		}
 	}
 	if !reflect.DeepEqual(before, task) {
-		tx.saveTaskState(task)
+		tx.changes.tasks = append(tx.changes.tasks, taskStateOf(task))
 	}
+	tx.changes.entries = append(tx.changes.entries, m.Journal()...)
+
+	first := len(tx.queued)
 	if closed := task.Status.Closed(); closed && !before.Status.Closed() {
 		queueExec(tx, (*db.Queries).InsertClosedTask, task.ID)
 	} else if !closed && before.Status.Closed() {
 		queueExec(tx, (*db.Queries).DeleteClosedTask, task.ID)
 	}
-	for _, entry := range m.Journal() {
-		tx.appendEntry(entry)
+	for _, stage := range task.Stages {
+		if isNewReport(before.Stage(stage.ID), stage) {
+			tx.saveChangesSince(stage)
+		}
 	}
 	tx.queueNotices(m)
-	return nil
+	// These have to follow the rows, and are safe in a shared transaction, since they concern only this task.
+	tx.queued, tx.changes.afterwards = tx.queued[:first], append(tx.changes.afterwards, tx.queued[first:]...)
+	return tx.queueChanges()
+}
+
+func isNewReport(old, stage *workflow.Stage) bool {
+	return old != nil && stage.ReportAttempt > old.ReportAttempt
 }
 
 // assignIDs gives a new task its id and number, and new stages their ids.
@@ -111,7 +119,7 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 	if old == nil && stage.Status == workflow.Pending {
 		return
 	}
-	params := db.SetStageStateParams{
+	state := stageState{
 		ID: stage.ID, Status: stage.Status, Assignee: stage.Assignee, Attempt: stage.Attempt, Note: stage.Note,
 		ReportAttempt: stage.ReportAttempt, ResultRef: stage.ResultRef, CheckResults: stage.CheckResults,
 		ReworkRemarks: stage.ReworkRemarks, RemarksOpen: stage.RemarksOpen, Questions: stage.Questions, Setbacks: stage.Setbacks,
@@ -119,32 +127,34 @@ func (tx *Tx) saveStageState(old, stage *workflow.Stage) {
 		ResultCommit: stage.Commit, PersonAccepted: stage.PersonAccepted, Landing: stage.Landing, Watched: stage.Watched(),
 		StartedAt: stage.StartedAt, ReportedAt: stage.ReportedAt, FinishedAt: stage.FinishedAt, UpdatedAt: stage.UpdatedAt,
 	}
-	if old != nil && stage.ReportAttempt > old.ReportAttempt {
-		params.Report, params.Diff, params.Files, params.TaskChanges = new(stage.Report), new(stage.Diff), stage.Files, stage.TaskChanges
-		tx.saveChangesSince(stage)
+	if isNewReport(old, stage) {
+		state.Report, state.Diff, state.Files, state.TaskChanges = new(stage.Report), new(stage.Diff), stage.Files, stage.TaskChanges
 	}
-	queueExec(tx, (*db.Queries).SetStageState, params)
+	if c := &tx.changes; stage.Status.Active() {
+		c.activeStages = append(c.activeStages, state)
+	} else {
+		c.inactiveStages = append(c.inactiveStages, state)
+	}
 }
 
-// saveTaskState stores what moves change about a task, with the columns that the queue is read from.
-func (tx *Tx) saveTaskState(task *workflow.Task) {
+func taskStateOf(task *workflow.Task) taskState {
 	eligible := task.Eligibility()
-	params := db.SetTaskStateParams{
+	state := taskState{
 		ID: task.ID, Status: task.Status, TokensForgiven: task.TokensAtRenewal, CostForgiven: task.CostAtRenewal, CostlessTokens: task.CostlessTokens,
 		InputTokens: task.Usage.InputTokens, OutputTokens: task.Usage.OutputTokens, CostUSD: task.Usage.CostUSD, Seconds: task.Usage.Seconds,
-		Lane: task.Lane(), WaitingReason: nullable(task.WaitingReason),
+		Lane: task.Lane(), WaitingReason: task.WaitingReason,
 		Route: eligible.Route.Kind, RouteProfile: eligible.Route.Profile, Rank: eligible.Rank, Barred: eligible.Barred, TurnUntil: eligible.TurnUntil,
 		ActiveAt: task.ActiveAt, UpdatedAt: task.UpdatedAt, CancelReceipt: task.CancelReceipt,
 	}
 	if stage := task.Current(); stage != nil {
-		params.StageID = &stage.ID
+		state.StageID = stage.ID
 		if stage.Status.Active() {
-			params.ActiveStatus = nullable(stage.Status)
+			state.ActiveStatus = stage.Status
 		}
 	}
 	if claim := task.Claim; claim != nil {
-		params.ClaimToken, params.ClaimCredential, params.ClaimHolder = &claim.Token, &claim.Credential, claim.Holder
-		params.ClaimLeaseSeconds, params.ClaimExpiresAt = claim.LeaseSeconds, claim.ExpiresAt
+		state.ClaimToken, state.ClaimCredential, state.ClaimHolder = &claim.Token, &claim.Credential, claim.Holder
+		state.ClaimLeaseSeconds, state.ClaimExpiresAt = claim.LeaseSeconds, claim.ExpiresAt
 	}
-	queueExec(tx, (*db.Queries).SetTaskState, params)
+	return state
 }

@@ -2,6 +2,7 @@
 //
 // Locks are taken in one order, which is why moves cannot deadlock: the graph, a request id,
 // tasks, and last a project. Only the holder of the graph lock may wait for a second task.
+// A transaction that moves share holds several tasks, and waits for none.
 package store
 
 import (
@@ -28,6 +29,7 @@ type Store struct {
 	pool     *pgxpool.Pool
 	watchdog *watchdog
 	storage  storageHealth
+	batcher  batcher
 }
 
 // Open connects to PostgreSQL. The schema is left as it is; see [Store.Migrate].

@@ -18,6 +18,12 @@ type Tx struct {
 	ctx    context.Context
 	conn   *pgxpool.Conn
 	queued []statement
+	// changes are the rows that saved moves write, until they are queued.
+	changes changes
+
+	// A move's view of a shared transaction has these in place of a connection.
+	store  *Store
+	member *member
 }
 
 // Write runs work in a transaction, and commits if it returns nil.
@@ -73,8 +79,12 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 	return s.storage.observe(err)
 }
 
-// Flush sends the statements that were held back.
+// Flush sends the statements that were held back. In a shared transaction it returns [ErrAlone].
 func (tx *Tx) Flush() error {
+	if tx.member != nil {
+		tx.member.alone = true
+		return ErrAlone
+	}
 	statements := tx.queued
 	tx.queued = nil
 	return pipeline(tx.ctx, tx.conn, statements)

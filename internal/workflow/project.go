@@ -25,6 +25,8 @@ type Project struct {
 	CreatedAt           time.Time `json:"created_at"`
 	// BudgetSpent is true if a daily budget was used up when that was last looked at, which is every few seconds and before each claim.
 	BudgetSpent bool `json:"-"`
+	// Deleting is true once some of its tasks have been deleted, and the rest are to follow.
+	Deleting bool `json:"-"`
 }
 
 // NewProject returns the project that args describe, with defaults for the rest.
@@ -50,6 +52,9 @@ func NewProject(actor Actor, args *CreateProjectArgs) (Project, error) {
 
 // Edited returns the project with the given fields changed, and a new version if any differs. Only a person may change the policy.
 func (p Project) Edited(actor Actor, fields ProjectFields) (Project, error) {
+	if p.Deleting {
+		return p, Refuse(WrongState, "project %s is being deleted", p.Slug)
+	}
 	old := p
 	if fields.Policy != nil {
 		policy, err := p.Policy.edited(actor, *fields.Policy)

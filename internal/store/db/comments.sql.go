@@ -81,3 +81,29 @@ func (q *Queries) ClaimComments(ctx context.Context, arg ClaimCommentsParams) ([
 	}
 	return items, nil
 }
+
+const selectedWithComments = `-- name: SelectedWithComments :many
+SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
+WHERE (SELECT true FROM journal e WHERE e.task_id = selected.id AND e.kind IN ('comment', 'release') AND e.body <> '' LIMIT 1)
+`
+
+// Lists the selected tasks for which ClaimComments could find anything.
+func (q *Queries) SelectedWithComments(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, selectedWithComments)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var selected_id int64
+		if err := rows.Scan(&selected_id); err != nil {
+			return nil, err
+		}
+		items = append(items, selected_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

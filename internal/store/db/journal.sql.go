@@ -8,50 +8,36 @@ package db
 import (
 	"context"
 	"time"
-
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
-const appendEntry = `-- name: AppendEntry :one
-WITH entry AS (
+const appendEntries = `-- name: AppendEntries :many
+WITH entries AS (
     INSERT INTO journal (task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    SELECT u.task_id, u.stage_id, u.kind, u.actor_type, u.actor_name, u.credential, u.credential_name, u.channel, u.body, u.meta, u.created_at
+    FROM json_populate_recordset(NULL::journal, $1::json) u
     RETURNING id
 )
-INSERT INTO feed_inbox (entry_id) SELECT id FROM entry RETURNING entry_id
+INSERT INTO feed_inbox (entry_id) SELECT id FROM entries RETURNING entry_id
 `
 
-type AppendEntryParams struct {
-	TaskID         int64
-	StageID        *int64
-	Kind           workflow.EntryKind
-	ActorType      workflow.ActorType
-	ActorName      string
-	Credential     string
-	CredentialName string
-	Channel        workflow.Channel
-	Body           string
-	Meta           workflow.Meta
-	CreatedAt      time.Time
-}
-
-func (q *Queries) AppendEntry(ctx context.Context, arg AppendEntryParams) (int64, error) {
-	row := q.db.QueryRow(ctx, appendEntry,
-		arg.TaskID,
-		arg.StageID,
-		arg.Kind,
-		arg.ActorType,
-		arg.ActorName,
-		arg.Credential,
-		arg.CredentialName,
-		arg.Channel,
-		arg.Body,
-		arg.Meta,
-		arg.CreatedAt,
-	)
-	var entry_id int64
-	err := row.Scan(&entry_id)
-	return entry_id, err
+func (q *Queries) AppendEntries(ctx context.Context, changes []byte) ([]int64, error) {
+	rows, err := q.db.Query(ctx, appendEntries, changes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var entry_id int64
+		if err := rows.Scan(&entry_id); err != nil {
+			return nil, err
+		}
+		items = append(items, entry_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const entriesAfter = `-- name: EntriesAfter :many
@@ -243,6 +229,43 @@ func (q *Queries) NewestEntries(ctx context.Context, arg NewestEntriesParams) ([
 			&i.Meta,
 			&i.CreatedAt,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const newestEventOfEachProject = `-- name: NewestEventOfEachProject :many
+SELECT p.slug, newest.number FROM (
+    SELECT (SELECT t.project_id FROM tasks t WHERE t.id = (SELECT e.task_id FROM journal e WHERE e.id = f.entry_id)) AS project_id, max(f.number)::bigint AS number
+    FROM feed f WHERE f.number > $1 AND f.number <= $2 GROUP BY 1
+) newest JOIN projects p ON p.id = newest.project_id
+`
+
+type NewestEventOfEachProjectParams struct {
+	After int64
+	Until int64
+}
+
+type NewestEventOfEachProjectRow struct {
+	Slug   string
+	Number int64
+}
+
+func (q *Queries) NewestEventOfEachProject(ctx context.Context, arg NewestEventOfEachProjectParams) ([]NewestEventOfEachProjectRow, error) {
+	rows, err := q.db.Query(ctx, newestEventOfEachProject, arg.After, arg.Until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []NewestEventOfEachProjectRow
+	for rows.Next() {
+		var i NewestEventOfEachProjectRow
+		if err := rows.Scan(&i.Slug, &i.Number); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

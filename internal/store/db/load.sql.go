@@ -55,6 +55,51 @@ func (q *Queries) FindTask(ctx context.Context, arg FindTaskParams) (int64, erro
 	return select_task, err
 }
 
+const lockTargets = `-- name: LockTargets :many
+SELECT also_select_task(coalesce((
+    SELECT t.id FROM tasks t
+    WHERE t.id = coalesce(
+        (SELECT s.task_id FROM stages s WHERE s.id = u.stage_id),
+        (SELECT n.id FROM tasks n WHERE n.project_id = (SELECT p.id FROM projects p WHERE p.slug = u.project) AND n.number = u.number),
+        u.task_id)
+    FOR NO KEY UPDATE SKIP LOCKED), 0))
+FROM (SELECT unnest($1::text[]) AS project, unnest($2::bigint[]) AS number,
+             unnest($3::bigint[]) AS stage_id, unnest($4::bigint[]) AS task_id) u
+`
+
+type LockTargetsParams struct {
+	Projects []string
+	Numbers  []int64
+	StageIds []int64
+	TaskIds  []int64
+}
+
+// Locks and selects tasks that are named as for FindTask. It gives 0 for one that is missing or that another transaction holds.
+func (q *Queries) LockTargets(ctx context.Context, arg LockTargetsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, lockTargets,
+		arg.Projects,
+		arg.Numbers,
+		arg.StageIds,
+		arg.TaskIds,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var also_select_task int64
+		if err := rows.Scan(&also_select_task); err != nil {
+			return nil, err
+		}
+		items = append(items, also_select_task)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const lockTaskByID = `-- name: LockTaskByID :one
 SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE
 `
@@ -94,13 +139,33 @@ func (q *Queries) LockTaskOfStage(ctx context.Context, id int64) (int64, error) 
 	return select_task, err
 }
 
+const prepareSharedTransaction = `-- name: PrepareSharedTransaction :exec
+SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('lock_timeout', '100ms', true)
+`
+
+// Its statements are not planned anew for each length of their lists, and give up on any lock that they did not expect.
+func (q *Queries) PrepareSharedTransaction(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, prepareSharedTransaction)
+	return err
+}
+
+const selectNoTask = `-- name: SelectNoTask :exec
+SELECT set_config('baton.task', '', true)
+`
+
+func (q *Queries) SelectNoTask(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, selectNoTask)
+	return err
+}
+
 const selectedDependencies = `-- name: SelectedDependencies :many
-SELECT t.id, p.slug, t.number, t.status
+SELECT d.task_id, t.id, p.slug, t.number, t.status
 FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
-WHERE d.task_id = selected_task() ORDER BY t.id
+WHERE d.task_id = ANY (selected_tasks()) ORDER BY t.id
 `
 
 type SelectedDependenciesRow struct {
+	TaskID int64
 	ID     int64
 	Slug   string
 	Number int64
@@ -117,6 +182,7 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 	for rows.Next() {
 		var i SelectedDependenciesRow
 		if err := rows.Scan(
+			&i.TaskID,
 			&i.ID,
 			&i.Slug,
 			&i.Number,
@@ -133,11 +199,11 @@ func (q *Queries) SelectedDependencies(ctx context.Context) ([]SelectedDependenc
 }
 
 const selectedStages = `-- name: SelectedStages :many
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
+SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
        (CASE WHEN $1::boolean AND status = 'done' AND id <> $2::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
-FROM stages WHERE task_id = selected_task() ORDER BY position
+FROM stages WHERE task_id = ANY (selected_tasks()) ORDER BY position
 `
 
 type SelectedStagesParams struct {
@@ -147,6 +213,7 @@ type SelectedStagesParams struct {
 
 type SelectedStagesRow struct {
 	ID             int64
+	TaskID         int64
 	Position       int
 	Kind           workflow.StageKind
 	Title          string
@@ -194,6 +261,7 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 		var i SelectedStagesRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.TaskID,
 			&i.Position,
 			&i.Kind,
 			&i.Title,
@@ -238,109 +306,137 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 	return items, nil
 }
 
-const selectedTask = `-- name: SelectedTask :one
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.predates_files, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.costless_tokens, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, clock_timestamp()::timestamptz AS now
+const selectedTasks = `-- name: SelectedTasks :many
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.predates_files, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.costless_tokens, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id = selected_task()
+WHERE t.id = ANY (selected_tasks())
 `
 
-type SelectedTaskRow struct {
+type SelectedTasksRow struct {
 	Task    Task
 	Project Project
 	Now     time.Time
 }
 
-func (q *Queries) SelectedTask(ctx context.Context) (SelectedTaskRow, error) {
-	row := q.db.QueryRow(ctx, selectedTask)
-	var i SelectedTaskRow
-	err := row.Scan(
-		&i.Task.ID,
-		&i.Task.ProjectID,
-		&i.Task.Number,
-		&i.Task.Title,
-		&i.Task.Spec,
-		&i.Task.Acceptance,
-		&i.Task.Priority,
-		&i.Task.Branch,
-		&i.Task.BudgetTokens,
-		&i.Task.Version,
-		&i.Task.Status,
-		&i.Task.InputTokens,
-		&i.Task.OutputTokens,
-		&i.Task.CostUSD,
-		&i.Task.Seconds,
-		&i.Task.TokensForgiven,
-		&i.Task.Linked,
-		&i.Task.StageID,
-		&i.Task.ActiveStatus,
-		&i.Task.Lane,
-		&i.Task.Rank,
-		&i.Task.WaitingReason,
-		&i.Task.ClaimToken,
-		&i.Task.ClaimCredential,
-		&i.Task.ClaimHolder,
-		&i.Task.ClaimLeaseSeconds,
-		&i.Task.ClaimExpiresAt,
-		&i.Task.HeldAt,
-		&i.Task.ActiveAt,
-		&i.Task.CreatedAt,
-		&i.Task.UpdatedAt,
-		&i.Task.CancelReceipt,
-		&i.Task.Route,
-		&i.Task.Barred,
-		&i.Task.TurnUntil,
-		&i.Task.PredatesFiles,
-		&i.Task.HasFiles,
-		&i.Task.Profile,
-		&i.Task.ReviewProfile,
-		&i.Task.BudgetUSD,
-		&i.Task.CostForgiven,
-		&i.Task.CostlessTokens,
-		&i.Task.ExternalRef,
-		&i.Task.RouteProfile,
-		&i.Task.Assignment,
-		&i.Task.ReadyWhenPlanned,
-		&i.Task.PartOf,
-		&i.Project.ID,
-		&i.Project.Slug,
-		&i.Project.Title,
-		&i.Project.Workdir,
-		&i.Project.RepoURL,
-		&i.Project.DefaultBranch,
-		&i.Project.Rules,
-		&i.Project.Archived,
-		&i.Project.Paused,
-		&i.Project.MaxActive,
-		&i.Project.DefaultLeaseSeconds,
-		&i.Project.StaleAfterSeconds,
-		&i.Project.MaxAttempts,
-		&i.Project.Independence,
-		&i.Project.HumanReview,
-		&i.Project.LastStageHuman,
-		&i.Project.CreatedAt,
-		&i.Project.Version,
-		&i.Project.Landing,
-		&i.Project.LandingMethod,
-		&i.Project.LandingChecks,
-		&i.Project.Repairs,
-		&i.Project.DailyBudgetUSD,
-		&i.Project.DailyBudgetTokens,
-		&i.Project.BudgetSetAt,
-		&i.Project.BudgetSpentAt,
-		&i.Now,
-	)
-	return i, err
+func (q *Queries) SelectedTasks(ctx context.Context) ([]SelectedTasksRow, error) {
+	rows, err := q.db.Query(ctx, selectedTasks)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SelectedTasksRow
+	for rows.Next() {
+		var i SelectedTasksRow
+		if err := rows.Scan(
+			&i.Task.ID,
+			&i.Task.ProjectID,
+			&i.Task.Number,
+			&i.Task.Title,
+			&i.Task.Spec,
+			&i.Task.Acceptance,
+			&i.Task.Priority,
+			&i.Task.Branch,
+			&i.Task.BudgetTokens,
+			&i.Task.Version,
+			&i.Task.Status,
+			&i.Task.InputTokens,
+			&i.Task.OutputTokens,
+			&i.Task.CostUSD,
+			&i.Task.Seconds,
+			&i.Task.TokensForgiven,
+			&i.Task.Linked,
+			&i.Task.StageID,
+			&i.Task.ActiveStatus,
+			&i.Task.Lane,
+			&i.Task.Rank,
+			&i.Task.WaitingReason,
+			&i.Task.ClaimToken,
+			&i.Task.ClaimCredential,
+			&i.Task.ClaimHolder,
+			&i.Task.ClaimLeaseSeconds,
+			&i.Task.ClaimExpiresAt,
+			&i.Task.HeldAt,
+			&i.Task.ActiveAt,
+			&i.Task.CreatedAt,
+			&i.Task.UpdatedAt,
+			&i.Task.CancelReceipt,
+			&i.Task.Route,
+			&i.Task.Barred,
+			&i.Task.TurnUntil,
+			&i.Task.PredatesFiles,
+			&i.Task.HasFiles,
+			&i.Task.Profile,
+			&i.Task.ReviewProfile,
+			&i.Task.BudgetUSD,
+			&i.Task.CostForgiven,
+			&i.Task.CostlessTokens,
+			&i.Task.ExternalRef,
+			&i.Task.RouteProfile,
+			&i.Task.Assignment,
+			&i.Task.ReadyWhenPlanned,
+			&i.Task.PartOf,
+			&i.Project.ID,
+			&i.Project.Slug,
+			&i.Project.Title,
+			&i.Project.Workdir,
+			&i.Project.RepoURL,
+			&i.Project.DefaultBranch,
+			&i.Project.Rules,
+			&i.Project.Archived,
+			&i.Project.Paused,
+			&i.Project.MaxActive,
+			&i.Project.DefaultLeaseSeconds,
+			&i.Project.StaleAfterSeconds,
+			&i.Project.MaxAttempts,
+			&i.Project.Independence,
+			&i.Project.HumanReview,
+			&i.Project.LastStageHuman,
+			&i.Project.CreatedAt,
+			&i.Project.Version,
+			&i.Project.Landing,
+			&i.Project.LandingMethod,
+			&i.Project.LandingChecks,
+			&i.Project.Repairs,
+			&i.Project.DailyBudgetUSD,
+			&i.Project.DailyBudgetTokens,
+			&i.Project.BudgetSetAt,
+			&i.Project.BudgetSpentAt,
+			&i.Project.Deleting,
+			&i.Now,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const selectedTaskHasDependents = `-- name: SelectedTaskHasDependents :one
-SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task())
+const selectedWithDependents = `-- name: SelectedWithDependents :many
+SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
+WHERE (SELECT true FROM dependencies WHERE depends_on_id = selected.id LIMIT 1)
 `
 
-func (q *Queries) SelectedTaskHasDependents(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, selectedTaskHasDependents)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
+func (q *Queries) SelectedWithDependents(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, selectedWithDependents)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var selected_id int64
+		if err := rows.Scan(&selected_id); err != nil {
+			return nil, err
+		}
+		items = append(items, selected_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const stageDiffs = `-- name: StageDiffs :one
@@ -358,4 +454,107 @@ func (q *Queries) StageDiffs(ctx context.Context, id int64) (StageDiffsRow, erro
 	var i StageDiffsRow
 	err := row.Scan(&i.Diff, &i.Files, &i.TaskChanges)
 	return i, err
+}
+
+const stagesByID = `-- name: StagesByID :many
+SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
+       ''::text AS report,
+       result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
+       result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
+FROM stages WHERE id = ANY ($1::bigint[])
+`
+
+type StagesByIDRow struct {
+	ID             int64
+	TaskID         int64
+	Position       int
+	Kind           workflow.StageKind
+	Title          string
+	Brief          string
+	Acceptance     string
+	ReviewMode     workflow.ReviewMode
+	Checks         []string
+	Profile        string
+	ReviewProfile  string
+	Status         workflow.StageStatus
+	Assignee       string
+	Attempt        int
+	Note           string
+	ReportAttempt  int
+	Report         string
+	ResultRef      string
+	CheckResults   []workflow.CheckResult
+	ReworkRemarks  string
+	RemarksOpen    bool
+	Questions      []workflow.Question
+	Setbacks       workflow.Setbacks
+	Workers        []string
+	Authors        []string
+	Receipts       []workflow.Receipt
+	ResultCommit   *workflow.Commit
+	PersonAccepted bool
+	Landing        *workflow.LandingState
+	RollbackNote   string
+	StartedAt      *time.Time
+	ClaimedAt      *time.Time
+	ReportedAt     *time.Time
+	FinishedAt     *time.Time
+	UpdatedAt      time.Time
+}
+
+// Has the columns of SelectedStages, with no report.
+func (q *Queries) StagesByID(ctx context.Context, ids []int64) ([]StagesByIDRow, error) {
+	rows, err := q.db.Query(ctx, stagesByID, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StagesByIDRow
+	for rows.Next() {
+		var i StagesByIDRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.TaskID,
+			&i.Position,
+			&i.Kind,
+			&i.Title,
+			&i.Brief,
+			&i.Acceptance,
+			&i.ReviewMode,
+			&i.Checks,
+			&i.Profile,
+			&i.ReviewProfile,
+			&i.Status,
+			&i.Assignee,
+			&i.Attempt,
+			&i.Note,
+			&i.ReportAttempt,
+			&i.Report,
+			&i.ResultRef,
+			&i.CheckResults,
+			&i.ReworkRemarks,
+			&i.RemarksOpen,
+			&i.Questions,
+			&i.Setbacks,
+			&i.Workers,
+			&i.Authors,
+			&i.Receipts,
+			&i.ResultCommit,
+			&i.PersonAccepted,
+			&i.Landing,
+			&i.RollbackNote,
+			&i.StartedAt,
+			&i.ClaimedAt,
+			&i.ReportedAt,
+			&i.FinishedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -139,6 +139,7 @@ type Project struct {
 	DailyBudgetTokens   int64
 	BudgetSetAt         time.Time
 	BudgetSpentAt       *time.Time
+	Deleting            bool
 }
 
 type ProjectChange struct {

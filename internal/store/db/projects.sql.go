@@ -51,11 +51,16 @@ func (q *Queries) DeleteProject(ctx context.Context, id int64) error {
 }
 
 const deleteTasksOfProject = `-- name: DeleteTasksOfProject :many
-DELETE FROM tasks WHERE project_id = $1 RETURNING id
+DELETE FROM tasks WHERE id = ANY (ARRAY(SELECT t.id FROM tasks t WHERE t.project_id = $1 ORDER BY t.number LIMIT $2::integer)) RETURNING id
 `
 
-func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]int64, error) {
-	rows, err := q.db.Query(ctx, deleteTasksOfProject, projectID)
+type DeleteTasksOfProjectParams struct {
+	ProjectID int64
+	RowLimit  int
+}
+
+func (q *Queries) DeleteTasksOfProject(ctx context.Context, arg DeleteTasksOfProjectParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, deleteTasksOfProject, arg.ProjectID, arg.RowLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +80,7 @@ func (q *Queries) DeleteTasksOfProject(ctx context.Context, projectID int64) ([]
 }
 
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, projects.deleting, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -113,6 +118,7 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.DailyBudgetTokens,
 		&i.Project.BudgetSetAt,
 		&i.Project.BudgetSpentAt,
+		&i.Project.Deleting,
 		&i.Now,
 	)
 	return i, err
@@ -124,7 +130,7 @@ INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, arc
                       landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting
 `
 
 type InsertProjectParams struct {
@@ -205,6 +211,7 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.DailyBudgetTokens,
 		&i.BudgetSetAt,
 		&i.BudgetSpentAt,
+		&i.Deleting,
 	)
 	return i, err
 }
@@ -281,7 +288,7 @@ func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChanges
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at FROM projects
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting FROM projects
 WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
 ORDER BY slug LIMIT $4::bigint
 `
@@ -334,6 +341,59 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.DailyBudgetTokens,
 			&i.BudgetSetAt,
 			&i.BudgetSpentAt,
+			&i.Deleting,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listProjectsBeingDeleted = `-- name: ListProjectsBeingDeleted :many
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting FROM projects WHERE deleting ORDER BY id
+`
+
+func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, error) {
+	rows, err := q.db.Query(ctx, listProjectsBeingDeleted)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Project
+	for rows.Next() {
+		var i Project
+		if err := rows.Scan(
+			&i.ID,
+			&i.Slug,
+			&i.Title,
+			&i.Workdir,
+			&i.RepoURL,
+			&i.DefaultBranch,
+			&i.Rules,
+			&i.Archived,
+			&i.Paused,
+			&i.MaxActive,
+			&i.DefaultLeaseSeconds,
+			&i.StaleAfterSeconds,
+			&i.MaxAttempts,
+			&i.Independence,
+			&i.HumanReview,
+			&i.LastStageHuman,
+			&i.CreatedAt,
+			&i.Version,
+			&i.Landing,
+			&i.LandingMethod,
+			&i.LandingChecks,
+			&i.Repairs,
+			&i.DailyBudgetUSD,
+			&i.DailyBudgetTokens,
+			&i.BudgetSetAt,
+			&i.BudgetSpentAt,
+			&i.Deleting,
 		); err != nil {
 			return nil, err
 		}
@@ -346,7 +406,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -379,8 +439,18 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.DailyBudgetTokens,
 		&i.BudgetSetAt,
 		&i.BudgetSpentAt,
+		&i.Deleting,
 	)
 	return i, err
+}
+
+const markProjectDeleting = `-- name: MarkProjectDeleting :exec
+UPDATE projects SET deleting = true WHERE id = $1 AND NOT deleting
+`
+
+func (q *Queries) MarkProjectDeleting(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, markProjectDeleting, id)
+	return err
 }
 
 const openDependentsOfProject = `-- name: OpenDependentsOfProject :many

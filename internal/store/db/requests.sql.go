@@ -67,24 +67,49 @@ func (q *Queries) RepeatRequest(ctx context.Context, arg RepeatRequestParams) ([
 	return result, err
 }
 
-const saveRequestResult = `-- name: SaveRequestResult :exec
-INSERT INTO requests (credential, operation, request_id, result) VALUES ($1, $2, $3, $4)
-ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = $4, repeated = false, created_at = now()
+const saveRequestResults = `-- name: SaveRequestResults :exec
+INSERT INTO requests (credential, operation, request_id, result)
+SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::bytea[])
+ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = excluded.result, repeated = false, created_at = now()
 `
 
-type SaveRequestResultParams struct {
-	Credential string
-	Operation  string
-	RequestID  string
-	Result     []byte
+type SaveRequestResultsParams struct {
+	Credentials []string
+	Operations  []string
+	RequestIds  []string
+	Results     [][]byte
 }
 
-func (q *Queries) SaveRequestResult(ctx context.Context, arg SaveRequestResultParams) error {
-	_, err := q.db.Exec(ctx, saveRequestResult,
-		arg.Credential,
-		arg.Operation,
-		arg.RequestID,
-		arg.Result,
+func (q *Queries) SaveRequestResults(ctx context.Context, arg SaveRequestResultsParams) error {
+	_, err := q.db.Exec(ctx, saveRequestResults,
+		arg.Credentials,
+		arg.Operations,
+		arg.RequestIds,
+		arg.Results,
 	)
 	return err
+}
+
+const tryLockByNames = `-- name: TryLockByNames :many
+SELECT pg_try_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) name
+`
+
+func (q *Queries) TryLockByNames(ctx context.Context, names []string) ([]bool, error) {
+	rows, err := q.db.Query(ctx, tryLockByNames, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []bool
+	for rows.Next() {
+		var pg_try_advisory_xact_lock bool
+		if err := rows.Scan(&pg_try_advisory_xact_lock); err != nil {
+			return nil, err
+		}
+		items = append(items, pg_try_advisory_xact_lock)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -178,158 +178,43 @@ func (q *Queries) PutTaskPlan(ctx context.Context, arg PutTaskPlanParams) error 
 	return err
 }
 
-const setStageState = `-- name: SetStageState :exec
-UPDATE stages
-SET status = $1, assignee = $2, attempt = $3, note = $4,
-    report = coalesce($5, report), diff = coalesce($6, diff),
-    files = CASE WHEN $6 IS NULL THEN files ELSE $7 END,
-    task_changes = CASE WHEN $6 IS NULL THEN task_changes ELSE $8 END,
-    result_commit = $9, person_accepted = $10, landing = $11, watched = $12,
-    report_attempt = $13, result_ref = $14, check_results = $15,
-    rework_remarks = $16, remarks_open = $17, questions = $18, setbacks = $19,
-    workers = $20, authors = $21, receipts = $22,
-    rollback_note = $23, claimed_at = $24,
-    started_at = $25, reported_at = $26, finished_at = $27, updated_at = $28
-WHERE id = $29
+const setStageStates = `-- name: SetStageStates :exec
+UPDATE stages s
+SET report = coalesce(u.report, s.report), diff = coalesce(u.diff, s.diff),
+    files = CASE WHEN u.diff IS NULL THEN s.files ELSE u.files END,
+    task_changes = CASE WHEN u.diff IS NULL THEN s.task_changes ELSE u.task_changes END,
+    status = u.status, assignee = u.assignee, attempt = u.attempt, note = u.note,
+    result_commit = u.result_commit, person_accepted = u.person_accepted, landing = u.landing, watched = u.watched,
+    report_attempt = u.report_attempt, result_ref = u.result_ref, check_results = u.check_results,
+    rework_remarks = u.rework_remarks, remarks_open = u.remarks_open, questions = u.questions, setbacks = u.setbacks,
+    workers = u.workers, authors = u.authors, receipts = u.receipts, rollback_note = u.rollback_note,
+    claimed_at = u.claimed_at, started_at = u.started_at, reported_at = u.reported_at, finished_at = u.finished_at, updated_at = u.updated_at
+FROM json_populate_recordset(NULL::stages, $1::json) u
+WHERE s.id = u.id AND u.id + 0 = u.id
 `
 
-type SetStageStateParams struct {
-	Status         workflow.StageStatus
-	Assignee       string
-	Attempt        int
-	Note           string
-	Report         *string
-	Diff           *string
-	Files          []workflow.ChangedFile
-	TaskChanges    *workflow.Changes
-	ResultCommit   *workflow.Commit
-	PersonAccepted bool
-	Landing        *workflow.LandingState
-	Watched        bool
-	ReportAttempt  int
-	ResultRef      string
-	CheckResults   []workflow.CheckResult
-	ReworkRemarks  string
-	RemarksOpen    bool
-	Questions      []workflow.Question
-	Setbacks       workflow.Setbacks
-	Workers        []string
-	Authors        []string
-	Receipts       []workflow.Receipt
-	RollbackNote   string
-	ClaimedAt      *time.Time
-	StartedAt      *time.Time
-	ReportedAt     *time.Time
-	FinishedAt     *time.Time
-	UpdatedAt      time.Time
-	ID             int64
-}
-
-// Stores all that a move can change about a stage.
-// A null report leaves the report as it is, and a null diff all the diffs, so that long texts are written once.
-func (q *Queries) SetStageState(ctx context.Context, arg SetStageStateParams) error {
-	_, err := q.db.Exec(ctx, setStageState,
-		arg.Status,
-		arg.Assignee,
-		arg.Attempt,
-		arg.Note,
-		arg.Report,
-		arg.Diff,
-		arg.Files,
-		arg.TaskChanges,
-		arg.ResultCommit,
-		arg.PersonAccepted,
-		arg.Landing,
-		arg.Watched,
-		arg.ReportAttempt,
-		arg.ResultRef,
-		arg.CheckResults,
-		arg.ReworkRemarks,
-		arg.RemarksOpen,
-		arg.Questions,
-		arg.Setbacks,
-		arg.Workers,
-		arg.Authors,
-		arg.Receipts,
-		arg.RollbackNote,
-		arg.ClaimedAt,
-		arg.StartedAt,
-		arg.ReportedAt,
-		arg.FinishedAt,
-		arg.UpdatedAt,
-		arg.ID,
-	)
+// A null report leaves the report as it is, and a null diff all the diffs. The second condition is as in SetTaskStates.
+func (q *Queries) SetStageStates(ctx context.Context, changes []byte) error {
+	_, err := q.db.Exec(ctx, setStageStates, changes)
 	return err
 }
 
-const setTaskState = `-- name: SetTaskState :exec
-UPDATE tasks
-SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
-    stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
-    claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23, route_profile = $24, cost_forgiven = $25,
-    costless_tokens = $26,
-    held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
-WHERE id = $1
+const setTaskStates = `-- name: SetTaskStates :exec
+UPDATE tasks t
+SET status = u.status, input_tokens = u.input_tokens, output_tokens = u.output_tokens, cost_usd = u.cost_usd, seconds = u.seconds,
+    tokens_forgiven = u.tokens_forgiven, cost_forgiven = u.cost_forgiven, costless_tokens = u.costless_tokens,
+    stage_id = u.stage_id, active_status = u.active_status, lane = u.lane, waiting_reason = u.waiting_reason,
+    route = u.route, route_profile = u.route_profile, rank = u.rank, barred = u.barred, turn_until = u.turn_until,
+    claim_token = u.claim_token, claim_credential = u.claim_credential, claim_holder = u.claim_holder,
+    claim_lease_seconds = u.claim_lease_seconds, claim_expires_at = u.claim_expires_at,
+    cancel_receipt = u.cancel_receipt, active_at = u.active_at, updated_at = u.updated_at,
+    held_at = CASE WHEN t.claim_token IS NULL THEN t.held_at ELSE now() END
+FROM json_populate_recordset(NULL::tasks, $1::json) u
+WHERE t.id = u.id AND u.id + 0 = u.id
 `
 
-type SetTaskStateParams struct {
-	ID                int64
-	Status            workflow.TaskStatus
-	InputTokens       int64
-	OutputTokens      int64
-	CostUSD           float64
-	Seconds           float64
-	TokensForgiven    int64
-	StageID           *int64
-	ActiveStatus      *string
-	Lane              workflow.Lane
-	Rank              int
-	WaitingReason     *string
-	ClaimToken        *string
-	ClaimCredential   *string
-	ClaimHolder       string
-	ClaimLeaseSeconds int
-	ClaimExpiresAt    *time.Time
-	ActiveAt          time.Time
-	UpdatedAt         time.Time
-	CancelReceipt     workflow.Receipt
-	Route             workflow.StageKind
-	Barred            []string
-	TurnUntil         *time.Time
-	RouteProfile      string
-	CostForgiven      float64
-	CostlessTokens    int64
-}
-
-func (q *Queries) SetTaskState(ctx context.Context, arg SetTaskStateParams) error {
-	_, err := q.db.Exec(ctx, setTaskState,
-		arg.ID,
-		arg.Status,
-		arg.InputTokens,
-		arg.OutputTokens,
-		arg.CostUSD,
-		arg.Seconds,
-		arg.TokensForgiven,
-		arg.StageID,
-		arg.ActiveStatus,
-		arg.Lane,
-		arg.Rank,
-		arg.WaitingReason,
-		arg.ClaimToken,
-		arg.ClaimCredential,
-		arg.ClaimHolder,
-		arg.ClaimLeaseSeconds,
-		arg.ClaimExpiresAt,
-		arg.ActiveAt,
-		arg.UpdatedAt,
-		arg.CancelReceipt,
-		arg.Route,
-		arg.Barred,
-		arg.TurnUntil,
-		arg.RouteProfile,
-		arg.CostForgiven,
-		arg.CostlessTokens,
-	)
+// The second condition is always true. It makes the planner expect one row, and so look each up by its id.
+func (q *Queries) SetTaskStates(ctx context.Context, changes []byte) error {
+	_, err := q.db.Exec(ctx, setTaskStates, changes)
 	return err
 }

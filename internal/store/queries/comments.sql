@@ -12,3 +12,8 @@ FROM (
     WINDOW newest AS (ORDER BY e.id DESC)
 ) sized JOIN journal j ON j.id = sized.id
 WHERE sized.place <= @row_limit::integer AND sized.bytes_before < @byte_limit::integer ORDER BY j.id;
+
+-- name: SelectedWithComments :many
+-- Lists the selected tasks for which ClaimComments could find anything.
+SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
+WHERE (SELECT true FROM journal e WHERE e.task_id = selected.id AND e.kind IN ('comment', 'release') AND e.body <> '' LIMIT 1);

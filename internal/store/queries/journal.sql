@@ -1,10 +1,11 @@
--- name: AppendEntry :one
-WITH entry AS (
+-- name: AppendEntries :many
+WITH entries AS (
     INSERT INTO journal (task_id, stage_id, kind, actor_type, actor_name, credential, credential_name, channel, body, meta, created_at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    SELECT u.task_id, u.stage_id, u.kind, u.actor_type, u.actor_name, u.credential, u.credential_name, u.channel, u.body, u.meta, u.created_at
+    FROM json_populate_recordset(NULL::journal, @changes::json) u
     RETURNING id
 )
-INSERT INTO feed_inbox (entry_id) SELECT id FROM entry RETURNING entry_id;
+INSERT INTO feed_inbox (entry_id) SELECT id FROM entries RETURNING entry_id;
 
 -- name: EntriesAfter :many
 -- Each query with a byte_limit stops after the entry that reaches it, so that long entries never leave the database in bulk.
@@ -52,6 +53,12 @@ SELECT sized.event_id, sqlc.embed(j), sized.slug, sized.number, sized.followed F
     ) candidates WINDOW in_order AS (ORDER BY event_id)
 ) sized JOIN journal j ON j.id = sized.id
 WHERE sized.bytes_before < @byte_limit::integer ORDER BY sized.event_id;
+
+-- name: NewestEventOfEachProject :many
+SELECT p.slug, newest.number FROM (
+    SELECT (SELECT t.project_id FROM tasks t WHERE t.id = (SELECT e.task_id FROM journal e WHERE e.id = f.entry_id)) AS project_id, max(f.number)::bigint AS number
+    FROM feed f WHERE f.number > @after AND f.number <= @until GROUP BY 1
+) newest JOIN projects p ON p.id = newest.project_id;
 
 -- name: NotifyReplicas :exec
 SELECT pg_notify('baton', @payload::text);

@@ -5,6 +5,9 @@ WHERE t.id = coalesce(
     (SELECT s.task_id FROM stages s WHERE s.id = @stage_id),
     @task_id::bigint);
 
+-- name: SelectNoTask :exec
+SELECT set_config('baton.task', '', true);
+
 -- name: LockTaskByID :one
 -- Locks and selects a task. The lock is NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
 SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE;
@@ -15,26 +18,51 @@ SELECT select_task(t.id) FROM tasks t WHERE t.project_id = (SELECT p.id FROM pro
 -- name: LockTaskOfStage :one
 SELECT select_task(t.id) FROM tasks t WHERE t.id = (SELECT s.task_id FROM stages s WHERE s.id = $1) FOR NO KEY UPDATE;
 
--- name: SelectedTask :one
+-- name: PrepareSharedTransaction :exec
+-- Its statements are not planned anew for each length of their lists, and give up on any lock that they did not expect.
+SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('lock_timeout', '100ms', true);
+
+-- name: LockTargets :many
+-- Locks and selects tasks that are named as for FindTask. It gives 0 for one that is missing or that another transaction holds.
+SELECT also_select_task(coalesce((
+    SELECT t.id FROM tasks t
+    WHERE t.id = coalesce(
+        (SELECT s.task_id FROM stages s WHERE s.id = u.stage_id),
+        (SELECT n.id FROM tasks n WHERE n.project_id = (SELECT p.id FROM projects p WHERE p.slug = u.project) AND n.number = u.number),
+        u.task_id)
+    FOR NO KEY UPDATE SKIP LOCKED), 0))
+FROM (SELECT unnest(@projects::text[]) AS project, unnest(@numbers::bigint[]) AS number,
+             unnest(@stage_ids::bigint[]) AS stage_id, unnest(@task_ids::bigint[]) AS task_id) u;
+
+-- name: SelectedTasks :many
 SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id = selected_task();
+WHERE t.id = ANY (selected_tasks());
 
 -- name: SelectedStages :many
 -- An outline lacks the reports of accepted stages, apart from that of the stage opened.
-SELECT id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
+SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
        (CASE WHEN @outline::boolean AND status = 'done' AND id <> @opened::bigint THEN '' ELSE report END)::text AS report,
        result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
        result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
-FROM stages WHERE task_id = selected_task() ORDER BY position;
+FROM stages WHERE task_id = ANY (selected_tasks()) ORDER BY position;
+
+-- name: StagesByID :many
+-- Has the columns of SelectedStages, with no report.
+SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, checks, profile, review_profile, status, assignee, attempt, note, report_attempt,
+       ''::text AS report,
+       result_ref, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts,
+       result_commit, person_accepted, landing, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
+FROM stages WHERE id = ANY (@ids::bigint[]);
 
 -- name: SelectedDependencies :many
-SELECT t.id, p.slug, t.number, t.status
+SELECT d.task_id, t.id, p.slug, t.number, t.status
 FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
-WHERE d.task_id = selected_task() ORDER BY t.id;
+WHERE d.task_id = ANY (selected_tasks()) ORDER BY t.id;
 
--- name: SelectedTaskHasDependents :one
-SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on_id = selected_task());
+-- name: SelectedWithDependents :many
+SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
+WHERE (SELECT true FROM dependencies WHERE depends_on_id = selected.id LIMIT 1);
 
 -- name: StageDiffs :one
 SELECT diff, files, task_changes FROM stages WHERE id = $1;

@@ -52,7 +52,13 @@ LIMIT 10;
 SELECT set_config('baton.deleting_project', 'on', true);
 
 -- name: DeleteTasksOfProject :many
-DELETE FROM tasks WHERE project_id = $1 RETURNING id;
+DELETE FROM tasks WHERE id = ANY (ARRAY(SELECT t.id FROM tasks t WHERE t.project_id = @project_id ORDER BY t.number LIMIT @row_limit::integer)) RETURNING id;
+
+-- name: MarkProjectDeleting :exec
+UPDATE projects SET deleting = true WHERE id = $1 AND NOT deleting;
+
+-- name: ListProjectsBeingDeleted :many
+SELECT * FROM projects WHERE deleting ORDER BY id;
 
 -- name: DeleteJournals :exec
 DELETE FROM journal WHERE task_id = ANY (@task_ids::bigint[]);

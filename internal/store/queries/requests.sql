@@ -6,9 +6,13 @@ UPDATE requests SET repeated = true
 WHERE credential = $1 AND operation = $2 AND request_id = $3 AND created_at > now() - interval '24 hours'
 RETURNING result;
 
--- name: SaveRequestResult :exec
-INSERT INTO requests (credential, operation, request_id, result) VALUES ($1, $2, $3, $4)
-ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = $4, repeated = false, created_at = now();
+-- name: TryLockByNames :many
+SELECT pg_try_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(@names::text[]) name;
+
+-- name: SaveRequestResults :exec
+INSERT INTO requests (credential, operation, request_id, result)
+SELECT unnest(@credentials::text[]), unnest(@operations::text[]), unnest(@request_ids::text[]), unnest(@results::bytea[])
+ON CONFLICT (credential, operation, request_id) DO UPDATE SET result = excluded.result, repeated = false, created_at = now();
 
 -- name: DeleteUnrepeatedRequest :execrows
 DELETE FROM requests WHERE credential = $1 AND operation = $2 AND request_id = $3 AND NOT repeated;

@@ -14,36 +14,39 @@ ON CONFLICT (id) DO UPDATE
 SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10,
     budget_usd = $12, profile = $13, review_profile = $14, assignment = $16, ready_when_planned = $17;
 
--- name: SetTaskState :exec
-UPDATE tasks
-SET status = $2, input_tokens = $3, output_tokens = $4, cost_usd = $5, seconds = $6, tokens_forgiven = $7,
-    stage_id = $8, active_status = $9, lane = $10, rank = $11, waiting_reason = $12,
-    claim_token = $13, claim_credential = $14, claim_holder = $15, claim_lease_seconds = $16, claim_expires_at = $17,
-    active_at = $18, updated_at = $19, cancel_receipt = $20, route = $21, barred = $22, turn_until = $23, route_profile = $24, cost_forgiven = $25,
-    costless_tokens = $26,
-    held_at = CASE WHEN claim_token IS NULL THEN held_at ELSE now() END
-WHERE id = $1;
+-- name: SetTaskStates :exec
+-- The second condition is always true. It makes the planner expect one row, and so look each up by its id.
+UPDATE tasks t
+SET status = u.status, input_tokens = u.input_tokens, output_tokens = u.output_tokens, cost_usd = u.cost_usd, seconds = u.seconds,
+    tokens_forgiven = u.tokens_forgiven, cost_forgiven = u.cost_forgiven, costless_tokens = u.costless_tokens,
+    stage_id = u.stage_id, active_status = u.active_status, lane = u.lane, waiting_reason = u.waiting_reason,
+    route = u.route, route_profile = u.route_profile, rank = u.rank, barred = u.barred, turn_until = u.turn_until,
+    claim_token = u.claim_token, claim_credential = u.claim_credential, claim_holder = u.claim_holder,
+    claim_lease_seconds = u.claim_lease_seconds, claim_expires_at = u.claim_expires_at,
+    cancel_receipt = u.cancel_receipt, active_at = u.active_at, updated_at = u.updated_at,
+    held_at = CASE WHEN t.claim_token IS NULL THEN t.held_at ELSE now() END
+FROM json_populate_recordset(NULL::tasks, @changes::json) u
+WHERE t.id = u.id AND u.id + 0 = u.id;
 
 -- name: PutStagePlan :exec
 INSERT INTO stages (id, task_id, position, title, brief, acceptance, review_mode, checks, updated_at, kind, profile, review_profile)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE SET position = $3, title = $4, brief = $5, acceptance = $6, review_mode = $7, checks = $8, profile = $11, review_profile = $12;
 
--- name: SetStageState :exec
--- Stores all that a move can change about a stage.
--- A null report leaves the report as it is, and a null diff all the diffs, so that long texts are written once.
-UPDATE stages
-SET status = @status, assignee = @assignee, attempt = @attempt, note = @note,
-    report = coalesce(sqlc.narg(report), report), diff = coalesce(sqlc.narg(diff), diff),
-    files = CASE WHEN sqlc.narg(diff) IS NULL THEN files ELSE @files END,
-    task_changes = CASE WHEN sqlc.narg(diff) IS NULL THEN task_changes ELSE @task_changes END,
-    result_commit = @result_commit, person_accepted = @person_accepted, landing = @landing, watched = @watched,
-    report_attempt = @report_attempt, result_ref = @result_ref, check_results = @check_results,
-    rework_remarks = @rework_remarks, remarks_open = @remarks_open, questions = @questions, setbacks = @setbacks,
-    workers = @workers, authors = @authors, receipts = @receipts,
-    rollback_note = @rollback_note, claimed_at = @claimed_at,
-    started_at = @started_at, reported_at = @reported_at, finished_at = @finished_at, updated_at = @updated_at
-WHERE id = @id;
+-- name: SetStageStates :exec
+-- A null report leaves the report as it is, and a null diff all the diffs. The second condition is as in SetTaskStates.
+UPDATE stages s
+SET report = coalesce(u.report, s.report), diff = coalesce(u.diff, s.diff),
+    files = CASE WHEN u.diff IS NULL THEN s.files ELSE u.files END,
+    task_changes = CASE WHEN u.diff IS NULL THEN s.task_changes ELSE u.task_changes END,
+    status = u.status, assignee = u.assignee, attempt = u.attempt, note = u.note,
+    result_commit = u.result_commit, person_accepted = u.person_accepted, landing = u.landing, watched = u.watched,
+    report_attempt = u.report_attempt, result_ref = u.result_ref, check_results = u.check_results,
+    rework_remarks = u.rework_remarks, remarks_open = u.remarks_open, questions = u.questions, setbacks = u.setbacks,
+    workers = u.workers, authors = u.authors, receipts = u.receipts, rollback_note = u.rollback_note,
+    claimed_at = u.claimed_at, started_at = u.started_at, reported_at = u.reported_at, finished_at = u.finished_at, updated_at = u.updated_at
+FROM json_populate_recordset(NULL::stages, @changes::json) u
+WHERE s.id = u.id AND u.id + 0 = u.id;
 
 -- name: DeleteStage :exec
 DELETE FROM stages WHERE id = $1;

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -133,7 +134,7 @@ func (c *client) reportAndAccept(held *claim) error {
 // completeStage takes one stage from ready to done, and returns how long the claim took.
 func (c *client) completeStage() (milliseconds float64, err error) {
 	start := time.Now()
-	held, err := c.claim(`"lease_seconds":60`)
+	held, err := c.claim(`"lease_seconds":60,"request_id":"` + rand.Text() + `"`)
 	if milliseconds = millisecondsSince(start); err == nil {
 		err = c.reportAndAccept(held)
 	}

@@ -16,13 +16,15 @@ type target struct{ least, most float64 }
 var targets = map[string]target{
 	"rest_vs_floor":       {least: 0.40},
 	"mcp_vs_rest":         {least: 0.75},
-	"stages_vs_river":     {least: 0.75},
-	"wake_vs_river":       {most: 1.5},
+	"stages_vs_river":     {least: 1},
+	"wake_vs_river":       {most: 1.25},
 	"claim_1m_vs_10k":     {most: 1.25},
 	"rss_mb_1000_waiters": {most: 100},
 	"page_100_vs_10":      {most: 3},
 	"poll_vs_page":        {most: 0.1},
 
+	"lone_move_vs_released":        {most: 1},
+	"heartbeat_100_vs_10":          {most: 1.3},
 	"claim_50_streams_vs_none":     {most: 1.25},
 	"claim_behind_profile_vs_none": {most: 1.25},
 	"rss_mb_rise_100mib_file":      {most: 30},

@@ -70,12 +70,17 @@ func (d database) vacuumAndCheckpoint(ctx context.Context) error {
 // instance is a running baton serve on a database of its own, with the project "shop" and a key for each role.
 type instance struct {
 	database
+	binary                    string
 	server                    *batontest.Process
 	manager, worker, reviewer string
 }
 
-func (p *postgres) startInstance(ctx context.Context, name string) (s *instance, err error) {
-	s = &instance{}
+func (p *postgres) startInstance(ctx context.Context, name string) (*instance, error) {
+	return p.startBinary(ctx, name, *program)
+}
+
+func (p *postgres) startBinary(ctx context.Context, name, binary string) (s *instance, err error) {
+	s = &instance{binary: binary}
 	if s.database, err = p.create(ctx, name); err != nil {
 		return nil, err
 	}
@@ -92,7 +97,7 @@ func (p *postgres) startInstance(ctx context.Context, name string) (s *instance,
 }
 
 func (s *instance) command(ctx context.Context, words ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, *program, words...)
+	command := exec.CommandContext(ctx, s.binary, words...)
 	command.Env = append(os.Environ(), "BATON_DATABASE_URL="+string(s.database))
 	return command
 }

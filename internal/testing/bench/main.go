@@ -17,11 +17,12 @@ import (
 const clients = 16
 
 var (
-	program = flag.String("baton", "bin/baton", "the binary to measure")
-	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
-	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
-	parts   = flag.String("parts", "moves wake streams history profiles pages files", "what to run: moves, wake, streams, history, profiles, pages, files or soak")
-	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
+	program  = flag.String("baton", "bin/baton", "the binary to measure")
+	released = flag.String("released", "", "the released binary, for the part lone")
+	rounds   = flag.Int("rounds", 5, "how often each figure is measured")
+	round    = flag.Duration("round", 4*time.Second, "how long a rate is measured")
+	parts    = flag.String("parts", "moves wake streams history profiles pages files", "what to run: moves, wake, streams, history, profiles, pages, files or soak")
+	soakFor  = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
 )
 
 func main() {
@@ -42,6 +43,7 @@ func run(ctx context.Context) error {
 	}
 	defer pg.close()
 	known := map[string]func(context.Context, *postgres, *figures) error{
+		"lone": lone, "heartbeats": heartbeats, "idle": idleStreams,
 		"moves": moves, "wake": wake, "streams": streams, "history": history, "profiles": profiles, "pages": pages, "files": files, "soak": soak,
 	}
 	var all figures

@@ -63,21 +63,32 @@ func (s *instance) signIn(ctx context.Context) (*http.Client, error) {
 
 // addReportedTask adds a task whose stages all have a report of 20 KB. The last waits for a person, and the others are accepted.
 func (s *instance) addReportedTask(stages int) error {
+	held, err := s.addLongTask(stages)
+	if err != nil {
+		return err
+	}
+	c := s.connect(overREST)
+	defer c.close()
+	return c.reportAtLength(held)
+}
+
+// addLongTask adds a task whose stages are accepted on reports of 20 KB, apart from the last, and returns the claim on that one.
+func (s *instance) addLongTask(stages int) (held *claim, err error) {
 	list := strings.Repeat(`{"title": "A step", "brief": "Change the export.", "acceptance": "The tests pass."}, `, stages-1)
-	err := s.post("/tasks", `{"project": "shop", "title": "A long task", "ready": true, "stages": [`+list+`{"title": "Sign off", "review_mode": "human"}]}`)
-	c, text := s.connect(overREST), strings.Repeat(reportSection, 20_000/len(reportSection)+1)
+	err = s.post("/tasks", `{"project": "shop", "title": "A long task", "ready": true, "stages": [`+list+`{"title": "Sign off", "review_mode": "human"}]}`)
+	c := s.connect(overREST)
 	defer c.close()
 	for position := 1; err == nil && position <= stages; position++ {
-		var held *claim
-		if held, err = c.claim(`"lease_seconds":600`); err != nil {
-			break
-		}
-		path := fmt.Sprint("/stages/", held.Stage.ID)
-		if _, err = c.call(s.worker, path+"/report", "", fmt.Sprintf(`"claim":%q,"report":%q`, held.Claim, text)); err == nil && position < stages {
-			_, err = c.call(s.reviewer, path+"/accept", "", `"attempt":1`)
+		if held, err = c.claim(`"lease_seconds":600`); err == nil && position < stages {
+			err = cmp.Or(c.reportAtLength(held), errorOf(c.call(s.reviewer, fmt.Sprint("/stages/", held.Stage.ID, "/accept"), "", `"attempt":1`)))
 		}
 	}
-	return err
+	return held, err
+}
+
+func (c *client) reportAtLength(held *claim) error {
+	text := strings.Repeat(reportSection, 20_000/len(reportSection)+1)
+	return errorOf(c.call(c.instance.worker, fmt.Sprint("/stages/", held.Stage.ID, "/report"), "", fmt.Sprintf(`"claim":%q,"report":%q`, held.Claim, text)))
 }
 
 // timePage returns the median time to fetch a page, and its last ETag. Given an ETag it polls, and every answer has to be 304.
