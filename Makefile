@@ -8,13 +8,19 @@ GENERATED := api internal/store/db
 # CI replaces this with a wrapper that counts the tests.
 GO_TEST ?= go test
 
-.PHONY: help build run demo dist test test-browser test-latex test-xetex test-agents test-git test-released test-hosting test-forges test-load conformance fuzz chaos night bench soak fixture tools lint generate check-generated
+.PHONY: help build install run demo dist test test-browser test-latex test-xetex test-agents test-git test-released test-hosting test-forges test-load conformance fuzz chaos night bench soak fixture tools lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
 
 build: ## Build bin/baton
 	go build -o bin/baton ./cmd/baton
+
+install: ## Install baton with go install, and the programs that it needs
+	@.ci/ensure bubblewrap || echo "Without bubblewrap, agents run with no sandbox." >&2
+	@$(if $(BATON_DATABASE_URL),,.ci/ensure postgres)
+	go install ./cmd/baton
+	@command -v baton >/dev/null || echo "Add $$(dirname "$$(go list -f '{{.Target}}' ./cmd/baton)") to your PATH." >&2
 
 run: build ## Build and start the server; ARGS adds flags
 	@.ci/ensure bubblewrap || echo "Without bubblewrap, agents run with no sandbox." >&2
@@ -29,7 +35,7 @@ dist: ## Build archives for Linux, macOS and Windows in dist/
 	deploy/dist $(ARGS)
 
 # These packages start no goroutine, and the race detector would make the rules' state machines and the PDF reader take ten times as long.
-SEQUENTIAL := internal/workflow internal/assignment/ingest
+SEQUENTIAL := internal/workflow internal/assignment/ingest internal/assignment/ingest/document
 test: ## Run the tests, with the race detector
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) $(SEQUENTIAL:%=./%)
@@ -78,7 +84,7 @@ test-agents: $(GITEA) ## Run the real Codex, Claude Code, OpenCode and Gemini CL
 	npm ci --silent --prefix internal/testing/agents
 	npm ci --silent --ignore-scripts --prefix internal/testing/browser
 	BATON_TEST_GITEA="$(CURDIR)/$(GITEA)" $(GO_TEST) -tags agents,forges -count=1 -timeout 20m -exec 'bwrap --dev-bind / / --unshare-net' ./internal/testing/agents $(ARGS)
-	$(GO_TEST) -tags agents,browser -count=1 -exec 'bwrap --dev-bind / / --unshare-net' -run Codex ./internal/testing/browser $(ARGS)
+	$(GO_TEST) -tags agents,browser -count=1 -exec 'bwrap --dev-bind / / --unshare-net' -timeout 20m -run Codex ./internal/testing/browser $(ARGS)
 
 conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs Node 22)
 	@.ci/ensure postgres
@@ -99,8 +105,8 @@ night: ## Land forty tasks with two runners through kills, and judge the main br
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) -tags night -count=1 -v -timeout 0 ./internal/testing/night -seeds "$(strip $(SEEDS))" $(ARGS)
 
-bench: build ## Measure speed against pgbench and River; the last line is JSON
-	@.ci/ensure postgres
+bench: build ## Measure speed against pgbench, River and pdftotext; the last line is JSON
+	@.ci/ensure postgres pdftotext
 	@go run ./internal/testing/bench $(ARGS)
 
 soak: build ## Watch memory and table sizes through ten minutes at full speed
