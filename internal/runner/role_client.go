@@ -130,18 +130,21 @@ func (r *runner) wantedBy(role *roleClient) (wanted workflow.NextArgs, complete 
 // the same request ID, so repeating it after a lost reply gives the same stage.
 func (c *roleClient) newClaimCall(project string, lease time.Duration, next workflow.NextArgs) func(context.Context) (*workflow.Package, error) {
 	next.Project, next.Files, next.LeaseSeconds, next.RequestID = project, true, new(int(lease.Seconds())), rand.Text()
-	return func(ctx context.Context) (*workflow.Package, error) {
-		if c.Name != config.Reviewer {
-			args := workflow.ClaimArgs{NextArgs: next}
-			args.Agent = c.agentName
-			result, err := c.client.Claim(ctx, args)
-			return result.Claimed, err
-		}
-		args := workflow.ReviewArgs{NextArgs: next}
+	return func(ctx context.Context) (*workflow.Package, error) { return c.next(ctx, next) }
+}
+
+// next asks for the role's next stage: one to review for a reviewer, and otherwise one to work on.
+func (c *roleClient) next(ctx context.Context, next workflow.NextArgs) (*workflow.Package, error) {
+	if c.Name != config.Reviewer {
+		args := workflow.ClaimArgs{NextArgs: next}
 		args.Agent = c.agentName
-		result, err := c.client.NextReview(ctx, args)
-		return result.Review, err
+		result, err := c.client.Claim(ctx, args)
+		return result.Claimed, err
 	}
+	args := workflow.ReviewArgs{NextArgs: next}
+	args.Agent = c.agentName
+	result, err := c.client.NextReview(ctx, args)
+	return result.Review, err
 }
 
 // isUnavailable reports whether err is the server's fault, so that a later try may succeed.

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	pollInterval  = time.Second
 	pruneInterval = time.Minute
 	// shutdownGrace is how long a stopping runner keeps trying to push its work and release its claims.
 	shutdownGrace = 15 * time.Second
@@ -78,7 +77,9 @@ func (m *Machine) Work(ctx context.Context, options Options) (err error) {
 		abort(err)
 	} else {
 		stopAnnouncing := r.startAnnouncing(runCtx)
+		stopPruning := r.startPruning(runCtx)
 		r.dispatch(runCtx)
+		stopPruning()
 		stopAnnouncing(faultThatEnded(ctx, runCtx))
 		r.prune(graceCtx)
 	}
@@ -127,128 +128,19 @@ func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(cont
 	return result, err
 }
 
-// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, until ctx ends or, with UntilIdle, the queue
-// is idle. It returns only after every job has ended.
-func (r *runner) dispatch(ctx context.Context) {
-	var jobs sync.WaitGroup
-	var running atomic.Int64
-	defer func() {
-		if running.Load() > 0 {
-			r.Say("Stopping the agents and saving their work.")
-		}
-		jobs.Wait()
-	}()
-	watcher, stopWatching := r.startLandingWatcher(ctx)
-	defer stopWatching()
-	jobEnded, all := make(chan struct{}, 1), make(slots, r.Parallel)
-	var lastPruned time.Time
-	for ctx.Err() == nil {
-		if time.Since(lastPruned) > pruneInterval {
+// startPruning prunes now, and then in the background until stop is called, so that removing a large checkout delays no claim.
+func (r *runner) startPruning(ctx context.Context) (stop func()) {
+	r.prune(ctx)
+	ctx, cancel := context.WithCancel(ctx)
+	var pruning sync.WaitGroup
+	pruning.Go(func() {
+		for retry.Sleep(ctx, pruneInterval) == nil {
 			r.prune(ctx)
-			lastPruned = time.Now()
 		}
-		// Leases are checked both before and after the claim. Otherwise a stage that changes hands in between would look like an
-		// idle queue.
-		noLeases := r.UntilIdle && running.Load() == 0 && r.noLeasesHeld(ctx)
-		if free := (&slot{all: all}); free.tryAcquire() {
-			job, err := r.claimNext(ctx)
-			if job != nil {
-				job.slot = free
-				running.Add(1)
-				jobs.Go(func() {
-					job.run(ctx)
-					free.release()
-					running.Add(-1)
-					select {
-					case jobEnded <- struct{}{}:
-					default:
-					}
-				})
-				continue
-			}
-			if free.release(); err == nil && noLeases && r.noLeasesHeld(ctx) {
-				if watcher.hasMoved(ctx) {
-					continue
-				}
-				r.sayWhatIsHeldBack(ctx)
-				r.Say("Nothing is left for agents to do.")
-				if err := r.agentFaults(); err != nil {
-					r.abort(err)
-				}
-				return
-			}
-		}
-		select {
-		case <-ctx.Done():
-		case <-jobEnded:
-		case <-time.After(pollInterval):
-		}
-	}
-}
-
-var errProviderPaused = errors.New("a provider is away")
-
-// claimNext claims one stage for the first role that has any, and returns its job. With no job, a nil error means that every role
-// was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
-func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
-	for _, role := range r.roles {
-		wanted, complete := r.wantedBy(role)
-		if !complete {
-			skipReason = errProviderPaused
-		}
-		if len(wanted.Kinds) == 0 {
-			continue
-		}
-		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease), wanted)
-		// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
-		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
-		switch reason := workflow.ReasonOf(err); {
-		case pack != nil:
-			return r.newStageJob(role, pack), nil
-		case reason == workflow.Unauthenticated || reason == workflow.Forbidden || reason == workflow.NotFound:
-			r.abort(err)
-			return nil, err
-		case err != nil:
-			return nil, errors.Join(err, r.serverOutage.wait(ctx, err))
-		}
-	}
-	return nil, skipReason
-}
-
-// noLeasesHeld reports whether no stage in the queue is under a lease. It is false if the queue cannot be read.
-// A claim without a lease is ignored, because it might never end.
-func (r *runner) noLeasesHeld(ctx context.Context) bool {
-	for _, role := range r.roles {
-		args := workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
-		for more := true; more; {
-			page, err := role.client.Queue(ctx, args)
-			if err != nil || slices.ContainsFunc(page.Stages, func(stage workflow.QueuedStage) bool { return stage.LeaseExpiresAt != nil }) {
-				return false
-			}
-			if more = page.NextCursor != nil; more {
-				args.Cursor = *page.NextCursor
-			}
-		}
-	}
-	return true
-}
-
-// sayWhatIsHeldBack names the first queued tasks that a daily budget or a missing profile keeps from agents, so that an idle runner
-// is not taken for an empty queue.
-func (r *runner) sayWhatIsHeldBack(ctx context.Context) {
-	const named = 10
-	c := r.roles[0].client
-	page, _ := c.Queue(ctx, workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: named}})
-	for _, stage := range page.Stages {
-		read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: stage.TaskRef}})
-		if err != nil {
-			return
-		}
-		for _, hold := range read.Task.Holds {
-			if hold.Reason == workflow.HoldDailyBudget || hold.Reason == workflow.HoldProfile {
-				r.Say("%s waits. %s", stage.TaskRef, hold.Detail)
-			}
-		}
+	})
+	return func() {
+		cancel()
+		pruning.Wait()
 	}
 }
 

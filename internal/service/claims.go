@@ -18,7 +18,7 @@ func (s *Service) Claim(ctx context.Context, actor workflow.Actor, args *workflo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Claimed, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
+	result.Claimed, result.Offered, err = s.takeOrPeek(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
 		if m.Task.IsNewWork() {
 			// With a spent budget nothing is granted. The transaction commits that fact, which takes the project's work off the queue.
 			if spent, err := tx.RefreshBudget(m.Project, m.Now); err != nil || spent {
@@ -53,7 +53,7 @@ func (s *Service) NextReview(ctx context.Context, actor workflow.Actor, args *wo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Review, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
+	result.Review, result.Offered, err = s.takeOrPeek(ctx, newClaimRequest(actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
 		if err := m.Reserve(args, rand.Text()); err != nil {
 			return s.asContended(err)
 		}
@@ -88,6 +88,20 @@ func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.N
 
 func (request claimRequest) requestKey() store.Request {
 	return requestOf(request.actor, string(request.taker.Offer), request.args.Retryable)
+}
+
+// errOffered ends the transaction of a peek that has found a stage, so that it stores nothing.
+var errOffered = errors.New("a stage is on offer")
+
+// takeOrPeek is [Service.takeOrWait]. For a peek it reports that there is a stage in place of taking it.
+func (s *Service) takeOrPeek(ctx context.Context, request claimRequest) (pack *workflow.Package, offered bool, err error) {
+	if request.args.Peek {
+		request.args.RequestID, request.grant = "", func(*moveTx, *workflow.Move) error { return errOffered }
+	}
+	if pack, err = s.takeOrWait(ctx, request); errors.Is(err, errOffered) {
+		return nil, true, nil
+	}
+	return pack, false, err
 }
 
 // takeOrWait takes the next stage, and waits for one if the caller asked to. It holds no connection while it waits.

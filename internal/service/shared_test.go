@@ -115,3 +115,18 @@ func TestALargeProjectIsDeletedInStepsThatASweepCanFinish(t *testing.T) {
 	w.Sweep()
 	assert.Equal(t, "other 0", Scalar[string](w, "SELECT string_agg(slug, ' ') || ' ' || (SELECT count(*) FROM journal) FROM projects"))
 }
+
+func TestAPeekWaitsForAStageAndTakesNothing(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	assert.False(t, Do(w, w.Queue.Claim, w.Worker, `{"peek": true}`).Offered)
+	peeked := Background(func() (workflow.ClaimResult, error) {
+		return Try(w, w.Queue.Claim, w.Worker, `{"peek": true, "wait_seconds": 50, "request_id": "a"}`)
+	})
+	task := w.Task(OneStage)
+	result, err := peeked()
+	require.NoError(t, err)
+	assert.Equal(t, workflow.ClaimResult{Peeked: workflow.Peeked{Offered: true}}, result)
+	assert.Equal(t, task.Status, w.Get(task).Status)
+	assert.NotNil(t, Do(w, w.Queue.Claim, w.Worker, `{"request_id": "a"}`).Claimed)
+}

@@ -83,11 +83,18 @@ func (t *Task) summary() string {
 // ClaimResult carries a claimed stage, or null when there was none.
 type ClaimResult struct {
 	Claimed *Package `json:"claimed"`
+	Peeked
 }
 
 // ReviewResult carries a reserved review, or null when there was none.
 type ReviewResult struct {
 	Review *Package `json:"review"`
+	Peeked
+}
+
+// Peeked is the answer to [NextArgs.Peek].
+type Peeked struct {
+	Offered bool `json:"offered,omitempty" doc:"With peek: a stage was on offer. Another caller may take it first"`
 }
 
 // Package returns what goes with the claim that this move granted, or nil if it granted none.

@@ -12,6 +12,7 @@ type NextArgs struct {
 	Task         TaskRef     `json:"task,omitempty" doc:"Only this task"`
 	Kinds        []StageKind `json:"kinds,omitempty" enum:"work,land,plan" doc:"The kinds of stage that you take. Default: work" mcp:"hidden"`
 	Files        bool        `json:"files,omitempty" doc:"You list the task's files yourself. Otherwise a paragraph at the end of the spec names them" mcp:"hidden"`
+	Peek         bool        `json:"peek,omitempty" doc:"Take nothing, and only answer with offered once there is something to take" mcp:"hidden"`
 	Retryable
 }
 

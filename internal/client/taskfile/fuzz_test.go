@@ -36,3 +36,19 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+// FuzzReadTasks checks that any file of several tasks is either read or refused by name.
+func FuzzReadTasks(f *testing.F) {
+	for _, seed := range []string{"- {key: a, title: t}\n- {title: u, depends_on: [a]}\n---\ntitle: v\n", `[{"title": "t"}, null, []]`, "---\n- &a [*a]\n---\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tasks, err := taskfile.ReadTasks("tasks.yaml", strings.NewReader(text))
+		if err == nil {
+			require.NotEmpty(t, tasks)
+			return
+		}
+		require.Contains(t, []workflow.Reason{workflow.Invalid, workflow.TooLarge}, workflow.ReasonOf(err), err)
+		require.ErrorContains(t, err, "tasks.yaml")
+	})
+}

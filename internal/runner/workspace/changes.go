@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 // worker could pass its files off as binary.
 func (r *Repo) Changes(from, to string) (workflow.Changes, error) {
 	var stderr bytes.Buffer
-	command := r.command("diff-tree", "-r", "-p", "--find-renames", "--ignore-submodules=none", "--end-of-options", from, to)
+	command := r.command(context.Background(), "diff-tree", "-r", "-p", "--find-renames", "--ignore-submodules=none", "--end-of-options", from, to)
 	command.Stderr = &stderr
 	output, err := command.StdoutPipe()
 	if err != nil {

@@ -114,34 +114,41 @@ func (c *Checkout) git() Git {
 	return git
 }
 
-// create replaces whatever was there with a detached checkout of commit.
+// create replaces whatever was there with a detached checkout of commit. It holds the repository's lock only to register the
+// worktree, so that the checkouts of different tasks write their files at the same time.
 func (c *Checkout) create(ctx context.Context, task workflow.TaskRef, commit string) error {
-	return c.repo.withLock(ctx, func() (err error) {
-		if err := c.remove(); err != nil {
-			return err
-		}
-		if _, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", c.top, commit); err != nil {
-			return err
-		}
-		c.checkoutState = checkoutState{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
-		if c.GitDir, err = (Git{Dir: c.top, Env: c.repo.Env}).Run("rev-parse", "--absolute-git-dir"); err != nil {
-			return err
-		}
-		// The files are written in a step of their own, since worktree add would delete them after a failure and so hide a full disk.
-		if _, err := c.git().Run("reset", "--quiet", "--hard"); err != nil {
-			return errors.Join(CheckSpace(c.top), err)
-		}
-		return errors.Join(os.MkdirAll(c.Dir, 0o755), c.saveState())
+	if err := c.remove(ctx); err != nil {
+		return err
+	}
+	err := c.repo.withLock(ctx, func() error {
+		_, err := c.repo.Run("worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", c.top, commit)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	c.checkoutState = checkoutState{Task: task, Tip: commit, Copied: map[string]bool{}, SetUp: map[string]int64{}}
+	if c.GitDir, err = (Git{Dir: c.top, Env: c.repo.Env}).Run("rev-parse", "--absolute-git-dir"); err != nil {
+		return err
+	}
+	// The files are written in a step of their own, since worktree add would delete them after a failure and so hide a full disk.
+	if err := c.git().runUntil(ctx, "reset", "--quiet", "--hard"); err != nil {
+		return errors.Join(CheckSpace(c.top), err)
+	}
+	return errors.Join(os.MkdirAll(c.Dir, 0o755), c.saveState())
 }
 
 // remove deletes the worktree, its git directory and its state. It avoids git worktree prune, which would also forget the user's
 // worktrees on a disk that is not mounted.
-func (c *Checkout) remove() error {
-	if c.registered() {
-		if err := os.RemoveAll(c.GitDir); err != nil {
-			return err
+func (c *Checkout) remove(ctx context.Context) error {
+	err := c.repo.withLock(ctx, func() error {
+		if !c.registered() {
+			return nil
 		}
+		return os.RemoveAll(c.GitDir)
+	})
+	if err != nil {
+		return err
 	}
 	c.checkoutState = checkoutState{}
 	_ = filepath.WalkDir(c.top, func(path string, entry fs.DirEntry, err error) error {
@@ -158,7 +165,7 @@ func (c *Checkout) remove() error {
 // that a person can check that out. After a failed commit it stays held, so that the next claim recovers the work.
 func (c *Checkout) Close() (err error) {
 	if c.Branch == "" {
-		err = c.repo.withLock(context.Background(), c.remove)
+		err = c.remove(context.Background())
 	} else if c.Held && !c.unsaved {
 		c.Held = false
 		err = errors.Join(c.detach(cmp.Or(c.git().Commit("HEAD"), c.Tip)), c.saveState())

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,23 +41,36 @@ func (g Git) environment() []string {
 	return append(slices.Clip(g.Env), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 }
 
-func (g Git) command(args ...string) *exec.Cmd {
-	// There is no context on purpose: a local command is short, and one that is cut off can lose work.
-	command := exec.Command("git", slices.Concat(safeOptions, g.options, args)...)
+func (g Git) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, g.options, args)...)
 	command.Dir, command.Env = g.Dir, g.environment()
 	process.Detach(command)
 	return command
 }
 
 // Run runs a local git command, and returns its stdout without the last line end. An error includes its stderr.
+// It cannot be cancelled, since a local command is short, and one that is cut off can lose work.
 func (g Git) Run(args ...string) (string, error) { return g.runWithInput("", args...) }
 
 func (g Git) runWithInput(stdin string, args ...string) (string, error) {
-	command := g.command(args...)
+	command := g.command(context.Background(), args...)
 	command.Stdin = strings.NewReader(stdin)
+	return outputOf(command, args[0])
+}
+
+// runUntil runs a command that can take long and has no work to lose, and kills it when ctx ends.
+func (g Git) runUntil(ctx context.Context, args ...string) error {
+	_, err := outputOf(g.command(ctx, args...), args[0])
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return nil
+}
+
+func outputOf(command *exec.Cmd, name string) (string, error) {
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(exit.Stderr), err)
+		err = fmt.Errorf("git %s: %s (%w)", name, bytes.TrimSpace(exit.Stderr), err)
 	}
 	return strings.TrimSuffix(string(output), "\n"), err
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ var conflictRegion = regexp.MustCompile(`(?ms)^<{7} .*?^>{7} [^\n]*\n?`)
 // resolvesOnly reports whether a conflicting file's change is no more than a resolution: it keeps all text outside the conflict's
 // markers. A file without markers, such as one that a side deleted, may only be deleted.
 func (r *Repo) resolvesOnly(oldMode, newMode, oldID, newID, status string) bool {
-	merged, err := r.command("cat-file", "blob", oldID).Output()
+	merged, err := r.command(context.Background(), "cat-file", "blob", oldID).Output()
 	if err != nil {
 		return false
 	}
@@ -38,7 +39,7 @@ func (r *Repo) resolvesOnly(oldMode, newMode, oldID, newID, status string) bool 
 	if len(kept) == 1 {
 		return status == "D"
 	}
-	resolved, err := r.command("cat-file", "blob", newID).Output()
+	resolved, err := r.command(context.Background(), "cat-file", "blob", newID).Output()
 	return err == nil && oldMode == newMode && containsInOrder(string(resolved), kept)
 }
 

@@ -19,8 +19,9 @@ BEGIN
         'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages,
         'created_at', j.created_at - (copies - n) * gap)) copy
     WHERE j.task_id = source;
-    INSERT INTO closed_tasks SELECT t.id, c.project_id, c.lane, c.held_at, t.title || E'\n' || c.words, c.closed_at - (source + copies - t.id) * gap, c.landed
-    FROM closed_tasks c, tasks t
+    -- A released schema has no closed_at, so it is read by name.
+    INSERT INTO closed_tasks SELECT copy.* FROM closed_tasks c, tasks t, jsonb_populate_record(c, jsonb_build_object(
+        'task_id', t.id, 'words', t.title || E'\n' || c.words, 'closed_at', (to_jsonb(c) ->> 'closed_at')::timestamptz - (source + copies - t.id) * gap)) copy
     WHERE c.task_id = source AND t.id > source;
     PERFORM pg_advisory_xact_lock(hashtextextended('feed', 0));
     INSERT INTO feed SELECT (SELECT coalesce(max(number), 0) FROM feed) + id - before, id FROM journal WHERE id > before;

@@ -29,6 +29,7 @@ var targets = map[string]target{
 	"claim_behind_profile_vs_none": {most: 1.25},
 	"rss_mb_rise_100mib_file":      {most: 30},
 	"pdf_text_vs_pdftotext":        {most: 2},
+	"runner_vs_git":                {most: 1.5},
 }
 
 func (t target) verdict(value float64) string {

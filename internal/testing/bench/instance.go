@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -89,11 +90,22 @@ func (p *postgres) startBinary(ctx context.Context, name, binary string) (s *ins
 			return nil, err
 		}
 	}
-	// All clients share a key, so the limit is raised. It is still counted.
-	if s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000")); err != nil {
+	if err := s.serve(ctx); err != nil {
 		return nil, err
 	}
 	return s, s.post("/projects", `{"slug": "shop"}`)
+}
+
+// serve starts the server. All clients share a key, so the rate limit is raised. Requests are still counted against it.
+func (s *instance) serve(ctx context.Context) (err error) {
+	s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000"))
+	return err
+}
+
+// releasedBinary returns the path of the newest release's binary. The benchmark runs at the top of the repository.
+func releasedBinary() (string, error) {
+	dir, err := batontest.BuildRelease(".", batontest.ReleasedCommits[len(batontest.ReleasedCommits)-1])
+	return filepath.Join(dir, "baton"), err
 }
 
 func (s *instance) command(ctx context.Context, words ...string) *exec.Cmd {

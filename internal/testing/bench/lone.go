@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 )
@@ -13,11 +12,12 @@ const loneSamples = 100
 
 // lone compares the time of a move for one client with the released binary's. The two take turns stage by stage.
 func lone(ctx context.Context, pg *postgres, all *figures) error {
-	if *released == "" {
-		return errors.New("name the released binary with -released")
+	released, err := releasedBinary()
+	if err != nil {
+		return err
 	}
 	var clients []*client
-	for i, binary := range []string{*program, *released} {
+	for i, binary := range []string{*program, released} {
 		s, err := pg.startBinary(ctx, fmt.Sprint("lone", i), binary)
 		if err != nil {
 			return err

@@ -17,13 +17,12 @@ import (
 const clients = 16
 
 var (
-	program  = flag.String("baton", "bin/baton", "the binary to measure")
-	released = flag.String("released", "", "the released binary, for the part lone")
-	rounds   = flag.Int("rounds", 5, "how often each figure is measured")
-	round    = flag.Duration("round", 4*time.Second, "how long a rate is measured")
-	parts    = flag.String("parts", "moves lone heartbeats wake idle streams history profiles pages files pdf runner", "what to run; there are also soak and upgrade")
-	pdfPath  = flag.String("pdf", "", "the PDF whose text is read; by default a generated one of 117 pages")
-	soakFor  = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
+	program = flag.String("baton", "bin/baton", "the binary to measure")
+	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
+	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
+	parts   = flag.String("parts", "moves lone heartbeats wake idle streams history profiles pages files pdf runner", "what to run; there are also soak and upgrade")
+	pdfPath = flag.String("pdf", "", "the PDF whose text is read; by default a generated one of 117 pages")
+	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
 )
 
 func main() {
@@ -45,7 +44,7 @@ func run(ctx context.Context) error {
 	defer pg.close()
 	known := map[string]func(context.Context, *postgres, *figures) error{
 		"moves": moves, "lone": lone, "heartbeats": heartbeats, "wake": wake, "idle": idleStreams, "streams": streams, "history": history,
-		"profiles": profiles, "pages": pages, "files": files, "pdf": pdfText, "soak": soak,
+		"profiles": profiles, "pages": pages, "files": files, "pdf": pdfText, "runner": runner, "soak": soak, "upgrade": upgrade,
 	}
 	var all figures
 	for name := range strings.FieldsSeq(*parts) {

@@ -39,6 +39,7 @@ func TestNoPromiseBreaks(t *testing.T) {
 		t.Run("seed "+word, func(t *testing.T) {
 			t.Parallel()
 			c := startCluster(t, program, seed)
+			checkReleasedRunner := c.startReleasedRunner()
 			h, stop := c.startClients()
 			defer stop()
 			c.injectFaults(*rounds)
@@ -48,6 +49,9 @@ func TestNoPromiseBreaks(t *testing.T) {
 
 			assert.Empty(t, h.nonLinearizableTasks(t))
 			c.checkInvariants(h)
+			c.checkLandings(h)
+			c.checkAttachments(h)
+			checkReleasedRunner()
 		})
 	}
 }
@@ -79,7 +83,7 @@ func await(t *testing.T, what string, happened func() bool) {
 	}
 }
 
-// startClients starts 64 clients, of which every other agent speaks MCP, and two followers of the event stream.
+// startClients starts 64 clients and two followers of the event stream. Every other agent speaks MCP, apart from those that land.
 func (c *cluster) startClients() (h *history, stop func()) {
 	h = new(history)
 	ctx, cancel := context.WithCancel(c.t.Context())
@@ -88,7 +92,7 @@ func (c *cluster) startClients() (h *history, stop func()) {
 	start := func(n int, secrets []string, turn func(*caller)) {
 		for i := range n {
 			count++
-			caller := newCaller(ctx, c, h, count, secrets[i/2%len(secrets)], i%2 == 1 && secrets[0] != c.person)
+			caller := newCaller(ctx, c, h, count, secrets[i/2%len(secrets)], i%2 == 1 && secrets[0] != c.person && secrets[0] != c.lander)
 			running.Go(func() {
 				for {
 					turn(caller)
@@ -97,7 +101,8 @@ func (c *cluster) startClients() (h *history, stop func()) {
 		}
 	}
 	// Clients share keys, so that only the claim itself can tell them apart.
-	start(40, []string{c.worker, c.both}, (*caller).work)
+	start(37, []string{c.worker, c.both}, (*caller).work)
+	start(3, []string{c.lander}, (*caller).land)
 	start(16, []string{c.reviewer, c.both}, (*caller).review)
 	start(4, []string{c.manager}, (*caller).manage)
 	start(2, []string{c.person}, (*caller).decide)

@@ -3,6 +3,7 @@
 package chaos_test
 
 import (
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"os"
@@ -20,9 +21,16 @@ import (
 )
 
 const (
-	replicas      = 3
-	cappedProject = "capped"
-	maxActive     = 3
+	replicas  = 3
+	maxActive = 3
+)
+
+// The projects. Only the released runner works on the last.
+const (
+	plainProject    = "shop"
+	cappedProject   = "capped"
+	landingProject  = "landing"
+	releasedProject = "released"
 )
 
 // cluster is a PostgreSQL with fsync on, the servers, each of which reaches it through its own proxy, and a
@@ -42,7 +50,8 @@ type cluster struct {
 	// started has every server that ever ran, for its log.
 	started []*Process
 
-	manager, worker, reviewer, both, person string
+	manager, worker, reviewer, both, lander, person string
+	releasedWorker, releasedReviewer                string
 }
 
 func startCluster(t *testing.T, program string, seed uint64) *cluster {
@@ -87,9 +96,18 @@ func (c *cluster) setUp() {
 	w.Person = w.SignIn(w.Account("owner", account.Permissions()...))
 	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	// The model knows no limit on attempts, so none may be reached.
-	Do(w, w.Queue.CreateProject, w.Person, `{"slug": "shop", "max_attempts": 100}`)
-	Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100, "max_active": %d}`, cappedProject, maxActive)
-	c.manager, c.worker, c.reviewer = w.Key("manager", workflow.ScopeWrite).Secret, w.Key("worker", workflow.ScopeWork).Secret, w.Key("reviewer", workflow.ScopeReview).Secret
-	c.both = w.Key("both", workflow.ScopeWork, workflow.ScopeReview).Secret
+	for slug, policy := range map[string]string{
+		plainProject: "", cappedProject: fmt.Sprint(`, "max_active": `, maxActive), landingProject: `, "landing": "merge"`, releasedProject: "",
+	} {
+		Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100%s}`, slug, policy)
+	}
+	key := func(name string, projects []string, scopes ...workflow.Scope) string {
+		return w.KeyWith(account.CreateKeyArgs{Name: name, Projects: projects, Scopes: scopes}).Secret
+	}
+	modelled, released := []string{plainProject, cappedProject, landingProject}, []string{releasedProject}
+	c.manager, c.both = key("manager", nil, workflow.ScopeWrite), key("both", modelled, workflow.ScopeWork, workflow.ScopeReview)
+	c.worker, c.reviewer = key("worker", modelled, workflow.ScopeWork), key("reviewer", modelled, workflow.ScopeReview)
+	c.lander = key("lander", modelled, workflow.ScopeWork)
+	c.releasedWorker, c.releasedReviewer = key("released worker", released, workflow.ScopeWork), key("released reviewer", released, workflow.ScopeReview)
 	c.person = w.Assistant(w.Person, account.ResourceAPI).Secret
 }

@@ -25,7 +25,7 @@ type step struct {
 	task, stage       int64
 	position, attempt int
 	claim, text       string
-	capped            bool
+	project           string
 	// needsPerson marks a key's verdict on a human stage, which must be refused.
 	needsPerson bool
 	// claimedAt is when the claim was granted. forced marks a person's release of it by that time.
@@ -34,6 +34,9 @@ type step struct {
 	// question is the text of the question that was asked or answered, and questionNumber its number.
 	question       string
 	questionNumber int
+	// attached is the text of a file, a run or an event. An event is the chunk'th of its run.
+	attached   string
+	run, chunk int64
 
 	refused workflow.Reason
 	expires time.Time
@@ -41,7 +44,8 @@ type step struct {
 }
 
 type createdTask struct {
-	id int64
+	id      int64
+	project string
 	// cancellable marks a task that managers may cancel. No other task depends on such a task.
 	cancellable bool
 }
@@ -50,6 +54,7 @@ type createdTask struct {
 type history struct {
 	streams                [2]stream
 	honouredAReleasedClaim atomic.Bool
+	base                   base
 
 	mu       sync.Mutex
 	steps    []step
@@ -88,6 +93,18 @@ func (h *history) created(task createdTask) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.tasks, h.creating = append(h.tasks, task), h.creating-1
+}
+
+// projectOf returns the project of a task, or "" while its creator has had no answer.
+func (h *history) projectOf(id int64) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, task := range slices.Backward(h.tasks) {
+		if task.id == id {
+			return task.project
+		}
+	}
+	return ""
 }
 
 func (h *history) stopCreating() {

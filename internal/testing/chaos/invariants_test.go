@@ -80,8 +80,8 @@ func (c *cluster) checkInvariants(h *history) {
 		assert.Positive(t, count, "the run was too tame to prove anything")
 	}
 	delete(refusals, "")
-	t.Logf("%d tasks, %d steps, %d replies dropped, %d requests stalled, %d leases expired, %d rollbacks, refusals %v",
-		len(h.tasks), len(h.steps), c.balancer.dropped.Load(), c.balancer.stalled.Load(), expired, h.reopening, refusals)
+	t.Logf("%d tasks, %d steps, %d landings, %d replies dropped, %d requests stalled, %d leases expired, %d rollbacks, refusals %v",
+		len(h.tasks), len(h.steps), len(h.base.commits), c.balancer.dropped.Load(), c.balancer.stalled.Load(), expired, h.reopening, refusals)
 }
 
 func (c *cluster) checkStream(entries []workflow.Entry) {
@@ -121,7 +121,7 @@ func (h *history) mostClaimsAtOnce() (most int) {
 	for _, s := range h.steps {
 		switch claim := claims[s.claim]; s.kind {
 		case workflow.KindClaim:
-			if s.capped {
+			if s.project == cappedProject {
 				claims[s.claim] = &span{s.task, s.ended, s.expires}
 			}
 		case workflow.KindCancel:

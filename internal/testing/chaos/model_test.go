@@ -104,6 +104,10 @@ func (s state) afterHoldersMove(op step, expired bool) (bool, state) {
 		return op.refused == workflow.ClaimLost && expired, s.at(queued)
 	case op.refused != "":
 		return op.refused == workflow.ClaimLost, s
+	case op.attached != "":
+		return holds, s
+	case op.kind == workflow.KindLanding:
+		return holds, state{phase: done}
 	case op.kind == workflow.KindHeartbeat:
 		s.expires = op.expires
 		return holds, s
@@ -124,7 +128,7 @@ func (s state) afterVerdict(op step, due bool) (bool, state) {
 		return !due && (op.refused == workflow.WrongState || op.refused == workflow.StaleAttempt), s
 	case op.kind == workflow.KindRework:
 		return due, state{phase: queued, position: s.position, attempt: s.attempt + 1}
-	case s.position == stages:
+	case s.position == stages && op.project != landingProject:
 		return due, state{phase: done, accepted: s.attempt}
 	default:
 		return due, state{phase: queued, position: s.position + 1, attempt: 1}
@@ -149,7 +153,9 @@ var model = porcupine.Model{
 func (h *history) nonLinearizableTasks(t *testing.T) (illegal []string) {
 	byTask := map[int64][]porcupine.Operation{}
 	for _, s := range h.steps {
-		byTask[s.task] = append(byTask[s.task], porcupine.Operation{ClientId: s.client, Input: s, Call: s.began.UnixNano(), Return: s.ended.UnixNano()})
+		if s.project = h.projectOf(s.task); s.project != releasedProject {
+			byTask[s.task] = append(byTask[s.task], porcupine.Operation{ClientId: s.client, Input: s, Call: s.began.UnixNano(), Return: s.ended.UnixNano()})
+		}
 	}
 	for task, operations := range byTask {
 		result := porcupine.CheckOperationsTimeout(model, operations, hangTimeout)

@@ -14,11 +14,14 @@ import (
 )
 
 const (
-	shortLease = 1
-	longLease  = 10
+	shortLease   = 1
+	landingLease = 2
+	longLease    = 10
 	// openTasks bounds the backlog, so that workers compete for each stage.
 	openTasks = 60
 	stages    = 3
+	// profile is named by some stages, and played by every third worker.
+	profile = "strong"
 )
 
 func (c *caller) nextArgs(lease int) workflow.NextArgs {
@@ -28,7 +31,7 @@ func (c *caller) nextArgs(lease int) workflow.NextArgs {
 // recordClaim adds a granted claim or reservation to the history, and returns its step.
 func (c *caller) recordClaim(kind workflow.EntryKind, began time.Time, pack *workflow.Package) step {
 	s := step{kind: kind, task: pack.Task.ID, stage: pack.Stage.ID, position: pack.Stage.Position, attempt: pack.Stage.Attempt, claim: pack.Claim, expires: *pack.LeaseExpiresAt}
-	s.capped, s.claimedAt = pack.Project.Slug == cappedProject, *pack.Stage.ClaimedAt
+	s.project, s.claimedAt = pack.Project.Slug, *pack.Stage.ClaimedAt
 	c.history.add(c.id, began, s)
 	return s
 }
@@ -40,13 +43,23 @@ func (c *caller) work() {
 	if outlivesLease {
 		lease = shortLease
 	}
-	result, refused := call(c, "tasks_claim_next", c.rest.Claim, workflow.ClaimArgs{NextArgs: c.nextArgs(lease)})
+	args := c.nextArgs(lease)
+	if c.id%3 == 0 {
+		args.Profiles = []string{profile}
+	}
+	result, refused := call(c, "tasks_claim_next", c.rest.Claim, workflow.ClaimArgs{NextArgs: args})
 	if !c.expect("a claim", refused) || result.Claimed == nil {
 		return
 	}
+	if stage := result.Claimed.Stage; stage.Kind == workflow.LandStage || stage.Title == profile && args.Profiles == nil {
+		c.cluster.t.Errorf("client %d was given stage %d, which it cannot take", c.id, stage.ID)
+	}
 	held := c.recordClaim(workflow.KindClaim, began, result.Claimed)
 	c.pause(10*time.Millisecond, 200*time.Millisecond)
-	if held.capped {
+	if !c.overMCP && c.chance(25) {
+		c.attach(held)
+	}
+	if held.project == cappedProject {
 		c.pause(300*time.Millisecond, 600*time.Millisecond)
 	}
 	if outlivesLease {
@@ -89,7 +102,8 @@ func (c *caller) moveUnderClaim(s step, kind workflow.EntryKind) bool {
 			s.questionNumber = 1 + slices.IndexFunc(result.Stage.Questions, func(q workflow.Question) bool { return q.Question == s.text })
 		}
 	default:
-		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: underClaim, Report: s.text}})
+		args := workflow.DetailedReportArgs{ReportArgs: workflow.ReportArgs{UnderClaim: underClaim, Report: s.text, ResultRef: c.uniqueCommit()}}
+		_, s.refused = call(c, "tasks_stage_report", c.rest.Report, args)
 	}
 	c.history.add(c.id, began, s)
 	return s.refused == ""
@@ -137,7 +151,7 @@ func (c *caller) read(id int64) *workflow.Task {
 	return result.Task
 }
 
-var mentionedTask = regexp.MustCompile(`(shop|` + cappedProject + `)#\d+`)
+var mentionedTask = regexp.MustCompile(`[a-z]+#\d+`)
 
 // decide acts as a person on the next Telegram message. It looks at nothing else, so a lost notice leaves its task unfinished.
 func (c *caller) decide() {
@@ -184,7 +198,7 @@ func (c *caller) actOnAnOldPage() {
 		s.kind, s.text, s.forced = workflow.KindRelease, c.uniqueText(), true
 		_, s.refused = call(c, "", c.rest.Release, workflow.ReleaseArgs{OnStage: on, ClaimedAt: s.claimedAt.Format(time.RFC3339Nano), Reason: s.text})
 		c.history.add(c.id, began, s)
-	case s.kind == workflow.KindAccept && s.position == stages && c.history.countReopening(1):
+	case s.kind == workflow.KindAccept && s.position == stages && c.history.projectOf(s.task) != landingProject && c.history.countReopening(1):
 		s.kind, s.text = workflow.KindRollback, c.uniqueText()
 		if _, s.refused = call(c, "", c.rest.Rollback, workflow.RollbackArgs{OnStage: on, Attempt: s.attempt, Remarks: s.text}); s.refused != "" {
 			c.history.countReopening(-1)
@@ -224,21 +238,30 @@ func (c *caller) manage() {
 
 func (c *caller) create() {
 	args := workflow.CreateTaskArgs{Title: c.uniqueText(), Ready: true, Stages: make([]workflow.StageInput, stages)}
-	if args.Project, args.RequestID = "shop", args.Title; c.chance(15) {
+	args.Project, args.RequestID = plainProject, args.Title
+	switch {
+	case c.chance(15):
 		args.Project = cappedProject
+	case c.chance(15):
+		args.Project = landingProject
+	case c.chance(7):
+		args.Project = releasedProject
 	}
 	for i := range args.Stages {
 		args.Stages[i].Title = new("stage")
+		if args.Project != releasedProject && c.chance(15) {
+			args.Stages[i].Title, args.Stages[i].Profile = new(profile), new(profile)
+		}
 	}
-	if c.chance(15) {
+	if args.Project != releasedProject && c.chance(15) {
 		args.Stages[c.random.IntN(stages)].ReviewMode = workflow.Human
 	}
-	if other, found := c.history.anyOpenTask(c.random); found && !other.cancellable && c.chance(15) {
+	if other, found := c.history.anyOpenTask(c.random); found && !other.cancellable && args.Project != releasedProject && c.chance(15) {
 		args.DependsOn = []workflow.TaskRef{workflow.TaskRefOfID(other.id)}
 	}
 	result, refused := call(c, "tasks_create", c.rest.CreateTask, args)
 	if c.expect("a new task", refused) {
-		c.history.created(createdTask{id: result.Task.ID, cancellable: c.chance(10)})
+		c.history.created(createdTask{id: result.Task.ID, project: args.Project, cancellable: args.Project != landingProject && c.chance(10)})
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // binary is the path of a baton program.
@@ -38,12 +40,12 @@ func buildAndRun(m *testing.M) error {
 	if err != nil {
 		return err
 	}
-	for _, commit := range releasedCommits {
-		built, err := buildRelease(root, commit)
+	for _, commit := range batontest.ReleasedCommits {
+		dir, err := batontest.BuildRelease(root, commit)
 		if err != nil {
 			return err
 		}
-		releases = append(releases, built)
+		releases = append(releases, release{commit[:7], binary(filepath.Join(dir, "baton")), filepath.Join(dir, "examples")})
 	}
 	dir, err := os.MkdirTemp("", "baton-today-")
 	if err != nil {

@@ -1,0 +1,172 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+const (
+	// pollInterval is how often the runner looks again at what no server tells it of, such as the end of a provider's pause.
+	pollInterval = time.Second
+	// peekSeconds is how long the server is asked to wait for work. It stays under the idle time-outs of common proxies.
+	peekSeconds = 25
+)
+
+// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, until ctx ends or, with UntilIdle, the queue
+// is idle. It returns only after every job has ended.
+func (r *runner) dispatch(ctx context.Context) {
+	var jobs sync.WaitGroup
+	var running atomic.Int64
+	defer func() {
+		if running.Load() > 0 {
+			r.Say("Stopping the agents and saving their work.")
+		}
+		jobs.Wait()
+	}()
+	watcher, stopWatching := r.startLandingWatcher(ctx)
+	defer stopWatching()
+	jobEnded, all := make(chan struct{}, 1), make(slots, r.Parallel)
+	// quietUntil keeps a server that answers peeks at once, with nothing to claim, from being asked more often than by polling.
+	var quietUntil time.Time
+	for ctx.Err() == nil {
+		// Leases are checked both before and after the claim. Otherwise a stage that changes hands in between would look like an
+		// idle queue.
+		noLeases := r.UntilIdle && running.Load() == 0 && r.noLeasesHeld(ctx)
+		mayPeek := false
+		if free := (&slot{all: all}); free.tryAcquire() {
+			job, err := r.claimNext(ctx)
+			if job != nil {
+				job.slot, quietUntil = free, time.Time{}
+				running.Add(1)
+				jobs.Go(func() {
+					job.run(ctx)
+					free.release()
+					running.Add(-1)
+					select {
+					case jobEnded <- struct{}{}:
+					default:
+					}
+				})
+				continue
+			}
+			if free.release(); err == nil && noLeases && r.noLeasesHeld(ctx) {
+				if watcher.hasMoved(ctx) {
+					continue
+				}
+				r.sayWhatIsHeldBack(ctx)
+				r.Say("Nothing is left for agents to do.")
+				if err := r.agentFaults(); err != nil {
+					r.abort(err)
+				}
+				return
+			}
+			// With UntilIdle the runner also has to notice that another's lease has ended and left nothing to take.
+			mayPeek = err == nil && (!r.UntilIdle || running.Load() > 0) && time.Now().After(quietUntil)
+		}
+		if mayPeek {
+			quietUntil = time.Now().Add(pollInterval)
+			r.awaitOffer(ctx, jobEnded)
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-jobEnded:
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// awaitOffer waits until the server has a stage for any role, a job ends, or peekSeconds have passed. It peeks and does not claim,
+// since several roles could be granted a stage at once with only one slot free.
+func (r *runner) awaitOffer(ctx context.Context, jobEnded <-chan struct{}) {
+	var peeks sync.WaitGroup
+	defer peeks.Wait()
+	ctx, answered := context.WithTimeout(ctx, 2*peekSeconds*time.Second)
+	defer answered()
+	for _, role := range r.roles {
+		if wanted, _ := r.wantedBy(role); len(wanted.Kinds) > 0 {
+			wanted.Project, wanted.Peek, wanted.WaitSeconds = r.Project, true, peekSeconds
+			peeks.Go(func() {
+				// The claim that follows meets any fault again, and handles it.
+				_, _ = role.next(ctx, wanted)
+				answered()
+			})
+		}
+	}
+	select {
+	case <-ctx.Done():
+	case <-jobEnded:
+	}
+}
+
+var errProviderPaused = errors.New("a provider is away")
+
+// claimNext claims one stage for the first role that has any, and returns its job. With no job, a nil error means that every role
+// was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
+func (r *runner) claimNext(ctx context.Context) (job *stageJob, skipReason error) {
+	for _, role := range r.roles {
+		wanted, complete := r.wantedBy(role)
+		if !complete {
+			skipReason = errProviderPaused
+		}
+		if len(wanted.Kinds) == 0 {
+			continue
+		}
+		claim := role.newClaimCall(r.Project, time.Duration(r.Config.Lease), wanted)
+		// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
+		pack, err := retryWhileUnavailable(ctx, r, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })
+		switch reason := workflow.ReasonOf(err); {
+		case pack != nil:
+			return r.newStageJob(role, pack), nil
+		case reason == workflow.Unauthenticated || reason == workflow.Forbidden || reason == workflow.NotFound:
+			r.abort(err)
+			return nil, err
+		case err != nil:
+			return nil, errors.Join(err, r.serverOutage.wait(ctx, err))
+		}
+	}
+	return nil, skipReason
+}
+
+// noLeasesHeld reports whether no stage in the queue is under a lease. It is false if the queue cannot be read.
+// A claim without a lease is ignored, because it might never end.
+func (r *runner) noLeasesHeld(ctx context.Context) bool {
+	for _, role := range r.roles {
+		args := workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: workflow.MaxPageRows}}
+		for more := true; more; {
+			page, err := role.client.Queue(ctx, args)
+			if err != nil || slices.ContainsFunc(page.Stages, func(stage workflow.QueuedStage) bool { return stage.LeaseExpiresAt != nil }) {
+				return false
+			}
+			if more = page.NextCursor != nil; more {
+				args.Cursor = *page.NextCursor
+			}
+		}
+	}
+	return true
+}
+
+// sayWhatIsHeldBack names the first queued tasks that a daily budget or a missing profile keeps from agents, so that an idle runner
+// is not taken for an empty queue.
+func (r *runner) sayWhatIsHeldBack(ctx context.Context) {
+	const named = 10
+	c := r.roles[0].client
+	page, _ := c.Queue(ctx, workflow.QueueArgs{Project: r.Project, Paging: workflow.Paging{Limit: named}})
+	for _, stage := range page.Stages {
+		read, err := c.Task(ctx, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: stage.TaskRef}})
+		if err != nil {
+			return
+		}
+		for _, hold := range read.Task.Holds {
+			if hold.Reason == workflow.HoldDailyBudget || hold.Reason == workflow.HoldProfile {
+				r.Say("%s waits. %s", stage.TaskRef, hold.Detail)
+			}
+		}
+	}
+}

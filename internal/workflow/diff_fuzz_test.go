@@ -1,0 +1,36 @@
+package workflow_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonqueue/baton/internal/workflow"
+)
+
+// FuzzDiff checks that any text is read as a diff that the database can store, and that reading that again finds the same files.
+func FuzzDiff(f *testing.F) {
+	for _, seed := range []string{
+		addedFileDiff("a b", 2), "--- a/x\n+++ b/x\n@@ -1,2 +1 @@\n--- gone\n same\n\\ No newline at end of file\n",
+		"diff --git \"a/\\303\\274\" b/new\nrename from \"\\303\\274\"\nrename to new\nBinary files a and b differ\n", "@@ -99999999999999999999 +1 @@\r\n+\x00",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		changes, err := workflow.ReadDiff(strings.NewReader(text))
+		require.NoError(t, err)
+		for _, stored := range append(changes.Paths(), changes.Diff) {
+			require.True(t, utf8.ValidString(stored) && !strings.Contains(stored, "\x00"), "%q", stored)
+		}
+		again, err := workflow.ReadDiff(strings.NewReader(changes.Diff))
+		require.NoError(t, err)
+		require.Equal(t, changes.Paths(), again.Paths())
+		for _, file := range changes.ByFile() {
+			for line := range file.Lines() {
+				require.GreaterOrEqual(t, line.Number(), 0)
+			}
+		}
+	})
+}
