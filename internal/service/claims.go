@@ -18,7 +18,7 @@ func (s *Service) Claim(ctx context.Context, actor workflow.Actor, args *workflo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Claimed, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
+	result.Claimed, result.Offered, err = s.takeOrPeek(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, func(tx *moveTx, m *workflow.Move) error {
 		if m.Task.IsNewWork() {
 			// With a spent budget nothing is granted. The transaction commits that fact, which takes the project's work off the queue.
 			if spent, err := tx.RefreshBudget(m.Project, m.Now); err != nil || spent {
@@ -53,7 +53,7 @@ func (s *Service) NextReview(ctx context.Context, actor workflow.Actor, args *wo
 	if actor, err = workflow.Admit(actor, args); err != nil {
 		return result, err
 	}
-	result.Review, err = s.takeOrWait(ctx, newClaimRequest(actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
+	result.Review, result.Offered, err = s.takeOrPeek(ctx, newClaimRequest(actor, workflow.OfferReview, args.NextArgs, func(tx *moveTx, m *workflow.Move) (err error) {
 		if err := m.Reserve(args, rand.Text()); err != nil {
 			return s.asContended(err)
 		}
@@ -88,6 +88,20 @@ func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.N
 
 func (request claimRequest) requestKey() store.Request {
 	return requestOf(request.actor, string(request.taker.Offer), request.args.Retryable)
+}
+
+// errOffered ends the transaction of a peek that has found a stage, so that it stores nothing.
+var errOffered = errors.New("a stage is on offer")
+
+// takeOrPeek is [Service.takeOrWait]. For a peek it reports that there is a stage in place of taking it.
+func (s *Service) takeOrPeek(ctx context.Context, request claimRequest) (pack *workflow.Package, offered bool, err error) {
+	if request.args.Peek {
+		request.args.RequestID, request.grant = "", func(*moveTx, *workflow.Move) error { return errOffered }
+	}
+	if pack, err = s.takeOrWait(ctx, request); errors.Is(err, errOffered) {
+		return nil, true, nil
+	}
+	return pack, false, err
 }
 
 // takeOrWait takes the next stage, and waits for one if the caller asked to. It holds no connection while it waits.
@@ -167,7 +181,7 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 				return nil, err
 			}
 			granted = move.Task.Claim != nil
-			pack, err := s.packageOf(tx, move)
+			pack, err := s.packageOf(tx, loaded, move)
 			if err == nil {
 				err = request.mentionFiles(tx, pack)
 			}
@@ -198,11 +212,14 @@ func (request claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err erro
 }
 
 // packageOf returns [workflow.Move.Package], with what the move cannot know: the comments, the dependencies' results and the task's address.
-func (s *Service) packageOf(tx *moveTx, move *workflow.Move) (pack *workflow.Package, err error) {
+func (s *Service) packageOf(tx *moveTx, loaded *store.Loaded, move *workflow.Move) (pack *workflow.Package, err error) {
 	if pack = move.Package(); pack == nil {
 		return nil, nil
 	}
-	if tx.QueueComments(pack); pack.Landing != nil {
+	if err := tx.ReadComments(loaded, pack); err != nil {
+		return nil, err
+	}
+	if pack.Landing != nil {
 		pack.TaskURL = notify.TaskURL(s.PublicURL, pack.Task.ID)
 	}
 	if dependencies := move.Task.DependenciesSeenBy(move.Actor); len(dependencies) > 0 {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -70,12 +71,17 @@ func (d database) vacuumAndCheckpoint(ctx context.Context) error {
 // instance is a running baton serve on a database of its own, with the project "shop" and a key for each role.
 type instance struct {
 	database
+	binary                    string
 	server                    *batontest.Process
 	manager, worker, reviewer string
 }
 
-func (p *postgres) startInstance(ctx context.Context, name string) (s *instance, err error) {
-	s = &instance{}
+func (p *postgres) startInstance(ctx context.Context, name string) (*instance, error) {
+	return p.startBinary(ctx, name, *program)
+}
+
+func (p *postgres) startBinary(ctx context.Context, name, binary string) (s *instance, err error) {
+	s = &instance{binary: binary}
 	if s.database, err = p.create(ctx, name); err != nil {
 		return nil, err
 	}
@@ -84,15 +90,26 @@ func (p *postgres) startInstance(ctx context.Context, name string) (s *instance,
 			return nil, err
 		}
 	}
-	// All clients share a key, so the limit is raised. It is still counted.
-	if s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000")); err != nil {
+	if err := s.serve(ctx); err != nil {
 		return nil, err
 	}
 	return s, s.post("/projects", `{"slug": "shop"}`)
 }
 
+// serve starts the server. All clients share a key, so the rate limit is raised. Requests are still counted against it.
+func (s *instance) serve(ctx context.Context) (err error) {
+	s.server, err = batontest.Serve(s.command(ctx, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "1000000"))
+	return err
+}
+
+// releasedBinary returns the path of the newest release's binary. The benchmark runs at the top of the repository.
+func releasedBinary() (string, error) {
+	dir, err := batontest.BuildRelease(".", batontest.ReleasedCommits[len(batontest.ReleasedCommits)-1])
+	return filepath.Join(dir, "baton"), err
+}
+
 func (s *instance) command(ctx context.Context, words ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, *program, words...)
+	command := exec.CommandContext(ctx, s.binary, words...)
 	command.Env = append(os.Environ(), "BATON_DATABASE_URL="+string(s.database))
 	return command
 }
