@@ -10,14 +10,15 @@ import (
 	"github.com/batonqueue/baton/internal/support/retry"
 )
 
-// paceGC keeps adjusting the garbage collector so that it runs after about 8 MB of garbage, until ctx ends. By default
-// the heap doubles between collections, and so each waiting caller would count twice. Setting GOGC switches this off.
+// paceGC keeps adjusting the garbage collector until ctx ends. It lets a small heap grow to 24 MB, which saves a busy server a tenth of
+// its processor time, and a larger one by only 8 MB. By default the heap doubles between collections, and so each waiting caller would
+// count twice. Setting GOGC switches this off.
 func paceGC(ctx context.Context) {
-	const garbage, leastPercent, mostPercent = 8 << 20, 20, 100
+	const smallHeap, leastGarbage, leastPercent = 24 << 20, 8 << 20, 20
 	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	for os.Getenv("GOGC") == "" && retry.Sleep(ctx, time.Second) == nil {
 		runtimemetrics.Read(samples)
-		live := 1 + samples[0].Value.Uint64() + samples[1].Value.Uint64()
-		debug.SetGCPercent(int(min(max(100*garbage/live, leastPercent), mostPercent)))
+		live := max(int64(samples[0].Value.Uint64()+samples[1].Value.Uint64()), 4<<20)
+		debug.SetGCPercent(int(max(100*max(smallHeap-live, leastGarbage)/live, leastPercent)))
 	}
 }

@@ -80,10 +80,12 @@ type claimRequest struct {
 	taker workflow.Taker
 	args  workflow.NextArgs
 	grant func(*moveTx, *workflow.Move) error
+	// contended counts the tries that have found all candidates locked.
+	contended int
 }
 
 func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs, grant func(*moveTx, *workflow.Move) error) claimRequest {
-	return claimRequest{actor, actor.Taker(offer, &args), args, grant}
+	return claimRequest{actor: actor, taker: actor.Taker(offer, &args), args: args, grant: grant}
 }
 
 func (request claimRequest) requestKey() store.Request {
@@ -143,14 +145,14 @@ const (
 
 // takeNext takes the first stage on offer without waiting, and returns nil when there is none.
 func (s *Service) takeNext(ctx context.Context, request claimRequest) (*workflow.Package, error) {
-	for contended := 0; contended < contendedTries; {
+	for request.contended < contendedTries {
 		pack, granted, err := s.tryTake(ctx, request)
 		switch {
 		case errors.Is(err, store.ErrNothingOffered):
 			return nil, nil
 		case errors.Is(err, store.ErrContended):
-			_ = retry.Sleep(ctx, time.Duration(contended)*contendedPause)
-			contended++
+			_ = retry.Sleep(ctx, time.Duration(request.contended)*contendedPause)
+			request.contended++
 		case err != nil:
 			return nil, err
 		case granted && ctx.Err() != nil:
@@ -196,7 +198,7 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 func (request claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err error) {
 	actor, project := request.actor, request.args.Project
 	if request.taker.Task == "" {
-		loaded, err = tx.LockNext(request.taker, actor.Credential, projectFilter(actor, project))
+		loaded, err = tx.LockNext(request.taker, actor.Credential, projectFilter(actor, project), request.contended)
 	} else {
 		loaded, err = visible(actor, store.Target{Task: request.taker.Task}, func(target store.Target) (*store.Loaded, error) {
 			return tx.LockWanted(target, actor.Credential)

@@ -16,6 +16,8 @@ import (
 const (
 	// notifyInterval is the least time between two NOTIFYs, so that one covers many moves. One in each commit would serialise them.
 	notifyInterval = 20 * time.Millisecond
+	// notifyDelay lets the claim that a move has woken commit first, so that one NOTIFY covers both and does not slow that claim.
+	notifyDelay = 5 * time.Millisecond
 	// itemsPerNotification is the most that one notification lists, which keeps it under PostgreSQL's 8,000 bytes.
 	itemsPerNotification = 50
 )
@@ -83,6 +85,7 @@ func (s *Service) runNotifier(ctx context.Context) {
 	retry.Every(ctx, notifyInterval, s.log, "tell other replicas", func(ctx context.Context) error {
 		select {
 		case <-s.notifier.pending:
+			_ = retry.Sleep(ctx, notifyDelay)
 			return s.publish(ctx, s.notifier.take())
 		case <-ctx.Done():
 			return nil

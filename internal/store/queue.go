@@ -15,17 +15,18 @@ var (
 
 var errCredentialEnded = workflow.Refuse(workflow.Unauthenticated, "your credential has expired or was revoked")
 
+// firstLookPast is how many locked tasks a claim's first try can pass over in one project. Each further try doubles that.
+const firstLookPast = 16
+
 // LockNext locks the first task in the queue that the taker is eligible for. It never waits for a lock.
-func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) (*Loaded, error) {
+// contended is how often the caller has just been answered with [ErrContended].
+func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string, contended int) (*Loaded, error) {
 	params := db.LockNextParams{
 		Credential: credential, Lane: string(taker.Offer), Routes: convert(taker.Routes, func(route workflow.Route) string { return string(route.Kind) }),
 		Profiles: convert(taker.Routes, func(route workflow.Route) string { return route.Profile }),
-		Owner:    taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs,
+		Owner:    taker.Identity.Owner, Named: taker.Identity.Named, Slugs: slugs, Count: 1, LookPast: firstLookPast << contended,
 	}
-	if m := tx.member; m != nil {
-		if m.request != nil {
-			params.Operation, params.RequestID, params.RequestLock = m.request.Operation, m.request.RequestID, m.request.lockName()
-		}
+	if tx.member != nil {
 		return tx.lockShared(want{next: &params})
 	}
 	var next db.LockNextRow
@@ -38,14 +39,12 @@ func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string) 
 	return loaded, claimError(next)
 }
 
-// claimError returns why a claim gets no task, or nil if it has one.
+// claimError returns why a claim gets no task, or nil if next has one left for it.
 func claimError(next db.LockNextRow) error {
 	switch {
-	case next.Repeated:
-		return ErrAlone
 	case next.Ended:
 		return errCredentialEnded
-	case next.TaskID != 0:
+	case len(next.TaskIds) > 0:
 		return nil
 	case next.Offered:
 		return ErrContended

@@ -221,7 +221,7 @@ func takeAllByRules(all []*store.Loaded, actor workflow.Actor, offer workflow.Of
 func takeAllBySQL(t *testing.T, st *store.Store, actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs) (taken []string) {
 	err := st.Write(t.Context(), func(tx *store.Tx) error {
 		for {
-			loaded, err := tx.LockNext(actor.Taker(offer, &args), actor.Credential, actor.Projects)
+			loaded, err := tx.LockNext(actor.Taker(offer, &args), actor.Credential, actor.Projects, 0)
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ func (tx *Tx) lockRequest(request Request) {
 }
 
 // FirstResult returns what the request answered before, or nil. A repeat that races with the first call waits for it.
-// A shared transaction takes the request for a new one, and [Tx.LockNext] then checks that.
+// A shared transaction takes the request for a new one, and checks that as it locks the task.
 func (tx *Tx) FirstResult(request Request) ([]byte, error) {
 	if m := tx.member; m != nil && m.request == nil && m.decided == nil {
 		m.request = &request

@@ -18,7 +18,7 @@ const (
 	// maxBatch is how many moves share a transaction, and maxBatches how many such transactions run at once.
 	maxBatch, maxBatches = 32, 4
 	// nextBatchAt is how many moves have to wait, for each batch that is running, before another starts beside them.
-	nextBatchAt = 8
+	nextBatchAt = 4
 )
 
 // ErrAlone says that a move has stored nothing, and has to be made again with [Store.Write]. That is so if it needs more than

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/store/db"
@@ -17,13 +18,8 @@ type want struct {
 // missing, is locked or goes to an earlier member, or if its request id has been seen.
 func (tx *Tx) lockFor(batch []*member) error {
 	var claims, whole, narrow []*member
-	var requests []Request
 	for _, m := range batch {
 		switch {
-		case m.request != nil && slices.Contains(requests, *m.request):
-			m.err = ErrAlone
-		case m.request != nil:
-			claims, requests = append(claims, m), append(requests, *m.request)
 		case m.want.next != nil:
 			claims = append(claims, m)
 		case m.want.target.OnlyStage:
@@ -33,16 +29,10 @@ func (tx *Tx) lockFor(batch []*member) error {
 		}
 	}
 	queueExec(tx, noArgsExec((*db.Queries).PrepareSharedTransaction), none{})
-	var locked []bool
-	if len(requests) > 0 {
-		queueFetch(tx, &locked, (*db.Queries).TryLockByNames, convert(requests, Request.lockName))
-	}
+	isRepeat := tx.queueRequestLocks(claims)
 
 	// Each statement adds its tasks to the selection. The claims go first, so that no comment on a task makes them pass it over.
-	next, commented := make([]db.LockNextRow, len(claims)), []int64(nil)
-	for i, m := range claims {
-		queueFetch(tx, &next[i], (*db.Queries).LockNext, *m.want.next)
-	}
+	next, commented := tx.queueClaims(claims), []int64(nil)
 	if len(claims) > 0 {
 		queueFetch(tx, &commented, noArgs((*db.Queries).SelectedWithComments), none{})
 	}
@@ -68,11 +58,12 @@ func (tx *Tx) lockFor(batch []*member) error {
 		delete(tasks, id)
 	}
 	for i, m := range claims {
-		// A claim that came first may yet be refused, and leave its task in the queue.
-		next[i].Offered = next[i].Offered || i > 0 && next[i-1].Offered
-		if m.err = claimError(next[i]); m.err == nil {
-			give(m, next[i].TaskID)
-			m.loaded.HasNoComments = !slices.Contains(commented, next[i].TaskID)
+		if isRepeat(m) {
+			m.err = ErrAlone
+		} else if m.err = claimError(*next[i]); m.err == nil {
+			give(m, next[i].TaskIds[0])
+			m.loaded.HasNoComments = !slices.Contains(commented, m.loaded.Task.ID)
+			next[i].TaskIds = next[i].TaskIds[1:]
 		}
 	}
 	for i, m := range whole {
@@ -87,14 +78,49 @@ func (tx *Tx) lockFor(batch []*member) error {
 			m.loaded.Task.Stages = []*workflow.Stage{stageOf(db.SelectedStagesRow(single[at]))}
 		}
 	}
-	for i, request := range requests {
-		// A lock that came free only as the claim was picked may hide a result that its holder has just stored.
-		if !locked[i] {
-			m := claims[slices.IndexFunc(claims, func(m *member) bool { return m.request != nil && *m.request == request })]
-			m.loaded, m.err = nil, ErrAlone
+	return nil
+}
+
+// queueClaims locks tasks for the claims, with one statement for all that ask the same. After the next flush each claim has the result of its statement.
+func (tx *Tx) queueClaims(claims []*member) []*db.LockNextRow {
+	results := make([]*db.LockNextRow, len(claims))
+	for i, first := range claims {
+		if results[i] != nil {
+			continue
+		}
+		params, result := *first.want.next, new(db.LockNextRow)
+		params.Count = 0
+		for j, other := range claims {
+			if reflect.DeepEqual(first.want.next, other.want.next) {
+				results[j] = result
+				params.Count++
+			}
+		}
+		queueFetch(tx, result, (*db.Queries).LockNext, params)
+	}
+	return results
+}
+
+// queueRequestLocks locks the claims' request ids. After the next flush, isRepeat reports a claim whose request has a result, or is being
+// answered for another caller. The results are read after the locks, so that those of their last holders are seen.
+func (tx *Tx) queueRequestLocks(claims []*member) (isRepeat func(*member) bool) {
+	var firsts []*member
+	var params db.HaveResultsParams
+	for _, m := range claims {
+		if r := m.request; r != nil && !slices.ContainsFunc(firsts, func(first *member) bool { return *first.request == *r }) {
+			firsts, params.Credentials = append(firsts, m), append(params.Credentials, r.Credential)
+			params.Operations, params.RequestIds = append(params.Operations, r.Operation), append(params.RequestIds, r.RequestID)
 		}
 	}
-	return nil
+	var locked, answered []bool
+	if len(firsts) > 0 {
+		queueFetch(tx, &locked, (*db.Queries).TryLockByNames, convert(firsts, func(m *member) string { return m.request.lockName() }))
+		queueFetch(tx, &answered, (*db.Queries).HaveResults, params)
+	}
+	return func(m *member) bool {
+		i := slices.Index(firsts, m)
+		return m.request != nil && (i < 0 || !locked[i] || answered[i])
+	}
 }
 
 // queueLocks locks the members' targets. After the next flush the result has each one's task id, or 0 where that could not be locked.

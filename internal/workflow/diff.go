@@ -65,7 +65,7 @@ func (c *Changes) fit(v *Validator, field string) {
 			v.Invalid(ItemField(field, i), "needs a path, and line counts that are not negative")
 		}
 	}
-	if c.Diff = Clean(c.Diff); len(c.Files) > 0 && len(c.Diff) <= MaxDiffBytes {
+	if c.Diff = Clean(c.Diff); len(c.Files) > 0 && len(c.Diff) <= MaxDiffBytes || c.Diff == "" {
 		return
 	}
 	read, _ := ReadDiff(strings.NewReader(c.Diff))

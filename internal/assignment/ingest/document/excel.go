@@ -70,11 +70,11 @@ func readSheet(book *excelize.File, sheet string, out *output) error {
 	}
 	comments, err := book.GetComments(sheet)
 	for _, c := range comments {
-		text := c.Text
+		parts := []string{c.Text}
 		for _, run := range c.Paragraph {
-			text += run.Text
+			parts = append(parts, run.Text)
 		}
-		out.text(fmt.Sprintf("%s %s\n", c.Cell, comment(c.Author, oneLine.Replace(text))))
+		out.text(fmt.Sprintf("%s %s\n", c.Cell, comment(c.Author, oneLine.Replace(strings.Join(parts, "")))))
 	}
 	out.text("\n")
 	return cmp.Or(rows.Error(), err)
