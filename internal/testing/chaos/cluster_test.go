@@ -97,7 +97,7 @@ func (c *cluster) setUp() {
 	w.ConfigureNotices(`"telegram": {"token": %q, "chats": [{"id": %d}]}`, telegramtest.Token, Group)
 	// The model knows no limit on attempts, so none may be reached.
 	for slug, policy := range map[string]string{
-		plainProject: "", cappedProject: fmt.Sprint(`, "max_active": `, maxActive), landingProject: `, "landing": "merge"`, releasedProject: "",
+		plainProject: "", cappedProject: fmt.Sprint(`, "max_active": `, maxActive), landingProject: `, "policy": {"landing": "merge"}`, releasedProject: "",
 	} {
 		Do(w, w.Queue.CreateProject, w.Person, `{"slug": %q, "max_attempts": 100%s}`, slug, policy)
 	}
