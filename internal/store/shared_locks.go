@@ -18,8 +18,13 @@ type want struct {
 // missing, is locked or goes to an earlier member, or if its request id has been seen.
 func (tx *Tx) lockFor(batch []*member) error {
 	var claims, whole, narrow []*member
+	var requests []Request
 	for _, m := range batch {
 		switch {
+		case m.request != nil && slices.Contains(requests, *m.request):
+			m.err = ErrAlone
+		case m.request != nil:
+			claims, requests = append(claims, m), append(requests, *m.request)
 		case m.want.next != nil:
 			claims = append(claims, m)
 		case m.want.target.OnlyStage:
@@ -29,7 +34,11 @@ func (tx *Tx) lockFor(batch []*member) error {
 		}
 	}
 	queueExec(tx, noArgsExec((*db.Queries).PrepareSharedTransaction), none{})
-	isRepeat := tx.queueRequestLocks(claims)
+	// The request ids are locked by an earlier statement than the one that looks for their results, so that it sees what their last holders stored.
+	var locked []bool
+	if len(requests) > 0 {
+		queueFetch(tx, &locked, (*db.Queries).TryLockByNames, convert(requests, Request.lockName))
+	}
 
 	// Each statement adds its tasks to the selection. The claims go first, so that no comment on a task makes them pass it over.
 	next, commented := tx.queueClaims(claims), []int64(nil)
@@ -58,7 +67,7 @@ func (tx *Tx) lockFor(batch []*member) error {
 		delete(tasks, id)
 	}
 	for i, m := range claims {
-		if isRepeat(m) {
+		if r := m.request; r != nil && (!locked[slices.Index(requests, *r)] || slices.Contains(next[i].Repeats, r.RequestID)) {
 			m.err = ErrAlone
 		} else if m.err = claimError(*next[i]); m.err == nil {
 			give(m, next[i].TaskIds[0])
@@ -91,36 +100,18 @@ func (tx *Tx) queueClaims(claims []*member) []*db.LockNextRow {
 		params, result := *first.want.next, new(db.LockNextRow)
 		params.Count = 0
 		for j, other := range claims {
-			if reflect.DeepEqual(first.want.next, other.want.next) {
-				results[j] = result
-				params.Count++
+			if !reflect.DeepEqual(first.want.next, other.want.next) {
+				continue
+			}
+			results[j] = result
+			params.Count++
+			if r := other.request; r != nil {
+				params.Operation, params.RequestIds, params.RequestLocks = r.Operation, append(params.RequestIds, r.RequestID), append(params.RequestLocks, r.lockName())
 			}
 		}
 		queueFetch(tx, result, (*db.Queries).LockNext, params)
 	}
 	return results
-}
-
-// queueRequestLocks locks the claims' request ids. After the next flush, isRepeat reports a claim whose request has a result, or is being
-// answered for another caller. The results are read after the locks, so that those of their last holders are seen.
-func (tx *Tx) queueRequestLocks(claims []*member) (isRepeat func(*member) bool) {
-	var firsts []*member
-	var params db.HaveResultsParams
-	for _, m := range claims {
-		if r := m.request; r != nil && !slices.ContainsFunc(firsts, func(first *member) bool { return *first.request == *r }) {
-			firsts, params.Credentials = append(firsts, m), append(params.Credentials, r.Credential)
-			params.Operations, params.RequestIds = append(params.Operations, r.Operation), append(params.RequestIds, r.RequestID)
-		}
-	}
-	var locked, answered []bool
-	if len(firsts) > 0 {
-		queueFetch(tx, &locked, (*db.Queries).TryLockByNames, convert(firsts, func(m *member) string { return m.request.lockName() }))
-		queueFetch(tx, &answered, (*db.Queries).HaveResults, params)
-	}
-	return func(m *member) bool {
-		i := slices.Index(firsts, m)
-		return m.request != nil && (i < 0 || !locked[i] || answered[i])
-	}
 }
 
 // queueLocks locks the members' targets. After the next flush the result has each one's task id, or 0 where that could not be locked.

@@ -164,43 +164,51 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]ListQue
 }
 
 const lockNext = `-- name: LockNext :one
-WITH candidates AS MATERIALIZED (
+WITH repeats AS MATERIALIZED (
+    SELECT u.id FROM (SELECT unnest($4::text[]) AS id, unnest($5::text[]) AS lock) u
+    WHERE NOT pg_try_advisory_xact_lock(hashtextextended(u.lock, 0))
+       OR (SELECT true FROM requests r WHERE r.credential = $1::text AND r.operation = $6::text AND r.request_id = u.id)
+), candidates AS MATERIALIZED (
     SELECT head.id, p.taker, wanted.route, wanted.profile
-    FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN $4::text ELSE $5::text END) AS taker FROM projects o
-          WHERE NOT o.paused AND NOT o.archived AND ($6::text[] IS NULL OR o.slug = ANY ($6::text[]))
+    FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN $7::text ELSE $8::text END) AS taker FROM projects o
+          WHERE NOT o.paused AND NOT o.archived AND ($9::text[] IS NULL OR o.slug = ANY ($9::text[]))
             AND (o.max_active = 0 OR $2::text <> 'work' OR o.max_active > (
                 SELECT count(*) FROM tasks c WHERE c.project_id = o.id AND c.lane = 'held' AND c.active_status = 'in_progress'))) p,
-    (SELECT unnest($7::text[]) AS route, unnest($8::text[]) AS profile) wanted,
+    (SELECT unnest($10::text[]) AS route, unnest($11::text[]) AS profile) wanted,
     LATERAL (SELECT h.rank, h.id FROM offers h
              WHERE h.lane = ($2::text)::lane AND h.project_id = p.id AND h.route = wanted.route AND h.route_profile = wanted.profile
                AND p.taker <> ALL (h.barred) AND (p.budget_spent_at IS NULL OR $2::text <> 'work' OR wanted.route = 'land')
-             ORDER BY h.rank, h.id LIMIT $3::integer + $9::integer) head
+             ORDER BY h.rank, h.id LIMIT $3::integer + $12::integer) head
     ORDER BY head.rank, head.id
 )
-SELECT credential_has_ended($1::text) AS ended, EXISTS (SELECT 1 FROM candidates) AS offered, ARRAY(
+SELECT credential_has_ended($1::text) AS ended, ARRAY(SELECT id FROM repeats)::text[] AS repeats, EXISTS (SELECT 1 FROM candidates) AS offered, ARRAY(
     SELECT also_select_task(picked.id) FROM candidates, LATERAL (
         -- The conditions are checked again once the row is locked. The cast keeps the planner to the primary key.
         SELECT t.id FROM offers t
         WHERE t.id = candidates.id AND t.lane::text = $2::text AND t.route = candidates.route AND t.route_profile = candidates.profile
           AND t.id <> ALL ((SELECT selected_tasks())::bigint[]) AND candidates.taker <> ALL (t.barred)
         FOR NO KEY UPDATE SKIP LOCKED) picked
-    LIMIT $3::integer)::bigint[] AS task_ids
+    LIMIT $3::integer - (SELECT count(*) FROM repeats))::bigint[] AS task_ids
 `
 
 type LockNextParams struct {
-	Credential string
-	Lane       string
-	Count      int
-	Named      string
-	Owner      string
-	Slugs      []string
-	Routes     []string
-	Profiles   []string
-	LookPast   int
+	Credential   string
+	Lane         string
+	Count        int
+	RequestIds   []string
+	RequestLocks []string
+	Operation    string
+	Named        string
+	Owner        string
+	Slugs        []string
+	Routes       []string
+	Profiles     []string
+	LookPast     int
 }
 
 type LockNextRow struct {
 	Ended   bool
+	Repeats []string
 	Offered bool
 	TaskIds []int64
 }
@@ -208,11 +216,15 @@ type LockNextRow struct {
 // Locks and selects the first tasks of a lane that the caller is eligible for, up to a count, skipping those that are locked or already selected.
 // It compares only the first few of each project's routes, so a paused or full project, or a route or a profile that the caller does not take,
 // costs nothing however long its queue is. With offered true and too few task_ids, other transactions may hold the rest just now.
+// request_ids are given only in a shared transaction. Nothing is locked for one that has a result, or that another transaction is answering.
 func (q *Queries) LockNext(ctx context.Context, arg LockNextParams) (LockNextRow, error) {
 	row := q.db.QueryRow(ctx, lockNext,
 		arg.Credential,
 		arg.Lane,
 		arg.Count,
+		arg.RequestIds,
+		arg.RequestLocks,
+		arg.Operation,
 		arg.Named,
 		arg.Owner,
 		arg.Slugs,
@@ -221,6 +233,11 @@ func (q *Queries) LockNext(ctx context.Context, arg LockNextParams) (LockNextRow
 		arg.LookPast,
 	)
 	var i LockNextRow
-	err := row.Scan(&i.Ended, &i.Offered, &i.TaskIds)
+	err := row.Scan(
+		&i.Ended,
+		&i.Repeats,
+		&i.Offered,
+		&i.TaskIds,
+	)
 	return i, err
 }

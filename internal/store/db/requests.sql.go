@@ -39,37 +39,6 @@ func (q *Queries) DeleteUnrepeatedRequest(ctx context.Context, arg DeleteUnrepea
 	return result.RowsAffected(), nil
 }
 
-const haveResults = `-- name: HaveResults :many
-SELECT coalesce((SELECT true FROM requests r WHERE r.credential = u.credential AND r.operation = u.operation AND r.request_id = u.request_id), false)::boolean
-FROM (SELECT unnest($1::text[]) AS credential, unnest($2::text[]) AS operation, unnest($3::text[]) AS request_id) u
-`
-
-type HaveResultsParams struct {
-	Credentials []string
-	Operations  []string
-	RequestIds  []string
-}
-
-func (q *Queries) HaveResults(ctx context.Context, arg HaveResultsParams) ([]bool, error) {
-	rows, err := q.db.Query(ctx, haveResults, arg.Credentials, arg.Operations, arg.RequestIds)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []bool
-	for rows.Next() {
-		var column_1 bool
-		if err := rows.Scan(&column_1); err != nil {
-			return nil, err
-		}
-		items = append(items, column_1)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const lockByName = `-- name: LockByName :exec
 SELECT pg_advisory_xact_lock(hashtextextended($1::text, 0))
 `

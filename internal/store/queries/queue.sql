@@ -2,7 +2,12 @@
 -- Locks and selects the first tasks of a lane that the caller is eligible for, up to a count, skipping those that are locked or already selected.
 -- It compares only the first few of each project's routes, so a paused or full project, or a route or a profile that the caller does not take,
 -- costs nothing however long its queue is. With offered true and too few task_ids, other transactions may hold the rest just now.
-WITH candidates AS MATERIALIZED (
+-- request_ids are given only in a shared transaction. Nothing is locked for one that has a result, or that another transaction is answering.
+WITH repeats AS MATERIALIZED (
+    SELECT u.id FROM (SELECT unnest(@request_ids::text[]) AS id, unnest(@request_locks::text[]) AS lock) u
+    WHERE NOT pg_try_advisory_xact_lock(hashtextextended(u.lock, 0))
+       OR (SELECT true FROM requests r WHERE r.credential = @credential::text AND r.operation = @operation::text AND r.request_id = u.id)
+), candidates AS MATERIALIZED (
     SELECT head.id, p.taker, wanted.route, wanted.profile
     FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS taker FROM projects o
           WHERE NOT o.paused AND NOT o.archived AND (@slugs::text[] IS NULL OR o.slug = ANY (@slugs::text[]))
@@ -15,14 +20,14 @@ WITH candidates AS MATERIALIZED (
              ORDER BY h.rank, h.id LIMIT sqlc.arg(count)::integer + sqlc.arg(look_past)::integer) head
     ORDER BY head.rank, head.id
 )
-SELECT credential_has_ended(@credential::text) AS ended, EXISTS (SELECT 1 FROM candidates) AS offered, ARRAY(
+SELECT credential_has_ended(@credential::text) AS ended, ARRAY(SELECT id FROM repeats)::text[] AS repeats, EXISTS (SELECT 1 FROM candidates) AS offered, ARRAY(
     SELECT also_select_task(picked.id) FROM candidates, LATERAL (
         -- The conditions are checked again once the row is locked. The cast keeps the planner to the primary key.
         SELECT t.id FROM offers t
         WHERE t.id = candidates.id AND t.lane::text = @lane::text AND t.route = candidates.route AND t.route_profile = candidates.profile
           AND t.id <> ALL ((SELECT selected_tasks())::bigint[]) AND candidates.taker <> ALL (t.barred)
         FOR NO KEY UPDATE SKIP LOCKED) picked
-    LIMIT sqlc.arg(count)::integer)::bigint[] AS task_ids;
+    LIMIT sqlc.arg(count)::integer - (SELECT count(*) FROM repeats))::bigint[] AS task_ids;
 
 -- name: ExpiredClaims :many
 SELECT id, claim_token::text, credential_has_ended(claim_credential) AS orphaned

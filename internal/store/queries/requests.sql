@@ -9,10 +9,6 @@ RETURNING result;
 -- name: TryLockByNames :many
 SELECT pg_try_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(@names::text[]) name;
 
--- name: HaveResults :many
-SELECT coalesce((SELECT true FROM requests r WHERE r.credential = u.credential AND r.operation = u.operation AND r.request_id = u.request_id), false)::boolean
-FROM (SELECT unnest(@credentials::text[]) AS credential, unnest(@operations::text[]) AS operation, unnest(@request_ids::text[]) AS request_id) u;
-
 -- name: SaveRequestResults :exec
 INSERT INTO requests (credential, operation, request_id, result)
 SELECT unnest(@credentials::text[]), unnest(@operations::text[]), unnest(@request_ids::text[]), unnest(@results::bytea[])
