@@ -42,10 +42,10 @@ func (m *Machine) PrepareCheckout(ctx context.Context, target RunTarget, checkou
 			m.redactor.addFromFile(filepath.Join(checkout.Dir, path))
 		}
 	}
+	if len(m.Config.Setup) == 0 {
+		return checkout.SkipSetup()
+	}
 	return checkout.PrepareOnce(func() error {
-		if len(m.Config.Setup) == 0 {
-			return nil
-		}
 		result, err := m.Execute(ctx, target, "setup", m.Config.Setup)
 		if err == nil && !result.Passed {
 			err = SetupFailure{result.Output}

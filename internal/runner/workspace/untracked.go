@@ -47,6 +47,15 @@ func (c *Checkout) PrepareOnce(setup func() error) error {
 	return errors.Join(failure, err, c.restore())
 }
 
+// SkipSetup is [Checkout.PrepareOnce] for a config with no setup. It spares git a reading of every file.
+func (c *Checkout) SkipSetup() error {
+	if c.prepared() {
+		return nil
+	}
+	c.PreparedAt = time.Now()
+	return c.saveState()
+}
+
 func (c *Checkout) prepared() bool { return !c.PreparedAt.IsZero() }
 
 // RunAndRestore calls run, which may change the checkout as it likes, and then restores what is committed.
