@@ -27,3 +27,20 @@ func TestAnIdleRunnerWaitsAtTheServerAndTakesNewWork(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 1, Scalar[int](h.World, "SELECT count(*) FROM journal WHERE kind = 'claim'"))
 }
+
+func TestASlowCheckoutHoldsUpNoOtherTaskAndNoShutdown(t *testing.T) {
+	h := newHarness(t, "done_", "accept")
+	h.options.Parallel = 2
+	h.repo.Commit(".gitattributes", "large filter=slow", "large", "text")
+	// In the first task's checkout, the filter lasts as long as the git that started it.
+	WriteFiles(t, h.dir, "filter.sh", `case "$PWD" in */shop-1) touch "${0%/*}/started"; while kill -0 $PPID; do sleep 0.1; done;; esac; cat`)
+	h.repo.Git("config", "filter.slow.smudge", "exec sh "+h.dir+"/filter.sh")
+	slow := h.Task(OneStage)
+	interrupt, wait := h.start()
+	other := h.Task(OneStage)
+	Eventually(t, "the other task is done", func() bool { return h.Get(other).Status == workflow.TaskDone })
+	interrupt()
+	wait()
+	assert.Equal(t, workflow.Ready, h.stage(slow, 1).Status)
+	assert.Zero(t, h.repo.Worktrees())
+}

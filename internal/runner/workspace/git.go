@@ -60,8 +60,10 @@ func (g Git) runWithInput(stdin string, args ...string) (string, error) {
 
 // runUntil runs a command that can take long and has no work to lose, and kills it when ctx ends.
 func (g Git) runUntil(ctx context.Context, args ...string) error {
-	_, err := outputOf(g.command(ctx, args...), args[0])
-	if err != nil {
+	command := g.command(ctx, args...)
+	// A filter that git has started may still hold its output open.
+	command.WaitDelay = time.Second
+	if _, err := outputOf(command, args[0]); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return nil
