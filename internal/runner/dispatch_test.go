@@ -17,7 +17,9 @@ func TestAnIdleRunnerWaitsAtTheServerAndTakesNewWork(t *testing.T) {
 	h.options.UntilIdle = false
 	ctx, interrupt := context.WithCancel(t.Context())
 	ended := Background(func() (struct{}, error) { return struct{}{}, h.work(ctx) })
-	bothRolesWait := func() bool { return strings.Contains(h.Page(Caller{}, "/metrics").Text(), "\nbaton_waiting_callers 2\n") }
+	bothRolesWait := func() bool {
+		return strings.Contains(h.Page(Caller{}, "/metrics").Text(), "\nbaton_waiting_callers 2\n")
+	}
 	Eventually(t, "both roles wait", bothRolesWait)
 	task := h.Task(OneStage)
 	Eventually(t, "the task is done", func() bool { return h.Get(task).Status == workflow.TaskDone })

@@ -83,7 +83,7 @@ func (j *stageJob) buildForReview(ctx context.Context, data *promptData, repo *w
 	}
 	err = j.RunBuilds(ctx, j.target, checkout, data.Inputs, steps, func(step builds.Step, result builds.Result, root *os.Root) error {
 		if result.Failed() && data.gates(step) {
-			j.say("fails the build %s", step.Name)
+			j.say("fails the build %s, whose output is in baton logs", step.Name)
 			failed = append(failed, asCheck(step, result))
 			return j.checkMachine()
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/batonqueue/baton/internal/runner/agent"
 	"github.com/batonqueue/baton/internal/runner/config"
@@ -150,8 +149,6 @@ func (j *stageJob) commitMessage(answer *agent.Work, unfinished bool) string {
 	if j.profile.Backend == config.DryRun && !strings.HasPrefix(subject, agent.DryRunLabel) {
 		subject = agent.DryRunLabel + " " + subject
 	}
-	subject = workflow.Excerpt(strings.Join(strings.FieldsFunc(j.journalText(subject), isSpaceOrControl), " "), maxSubjectChars)
+	subject = workflow.Excerpt(workflow.OneLine(j.journalText(subject)), maxSubjectChars)
 	return fmt.Sprintf("%s\n\nStage %d of %s, attempt %d.", subject, stage.Position, task.Ref, stage.Attempt)
 }
-
-func isSpaceOrControl(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

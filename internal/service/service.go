@@ -69,8 +69,5 @@ func (s *Service) Run(ctx context.Context) {
 // Drain answers every waiting caller, and makes later ones not wait.
 func (s *Service) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }
 
-// Draining returns a channel that [Service.Drain] closes.
-func (s *Service) Draining() <-chan struct{} { return s.draining }
-
 // Ping reports whether the database answers and can store moves.
 func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -89,7 +88,7 @@ func (t DigestTask) ClosedBy(lane Lane, actor, text string) DigestTask {
 
 // detailLine returns the start of a text, on one line.
 func detailLine(text string) string {
-	return Excerpt(strings.Join(strings.Fields(text), " "), maxDetailChars)
+	return Excerpt(OneLine(text), maxDetailChars)
 }
 
 // Why says in a line why the task has stopped.

@@ -38,7 +38,7 @@ func (t *Task) HasPlan() bool { return t.lastStage() != nil }
 // so that files can be added first.
 func CreatePlan(actor Actor, now time.Time, project Project, args *CreatePlanArgs) (*Move, error) {
 	firstLine, _, _ := strings.Cut(args.Prompt, "\n")
-	title := Excerpt(cmp.Or(strings.Join(strings.Fields(firstLine), " "), "A request in files"), 72)
+	title := Excerpt(cmp.Or(OneLine(firstLine), "A request in files"), 72)
 	m, err := Create(actor, now, project, &CreateTaskArgs{Title: title, Assignment: &args.Prompt}, nil)
 	if err == nil {
 		m.Task.ReadyWhenPlanned = args.Ready

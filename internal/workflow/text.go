@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -47,6 +48,11 @@ var cutMarker = regexp.MustCompile(`(?m)^\[… \d+ bytes cut …\]$`)
 
 // WasCut reports a text with the marker of [CutMiddle].
 func WasCut(text string) bool { return cutMarker.MatchString(text) }
+
+// OneLine replaces each run of spaces and control characters with one space, and trims the ends.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
 
 func times(n int) string {
 	if n == 1 {

@@ -63,7 +63,7 @@ func TestAnUnreadableInputIsKeptAndNamedWithItsCause(t *testing.T) {
 	for path, cause := range map[string]string{
 		"testdata/encrypted.pdf": "is encrypted", "testdata/scan.pdf": "has little or no text on page 1",
 		dir + "/half.PDF": "is damaged", dir + "/junk.pdf": "is damaged", dir + "/latin.csv": "is not UTF-8", dir + "/wide.txt": "is not text",
-		dir + "/holed.pdf": "is damaged", dir + "/empty.md": "is empty", dir + "/big.csv": "is too large for a prompt",
+		dir + "/holed.pdf": "is damaged", dir + "/empty.md": "is empty", dir + "/big.csv": "is too large for what is left",
 		dir + "/junk.docx": "is damaged", dir + "/junk.XLSX": "is damaged", dir + "/empty.pdf": "is empty",
 	} {
 		bundle, err := read(t, path)

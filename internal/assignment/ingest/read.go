@@ -114,7 +114,7 @@ func shareOutPrompt(texts []textInput) error {
 		}
 		if t.WholeText.Bytes > int64(remaining+len(t.Text)) {
 			t.Note = strings.TrimPrefix(t.Note+"; it ", "; it ") +
-				fmt.Sprintf("is too large for a prompt, which takes %d KiB from all inputs together, so it is kept as a file and only its first lines are shown", MaxTextBytes>>10)
+				fmt.Sprintf("is too large for what is left of the %d KiB that a prompt takes from all inputs, so it is kept as a file and only its first lines are shown", MaxTextBytes>>10)
 			continue
 		}
 		whole, err := os.ReadFile(t.WholeText.source)

@@ -3,7 +3,6 @@ package forge
 import (
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -22,12 +21,7 @@ var (
 	unstorable = strings.NewReplacer("\r", "", "\x00", "")
 )
 
-// oneLine replaces each run of spaces and control characters with a space.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }), " ")
-}
-
-func fitTitle(title string) string { return workflow.Excerpt(oneLine(title), maxTitleChars) }
+func fitTitle(title string) string { return workflow.Excerpt(workflow.OneLine(title), maxTitleChars) }
 
 // fitBody returns a description or comment as the forge will store it, and as nothing but text.
 // A quick action gets a backslash, which Markdown shows only inside code.

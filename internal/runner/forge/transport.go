@@ -122,7 +122,7 @@ func describe(request *http.Request) string {
 
 // quote makes a forge's text fit for an error: one short line without the token.
 func (t *transport) quote(text string) string {
-	return workflow.Excerpt(oneLine(strings.ReplaceAll(text, t.token, "[secret]")), shownChars)
+	return workflow.Excerpt(workflow.OneLine(strings.ReplaceAll(text, t.token, "[secret]")), shownChars)
 }
 
 // call runs one operation within the timeout, and returns its failure without the wrapping that the libraries add.

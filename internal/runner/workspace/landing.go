@@ -43,7 +43,7 @@ func (r *Repo) AdvanceBase(ctx context.Context, branch, from, to string, shared 
 }
 
 // PublishBranch makes origin's copy of a task's branch point at commit. It fails if someone has pushed to it since the last fetch.
-// The caller has made sure with [Repo.ResumeCommit] that commit leaves out no person's work.
+// The caller has made sure with [Repo.ResumeCommits] that commit leaves out no person's work.
 func (r *Repo) PublishBranch(ctx context.Context, branch, commit string) error {
 	if pushed := r.TrackingCommit(branch); pushed != commit {
 		return r.PushCommit(ctx, commit, branch, pushed)

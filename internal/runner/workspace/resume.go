@@ -40,15 +40,9 @@ type resumption struct {
 	toMerge []string
 }
 
-// ResumeCommit returns the commit that [Repo.WorkCheckout] would go on from, and changes nothing. That is the branch's tip if it holds
-// this round's work or a person's commits, and otherwise the checkpoint or the base. It may fail with an [UnfitCommitsError].
-// Commits that a person chose to merge are not in it yet: see [Repo.ResumeCommits].
-func (r *Repo) ResumeCommit(request WorkRequest) (string, error) {
-	chosen, err := r.resume(request, r.branchTips(request))
-	return chosen.commit, err
-}
-
-// ResumeCommits is [Repo.ResumeCommit], with the commits that a person chose to have merged into that one.
+// ResumeCommits returns the commit that [Repo.WorkCheckout] would go on from, and those that a person chose to have merged into it.
+// That is the branch's tip if it holds this round's work or a person's commits, and otherwise the checkpoint or the base.
+// It changes nothing, and may fail with an [UnfitCommitsError].
 func (r *Repo) ResumeCommits(request WorkRequest) (commit string, toMerge []string, err error) {
 	chosen, err := r.resume(request, r.branchTips(request))
 	return chosen.commit, chosen.toMerge, err

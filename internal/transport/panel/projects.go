@@ -67,7 +67,7 @@ func projectRecord(p workflow.Project) record {
 		"stale_after_seconds": {fmt.Sprint(p.StaleAfterSeconds)}, "max_attempts": {fmt.Sprint(p.MaxAttempts)},
 		"independence": {string(p.Policy.Independence)}, "human_review": {string(p.Policy.HumanReview)},
 		"last_stage_human": {fmt.Sprint(p.Policy.LastStageHuman)}, "landing": {string(p.Policy.Landing)}, "landing_method": {string(p.Policy.LandingMethod)},
-		"landing_checks": {oneLine(strings.Join(p.Policy.LandingChecks, ", "))}, "repairs": {string(p.Policy.Repairs)},
+		"landing_checks": {workflow.OneLine(strings.Join(p.Policy.LandingChecks, ", "))}, "repairs": {string(p.Policy.Repairs)},
 		"daily_budget_usd": {strconv.FormatFloat(p.Policy.DailyBudgetUSD, 'f', -1, 64)}, "daily_budget_tokens": {fmt.Sprint(p.Policy.DailyBudgetTokens)},
 	}}
 }

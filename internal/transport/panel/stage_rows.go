@@ -30,9 +30,9 @@ func stageID(key string) int64 {
 
 func stageValues(stage *workflow.Stage) map[string]string {
 	return map[string]string{
-		"title": oneLine(stage.Title), "review_mode": string(stage.ReviewMode),
+		"title": workflow.OneLine(stage.Title), "review_mode": string(stage.ReviewMode),
 		"brief": plainNewlines.Replace(stage.Brief), "acceptance": plainNewlines.Replace(stage.Acceptance),
-		"checks": oneLine(strings.Join(stage.Checks, ", ")), "profile": stage.Profile, "review_profile": stage.ReviewProfile,
+		"checks": workflow.OneLine(strings.Join(stage.Checks, ", ")), "profile": stage.Profile, "review_profile": stage.ReviewProfile,
 	}
 }
 

@@ -160,7 +160,7 @@ func editTask(req *request) error {
 // taskValues returns the task as the values of its form. keyOf gives each stage its key.
 func taskValues(task *workflow.Task, keyOf func(*workflow.Stage) string) url.Values {
 	values := url.Values{
-		"title": {oneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance}, "budget_tokens": {""}, "budget_usd": {""},
+		"title": {workflow.OneLine(task.Title)}, "spec": {task.Spec}, "acceptance": {task.Acceptance}, "budget_tokens": {""}, "budget_usd": {""},
 		"priority": {string(task.Priority)}, "branch": {task.Branch}, "depends_on": {strings.Join(texts(task.DependsOn), ", ")},
 		"profile": {task.Profile}, "review_profile": {task.ReviewProfile},
 	}
@@ -203,5 +203,3 @@ func taskRecord(move *workflow.Move) record {
 	}
 	return stored
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

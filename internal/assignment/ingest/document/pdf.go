@@ -130,12 +130,12 @@ func (p *pdfFile) readText() error {
 		case err != nil || annotationErr != nil:
 			failed, text = append(failed, number), text+"\n[Not all of this page could be read.]"
 		case p.isMostlyPicture(p.page(number), text):
-			pictured, text = append(pictured, number), text+"\n[This page is blank, or what it shows is in its picture and not in this text.]"
+			pictured, text = append(pictured, number), text+"\n[This text may lack most of the page. See its picture.]"
 		}
 		p.out.text(fmt.Sprintf("[Page %d]\n%s\n\n", number, strings.TrimSpace(text+annotations)))
 	}
 	p.notePages("has little or no text on %s, so what is there can be seen only in the pictures", pictured)
-	p.notePages("has symbols on %s that its fonts do not name, which stand as \uFFFD in the text", garbled)
+	p.notePages("has symbols on %s that its fonts do not name, which stand as \uFFFD in the text and may change the next one, as a stroke turns = into ≠", garbled)
 	p.notePages("is damaged on %s", failed)
 	return p.closeForm()
 }

@@ -66,7 +66,7 @@ func TestAPageReadsTheSameInEveryDirection(t *testing.T) {
 			_, text, _ := strings.Cut(page, "]\n")
 			assert.Equal(t, cases[i].text, strings.TrimSpace(strings.Replace(text, "Results", "", 1)), name)
 		}
-		assert.Equal(t, []string{"has symbols on page 10 that its fonts do not name, which stand as \uFFFD in the text"}, content.Notes, name)
+		assert.Equal(t, []string{"has symbols on page 10 that its fonts do not name, which stand as \uFFFD in the text and may change the next one, as a stroke turns = into ≠"}, content.Notes, name)
 	}
 }
 
