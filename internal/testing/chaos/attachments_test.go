@@ -4,6 +4,8 @@ package chaos_test
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,7 +50,7 @@ func (c *caller) attach(s step) {
 	send := func() (refused workflow.Reason) {
 		s.chunk++
 		_, refused = call(c, "", c.rest.AppendEvents, workflow.AppendEventsArgs{
-			OnRun: workflow.OnRun{Run: s.run}, Claim: s.claim, Chunk: s.chunk, Events: []workflow.NewRunEvent{{Kind: workflow.EventOutput, Text: s.attached}},
+			OnRun: workflow.OnRun{Run: s.run}, Claim: s.claim, Chunk: s.chunk, Events: []workflow.NewRunEvent{{Kind: workflow.EventOutput, Text: eventText(s)}},
 		})
 		return refused
 	}
@@ -57,7 +59,16 @@ func (c *caller) attach(s step) {
 	}
 }
 
-// checkAttachments checks that each acknowledged file and run is stored once, and each event at its place in its run.
+// eventText returns the text of a step's event, which sorts by its place in the run.
+func eventText(s step) string { return fmt.Sprint(s.chunk, ": ", s.attached) }
+
+// crashedSoonAfter reports whether the database crashed during the step or within a second of it. Only then may an event be lost,
+// since events are committed without waiting for the disk.
+func (c *cluster) crashedSoonAfter(s step) bool {
+	return slices.ContainsFunc(c.crashes, func(crash time.Time) bool { return crash.After(s.began) && crash.Before(s.ended.Add(time.Second)) })
+}
+
+// checkAttachments checks that each acknowledged file, run and event is stored once.
 func (c *cluster) checkAttachments(h *history) {
 	t, reader := c.t, newCaller(c.t.Context(), c, h, 0, c.manager, false).rest
 	runs, checked := map[string]int{}, map[workflow.EntryKind]int{}
@@ -82,9 +93,15 @@ func (c *cluster) checkAttachments(h *history) {
 		case kindRun:
 			assert.Equal(t, 1, runs[s.attached], "%v", s)
 		default:
-			page, err := reader.RunEvents(t.Context(), workflow.RunEventsArgs{OnRun: workflow.OnRun{Run: s.run}, After: s.chunk - 1})
-			if require.NoError(t, err); assert.NotEmpty(t, page.Events, "%v", s) {
-				assert.Equal(t, s.attached, page.Events[0].Text, "%v", s)
+			page, err := reader.RunEvents(t.Context(), workflow.RunEventsArgs{OnRun: workflow.OnRun{Run: s.run}})
+			require.NoError(t, err)
+			var stored []string
+			for _, event := range page.Events {
+				stored = append(stored, event.Text)
+			}
+			assert.IsIncreasing(t, stored, "a run's events are stored once, and in order")
+			if !c.crashedSoonAfter(s) {
+				assert.Contains(t, stored, eventText(s), "%v", s)
 			}
 		}
 	}

@@ -24,6 +24,7 @@ import (
 var (
 	seeds  = flag.String("seeds", "1", "the seeds to run, with spaces between. A seed fixes every choice, but not the timing")
 	rounds = flag.Int("rounds", 2, "how often each fault strikes")
+	calm   = flag.Duration("calm", 2*time.Second, "the average time between two faults")
 )
 
 // hangTimeout is how long the suite waits for anything. It allows for a notice that a kill cut off, which is

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -49,6 +50,8 @@ type cluster struct {
 	telegram *telegramtest.Server
 	// started has every server that ever ran, for its log.
 	started []*Process
+	// crashes has the times at which the database was killed.
+	crashes []time.Time
 
 	manager, worker, reviewer, both, lander, person string
 	releasedWorker, releasedReviewer                string

@@ -29,7 +29,7 @@ func (c *cluster) injectFaults(rounds int) {
 	for range rounds {
 		hang := c.random.IntN(len(faults) - 1)
 		for step, i := range c.random.Perm(len(faults)) {
-			c.pause(time.Second, 3*time.Second)
+			c.pause(*calm/2, *calm*3/2)
 			if step == hang {
 				c.telegram.Break(Group, telegramtest.Hang)
 			}
@@ -72,6 +72,7 @@ func (c *cluster) crashDatabase() {
 	for _, p := range append([]*process.Process{postmaster}, children...) {
 		_ = p.Kill()
 	}
+	c.crashes = append(c.crashes, time.Now())
 	c.database.Close()
 	c.requireOutage("crashed", c.startDatabase)
 }
