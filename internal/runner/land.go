@@ -200,15 +200,14 @@ func (l *landingJob) recordCandidate(ctx context.Context) (string, error) {
 // Each report is put on one line after a dash, so that no agent's text can pass for a trailer.
 func landingMessage(pack *workflow.Package) string {
 	const maxSummaryChars = 500
-	oneLine := func(text string) string { return strings.Join(strings.FieldsFunc(text, isSpaceOrControl), " ") }
 	var summary strings.Builder
 	for _, stage := range pack.Accepted {
 		paragraph, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(stage.Report, "\r", "")), "\n\n")
-		fmt.Fprintf(&summary, "- %s: %s\n", oneLine(stage.Title), workflow.Excerpt(oneLine(paragraph), maxSummaryChars))
+		fmt.Fprintf(&summary, "- %s: %s\n", workflow.OneLine(stage.Title), workflow.Excerpt(workflow.OneLine(paragraph), maxSummaryChars))
 	}
 	trailers := fmt.Sprintf("%s: %s", workspace.TaskTrailer, pack.Task.Ref)
 	if ref := pack.Task.ExternalRef; ref != "" {
-		trailers = "Refs: " + oneLine(ref) + "\n" + trailers
+		trailers = "Refs: " + workflow.OneLine(ref) + "\n" + trailers
 	}
-	return fmt.Sprintf("%s\n\n%s\n%s", oneLine(pack.Task.Title), &summary, trailers)
+	return fmt.Sprintf("%s\n\n%s\n%s", workflow.OneLine(pack.Task.Title), &summary, trailers)
 }
