@@ -30,8 +30,9 @@ func (tx *Tx) LockNext(taker workflow.Taker, credential string, slugs []string, 
 		return tx.lockShared(want{next: &params})
 	}
 	var next db.LockNextRow
-	queueExec(tx, noArgsExec((*db.Queries).SelectNoTask), none{})
+	queueExec(tx, noArgsExec((*db.Queries).PrepareClaim), none{})
 	queueFetch(tx, &next, (*db.Queries).LockNext, params)
+	queueExec(tx, noArgsExec((*db.Queries).RestorePlanning), none{})
 	loaded, err := tx.loadSelected()
 	if err := orMissing(err, nil); err != nil {
 		return nil, err

@@ -139,6 +139,16 @@ func (q *Queries) LockTaskOfStage(ctx context.Context, id int64) (int64, error) 
 	return select_task, err
 }
 
+const prepareClaim = `-- name: PrepareClaim :exec
+SELECT set_config('baton.task', '', true), set_config('plan_cache_mode', 'force_generic_plan', true)
+`
+
+// Empties the selection, and keeps LockNext from being planned anew for each claim, which would cost more than running it.
+func (q *Queries) PrepareClaim(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, prepareClaim)
+	return err
+}
+
 const prepareSharedTransaction = `-- name: PrepareSharedTransaction :exec
 SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('lock_timeout', '100ms', true)
 `
@@ -149,12 +159,12 @@ func (q *Queries) PrepareSharedTransaction(ctx context.Context) error {
 	return err
 }
 
-const selectNoTask = `-- name: SelectNoTask :exec
-SELECT set_config('baton.task', '', true)
+const restorePlanning = `-- name: RestorePlanning :exec
+SELECT set_config('plan_cache_mode', 'auto', true)
 `
 
-func (q *Queries) SelectNoTask(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, selectNoTask)
+func (q *Queries) RestorePlanning(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, restorePlanning)
 	return err
 }
 

@@ -5,8 +5,12 @@ WHERE t.id = coalesce(
     (SELECT s.task_id FROM stages s WHERE s.id = @stage_id),
     @task_id::bigint);
 
--- name: SelectNoTask :exec
-SELECT set_config('baton.task', '', true);
+-- name: PrepareClaim :exec
+-- Empties the selection, and keeps LockNext from being planned anew for each claim, which would cost more than running it.
+SELECT set_config('baton.task', '', true), set_config('plan_cache_mode', 'force_generic_plan', true);
+
+-- name: RestorePlanning :exec
+SELECT set_config('plan_cache_mode', 'auto', true);
 
 -- name: LockTaskByID :one
 -- Locks and selects a task. The lock is NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
