@@ -57,7 +57,7 @@ LATERAL (
       AND NOT EXISTS (SELECT 1 FROM offered_profiles o WHERE o.project_id = p.id AND o.lane = oldest.lane AND o.name = oldest.route_profile)
     UNION ALL
     (SELECT t.id, 'daily_budget', greatest(t.active_at, p.budget_spent_at)
-     FROM tasks t WHERE t.project_id = p.id AND t.lane = 'work' AND t.route = 'work' AND NOT p.paused AND p.budget_spent_at IS NOT NULL
+     FROM tasks t WHERE t.project_id = p.id AND t.lane = 'work' AND t.route <> 'land' AND NOT p.paused AND p.budget_spent_at IS NOT NULL
      ORDER BY t.active_at, t.id LIMIT 1)
     UNION ALL
     SELECT idle.id, 'no_lander', idle.since FROM (
@@ -80,6 +80,6 @@ LATERAL (
     UNION ALL
     (SELECT t.id, 'no_planner', t.active_at
      FROM tasks t WHERE t.project_id = p.id AND t.lane = 'work' AND t.route = 'plan' AND NOT p.paused AND t.active_at < p.stale_before
-       AND NOT EXISTS (SELECT 1 FROM planners WHERE planners.project_id = p.id)
+       AND p.budget_spent_at IS NULL AND NOT EXISTS (SELECT 1 FROM planners WHERE planners.project_id = p.id)
      ORDER BY t.active_at, t.id LIMIT 1)
 ) w;

@@ -67,6 +67,18 @@ func TestADailyBudgetHoldsBackNewWorkAndIsToldOnce(t *testing.T) {
 	}
 }
 
+func TestAPlanningThatADailyBudgetHoldsBackIsTold(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Configure(`"policy": {"daily_budget_usd": 1}`)
+	task := w.Task(OneStage)
+	spend(w, `"cost_usd": 1`)
+	Do(w, w.Queue.CancelTask, w.Person, `{"task": %d}`, task.ID)
+	w.Requested("Add orders.")
+	assert.Nil(t, Do(w, w.Queue.Claim, w.Worker, `{"kinds": ["plan"]}`).Claimed)
+	assert.Equal(t, []string{"daily_budget"}, stalls(w))
+}
+
 func TestOneAnswerCoversABudgetThatRanOutWithAnotherLimit(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

@@ -98,7 +98,13 @@ var errOffered = errors.New("a stage is on offer")
 // takeOrPeek is [Service.takeOrWait]. For a peek it reports that there is a stage in place of taking it.
 func (s *Service) takeOrPeek(ctx context.Context, request claimRequest) (pack *workflow.Package, offered bool, err error) {
 	if request.args.Peek {
-		request.args.RequestID, request.grant = "", func(*moveTx, *workflow.Move) error { return errOffered }
+		request.args.RequestID, request.grant = "", func(tx *moveTx, m *workflow.Move) error {
+			// The queue's query has looked for room, but a task that is named bypasses that.
+			if request.taker.Task != "" && request.taker.Offer == workflow.OfferWork {
+				return cmp.Or(tx.checkRoom(m), errOffered)
+			}
+			return errOffered
+		}
 	}
 	if pack, err = s.takeOrWait(ctx, request); errors.Is(err, errOffered) {
 		return nil, true, nil

@@ -36,6 +36,9 @@ func NewFormKey(secret string) FormKey {
 	return FormKey{id[:], box}
 }
 
+// ID names the form as a request id. It opens no result.
+func (k FormKey) ID() string { return base64.StdEncoding.EncodeToString(k.id) }
+
 // StartForm reports whether the caller is the first, on any replica, to send this form.
 // If so, it has to follow up with [Service.SaveFormResult] or [Service.ForgetForm].
 func (s *Service) StartForm(ctx context.Context, key FormKey) (first bool, err error) {

@@ -12,6 +12,8 @@ type History struct {
 	Task    *workflow.Task
 	Inputs  []workflow.File
 	Journal []workflow.Entry
+	// MoreInputs is true if Inputs has only the first of them.
+	MoreInputs bool
 	// IsCut is true if Journal lacks the later entries, because they would not fit into a page's share of memory.
 	IsCut bool
 }
@@ -21,7 +23,7 @@ func (s *Service) TaskHistory(ctx context.Context, actor workflow.Actor, args *w
 	const entryOverheadBytes = 256
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (History, error) {
 		files, err := shownFiles(tx, loaded.Task)
-		history := History{Task: loaded.Task.ShownTo(actor), Inputs: files.Inputs, IsCut: true}
+		history := History{Task: loaded.Task.ShownTo(actor), Inputs: files.Inputs, MoreInputs: files.MoreInputs, IsCut: true}
 		paging := workflow.Paging{Limit: workflow.MaxPageRows}
 		for size := 0; err == nil && history.IsCut && size < workflow.MaxPageBytes; {
 			var page workflow.JournalResult

@@ -123,7 +123,7 @@ func (tx *moveTx) applyToEach(tasks []workflow.TaskRef, move func(*workflow.Move
 	return nil
 }
 
-// move runs one [moveTx.apply] in a transaction of its own.
+// move runs one [moveTx.apply] through [Service.write].
 func (s *Service) move(ctx context.Context, actor workflow.Actor, target store.Target, decide func(*workflow.Move) error) (move *workflow.Move, err error) {
 	err = s.write(ctx, func(tx *moveTx) (err error) {
 		move, err = tx.apply(actor, target, decide)

@@ -92,6 +92,20 @@ func TestOnlyAFirstPlanIsQueuedUnseen(t *testing.T) {
 	assert.Equal(t, "ready draft waiting waiting", statuses(w))
 }
 
+func TestStoppingItsPlanningLeavesADraftAsItWas(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	stop := func(task *workflow.Task) *string {
+		Do(w, w.Queue.CancelStage, w.Person, `{"stage": %d}`, w.Get(task).Planning().ID)
+		return w.Get(task).Assignment
+	}
+	assert.Equal(t, new("Add orders."), stop(w.Requested("Add orders.")))
+
+	byHand := Do(w, w.Queue.CreateTask, w.Person, `{"project": "shop", "title": "Orders", "spec": "Add them.", %s}`, OneStage).Task
+	require.NotNil(t, Do(w, w.Queue.PlanTask, w.Person, `{"task": %d}`, byHand.ID).Task.Assignment)
+	assert.Nil(t, stop(byHand))
+}
+
 func TestAPlanningThatKeepsFailingStopsForAPerson(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

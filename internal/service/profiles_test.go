@@ -33,6 +33,22 @@ func TestAClaimGetsOnlyTheProfilesThatItLists(t *testing.T) {
 	Refused(w, workflow.Invalid, w.Queue.Claim, w.Worker, `{"profiles": ["a b"]}`)
 }
 
+func TestClaimsThatListAProfileTwiceGetOneStageEach(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	for range 8 {
+		w.Task(`"profile": "cheap", ` + OneStage)
+	}
+	slowCommits(w)
+	for _, err := range errorsOf(8, func(int) error {
+		_, err := Try(w, w.Queue.Claim, w.Worker, `{"profiles": ["cheap", "Cheap"]}`)
+		return err
+	}) {
+		require.NoError(t, err)
+	}
+	assert.Equal(t, 8, w.Entries(workflow.KindClaim))
+}
+
 func TestAClaimThatNamesATaskWaitsForThatOne(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

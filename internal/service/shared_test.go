@@ -129,4 +129,9 @@ func TestAPeekWaitsForAStageAndTakesNothing(t *testing.T) {
 	assert.Equal(t, workflow.ClaimResult{Peeked: workflow.Peeked{Offered: true}}, result)
 	assert.Equal(t, task.Status, w.Get(task).Status)
 	assert.NotNil(t, Do(w, w.Queue.Claim, w.Worker, `{"request_id": "a"}`).Claimed)
+
+	second := w.Task(OneStage)
+	assert.True(t, Do(w, w.Queue.Claim, w.Worker, `{"peek": true, "task": %d}`, second.ID).Offered)
+	w.Configure(`"max_active": 1`)
+	assert.False(t, Do(w, w.Queue.Claim, w.Worker, `{"peek": true, "task": %d}`, second.ID).Offered, "the project is full")
 }

@@ -35,10 +35,10 @@ func (tx *Tx) Run(id int64) (*workflow.StoredRun, error) {
 
 // LockRun reads a run that nobody else can change until the transaction ends, and the database's time. It locks no task.
 func (tx *Tx) LockRun(id int64) (*workflow.StoredRun, time.Time, error) {
-	var locked db.LockRunRow
-	queueFetch(tx, &locked, (*db.Queries).LockRun, id)
+	var now time.Time
+	queueFetch(tx, &now, (*db.Queries).LockRun, id)
 	run, err := tx.Run(id)
-	return run, locked.Now, err
+	return run, now, err
 }
 
 // RunPrompt returns the prompt of a run.
@@ -72,6 +72,7 @@ func (tx *Tx) AppendChunk(run *workflow.StoredRun, events []workflow.RunEvent) {
 		params.ChunkBytes += workflow.EventBytes(event.Text)
 	}
 	queueExec(tx, (*db.Queries).InsertChunk, params)
+	queueExec(tx, noArgsExec((*db.Queries).CommitWithoutWaiting), none{})
 }
 
 // FinishRun stores how a run ended.

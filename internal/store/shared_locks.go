@@ -70,8 +70,9 @@ func (tx *Tx) lockFor(batch []*member) error {
 		if r := m.request; r != nil && (!locked[slices.Index(requests, *r)] || slices.Contains(next[i].Repeats, r.RequestID)) {
 			m.err = ErrAlone
 		} else if m.err = claimError(*next[i]); m.err == nil {
-			give(m, next[i].TaskIds[0])
-			m.loaded.HasNoComments = !slices.Contains(commented, m.loaded.Task.ID)
+			if give(m, next[i].TaskIds[0]); m.err == nil {
+				m.loaded.HasNoComments = !slices.Contains(commented, m.loaded.Task.ID)
+			}
 			next[i].TaskIds = next[i].TaskIds[1:]
 		}
 	}

@@ -57,7 +57,7 @@ func (t *Task) ShowSurroundings(actor Actor, project Project, around Surrounding
 	case project.Paused:
 		add(HoldPaused, nil, "Project %s is paused, and hands nothing out until it is resumed.", project.Slug)
 	}
-	if offer == OfferWork && project.MaxActive > 0 && around.InProgress >= project.MaxActive {
+	if offer == OfferWork && !project.HasRoom(around.InProgress) {
 		add(HoldMaxActive, nil, "Project %s is at its limit of stages in progress at once, which is %d.", project.Slug, project.MaxActive)
 	}
 	if project.BudgetSpent && t.IsNewWork() {

@@ -102,7 +102,8 @@ func (t *Task) Eligibility() Eligibility {
 
 // Taker is a caller who asks for the next stage. Equal takers are offered the same stages.
 type Taker struct {
-	Offer  Offer
+	Offer Offer
+	// Routes has no route twice.
 	Routes []Route
 	// Task is the one task that the taker wants, or empty for any.
 	Task TaskRef
@@ -123,7 +124,9 @@ func (a Actor) Taker(offer Offer, args *NextArgs) Taker {
 			taker.Routes = append(taker.Routes, Route{Kind: kind})
 		}
 		for i := 0; i < len(args.Profiles) && !needsNoProfile; i++ {
-			taker.Routes = append(taker.Routes, Route{kind, args.Profiles[i]})
+			if route := (Route{kind, args.Profiles[i]}); !slices.Contains(taker.Routes, route) {
+				taker.Routes = append(taker.Routes, route)
+			}
 		}
 	}
 	if offer == OfferReview && !a.IsDirect() {

@@ -99,7 +99,7 @@ func (m *Move) CancelStage(args *CancelStageArgs) error {
 		return err
 	}
 	if stage.Kind == PlanStage {
-		m.endPlanning(Cancelled, KindCancel, args.Reason)
+		m.stopPlanning(args.Reason)
 		return nil
 	}
 	if m.Task.isPushing() {

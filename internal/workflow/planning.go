@@ -54,7 +54,7 @@ func (m *Move) RequestPlan(args *PlanTaskArgs, parts []Part) error {
 		return err
 	}
 	if task.Assignment == nil {
-		task.Assignment = new(strings.TrimSpace(task.Title + "\n\n" + task.Spec + "\n\n" + task.Acceptance))
+		task.Assignment = new(task.ownTexts())
 		var v Validator
 		if v.Assignment("spec", task.Assignment); v.Err != nil {
 			return v.Err
@@ -75,6 +75,18 @@ func (m *Move) RequestPlan(args *PlanTaskArgs, parts []Part) error {
 	return nil
 }
 
+func (t *Task) ownTexts() string {
+	return strings.TrimSpace(t.Title + "\n\n" + t.Spec + "\n\n" + t.Acceptance)
+}
+
+// stopPlanning leaves the draft as it was. So one that was written by hand loses the assignment that was made of its texts.
+func (m *Move) stopPlanning(reason string) {
+	if task := m.Task; (task.HasPlan() || task.Spec != "") && task.Assignment != nil && *task.Assignment == task.ownTexts() {
+		task.Assignment = nil
+	}
+	m.endPlanning(Cancelled, KindCancel, reason)
+}
+
 func (m *Move) mayRequestPlan() error {
 	switch task := m.Task; {
 	case task.Status != TaskDraft:
@@ -83,7 +95,7 @@ func (m *Move) mayRequestPlan() error {
 		return Refuse(WrongState, "task %s is part of a larger plan; ask for changes on that plan's first task", task.Ref)
 	case task.find(func(s *Stage) bool { return s.ReviewMode == Human }) != nil:
 		// A new plan could leave that stage out.
-		return cmp.Or(m.checkNotPlanning(), m.Actor.requireHumanReviewer(m.Project.Policy, "have a draft with a human stage planned again"))
+		return cmp.Or(m.checkNotPlanning(), m.Project.checkTakesTasks(), m.Actor.requireHumanReviewer(m.Project.Policy, "have a draft with a human stage planned again"))
 	default:
 		return cmp.Or(m.checkNotPlanning(), m.Project.checkTakesTasks())
 	}

@@ -1,6 +1,9 @@
 package workflow
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // ProjectFields are the settable fields of a project. Those left out keep their values.
 type ProjectFields struct {
@@ -63,6 +66,14 @@ type CreateProjectArgs struct {
 }
 
 var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// SlugOf makes a slug of a name, and leaves room for a suffix. It is empty if the name has no ASCII letter or digit.
+func SlugOf(name string) string {
+	const longest = 40
+	return strings.Trim(Prefix(notInSlug.ReplaceAllString(strings.ToLower(name), "-"), longest), "-")
+}
 
 // Validate implements [Request].
 func (a *CreateProjectArgs) Validate(v *Validator) {

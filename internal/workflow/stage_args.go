@@ -102,11 +102,8 @@ type HeartbeatArgs struct {
 	UnderClaim
 	Note         string `json:"note,omitempty"`
 	AgentStopped string `json:"agent_stopped,omitempty" doc:"Why your agent cannot run until a person mends something, such as its login. People are told" mcp:"hidden"`
-	WriteRequest
+	NeedsWorkOrReview
 }
-
-// Needs implements [Request].
-func (*HeartbeatArgs) Needs() []Scope { return []Scope{ScopeWork, ScopeReview} }
 
 // Validate implements [Request].
 func (a *HeartbeatArgs) Validate(v *Validator) {

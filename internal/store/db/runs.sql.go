@@ -57,6 +57,16 @@ func (q *Queries) ChunksAfter(ctx context.Context, arg ChunksAfterParams) ([][]w
 	return items, nil
 }
 
+const commitWithoutWaiting = `-- name: CommitWithoutWaiting :exec
+SELECT set_config('synchronous_commit', 'off', true)
+`
+
+// The transaction's commit then waits for no disk, so that streams do not queue up before moves. A crash of the database can lose the last second of events.
+func (q *Queries) CommitWithoutWaiting(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, commitWithoutWaiting)
+	return err
+}
+
 const deleteOldRuns = `-- name: DeleteOldRuns :execrows
 DELETE FROM runs WHERE id IN (
     SELECT r.id FROM runs r JOIN closed_tasks c ON c.task_id = r.task_id
@@ -228,20 +238,14 @@ func (q *Queries) InsertRun(ctx context.Context, arg InsertRunParams) (int64, er
 }
 
 const lockRun = `-- name: LockRun :one
-SELECT now()::timestamptz AS now, set_config('synchronous_commit', 'off', true)::text AS setting FROM runs WHERE id = $1 FOR NO KEY UPDATE
+SELECT now()::timestamptz AS now FROM runs WHERE id = $1 FOR NO KEY UPDATE
 `
 
-type LockRunRow struct {
-	Now     time.Time
-	Setting string
-}
-
-// The transaction's commit then waits for no disk, so that streams do not queue up before moves. A crash of the database can lose the last second of events.
-func (q *Queries) LockRun(ctx context.Context, id int64) (LockRunRow, error) {
+func (q *Queries) LockRun(ctx context.Context, id int64) (time.Time, error) {
 	row := q.db.QueryRow(ctx, lockRun, id)
-	var i LockRunRow
-	err := row.Scan(&i.Now, &i.Setting)
-	return i, err
+	var now time.Time
+	err := row.Scan(&now)
+	return now, err
 }
 
 const newestChunks = `-- name: NewestChunks :many

@@ -1,7 +1,7 @@
 -- name: ListParts :many
 SELECT t.id, t.number, t.title, t.status,
        ARRAY(SELECT o.id FROM dependencies d JOIN tasks o ON o.id = d.depends_on_id
-             WHERE d.task_id = t.id AND t.part_of IN (o.id, o.part_of) ORDER BY o.id)::bigint[] AS depends_on
+             WHERE d.task_id = t.id AND t.part_of IN (o.id, o.part_of) AND o.status <> 'cancelled' ORDER BY o.id)::bigint[] AS depends_on
 FROM tasks t WHERE t.part_of = @task_id AND t.part_of <> 0 AND t.status <> 'cancelled' ORDER BY t.id;
 
 -- name: PlannerIsRunning :one

@@ -15,8 +15,11 @@ WITH run AS (
 SELECT id FROM run;
 
 -- name: LockRun :one
+SELECT now()::timestamptz AS now FROM runs WHERE id = $1 FOR NO KEY UPDATE;
+
+-- name: CommitWithoutWaiting :exec
 -- The transaction's commit then waits for no disk, so that streams do not queue up before moves. A crash of the database can lose the last second of events.
-SELECT now()::timestamptz AS now, set_config('synchronous_commit', 'off', true)::text AS setting FROM runs WHERE id = $1 FOR NO KEY UPDATE;
+SELECT set_config('synchronous_commit', 'off', true);
 
 -- name: GetRun :one
 SELECT * FROM run_details WHERE id = $1;
