@@ -81,6 +81,18 @@ func TestConflictingDependenciesGoToAWorkerBeforeAPerson(t *testing.T) {
 	assert.Contains(t, h.stage(task, 1).Report, "Kept both.")
 }
 
+func TestNoWorkerRunsOnceAConflictHasUsedUpTheBudget(t *testing.T) {
+	h := newHarness(t, `if [ "$AGENT_JOB" = repair ]; then echo both > shared; echo '{"status": "done", "report": "Both.", "usage": {"cost_usd": 2}}'
+		else echo "$AGENT_TASK" >> shared; done_; fi`, "accept")
+	h.Task(OneStage)
+	h.Task(OneStage)
+	task := h.Task(OneStage + `, "budget_usd": 1, "depends_on": ["shop#1", "shop#2"]`)
+	h.run()
+	assert.Contains(t, h.question(task), "budget")
+	assert.Equal(t, 3, h.calls("worker"))
+	assert.Equal(t, "both", h.repo.Git("show", "baton/shop/3:shared"))
+}
+
 func TestAWorkdirBelowTheTopOfItsRepository(t *testing.T) {
 	h := newHarness(t, "test -e marker && touch made && done_", "test -e made && accept")
 	h.repo.Commit("web/marker", "")

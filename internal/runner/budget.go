@@ -16,7 +16,7 @@ func (e overBudgetError) Error() string { return string(e) + " is used up" }
 // addUsage counts a run of the job's agent. It warns once of an agent whose runs no budget in dollars can count.
 func (j *stageJob) addUsage(usage workflow.Usage, model string) {
 	j.usage.Add(&usage)
-	j.model = cmp.Or(model, j.model)
+	j.model, j.hasRunAgent = cmp.Or(model, j.model), true
 	if usage.Tokens() > 0 && usage.CostUSD == 0 && j.profile.Price == nil && j.pack.Task.BudgetUSD+j.pack.Project.Policy.DailyBudgetUSD > 0 {
 		j.profile.costWarning.Do(func() {
 			j.Say("Warning: %s reports no cost, so budgets in dollars do not count its runs. Set %s.", j.profile.title, j.profile.Field("price"))

@@ -29,6 +29,18 @@ func (h *harness) addOriginAndClone() (origin, clone Repo) {
 	return origin, clone
 }
 
+func TestAPlannerReadsWhatHasLandedOnOrigin(t *testing.T) {
+	h := newHarness(t, `echo "{\"title\": \"$(cat name)\", \"spec\": \"S\", \"acceptance\": \"A\", \"stages\": [{\"title\": \"s\", \"brief\": \"b\", \"acceptance\": \"a\"}]}"`,
+		"", withPlanner, "push: true")
+	h.repo.Commit("name", "Old")
+	_, clone := h.addOriginAndClone()
+	clone.Commit("name", "New")
+	clone.Git("push", "--quiet")
+	draft := h.Requested("Add orders.")
+	h.run()
+	assert.Equal(t, "New", h.Get(draft).Title)
+}
+
 func (h *harness) acceptByHand(task *workflow.Task) {
 	stage := h.Get(task).Current()
 	Do(h.World, h.Queue.Accept, h.Person, `{"stage": %d, "attempt": %d}`, stage.ID, stage.Attempt)

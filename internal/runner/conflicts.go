@@ -95,8 +95,5 @@ func (j *stageJob) resolveConflicts(ctx context.Context, data *promptData, work 
 			return answer, err
 		}
 		data.Conflict.Problem = err.Error()
-		if err := j.checkBudget(ctx); err != nil {
-			return nil, err
-		}
 	}
 }

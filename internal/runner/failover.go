@@ -80,7 +80,7 @@ func (j *stageJob) chooseAgent(ctx context.Context, lastErr error) error {
 		j.say("goes on with %s", next.title)
 		j.profile, j.model = next, ""
 	}
-	if lastErr == nil {
+	if !j.hasRunAgent {
 		return nil
 	}
 	return j.checkBudget(ctx)

@@ -91,7 +91,7 @@ func (m *Machine) hiddenPaths() (all []hiddenPath) {
 		// A data directory that also holds what programs need cannot be hidden whole.
 		whole := !slices.ContainsFunc(m.neededDirs(), func(needed string) bool { return sandbox.Contains(dir, needed) })
 		add(hiddenPath{path: filepath.Join(dir, "postgres"), what: "the server's data, and makes its reader an admin", own: whole})
-		if addBelow(dir, "", "secret.key", "postgres.log"); whole {
+		if addBelow(dir, "", "secret.key", "postgres.log", "postgres.log.old"); whole {
 			add(hiddenPath{path: dir})
 		}
 	}

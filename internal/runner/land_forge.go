@@ -48,6 +48,16 @@ func (m *Machine) connectForge(repo *workspace.Repo) (forge.Forge, error) {
 	return forge.Connect(located, token)
 }
 
+// requireHiddenForgeToken fails if this runner opens the project's pull requests, and its programs would be given the token for that.
+func (j *stageJob) requireHiddenForgeToken(repo *workspace.Repo) error {
+	if j.Config.Land && j.pack.Project.Policy.Landing == workflow.LandByPullRequest {
+		if located, err := j.locateForge(repo); err == nil {
+			return j.Env.RequireHiddenForgeToken(j.Config, located.TokenName(), j.Secrets.Get)
+		}
+	}
+	return nil
+}
+
 // askForge repeats call while the forge is away or over its rate limit. It keeps the claim meanwhile, so that an outage costs no attempt.
 // Any lasting failure is a blockingError.
 func askForge[R any](ctx context.Context, l *landingJob, call func() (R, error)) (R, error) {

@@ -186,12 +186,13 @@ func TestAPullRequestThatIsMergedDuringARepairLandsTheTask(t *testing.T) {
 	})
 }
 
-func TestNoPullRequestIsOpenedWithATokenThatAgentsGet(t *testing.T) {
+func TestNothingStartsIfAgentsWouldGetTheTokenForPullRequests(t *testing.T) {
 	onEachForge(t, "touch made; done_", func(t *testing.T, h forgeHarness) {
 		h.configureForge(fmt.Sprintf("env: [TESTDIR, %s]", h.Repository().TokenName()))
 		task := h.Task(OneStage)
 		h.run()
 		assert.Contains(t, h.question(task), "gives agents the forge's token")
+		assert.Zero(t, h.calls("worker"))
 		assert.Empty(t, h.PullRequests())
 	})
 }

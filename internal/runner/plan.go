@@ -32,9 +32,6 @@ func (j *stageJob) plan(ctx context.Context) error {
 	}
 	return planning.UntilValid(func() error {
 		if planning.Fault != "" {
-			if err := j.checkBudget(ctx); err != nil {
-				return err
-			}
 			j.retries++
 		}
 		answer, err := askAgent(ctx, j, planning.Job(), func() *agent.SplitPlan { return new(agent.SplitPlan) })

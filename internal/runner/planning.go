@@ -69,14 +69,16 @@ func (p *Planning) Job() agent.Job {
 	return agent.Job{Prompt: prompts.Render("plan.md", p), Title: workflow.Excerpt(title, titleChars)}
 }
 
-// OpenCheckout makes a temporary checkout of the base branch with the inputs, and points target at it, so that the planner can read
-// the project. The caller closes it.
+// OpenCheckout makes a temporary checkout of the commit that new work would start from, with the inputs, and points target at it, so that
+// the planner can read the project. The caller closes it.
 func (p *Planning) OpenCheckout(ctx context.Context, repo *workspace.Repo, task workflow.TaskRef, base string, target *RunTarget) (*workspace.Checkout, error) {
-	bases, err := repo.BaseCommits(BaseBranch(repo, base))
+	start, err := repo.StartingBase(workspace.WorkRequest{
+		StartPoint: workspace.StartPoint{Base: BaseBranch(repo, base)}, Shared: p.Config.Push, Lands: p.Project.Policy.Lands(),
+	})
 	if err != nil {
 		return nil, err
 	}
-	checkout, err := repo.TemporaryCheckout(ctx, task, "plan", bases[0])
+	checkout, err := repo.TemporaryCheckout(ctx, task, "plan", start)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,9 @@ func (j *stageJob) openRepository(ctx context.Context) (*workspace.Repo, error) 
 	if err != nil {
 		return nil, blockingError{err}
 	}
+	if err := j.requireHiddenForgeToken(repo); err != nil {
+		return nil, blockingError{err}
+	}
 	repo.OnWait = func(lockFile string, pid int) { j.announceWait(ctx, lockFile, pid) }
 	if j.Config.Push {
 		if err := retryRemote(ctx, repo.Fetch); err != nil {

@@ -128,7 +128,7 @@ func retryWhileUnavailable[R any](ctx context.Context, r *runner, call func(cont
 	return result, err
 }
 
-// startPruning prunes now, and then in the background until stop is called, so that removing a large checkout delays no claim.
+// startPruning prunes before the first claim, and then in the background until stop is called, so that removing a large checkout delays no later one.
 func (r *runner) startPruning(ctx context.Context) (stop func()) {
 	r.prune(ctx)
 	ctx, cancel := context.WithCancel(ctx)

@@ -34,7 +34,9 @@ type stageJob struct {
 	usage workflow.Usage
 	// model is the one that the backend says it has used.
 	model string
-	// retries is how often the worker has been run again for failing checks.
+	// hasRunAgent is true once an agent has run under this claim.
+	hasRunAgent bool
+	// retries is how often the agent has been run again, for failing checks or builds, or an invalid plan.
 	retries int
 	// outputs are those that have been uploaded under this claim, or nil.
 	outputs *outputUpload
@@ -42,7 +44,7 @@ type stageJob struct {
 	checkoutPreparedAt time.Time
 }
 
-// blockingError marks a fault that no agent can fix, such as a missing check. A worker's job turns it into a question for a person.
+// blockingError marks a fault that no agent can fix, such as a missing check. Any job but a review turns it into a question for a person.
 type blockingError struct{ error }
 
 func (b blockingError) Unwrap() error { return b.error }
@@ -78,7 +80,7 @@ func (j *stageJob) say(format string, args ...any) {
 	j.Say("%s %s", j.target.Label, workflow.Excerpt(j.Redact(fmt.Sprintf(format, args...)), 2*workflow.MaxTitleChars))
 }
 
-// run works or reviews the stage while it sends heartbeats and watches the disks, and ends the claim with a move whatever the outcome. If even that move
+// run plans, works, lands or reviews the stage while it sends heartbeats and watches the disks, and ends the claim with a move whatever the outcome. If even that move
 // fails, the stage returns to the queue when its lease expires.
 func (j *stageJob) run(runnerCtx context.Context) {
 	ctx, stopJob := context.WithCancelCause(runnerCtx)

@@ -108,9 +108,6 @@ func (j *stageJob) workUntilChecksPass(ctx context.Context, data *promptData, wo
 			return answer, checks, nil
 		}
 		failingTree = tree
-		if err := j.checkBudget(ctx); err != nil {
-			return nil, nil, err
-		}
 		data.Checks, data.LastReport, data.LastFailure = failed, answer.Report, ""
 	}
 }

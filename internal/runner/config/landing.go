@@ -40,12 +40,21 @@ func (e Environment) ForgeToken(c *Config, usual string, stored func(name string
 	case token == "":
 		return "", invalid(usual, "is neither in the runner's environment nor stored; set it, or run: baton secret set %s", usual)
 	}
+	if err := e.RequireHiddenForgeToken(c, usual, stored); err != nil {
+		return "", err
+	}
+	return token, nil
+}
+
+// RequireHiddenForgeToken fails if there is a token for the forge, and the config would hand it to agents and checks.
+func (e Environment) RequireHiddenForgeToken(c *Config, usual string, stored func(name string) (string, error)) error {
+	token, _ := e.Secret(cmp.Or(c.Forge.TokenSecret, usual), stored)
 	for _, agent := range c.Agents() {
 		for name, value := range ParseEnvironment(e.Allowed(c.Env, agent.Env)) {
-			if strings.Contains(value, token) {
-				return "", invalid("env", "gives agents the forge's token as %s; take that out, or give them a token of their own", name)
+			if token != "" && strings.Contains(value, token) {
+				return invalid("env", "gives agents the forge's token as %s; take that out, or give them a token of their own", name)
 			}
 		}
 	}
-	return token, nil
+	return nil
 }

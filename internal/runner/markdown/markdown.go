@@ -29,7 +29,7 @@ var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~]")
 
 // Inline returns text as one line with its markup escaped, fit for a heading or a table's cell.
 func Inline(text string) string {
-	return punctuation.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+	return punctuation.ReplaceAllString(workflow.OneLine(text), `\$0`)
 }
 
 // pathList returns the paths as a code block, one a line, cut in the middle if there are too many.

@@ -86,7 +86,7 @@ func commitTreeArgs(tree string, parents []string) []string {
 
 // Subjects returns the subjects of the newest commits that tip contains and since does not. If paths are given, it takes only commits that touch them.
 func (g Git) Subjects(since, tip string, paths []string) []string {
-	const maxCommits, maxPaths = "--max-count=50", 500
-	subjects, _ := g.listPaths(append([]string{"log", "-z", "--no-merges", "--no-show-signature", maxCommits, "--format=%h %s", tip, "^" + since, "--"}, paths[:min(len(paths), maxPaths)]...)...)
+	const maxPaths = 500
+	subjects, _ := g.listPaths(append([]string{"log", "-z", "--no-merges", "--no-show-signature", maxListedCommits, "--format=%h %s", tip, "^" + since, "--"}, paths[:min(len(paths), maxPaths)]...)...)
 	return subjects
 }

@@ -76,8 +76,8 @@ func (r *Repo) HasChangesOf(tip, commit string) bool {
 }
 
 // OriginURL returns the address of origin as it is configured, or "".
-func (r *Repo) OriginURL() string {
-	address, _ := r.Run("config", "--get", "remote.origin.url")
+func (g Git) OriginURL() string {
+	address, _ := g.Run("config", "--get", "remote.origin.url")
 	return address
 }
 

@@ -144,10 +144,7 @@ func (c *Checkout) checkOutSubmodule(ctx context.Context, dir, commit, address s
 }
 
 // originAddress returns what a submodule's relative address is relative to.
-func (g Git) originAddress() string {
-	address, _ := g.Run("config", "remote.origin.url")
-	return cmp.Or(address, g.Dir)
-}
+func (g Git) originAddress() string { return cmp.Or(g.OriginURL(), g.Dir) }
 
 // submoduleAddresses returns the address of each submodule in the .gitmodules of these commits, by path. The repository's config
 // overrides them. The address is "" for a submodule whose update is none.

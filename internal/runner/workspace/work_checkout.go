@@ -52,7 +52,9 @@ func (r *Repo) WorkCheckout(ctx context.Context, request WorkRequest) (*Checkout
 // prepareBranch picks the commit to go on from, keeps any other tip under an abandoned ref, recreates the worktree if it has to,
 // checks out the branch, and merges the dependencies.
 func (c *Checkout) prepareBranch(ctx context.Context, request WorkRequest, branch string) error {
-	if err := cmp.Or(c.repo.RequireBranchName(branch), c.requireBranchUnused(branch)); err != nil {
+	// Git cannot list the worktrees while another is half made.
+	unused := c.repo.withLock(ctx, func() error { return c.requireBranchUnused(branch) })
+	if err := cmp.Or(c.repo.RequireBranchName(branch), unused); err != nil {
 		return err
 	}
 	died, basesBefore := c.Held, c.BasesBefore
