@@ -33,7 +33,7 @@ type DocumentFetcher struct {
 	RootCAs *x509.CertPool
 }
 
-// NewDocumentFetcher returns a Documents that uses the system's resolver and network.
+// NewDocumentFetcher returns a DocumentFetcher that uses the system's resolver and network.
 func NewDocumentFetcher() *DocumentFetcher {
 	return &DocumentFetcher{Resolve: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 }

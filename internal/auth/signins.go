@@ -63,9 +63,14 @@ func (a *Auth) checkPassword(ctx context.Context, email, password string) (store
 	}
 }
 
-// AuthenticateCookie authenticates the secret of a cookie.
+// AuthenticateCookie authenticates the secret of a cookie, and counts the request against its rate limit.
 func (a *Auth) AuthenticateCookie(ctx context.Context, secret string) (workflow.Actor, error) {
+	return a.applyRateLimit(a.RecheckCookie(ctx, secret))
+}
+
+// RecheckCookie is [Auth.AuthenticateCookie] for a request that is counted elsewhere.
+func (a *Auth) RecheckCookie(ctx context.Context, secret string) (workflow.Actor, error) {
 	actor, err := read(ctx, a.store, func(tx *store.Tx) (workflow.Actor, error) { return tx.SignedIn(hash(secret), errUnknownCredential()) })
 	actor.Channel = workflow.ChannelPanel
-	return a.applyRateLimit(actor, err)
+	return actor, err
 }

@@ -83,11 +83,11 @@ func (b *Backend) migrate(ctx context.Context) (err error) {
 }
 
 // openServices migrates the database, and makes the service and auth on it.
-func (b *Backend) openServices(ctx context.Context, log *slog.Logger, notices service.Options, oauth auth.Options) (err error) {
+func (b *Backend) openServices(ctx context.Context, log *slog.Logger, options service.Options, oauth auth.Options) (err error) {
 	if err := b.migrate(ctx); err != nil {
 		return err
 	}
-	b.Queue = service.New(b.store, log, notices)
+	b.Queue = service.New(b.store, log, options)
 	b.Auth, err = auth.New(ctx, b.store, b.Queue.EndOrphanedClaims, oauth)
 	return err
 }

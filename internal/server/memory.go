@@ -134,7 +134,7 @@ func bodySize(r *http.Request) int {
 func (s *Server) signedIn(r *http.Request) (workflow.Actor, error) {
 	public, _ := url.Parse(s.URL)
 	if cookies := r.CookiesNamed(panel.CookieName(public)); len(cookies) > 0 {
-		return s.Auth.AuthenticateCookie(r.Context(), cookies[0].Value)
+		return s.Auth.RecheckCookie(r.Context(), cookies[0].Value)
 	}
 	return workflow.Actor{}, nil
 }

@@ -24,6 +24,8 @@ type Report struct {
 	// JournalIsCut says that Journal lacks the later entries.
 	JournalIsCut bool
 	Inputs       []workflow.File
+	// MoreInputs says that Inputs has only the first of them.
+	MoreInputs bool
 	// DryRun is true if no model did the task.
 	DryRun bool
 	// Builds are those that ran for this report, and Skipped has a sentence for each that did not.

@@ -70,6 +70,8 @@ func (c *cluster) start(ctx context.Context, url string) (*process, error) {
 
 // run starts one of PostgreSQL's programs with its output in the log file. The program inherits lock as file descriptor 3.
 func (c *cluster) run(lock *os.File, program string, args ...string) (*process, error) {
+	// The last log is kept, since after a crash it has the cause.
+	_ = os.Rename(c.logPath, c.logPath+".old")
 	log, err := os.OpenFile(c.logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err

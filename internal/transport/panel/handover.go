@@ -4,6 +4,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"slices"
 
 	"github.com/batonqueue/baton/internal/assignment/report"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -12,9 +13,9 @@ import (
 // handoverView holds the files that a runner made for handing an assignment's result on. Each is nil until it has.
 type handoverView struct{ ReviewPrompt, Export *fileView }
 
-// Handover returns those of the last stage's report.
+// Handover returns those of the last stage that has them. The outputs list the last stage's first.
 func (t taskView) Handover() (view handoverView) {
-	for _, file := range t.Outputs {
+	for _, file := range slices.Backward(t.Outputs) {
 		switch file.Path {
 		case workflow.ReviewPromptPath:
 			view.ReviewPrompt = &fileView{file}
@@ -31,7 +32,7 @@ func downloadReport(req *request) error {
 	if err != nil {
 		return err
 	}
-	text := report.Report{Task: history.Task, Journal: history.Journal, Inputs: history.Inputs, JournalIsCut: history.IsCut}.Text()
+	text := report.Report{Task: history.Task, Journal: history.Journal, Inputs: history.Inputs, MoreInputs: history.MoreInputs, JournalIsCut: history.IsCut}.Text()
 	header := req.out.Header()
 	header.Set("Content-Type", "text/markdown; charset=utf-8")
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": report.FileName}))

@@ -161,7 +161,7 @@ func eventOptions() []option {
 	return []option{
 		{Value: string(workflow.EventReview), Label: "Reviews", Hint: "A human stage was reported."},
 		{Value: string(workflow.EventQuestion), Label: "Questions", Hint: "An agent or a limit blocked a stage."},
-		{Value: string(workflow.EventDone), Label: "Finished tasks", Hint: "The last stage was accepted."},
+		{Value: string(workflow.EventDone), Label: "Finished tasks", Hint: "A task finished, or has landed."},
 		{Value: string(workflow.EventStale), Label: "Stalls", Hint: "An agent went silent, or nobody takes the work or the review."},
 	}
 }

@@ -46,10 +46,13 @@ func newPlanPage(req *request) error {
 // so a later refusal is shown on its page.
 func createPlan(req *request) error {
 	defer req.skipUpload()
-	if err := req.upload.skipEmpty(); err != nil {
+	if err := req.upload.skipIgnored(); err != nil {
 		return err
 	}
 	args := workflow.CreatePlanArgs{}
+	if req.showing != "" {
+		args.RequestID = req.formKey().ID()
+	}
 	if err := req.fill(&args, "project", "prompt"); err != nil {
 		return err
 	}
@@ -64,7 +67,8 @@ func createPlan(req *request) error {
 	if _, err = req.storeFiles(on); err == nil {
 		_, err = call(req, req.queue.PlanTask, workflow.PlanTaskArgs{OnTask: on})
 	}
-	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused {
+	// A second click breaks the upload off. The form then counts as unanswered, so that the second submit completes the same draft.
+	if refusal, refused := errors.AsType[*workflow.Refusal](err); refused && req.in.Context().Err() == nil {
 		return req.redirectWith(address, []string{fmt.Sprintf("Your request is saved, but is not being planned: %s.", refusal.ForPeople())})
 	}
 	return req.redirect(address, err)

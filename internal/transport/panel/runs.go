@@ -57,14 +57,10 @@ func (r runView) Took() string {
 
 // Cost words what the run cost, and is "" if its backend did not say.
 func (r runView) Cost() string {
-	switch cost := r.Usage.CostUSD; {
-	case cost == 0:
+	if r.Usage.CostUSD == 0 {
 		return ""
-	case cost < 0.01:
-		return "under $0.01"
-	default:
-		return fmt.Sprintf("$%.2f", cost)
 	}
+	return workflow.FormatCost(r.Usage.CostUSD)
 }
 
 // eventView is one event of a transcript. Text is what is shown at once, and Folded is the rest, which has FoldedLines lines.

@@ -45,7 +45,7 @@ type upload struct {
 }
 
 // readUpload reads the fields that come before a form's files into values, and leaves the files for [request.storeFiles] to stream.
-// The first file's name counts as a value, so that only the same choice is taken for a repeat.
+// The first file's name counts as a value, so a choice that begins with another file is not taken for a repeat.
 func (req *request) readUpload() (err error) {
 	// A browser doubles each line break, and a text past its limit has to arrive as that, and not cut to fit.
 	const maxFields, maxFieldBytes = 8, 2*workflow.MaxAssignmentBytes + 2
@@ -102,7 +102,7 @@ func addFiles(req *request) error {
 // storeFiles stores each file of the posted form as an input, and returns how many those were. A refusal says which are stored all the same.
 func (req *request) storeFiles(on workflow.OnTask) (count int, err error) {
 	var stored []string
-	for err = req.upload.skipEmpty(); err == nil && req.upload.next != nil; {
+	for err = req.upload.skipIgnored(); err == nil && req.upload.next != nil; {
 		args := workflow.PutFileArgs{OnTask: on, Path: pathOf(req.upload.next)}
 		if _, err = req.queue.PutFile(req.ctx, req.actor, &args, req.upload.next); err == nil {
 			stored, err = append(stored, args.Path), req.upload.nextFile()
@@ -125,11 +125,11 @@ func (u *upload) nextFile() error {
 	if u.advance() != nil {
 		return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
 	}
-	return u.skipEmpty()
+	return u.skipIgnored()
 }
 
-// skipEmpty passes over the fields in which no file was chosen, and over git's own files in a folder.
-func (u *upload) skipEmpty() error {
+// skipIgnored passes over the fields in which no file was chosen, and over git's own files in a folder.
+func (u *upload) skipIgnored() error {
 	for u.next != nil && (pathOf(u.next) == "" || slices.Contains(strings.Split(pathOf(u.next), "/")[1:], ".git")) {
 		if u.advance() != nil {
 			return workflow.Refuse(workflow.Invalid, "the form did not arrive whole")
