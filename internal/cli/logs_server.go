@@ -84,7 +84,7 @@ func viewServerRuns(p *printer, r serverRuns, first, shown int) {
 			duration = fmt.Sprintf("%.1fs", run.Usage.Seconds)
 		}
 		if run.Usage.CostUSD > 0 {
-			cost = fmt.Sprintf("$%.2f", run.Usage.CostUSD)
+			cost = workflow.FormatCost(run.Usage.CostUSD)
 		}
 		rows = append(rows, row{first + i, formatTime(&run.StartedAt), run.Position, run.Attempt, describeRun(run), run.Runner, run.Status, exit, duration, run.Usage.Tokens(), cost})
 	}

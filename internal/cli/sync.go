@@ -10,7 +10,10 @@ func syncCommand() *cobra.Command {
 	var f machineFlags
 	var options contextrepo.Options
 	run := func(command *cobra.Command, session taskSession) error {
-		options.Task = session.task
+		// A project that is named wins over the task on record in --dir.
+		if options.Project == "" || command.Flags().NArg() > 0 {
+			options.Task = session.task
+		}
 		result, err := contextrepo.Sync(command.Context(), session.Machine, session.client, options)
 		if err != nil {
 			return err

@@ -41,7 +41,7 @@ func taskSessionCommand(use, short string, f *machineFlags, run func(*cobra.Comm
 	return command
 }
 
-// withClient calls use with a client of the server that has the record's task, or of the usual server for an empty record.
+// withClient calls use with a client of the run's own server, if the record says that it has one, and otherwise of the usual server.
 func (f *machineFlags) withClient(command *cobra.Command, record oneshot.Record, use func(*client.Client) error) error {
 	if record.OnOwnServer() {
 		return f.oneshotDir().WithServer(command.Context(), anyLoopbackPort, embeddedServerLog(command), use)

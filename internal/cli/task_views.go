@@ -218,7 +218,7 @@ func excerpt(text string) string {
 }
 
 func formatUsage(u workflow.Usage) string {
-	return fmt.Sprintf("%d tokens, $%.2f, %.0fs", u.Tokens(), u.CostUSD, u.Seconds)
+	return fmt.Sprintf("%d tokens, %s, %.0fs", u.Tokens(), workflow.FormatCost(u.CostUSD), u.Seconds)
 }
 
 // formatBudgets formats a budget in tokens and one in dollars, of which 0 is none.

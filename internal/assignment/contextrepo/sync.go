@@ -158,11 +158,9 @@ func (s *syncer) createRemote(ctx context.Context) error {
 	} else if err != nil {
 		return workflow.Refuse(workflow.Invalid, "--create needs a remote such as https://host/owner/name.git or git@host:owner/name.git")
 	}
-	token := s.Env[remote.TokenName()]
+	token, err := s.Env.Secret(remote.TokenName(), s.Secrets.Get)
 	if token == "" {
-		if token, err = s.Secrets.Get(remote.TokenName()); token == "" {
-			return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", remote.TokenName()))
-		}
+		return cmp.Or(err, fmt.Errorf("set %s, or store it with baton secret set", remote.TokenName()))
 	}
 	s.result.Created, err = forge.CreateRepository(ctx, remote, token)
 	return err

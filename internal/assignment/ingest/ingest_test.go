@@ -58,13 +58,14 @@ func TestAnUnreadableInputIsKeptAndNamedWithItsCause(t *testing.T) {
 	holed := slices.Clone(whole)
 	clear(holed[bytes.Index(whole, []byte("stream"))+100:][:10])
 	batontest.WriteFiles(t, dir, "holed.pdf", string(holed), "half.PDF", string(whole[:len(whole)/2]), "junk.pdf", "%PDF-1.4 junk %%EOF", "latin.csv", "a\nGr\xf6\xdfe", "wide.txt", "a\x00b\x00",
-		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "", "junk.docx", "PK", "junk.XLSX", "PK", "empty.pdf", "")
+		"empty.md", "\n", "big.csv", strings.Repeat("1,2\n", ingest.MaxTextBytes/4+1), "linked/file", "", "junk.docx", "PK", "junk.XLSX", "PK", "empty.pdf", "",
+		"photo.jpg", "\xff\xd8\xff"+strings.Repeat("\x00", 4<<20))
 	require.NoError(t, os.Symlink("/etc", filepath.Join(dir, "linked/link")))
 	for path, cause := range map[string]string{
 		"testdata/encrypted.pdf": "is encrypted", "testdata/scan.pdf": "has little or no text on page 1",
 		dir + "/half.PDF": "is damaged", dir + "/junk.pdf": "is damaged", dir + "/latin.csv": "is not UTF-8", dir + "/wide.txt": "is not text",
 		dir + "/holed.pdf": "is damaged", dir + "/empty.md": "is empty", dir + "/big.csv": "is too large for what is left",
-		dir + "/junk.docx": "is damaged", dir + "/junk.XLSX": "is damaged", dir + "/empty.pdf": "is empty",
+		dir + "/junk.docx": "is damaged", dir + "/junk.XLSX": "is damaged", dir + "/empty.pdf": "is empty", dir + "/photo.jpg": "is a picture of more than",
 	} {
 		bundle, err := read(t, path)
 		require.NoError(t, err, path)

@@ -32,6 +32,9 @@ func readPlain(start []byte, size int64) (content document.Content, whole bool) 
 	if extension := document.PictureExtension(start); extension != "" {
 		return document.Content{Pictures: []document.Picture{{Name: "picture" + extension, Data: start}}}, false
 	}
+	if document.PictureExtension(start[:min(len(start), document.MaxPictureBytes)]) != "" {
+		return document.Content{Notes: []string{fmt.Sprintf("is a picture of more than %d KiB, so it is kept as a file and is not shown to a chat model", document.MaxPictureBytes>>10)}}, false
+	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), start)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return document.Content{Notes: []string{"is not text, a PDF, a .docx or an .xlsx, so it is kept as a file and was not read"}}, false

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -73,13 +71,10 @@ func (d Dir) ensureRepository(env []string) (base string, err error) {
 	return cmp.Or(branch, git.Commit("HEAD")), err
 }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
-
 // projectSlug derives a project's slug from the directory's name. For a shared server it adds a hash of the host and the path,
 // to tell directories of the same name apart.
 func (d Dir) projectSlug(shared bool) string {
-	const longest = 40
-	slug := cmp.Or(strings.Trim(workflow.Prefix(notInSlug.ReplaceAllString(strings.ToLower(filepath.Base(string(d))), "-"), longest), "-"), "work")
+	slug := cmp.Or(workflow.SlugOf(filepath.Base(string(d))), "work")
 	if shared {
 		host, _ := os.Hostname()
 		sum := sha256.Sum256([]byte(host + ":" + string(d)))

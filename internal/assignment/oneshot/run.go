@@ -91,7 +91,7 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 }
 
 // checkStart refuses a run that does not fit the directory's record, before anything is created.
-// Otherwise it notes this run's server and builds in the record, which is saved only when a task is planned.
+// Otherwise it notes this run's server and builds in the record, which is saved once the run has a task.
 func (r *Run) checkStart() error {
 	server := ""
 	if r.Remote != nil {
@@ -174,7 +174,7 @@ func (r *Run) resumeOrPlan(ctx context.Context) (*workflow.Task, error) {
 			return nil, err
 		case digest == r.record.Assignment && r.DryRun == r.record.DryRun && (task.Status != workflow.TaskCancelled || r.Request == nil):
 			r.Say("Carrying on with %s: %s", task.Ref, task.Title)
-			return task, nil
+			return task, r.Dir.saveRecord(r.record)
 		case task.Status.Closed():
 		case !r.record.DryRun || r.FollowUp:
 			return nil, workflow.Refuse(workflow.Conflict, "%s holds another assignment that is not finished; leave out --prompt, --input and --follow-up to carry on with it, or choose another --dir", r.Dir)

@@ -71,7 +71,8 @@ func (p Planner) planAndSave(ctx context.Context, request Request, save func(wor
 			}
 		}()
 		assignment.Bundles = []*ingest.Bundle{request.Inputs}
-		if p.Config.Planner.Backend == config.Chat && assignment.Prompt == "" && len(assignment.Texts()) == 0 {
+		seesPictures := p.Config.Planner.Images && len(assignment.Pictures()) > 0
+		if p.Config.Planner.Backend == config.Chat && assignment.Prompt == "" && len(assignment.Texts()) == 0 && !seesPictures {
 			return workflow.Refuse(workflow.Invalid, "a chat planner can read none of the inputs; give --prompt, or a PDF, Markdown, text or CSV file")
 		}
 	}

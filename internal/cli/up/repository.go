@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -70,13 +69,9 @@ func (r repository) read(name string) string {
 	return strings.TrimPrefix(content, "\uFEFF")
 }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
-
 // name returns the folder's name as a slug.
 func (r repository) name() string {
-	const longest = 40
-	name := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(filepath.Base(r.top)), "-"), "-")
-	return cmp.Or(strings.TrimRight(workflow.Prefix(name, longest), "-"), "project")
+	return cmp.Or(workflow.SlugOf(filepath.Base(r.top)), "project")
 }
 
 // id names the repository's files outside it. Its hash of the path tells folders of the same name apart.
