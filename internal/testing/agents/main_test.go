@@ -74,12 +74,11 @@ func (u *user) dropRoot(dir string) {
 	u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
 }
 
-// copyPrograms puts the programs in the home. This checkout may be closed to another account, or be in /tmp, which a strict sandbox replaces.
+// copyPrograms puts the agents and baton in the home, and makes later commands run those copies.
 func (u *user) copyPrograms() {
-	modules, _ := filepath.Abs("node_modules")
-	// Hard links save copying a gigabyte, where the file system allows them.
-	u.run("sh", "-c", `{ cp -al "$0" . 2>/dev/null || cp -af "$0" .; } && cp "$(command -v baton)" node_modules/.bin`, modules)
-	u.env = append(u.env, "PATH="+filepath.Join(u.home, "node_modules", ".bin")+":"+os.Getenv("PATH"))
+	programs := CopyPrograms(u.t, "node_modules", u.home)
+	u.run("sh", "-c", `cp "$(command -v baton)" "$0"`, programs)
+	u.env = append(u.env, "PATH="+programs+":"+os.Getenv("PATH"))
 }
 
 // command returns a command that runs as the user, in their home.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -23,14 +22,12 @@ import (
 
 // startUp runs the built baton up in the repository, with an empty home and the real agents on a scripted model. It returns the link that it prints.
 func startUp(t *testing.T, repo Repo, script model.Script) string {
-	programs, _ := filepath.Abs("../agents/node_modules/.bin")
-	require.FileExists(t, filepath.Join(programs, "codex"), "run make test-agents")
 	// The home is outside /tmp, so that the database's own account can reach it when the tests run as root.
 	home, err := os.MkdirTemp("/var/tmp", "baton-up-")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(home)) })
 	WriteFiles(t, home, ".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n")
-	address := model.Start(t, script)
+	programs, address := CopyPrograms(t, "../agents/node_modules", home), model.Start(t, script)
 	up := exec.Command(Build(t), "up", "--yes", "--listen", "127.0.0.1:0")
 	up.Dir, up.Stderr, up.Env = repo.Dir, t.Output(), []string{
 		"HOME=" + home, "PATH=" + programs + ":" + os.Getenv("PATH"), "BATON_PG_BIN=" + os.Getenv("BATON_PG_BIN"),

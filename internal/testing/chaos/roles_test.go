@@ -239,12 +239,12 @@ func (c *caller) manage() {
 func (c *caller) create() {
 	args := workflow.CreateTaskArgs{Title: c.uniqueText(), Ready: true, Stages: make([]workflow.StageInput, stages)}
 	args.Project, args.RequestID = plainProject, args.Title
-	switch {
-	case c.chance(15):
+	switch percent := c.random.IntN(100); {
+	case percent < 15:
 		args.Project = cappedProject
-	case c.chance(15):
+	case percent < 28:
 		args.Project = landingProject
-	case c.chance(7):
+	case percent < 33:
 		args.Project = releasedProject
 	}
 	for i := range args.Stages {
