@@ -50,7 +50,7 @@ func (s *Store) migrations() (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	database := stdlib.OpenDB(*s.pool.Config().ConnConfig, stdlib.OptionAfterConnect(limitIdleTransactions))
+	database := stdlib.OpenDB(*s.pool.Config().ConnConfig, stdlib.OptionAfterConnect(setUpSession))
 	return goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
 		goose.WithGoMigrations(migrations.InGo()...), goose.WithSessionLocker(locker))
 }

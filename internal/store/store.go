@@ -49,7 +49,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		config.PingTimeout = connectTimeout
 	}
 	config.ConnConfig.RuntimeParams["application_name"] = "baton"
-	config.AfterConnect = limitIdleTransactions
+	config.AfterConnect = setUpSession
 
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -62,11 +62,12 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return &Store{pool: pool, watchdog: newWatchdog(pool)}, nil
 }
 
-// limitIdleTransactions keeps a frozen replica from holding a lock for ever. The limit is set by a statement because PgBouncer
-// refuses it as a parameter of the connection.
-func limitIdleTransactions(ctx context.Context, conn *pgx.Conn) error {
+// setUpSession limits idle transactions, so that a frozen replica cannot hold a lock for ever. It also switches off JIT compilation,
+// which a long queue's estimates would start for each claim, at fifty times the claim's own cost.
+// Both are set by statements, because PgBouncer refuses them as parameters of the connection.
+func setUpSession(ctx context.Context, conn *pgx.Conn) error {
 	return withTimeout(ctx, conn.Config().ConnectTimeout, func(ctx context.Context) error {
-		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '10s'")
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '10s'; SET jit = off")
 		return err
 	})
 }
