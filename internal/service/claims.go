@@ -74,7 +74,7 @@ func (s *Service) asContended(refusal error) error {
 	return store.ErrContended
 }
 
-// claimRequest is one caller's request for work or for a review.
+// claimRequest is one caller's request for work or for a review. It is passed by pointer, which keeps a waiting caller's stack small enough to be shrunk.
 type claimRequest struct {
 	actor workflow.Actor
 	taker workflow.Taker
@@ -84,11 +84,11 @@ type claimRequest struct {
 	contended int
 }
 
-func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs, grant func(*moveTx, *workflow.Move) error) claimRequest {
-	return claimRequest{actor: actor, taker: actor.Taker(offer, &args), args: args, grant: grant}
+func newClaimRequest(actor workflow.Actor, offer workflow.Offer, args workflow.NextArgs, grant func(*moveTx, *workflow.Move) error) *claimRequest {
+	return &claimRequest{actor: actor, taker: actor.Taker(offer, &args), args: args, grant: grant}
 }
 
-func (request claimRequest) requestKey() store.Request {
+func (request *claimRequest) requestKey() store.Request {
 	return requestOf(request.actor, string(request.taker.Offer), request.args.Retryable)
 }
 
@@ -96,7 +96,7 @@ func (request claimRequest) requestKey() store.Request {
 var errOffered = errors.New("a stage is on offer")
 
 // takeOrPeek is [Service.takeOrWait]. For a peek it reports that there is a stage in place of taking it.
-func (s *Service) takeOrPeek(ctx context.Context, request claimRequest) (pack *workflow.Package, offered bool, err error) {
+func (s *Service) takeOrPeek(ctx context.Context, request *claimRequest) (pack *workflow.Package, offered bool, err error) {
 	if request.args.Peek {
 		request.args.RequestID, request.grant = "", func(tx *moveTx, m *workflow.Move) error {
 			// The queue's query has looked for room, but a task that is named bypasses that.
@@ -113,7 +113,7 @@ func (s *Service) takeOrPeek(ctx context.Context, request claimRequest) (pack *w
 }
 
 // takeOrWait takes the next stage, and waits for one if the caller asked to. It holds no connection while it waits.
-func (s *Service) takeOrWait(ctx context.Context, request claimRequest) (pack *workflow.Package, err error) {
+func (s *Service) takeOrWait(ctx context.Context, request *claimRequest) (pack *workflow.Package, err error) {
 	if !request.args.Waits() {
 		return s.takeNext(ctx, request)
 	}
@@ -150,8 +150,8 @@ const (
 )
 
 // takeNext takes the first stage on offer without waiting, and returns nil when there is none.
-func (s *Service) takeNext(ctx context.Context, request claimRequest) (*workflow.Package, error) {
-	for request.contended < contendedTries {
+func (s *Service) takeNext(ctx context.Context, request *claimRequest) (*workflow.Package, error) {
+	for request.contended = 0; request.contended < contendedTries; {
 		pack, granted, err := s.tryTake(ctx, request)
 		switch {
 		case errors.Is(err, store.ErrNothingOffered):
@@ -173,7 +173,7 @@ func (s *Service) takeNext(ctx context.Context, request claimRequest) (*workflow
 
 // tryTake makes one try at the head of the queue, in one transaction. granted is false when it made no new claim:
 // for the repeat of a request, and for a task that was blocked instead.
-func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *workflow.Package, granted bool, err error) {
+func (s *Service) tryTake(ctx context.Context, request *claimRequest) (pack *workflow.Package, granted bool, err error) {
 	err = s.write(ctx, func(tx *moveTx) (err error) {
 		pack, err = oncePerRequest(tx, request.requestKey(), func() (*workflow.Package, error) {
 			loaded, err := request.lockNext(tx)
@@ -201,7 +201,7 @@ func (s *Service) tryTake(ctx context.Context, request claimRequest) (pack *work
 }
 
 // lockNext locks the task that the request is offered: the one that it names, or else the first in the queue.
-func (request claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err error) {
+func (request *claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err error) {
 	actor, project := request.actor, request.args.Project
 	if request.taker.Task == "" {
 		loaded, err = tx.LockNext(request.taker, actor.Credential, projectFilter(actor, project), request.contended)
@@ -237,7 +237,7 @@ func (s *Service) packageOf(tx *moveTx, loaded *store.Loaded, move *workflow.Mov
 }
 
 // undoClaim ends a claim whose caller went away while it was committing, unless their retry has been given it.
-func (s *Service) undoClaim(ctx context.Context, request claimRequest, pack *workflow.Package) error {
+func (s *Service) undoClaim(ctx context.Context, request *claimRequest, pack *workflow.Package) error {
 	return s.write(ctx, func(tx *moveTx) error {
 		if request.args.RequestID != "" {
 			if forgotten, err := tx.DeleteResult(request.requestKey()); err != nil || !forgotten {

@@ -100,7 +100,7 @@ func shownFiles(tx *store.Tx, task *workflow.Task) (shown ShownFiles, err error)
 }
 
 // mentionFiles tells a caller that does not look for files by itself which ones the task has. pack may be nil.
-func (request claimRequest) mentionFiles(tx *moveTx, pack *workflow.Package) error {
+func (request *claimRequest) mentionFiles(tx *moveTx, pack *workflow.Package) error {
 	if pack == nil || request.args.Files {
 		return nil
 	}

@@ -48,7 +48,7 @@ func New(queue *service.Service, credentials *auth.Auth, log *slog.Logger, optio
 		server.WithToolCapabilities(false), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false),
 		server.WithCacheHints(0, mcp.CacheScopePrivate))
 	for _, tool := range tools {
-		core.AddTool(tool.forPeople, s.handler(tool))
+		core.AddTool(tool.forPeople, s.handler(&tool))
 	}
 	s.addResources(core)
 	s.addFileResource(core)

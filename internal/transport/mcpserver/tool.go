@@ -78,7 +78,7 @@ func listFor(actor workflow.Actor, tools []tool) []mcp.Tool {
 
 // handler returns mcp-go's handler for a tool: it checks the scope, decodes the arguments and calls the use case.
 // A call that may wait is deferred, as [requestState] explains.
-func (s *Server) handler(t tool) server.ToolHandlerFunc {
+func (s *Server) handler(t *tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		state := stateOf(ctx)
 		if state.result != nil {
@@ -118,7 +118,7 @@ func (s *Server) handler(t tool) server.ToolHandlerFunc {
 }
 
 // refuse turns err into a tool result that gives the reason and the next step, and logs the refusal unless it is temporary.
-func (s *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolResult {
+func (s *Server) refuse(ctx context.Context, t *tool, err error) *mcp.CallToolResult {
 	refusal := problem.Of(ctx, s.log, err)
 	if !refusal.Temporary() && ctx.Err() == nil {
 		s.log.InfoContext(ctx, "a tool call was refused", "tool", t.forKeys.Name, "reason", refusal.Reason)
@@ -127,7 +127,7 @@ func (s *Server) refuse(ctx context.Context, t tool, err error) *mcp.CallToolRes
 }
 
 // call runs the tool and returns its result as JSON that fits the size limits. A panic is returned as an error.
-func (t tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {
+func (t *tool) call(ctx context.Context, actor workflow.Actor, args workflow.Request) (encoded json.RawMessage, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
