@@ -77,14 +77,14 @@ func (b *Backend) connect(ctx context.Context, storage Storage, log *slog.Logger
 	return err
 }
 
-func (b *Backend) migrate(ctx context.Context) (err error) {
-	b.Migration, err = b.store.Migrate(ctx)
+func (b *Backend) migrate(ctx context.Context, log *slog.Logger) (err error) {
+	b.Migration, err = b.store.Migrate(ctx, log)
 	return err
 }
 
 // openServices migrates the database, and makes the service and auth on it.
 func (b *Backend) openServices(ctx context.Context, log *slog.Logger, options service.Options, oauth auth.Options) (err error) {
-	if err := b.migrate(ctx); err != nil {
+	if err := b.migrate(ctx, log); err != nil {
 		return err
 	}
 	b.Queue = service.New(b.store, log, options)

@@ -99,7 +99,7 @@ func (b Backups) Restore(ctx context.Context, path string) (restored Restored, e
 		if err := archive.Restore(ctx, database); err != nil {
 			return err
 		}
-		return backend.migrate(ctx)
+		return backend.migrate(ctx, b.Log)
 	})
 	return restored, err
 }

@@ -129,6 +129,17 @@ func TestTheDataOfEverySchemaOpensWhole(t *testing.T) {
 	}
 }
 
+func TestOnlyTheStartThatUpgradesSaysSo(t *testing.T) {
+	t.Parallel()
+	storage, log := load(t, "testdata/schema-004"), new(Log)
+	for range 2 {
+		b, err := server.OpenBackend(t.Context(), storage, slog.New(slog.NewTextHandler(log, nil)))
+		require.NoError(t, err)
+		b.Close()
+	}
+	assert.Equal(t, 1, strings.Count(log.String(), "from_schema=4"), log.String())
+}
+
 func TestAnUpgradeWithdrawsRolledBackReportsAndDatesLiveClaims(t *testing.T) {
 	t.Parallel()
 	upgraded := Decode[content](t, contentOf(t, load(t, "testdata/schema-004")))

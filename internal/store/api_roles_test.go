@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"log/slog"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -44,7 +45,7 @@ func TestSupabasesDefaultGrantsOpenNothingOfBatons(t *testing.T) {
 		CREATE TABLE another_apps (id serial)`)
 	st := open(t, url+"&user=hosted")
 	migrate := func() {
-		_, err := st.Migrate(t.Context())
+		_, err := st.Migrate(t.Context(), slog.Default())
 		require.NoError(t, err)
 		for _, role := range []string{"anon", "authenticated"} {
 			assert.ElementsMatch(t, []string{"another_apps", "another_apps_id_seq"}, reachableBy(role))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -20,7 +21,7 @@ type Migration struct {
 
 // Migrate brings the schema up to date under a lock, so that replicas can start together.
 // It refuses a schema that is newer than this binary, and leaves the schema closed to the [apiRoles].
-func (s *Store) Migrate(ctx context.Context) (Migration, error) {
+func (s *Store) Migrate(ctx context.Context, log *slog.Logger) (Migration, error) {
 	provider, err := s.migrations()
 	if err != nil {
 		return Migration{}, err
@@ -32,6 +33,9 @@ func (s *Store) Migrate(ctx context.Context) (Migration, error) {
 	}
 	if stored > known {
 		return Migration{}, fmt.Errorf("the database's schema is version %d, but this baton knows only up to %d; run a newer baton", stored, known)
+	}
+	if 0 < stored && stored < known {
+		log.Info("upgrading the database, which takes minutes if it is large", "from_schema", stored, "to_schema", known)
 	}
 	// What a restore has just loaded is closed first, so that it is not open for as long as the migrations take.
 	if err := s.closeToAPIRoles(ctx); err != nil {

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"log/slog"
 	"os"
 	"sync"
 	"testing"
@@ -30,7 +31,7 @@ func TestReplicasMigrateTogether(t *testing.T) {
 		st := open(t, url)
 		group.Go(func() {
 			var err error
-			results[i], err = st.Migrate(t.Context())
+			results[i], err = st.Migrate(t.Context(), slog.Default())
 			assert.NoError(t, err)
 		})
 	}
@@ -49,7 +50,7 @@ func TestNewerSchemaIsRefused(t *testing.T) {
 	_, err := pgtest.Connect(t, url).Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 	require.NoError(t, err)
 
-	_, err = open(t, url).Migrate(t.Context())
+	_, err = open(t, url).Migrate(t.Context(), slog.Default())
 	require.ErrorContains(t, err, "schema is version 9999")
 }
 

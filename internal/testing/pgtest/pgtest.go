@@ -60,7 +60,7 @@ var start = sync.OnceValue(func() (err error) {
 		return err
 	}
 	defer st.Close()
-	_, err = st.Migrate(ctx)
+	_, err = st.Migrate(ctx, slog.Default())
 	return err
 })
 
