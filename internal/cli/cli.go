@@ -82,7 +82,7 @@ func newRoot() *cobra.Command {
 		backupCommand(), restoreCommand())
 	addSection("remote", "Anywhere, after login or with BATON_URL and BATON_TOKEN:", loginCommand(), logoutCommand(),
 		projectCommands(), taskCommands(), importCommand(), fileCommands(), stageCommands(),
-		queueCommand(), runnersCommand(), digestCommand(), usageCommand(), watchCommand(), connectCommand())
+		queueCommand(), runnersCommand(), pauseCommand(true), pauseCommand(false), digestCommand(), usageCommand(), watchCommand(), connectCommand())
 	addSection("runner", "Running agents:", planCommand(), workCommand(), reportCommand(), syncCommand(), logsCommand(), doctorCommand(), secretCommands())
 	return root
 }

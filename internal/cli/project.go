@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -84,6 +85,12 @@ func projectFlags[A any](r *remoteCommand[A, workflow.ProjectResult], fields *wo
 	flags.Func("repairs", "policy: who approves a repair of work that a person accepted, `agent|person`", policy("repairs"))
 	flags.Func("daily-budget-usd", "policy: hand out no new work once 24 hours have cost this many `dollars`; 0 is no limit", policy("daily_budget_usd"))
 	flags.Func("daily-budget-tokens", "policy: the same in `tokens`", policy("daily_budget_tokens"))
+	const agentUsage = "choose among what runners offer, as `NAME=VALUE`, such as worker.profile=codex or timeout=45m; NAME= unsets it; may be repeated"
+	flags.Func("agents", agentUsage, func(text string) error {
+		name, value, _ := strings.Cut(text, "=")
+		fields.Agents = cmp.Or(fields.Agents, &workflow.AgentsFields{})
+		return fields.Agents.Set(name, value)
+	})
 	const priceUsage = "dollars for a million tokens, as `'MODEL=INPUT OUTPUT CACHED'`; MODEL=0 is free, and MODEL= removes it; may be repeated"
 	flags.Func("price", priceUsage, func(line string) error {
 		name, price, err := workflow.ParsePriceLine(line)
@@ -125,12 +132,24 @@ func viewProject(p *printer, r workflow.ProjectResult) {
 		row{"Guard", project.Policy.Guard},
 		row{"Protected paths", commaList(project.Policy.ProtectedPaths)},
 		row{"Daily budget", formatBudgets(project.Policy.DailyBudgetTokens, project.Policy.DailyBudgetUSD)},
+		row{"Agents", formatAgents(project.Agents)},
 		row{"Missing prices", commaList(r.MissingPrices)},
 		row{"Version", project.Version},
 	)
 	p.section("Prices", project.Prices.String())
 	p.section("Rules", project.Rules)
 	p.warnings(r.Warnings)
+}
+
+// formatAgents returns what a project has chosen, as --agents takes it.
+func formatAgents(agents workflow.Agents) string {
+	var chosen []string
+	for _, name := range workflow.AgentSettings() {
+		if text := agents.Texts()[name]; text != "" {
+			chosen = append(chosen, name+"="+text)
+		}
+	}
+	return commaList(chosen)
 }
 
 func viewProjectHistory(p *printer, r workflow.ProjectHistoryResult) {

@@ -13,7 +13,14 @@ import (
 )
 
 func runnersCommand() *cobra.Command {
-	return newRemoteCommand("runners", "Show the runners, with what they play and hold", (*client.Client).Runners, viewRunners).Command
+	runners := newRemoteCommand("runners", "Show the runners, with what they play and hold", (*client.Client).Runners, viewRunners).Command
+	order := newRemoteCommand("ask RUNNER WHAT", "Ask a runner for doctor, sync, push_context or push_base", (*client.Client).Order,
+		func(p *printer, _ runs.OrderResult) {
+			p.line("The runner is asked. The panel and baton runners --json show what comes of it.")
+		}, "runner", "kind").
+		argFlag("project", "the project's `slug`, for all but doctor")
+	runners.AddCommand(order.Command)
+	return runners
 }
 
 func viewRunners(p *printer, r runs.RunnersResult) {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/batonqueue/baton/internal/cli/contextrepo"
+	"github.com/batonqueue/baton/internal/runner/contextrepo"
 )
 
 func syncCommand() *cobra.Command {

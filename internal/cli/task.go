@@ -16,6 +16,7 @@ func taskCommands() *cobra.Command {
 		newRemoteCommand("list", "List tasks, newest first", (*client.Client).Tasks, viewTasks).paged().
 			argFlag("project", "only this project's `slug`").
 			argFlag("status", "only this `status`: draft, waiting, ready, in_progress, review, done or cancelled").
+			argFlag("sort", "`order`: newest, oldest, updated, priority or cost").
 			argFlag("query", "only with these `words` in the title, the spec or a stage's title, or with this ref").
 			boolArgFlag("waiting_for_person", "only those that wait for a person").Command,
 		newRemoteCommand("show TASK", "Show a task with its stages, reports and newest journal entries", (*client.Client).Task, viewTask, "task").
@@ -25,7 +26,8 @@ func taskCommands() *cobra.Command {
 		newRemoteCommand("journal TASK", "Show a task's journal in full, oldest first", (*client.Client).Journal, viewJournal, "task").paged().Command,
 		taskReadyCommand(),
 		newRemoteCommand("cancel TASK", "Cancel a task for good", (*client.Client).CancelTask, viewTaskState, "task").
-			argFlag("reason", "`text` for the journal").argFlag("revision", revisionUsage).Command,
+			argFlag("reason", "`text` for the journal").argFlag("revision", revisionUsage).
+			boolArgFlag("drop", "for a part of a plan: let the queued parts that wait for it go on without it").Command,
 		newRemoteCommand("follow-up TASK", "Queue a task that changes the work of one that is done", (*client.Client).FollowUp, viewTaskState, "task").
 			requiredArgFlag("remarks", "`text` saying what to change").argFlag("revision", revisionUsage).Command,
 		taskRevertCommand(), taskReopenCommand(), taskFromNoteCommand(),

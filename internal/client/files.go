@@ -195,3 +195,8 @@ func (t stallTimer) Write(p []byte) (int, error) {
 	t.Reset(responseTimeout)
 	return len(p), nil
 }
+
+// NoteFile tells people what could not be read of an input. It tries once.
+func (c *Client) NoteFile(ctx context.Context, args workflow.NoteFileArgs) (workflow.FileResult, error) {
+	return try[workflow.FileResult](ctx, c, fmt.Sprintf("/files/%d/note", args.File), &args)
+}

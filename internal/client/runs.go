@@ -38,6 +38,21 @@ func (c *Client) AnnounceRunner(ctx context.Context, args runs.AnnounceRunnerArg
 	return try[runs.AnnounceRunnerResult](ctx, c, "/runners", &args)
 }
 
+// CheckIn tells of a runner's machine, and takes its orders. It tries once.
+func (c *Client) CheckIn(ctx context.Context, args runs.CheckInArgs) (runs.CheckInResult, error) {
+	return try[runs.CheckInResult](ctx, c, "/runners/check-ins", &args)
+}
+
+// Order asks something of a runner.
+func (c *Client) Order(ctx context.Context, args runs.OrderArgs) (runs.OrderResult, error) {
+	return call[runs.OrderResult](ctx, c, idempotent, http.MethodPost, "/runners/orders", &args)
+}
+
+// Pause pauses all projects, or resumes those that were paused so.
+func (c *Client) Pause(ctx context.Context, args workflow.PauseArgs) (workflow.PauseResult, error) {
+	return call[workflow.PauseResult](ctx, c, idempotent, http.MethodPost, "/pause", &args)
+}
+
 // Runners lists runners.
 func (c *Client) Runners(ctx context.Context, args runs.RunnersArgs) (runs.RunnersResult, error) {
 	return call[runs.RunnersResult](ctx, c, idempotent, http.MethodGet, "/runners", &args)

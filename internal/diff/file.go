@@ -23,7 +23,7 @@ func (c Changes) ByFile() []File {
 	}
 
 	// Reading a string cannot fail.
-	r, _ := readSections(strings.NewReader(c.Diff))
+	r, _ := readSections(strings.NewReader(c.Diff), MaxWholeFileBytes)
 	for _, s := range r.sections[1:] {
 		file := File{ChangedFile: s.ChangedFile, Text: string(s.text), created: s.created, deleted: s.deleted}
 		file.Path = s.name()
@@ -40,6 +40,16 @@ func (c Changes) ByFile() []File {
 		files = append(files, File{Text: before})
 	}
 	return files
+}
+
+// Only returns the part of the diff that is about one file. It is empty if the diff has no such file.
+func (c Changes) Only(path string) Changes {
+	for _, file := range c.ByFile() {
+		if file.Path == path {
+			return Changes{Diff: file.Text, Files: []ChangedFile{file.ChangedFile}}
+		}
+	}
+	return Changes{}
 }
 
 // Lines returns the file's lines with their numbers. It leaves out only its header, so a diff that is cut or malformed is still shown whole.

@@ -16,14 +16,12 @@ const (
 	minFileShare = 2 << 10
 	// cutMarkerRoom is the space that a line such as "[… 12 bytes cut …]" takes at most.
 	cutMarkerRoom = 40
-	// maxHeldBytes is how much text is held before it is first cut.
-	maxHeldBytes = 4 * MaxBytes
 )
 
 // Read reads a unified diff of any length, and returns all its files with as much of its text as fits [MaxBytes].
 // The longest files are cut first, at the end of a line. It holds only a few times that limit in memory, beside the list.
 func Read(source io.Reader) (Changes, error) {
-	r, err := readSections(source)
+	r, err := readSections(source, MaxBytes)
 	if err != nil {
 		return Changes{}, err
 	}
@@ -47,12 +45,15 @@ type reader struct {
 	sections []*section
 	// held is the length of all sections' texts.
 	held int
+	// maxBytes is the most that is kept of one file. The text is cut once four times that is held.
+	maxBytes int
 }
 
-func readSections(source io.Reader) (*reader, error) {
+// readSections splits a diff by file, and keeps up to maxBytes of each.
+func readSections(source io.Reader, maxBytes int) (*reader, error) {
 	lines := bufio.NewReaderSize(source, bufferSize(source))
 	p := newParser()
-	r := &reader{sections: []*section{{parsedFile: p.file}}}
+	r := &reader{sections: []*section{{parsedFile: p.file}}, maxBytes: maxBytes}
 	for {
 		line, skipped, err := readLine(lines)
 		atEnd := errors.Is(err, io.EOF)
@@ -101,11 +102,11 @@ func (r *reader) keep(file *parsedFile, line string, skipped int) {
 	}
 	wasWhole := current.missing() == 0
 	current.size += len(line) + skipped
-	if wasWhole && current.size <= MaxBytes {
+	if wasWhole && current.size <= r.maxBytes {
 		current.text = append(current.text, line...)
 		r.held += len(line)
 	}
-	if r.held > maxHeldBytes {
+	if r.held > 4*r.maxBytes {
 		r.trim()
 	}
 }

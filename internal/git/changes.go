@@ -12,18 +12,28 @@ import (
 // Changes returns the difference between two trees or commits. It reads no git attributes from an agent's checkout, with which a
 // worker could pass its files off as binary.
 func (r *Repo) Changes(from, to string) (diff.Changes, error) {
-	return r.readDiff("--find-renames", "--ignore-submodules=none", "--end-of-options", from, to)
+	return r.readDiff(diffArgs(from, to)...)
+}
+
+func diffArgs(from, to string) []string {
+	return []string{"--find-renames", "--ignore-submodules=none", "--end-of-options", from, to}
 }
 
 // readDiff reads what git diff-tree prints with these arguments, without holding all of it in memory.
 func (g Client) readDiff(args ...string) (diff.Changes, error) {
+	output := g.streamDiff(args...)
+	defer output.Close()
+	return diff.Read(output)
+}
+
+// streamDiff starts git diff-tree, and returns its output. Closing that ends it.
+func (g Client) streamDiff(args ...string) io.ReadCloser {
 	reader, writer := io.Pipe()
-	defer reader.Close()
 	go func() {
 		_, err := g.stream(context.Background(), nil, writer, append([]string{"diff-tree", "-r", "-p"}, args...)...)
 		writer.CloseWithError(err)
 	}()
-	return diff.Read(reader)
+	return reader
 }
 
 // OwnChanges returns a stage's own work: the difference between [Repo.ownChangesFrom] and its head.
@@ -33,6 +43,18 @@ func (r *Repo) OwnChanges(commit workflow.Commit, dependencies ...string) (diff.
 		return diff.Changes{}, err
 	}
 	return r.Changes(from, commit.Head)
+}
+
+// WholeDiff returns the text of [Repo.OwnChanges] uncut, and false if that is longer than maxBytes.
+func (r *Repo) WholeDiff(commit workflow.Commit, maxBytes int64, dependencies ...string) (text string, fits bool, err error) {
+	from, err := r.ownChangesFrom(commit, dependencies...)
+	if err != nil {
+		return "", false, err
+	}
+	output := r.streamDiff(diffArgs(from, commit.Head)...)
+	defer output.Close()
+	content, err := io.ReadAll(io.LimitReader(output, maxBytes+1))
+	return string(content), int64(len(content)) <= maxBytes, err
 }
 
 // ownChangesFrom returns a commit with the files that the stage's head would have if nobody had done anything but merge: its start,

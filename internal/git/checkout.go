@@ -300,15 +300,15 @@ func (c *Checkout) remove() error {
 	c.checkoutState = checkoutState{}
 	c.closeDirectory()
 	for _, ending := range []string{"", gitDirEnding, privateEnding, homeEnding, stateEnding} {
-		if err := removeAll(c.top + ending); err != nil {
+		if err := RemoveAll(c.top + ending); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// removeAll is [os.RemoveAll] also for directories that tools such as Go have left read-only.
-func removeAll(dir string) error {
+// RemoveAll is [os.RemoveAll] also for directories that tools such as Go have left read-only.
+func RemoveAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}

@@ -119,7 +119,7 @@ func (c *Checkout) copyLinkedGitDir() error {
 		return err
 	}
 
-	if err := removeAll(OwnDirOf(c.top)); err != nil {
+	if err := RemoveAll(OwnDirOf(c.top)); err != nil {
 		return err
 	}
 	if err := os.CopyFS(OwnDirOf(c.top), os.DirFS(c.LinkedGitDir)); err != nil {

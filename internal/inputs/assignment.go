@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -59,7 +60,7 @@ func (a Assignment) Pictures() (pictures []File) {
 }
 
 // CheckoutFiles returns all that belongs in [CheckoutDir]: the inputs, their text and their pictures.
-// An input that has the name of such a text or picture keeps its place.
+// An input that has the name of such a text or picture, or of their folder, keeps its place.
 func (a Assignment) CheckoutFiles() []File {
 	files := a.Files()
 	isInput := map[string]bool{}
@@ -72,7 +73,8 @@ func (a Assignment) CheckoutFiles() []File {
 		extracted = append(extracted, file.Pictures...)
 	}
 	for _, file := range extracted {
-		if !isInput[file.Name] {
+		folder, _, _ := strings.Cut(file.Name, "/")
+		if !isInput[file.Name] && !isInput[folder] {
 			files = append(files, file)
 		}
 	}

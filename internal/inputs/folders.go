@@ -4,6 +4,8 @@ package inputs
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const (
@@ -12,9 +14,9 @@ const (
 	// CheckoutDir is the directory that holds a task's inputs in each of its checkouts.
 	CheckoutDir = "baton-inputs"
 	// TextDir is the directory among the inputs that holds their extracted text, as NAME.txt.
-	TextDir = "_text"
+	TextDir = workflow.InputTextDir
 	// PagesDir is the directory among the inputs that holds their pictures, in a directory of each input's name.
-	PagesDir = "_pages"
+	PagesDir = workflow.InputPagesDir
 	// DeliveryManifest is the file that lists what a delivery wrote to its directory. The next delivery removes those files,
 	// so that no stale PDF stays beside a failed build.
 	DeliveryManifest = ".delivered.json"

@@ -6,6 +6,12 @@ import (
 	"path/filepath"
 )
 
+// The endings of the names of the caches that checks and reviews have.
+const (
+	checksSuffix  = ".checks"
+	reviewsSuffix = ".reviews"
+)
+
 // CacheDir returns the directory of the tool caches that the workers of all tasks of a project share.
 func (m *Machine) CacheDir(project string) string { return filepath.Join(m.State.caches(), project) }
 
@@ -14,9 +20,9 @@ func (m *Machine) CacheDir(project string) string { return filepath.Join(m.State
 func (m *Machine) cacheOf(target Target) string {
 	switch {
 	case target.ForChecks:
-		return m.CacheDir(target.Project + ".checks")
+		return m.CacheDir(target.Project + checksSuffix)
 	case target.Job == JobReview:
-		return m.CacheDir(target.Project + ".reviews")
+		return m.CacheDir(target.Project + reviewsSuffix)
 	default:
 		return m.CacheDir(target.Project)
 	}

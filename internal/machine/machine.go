@@ -10,6 +10,7 @@ import (
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/machine/secrets"
 	"github.com/batonqueue/baton/internal/support/refusal"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Screen is the machine's display. Say prints an event, Show sets the status line of a running job, and Hide removes that line.
@@ -66,6 +67,13 @@ func New(options Options) *Machine {
 // WithConfig returns a machine that is like this one, but has another config.
 func (m *Machine) WithConfig(c *config.Config) *Machine {
 	return New(Options{Config: c, Env: m.Env, Secrets: m.Secrets, State: m.State, Screen: m.screen, UserFiles: m.userFiles})
+}
+
+// ForProject returns the same machine with the limits that a project has chosen.
+func (m *Machine) ForProject(project workflow.Project) *Machine {
+	chosen := *m
+	chosen.Config = m.Config.For(project.Agents)
+	return &chosen
 }
 
 // PrepareRoles looks up the model key and base URL of each agent of the roles. Call it before one of them is asked.

@@ -67,10 +67,11 @@ func (n DigestNotes) More() int { return n.Count - len(n.Notes) }
 type DigestGroup struct {
 	Count int          `json:"count" doc:"Includes the tasks that are not listed"`
 	Tasks []DigestTask `json:"tasks" doc:"Newest first"`
+	Alike int          `json:"alike,omitempty" doc:"How many of the tasks that are not listed wait for the same budget as one that is"`
 }
 
 // More returns how many of the group's tasks are not listed.
-func (g DigestGroup) More() int { return g.Count - len(g.Tasks) }
+func (g DigestGroup) More() int { return g.Count - g.Alike - len(g.Tasks) }
 
 // With returns the tasks of both groups, of which it lists the newest up to limit.
 func (g DigestGroup) With(other DigestGroup, limit int) DigestGroup {
@@ -93,6 +94,25 @@ type DigestTask struct {
 	Flags    []flags.Flag `json:"flags,omitempty" doc:"For a task that landed or is done: its first flags of each kind, without their lines"`
 	DryRun   bool         `json:"dry_run,omitempty" doc:"Some of its work is a dry run's"`
 	Reverted bool         `json:"reverted,omitempty" doc:"It landed, and a revert has taken it off the base since"`
+	Summary  string       `json:"summary,omitempty" doc:"For a task that landed or is done: what it changed, in a line"`
+	Size     Size         `json:"size,omitzero"`
+	Notes    int          `json:"notes,omitempty" doc:"How many things its agents noticed beyond it"`
+}
+
+// Size says how much a task has changed.
+type Size struct {
+	Files   int `json:"files"`
+	Added   int `json:"added"`
+	Deleted int `json:"deleted"`
+}
+
+// SummaryLine returns the start of a task's commit message or last report, without a first line that only repeats its title.
+func SummaryLine(text, title string) string {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.EqualFold(first, title) {
+		return workflow.DetailLine(rest)
+	}
+	return workflow.DetailLine(first)
 }
 
 // FlagsToList returns the flags that a closed task's line carries: a few of each kind, and nil if it has none or was cancelled.

@@ -24,11 +24,3 @@ func TestAClosedTaskSaysHowItClosed(t *testing.T) {
 	assert.Equal(t, reports.DigestTask{Reason: "cancelled", Detail: "Cancelled by owner."}, task.ClosedBy(workflow.LaneCancelled, "owner", ""))
 	assert.Equal(t, "Cancelled by owner: Too late.", task.ClosedBy(workflow.LaneCancelled, "owner", "Too late.").Detail)
 }
-
-func TestOnlyALongAbsenceEndsAVisit(t *testing.T) {
-	first := time.Unix(0, 0)
-	second := first.Add(29 * time.Minute)
-	visits := reports.Visits{}.Opened(first).Opened(second)
-	assert.Nil(t, visits.PreviousAt)
-	assert.Equal(t, &second, visits.Opened(second.Add(30*time.Minute)).PreviousAt)
-}

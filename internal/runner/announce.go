@@ -46,6 +46,7 @@ func (r *runner) keepAnnouncing(ctx context.Context) {
 	type announcement struct {
 		paused, fault string
 		lacking       []runs.UnreachableProject
+		pausedStages  []int64
 		at            time.Time
 	}
 	last := map[*roleClient]announcement{}
@@ -53,25 +54,41 @@ func (r *runner) keepAnnouncing(ctx context.Context) {
 		for _, role := range r.roles {
 			paused, fault := r.troubleOf(role)
 			lacking := r.reach.lackedBy(role)
-			isUnchanged := paused == last[role].paused && fault == last[role].fault && slices.Equal(lacking, last[role].lacking)
+			pausedStages := r.stagesOnPause()
+			isUnchanged := paused == last[role].paused && fault == last[role].fault &&
+				slices.Equal(lacking, last[role].lacking) && slices.Equal(pausedStages, last[role].pausedStages)
 			if isUnchanged && time.Since(last[role].at) < runs.AnnounceInterval {
 				continue
 			}
 			// A call under way is not cut off, or it could arrive after the one that says that the runner has stopped.
 			callCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
-			err := r.announce(callCtx, role, runs.RoleState{Paused: paused})
+			err := r.announce(callCtx, role, runs.RoleState{Paused: paused, PausedStages: pausedStages})
 			cancel()
 			if !isUnavailable(err) {
-				last[role] = announcement{paused, fault, lacking, time.Now()}
+				last[role] = announcement{paused, fault, lacking, pausedStages, time.Now()}
 			}
 		}
 		_ = retry.Sleep(ctx, pollInterval)
 	}
 }
 
+// notePause has the runner announce that it does not work on the claim's stage, until resume is called.
+func (r *runner) notePause(c *claim) (resume func()) {
+	r.pausedStages.Store(c.pack.Stage.ID, true)
+	return func() { r.pausedStages.Delete(c.pack.Stage.ID) }
+}
+
+func (r *runner) stagesOnPause() (ids []int64) {
+	for id := range r.pausedStages.Range {
+		ids = append(ids, id.(int64))
+	}
+	slices.Sort(ids)
+	return ids
+}
+
 // troubleOf returns why a remote or one of the role's agents is waited for, and why an agent is stopped. Each is "" if none is.
 func (r *runner) troubleOf(role *roleClient) (paused, fault string) {
-	for _, p := range role.profiles {
+	for _, p := range role.inUse() {
 		paused = cmp.Or(paused, p.state.outage.reason())
 		fault = cmp.Or(fault, p.describeFault(r.machine))
 	}

@@ -66,7 +66,7 @@ func (a *stageAgent) checkBudget(ctx context.Context) error {
 
 // unpricedModels returns the names of the prices that the role's agents are known to need from the project.
 func (r *runner) unpricedModels(role *roleClient) (names []string) {
-	for _, p := range role.profiles {
+	for _, p := range role.inUse() {
 		if model, needsPrice := r.machine.UnpricedModel(*p.config); needsPrice {
 			names = append(names, texts.Excerpt(workflow.PriceName(model, role.nameOf(p)), validate.MaxNameChars))
 		}

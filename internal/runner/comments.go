@@ -51,3 +51,13 @@ func (c *claim) commentsOfOthers() (ids []int64) {
 	}
 	return ids
 }
+
+// lastSendBackHasLineRemarks reports whether the stage was last sent back with remarks on lines.
+func lastSendBackHasLineRemarks(stageID int64, journal []workflow.Entry) bool {
+	for _, entry := range slices.Backward(journal) {
+		if entry.Kind == workflow.KindRework && entry.StageID != nil && *entry.StageID == stageID {
+			return len(entry.Meta.LineRemarks) > 0
+		}
+	}
+	return false
+}

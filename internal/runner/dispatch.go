@@ -116,7 +116,7 @@ func (r *runner) peeksOf(role *roleClient) []workflow.NextArgs {
 	requests := slices.Clone(role.demand.requests)
 	if !role.demand.isNarrowed {
 		// This one also hears of a project that is yet to be created.
-		usual, _ := r.wantedBy(role, filesAtHand)
+		usual, _ := r.wantedBy(role, role.profiles[0], filesAtHand)
 		usual.Project = r.options.Project
 		requests = []workflow.NextArgs{usual}
 	}

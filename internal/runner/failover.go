@@ -114,6 +114,7 @@ func (a *stageAgent) waitForProvider(ctx context.Context) (next *profile, err er
 	a.wanted.state.waitingJobs.Add(1)
 	defer a.wanted.state.waitingJobs.Add(-1)
 	a.slot.release()
+	defer a.runner.notePause(a.claim)()
 	for next == nil && !a.claim.role.isLost(a.wanted) {
 		if limit := a.runner.longLimitOn(a.claim.role, a.wanted); limit != nil {
 			a.tellOfLimit(ctx, limit)
@@ -156,7 +157,7 @@ func (p *profile) describeFault(m *machine.Machine) string {
 func (r *runner) agentFaults() error {
 	var faults []error
 	for _, role := range r.roles {
-		for _, p := range role.profiles {
+		for _, p := range role.inUse() {
 			if fault := p.stopped(); fault != nil && !slices.Contains(faults, fault) {
 				faults = append(faults, fault)
 			}

@@ -28,7 +28,21 @@ func (c *claim) readInputs(ctx context.Context, data *promptData, journal []work
 	if err != nil {
 		return blockingError{err}
 	}
+	c.tellOfUnread(ctx, data.Inputs, files.Files)
 	return nil
+}
+
+// tellOfUnread has the task's page say what could not be read of each input. The agents are told in any case, so a failure here stops nothing.
+func (c *claim) tellOfUnread(ctx context.Context, assignment inputs.Assignment, stored []workflow.File) {
+	faults := map[string]string{}
+	for _, file := range assignment.Files() {
+		faults[file.Name] = c.machine.Redact(file.Note)
+	}
+	for _, file := range stored {
+		if file.Kind == workflow.InputFile && (file.Note == "") != (faults[file.Path] == "") {
+			_, _ = c.role.key.Client.NoteFile(ctx, workflow.NoteFileArgs{OnFile: workflow.OnFile{File: file.ID}, Note: faults[file.Path]})
+		}
+	}
 }
 
 // listFilesAfterMovingBundles lists the task's files, once the server has every bundle that it can take. The others are read in place.

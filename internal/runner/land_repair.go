@@ -53,6 +53,9 @@ func (l *landingJob) repairInCheckout(ctx context.Context) (workDone, workflow.D
 	if err != nil {
 		return done, none, err
 	}
+	if err := l.worker.uploadWholeDiffs(ctx, work, result, l.data.judged); err != nil {
+		return done, none, err
+	}
 	notes, err := work.conflictNotes(*result.Commit)
 	if err != nil {
 		return done, none, blockingError{err}

@@ -68,6 +68,9 @@ func (c *claim) report(args workflow.DetailedReportArgs) error {
 	args.Left = c.journalText(args.Left)
 	args.CommitMessage = c.commitMessageText(args.CommitMessage)
 	args.Notes = c.journalTexts(args.Notes)
+	for i, reply := range args.Replies {
+		args.Replies[i].Text = c.journalText(reply.Text)
+	}
 	args.Diff = c.machine.Redact(args.Diff)
 	args.Flags = c.redactFlags(args.Flags)
 	if args.TaskChanges != nil {

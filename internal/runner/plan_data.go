@@ -150,6 +150,7 @@ func (d *planData) tasksOf(answer *agent.SplitPlan) (tasks []workflow.PlannedTas
 		}
 		tasks = append(tasks, workflow.PlannedTask{
 			Title: task.Title, Spec: task.Spec, Acceptance: task.Acceptance, Stages: stages, After: task.After, MayChange: task.MayChange,
+			Continues: workflow.TaskRef(task.Continues),
 		})
 	}
 	return tasks, nil

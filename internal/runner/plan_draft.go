@@ -23,7 +23,7 @@ import (
 // maxTasks limits how far the request is split.
 func PlanDraft(ctx context.Context, m *machine.Machine, c *client.Client, draft workflow.TaskRef, maxTasks int) error {
 	// The secret only signs the answer that is kept during the claim, and nobody goes on from that.
-	role, err := newRoleClient(m, keys.Key{Role: config.Planner, Client: c, Secret: rand.Text()}, map[string]*agentState{})
+	role, err := newRoleClient(m, keys.Key{Role: config.Planner, Client: c, Secret: rand.Text()}, m.Config.Planner.Candidates(), map[string]*agentState{})
 	if err != nil {
 		return err
 	}

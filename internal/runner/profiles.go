@@ -27,6 +27,12 @@ type profile struct {
 	mu sync.Mutex
 	// failedTasks holds the tasks that the agent has failed on since its last answer.
 	failedTasks map[int64]bool
+	// byModel holds the agent with each other model that a project has chosen.
+	byModel map[string]*profile
+}
+
+func newProfile(agent *config.Role, state *agentState) *profile {
+	return &profile{config: agent, state: state, byModel: map[string]*profile{}}
 }
 
 // agentState says whether an agent can be used. The roles share a profile's, since they share its provider and its login.
@@ -40,17 +46,21 @@ type agentState struct {
 	fault atomic.Pointer[error]
 }
 
+func newAgentState(say func(format string, args ...any), title string) *agentState {
+	return &agentState{title: title, outage: &outageBackoff{say: say, name: title + "'s provider", backoff: providerBackoff}}
+}
+
 // newProfiles returns the agents of a role. states holds the state of each agent that another role has too, by its title.
-func newProfiles(m *machine.Machine, role *config.Role, states map[string]*agentState) (profiles []*profile) {
-	for _, agent := range role.Candidates() {
+func newProfiles(m *machine.Machine, role *config.Role, agents []*config.Role, states map[string]*agentState) (profiles []*profile) {
+	for _, agent := range agents {
 		title := "the " + string(role.Name)
 		if agent.Profile != "" {
 			title = "the profile " + agent.Profile
 		}
 		if states[title] == nil {
-			states[title] = &agentState{title: title, outage: &outageBackoff{say: m.Say, name: title + "'s provider", backoff: providerBackoff}}
+			states[title] = newAgentState(m.Say, title)
 		}
-		profiles = append(profiles, &profile{config: agent, state: states[title]})
+		profiles = append(profiles, newProfile(agent, states[title]))
 	}
 	return profiles
 }
@@ -111,16 +121,20 @@ func (c *roleClient) standIn(p *profile, maxWaiting int) *profile {
 	return chain[i]
 }
 
-// profileFor returns the profile that a claimed stage is for. A worker's goes up one step for each send-back.
-func (c *roleClient) profileFor(pack *workflow.Package) *profile {
+// profileFor returns the profile that a claimed stage is for. A worker's goes up one step for each send-back. It fails if the project
+// has just chosen an agent that this runner lacks, and then returns the role's own.
+func (c *roleClient) profileFor(pack *workflow.Package) (*profile, error) {
 	stage := pack.Stage
-	if c.key.Role == config.Planner {
-		return c.profiles[0]
+	chosen, err := c.chosenAgent(pack.Project.Agents)
+	switch {
+	case err != nil:
+		return c.profiles[0], err
+	case c.key.Role == config.Planner || chosen == c.dryRun:
+		return chosen, nil
+	case c.key.Role == config.Reviewer:
+		return cmp.Or(c.named(stage.ReviewProfile), chosen), nil
 	}
-	if c.key.Role == config.Reviewer {
-		return cmp.Or(c.named(stage.ReviewProfile), c.profiles[0])
-	}
-	wanted := cmp.Or(c.named(stage.Profile), c.profiles[0])
+	wanted := cmp.Or(c.named(stage.Profile), chosen)
 	steps := stage.Attempt - 1
 	if stage.Kind == workflow.LandStage {
 		// A landing comes to any runner, whatever its profile, and each of its repairs is an attempt.
@@ -136,13 +150,13 @@ func (c *roleClient) profileFor(pack *workflow.Package) *profile {
 			wanted = next
 		}
 	}
-	return wanted
+	return wanted, nil
 }
 
 // offered returns the profiles that the role tells the server of.
 func (c *roleClient) offered() (offered []workflow.OfferedProfile) {
 	for _, p := range c.profiles {
-		if p.config.Profile != "" && !c.isLost(p) && c.key.Role != config.Planner {
+		if p.config.Profile != "" && !c.isLost(p) {
 			offered = append(offered, p.config.Offered())
 		}
 	}

@@ -51,6 +51,8 @@ type promptData struct {
 	LastReport string
 	// lastAnswer is that of the worker's last run under this claim, or nil.
 	lastAnswer *agent.Work
+	// HasLineRemarks says that the worker has remarks on lines to reply to.
+	HasLineRemarks bool
 	// Landed lists the commits that the base has gained, for a repair.
 	Landed string
 	// Built lists the files that the builds have made in a reviewer's checkout. BuiltPages are pictures of their PDFs' pages,
@@ -76,6 +78,7 @@ func newPromptData(ctx context.Context, c *claim) (*promptData, error) {
 	data := &promptData{
 		Package: c.pack, Builds: c.machine.Config.Builds, Outputs: c.profile.config.Outputs,
 		stageHistory: stageHistoryOf(c.pack, journal), seesFiles: c.profile.config.SeesFiles(), WillLand: c.willLand(),
+		HasLineRemarks: lastSendBackHasLineRemarks(c.pack.Stage.ID, journal),
 	}
 	for _, name := range c.checkNames() {
 		data.RunsChecks = append(data.RunsChecks, namedCommand{name, c.machine.Config.CheckCommand(name)})

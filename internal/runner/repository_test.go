@@ -11,16 +11,17 @@ import (
 
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/runner/doctor"
+	"github.com/batonqueue/baton/internal/runs"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
 
 // diagnose returns the step of this name from what baton doctor says.
-func (h *harness) diagnose(name string) doctor.Step {
+func (h *harness) diagnose(name string) runs.DoctorStep {
 	c, err := config.Read(filepath.Join(h.dir, "runner.yaml"), strings.NewReader(h.read("runner.yaml")))
 	require.NoError(h.T, err)
 	diagnosis := doctor.NewDiagnosis()
 	doctor.Diagnose(h.T.Context(), h.machine(c), doctor.Options{Server: h.options.Server}, diagnosis)
-	steps := map[string]doctor.Step{}
+	steps := map[string]runs.DoctorStep{}
 	for _, step := range diagnosis.Steps {
 		steps[step.Name] = step
 	}

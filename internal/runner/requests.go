@@ -29,32 +29,37 @@ type demand struct {
 // demandOf looks at each of the role's projects, and returns what it can take in them.
 func (r *runner) demandOf(ctx context.Context, role *roleClient) (demand, error) {
 	var d demand
-	usual, complete := r.wantedBy(role, filesAtHand)
-	if !complete {
-		d.skipReason = errProviderPaused
-	}
-	if len(usual.Kinds) == 0 {
-		return d, nil
-	}
+	usual, _ := r.wantedBy(role, role.profiles[0], filesAtHand)
 	projects, err := retryWhileUnavailable(ctx, r.server, func(ctx context.Context) ([]workflow.Project, error) { return r.projectsOf(ctx, role) })
 	if err != nil {
 		return d, err
 	}
 	var lacking []runs.UnreachableProject
+	var inUse []*profile
 	for _, project := range projects {
-		wanted := usual
+		chosen, unoffered := role.chosenAgent(project.Agents)
+		if unoffered != nil {
+			lacking = append(lacking, runs.UnreachableProject{Project: project.Slug, Reason: unoffered.Error()})
+			d.isNarrowed = true
+			continue
+		}
+		inUse = append(inUse, chosen)
+		files := filesAtHand
 		if missing := r.reach.check(ctx, project); missing != nil {
-			files := filesElsewhere
+			files = filesElsewhere
 			if !project.NamesRepository() {
 				files = noFiles
 			}
-			wanted, _ = r.wantedBy(role, files)
-			if !role.canWork(role.profiles[0], files) {
+			if !role.canWork(chosen, files) {
 				lacking = append(lacking, runs.UnreachableProject{Project: project.Slug, Reason: r.machine.Redact(missing.Error())})
 			}
 			if errors.Is(missing, errCloning) {
 				d.skipReason = cmp.Or(d.skipReason, missing)
 			}
+		}
+		wanted, complete := r.wantedBy(role, chosen, files)
+		if !complete {
+			d.skipReason = cmp.Or(d.skipReason, errProviderPaused)
 		}
 		possible := r.aroundOutages(project.Slug, wanted.Kinds)
 		if len(possible) < len(wanted.Kinds) {
@@ -65,6 +70,7 @@ func (r *runner) demandOf(ctx context.Context, role *roleClient) (demand, error)
 		d.add(project.Slug, wanted)
 	}
 	r.reach.note(role, lacking)
+	role.noteChosen(inUse)
 	// No request may always come first.
 	rand.Shuffle(len(d.requests), func(i, j int) { d.requests[i], d.requests[j] = d.requests[j], d.requests[i] })
 	return d, nil
@@ -95,7 +101,7 @@ func (r *runner) projectsOf(ctx context.Context, role *roleClient) ([]workflow.P
 		read, err := role.key.Client.Projects(ctx, workflow.ListProjectsArgs{})
 		return read.Projects, err
 	}
-	read, err := role.key.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: r.options.Project}})
+	read, err := role.key.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: r.options.Project}, Brief: true})
 	if err != nil {
 		return nil, err
 	}
@@ -125,12 +131,12 @@ func (c *roleClient) canWork(p *profile, files projectFiles) bool {
 	}
 }
 
-// wantedBy returns what the role can take now in a project, with no kinds if that is nothing. complete is false if an outage makes it
+// wantedBy returns what the role can take now in a project that has chosen this agent, with no kinds if that is nothing. complete is false if an outage makes it
 // take less than it otherwise would. Any reviewer judges repairs, whereas a worker lands only if it may. A clean landing needs
 // no model, so that goes on while the providers are away.
-func (r *runner) wantedBy(role *roleClient, files projectFiles) (wanted workflow.NextArgs, complete bool) {
+func (r *runner) wantedBy(role *roleClient, chosen *profile, files projectFiles) (wanted workflow.NextArgs, complete bool) {
 	if role.key.Role == config.Planner {
-		planner := role.profiles[0]
+		planner := chosen
 		if role.standIn(planner, r.options.Parallel) == nil {
 			return wanted, r.isOutOfUse(role, planner)
 		}
@@ -140,19 +146,20 @@ func (r *runner) wantedBy(role *roleClient, files projectFiles) (wanted workflow
 		return wanted, true
 	}
 	complete = true
-	for i, p := range role.profiles {
+	isUsable := func(p *profile) bool {
+		if chosen == role.dryRun {
+			p = chosen
+		}
 		isReady := role.standIn(p, r.options.Parallel) != nil
-		usable := isReady && role.canWork(p, files)
-		if usable && p.config.Profile != "" {
+		complete = complete && (isReady || r.isOutOfUse(role, p))
+		return isReady && role.canWork(p, files)
+	}
+	for _, p := range role.profiles {
+		if p.config.Profile != "" && isUsable(p) {
 			wanted.Profiles = append(wanted.Profiles, p.config.Profile)
 		}
-		if !isReady && !r.isOutOfUse(role, p) {
-			complete = false
-		}
-		if i == 0 {
-			wanted.OnlyProfiles = !usable
-		}
 	}
+	wanted.OnlyProfiles = !isUsable(chosen)
 	hasAgent := !wanted.OnlyProfiles || len(wanted.Profiles) > 0
 	if hasAgent {
 		wanted.Kinds = append(wanted.Kinds, workflow.WorkStage)

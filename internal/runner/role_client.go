@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/batonqueue/baton/internal/machine"
@@ -20,19 +21,24 @@ type roleClient struct {
 	agentName, signature string
 	// profiles holds the agents that can play the role. The first takes the stages that name no profile.
 	profiles []*profile
+	// dryRun stands in for all of them in a project that has chosen a dry run. withModels holds those with a model that a project has chosen.
+	dryRun     *profile
+	withModels atomic.Pointer[[]*profile]
 	// lands is true for a worker whose config and key both let it land.
 	lands bool
 	// demand is what the role last asked for. Only the main loop uses it.
 	demand demand
 }
 
-// newRoleClient prepares the config's agents for the key's role. states holds those of the agents that other roles have, by title.
-func newRoleClient(m *machine.Machine, key keys.Key, states map[string]*agentState) (*roleClient, error) {
+// newRoleClient prepares agents for the key's role, the role's own first. states holds those of the agents that other roles have, by title.
+func newRoleClient(m *machine.Machine, key keys.Key, agents []*config.Role, states map[string]*agentState) (*roleClient, error) {
 	role := m.Config.Role(key.Role)
-	if err := m.PrepareRoles(role); err != nil {
+	if err := m.PrepareRoles(agents...); err != nil {
 		return nil, err
 	}
-	c := &roleClient{key: key, profiles: newProfiles(m, role, states), signature: fmt.Sprintf("%s@%s", key.Role, m.Config.RunnerName())}
+	c := &roleClient{key: key, profiles: newProfiles(m, role, agents, states), signature: fmt.Sprintf("%s@%s", key.Role, m.Config.RunnerName())}
+	c.dryRun = newProfile(&config.Role{Name: key.Role, Backend: config.DryRun}, newAgentState(m.Say, "the dry run"))
+	c.noteChosen(nil)
 	c.agentName = c.signature
 	if len(role.Profiles) == 0 || key.Role == config.Planner {
 		c.agentName = c.nameOf(c.profiles[0])
@@ -49,7 +55,7 @@ func newRoleClients(m *machine.Machine, server string) (clients []*roleClient, e
 	}
 	states := map[string]*agentState{}
 	for _, key := range found {
-		c, err := newRoleClient(m, key, states)
+		c, err := newRoleClient(m, key, m.Config.Role(key.Role).Agents(), states)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +70,7 @@ func newRoleClients(m *machine.Machine, server string) (clients []*roleClient, e
 		return clients, nil
 	}
 	key.Role = config.Planner
-	planner, err := newRoleClient(m, key, map[string]*agentState{})
+	planner, err := newRoleClient(m, key, m.Config.Planner.Agents(), map[string]*agentState{})
 	if err != nil {
 		m.Say("Warning: this runner plans nothing, since its planner cannot be used: %v", err)
 		return clients, nil

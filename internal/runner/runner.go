@@ -7,6 +7,7 @@ package runner
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/batonqueue/baton/internal/machine"
@@ -29,6 +30,8 @@ type Options struct {
 	Parallel int
 	// UntilIdle stops the runner once nothing can be claimed or reviewed and nobody holds a lease.
 	UntilIdle bool
+	// Examine runs doctor beside the first stages, so that the panel has its results.
+	Examine bool
 }
 
 // runner is the state of one call of [Work] or [PlanDraft], which all its jobs share.
@@ -39,6 +42,8 @@ type runner struct {
 	server  *serverLink
 	remotes *remotes
 	reach   *reach
+	// pausedStages has the id of each stage whose job waits for a provider or a remote.
+	pausedStages sync.Map
 	// attended is true if a person waits at the command. A failure then ends the command, and is no question on the task.
 	attended bool
 	// maxPlannedTasks is how many tasks a planner may split a request into.
@@ -82,7 +87,9 @@ func Work(ctx context.Context, m *machine.Machine, options Options) error {
 	}
 	stopAnnouncing := r.startAnnouncing(runCtx)
 	stopPruning := r.startPruning(runCtx)
+	stopAttendant := r.startAttendant(runCtx)
 	r.dispatch(runCtx)
+	stopAttendant()
 	stopPruning()
 	stopAnnouncing(faultThatEnded(ctx, runCtx))
 	r.prune(r.graceCtx)

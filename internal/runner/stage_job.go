@@ -23,21 +23,24 @@ type stageJob struct {
 	// target says where the job's programs run. The parts of the job share it, and point it at the checkout that they open.
 	target *machine.Target
 	agent  *stageAgent
+	// unoffered is set if the project has chosen an agent that this runner lacks.
+	unoffered error
 }
 
 func (r *runner) newStageJob(role *roleClient, pack *workflow.Package, place *slot) *stageJob {
 	target := targetOf(role.key.Role, pack)
 	// A project that has no workdir on this machine has no disk of its own to watch.
 	target.Workdir, _ = r.machine.Workdir(pack.Project)
-	wanted := role.profileFor(pack)
+	wanted, unoffered := role.profileFor(pack)
+	m := r.machine.ForProject(pack.Project)
 	c := &claim{
-		machine: r.machine, server: r.server, role: role, pack: pack, label: target.Label, startedAt: time.Now(), graceCtx: r.graceCtx,
+		machine: m, server: r.server, role: role, pack: pack, label: target.Label, startedAt: time.Now(), graceCtx: r.graceCtx,
 		profile: cmp.Or(role.standIn(wanted, math.MaxInt), wanted), allowance: machine.AllowanceOf(pack.Task, pack.AllowedSecrets),
 	}
 	c.uploader = newRunUploader(c)
 	target.Uploader = c.uploader
-	asker := &stageAgent{runner: r, machine: r.machine, claim: c, target: target, wanted: wanted, slot: place}
-	return &stageJob{runner: r, machine: r.machine, claim: c, target: target, agent: asker}
+	asker := &stageAgent{runner: r, machine: m, claim: c, target: target, wanted: wanted, slot: place}
+	return &stageJob{runner: r, machine: m, claim: c, target: target, agent: asker, unoffered: unoffered}
 }
 
 // targetOf returns what the programs of a claim are run for.
@@ -105,6 +108,9 @@ func (j *stageJob) startWatching(stopJob context.CancelCauseFunc) (stop func()) 
 func (j *stageJob) doStage(ctx context.Context, remotes *stageRemotes) error {
 	if err := j.machine.CheckDisks(*j.target); err != nil {
 		return err
+	}
+	if j.unoffered != nil {
+		return blockingError{j.unoffered}
 	}
 	m, c, stage := j.machine, j.claim, j.claim.pack.Stage
 	repository := &stageGit{machine: m, claim: c, remotes: remotes}

@@ -71,7 +71,9 @@ func (s *stageRemotes) whileAway(remote *remote, cause error, wait func()) {
 	_ = s.claim.heartbeat(s.jobCtx, fmt.Sprintf("Paused until %s is back: %v", remote.outage.name, cause))
 	remote.waitingJobs.Add(1)
 	s.slot.release()
+	resume := s.runner.notePause(s.claim)
 	wait()
+	resume()
 	remote.waitingJobs.Add(-1)
 	// A job that is stopped starts no more programs, and so needs no slot.
 	_ = s.slot.acquire(s.jobCtx)

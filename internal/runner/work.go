@@ -72,6 +72,7 @@ func (w *workJob) endClaim(done workDone, result workflow.DetailedReportArgs) er
 		result.Left = done.answer.Left
 		result.CommitMessage = done.answer.CommitMessage
 		result.Notes = done.answer.Notes
+		result.Replies = done.answer.Replies
 		return w.claim.report(result)
 	}
 }
@@ -119,6 +120,9 @@ func (w *workJob) workAndDescribe(ctx context.Context, data *promptData, work *o
 	}
 	aboutOutputs, err := w.builds.uploadOutputs(ctx, data, work, result)
 	if err != nil {
+		return done, none, err
+	}
+	if err := w.uploadWholeDiffs(ctx, work, result, data.judged); err != nil {
 		return done, none, err
 	}
 	notes, err := work.notes(result)

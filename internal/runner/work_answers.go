@@ -13,6 +13,8 @@ func (data *promptData) goOnFrom(answer *agent.Work) {
 	answer.CommitMessage = cmp.Or(answer.CommitMessage, data.CommitMessageSoFar())
 	if data.lastAnswer != nil {
 		answer.Notes = slices.Concat(data.lastAnswer.Notes, answer.Notes)
+		// The first reply to a remark is the one that is shown.
+		answer.Replies = slices.Concat(answer.Replies, data.lastAnswer.Replies)
 	}
 	data.lastAnswer = answer
 }

@@ -10,6 +10,7 @@ import (
 type Announcement struct {
 	Name, Project string
 	ProjectPaused bool
+	KeyProjects   []string
 	RunnerRole
 	Holds  []RunnerHold
 	SeenAt time.Time
@@ -25,7 +26,7 @@ func RunnersOf(announcements []Announcement) []*Runner {
 		key := [2]string{a.Name, a.Project}
 		runner := known[key]
 		if runner == nil {
-			runner = &Runner{Name: a.Name, Project: a.Project, SeenAt: a.SeenAt, Holds: []RunnerHold{}}
+			runner = &Runner{Name: a.Name, Project: a.Project, SeenAt: a.SeenAt, Holds: []RunnerHold{}, keyProjects: a.KeyProjects}
 			runner.Status, runner.Reason = a.status()
 			known[key] = runner
 			runners = append(runners, runner)
@@ -49,6 +50,8 @@ func (a Announcement) status() (status RunnerStatus, reason string) {
 		return RunnerStopped, a.Stopped
 	case a.Age > offlineAfter:
 		return RunnerOffline, ""
+	case a.Fault != "":
+		return RunnerNeedsPerson, a.Fault
 	case a.Paused != "":
 		return RunnerPaused, a.Paused
 	case len(a.Holds) > 0:
@@ -60,15 +63,15 @@ func (a Announcement) status() (status RunnerStatus, reason string) {
 
 func (s RunnerStatus) alive() bool { return s != RunnerStopped && s != RunnerOffline }
 
-// add adds a role, unless that is left over from an earlier start of the runner. A pause outranks work, and work outranks idleness.
+// add adds a role, unless that is left over from an earlier start of the runner. The status that says most about it wins.
 func (r *Runner) add(a Announcement) {
 	status, reason := a.status()
 	leftOver := r.SeenAt.Sub(a.SeenAt) > offlineAfter || r.Status.alive() && !status.alive()
 	if leftOver {
 		return
 	}
-	outranks := status == RunnerPaused || status == RunnerWorking && r.Status == RunnerIdle || status.alive() && !r.Status.alive()
-	if outranks {
+	ranking := []RunnerStatus{RunnerIdle, RunnerWorking, RunnerPaused, RunnerNeedsPerson}
+	if slices.Index(ranking, status) > slices.Index(ranking, r.Status) {
 		r.Status = status
 		r.Reason = reason
 	}

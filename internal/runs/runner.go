@@ -23,27 +23,29 @@ const (
 // RunnerStatus sums up what a runner is doing.
 type RunnerStatus string
 
-// The statuses of a runner. One is stopped if it said so, and offline if it fell silent.
+// The statuses of a runner. One is stopped if it said so, and offline if it fell silent. One needs a person while an agent of it cannot run.
 const (
-	RunnerWorking RunnerStatus = "working"
-	RunnerIdle    RunnerStatus = "idle"
-	RunnerPaused  RunnerStatus = "paused"
-	RunnerStopped RunnerStatus = "stopped"
-	RunnerOffline RunnerStatus = "offline"
+	RunnerWorking     RunnerStatus = "working"
+	RunnerIdle        RunnerStatus = "idle"
+	RunnerPaused      RunnerStatus = "paused"
+	RunnerNeedsPerson RunnerStatus = "needs_person"
+	RunnerStopped     RunnerStatus = "stopped"
+	RunnerOffline     RunnerStatus = "offline"
 )
 
 // RoleState is what a runner says about one role that it plays.
 type RoleState struct {
-	Backend  string                    `json:"backend,omitempty"`
-	Model    string                    `json:"model,omitempty"`
-	Kinds    []workflow.StageKind      `json:"kinds,omitempty" enum:"work,land,plan" doc:"The kinds of stage that it takes"`
-	Checks   []string                  `json:"checks,omitempty" doc:"The checks that it can run"`
-	Profiles []workflow.OfferedProfile `json:"profiles,omitempty" doc:"The profiles that it can play"`
-	Unpriced []string                  `json:"unpriced,omitempty" doc:"The models of its agents that report no cost and have no price in its config"`
-	Fault    string                    `json:"fault,omitempty" doc:"What a person has to mend before all its agents can run"`
-	Parallel int                       `json:"parallel,omitempty" doc:"How many stages the runner holds at most, over all its roles"`
-	Paused   string                    `json:"paused,omitempty" doc:"Why it takes no work just now"`
-	Stopped  string                    `json:"stopped,omitempty" doc:"Why it has stopped"`
+	Backend      string                    `json:"backend,omitempty"`
+	Model        string                    `json:"model,omitempty"`
+	Kinds        []workflow.StageKind      `json:"kinds,omitempty" enum:"work,land,plan" doc:"The kinds of stage that it takes"`
+	Checks       []string                  `json:"checks,omitempty" doc:"The checks that it can run"`
+	Profiles     []workflow.OfferedProfile `json:"profiles,omitempty" doc:"The profiles that it can play"`
+	Unpriced     []string                  `json:"unpriced,omitempty" doc:"The models of its agents that report no cost and have no price in its config"`
+	Fault        string                    `json:"fault,omitempty" doc:"What a person has to mend before all its agents can run"`
+	Parallel     int                       `json:"parallel,omitempty" doc:"How many stages the runner holds at most, over all its roles"`
+	Paused       string                    `json:"paused,omitempty" doc:"Why it takes no work just now"`
+	PausedStages []int64                   `json:"paused_stages,omitempty" doc:"The ids of the stages that it holds without working on them, until a provider or a remote is back"`
+	Stopped      string                    `json:"stopped,omitempty" doc:"Why it has stopped"`
 
 	Unreachable []UnreachableProject `json:"unreachable,omitempty" doc:"The projects that it leaves to others, since their files are not on its machine"`
 }
@@ -72,17 +74,35 @@ func (s RoleState) Within(projects []string) RoleState {
 type Runner struct {
 	Name    string       `json:"name"`
 	Project string       `json:"project,omitempty" doc:"The one project that it serves, if it is limited to one"`
-	Status  RunnerStatus `json:"status" enum:"working,idle,paused,stopped,offline"`
-	Reason  string       `json:"reason,omitempty" doc:"Why it is paused or stopped"`
+	Status  RunnerStatus `json:"status" enum:"working,idle,paused,needs_person,stopped,offline"`
+	Reason  string       `json:"reason,omitempty" doc:"Why it is paused or stopped, or needs a person"`
 	Roles   []RunnerRole `json:"roles"`
 	Holds   []RunnerHold `json:"holds"`
 	SeenAt  time.Time    `json:"seen_at"`
+	Machine *Machine     `json:"machine,omitempty" doc:"Its settings, doctor's results, caches and repositories"`
+	Orders  []Order      `json:"orders,omitempty" doc:"Those that it has yet to take"`
+
+	// keyProjects are those that its key is limited to, if any.
+	keyProjects []string
+}
+
+// IsAlive reports a runner that has neither stopped nor fallen silent.
+func (r *Runner) IsAlive() bool { return r.Status.alive() }
+
+// Serves reports whether the runner takes the project's stages, as far as it has the files for them.
+func (r *Runner) Serves(project string) bool {
+	return r.Project == project || r.Project == "" && (len(r.keyProjects) == 0 || slices.Contains(r.keyProjects, project))
+}
+
+// HasOrderFor reports whether an order about a project waits for the runner, or for "" one about its machine.
+func (r *Runner) HasOrderFor(project string) bool {
+	return slices.ContainsFunc(r.Orders, func(order Order) bool { return order.Project == project })
 }
 
 // WorkerProfiles returns the profiles with which the runner can work for the project just now.
 func (r *Runner) WorkerProfiles(project string) (profiles []workflow.OfferedProfile) {
 	for _, role := range r.Roles {
-		if role.Role == RoleWorker && r.Status.alive() && (r.Project == "" || r.Project == project) && role.reaches(project) {
+		if role.Role == RoleWorker && r.IsAlive() && r.Serves(project) && role.reaches(project) {
 			profiles = append(profiles, role.Profiles...)
 		}
 	}
@@ -131,4 +151,5 @@ type RunnerHold struct {
 	StageID    int64                `json:"stage_id"`
 	StageTitle string               `json:"stage_title"`
 	Status     workflow.StageStatus `json:"status" enum:"in_progress,review"`
+	Paused     bool                 `json:"paused,omitempty" doc:"The runner waits for a provider or a remote"`
 }

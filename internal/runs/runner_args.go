@@ -31,6 +31,7 @@ func (a *AnnounceRunnerArgs) Validate(v *validate.Validator) {
 	validateOffered(v, a.Profiles)
 	v.Lines("unpriced", a.Unpriced, workflow.MaxProfiles+1, validate.MaxNameChars)
 	validateUnreachable(v, a.Unreachable)
+	v.Count("paused_stages", len(a.PausedStages), workflow.MaxClaimProjects)
 	a.Fault = texts.Excerpt(texts.Clean(a.Fault), workflow.MaxFaultChars)
 	validate.Between(v, "parallel", &a.Parallel, 0, workflow.MaxCount)
 	a.Paused = texts.Excerpt(texts.Clean(a.Paused), workflow.MaxTitleChars)
@@ -69,6 +70,7 @@ func validateOffered(v *validate.Validator, profiles []workflow.OfferedProfile) 
 		v.Present(path+".name", &profile.Name)
 		v.Line(path+".backend", &profile.Backend, validate.MaxNameChars)
 		v.Line(path+".model", &profile.Model, validate.MaxNameChars)
+		v.Lines(path+".models", profile.Models, workflow.MaxProfiles, validate.MaxNameChars)
 		profile.Description = texts.Excerpt(texts.Clean(profile.Description), workflow.MaxTitleChars)
 	}
 }

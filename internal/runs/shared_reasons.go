@@ -14,6 +14,7 @@ func HideSharedReasons(announcements []Announcement) {
 		if role.Paused != "" {
 			role.Paused = hiddenReason
 		}
+		role.PausedStages = nil
 		if role.Stopped != "" {
 			role.Stopped = hiddenReason
 		}

@@ -151,7 +151,12 @@ func (s *Service) Undelivered(ctx context.Context, envelope notify.Envelope, fai
 				return err
 			}
 		}
-		tx.MarkFailing(envelope.To.ID, failure.Cause, failure.Final, failure.Pause)
+		gaveUp := &failure.Final
+		if notice.Event == workflow.EventTest {
+			// A test says nothing of what has become of the last notice.
+			gaveUp = nil
+		}
+		tx.MarkFailing(envelope.To.ID, failure.Cause, gaveUp, failure.Pause)
 		return nil
 	})
 }

@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/reports"
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/access"
 )
@@ -20,36 +22,44 @@ func (s *Service) Digest(ctx context.Context, actor access.Actor, args *reports.
 		if err != nil {
 			return digest, err
 		}
-		return tx.Digest(projectFilter(actor, args.Project), args.Since.Start(now), now.UTC(), args.Limit)
+		digest, err = tx.Digest(projectFilter(actor, args.Project), args.Since.Start(now), now.UTC(), args.Limit)
+		if err != nil || digest.Running.Count == 0 {
+			return digest, err
+		}
+		runners, err := listRunners(tx, actor)
+		for i, task := range digest.Running.Tasks {
+			state, _ := runs.Situation{Runners: runners}.HolderState(task.ID)
+			digest.Running.Tasks[i].Detail = cmp.Or(state.Detail, task.Detail)
+		}
+		return digest, err
 	})
 }
 
-// LastVisit returns when a person's previous visit to the home page ended, or nil if there was none. opening says that they
-// are opening the page now, which is recorded. A page that only refreshes itself is no visit.
-func (s *Service) LastVisit(ctx context.Context, actor access.Actor, opening bool) (*time.Time, error) {
-	var visits reports.Visits
-	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		var now time.Time
-		if visits, now, err = tx.Visits(actor.PersonID); err != nil {
-			return err
-		}
-		if opening {
-			visits = visits.Opened(now)
-		}
-		return nil
+// UnseenSince returns the time up to which a person has marked what happened as seen. For one who never has, it is a day before
+// their first look, and stays there until they do.
+func (s *Service) UnseenSince(ctx context.Context, actor access.Actor) (since time.Time, err error) {
+	var seenAt *time.Time
+	err = s.store.Read(ctx, func(tx *store.Tx) (err error) {
+		seenAt, err = tx.SeenAt(actor.PersonID)
+		return err
 	})
-	if err != nil || !opening {
-		return visits.PreviousAt, err
+	if err != nil || seenAt != nil {
+		return *cmp.Or(seenAt, &since), err
 	}
-	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		tx.SaveVisits(actor.PersonID, visits)
-		return nil
-	})
-	if err != nil && ctx.Err() == nil {
+	since = time.Now().Add(-24 * time.Hour).Truncate(time.Second)
+	if err := s.MarkSeen(ctx, actor, since); err != nil && ctx.Err() == nil {
 		// The page can still be read while the database takes no writes.
-		s.log.Warn("a visit was not recorded", "error", err)
+		s.log.Warn("a first visit was not recorded", "error", err)
 	}
-	return visits.PreviousAt, nil
+	return since, nil
+}
+
+// MarkSeen records that a person has seen what happened until this time.
+func (s *Service) MarkSeen(ctx context.Context, actor access.Actor, until time.Time) error {
+	return s.store.Write(ctx, func(tx *store.Tx) error {
+		tx.SaveSeenAt(actor.PersonID, until)
+		return nil
+	})
 }
 
 // queueDailyDigest queues a digest for each destination if its hour has come. The schedule moves on in the same transaction,

@@ -130,44 +130,59 @@ func (s *Service) storeChunk(ctx context.Context, file *workflow.File, chunk []b
 	})
 }
 
-// finishUpload runs [workflow.Move.AddFile]. For the repeat of an upload it returns the file that the first one stored.
+// finishUpload runs [workflow.Move.AddFile], and for an input on the rest of the task's plan too.
+// For the repeat of an upload it returns the file that the first one stored.
 func (s *Service) finishUpload(ctx context.Context, actor access.Actor, args *workflow.PutFileArgs, upload *workflow.File) (stored workflow.File, replaced bool, err error) {
 	err = s.write(ctx, func(tx *moveTx) error {
-		loaded, err := tx.lock(actor, store.Target{Task: workflow.TaskRefOfID(upload.TaskID)})
-		if err != nil {
+		put := func(target store.Target) (*workflow.Task, workflow.File, error) {
+			loaded, err := tx.lock(actor, target)
+			if err != nil {
+				return nil, workflow.File{}, err
+			}
+			file, replacedOne, err := tx.addFile(loaded.Move(actor), args, upload)
+			replaced = replaced || replacedOne
+			return loaded.Task, file, err
+		}
+		var task *workflow.Task
+		task, stored, err = put(store.Target{Task: workflow.TaskRefOfID(upload.TaskID)})
+		if err != nil || stored.Kind != workflow.InputFile {
 			return err
 		}
-		m := loaded.Move(actor)
-		file, err := m.NewFile(args)
-		if err != nil {
+		return tx.inRestOfPlan(task, func(target store.Target) error {
+			_, _, err := put(target)
 			return err
-		}
-		file.Content = upload.Content
-		file.Bytes = upload.Bytes
-		file.SHA256 = upload.SHA256
-		others, err := tx.FilesAround(file)
-		if err != nil {
-			return err
-		}
-		added, err := m.AddFile(file, others)
-		if err != nil {
-			return err
-		}
-		if !added {
-			stored = *others.InTheWay
-			return nil
-		}
-		replaced = others.InTheWay != nil
-		if replaced {
-			tx.DeleteFile(others.InTheWay.ID)
-		}
-		if err := tx.InsertFile(file); err != nil {
-			return err
-		}
-		stored = *file
-		return tx.save(m)
+		})
 	})
 	return stored, replaced, err
+}
+
+// addFile gives the move's task the uploaded file, and returns the one that it has then.
+func (tx *moveTx) addFile(m *workflow.Move, args *workflow.PutFileArgs, upload *workflow.File) (stored workflow.File, replaced bool, err error) {
+	file, err := m.NewFile(args)
+	if err != nil {
+		return stored, false, err
+	}
+	file.Content = upload.Content
+	file.Bytes = upload.Bytes
+	file.SHA256 = upload.SHA256
+	others, err := tx.FilesAround(file)
+	if err != nil {
+		return stored, false, err
+	}
+	added, err := m.AddFile(file, others)
+	if err != nil {
+		return stored, false, err
+	}
+	if !added {
+		return *others.InTheWay, false, nil
+	}
+	if others.InTheWay != nil {
+		tx.DeleteFile(others.InTheWay.ID)
+	}
+	if err := tx.InsertFile(file); err != nil {
+		return stored, false, err
+	}
+	return *file, others.InTheWay != nil, tx.save(m)
 }
 
 // OpenFile returns a reader of a file's bytes, which the caller has to close. It reads only while ctx lasts.

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/access"
@@ -37,7 +38,7 @@ func visibleFile(tx *store.Tx, actor access.Actor, id int64, load func(store.Tar
 	return file, loaded, err
 }
 
-// DeleteFile runs [workflow.Move.DeleteFile].
+// DeleteFile runs [workflow.Move.DeleteFile], and for an input on the rest of the task's plan too.
 func (s *Service) DeleteFile(ctx context.Context, actor access.Actor, args *workflow.DeleteFileArgs) (result workflow.FileResult, err error) {
 	if actor, err = access.Admit(actor, args); err != nil {
 		return result, err
@@ -51,17 +52,46 @@ func (s *Service) DeleteFile(ctx context.Context, actor access.Actor, args *work
 		if result.File, err = tx.File(args.File); err != nil {
 			return err
 		}
-		move := loaded.Move(actor)
-		if err := move.DeleteFile(args, &result.File); err != nil {
+		if err := tx.deleteFile(loaded.Move(actor), args, &result.File); err != nil || result.File.Kind != workflow.InputFile {
 			return err
 		}
-		tx.DeleteFile(args.File)
-		return tx.save(move)
+		return tx.inRestOfPlan(loaded.Task, func(target store.Target) error {
+			part, err := tx.lock(actor, target)
+			if err != nil {
+				return err
+			}
+			same, err := tx.FindFile(part.Task, 0, 0, result.File.Path)
+			if err != nil || same == nil {
+				return err
+			}
+			return tx.deleteFile(part.Move(actor), args, same)
+		})
 	})
 	if err == nil {
 		s.deleteUnusedContents(ctx)
 	}
 	return result, err
+}
+
+func (tx *moveTx) deleteFile(move *workflow.Move, args *workflow.DeleteFileArgs, file *workflow.File) error {
+	if err := move.DeleteFile(args, file); err != nil {
+		return err
+	}
+	tx.DeleteFile(file.ID)
+	return tx.save(move)
+}
+
+// NoteFile stores what could not be read of an input.
+func (s *Service) NoteFile(ctx context.Context, actor access.Actor, args *workflow.NoteFileArgs) (workflow.FileResult, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (workflow.FileResult, error) {
+		file, _, err := visibleFile(tx, actor, args.File, tx.Task)
+		if err != nil {
+			return workflow.FileResult{}, err
+		}
+		file.Note = args.Note
+		tx.NoteFile(file.ID, file.Note)
+		return workflow.FileResult{File: file}, nil
+	})
 }
 
 // deleteUnusedContents frees the bytes of deleted files and of abandoned uploads. Each takes a transaction of its own, so that no
@@ -102,6 +132,7 @@ func shownFiles(tx *store.Tx, task *workflow.Task) (shown ShownFiles, err error)
 	if err != nil {
 		return shown, err
 	}
+	outputs = slices.DeleteFunc(outputs, workflow.File.IsWholeDiff)
 	return ShownFiles{
 		Inputs:      inputs[:min(len(inputs), shownFilesOfEachKind)],
 		Outputs:     outputs[:min(len(outputs), shownFilesOfEachKind)],

@@ -93,7 +93,7 @@ func (tx *moveTx) decide(actor access.Actor, target store.Target, rule func(*wor
 	move := loaded.Move(actor)
 	refused := rule(move)
 	if move.Outdated(target.Revision, refused) {
-		return nil, nil, tx.refuseOutdated(move, target.Revision)
+		return nil, nil, refuseOutdated(tx.Tx, move, target.Revision)
 	}
 	if refused != nil && !move.KeptAfterRefusal() {
 		return nil, nil, refused
@@ -134,7 +134,7 @@ func (tx *moveTx) apply(actor access.Actor, target store.Target, rule func(*work
 }
 
 // refuseOutdated returns the refusal of a move that rests on another revision, which says who did what since.
-func (tx *moveTx) refuseOutdated(move *workflow.Move, revision int) error {
+func refuseOutdated(tx *store.Tx, move *workflow.Move, revision int) error {
 	since, err := tx.ChangesAfterRevision(move.Task, revision)
 	if err != nil {
 		return err

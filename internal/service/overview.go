@@ -33,6 +33,8 @@ type Inspection struct {
 	Opened int64
 	// Remarks are those that the current stage was last sent back with, newest first.
 	Remarks []workflow.Entry
+	// LineRemarks are those among them that are about a line of an earlier attempt.
+	LineRemarks []workflow.EarlierRemark
 	Evidence
 	ShownFiles
 }
@@ -55,11 +57,14 @@ func (s *Service) Inspect(ctx context.Context, actor access.Actor, args *workflo
 		result.Move = loaded.Move(actor)
 		task := result.Task
 		current := result.Task.Current()
-		if result.Evidence, err = readEvidence(tx, actor, task, result.Opened); err != nil {
+		if result.Evidence, err = readEvidence(tx, result.Move, result.Opened); err != nil {
 			return result, err
 		}
 		if current != nil {
 			if result.Remarks, err = tx.NewestRemarks(task, current.ID, shownRemarks); err != nil {
+				return result, err
+			}
+			if result.LineRemarks, err = followRemarks(tx, task, current, result.Remarks); err != nil {
 				return result, err
 			}
 		}
@@ -69,6 +74,18 @@ func (s *Service) Inspect(ctx context.Context, actor access.Actor, args *workflo
 		task.Journal, err = tx.NewestEntries(task, workflow.RecentEntries)
 		return result, err
 	})
+}
+
+// RequireRevision refuses, as a move would, if the task is no longer at the revision that its reader was shown.
+func (s *Service) RequireRevision(ctx context.Context, actor access.Actor, task workflow.TaskRef, revision int) error {
+	args := &workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: task}}
+	_, err := readOutline(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (struct{}, error) {
+		if loaded.Task.Revision == revision {
+			return struct{}{}, nil
+		}
+		return struct{}{}, refuseOutdated(tx, loaded.Move(actor), revision)
+	})
+	return err
 }
 
 // readHeldReport gives the outline of a task that is held for its flags the last report, since its land stage has none to judge by.

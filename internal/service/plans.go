@@ -43,7 +43,7 @@ func (s *Service) PlanTask(ctx context.Context, actor access.Actor, args *workfl
 	})
 }
 
-// SubmitPlan runs [workflow.Move.TakePlan], cancels the parts of the plan before, and makes the new ones, all or nothing.
+// SubmitPlan runs [workflow.Move.TakePlan], and rewrites, makes or cancels the plan's other tasks, all or nothing.
 func (s *Service) SubmitPlan(ctx context.Context, actor access.Actor, args *workflow.SubmitPlanArgs) (workflow.TaskResult, error) {
 	actor, err := access.Admit(actor, args)
 	if err != nil {
@@ -58,9 +58,12 @@ func (s *Service) takePlan(ctx context.Context, actor access.Actor, args *workfl
 		if err := tx.needGraph(); err != nil {
 			return nil, err
 		}
-		var earlier []workflow.Part
+		var earlier workflow.EarlierPlan
 		move, err := tx.apply(actor, store.Target{Task: args.Task, Revision: args.Revision}, func(m *workflow.Move) (err error) {
-			if earlier, err = tx.lockParts(m); err != nil {
+			if earlier.Parts, err = tx.lockParts(m); err != nil {
+				return err
+			}
+			if earlier.Dropped, err = tx.DroppedParts(m.Task); err != nil {
 				return err
 			}
 			return m.TakePlan(args, earlier)
@@ -68,12 +71,7 @@ func (s *Service) takePlan(ctx context.Context, actor access.Actor, args *workfl
 		if err != nil {
 			return nil, err
 		}
-		for _, part := range earlier {
-			if _, err := tx.apply(access.System(), store.Target{Task: part.Ref}, (*workflow.Move).CancelReplacedPart); err != nil {
-				return nil, err
-			}
-		}
-		if err := tx.createParts(move, args.Tasks[1:]); err != nil {
+		if err := tx.replaceParts(move, earlier, args.Tasks); err != nil {
 			return nil, err
 		}
 		return shownWithSurroundings(tx.Tx, &store.Loaded{Task: move.Task, Project: move.Project}, actor)
@@ -82,36 +80,64 @@ func (s *Service) takePlan(ctx context.Context, actor access.Actor, args *workfl
 
 // lockParts returns the parts of a task as they are once nobody else can change them. It needs the graph lock.
 func (tx *moveTx) lockParts(first *workflow.Move) ([]workflow.Part, error) {
-	parts, err := tx.Parts(first.Task)
-	if err != nil || len(parts) == 0 {
+	if _, err := tx.lockRestOfPlan(first.Task, isOpen); err != nil {
 		return nil, err
-	}
-	if err := tx.needGraph(); err != nil {
-		return nil, err
-	}
-	for _, part := range parts {
-		if _, err := tx.LockTask(store.Target{Task: part.Ref}); err != nil {
-			return nil, err
-		}
 	}
 	return tx.Parts(first.Task)
 }
 
-// createParts stores the further tasks of the plan that the move took, each with the first one's inputs.
-func (tx *moveTx) createParts(first *workflow.Move, planned []workflow.PlannedTask) error {
-	tasks := []*workflow.Task{first.Task}
-	for i, task := range planned {
-		part, err := first.NewPart(task, tasks)
-		if err == nil {
-			err = tx.save(part)
-		}
+// replaceParts turns the parts of the earlier plan into those of the one that the move took.
+func (tx *moveTx) replaceParts(first *workflow.Move, earlier workflow.EarlierPlan, planned []workflow.PlannedTask) error {
+	steps, left := earlier.Match(planned)
+	inPlan := []int64{first.Task.ID}
+	for _, part := range earlier.Parts {
+		inPlan = append(inPlan, part.ID)
+	}
+	made := map[int]*workflow.Task{0: first.Task}
+	for _, step := range steps[1:] {
+		part, err := tx.putPart(first, step, first.DependenciesOf(step, made, inPlan), inPlan)
 		if err != nil {
-			return workflow.InTask(i+1, err)
+			return workflow.InTask(step.Index, err)
 		}
-		tx.CopyInputs(first.Task, part.Task)
-		tasks = append(tasks, part.Task)
+		made[step.Index] = part.Task
+	}
+	for _, part := range left {
+		if part.Touched {
+			continue
+		}
+		_, err := tx.apply(access.System(), store.Target{Task: part.Ref}, func(m *workflow.Move) error {
+			if err := m.CancelReplacedPart(); err != nil {
+				return err
+			}
+			_, err := tx.dropFromPlan(m, false)
+			return err
+		})
+		if err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// putPart stores one further task of a plan. A new one gets the first one's inputs.
+func (tx *moveTx) putPart(first *workflow.Move, step workflow.PlanStep, waitsFor []workflow.Dependency, inPlan []int64) (*workflow.Move, error) {
+	if step.Continues != nil {
+		return tx.apply(first.Actor, store.Target{Task: step.Continues.Ref}, func(m *workflow.Move) error {
+			if err := m.ContinuePart(step, waitsFor, inPlan); err != nil {
+				return err
+			}
+			return tx.checkNoCycle(m)
+		})
+	}
+	part, err := first.NewPart(step.PlannedTask, waitsFor)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.save(part); err != nil {
+		return nil, err
+	}
+	tx.CopyInputs(first.Task, part.Task)
+	return part, nil
 }
 
 // readyParts queues the drafts among the parts of the task that the move queued.
@@ -119,6 +145,13 @@ func (tx *moveTx) readyParts(first *workflow.Move, args *workflow.ReadyTaskArgs)
 	parts, err := tx.lockParts(first)
 	if err != nil {
 		return err
+	}
+	changed, err := args.CheckPartsSeen(parts)
+	if err != nil {
+		return err
+	}
+	if changed != nil {
+		return tx.refuseChangedPart(first.Actor, *changed)
 	}
 	for _, part := range parts {
 		if part.Status != workflow.TaskDraft {
@@ -130,6 +163,15 @@ func (tx *moveTx) readyParts(first *workflow.Move, args *workflow.ReadyTaskArgs)
 		}
 	}
 	return nil
+}
+
+// refuseChangedPart returns the refusal to queue a plan of which this part is not as it was read.
+func (tx *moveTx) refuseChangedPart(actor access.Actor, seen workflow.SeenPart) error {
+	loaded, err := tx.lock(actor, store.Target{Task: workflow.TaskRefOfID(seen.ID)})
+	if err != nil {
+		return err
+	}
+	return refuseOutdated(tx.Tx, loaded.Move(actor), seen.Revision)
 }
 
 // ProjectsWithPlanner returns the slugs of the projects that a runner can plan for just now.

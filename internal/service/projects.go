@@ -16,6 +16,14 @@ func (s *Service) CreateProject(ctx context.Context, actor access.Actor, args *w
 		if err != nil {
 			return workflow.ProjectResult{}, err
 		}
+		others, err := tx.Projects(nil, false)
+		if err != nil {
+			return workflow.ProjectResult{}, err
+		}
+		if workflow.AllArePaused(others) {
+			project.Paused = true
+			project.PausedWithAll = true
+		}
 		if project, err = tx.InsertProject(project); err != nil {
 			return workflow.ProjectResult{}, err
 		}
@@ -103,8 +111,8 @@ func changedProject(tx *store.Tx, project, old workflow.Project) (workflow.Proje
 func (s *Service) Project(ctx context.Context, actor access.Actor, args *workflow.GetProjectArgs) (workflow.ProjectResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (workflow.ProjectResult, error) {
 		project, now, err := visibleProject(tx, actor, args.Project)
-		if err != nil {
-			return workflow.ProjectResult{}, err
+		if err != nil || args.Brief {
+			return workflow.ProjectResult{Project: project}, err
 		}
 		missing, err := tx.MissingPrices(project, now)
 		return workflow.ProjectResult{Project: project, MissingPrices: missing}, err

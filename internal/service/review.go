@@ -7,22 +7,81 @@ import (
 	"github.com/batonqueue/baton/internal/diff"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/access"
+	"github.com/batonqueue/baton/internal/support/refusal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Diff returns one of the diffs of a stage's report.
+// Diff returns one of the diffs of a stage's report, or one file of it.
 func (s *Service) Diff(ctx context.Context, actor access.Actor, args *workflow.DiffArgs) (workflow.DiffResult, error) {
-	return readOutline(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result workflow.DiffResult, err error) {
+	var whole *workflow.File
+	result, err := readOutline(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result workflow.DiffResult, err error) {
 		stage, err := loaded.Task.StageToDiff(args)
 		if err != nil {
 			return result, err
 		}
-		diffs, err := reportDiffs(tx, actor, loaded.Task, stage, args.Since)
+		diffs, err := reportDiffs(tx, loaded.Move(actor), stage, args.Since)
 		if err != nil {
 			return result, err
 		}
-		return diffs.Diff(args.View)
+		result, err = diffs.Diff(args.View)
+		if err != nil || args.Path == "" {
+			return result, err
+		}
+		result.Changes = result.Only(args.Path)
+		if len(result.Files) == 0 {
+			return result, refusal.Missing("changed file", args.Path)
+		}
+		if result.IsCut() {
+			whole, err = tx.FindFile(loaded.Task, stage.ID, stage.ReportAttempt, workflow.WholeDiffPath(result.View, result.Since))
+		}
+		return result, err
 	})
+	if err != nil || whole == nil {
+		return result, err
+	}
+	return result, s.completeDiff(ctx, actor, &result.Changes, whole.ID)
+}
+
+// completeDiff gives the diff of one file, which is cut, the text that an output has of it.
+func (s *Service) completeDiff(ctx context.Context, actor access.Actor, changes *diff.Changes, output int64) error {
+	content, err := s.OpenFile(ctx, actor, &workflow.GetFileArgs{OnFile: workflow.OnFile{File: output}})
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	release, err := s.ReserveMemory(ctx, actor, forFiles, int(min(content.File.Bytes, diff.MaxWholeFileBytes)))
+	if err != nil {
+		return err
+	}
+	defer release()
+	text, isCut, err := diff.ReadFile(content, changes.Files[0].Path)
+	if err == nil && text != "" {
+		changes.Diff = text
+		changes.Files[0].Cut = isCut
+	}
+	return err
+}
+
+// followRemarks returns the remarks on lines among a stage's earlier remarks, each with what its report has made of it.
+func followRemarks(tx *store.Tx, task *workflow.Task, stage *workflow.Stage, remarks []workflow.Entry) (followed []workflow.EarlierRemark, err error) {
+	remarks = slices.DeleteFunc(slices.Clone(remarks), func(entry workflow.Entry) bool {
+		return len(entry.Meta.LineRemarks) == 0 || entry.Meta.Attempt >= stage.ReportAttempt
+	})
+	if len(remarks) == 0 {
+		return nil, nil
+	}
+	reports, err := tx.ReportsAfter(task, stage.ID, remarks[len(remarks)-1].ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range remarks {
+		since, err := tx.ChangesSince(stage.ID, entry.Meta.Attempt)
+		if err != nil {
+			return nil, err
+		}
+		followed = append(followed, workflow.FollowRemarks(entry, reports, since)...)
+	}
+	return followed, nil
 }
 
 // readOutline is [readTask] without the reports of accepted stages.
@@ -39,15 +98,16 @@ func readOutline[R any](
 }
 
 // reportDiffs loads the diffs of a stage's report. since is the attempt to compare it with, or 0 for the one that the actor last judged.
-func reportDiffs(tx *store.Tx, actor access.Actor, task *workflow.Task, stage *workflow.Stage, since int) (*workflow.ReportDiffs, error) {
+func reportDiffs(tx *store.Tx, reader *workflow.Move, stage *workflow.Stage, since int) (*workflow.ReportDiffs, error) {
+	task := reader.Task
 	stored, err := tx.Diffs(stage.ID)
 	if err != nil {
 		return nil, err
 	}
 	own := diff.Changes{Diff: stored.Diff, Files: stored.Files}
-	diffs := &workflow.ReportDiffs{Stage: stage, Own: own, Whole: stored.TaskChanges, Judged: since}
+	diffs := &workflow.ReportDiffs{Stage: stage, Own: own, Whole: stored.TaskChanges, Judged: since, BaseBranch: task.BaseBranch(reader.Project)}
 	if since == 0 && stage.ReportAttempt > 1 {
-		if diffs.Judged, err = tx.LastJudgedAttempt(task, stage, actor); err != nil {
+		if diffs.Judged, err = tx.LastJudgedAttempt(task, stage, reader.Actor); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +141,8 @@ const (
 	shownFailures = 5
 )
 
-func readEvidence(tx *store.Tx, actor access.Actor, task *workflow.Task, opened int64) (evidence Evidence, err error) {
+func readEvidence(tx *store.Tx, reader *workflow.Move, opened int64) (evidence Evidence, err error) {
+	task := reader.Task
 	current := task.Current()
 	undecided := current != nil && (current.Status == workflow.Review || current.Status == workflow.Blocked)
 	evidence.Diffs = map[int64]*workflow.ReportDiffs{}
@@ -91,7 +152,7 @@ func readEvidence(tx *store.Tx, actor access.Actor, task *workflow.Task, opened 
 	}
 	for _, stage := range task.Stages {
 		if stage.ReportAttempt > 0 && (undecided && stage == current || stage.ID == opened || stage == flagged) {
-			if evidence.Diffs[stage.ID], err = reportDiffs(tx, actor, task, stage, 0); err != nil {
+			if evidence.Diffs[stage.ID], err = reportDiffs(tx, reader, stage, 0); err != nil {
 				return evidence, err
 			}
 		}

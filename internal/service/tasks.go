@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/access"
@@ -40,8 +39,7 @@ func (tx *moveTx) lockDependencies(actor access.Actor, refs []workflow.TaskRef) 
 		}
 		dependencies = append(dependencies, loaded.Task.AsDependency())
 	}
-	slices.SortFunc(dependencies, func(a, b workflow.Dependency) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.Compact(dependencies), nil
+	return workflow.InOrderOfID(dependencies), nil
 }
 
 // FollowUp runs [workflow.Move.FollowUp].
@@ -55,7 +53,7 @@ func (s *Service) FollowUp(ctx context.Context, actor access.Actor, args *workfl
 			return nil, err
 		}
 		if args.Revision != 0 && args.Revision != done.Task.Revision {
-			return nil, tx.refuseOutdated(done.Move(actor), args.Revision)
+			return nil, refuseOutdated(tx.Tx, done.Move(actor), args.Revision)
 		}
 		move, err := done.Move(actor).FollowUp(args)
 		if err != nil {
@@ -83,7 +81,10 @@ func (s *Service) UpdateTask(ctx context.Context, actor access.Actor, args *work
 			return cmp.Or(err, errDryRun)
 		}
 		edited, err = tx.apply(actor, target, edit)
-		return err
+		if err != nil {
+			return err
+		}
+		return tx.shareEdit(edited)
 	})
 	if err := ignoreDryRun(err); err != nil {
 		return result, err
@@ -106,6 +107,11 @@ func (tx *moveTx) edit(m *workflow.Move, args *workflow.UpdateTaskArgs) error {
 	if len(dependencies) == 0 {
 		return nil
 	}
+	return tx.checkNoCycle(m)
+}
+
+// checkNoCycle runs [workflow.Move.CheckNoCycle].
+func (tx *moveTx) checkNoCycle(m *workflow.Move) error {
 	graph, err := tx.Graph(m.Task.Dependencies)
 	if err != nil {
 		return err
@@ -132,17 +138,31 @@ func (s *Service) ReadyTask(ctx context.Context, actor access.Actor, args *workf
 	return result, err
 }
 
-// CancelTask runs [workflow.Move.Cancel].
-func (s *Service) CancelTask(ctx context.Context, actor access.Actor, args *workflow.CancelTaskArgs) (workflow.TaskResult, error) {
-	actor, err := access.Admit(actor, args)
-	if err != nil {
-		return workflow.TaskResult{}, err
+// CancelTask runs [workflow.Move.Cancel], and closes the gap that this leaves in a plan.
+func (s *Service) CancelTask(ctx context.Context, actor access.Actor, args *workflow.CancelTaskArgs) (result workflow.TaskResult, err error) {
+	if actor, err = access.Admit(actor, args); err != nil {
+		return result, err
 	}
-	move, err := s.move(ctx, actor, store.Target{Task: args.Task, Revision: args.Revision}, func(m *workflow.Move) error { return m.Cancel(args) })
-	if err != nil {
-		return workflow.TaskResult{}, err
-	}
-	return move.TaskResult(), nil
+	err = s.write(ctx, func(tx *moveTx) error {
+		var said string
+		move, err := tx.apply(actor, store.Target{Task: args.Task, Revision: args.Revision}, func(m *workflow.Move) (err error) {
+			if err := m.Cancel(args); err != nil {
+				return err
+			}
+			// This comes before the cancel is saved, which would tell people of each part that still waits for it.
+			said, err = tx.dropFromPlan(m, args.Drop)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		result = move.TaskResult()
+		if said != "" {
+			result.Warnings = append(result.Warnings, said)
+		}
+		return nil
+	})
+	return result, err
 }
 
 // Comment runs [workflow.Move.Comment].

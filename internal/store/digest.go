@@ -7,7 +7,6 @@ import (
 	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/reports"
 	"github.com/batonqueue/baton/internal/store/db"
-	"github.com/batonqueue/baton/internal/support/refusal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -37,21 +36,26 @@ func (tx *Tx) Digest(slugs []string, since, now time.Time, limit int) (digest re
 	digest.Landed = landed.group()
 	digest.Done = done.group()
 	var waits reports.DigestGroup
+	// heldWith counts the tasks that a budget holds back, beside the one on which it is shown.
+	heldWith := 0
 	for _, row := range stops {
 		waits.Count = row.RecentCount
 		digest.Waiting = row.WaitingCount
 		if row.Recent {
 			wait := workflow.Waiting{
 				Reason: workflow.Wait(row.Reason), Project: row.Slug, StageTitle: row.StageTitle, Profile: row.RouteProfile, Holder: row.ClaimHolder, Question: row.Question,
-				Flags: row.WaitingFlags,
+				Flags: row.WaitingFlags, Held: row.Held,
 			}
 			waits.Tasks = append(waits.Tasks, reports.DigestTask{
 				ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, DryRun: row.DryRun, CostUSD: row.CostUSD, UnknownCosts: row.UnknownCosts, Time: row.Since,
 				Reason: row.Reason, Detail: wait.Why(),
 			})
+			heldWith += max(row.Held-1, 0)
 		}
 	}
 	digest.Stopped = cancelled.group().With(waits, limit)
+	digest.Stopped.Count += heldWith
+	digest.Stopped.Alike = heldWith
 	digest.Running.Tasks = convert(running, func(row db.ListRunningRow) reports.DigestTask {
 		return reports.DigestTask{
 			ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, DryRun: row.DryRun, CostUSD: row.CostUSD, UnknownCosts: row.UnknownCosts, Time: orZero(row.ClaimedAt),
@@ -96,19 +100,25 @@ func (c *closedSince) group() reports.DigestGroup {
 		task := reports.DigestTask{ID: row.ID, Ref: workflow.NewTaskRef(row.Slug, row.Number), Title: row.Title, DryRun: row.DryRun, CostUSD: row.CostUSD, UnknownCosts: row.UnknownCosts, Time: row.ClosedAt}
 		task.Flags = row.Flags
 		task.Reverted = row.Reverted
+		task.Summary = reports.SummaryLine(row.Summary, row.Title)
+		task.Size = reports.Size{Files: row.Files, Added: row.Added, Deleted: row.Deleted}
+		task.Notes = row.Notes
 		return task.ClosedBy(c.lane, row.ActorName, row.Body)
 	})}
 }
 
-// Visits returns a person's visits to the home page, and the database's time.
-func (tx *Tx) Visits(personID int64) (reports.Visits, time.Time, error) {
-	row, err := fetch(tx, (*db.Queries).FindVisit, personID)
-	return reports.Visits{SeenAt: row.SeenAt, PreviousAt: row.PreviousAt}, row.Now, orMissing(err, refusal.Missing("person", personID))
+// SeenAt returns the time up to which a person has marked what happened as seen, or nil if they never have.
+func (tx *Tx) SeenAt(personID int64) (*time.Time, error) {
+	seenAt, err := fetch(tx, (*db.Queries).FindSeenAt, personID)
+	if err != nil {
+		return nil, orMissing(err, nil)
+	}
+	return &seenAt, nil
 }
 
-// SaveVisits stores the visits of a person who has made one.
-func (tx *Tx) SaveVisits(personID int64, visits reports.Visits) {
-	queueExec(tx, (*db.Queries).PutVisit, db.PutVisitParams{PersonID: personID, SeenAt: *visits.SeenAt, PreviousAt: visits.PreviousAt})
+// SaveSeenAt moves that time forward, but not past the present.
+func (tx *Tx) SaveSeenAt(personID int64, seenAt time.Time) {
+	queueExec(tx, (*db.Queries).PutSeenAt, db.PutSeenAtParams{PersonID: personID, SeenAt: seenAt})
 }
 
 // DigestIsDue reports whether the daily digest's hour has come. It takes no lock.

@@ -80,6 +80,20 @@ func (tx *Tx) File(id int64) (workflow.File, error) {
 	return fileOf(row), orMissing(err, refusal.Missing("file", id))
 }
 
+// FindFile returns a task's file by its path, or nil. stageID and attempt are 0 for an input.
+func (tx *Tx) FindFile(task *workflow.Task, stageID int64, attempt int, path string) (*workflow.File, error) {
+	row, err := fetch(tx, (*db.Queries).FindFile, db.FindFileParams{TaskID: task.ID, StageID: stageID, Attempt: attempt, Path: path})
+	if err != nil {
+		return nil, orMissing(err, nil)
+	}
+	return new(fileOf(row)), nil
+}
+
+// NoteFile stores what could not be read of a file.
+func (tx *Tx) NoteFile(id int64, note string) {
+	queueExec(tx, (*db.Queries).NoteFile, db.NoteFileParams{ID: id, Note: note})
+}
+
 // Files returns up to limit of a task's files whose ids are above after, oldest first.
 func (tx *Tx) Files(task *workflow.Task, after int64, limit int) ([]workflow.File, error) {
 	rows, err := fetch(tx, (*db.Queries).ListFiles, db.ListFilesParams{TaskID: task.ID, AfterID: after, RowLimit: limit})
@@ -120,6 +134,7 @@ func fileOf(row db.File) workflow.File {
 		Bytes:      row.Bytes,
 		SHA256:     row.Sha256,
 		Executable: row.Executable,
+		Note:       row.Note,
 		AddedBy:    row.AddedBy,
 		CreatedAt:  row.CreatedAt,
 		TaskID:     row.TaskID,

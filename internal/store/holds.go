@@ -34,6 +34,9 @@ func (tx *Tx) Surroundings(loaded *Loaded, slugs []string) (around workflow.Surr
 	if around.CancelledParts, err = tx.cancelledParts(task); err != nil {
 		return around, err
 	}
+	if around.DroppedParts, err = tx.DroppedParts(task); err != nil {
+		return around, err
+	}
 	if err := tx.readAfterLanding(loaded, slugs, &around); err != nil {
 		return around, err
 	}

@@ -154,6 +154,9 @@ func (tx *Tx) loadSelection(stages *[]db.SelectedStagesRow) (map[int64]*Loaded, 
 	for _, loaded := range tasks {
 		loaded.Task.DeriveFlags()
 	}
+	if err := tx.loadPlanSpending(tasks); err != nil {
+		return nil, err
+	}
 	if !linked {
 		return tasks, nil
 	}

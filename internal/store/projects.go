@@ -12,6 +12,7 @@ import (
 // InsertProject stores a new project, and refuses a slug that is taken.
 func (tx *Tx) InsertProject(project workflow.Project) (workflow.Project, error) {
 	row, err := fetch(tx, (*db.Queries).InsertProject, projectParams(project))
+	queueExec(tx, (*db.Queries).ForgetProjectDeleted, project.Slug)
 	return projectOf(row), orMissing(err, refusal.OfField(refusal.Conflict, "slug", "%s is taken by another project", project.Slug))
 }
 
@@ -107,6 +108,7 @@ func (tx *Tx) DeleteProject(project workflow.Project, limit int) (last workflow.
 		return last, false, nil
 	}
 	queueExec(tx, (*db.Queries).DeleteProject, project.ID)
+	queueExec(tx, (*db.Queries).NoteProjectDeleted, project.Slug)
 	tx.removeFromLimits(project.Slug)
 	return last, true, nil
 }
@@ -117,6 +119,19 @@ func (tx *Tx) ProjectsBeingDeleted() ([]workflow.Project, error) {
 	return convert(rows, projectOf), err
 }
 
+// CountLanes returns how many queued and open tasks each of these projects has in each lane, by its slug.
+func (tx *Tx) CountLanes(slugs []string) (map[string]map[workflow.Lane]int, error) {
+	rows, err := fetch(tx, (*db.Queries).CountLanes, slugs)
+	counts := map[string]map[workflow.Lane]int{}
+	for _, row := range rows {
+		if counts[row.Slug] == nil {
+			counts[row.Slug] = map[workflow.Lane]int{}
+		}
+		counts[row.Slug][row.Lane] = row.Count
+	}
+	return counts, err
+}
+
 func projectParams(p workflow.Project) db.InsertProjectParams {
 	return db.InsertProjectParams{
 		Slug: p.Slug, Title: p.Title, Workdir: p.Workdir, RepoURL: p.RepoURL, DefaultBranch: p.DefaultBranch, Rules: p.Rules,
@@ -125,7 +140,7 @@ func projectParams(p workflow.Project) db.InsertProjectParams {
 		Independence: p.Policy.Independence, HumanReview: p.Policy.HumanReview, LastStageHuman: p.Policy.LastStageHuman,
 		Landing: p.Policy.Landing, LandingMethod: p.Policy.LandingMethod, LandingChecks: p.Policy.LandingChecks, Repairs: p.Policy.Repairs,
 		DailyBudgetUSD: p.Policy.DailyBudgetUSD, DailyBudgetTokens: p.Policy.DailyBudgetTokens, Guard: p.Policy.Guard, ProtectedPaths: p.Policy.ProtectedPaths,
-		Prices: p.Prices,
+		Prices: p.Prices, Agents: p.Agents, PausedWithAll: p.PausedWithAll,
 	}
 }
 
@@ -140,6 +155,6 @@ func projectOf(row db.Project) workflow.Project {
 			DailyBudgetUSD: row.DailyBudgetUSD, DailyBudgetTokens: row.DailyBudgetTokens, Guard: row.Guard, ProtectedPaths: row.ProtectedPaths,
 		},
 		Version: row.Version, CreatedAt: row.CreatedAt, BudgetSpent: row.BudgetSpentAt != nil, Deleting: row.Deleting,
-		Prices: row.Prices, Unpriced: row.Unpriced,
+		Prices: row.Prices, Unpriced: row.Unpriced, Agents: row.Agents, PausedWithAll: row.PausedWithAll,
 	}
 }

@@ -47,3 +47,9 @@ func (tx *Tx) NewestFailures(task *workflow.Task, stageID int64, limit int) ([]w
 	rows, err := fetch(tx, (*db.Queries).NewestFailures, db.NewestFailuresParams{TaskID: task.ID, StageID: stageID, RowLimit: limit})
 	return entriesOf(task, rows), err
 }
+
+// ReportsAfter returns the stage's reports that came after an entry, oldest first, with only their ids and facts.
+func (tx *Tx) ReportsAfter(task *workflow.Task, stageID, entryID int64) ([]workflow.Entry, error) {
+	rows, err := fetch(tx, (*db.Queries).ReportsWithReplies, db.ReportsWithRepliesParams{TaskID: task.ID, StageID: stageID, AfterID: entryID})
+	return convert(rows, func(row db.ReportsWithRepliesRow) workflow.Entry { return workflow.Entry{ID: row.ID, Meta: row.Meta} }), err
+}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/internal/support/access"
@@ -24,13 +26,14 @@ func (tx *Tx) Announcements(slugs []string) ([]runs.Announcement, error) {
 	rows, err := fetch(tx, (*db.Queries).ListRunnerRoles, db.ListRunnerRolesParams{Slugs: slugs, RowLimit: runs.MaxRunnerRoles})
 	return convert(rows, func(row db.ListRunnerRolesRow) runs.Announcement {
 		a := runs.Announcement{
-			Name: row.Name, Project: row.Project, ProjectPaused: row.ProjectPaused, SeenAt: row.SeenAt, Age: row.Now.Sub(row.SeenAt),
+			Name: row.Name, Project: row.Project, KeyProjects: row.KeyProjects, ProjectPaused: row.ProjectPaused, SeenAt: row.SeenAt, Age: row.Now.Sub(row.SeenAt),
 			RunnerRole: runs.RunnerRole{Role: runs.RunRole(row.Role), Agent: row.Agent, Key: row.CredentialName, RoleState: row.State.Within(slugs)},
 		}
 		for _, hold := range holds {
 			if hold.Credential == row.Credential && hold.ClaimHolder == row.Agent && (row.Project == "" || row.Project == hold.Slug) {
 				a.Holds = append(a.Holds, runs.RunnerHold{
 					TaskID: hold.ID, TaskRef: workflow.NewTaskRef(hold.Slug, hold.Number), StageID: hold.StageID, StageTitle: hold.Title, Status: hold.Status,
+					Paused: slices.Contains(row.State.PausedStages, hold.StageID),
 				})
 			}
 		}

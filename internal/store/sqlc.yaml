@@ -61,6 +61,9 @@ sql:
           - {column: notice_settings.muted, go_type: {import: *workflow, type: NoticeEvent, slice: true}}
           - {column: "run*.usage", go_type: {import: *workflow, type: Usage}}
           - {column: run_chunks.events, go_type: {import: &runs github.com/batonqueue/baton/internal/runs, type: RunEvent, slice: true}}
+          - {column: projects.agents, go_type: {import: *workflow, type: Agents}}
+          - {column: runner_roles.machine, go_type: {import: *runs, type: Machine, pointer: true}}
+          - {column: runner_roles.orders, go_type: {import: *runs, type: Order, slice: true}}
           - {column: runner_roles.state, go_type: {import: *runs, type: RoleState}}
           - {column: destinations.channel, go_type: {import: *access, type: Channel}}
           - {column: sent_messages.message, go_type: {import: github.com/batonqueue/baton/internal/notify, type: Message}}

@@ -30,7 +30,8 @@ func closedLanes(args *workflow.ListTasksArgs) []string {
 }
 
 // pageAndTotal returns the ids for a page of tasks, newest first and one more than its limit, and how many match on all pages.
-func (tx *Tx) pageAndTotal(slugs []string, args *workflow.ListTasksArgs, before int64) (ids []int64, total workflow.TaskTotal, err error) {
+// The tasks in named are counted and not listed.
+func (tx *Tx) pageAndTotal(slugs []string, args *workflow.ListTasksArgs, before int64, named []int64) (ids []int64, total workflow.TaskTotal, err error) {
 	if args.Query == "" {
 		var counts db.CountTasksRow
 		lanes := closedLanes(args)
@@ -49,27 +50,36 @@ func (tx *Tx) pageAndTotal(slugs []string, args *workflow.ListTasksArgs, before 
 		return ids, total, err
 	}
 
+	isNamed := func(id int64) bool { return slices.Contains(named, id) }
 	ids, err = tx.matchingTasks(slugs, args, math.MaxInt64, workflow.MaxCountedMatches+1)
-	total = workflow.TaskTotal{Total: int64(min(len(ids), workflow.MaxCountedMatches)), TotalCapped: len(ids) > workflow.MaxCountedMatches}
+	ids = slices.DeleteFunc(ids, isNamed)
+	count := len(ids) + len(named)
+	total = workflow.TaskTotal{Total: int64(min(count, workflow.MaxCountedMatches)), TotalCapped: count > workflow.MaxCountedMatches}
 	if err == nil && before != math.MaxInt64 {
-		ids, err = tx.matchingTasks(slugs, args, before, args.Limit+1)
+		ids, err = tx.matchingTasks(slugs, args, before, args.Limit+1+len(named))
 	}
-	return ids, total, err
+	return slices.DeleteFunc(ids, isNamed), total, err
+}
+
+// namedTasks returns the tasks that a search names by their number, newest first. It returns no more than a page holds.
+func (tx *Tx) namedTasks(slugs []string, args *workflow.ListTasksArgs) ([]int64, error) {
+	project, number := args.NamedTask()
+	if number <= 0 {
+		return nil, nil
+	}
+	return fetch(tx, (*db.Queries).NumberedTaskIDs, db.NumberedTaskIDsParams{
+		Project: project, Number: number, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, RowLimit: args.Limit,
+	})
 }
 
 // matchingTasks reads all open tasks, and of the closed ones only what an index leads to. It returns at most limit ids, the newest first.
 func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before int64, limit int) ([]int64, error) {
-	var open, closed, named []int64
+	var open, closed []int64
 	patterns := likePatterns(args.Words())
 	lanes := closedLanes(args)
 	if !args.Status.Closed() {
 		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
 			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Patterns: patterns, RowLimit: limit,
-		})
-	}
-	if project, number := args.NamedTask(); number > 0 {
-		queueFetch(tx, &named, (*db.Queries).NumberedTaskIDs, db.NumberedTaskIDsParams{
-			Project: project, Number: number, BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson,
 		})
 	}
 	if len(patterns) == 0 {
@@ -84,9 +94,8 @@ func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before
 		})
 	}
 	err := tx.Flush()
-	ids := slices.Concat(open, closed, named)
+	ids := slices.Concat(open, closed)
 	slices.Sort(ids)
 	slices.Reverse(ids)
-	ids = slices.Compact(ids)
 	return ids[:min(len(ids), limit)], err
 }

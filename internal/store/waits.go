@@ -51,7 +51,7 @@ func (tx *Tx) Waits(slugs []string, limit int) (reports.WaitsResult, error) {
 		result.Waits = append(result.Waits, workflow.Waiting{
 			Reason: workflow.Wait(row.Reason), Since: row.Since, TaskID: row.ID, TaskRef: workflow.NewTaskRef(row.Slug, row.Number),
 			TaskTitle: row.Title, Project: row.Slug, StageTitle: row.StageTitle, StageKind: row.StageKind, Holder: row.ClaimHolder, Question: row.Question,
-			Profile: row.RouteProfile, Flags: row.WaitingFlags, DryRun: row.DryRun,
+			Profile: row.RouteProfile, Flags: row.WaitingFlags, DryRun: row.DryRun, Held: row.Held,
 		})
 	}
 	return result, err

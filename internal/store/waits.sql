@@ -8,8 +8,8 @@
 -- OFFSET 0 keeps PostgreSQL from merging a subquery into the query around it, so that each is run once.
 CREATE OR REPLACE VIEW waits AS
 SELECT w.task_id::bigint AS task_id, w.reason::text AS reason, w.since::timestamptz AS since
-FROM (SELECT id, paused, budget_spent_at, unpriced, now() - stale_after_seconds * interval '1 second' AS stale_before FROM projects WHERE NOT archived) p,
-LATERAL (
+FROM (SELECT id, slug, paused, budget_spent_at, unpriced, now() - stale_after_seconds * interval '1 second' AS stale_before FROM projects WHERE NOT archived) p,
+LATERAL (SELECT DISTINCT ON (any_reason.task_id) any_reason.task_id, any_reason.reason, any_reason.since FROM (
     -- A move has left the task waiting for a person. The rules chose the reason.
     SELECT t.id AS task_id, t.waiting_reason AS reason, t.active_at AS since
     FROM tasks t WHERE t.project_id = p.id AND t.lane = 'person'
@@ -84,4 +84,24 @@ LATERAL (
      FROM tasks t WHERE t.project_id = p.id AND t.lane = 'work' AND t.route = 'plan' AND NOT p.paused AND t.active_at < p.stale_before
        AND p.budget_spent_at IS NULL AND NOT EXISTS (SELECT 1 FROM planners WHERE planners.project_id = p.id)
      ORDER BY t.active_at, t.id LIMIT 1)
-) w;
+
+    -- A plan waits to be read. Shown at once, on its first task.
+    UNION ALL
+    SELECT t.id, 'plan', t.active_at
+    FROM tasks t WHERE t.project_id = p.id AND t.lane = 'draft' AND t.assignment IS NOT NULL AND t.part_of = 0 AND t.stage_id IS NOT NULL
+
+    -- There is work, and the project's runner has said nothing for two minutes, not even that it has stopped. No other has taken
+    -- its place, and no other agent has been heard from since. Shown on the oldest task, for a day.
+    UNION ALL
+    SELECT oldest.id, 'runner_silent', greatest(oldest.active_at, last.seen_at)
+    FROM (SELECT r.seen_at, r.state FROM runner_roles r
+          WHERE r.project_id = p.id OR r.project_id IS NULL AND (r.key_projects = '{}' OR p.slug = ANY (r.key_projects))
+          ORDER BY r.seen_at DESC LIMIT 1) last,
+    LATERAL (SELECT t.id, t.active_at FROM tasks t
+             WHERE NOT p.paused AND NOT last.state ? 'stopped' AND last.seen_at BETWEEN now() - interval '1 day' AND now() - interval '2 minutes'
+               AND t.project_id = p.id AND t.lane IN ('work', 'review', 'held')
+               AND NOT EXISTS (SELECT 1 FROM tasks h WHERE h.project_id = p.id AND h.lane = 'held' AND h.active_at > last.seen_at + interval '1 minute')
+             ORDER BY t.id + 0 LIMIT 1) oldest
+
+-- A silent runner is the cause of any other stall of the same task.
+) any_reason ORDER BY any_reason.task_id, any_reason.reason <> 'runner_silent') w;

@@ -11,17 +11,23 @@ const BudgetPeriod = 24 * time.Hour
 
 // TokensLeft returns what remains of the budget in tokens. It is negative once the task is past it, and nil when it has none.
 func (t *Task) TokensLeft() *int64 {
-	return left(t.BudgetTokens, t.Usage.Tokens()-t.TokensAtRenewal)
+	return left(t.BudgetTokens, t.BudgetedTokens()-t.TokensAtRenewal-t.RestOfPlan.TokensAtRenewal)
 }
 
 // CostLeft is [Task.TokensLeft] for the budget in dollars.
-func (t *Task) CostLeft() *float64 { return left(t.BudgetUSD, t.Usage.CostUSD-t.CostAtRenewal) }
+func (t *Task) CostLeft() *float64 {
+	return left(t.BudgetUSD, t.BudgetedCost()-t.CostAtRenewal-t.RestOfPlan.CostAtRenewal)
+}
 
 // TokenAllowance returns the total usage at which the task is past its budget, which grows each time a person grants it again.
-func (t *Task) TokenAllowance() int64 { return t.TokensAtRenewal + t.BudgetTokens }
+func (t *Task) TokenAllowance() int64 {
+	return t.TokensAtRenewal + t.RestOfPlan.TokensAtRenewal + t.BudgetTokens
+}
 
 // CostAllowance is [Task.TokenAllowance] for the budget in dollars.
-func (t *Task) CostAllowance() float64 { return t.CostAtRenewal + t.BudgetUSD }
+func (t *Task) CostAllowance() float64 {
+	return t.CostAtRenewal + t.RestOfPlan.CostAtRenewal + t.BudgetUSD
+}
 
 // amount is a number of tokens or of dollars.
 type amount interface{ int64 | float64 }
@@ -41,11 +47,15 @@ func raises[N amount](before, after N) bool { return before != 0 && (after == 0 
 
 // overBudget says which of its budgets the task is past, with all that people have granted since. It returns "" for none.
 func (t *Task) overBudget() string {
+	spender := "The task"
+	if t.RestOfPlan != (PlanSpending{}) {
+		spender = "The task's plan"
+	}
 	switch {
 	case overdrawn(t.TokensLeft()):
-		return fmt.Sprintf("The task has used %d tokens, which is past its budget of %d.", t.Usage.Tokens(), t.TokenAllowance())
+		return fmt.Sprintf("%s has used %d tokens, which is past its budget of %d.", spender, t.BudgetedTokens(), t.TokenAllowance())
 	case overdrawn(t.CostLeft()):
-		return fmt.Sprintf("The task has cost %s, which is past its budget of %s.", FormatCost(t.Usage.CostUSD), FormatCost(t.CostAllowance()))
+		return fmt.Sprintf("%s has cost %s, which is past its budget of %s.", spender, FormatCost(t.BudgetedCost()), FormatCost(t.CostAllowance()))
 	default:
 		return ""
 	}
@@ -55,10 +65,10 @@ func (t *Task) overBudget() string {
 func (t *Task) renewBudgets() {
 	costRanOut := overdrawn(t.CostLeft())
 	if !costRanOut || overdrawn(t.TokensLeft()) {
-		t.TokensAtRenewal = t.Usage.Tokens()
+		t.TokensAtRenewal = t.BudgetedTokens() - t.RestOfPlan.TokensAtRenewal
 	}
 	if costRanOut {
-		t.CostAtRenewal = t.Usage.CostUSD
+		t.CostAtRenewal = t.BudgetedCost() - t.RestOfPlan.CostAtRenewal
 	}
 }
 

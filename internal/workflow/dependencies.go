@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/support/refusal"
@@ -50,4 +51,10 @@ func (t *Task) dependencyIDs() []int64 {
 		ids[i] = dependency.ID
 	}
 	return ids
+}
+
+// InOrderOfID sorts dependencies as a task holds them, with each once.
+func InOrderOfID(dependencies []Dependency) []Dependency {
+	slices.SortFunc(dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(dependencies, func(a, b Dependency) bool { return a.ID == b.ID })
 }

@@ -54,6 +54,7 @@ type DiffArgs struct {
 	View    DiffView `json:"view,omitempty" enum:"stage,since,task" doc:"The stage's own work (default), what changed since an earlier attempt, or the whole task"`
 	Since   int      `json:"since,omitempty" doc:"For the view since: the earlier attempt. Default: the one that you last judged"`
 	Attempt int      `json:"attempt,omitempty" doc:"The attempt whose report you read; refuses if a newer report has replaced it"`
+	Path    string   `json:"path,omitempty" doc:"Only this file, with its whole text also where the report's diff is cut"`
 	access.ReadRequest
 }
 
@@ -62,6 +63,7 @@ func (a *DiffArgs) Validate(v *validate.Validator) {
 	a.Task.Validate(v, "task")
 	a.Stage.validateOptional(v)
 	validate.OneOf(v, "view", &a.View, ViewStage, ViewSince, ViewTask)
+	v.Text("path", &a.Path)
 	validate.Between(v, "since", &a.Since, 0, MaxCount)
 	if a.Since != 0 {
 		a.View = cmp.Or(a.View, ViewSince)
@@ -74,11 +76,12 @@ func (a *DiffArgs) Validate(v *validate.Validator) {
 
 // DiffResult is one diff of a report.
 type DiffResult struct {
-	StageID  int64    `json:"stage_id"`
-	Position int      `json:"position"`
-	Attempt  int      `json:"attempt" doc:"The attempt that was reported"`
-	View     DiffView `json:"view" enum:"stage,since,task"`
-	Since    int      `json:"since,omitempty" doc:"For the view since: the earlier attempt"`
+	StageID       int64    `json:"stage_id"`
+	Position      int      `json:"position"`
+	Attempt       int      `json:"attempt" doc:"The attempt that was reported"`
+	View          DiffView `json:"view" enum:"stage,since,task"`
+	Since         int      `json:"since,omitempty" doc:"For the view since: the earlier attempt"`
+	ConflictsWith string   `json:"conflicts_with,omitempty" doc:"For a repair of conflicts: the base branch. The diff then starts from git's merge with that, markers included"`
 	diff.Changes
 }
 
@@ -116,6 +119,8 @@ type ReportDiffs struct {
 	Own   diff.Changes
 	// Judged is the earlier attempt that the reader last judged, or 0.
 	Judged int
+	// BaseBranch is the task's.
+	BaseBranch string
 	// Since and Whole are nil if the worker did not report them.
 	Since, Whole *diff.Changes
 }
@@ -146,6 +151,8 @@ func (r *ReportDiffs) Diff(view DiffView) (DiffResult, error) {
 		return result, refusal.New(refusal.NotFound, "the worker of %s did not report the whole task's diff; read each stage's own instead", stage.name())
 	case view == ViewTask:
 		result.Changes = *r.Whole
+	case stage.Landing != nil && stage.Landing.Repair != nil && stage.Landing.Repair.Cause == CauseConflict:
+		result.ConflictsWith = r.BaseBranch
 	}
 	if result.Files == nil {
 		result.Files = []diff.ChangedFile{}

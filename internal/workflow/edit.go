@@ -50,8 +50,7 @@ func (m *Move) Edit(args *UpdateTaskArgs, dependencies []Dependency) error {
 	if args.DependsOn != nil {
 		// A caller cannot list what they cannot see, so those stay.
 		hidden := slices.DeleteFunc(slices.Clone(task.Dependencies), func(d Dependency) bool { return m.Actor.Sees(d.Project) })
-		task.Dependencies = slices.Concat(hidden, dependencies)
-		slices.SortFunc(task.Dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })
+		task.Dependencies = InOrderOfID(slices.Concat(hidden, dependencies))
 	}
 	if args.Stages != nil {
 		if err := m.replaceStages(args.Stages); err != nil {

@@ -31,6 +31,22 @@ const (
 	ReviewPromptPath = "_export/final_review_prompt.md"
 )
 
+// wholeDiffs is the folder of the outputs that hold a report's diffs where those were too long for the report.
+const wholeDiffs = "_diffs/"
+
+// WholeDiffPath returns the path of the output that has one diff of a report whole. since is the earlier attempt, for [ViewSince].
+func WholeDiffPath(view DiffView, since int) string {
+	if view == ViewSince {
+		return fmt.Sprintf("%s%s-%d.diff", wholeDiffs, view, since)
+	}
+	return wholeDiffs + string(view) + ".diff"
+}
+
+// IsWholeDiff reports an output that has a [WholeDiffPath].
+func (f File) IsWholeDiff() bool {
+	return f.Kind == OutputFile && strings.HasPrefix(f.Path, wholeDiffs)
+}
+
 // FileKind tells what a task was given from what its workers made.
 type FileKind string
 
@@ -50,6 +66,7 @@ type File struct {
 	StageID    *int64    `json:"stage_id" doc:"Null for an input"`
 	Attempt    *int      `json:"attempt" doc:"Null for an input"`
 	Executable bool      `json:"executable,omitempty"`
+	Note       string    `json:"note,omitempty" doc:"What a runner could not read of an input, in words that follow its name"`
 	AddedBy    string    `json:"added_by"`
 	CreatedAt  time.Time `json:"created_at"`
 
@@ -64,9 +81,10 @@ func (f File) IsOutputOf(stageID int64, attempt int) bool {
 }
 
 // Size returns the file's size in words.
-func (f File) Size() string { return formatSize(f.Bytes) }
+func (f File) Size() string { return FormatSize(f.Bytes) }
 
-func formatSize(bytes int64) string {
+// FormatSize words a number of bytes.
+func FormatSize(bytes int64) string {
 	switch {
 	case bytes == 1:
 		return "1 byte"
@@ -101,6 +119,20 @@ func CheckFile(path string, bytes int64) error {
 		if len(part) > maxPathPartBytes {
 			return refuse(refusal.TooLarge, "has a part that is longer than %d bytes", maxPathPartBytes)
 		}
+	}
+	return nil
+}
+
+// The folders that a runner adds to a task's inputs, for their text and their pictures.
+const (
+	InputTextDir  = "_text"
+	InputPagesDir = "_pages"
+)
+
+// checkInputName refuses a file that would take the place of one of those folders.
+func checkInputName(path string) error {
+	if strings.EqualFold(path, InputTextDir) || strings.EqualFold(path, InputPagesDir) {
+		return refusal.OfField(refusal.Invalid, "path", "%q is the name of a folder that Baton adds to the inputs; rename the file", path)
 	}
 	return nil
 }

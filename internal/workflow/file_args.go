@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/batonqueue/baton/internal/support/access"
+	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/support/validate"
 )
 
@@ -61,6 +62,19 @@ type DeleteFileArgs struct {
 func (a *DeleteFileArgs) Validate(v *validate.Validator) {
 	v.Positive("file", a.File)
 	v.Line("claim", &a.Claim, validate.MaxNameChars)
+}
+
+// NoteFileArgs tells people what could not be read of an input.
+type NoteFileArgs struct {
+	OnFile
+	Note string `json:"note" required:"false" doc:"Words that follow the file's name. Empty takes a note back"`
+	access.NeedsMoreThanRead
+}
+
+// Validate implements [access.Request].
+func (a *NoteFileArgs) Validate(v *validate.Validator) {
+	v.Positive("file", a.File)
+	a.Note = texts.Excerpt(texts.OneLine(texts.Clean(a.Note)), MaxFaultChars)
 }
 
 // ListFilesArgs lists a task's files, oldest first.

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -31,7 +32,7 @@ func (o *OtherFiles) Add(file *File) error {
 	}
 	if room := MaxTaskFileBytes - o.Bytes; file.Bytes > room {
 		return refusal.New(refusal.TooLarge, "%s would take the task's files past %d GiB; there is room for %s",
-			file.Path, MaxTaskFileBytes>>30, formatSize(room))
+			file.Path, MaxTaskFileBytes>>30, FormatSize(room))
 	}
 	if o.Count >= MaxTaskFiles {
 		return refusal.New(refusal.TooLarge, "the task has %d files, which is the limit", MaxTaskFiles)
@@ -52,7 +53,7 @@ func CheckInputs(had, inputs []File) error {
 		}
 	}
 	for _, input := range inputs {
-		if err := CheckFile(input.Path, input.Bytes); err != nil {
+		if err := cmp.Or(CheckFile(input.Path, input.Bytes), checkInputName(input.Path)); err != nil {
 			return err
 		}
 		others.InTheWay = taken.inTheWay(input.Path)

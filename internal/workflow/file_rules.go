@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/batonqueue/baton/internal/support/access"
@@ -19,7 +20,7 @@ func (m *Move) NewFile(args *PutFileArgs) (*File, error) {
 		CreatedAt:  m.Now,
 	}
 	if args.Claim == "" {
-		return file, m.mayChangeInputs()
+		return file, cmp.Or(m.mayChangeInputs(), checkInputName(args.Path))
 	}
 	stage, err := m.stageTakingOutputs(args.Claim)
 	if err != nil {
@@ -79,6 +80,7 @@ func (m *Move) noteFileChange(verb string, file *File) {
 
 // noteInputChange journals a change to a queued task's inputs, as one to its spec is. A draft's are not, since a folder may bring thousands.
 func (m *Move) noteInputChange(body string) {
+	m.changedInputs = true
 	cleared := m.clearMayChangeAfterEdit()
 	if m.Task.Status == TaskDraft && !cleared {
 		return

@@ -50,6 +50,7 @@ type Surroundings struct {
 	Parts []Part
 	// CancelledParts are those that were queued and then cancelled.
 	CancelledParts []TaskRef
+	DroppedParts   []DroppedPart
 	// RevertedBy, Reverted, BuiltOn and Notes are those of [Task].
 	RevertedBy TaskRef
 	Reverted   bool
@@ -62,6 +63,7 @@ func (t *Task) ShowSurroundings(actor access.Actor, project Project, around Surr
 	t.OpenDependents = around.Dependents
 	t.Parts = around.Parts
 	t.CancelledParts = around.CancelledParts
+	t.DroppedParts = around.DroppedParts
 	t.RevertedBy = around.RevertedBy
 	t.Reverted = around.Reverted
 	t.BuiltOn = around.BuiltOn

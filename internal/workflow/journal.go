@@ -99,8 +99,9 @@ type Meta struct {
 	Incomplete bool         `json:"incomplete,omitempty" doc:"Some of the tokens of that usage are missing too"`
 	Priced     *PricedEntry `json:"priced,omitempty" doc:"The entry whose usage this one gives its cost"`
 
-	Notes []string `json:"notes,omitempty" doc:"What the author of a report or a verdict noticed beyond the task"`
-	Task  TaskRef  `json:"task,omitempty" doc:"For a revert: the task that makes it"`
+	Notes   []string `json:"notes,omitempty" doc:"What the author of a report or a verdict noticed beyond the task"`
+	Replies []Reply  `json:"replies,omitempty" doc:"For a report: the worker's answers to remarks on lines"`
+	Task    TaskRef  `json:"task,omitempty" doc:"For a revert: the task that makes it"`
 
 	Judge string `json:"judge,omitempty" doc:"For a verdict: the person or key behind it, the same whichever credential a person used"`
 	Findings

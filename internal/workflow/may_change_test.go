@@ -54,7 +54,7 @@ func TestAPlannersProposalCountsOnlyInAPersonsView(t *testing.T) {
 		require.NoError(t, s.apply(planner, 1, func(m *Move) error {
 			return m.Claim(&ClaimArgs{NextArgs: NextArgs{Kinds: []StageKind{PlanStage}}}, "c")
 		}))
-		submit := func(m *Move, args *SubmitPlanArgs) error { return m.TakePlan(args, nil) }
+		submit := func(m *Move, args *SubmitPlanArgs) error { return m.TakePlan(args, EarlierPlan{}) }
 		require.NoError(t, request(s.queue, planner, 1, submit, `{"task": "1", "claim": "c", "tasks": [%s]}`, planned))
 		return s
 	}

@@ -22,6 +22,7 @@ type Move struct {
 	entries          []*Entry
 	keptAfterRefusal bool
 	acceptedFlags    []flags.Flag
+	changedInputs    bool
 	gotPastBase      bool
 	givenPrices      map[string]*Price
 	flagged          Notice

@@ -16,16 +16,6 @@ import (
 // A draft is planned through a stage of the kind plan. That stage has position 0, and is claimed, released and limited as any other is.
 // It exists only while the planning lasts, so a planned draft is like one that a person wrote.
 
-// Part is a task that a planner split from another's request.
-type Part struct {
-	ID        int64      `json:"id"`
-	Ref       TaskRef    `json:"ref"`
-	Title     string     `json:"title"`
-	Status    TaskStatus `json:"status" enum:"draft,waiting,ready,in_progress,review,done"`
-	DependsOn []int64    `json:"depends_on" doc:"The ids of the plan's other tasks that it waits for"`
-	MayChange []string   `json:"may_change,omitempty" doc:"Patterns of the paths that raise no flag, or that its planner proposes"`
-}
-
 // Planning returns the stage under which the draft is being planned, or nil.
 func (t *Task) Planning() *Stage {
 	if len(t.Stages) > 0 && t.Stages[0].Kind == PlanStage {
@@ -154,28 +144,25 @@ func (m *Move) mayStopPlanning(stage *Stage) error {
 }
 
 // TakePlan ends the planning, and fills in the draft with the plan's first task. [Move.NewPart] makes the others.
-// earlier are the parts of the plan that it replaces, which the caller cancels.
-func (m *Move) TakePlan(args *SubmitPlanArgs, earlier []Part) error {
+// earlier is the plan that it replaces, whose parts the caller rewrites or cancels.
+func (m *Move) TakePlan(args *SubmitPlanArgs, earlier EarlierPlan) error {
 	task := m.Task
 	stage := m.Task.Planning()
 	first := args.Tasks[0]
 	if stage == nil {
 		return refusal.New(refusal.ClaimLost, "task %s is not being planned", task.Ref)
 	}
-	if err := cmp.Or(m.checkHolder(stage, args.Claim), checkAllDrafts(earlier)); err != nil {
+	if err := cmp.Or(m.checkHolder(stage, args.Claim), checkAllDrafts(earlier.Parts)); err != nil {
 		return err
 	}
 	body := ""
-	if len(args.Tasks) > 1 {
-		body = fmt.Sprintf("The request is split into %d tasks.", len(args.Tasks))
+	steps, left := earlier.Match(args.Tasks)
+	if len(steps) > 1 {
+		body = fmt.Sprintf("The request is split into %d tasks.", len(steps))
 	}
-	entry := m.endPlanning(Done, KindPlanned, body)
+	entry := m.endPlanning(Done, KindPlanned, strings.TrimSpace(body+" "+keptText(left)))
 	m.addUsage(entry, args)
-	task.Title = first.Title
-	task.Spec = first.Spec
-	task.Acceptance = first.Acceptance
-	task.proposeMayChange(first.MayChange)
-	if err := m.replaceStages(m.Project.FitPlannedStages(first.Stages)); err != nil {
+	if err := m.rewrite(first); err != nil {
 		return err
 	}
 	if m.Before.ReadyWhenPlanned {
@@ -185,19 +172,9 @@ func (m *Move) TakePlan(args *SubmitPlanArgs, earlier []Part) error {
 }
 
 // NewPart returns the move that makes a further task of the plan that this move took: a copy of the first, with what the planner wrote.
-// before holds the plan's earlier tasks, from the first on. A part that waits for none of them waits for what the draft does.
-func (m *Move) NewPart(planned PlannedTask, before []*Task) (*Move, error) {
+// dependencies are the tasks that it waits for.
+func (m *Move) NewPart(planned PlannedTask, dependencies []Dependency) (*Move, error) {
 	first := m.Task
-	var dependencies []Dependency
-	for i, task := range before {
-		if slices.Contains(planned.After, i+1) {
-			dependencies = append(dependencies, task.AsDependency())
-		}
-	}
-	if len(planned.After) == 0 {
-		dependencies = first.Dependencies
-	}
-
 	args := first.Plan()
 	args.Title = planned.Title
 	args.Spec = &planned.Spec
@@ -215,9 +192,16 @@ func (m *Move) NewPart(planned PlannedTask, before []*Task) (*Move, error) {
 	return part, nil
 }
 
-// CancelReplacedPart cancels a draft whose plan has been replaced by another.
-func (m *Move) CancelReplacedPart() error {
-	return m.Cancel(&CancelTaskArgs{Reason: "A new plan replaces the one that this task was part of."})
+// DependenciesOf returns what a step of the plan that this move took waits for. made has the tasks of the earlier steps, by their index.
+// A step that waits for none of them waits for what the draft does outside the plan, whose ids are in inPlan.
+func (m *Move) DependenciesOf(step PlanStep, made map[int]*Task, inPlan []int64) (dependencies []Dependency) {
+	for _, index := range step.After {
+		dependencies = append(dependencies, made[index].AsDependency())
+	}
+	if len(step.After) == 0 {
+		return slices.DeleteFunc(slices.Clone(m.Task.Dependencies), func(d Dependency) bool { return slices.Contains(inPlan, d.ID) })
+	}
+	return InOrderOfID(dependencies)
 }
 
 // FitPlannedStages returns a planner's stages, with the last one made a human stage if the project's policy wants one there.

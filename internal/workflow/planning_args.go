@@ -79,6 +79,7 @@ type PlannedTask struct {
 	Stages     []StageInput `json:"stages"`
 	MayChange  []string     `json:"may_change,omitempty" doc:"Patterns of the paths that should raise no flag. They count only if a person queues the draft with them in view"`
 	After      []int        `json:"after,omitempty" doc:"The earlier tasks of the plan that it depends on, counted from 1"`
+	Continues  TaskRef      `json:"continues,omitempty" doc:"The ref of the part of the present plan that it goes on with. Default: one of the same title"`
 }
 
 // SubmitPlanArgs hands in a plan, under the claim on a draft's plan stage.
@@ -108,6 +109,7 @@ func (a *SubmitPlanArgs) Validate(v *validate.Validator) {
 
 func (t *PlannedTask) validate(v *validate.Validator, earlierTasks int) {
 	v.RequiredLine("title", &t.Title, MaxTitleChars)
+	v.Line("continues", (*string)(&t.Continues), validate.MaxNameChars)
 	v.Text("spec", &t.Spec)
 	v.Text("acceptance", &t.Acceptance)
 	validatePatterns(v, "may_change", t.MayChange)

@@ -78,8 +78,9 @@ func (t *Task) neededProfile(stage *Stage) string {
 
 // OfferedProfile is a profile that a runner can play.
 type OfferedProfile struct {
-	Name        string `json:"name"`
-	Backend     string `json:"backend,omitempty"`
-	Model       string `json:"model,omitempty"`
-	Description string `json:"description,omitempty" doc:"What it is good for, for a planner"`
+	Name        string   `json:"name"`
+	Backend     string   `json:"backend,omitempty"`
+	Model       string   `json:"model,omitempty"`
+	Models      []string `json:"models,omitempty" doc:"The only other models that a project may choose for it, if its config limits that"`
+	Description string   `json:"description,omitempty" doc:"What it is good for, for a planner"`
 }

@@ -27,6 +27,8 @@ type Project struct {
 	MaxAttempts         int       `json:"max_attempts"`
 	Policy              Policy    `json:"policy"`
 	Prices              Prices    `json:"prices" doc:"By model, for agents that report tokens and no cost"`
+	Agents              Agents    `json:"agents" doc:"What it has chosen among the things that runners offer"`
+	PausedWithAll       bool      `json:"paused_with_all,omitempty" doc:"It was paused together with all projects, and is resumed with them"`
 	Version             int       `json:"version" doc:"Counts changes"`
 	CreatedAt           time.Time `json:"created_at"`
 	// BudgetSpent is true if a daily budget was used up when that was last looked at, which is every few seconds and before each claim.
@@ -78,6 +80,10 @@ func (p Project) Edited(actor access.Actor, fields ProjectFields) (Project, erro
 		return Project{}, err
 	}
 	p.Prices = prices
+	p.Agents, err = old.Agents.edited(actor, fields.Agents)
+	if err != nil {
+		return Project{}, err
+	}
 	validate.Assign(&p.Title, fields.Title)
 	validate.Assign(&p.Workdir, fields.Workdir)
 	validate.Assign(&p.RepoURL, fields.RepoURL)
@@ -85,6 +91,7 @@ func (p Project) Edited(actor access.Actor, fields ProjectFields) (Project, erro
 	validate.Assign(&p.Rules, fields.Rules)
 	validate.Assign(&p.Archived, fields.Archived)
 	validate.Assign(&p.Paused, fields.Paused)
+	p.PausedWithAll = p.PausedWithAll && p.Paused
 	validate.Assign(&p.MaxActive, fields.MaxActive)
 	validate.Assign(&p.DefaultLeaseSeconds, fields.DefaultLeaseSeconds)
 	validate.Assign(&p.StaleAfterSeconds, fields.StaleAfterSeconds)

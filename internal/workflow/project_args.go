@@ -23,6 +23,7 @@ type ProjectFields struct {
 	StaleAfterSeconds   *int          `json:"stale_after_seconds,omitempty" doc:"Silence that counts as a stall. Default: 3600"`
 	MaxAttempts         *int          `json:"max_attempts,omitempty" doc:"Send-backs or failures before a person is asked. Default: 3"`
 	Policy              *PolicyFields `json:"policy,omitempty" doc:"Only a person sets it"`
+	Agents              *AgentsFields `json:"agents,omitempty" doc:"Only a person sets them"`
 
 	Prices map[string]*Price `json:"prices,omitempty" doc:"Dollars for a million tokens, by model. Others are kept, and null removes one. Only a person sets them"`
 }
@@ -55,6 +56,7 @@ func (f *ProjectFields) validateFields(v *validate.Validator) {
 	validate.Between(v, "stale_after_seconds", f.StaleAfterSeconds, 1, maxStaleSeconds)
 	validate.Between(v, "max_attempts", f.MaxAttempts, 1, MaxCount)
 	validatePrices(v, f.Prices)
+	f.Agents.validate(v)
 	if f.Policy != nil {
 		validate.OneOf(v, "policy.independence", &f.Policy.Independence, IndependenceCredential, IndependenceAgent)
 		validate.OneOf(v, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
@@ -123,6 +125,7 @@ func (a *UpdateProjectArgs) Validate(v *validate.Validator) {
 // GetProjectArgs reads a project.
 type GetProjectArgs struct {
 	InProject
+	Brief bool `json:"brief,omitempty" doc:"Leave out missing_prices, which takes a look at 30 days of usage"`
 	access.ReadRequest
 }
 

@@ -68,6 +68,9 @@ func (p Project) ChangeSince(old Project, by access.Actor) ProjectChange {
 	note("policy.daily_budget_usd", old.Policy.DailyBudgetUSD, p.Policy.DailyBudgetUSD)
 	note("policy.daily_budget_tokens", old.Policy.DailyBudgetTokens, p.Policy.DailyBudgetTokens)
 	note("prices", old.Prices.String(), p.Prices.String())
+	for _, name := range AgentSettings() {
+		note("agents."+name, old.Agents.Texts()[name], p.Agents.Texts()[name])
+	}
 	return change
 }
 

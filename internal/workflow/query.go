@@ -22,12 +22,25 @@ func (p *Paging) ValidatePaging(v *validate.Validator) {
 	v.Line("cursor", &p.Cursor, validate.MaxNameChars)
 }
 
-// ListTasksArgs lists tasks, newest first.
+// TaskOrder is the order of a list of tasks.
+type TaskOrder string
+
+// The orders. All but the first two begin with the latest or the highest.
+const (
+	NewestFirst TaskOrder = "newest"
+	OldestFirst TaskOrder = "oldest"
+	ByUpdate    TaskOrder = "updated"
+	ByPriority  TaskOrder = "priority"
+	ByCost      TaskOrder = "cost"
+)
+
+// ListTasksArgs lists tasks.
 type ListTasksArgs struct {
 	Project          string     `json:"project,omitempty"`
 	Status           TaskStatus `json:"status,omitempty" enum:"draft,waiting,ready,in_progress,review,done,cancelled"`
 	WaitingForPerson *bool      `json:"waiting_for_person,omitempty"`
 	Query            string     `json:"query,omitempty" doc:"Words, or a ref"`
+	Sort             TaskOrder  `json:"sort,omitempty" enum:"newest,oldest,updated,priority,cost" doc:"Default: newest" mcp:"hidden"`
 	Paging
 	access.ReadRequest
 }
@@ -36,6 +49,7 @@ type ListTasksArgs struct {
 func (a *ListTasksArgs) Validate(v *validate.Validator) {
 	v.Slug("project", &a.Project)
 	validate.OneOf(v, "status", &a.Status, TaskStatuses()...)
+	validate.OneOf(v, "sort", &a.Sort, NewestFirst, OldestFirst, ByUpdate, ByPriority, ByCost)
 	v.Line("query", &a.Query, MaxTitleChars)
 	a.ValidatePaging(v)
 }
@@ -44,9 +58,22 @@ func (a *ListTasksArgs) Validate(v *validate.Validator) {
 type TaskSummary struct {
 	TaskHeader
 	Usage        Usage         `json:"usage"`
+	Revision     int           `json:"revision"`
+	Landed       bool          `json:"landed,omitempty"`
 	StageCount   int           `json:"stage_count"`
 	CurrentStage *StageSummary `json:"current_stage,omitempty"`
 	Landing      *Landing      `json:"landing,omitempty" doc:"Present while the task is landing"`
+}
+
+// Summary returns the task as a list has it.
+func (t *Task) Summary() TaskSummary {
+	summary := TaskSummary{TaskHeader: t.TaskHeader, Usage: t.Usage, Revision: t.Revision, StageCount: len(t.Stages), Landing: t.LandingSummary(), Landed: t.HasLanded()}
+	if s := t.Current(); s != nil {
+		summary.CurrentStage = &StageSummary{
+			ID: s.ID, Position: s.Position, Kind: s.Kind, Title: s.Title, Status: s.Status, ReviewMode: s.ReviewMode, Attempt: s.Attempt, Assignee: s.Assignee,
+		}
+	}
+	return summary
 }
 
 // StageSummary is a stage without its long texts.

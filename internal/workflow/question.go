@@ -53,7 +53,11 @@ func (m *Move) Unblock(args *UnblockArgs) error {
 	if !isNew {
 		return err
 	}
-	return m.answer(stage, args.Answer)
+	if err := m.answer(stage, args.Answer); err != nil {
+		return err
+	}
+	m.passOnRemarks(m.entries[0], stage, args.LineRemarks)
+	return nil
 }
 
 // answer records the actor's answer to the open question, and acts on it.

@@ -69,6 +69,7 @@ func (m *Move) Report(args *DetailedReportArgs) error {
 	entry.Meta.Commit = args.Commit
 	entry.Meta.Checks = args.Checks
 	entry.Meta.Notes = args.Notes
+	entry.Meta.Replies = args.Replies
 	m.addUsage(entry, args)
 	m.updateTaskState()
 	return nil

@@ -49,6 +49,7 @@ type DetailedReportArgs struct {
 	TaskFileLines   string             `json:"task_file_lines,omitempty" doc:"The same for the files of task_changes" mcp:"hidden"`
 	ChangesSince    []ChangesSince     `json:"changes_since,omitempty" doc:"What changed since each of the last attempts that someone judged" mcp:"hidden"`
 	Flags           []flags.Flag       `json:"flags,omitzero" doc:"The flags of all that landing the task would change. Default: those that were last reported" mcp:"hidden"`
+	Replies         []Reply            `json:"replies,omitempty" doc:"Your answers to the last review's remarks on lines" mcp:"hidden"`
 	ByDryRun        bool               `json:"by_dry_run,omitempty" doc:"No model ran, and nothing was done. Such work never lands" mcp:"hidden"`
 	WithinConflicts bool               `json:"within_conflicts,omitempty" doc:"For a repair: it changes nothing but the parts that conflicted" mcp:"hidden"`
 }
@@ -58,6 +59,7 @@ func (a *DetailedReportArgs) Validate(v *validate.Validator) {
 	a.ReportArgs.Validate(v)
 	validateResults(v, a.Checks)
 	validateFlags(v, a.Flags)
+	a.Replies = cleanReplies(a.Replies)
 	a.unpack(v)
 	validateChangesSince(v, a.ChangesSince)
 	diffs := a.diffs()

@@ -32,7 +32,7 @@ func (m *Move) Revise() {
 	if m.Before == nil {
 		return
 	}
-	revises := slices.ContainsFunc(m.entries, (*Entry).revises) || m.Task.WaitingReason != m.Before.WaitingReason
+	revises := slices.ContainsFunc(m.entries, (*Entry).revises) || m.changedInputs || m.Task.WaitingReason != m.Before.WaitingReason
 	if !revises && slices.Equal(m.Task.Flags, m.Before.Flags) {
 		return
 	}

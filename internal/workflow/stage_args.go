@@ -91,8 +91,9 @@ func (a *BlockArgs) Validate(v *validate.Validator) {
 type UnblockArgs struct {
 	OnStage
 	Seen
-	Answer   string `json:"answer"`
-	Question int    `json:"question,omitempty" doc:"The number of the question that you read; refuses the answer if another is open now"`
+	Answer      string       `json:"answer"`
+	Question    int          `json:"question,omitempty" doc:"The number of the question that you read; refuses the answer if another is open now"`
+	LineRemarks []LineRemark `json:"line_remarks,omitempty" doc:"Remarks on lines of the reported work, for the next agent" mcp:"hidden"`
 	access.WriteRequest
 }
 
@@ -105,6 +106,9 @@ func (*UnblockArgs) Needs() []access.Scope {
 func (a *UnblockArgs) Validate(v *validate.Validator) {
 	a.Stage.Validate(v)
 	v.RequiredText("answer", &a.Answer)
+	findings := Findings{LineRemarks: a.LineRemarks}
+	findings.validateFindings(v)
+	findings.checkLength(v, "answer", "")
 }
 
 // ReleaseArgs ends a claim with no result.

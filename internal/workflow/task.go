@@ -92,6 +92,8 @@ type Task struct {
 
 	CancelledParts []TaskRef `json:"cancelled_parts,omitempty" doc:"The tasks of its plan that were cancelled after they had been queued. Only when one task is read"`
 
+	DroppedParts []DroppedPart `json:"dropped_parts,omitempty" doc:"The drafts of its plan that someone has cancelled. Only when one task is read"`
+
 	Reverts    TaskRef   `json:"reverts,omitempty" doc:"The task that this one takes off the base"`
 	RevertedBy TaskRef   `json:"reverted_by,omitempty" doc:"The task that takes this one off the base, or has. Only when one task is read"`
 	Reverted   bool      `json:"reverted,omitempty" doc:"That task has landed. Only when one task is read"`
@@ -111,6 +113,8 @@ type Task struct {
 	// TokensAtRenewal and CostAtRenewal are the task's usage at the time when a person last granted that budget again.
 	TokensAtRenewal int64   `json:"-"`
 	CostAtRenewal   float64 `json:"-"`
+	// RestOfPlan is loaded only for a task that has a budget.
+	RestOfPlan PlanSpending `json:"-"`
 	// Meters has one for each of the latest claims, oldest first.
 	Meters []Meter `json:"-"`
 	// Unpriced names the prices that some of its usage waits for. Uncounted names those of the models whose cost has not been known

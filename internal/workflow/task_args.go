@@ -84,8 +84,11 @@ func (a *UpdateTaskArgs) Validate(v *validate.Validator) {
 type ReadyTaskArgs struct {
 	OnTask
 	Seen
-	Version   *int `json:"version,omitempty" doc:"The version that you read; refuses to queue a draft that has changed since" mcp:"hidden"`
-	WithParts bool `json:"with_parts,omitempty" doc:"Also queue the drafts among its parts, all or none" mcp:"hidden"`
+	Version   *int       `json:"version,omitempty" doc:"The version that you read; refuses to queue a draft that has changed since" mcp:"hidden"`
+	WithParts bool       `json:"with_parts,omitempty" doc:"Also queue the drafts among its parts, all or none" mcp:"hidden"`
+	Parts     []SeenPart `json:"parts,omitzero" doc:"With with_parts: the drafts among them as you read them; refuses if any has changed since" mcp:"hidden"`
+	// TitleOnly says that the caller was shown no more than a list shows, and so none of a planner's proposals.
+	TitleOnly bool `json:"-"`
 	access.NeedsWrite
 }
 
@@ -93,13 +96,16 @@ type ReadyTaskArgs struct {
 func (a *ReadyTaskArgs) Validate(v *validate.Validator) { a.Task.Validate(v, "task") }
 
 // namesDraft reports whether the caller has said which state of the draft they read.
-func (a *ReadyTaskArgs) namesDraft() bool { return a.Version != nil || a.Revision != 0 }
+func (a *ReadyTaskArgs) namesDraft() bool {
+	return (a.Version != nil || a.Revision != 0) && !a.TitleOnly
+}
 
 // CancelTaskArgs cancels a task.
 type CancelTaskArgs struct {
 	OnTask
 	Seen
 	Reason string `json:"reason,omitempty"`
+	Drop   bool   `json:"drop,omitempty" doc:"For a part of a plan: the queued parts that wait for it go on without it. Only a person's word counts" mcp:"hidden"`
 	access.NeedsWrite
 }
 

@@ -51,6 +51,7 @@ func (m *Move) Accept(args *AcceptArgs) error {
 	entry.Meta.Unchecked = unchecked
 	entry.Meta.Trusted = trusted
 	entry.Meta.Flags = withoutExcerpts(accepted)
+	m.passOnRemarks(entry, stage, args.LineRemarks)
 	m.updateTaskState()
 	return nil
 }

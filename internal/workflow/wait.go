@@ -41,6 +41,8 @@ const (
 	StallDailyBudget Wait = "daily_budget"
 	// StallNoPrice is the same for a daily budget in dollars that cannot count what an agent has used.
 	StallNoPrice Wait = "no_price"
+	// StallRunnerSilent begins when a project has work, and its only runners have stopped answering without a word. It too is shown on one task.
+	StallRunnerSilent Wait = "runner_silent"
 	// StallAgentStopped is announced by a claim's holder whose agent needs a person. It is about the runner, so no task stays in it.
 	StallAgentStopped Wait = "agent_stopped"
 )
@@ -48,6 +50,9 @@ const (
 // WaitPullRequest is the wait for someone to merge a task's pull request. That happens outside Baton, where runners watch for it,
 // so it does not set waiting_for_person either.
 const WaitPullRequest Wait = "pull_request"
+
+// WaitPlan is the wait for someone to read a plan and queue it. Its task is a draft, so it does not set waiting_for_person.
+const WaitPlan Wait = "plan"
 
 // Waiting is one row of the list of what needs a person.
 type Waiting struct {
@@ -65,6 +70,8 @@ type Waiting struct {
 	// Holder is set for a silent claim, and Question for a blocked stage.
 	Holder   string
 	Question string
+	// Held counts the tasks that wait for the same reason, for a stall that is shown on only one of them.
+	Held int
 	// Flags are the kinds of the task's open flags. Stalls have none.
 	Flags []flags.Kind
 }
@@ -88,6 +95,13 @@ func (t *Task) explainStall(stall Wait, project Project) string {
 
 // Explanation is [Task.ExplainWait] for a row of the list of waits.
 func (w Waiting) Explanation() string {
+	if w.Held > 1 {
+		return fmt.Sprintf("%s %d tasks wait for this.", w.cause(), w.Held)
+	}
+	return w.cause()
+}
+
+func (w Waiting) cause() string {
 	switch w.Reason {
 	case WaitReviewFailed:
 		return "Reviews of this stage keep failing. It is offered to no more agents; a person has to judge it."
@@ -99,6 +113,8 @@ func (w Waiting) Explanation() string {
 		return "No agent has come to review this stage. Start a reviewer, or judge it yourself."
 	case StallNoWorker:
 		return fmt.Sprintf("Work is ready in %s, and no agent is taking it.", w.Project)
+	case StallRunnerSilent:
+		return fmt.Sprintf("The runner of %s has fallen silent while there is work. See whether its machine is on and awake, and start it again.", w.Project)
 	case StallNoLander:
 		return fmt.Sprintf("Work is ready to land in %s, and no runner is taking it. Start one whose config has land: true, and whose key has tasks:land.", w.Project)
 	case StallNoPlanner:
@@ -123,6 +139,8 @@ func (w Waiting) Why() string {
 		return strings.TrimSpace(fmt.Sprintf("A person has to review “%s”. %s", w.StageTitle, flags.Summary(w.Flags)))
 	case WaitFlags:
 		return strings.TrimSpace("A person has to accept its flags before it lands. " + flags.Summary(w.Flags))
+	case WaitPlan:
+		return "A person has to read its plan, and queue it."
 	case WaitPullRequest:
 		return "A person has to merge its pull request."
 	case WaitQuestion:

@@ -26,14 +26,32 @@ var dryRunAgent = knownAgent{name: "the dry run", program: string(config.DryRun)
 // team says which agent does the work, and which one plans and reviews it.
 type team struct{ worker, reviewer knownAgent }
 
-// findTeam picks from the agents on PATH. With two or more, one reviews what another made.
-func findTeam() team {
-	var found []knownAgent
+// installedAgents returns the known agents that are on PATH.
+func installedAgents() (found []knownAgent) {
 	for _, agent := range knownAgents {
 		if _, err := exec.LookPath(agent.program); err == nil {
 			found = append(found, agent)
 		}
 	}
+	return found
+}
+
+// offerInstalledAgents makes a profile of each agent on PATH, so that a project can choose it in the panel. The config's file stays as it is.
+func offerInstalledAgents(c *config.Config) error {
+	for _, agent := range installedAgents() {
+		alone, err := configText("worker: " + agent.role).parse(c.Path)
+		if err != nil {
+			return err
+		}
+		alone.Worker.Description = agent.name
+		c.AddProfile(agent.program, alone.Worker)
+	}
+	return nil
+}
+
+// findTeam picks from the agents on PATH. With two or more, one reviews what another made.
+func findTeam() team {
+	found := installedAgents()
 	if len(found) == 0 {
 		return team{dryRunAgent, dryRunAgent}
 	}

@@ -3,6 +3,7 @@
 package up
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ import (
 )
 
 const (
-	// parallel is how many stages are worked or reviewed at once.
+	// parallel is how many stages are worked or reviewed at once, unless the config says otherwise.
 	parallel = 2
 	// linkLifetime is short, since the link stays on the screen or in a log, and the command gives a new one at any time.
 	linkLifetime = time.Hour
@@ -119,6 +120,9 @@ func (c *command) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := offerInstalledAgents(c.Machine.Config); err != nil {
+		return err
+	}
 	if err := c.prepareRoles(); err != nil {
 		return err
 	}
@@ -178,7 +182,8 @@ func (c *command) work(ctx context.Context) error {
 		return err
 	}
 	defer stopIntake()
-	return runner.Work(ctx, c.Machine, runner.Options{Server: c.conn.Address().Local, Project: c.project.Slug, Parallel: parallel})
+	options := runner.Options{Server: c.conn.Address().Local, Project: c.project.Slug, Parallel: cmp.Or(c.Machine.Config.Parallel, parallel), Examine: true}
+	return runner.Work(ctx, c.Machine, options)
 }
 
 func (c *command) say(format string, args ...any) { fmt.Fprintf(c.Out, format+"\n", args...) }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -23,10 +23,14 @@ func readExcel(content []byte, out *output) error {
 		return err
 	}
 	defer book.Close()
+	parts, err := readExcelParts(content)
+	if err != nil {
+		return err
+	}
 	sheets := book.GetSheetList()
 	for i, sheet := range sheets {
 		out.progress("sheet %d of %d", i+1, len(sheets))
-		if err := readSheet(book, sheet, out); err != nil {
+		if err := readSheet(book, parts, sheet, out); err != nil {
 			out.note("has a sheet %q that was not read to its end (%v)", sheet, err)
 		}
 	}
@@ -42,7 +46,7 @@ func readExcel(content []byte, out *output) error {
 // oneLine keeps a cell's text from passing for several cells or rows.
 var oneLine = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ", "\r", " ")
 
-func readSheet(book *excelize.File, sheet string, out *output) error {
+func readSheet(book *excelize.File, parts *excelParts, sheet string, out *output) error {
 	hidden := ""
 	if visible, err := book.GetSheetVisible(sheet); err == nil && !visible {
 		hidden = ", hidden"
@@ -53,48 +57,90 @@ func readSheet(book *excelize.File, sheet string, out *output) error {
 		return err
 	}
 	defer rows.Close()
-	for number := 1; !out.full() && rows.Next(); number++ {
-		cells, err := rows.Columns()
+	number := 0
+	for row, err := range parts.archive.each(parts.sheets[sheet], "row") {
+		if err != nil || out.full() {
+			return err
+		}
+		// excelize yields the rows that the file leaves out too.
+		stated, _ := strconv.Atoi(row.attribute("r"))
+		for wanted := max(stated, number+1); number < wanted && rows.Next(); {
+			number++
+		}
+		shown, err := rows.Columns()
 		if err != nil {
 			return err
 		}
-		for i, cell := range cells {
-			if cell == "" {
-				cell = formulaAt(book, sheet, i+1, number)
+		out.text(rowText(row, number, func(cell *element, column int) string {
+			if column > len(shown) || shown[column-1] == "" {
+				return formulaOf(book, sheet, cell)
 			}
-			cells[i] = oneLine.Replace(cell)
-		}
-		if slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
-			out.text(fmt.Sprintf("%d\t%s\n", number, strings.Join(cells, "\t")))
-		}
+			return parts.cellText(cell, shown[column-1])
+		}))
 	}
-	comments, err := book.GetComments(sheet)
-	for _, c := range comments {
-		parts := []string{c.Text}
-		for _, run := range c.Paragraph {
-			parts = append(parts, run.Text)
-		}
-		out.text(fmt.Sprintf("%s %s\n", c.Cell, comment(c.Author, oneLine.Replace(strings.Join(parts, "")))))
-	}
+	err = readComments(book, parts, sheet, out)
 	out.text("\n")
 	return cmp.Or(rows.Error(), err)
 }
 
-// formulaAt returns a cell's formula, or "" if it has none. A program that writes a formula often stores no result for it.
-func formulaAt(book *excelize.File, sheet string, column, row int) string {
-	name, _ := excelize.CoordinatesToCellName(column, row)
-	formula, _ := book.GetCellFormula(sheet, name)
-	if formula == "" {
+// rowText returns a row as a line, or "" if it is empty. A cell that is far from the last is named, in place of thousands of tabs.
+func rowText(row *element, number int, textOf func(cell *element, column int) string) string {
+	const maxGap = 100
+	var cells strings.Builder
+	column, written := 0, 0
+	for _, cell := range row.named("c") {
+		column++
+		if stated, _, err := excelize.CellNameToCoordinates(cell.attribute("r")); err == nil {
+			column = max(column, stated)
+		}
+		text := oneLine.Replace(textOf(cell, column))
+		if text == "" {
+			continue
+		}
+		gap := strings.Repeat("\t", min(column-written, maxGap+1))
+		if len(gap) > maxGap {
+			gap = fmt.Sprintf("\t[%s] ", cell.attribute("r"))
+		}
+		cells.WriteString(gap + text)
+		written = column
+	}
+	switch hidden := row.attribute("hidden"); {
+	case written == 0:
+		return ""
+	case hidden == "1" || hidden == "true":
+		return fmt.Sprintf("%d (hidden)%s\n", number, cells.String())
+	default:
+		return fmt.Sprintf("%d%s\n", number, cells.String())
+	}
+}
+
+func readComments(book *excelize.File, parts *excelParts, sheet string, out *output) error {
+	threads, err := parts.threads(sheet)
+	if err != nil {
+		return err
+	}
+	comments, err := book.GetComments(sheet)
+	for _, c := range comments {
+		texts := []string{c.Text}
+		for _, run := range c.Paragraph {
+			texts = append(texts, run.Text)
+		}
+		own := comment(c.Author, oneLine.Replace(strings.Join(texts, "")))
+		out.text(fmt.Sprintf("%s %s\n", c.Cell, cmp.Or(strings.Join(threads[c.Cell], " "), own)))
+	}
+	return err
+}
+
+// formulaOf returns a cell's formula, or "" if it has none. A program that writes a formula often stores no result for it.
+func formulaOf(book *excelize.File, sheet string, cell *element) string {
+	stored := cell.at("f")
+	if stored == nil {
 		return ""
 	}
-	// Every cell of a merged range answers with the formula of the first.
-	merged, _ := book.GetMergeCells(sheet, true)
-	for _, area := range merged {
-		left, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis())
-		right, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
-		if left <= column && column <= right && top <= row && row <= bottom && name != area.GetStartAxis() {
-			return ""
-		}
+	formula := stored.Text
+	if formula == "" {
+		// It shares another cell's.
+		formula, _ = book.GetCellFormula(sheet, cell.attribute("r"))
 	}
-	return "=" + strings.TrimPrefix(formula, "=")
+	return strings.TrimSuffix("="+strings.TrimPrefix(formula, "="), "=")
 }

@@ -3,6 +3,7 @@ package document
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -49,6 +50,9 @@ const (
 		<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>
 		<w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="%1(%2)"/></w:lvl>
 		<w:lvl w:ilvl="2"><w:numFmt w:val="bullet"/><w:lvlText w:val="o"/></w:lvl></w:abstractNum>
+		<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/><w:lvlText w:val="☐"/></w:lvl>
+		<w:lvl w:ilvl="1"><w:numFmt w:val="bullet"/><w:lvlText w:val="&#xF0FD;"/><w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr></w:lvl></w:abstractNum>
+		<w:num w:numId="3"><w:abstractNumId w:val="1"/></w:num>
 		<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
 		<w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride></w:num></w:numbering>`
 )
@@ -84,6 +88,10 @@ func run(text string, format ...string) string {
 	return tag("w:r", tag("w:rPr", format...), tag("w:t", text))
 }
 
+func field(mark string) string { return `<w:r><w:fldChar w:fldCharType="` + mark + `"/></w:r>` }
+
+func instruction(text string) string { return tag("w:r", tag("w:instrText", text)) }
+
 func symbols(text string) string { return tag("m:r", tag("m:t", text)) }
 
 func item(list, level int, text string) string {
@@ -96,7 +104,12 @@ func cell(text string, format ...string) string {
 
 var wordCases = []struct{ body, text string }{
 	{tag("w:p", run("10"), run("3", `<w:vertAlign w:val="superscript"/>`), run(" and 101"), run("2", `<w:vertAlign w:val="subscript"/>`)), "10³ and 101_(2)"},
-	{tag("w:p", run("5 "), run("m", `<w:rFonts w:ascii="Symbol"/>`), run("g"), `<w:r><w:sym w:font="Symbol" w:char="F0B1"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>`), "5 μg±\uFFFD"},
+	{tag("w:p", run("5 "), run("m", `<w:rFonts w:ascii="Symbol"/>`), run("g"), `<w:r><w:sym w:font="Symbol" w:char="F0B1"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>`), "5 μg±☺"},
+	{tag("w:p", `<w:r><w:sym w:font="Webdings" w:char="F04A"/></w:r>`, run("þ", `<w:rFonts w:ascii="Wingdings"/>`)), "\uFFFD☑"},
+	{item(3, 0, "Open") + item(3, 1, "Done"), "- ☐ Open\n  - ☒ Done"},
+	{tag("w:p", tag(`w:fldSimple w:instr=" HYPERLINK &quot;https://example.com/a&quot; "`, run("A"))), "A <https://example.com/a>"},
+	{tag("w:p", field("begin"), instruction(`HYPERLINK "https://exam`), instruction(`ple.com/b" \l "top"`), field("separate"), run("B"), field("end")), "B <https://example.com/b#top>"},
+	{tag("w:p", field("begin"), instruction(`HYPERLINK \l "top"`), field("separate"), run("Up"), field("end")), "Up"},
 	{tag("w:p", tag("w:del", tag("w:r", tag("w:delText", "20"))), tag("w:ins", run("30")), run("0", "<w:vanish/>"), run("40", "<w:strike/>"), run("5", `<w:strike w:val="0"/>`)), "30~~40~~5"},
 	{tag("w:p", `<w:pPr><w:tabs><w:tab w:pos="1"/></w:tabs></w:pPr>`, run("1"), "<w:r><w:tab/><w:instrText>PAGE</w:instrText></w:r>", run("2")), "1\t2"},
 	{tag("w:tbl", tag("w:tr", cell("Wide", `<w:gridSpan w:val="2"/>`), cell("a|b")), tag("w:tr", cell("3"), cell(""), tag("w:sdt", tag("w:sdtContent", cell("0"))))), "| Wide |  | a\\|b |\n| 3 |  | 0 |"},
@@ -158,6 +171,46 @@ func TestExcelCellsAreReadAsTheyAreShown(t *testing.T) {
 	assert.Equal(t, "[Sheet \"Sheet1\". Each line starts with its row's number.]\n1\tGröße\ttwo lines\n3\t3\t\t85%\n4\t2024-02-01\t=A3*2\t\t5\nA3 [Comment by Tutor: In grams]\n\n"+
 		"[Sheet \"Key\", hidden. Each line starts with its row's number.]\n1\t42\n\n", content.Text)
 	assert.Empty(t, content.Notes)
+}
+
+func readBook(t *testing.T, book *excelize.File) string {
+	packed, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	content, err := collect(func(out *output) error { return readExcel(packed.Bytes(), out) })
+	require.NoError(t, err)
+	_, rows, _ := strings.Cut(content.Text, "\n")
+	return rows
+}
+
+func TestExcelKeepsFormattingThatCarriesMeaning(t *testing.T) {
+	book := excelize.NewFile()
+	struck, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}})
+	require.NoError(t, errors.Join(err,
+		book.SetCellRichText("Sheet1", "A1", []excelize.RichTextRun{{Text: "10"}, {Text: "3", Font: &excelize.Font{VertAlign: "superscript"}}}),
+		book.SetCellValue("Sheet1", "A2", "dropped"), book.SetCellStyle("Sheet1", "A2", "A2", struck),
+		book.SetCellValue("Sheet1", "A3", 7), book.SetRowVisible("Sheet1", 3, false),
+		book.SetCellValue("Sheet1", "A4", 1), book.SetCellValue("Sheet1", "XFD4", 2),
+	))
+	assert.Equal(t, "1\t10³\n2\t~~dropped~~\n3 (hidden)\t7\n4\t1\t[XFD4] 2\n\n", readBook(t, book))
+}
+
+func TestThreadedCommentsNameTheirAuthors(t *testing.T) {
+	link := func(kind, target string) string {
+		return fmt.Sprintf(`<Relationship Id=%q Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%[1]s" Target=%q/>`, kind, target)
+	}
+	file := zipOf(t, map[string]string{
+		"_rels/.rels":                tag("Relationships", link("officeDocument", "xl/workbook.xml")),
+		"xl/workbook.xml":            `<workbook xmlns:r="r"><sheets><sheet name="S" r:id="worksheet"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": tag("Relationships", link("worksheet", "s.xml"), link("person", "people.xml")),
+		"xl/people.xml":              `<personList><person id="{1}" displayName="Tutor"/></personList>`,
+		"xl/_rels/s.xml.rels":        tag("Relationships", link("threadedComment", "threads.xml")),
+		"xl/threads.xml":             `<ThreadedComments><threadedComment ref="B2" personId="{1}"><text>In grams</text></threadedComment></ThreadedComments>`,
+	})
+	parts, err := readExcelParts(file)
+	require.NoError(t, err)
+	threads, err := parts.threads("S")
+	require.NoError(t, err)
+	assert.Equal(t, map[string][]string{"B2": {"[Comment by Tutor: In grams]"}}, threads)
 }
 
 func TestTextPastTheLimitIsCutAfterALine(t *testing.T) {

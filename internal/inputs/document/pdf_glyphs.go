@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 
@@ -135,7 +136,7 @@ func (t *textPage) glyphs(shown structs.FPDF_FS_RECTF) ([]glyph, error) {
 		g.afterSpace = afterSpace
 		g.afterBreak = afterBreak
 		if t.isUnnamed(i) {
-			g.char = unicode.ReplacementChar
+			g.char = t.unnamedChar(i, char)
 		}
 		glyphs = append(glyphs, g)
 		afterSpace = false
@@ -153,6 +154,16 @@ func (t *textPage) isUnnamed(index int) bool {
 	}
 	font, err := t.engine.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.handle, Index: index})
 	return err == nil && font.FontName != ""
+}
+
+// unnamedChar returns what an unnamed character stands for: the slash of TeX's font of signs, and otherwise U+FFFD.
+func (t *textPage) unnamedChar(index int, number rune) rune {
+	const slashNumber = 54
+	font, err := t.engine.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.handle, Index: index})
+	if err == nil && number == slashNumber && (strings.Contains(font.FontName, "CMSY") || strings.Contains(font.FontName, "LMMathSymbols")) {
+		return negation
+	}
+	return unicode.ReplacementChar
 }
 
 // place returns a glyph with the position of the character that has this box.

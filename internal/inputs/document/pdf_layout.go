@@ -23,12 +23,30 @@ const (
 
 // textOf returns the text of a page's glyphs. Whatever the page keeps apart stays apart, so that no two numbers become one.
 func textOf(glyphs []glyph) string {
-	glyphs = attachAccents(glyphs)
+	glyphs = attachAccents(attachSlashes(glyphs))
+	var lines [][]span
+	var line []span
 	var text strings.Builder
+	// endCell makes a cell of the text so far, which the glyphs from first to just before next have drawn.
+	first := 0
+	endCell := func(next int) {
+		line = append(line, span{text.String(), glyphs[first].start, glyphs[next-1].end})
+		text.Reset()
+		first = next
+	}
 	for i := 0; i < len(glyphs); i++ {
 		g := glyphs[i]
 		if i > 0 {
-			text.WriteString(separator(glyphs[i-1], g))
+			switch between := separator(glyphs[i-1], g); between {
+			case "\t":
+				endCell(i)
+			case "\n":
+				endCell(i)
+				lines = append(lines, line)
+				line = nil
+			default:
+				text.WriteString(between)
+			}
 		}
 		if isSyllableBreak(glyphs, i) {
 			continue
@@ -47,7 +65,10 @@ func textOf(glyphs []glyph) string {
 			glyphs[i].char = ')'
 		}
 	}
-	return norm.NFC.String(ligatures.Replace(text.String()))
+	if len(glyphs) > 0 {
+		endCell(len(glyphs))
+	}
+	return norm.NFC.String(ligatures.Replace(joinLines(append(lines, line))))
 }
 
 var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
@@ -196,4 +217,33 @@ func attachAccents(glyphs []glyph) []glyph {
 // isBareLetter reports whether the glyph is a letter that is no accent and has none.
 func (g glyph) isBareLetter() bool {
 	return unicode.IsLetter(g.char) && combining[g.char] == 0 && g.accent == 0
+}
+
+// negation is the combining slash that turns = into ≠.
+const negation = '\u0338'
+
+// attachSlashes joins each slash to the sign that it is drawn across, and returns the glyphs that are left. TeX draws ≠ and ∉ so.
+func attachSlashes(glyphs []glyph) []glyph {
+	for i := 0; i < len(glyphs); i++ {
+		slash := glyphs[i]
+		if slash.char != negation && slash.char != '/' {
+			continue
+		}
+		// TeX's own slash has no width, and stands where the sign starts.
+		middle := (slash.start+slash.end)/2 + levelShift*slash.size
+		for _, j := range []int{i + 1, i - 1} {
+			if j < 0 || j == len(glyphs) || !unicode.Is(unicode.Sm, glyphs[j].char) {
+				continue
+			}
+			sign := &glyphs[j]
+			if sign.start < middle && middle < sign.end && math.Abs(sign.baseline-slash.baseline) < stackShift*sign.size {
+				sign.accent = negation
+				sign.afterSpace = glyphs[min(i, j)].afterSpace
+				glyphs = slices.Delete(glyphs, i, i+1)
+				i--
+				break
+			}
+		}
+	}
+	return glyphs
 }

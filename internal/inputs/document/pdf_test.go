@@ -155,3 +155,17 @@ func TestSlowReadingEndsOnTimeAndKeepsWhatItHas(t *testing.T) {
 	_, err := document.Reader{Progress: func(string) { cancel() }}.Read(ctx, request)
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestStruckSignsAndEmptyCellsKeepTheirMeaning(t *testing.T) {
+	file, err := os.ReadFile("../testdata/signs.pdf")
+	require.NoError(t, err)
+	content := read(t, "signs.pdf", string(file))
+	assert.Contains(t, content.Text, "a ≠ b and x ∉ S and p ≢ q, y ∉ T")
+	assert.Contains(t, content.Text, "Item\tJan\tFeb\tMar\nApples\t10\t\t30\nPears\t\t5\t6\n\t1\t2\t3\n")
+	assert.Empty(t, content.Notes)
+}
+
+func TestNumbersFlushRightStayUnderTheirHeadings(t *testing.T) {
+	table := "BT /F 12 Tf 50 700 Td (Item) Tj 100 0 Td (Jan) Tj 100 0 Td (Feb) Tj -200 -14 Td (Figs) Tj 150 0 Td (1) Tj 100 0 Td (2) Tj -250 -14 Td (Plums) Tj 250 0 Td (3) Tj ET"
+	assert.Contains(t, read(t, "a.pdf", New(Page{Content: table})).Text, "Item\tJan\tFeb\nFigs\t1\t2\nPlums\t\t3")
+}

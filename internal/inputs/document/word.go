@@ -14,7 +14,7 @@ import (
 
 // wordFile turns a Word file into text.
 type wordFile struct {
-	archive *wordArchive
+	archive *officeArchive
 	out     *output
 	lists   *wordLists
 	// links are the relationships of the part that is being read, and dir is that part's directory.
@@ -25,6 +25,8 @@ type wordFile struct {
 	maxPictures int
 	// markers has the ids of the footnotes, endnotes and comments so far.
 	markers map[string][]string
+	// fields has the instruction so far of each field that is open.
+	fields []string
 	// unread counts the drawings and objects that are neither in the text nor among the pictures.
 	unread int
 }
@@ -36,7 +38,7 @@ func readWord(content []byte, maxPictures int, out *output) error {
 		return err
 	}
 	w := &wordFile{
-		archive:     &wordArchive{Reader: zipped},
+		archive:     &officeArchive{Reader: zipped},
 		out:         out,
 		pictures:    map[string]string{},
 		maxPictures: maxPictures,
@@ -84,7 +86,7 @@ func readWord(content []byte, maxPictures int, out *output) error {
 // open parses a part, and makes its relationships the current ones.
 func (w *wordFile) open(name string) (part *element, err error) {
 	w.dir = path.Dir(name)
-	if w.links, err = w.archive.parse(path.Join(w.dir, "_rels", path.Base(name)+".rels")); err != nil {
+	if w.links, err = w.archive.linksOf(name); err != nil {
 		return nil, err
 	}
 	return w.archive.parse(name)
@@ -158,9 +160,16 @@ func (w *wordFile) text(e *element) string {
 	case "del", "moveFrom", "pPr", "rPr", "sdtPr":
 		return ""
 	case "hyperlink":
-		if address := w.links.find("Relationship", "Id", e.attribute("id")).attribute("Target"); address != "" {
-			return fmt.Sprintf("%s <%s>", w.inside(e), address)
-		}
+		return w.inside(e) + afterLink(w.linkTarget(e), e.attribute("anchor"))
+	case "hlinkClick":
+		return afterLink(w.linkTarget(e), "")
+	case "fldSimple":
+		return w.inside(e) + afterField(e.attribute("instr"))
+	case "fldChar":
+		return w.fieldMark(e)
+	case "instrText":
+		w.addInstruction(e.Text)
+		return ""
 	case "drawing", "pict", "object", "altChunk":
 		if text := strings.TrimSpace(w.inside(e)); text != "" {
 			return " " + text + " "
@@ -223,11 +232,16 @@ func (w *wordFile) run(r *element) string {
 		return ""
 	}
 	text := w.inside(r)
-	if format.at("rFonts").attribute("ascii") == symbolFont {
-		text = strings.Map(fromSymbolFont, text)
+	if r.at("t") == nil {
+		return text
 	}
+	return withFormat(inFont(format.at("rFonts").attribute("ascii"), text), format)
+}
+
+// withFormat returns a text with those of a Word or Excel font's properties that change its meaning.
+func withFormat(text string, format *element) string {
 	switch position := format.at("vertAlign").value(""); {
-	case strings.TrimSpace(text) == "" || r.at("t") == nil:
+	case strings.TrimSpace(text) == "":
 		return text
 	case format.at("strike").isOn() || format.at("dstrike").isOn():
 		return "~~" + text + "~~"

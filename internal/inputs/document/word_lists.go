@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const listLevels = 9
@@ -25,7 +26,7 @@ type listCount struct {
 	started bool
 }
 
-func readLists(archive *wordArchive, links *element, dir string) (*wordLists, error) {
+func readLists(archive *officeArchive, links *element, dir string) (*wordLists, error) {
 	numbering, err := parseLinked(archive, links, dir, "numbering")
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func readLists(archive *wordArchive, links *element, dir string) (*wordLists, er
 }
 
 // parseLinked returns the last part of one kind that a part in dir refers to, or nil if there is none.
-func parseLinked(archive *wordArchive, links *element, dir, kind string) (part *element, err error) {
+func parseLinked(archive *officeArchive, links *element, dir, kind string) (part *element, err error) {
 	for _, name := range linkedParts(links, dir, kind) {
 		if part, err = archive.parse(name); err != nil {
 			return nil, err
@@ -73,7 +74,6 @@ func (l *wordLists) membership(properties *element) (list *element, level int) {
 var levelPlaceholder = regexp.MustCompile(`%[1-9]`)
 
 // label counts a paragraph with these properties, and returns what Word puts before it, such as "2. " or "(b) ".
-// A bullet, and a number in a style that is not known here, is a dash.
 func (l *wordLists) label(properties *element) string {
 	const maxStart = 1 << 20
 	list, level := l.membership(properties)
@@ -114,9 +114,17 @@ func (l *wordLists) label(properties *element) string {
 		return number
 	})
 	if !known {
-		label = "-"
+		label = bullet(inFont(format(level).at("rPr", "rFonts").attribute("ascii"), label))
 	}
 	return strings.Repeat("  ", level) + label + " "
+}
+
+// bullet returns what stands for a bullet, or for a number in a style that is not known here: a dash, with the sign if that is a box or a tick.
+func bullet(sign string) string {
+	if utf8.RuneCountInString(sign) == 1 && strings.Contains("☐☑☒✓✔✗✘", sign) {
+		return "- " + sign
+	}
+	return "-"
 }
 
 // formatNumber writes a number in one of Word's styles. ok is false for a style or a number that it cannot write.

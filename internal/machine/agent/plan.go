@@ -55,7 +55,8 @@ type SplitPlan struct {
 // FurtherTask is a task of a [SplitPlan].
 type FurtherTask struct {
 	Plan
-	After []int `json:"after" doc:"The earlier tasks that must be done before it starts. The first task is 1"`
+	After     []int  `json:"after" doc:"The earlier tasks that must be done before it starts. The first task is 1"`
+	Continues string `json:"continues" doc:"The ref of the task of the present plan that this one goes on with. Otherwise empty"`
 }
 
 // Tasks returns all tasks of the plan, from the first on.

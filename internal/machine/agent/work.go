@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Work is a worker's answer.
@@ -18,7 +20,8 @@ type Work struct {
 	// MendsBase is asked for only when a landing check fails on the base too.
 	MendsBase bool `json:"mends_base" doc:"True only if you were told that a check fails on the base too, and mending that is part of this stage"`
 	// Kept is asked for only when a merge has conflicts that leave no markers.
-	Kept []KeptSide `json:"kept" doc:"One for each conflict without markers that you resolved. Otherwise empty"`
+	Kept    []KeptSide       `json:"kept" doc:"One for each conflict without markers that you resolved. Otherwise empty"`
+	Replies []workflow.Reply `json:"replies" doc:"One for each remark on a line that you were given. Otherwise empty"`
 	// Summary is the subject of this run's commit on the task's branch. Models are not asked for it, since CommitMessage has one.
 	Summary string `json:"summary,omitempty" mcp:"hidden"`
 }

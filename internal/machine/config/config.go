@@ -15,6 +15,9 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// MaxParallel is how many stages a runner can be told to hold at once.
+const MaxParallel = 200
+
 // Config is the content of the runner's config file. docs/reference/runner-config.md explains each field.
 type Config struct {
 	Roots         []string           `json:"roots"`
@@ -33,6 +36,8 @@ type Config struct {
 	Lease         Duration           `json:"lease"`
 	Retries       int                `json:"retries"`
 	MaxMemoryMB   int                `json:"max_memory_mb"`
+	Caps          Caps               `json:"caps"`
+	Parallel      int                `json:"parallel"`
 	Push          bool               `json:"push"`
 	Land          bool               `json:"land"`
 	WatchInterval Duration           `json:"watch_interval"`
@@ -91,14 +96,18 @@ func Read(path string, source io.Reader) (*Config, error) {
 }
 
 func (c *Config) validate() error {
-	const maxRetries = 20
 	switch lease := time.Duration(c.Lease); {
-	case c.Retries < 0 || c.Retries > maxRetries:
-		return invalid("retries", "must be from 0 to %d", maxRetries)
+	case c.Retries < 0 || c.Retries > workflow.MaxRetries:
+		return invalid("retries", "must be from 0 to %d", workflow.MaxRetries)
+	case c.Parallel < 0 || c.Parallel > MaxParallel:
+		return invalid("parallel", "must be from 1 to %d", MaxParallel)
 	case c.MaxMemoryMB < 0:
 		return invalid("max_memory_mb", "cannot be negative")
 	case lease < time.Second || lease > workflow.MaxLeaseSeconds*time.Second:
 		return invalid("lease", "must be from 1s to 24h")
+	}
+	if err := c.Caps.validate(); err != nil {
+		return err
 	}
 	if err := c.validateName(); err != nil {
 		return err

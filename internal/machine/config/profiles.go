@@ -153,5 +153,5 @@ func (c *Config) validateLinks(agent *Role) error {
 
 // Offered returns a profile as the server and a planner know it.
 func (r Role) Offered() workflow.OfferedProfile {
-	return workflow.OfferedProfile{Name: r.Profile, Backend: string(r.Backend), Model: r.Model, Description: r.Description}
+	return workflow.OfferedProfile{Name: r.Profile, Backend: string(r.Backend), Model: r.Model, Models: r.Models, Description: r.Description}
 }

@@ -42,6 +42,7 @@ type Role struct {
 	Name         RoleName        `json:"-"`
 	Backend      Backend         `json:"backend"`
 	Model        string          `json:"model"`
+	Models       []string        `json:"models"`
 	Command      Command         `json:"command"`
 	BaseURL      string          `json:"base_url"`
 	APIKeySecret string          `json:"api_key_secret"`
@@ -132,6 +133,8 @@ func (r *Role) validate() error {
 		return invalid(field("outputs"), "can be given only to a worker that has a checkout")
 	case slices.ContainsFunc(r.Outputs, func(pattern string) bool { return !isLocalPattern(pattern) }):
 		return invalid(field("outputs"), "must be patterns of paths inside the checkout, such as figures/*.png")
+	case len(r.Models) > workflow.MaxProfiles || slices.ContainsFunc(r.Models, func(model string) bool { return model == "" || !workflow.IsModelName(model) }):
+		return invalid(field("models"), "must be up to %d names of models", workflow.MaxProfiles)
 	case r.MaxTokens < 0:
 		return invalid(field("max_tokens"), "cannot be negative")
 	}

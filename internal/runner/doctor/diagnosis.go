@@ -5,20 +5,14 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/machine"
+	"github.com/batonqueue/baton/internal/runs"
 )
 
 // Diagnosis is the report of baton doctor, which [Diagnose] adds to.
 type Diagnosis struct {
-	Steps    []Step          `json:"steps"`
-	Warnings []string        `json:"warnings"`
-	Caches   []machine.Cache `json:"caches"`
-}
-
-// Step is one test in a [Diagnosis], with its outcome.
-type Step struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
+	Steps    []runs.DoctorStep `json:"steps"`
+	Warnings []string          `json:"warnings"`
+	Caches   []machine.Cache   `json:"caches"`
 }
 
 // AddStep adds a step, which passed if err is nil. The text of an error replaces detail.
@@ -26,7 +20,7 @@ func (d *Diagnosis) AddStep(name, detail string, err error) {
 	if err != nil {
 		detail = err.Error()
 	}
-	d.Steps = append(d.Steps, Step{name, err == nil, detail})
+	d.Steps = append(d.Steps, runs.DoctorStep{Name: name, OK: err == nil, Detail: detail})
 }
 
 // redact takes the machine's secrets out of the steps.

@@ -49,28 +49,25 @@ func (q *Queries) DigestIsDue(ctx context.Context) (bool, error) {
 	return column_1, err
 }
 
-const findVisit = `-- name: FindVisit :one
-SELECT v.seen_at, v.previous_at, now()::timestamptz AS now FROM people p LEFT JOIN visits v ON v.person_id = p.id WHERE p.id = $1
+const findSeenAt = `-- name: FindSeenAt :one
+SELECT seen_at FROM visits WHERE person_id = $1
 `
 
-type FindVisitRow struct {
-	SeenAt     *time.Time
-	PreviousAt *time.Time
-	Now        time.Time
-}
-
-func (q *Queries) FindVisit(ctx context.Context, id int64) (FindVisitRow, error) {
-	row := q.db.QueryRow(ctx, findVisit, id)
-	var i FindVisitRow
-	err := row.Scan(&i.SeenAt, &i.PreviousAt, &i.Now)
-	return i, err
+func (q *Queries) FindSeenAt(ctx context.Context, personID int64) (time.Time, error) {
+	row := q.db.QueryRow(ctx, findSeenAt, personID)
+	var seen_at time.Time
+	err := row.Scan(&seen_at)
+	return seen_at, err
 }
 
 const listClosedSince = `-- name: ListClosedSince :many
 SELECT t.id, t.number, t.title, t.dry_run, t.cost_usd, t.unknown_costs, newest.slug, newest.closed_at,
        coalesce(how.actor_name, '')::text AS actor_name, coalesce(left(how.body, 1000), '')::text AS body, newest.flags,
        EXISTS (SELECT FROM tasks r JOIN closed_tasks rc ON rc.task_id = r.id
-               WHERE r.project_id = t.project_id AND r.reverts = t.number AND r.reverts <> 0 AND rc.landed) AS reverted
+               WHERE r.project_id = t.project_id AND r.reverts = t.number AND r.reverts <> 0 AND rc.landed) AS reverted,
+       coalesce(left(work.summary, 1000), '')::text AS summary, coalesce(size.files, 0)::integer AS files,
+       least(coalesce(size.added, 0), 1e9)::integer AS added, least(coalesce(size.deleted, 0), 1e9)::integer AS deleted,
+       (SELECT count(*) FROM notes n WHERE n.task_id = t.id)::integer AS notes
 FROM (SELECT p.slug, c.task_id, c.closed_at, c.flags FROM projects p, LATERAL (
           SELECT o.task_id, o.closed_at, o.flags FROM closed_tasks o
           WHERE o.project_id = p.id AND o.lane = $1 AND o.landed = $2 AND o.closed_at >= $3
@@ -81,6 +78,14 @@ JOIN tasks t ON t.id = newest.task_id
 LEFT JOIN LATERAL (
     SELECT j.actor_name, j.body FROM journal j
     WHERE j.task_id = t.id AND (j.kind = 'landed' OR j.kind = 'cancel' AND j.stage_id IS NULL) ORDER BY j.id DESC LIMIT 1) how ON true
+LEFT JOIN LATERAL (
+    SELECT coalesce(nullif(s.commit_message, ''), s.report) AS summary FROM stages s
+    WHERE s.task_id = t.id AND t.status = 'done' AND s.kind = 'work' AND s.status = 'done' ORDER BY s.position DESC LIMIT 1) work ON true
+LEFT JOIN LATERAL (
+    SELECT count(*) AS files, sum((f ->> 'added')::bigint) AS added, sum((f ->> 'deleted')::bigint) AS deleted
+    FROM (SELECT jsonb_path_query(last.task_changes, '$.files[*] ? (@.type() == "object")') AS f
+          FROM (SELECT s.task_changes FROM stages s WHERE s.task_id = t.id AND t.status = 'done' AND s.status = 'done' AND s.task_changes IS NOT NULL
+                ORDER BY s.position DESC LIMIT 1) last) listed) size ON true
 ORDER BY newest.closed_at DESC, t.id DESC
 `
 
@@ -105,6 +110,11 @@ type ListClosedSinceRow struct {
 	Body         string
 	Flags        []flags.Flag
 	Reverted     bool
+	Summary      string
+	Files        int
+	Added        int
+	Deleted      int
+	Notes        int
 }
 
 // Lists the tasks that closed last in one way, each with the entry that says how: its landing or its cancel.
@@ -136,6 +146,11 @@ func (q *Queries) ListClosedSince(ctx context.Context, arg ListClosedSinceParams
 			&i.Body,
 			&i.Flags,
 			&i.Reverted,
+			&i.Summary,
+			&i.Files,
+			&i.Added,
+			&i.Deleted,
+			&i.Notes,
 		); err != nil {
 			return nil, err
 		}
@@ -276,10 +291,12 @@ func (q *Queries) ListRunning(ctx context.Context, arg ListRunningParams) ([]Lis
 
 const listStopsSince = `-- name: ListStopsSince :many
 SELECT w.reason, w.since, w.recent, w.recent_count, w.waiting_count, t.id, t.number, t.title, t.dry_run, t.cost_usd, t.unknown_costs, t.claim_holder, t.route_profile, t.waiting_flags, w.slug, s.title AS stage_title,
-       (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question
+       (CASE s.status WHEN 'blocked' THEN left(s.questions -> -1 ->> 'question', 1000) ELSE '' END)::text AS question,
+       (CASE WHEN w.reason IN ('daily_budget', 'no_price') THEN (
+           SELECT count(*) FROM tasks h WHERE h.project_id = t.project_id AND h.lane = 'work' AND h.route <> 'land') ELSE 0 END)::integer AS held
 FROM (SELECT a.task_id, a.reason, a.since, a.slug, a.recent,
              (count(*) FILTER (WHERE a.recent) OVER ())::integer AS recent_count, (count(*) OVER ())::integer AS waiting_count
-      FROM (SELECT waits.task_id, waits.reason, waits.since, p.slug, (waits.since >= $1::timestamptz OR o.waiting_reason IS NULL AND waits.reason <> 'pull_request')::boolean AS recent
+      FROM (SELECT waits.task_id, waits.reason, waits.since, p.slug, (waits.since >= $1::timestamptz OR o.waiting_reason IS NULL AND waits.reason NOT IN ('pull_request', 'plan'))::boolean AS recent
             FROM waits JOIN tasks o ON o.id = waits.task_id JOIN projects p ON p.id = o.project_id
             WHERE $2::text[] IS NULL OR p.slug = ANY ($2::text[])) a
       ORDER BY a.recent DESC, a.since DESC, a.task_id DESC LIMIT $3::integer) w
@@ -311,6 +328,7 @@ type ListStopsSinceRow struct {
 	Slug         string
 	StageTitle   string
 	Question     string
+	Held         int
 }
 
 // Lists what has come to wait for a person in the period, and every stall, since a stall has no moment at which it begins.
@@ -342,6 +360,7 @@ func (q *Queries) ListStopsSince(ctx context.Context, arg ListStopsSinceParams) 
 			&i.Slug,
 			&i.StageTitle,
 			&i.Question,
+			&i.Held,
 		); err != nil {
 			return nil, err
 		}
@@ -353,19 +372,18 @@ func (q *Queries) ListStopsSince(ctx context.Context, arg ListStopsSinceParams) 
 	return items, nil
 }
 
-const putVisit = `-- name: PutVisit :exec
-INSERT INTO visits (person_id, seen_at, previous_at) VALUES ($1, $2, $3)
-ON CONFLICT (person_id) DO UPDATE SET seen_at = $2, previous_at = $3
+const putSeenAt = `-- name: PutSeenAt :exec
+INSERT INTO visits (person_id, seen_at) VALUES ($1, least($2::timestamptz, now()))
+ON CONFLICT (person_id) DO UPDATE SET seen_at = greatest(visits.seen_at, excluded.seen_at)
 `
 
-type PutVisitParams struct {
-	PersonID   int64
-	SeenAt     time.Time
-	PreviousAt *time.Time
+type PutSeenAtParams struct {
+	PersonID int64
+	SeenAt   time.Time
 }
 
-func (q *Queries) PutVisit(ctx context.Context, arg PutVisitParams) error {
-	_, err := q.db.Exec(ctx, putVisit, arg.PersonID, arg.SeenAt, arg.PreviousAt)
+func (q *Queries) PutSeenAt(ctx context.Context, arg PutSeenAtParams) error {
+	_, err := q.db.Exec(ctx, putSeenAt, arg.PersonID, arg.SeenAt)
 	return err
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 const copyInputFiles = `-- name: CopyInputFiles :exec
-INSERT INTO files (task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at)
-SELECT $1::bigint, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at
+INSERT INTO files (task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note)
+SELECT $1::bigint, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at, f.note
 FROM files f WHERE f.task_id = $2::bigint AND f.stage_id = 0 ORDER BY f.id
 `
 
@@ -94,7 +94,7 @@ func (q *Queries) FileTotals(ctx context.Context, taskID int64) (FileTotalsRow, 
 }
 
 const filesNearPath = `-- name: FilesNearPath :many
-SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at FROM files
+SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note FROM files
 WHERE task_id = $1 AND stage_id = $2 AND attempt = $3
   AND (starts_with(lower(path) || '/', lower($4::text) || '/') OR starts_with(lower($4::text), lower(path) || '/'))
 LIMIT 1
@@ -135,6 +135,7 @@ func (q *Queries) FilesNearPath(ctx context.Context, arg FilesNearPathParams) ([
 			&i.ContentID,
 			&i.AddedBy,
 			&i.CreatedAt,
+			&i.Note,
 		); err != nil {
 			return nil, err
 		}
@@ -146,8 +147,45 @@ func (q *Queries) FilesNearPath(ctx context.Context, arg FilesNearPathParams) ([
 	return items, nil
 }
 
+const findFile = `-- name: FindFile :one
+SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note FROM files WHERE task_id = $1 AND stage_id = $2 AND attempt = $3 AND path = $4
+`
+
+type FindFileParams struct {
+	TaskID  int64
+	StageID int64
+	Attempt int
+	Path    string
+}
+
+func (q *Queries) FindFile(ctx context.Context, arg FindFileParams) (File, error) {
+	row := q.db.QueryRow(ctx, findFile,
+		arg.TaskID,
+		arg.StageID,
+		arg.Attempt,
+		arg.Path,
+	)
+	var i File
+	err := row.Scan(
+		&i.ID,
+		&i.TaskID,
+		&i.Kind,
+		&i.StageID,
+		&i.Attempt,
+		&i.Path,
+		&i.Bytes,
+		&i.Sha256,
+		&i.Executable,
+		&i.ContentID,
+		&i.AddedBy,
+		&i.CreatedAt,
+		&i.Note,
+	)
+	return i, err
+}
+
 const getFile = `-- name: GetFile :one
-SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at FROM files WHERE id = $1
+SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note FROM files WHERE id = $1
 `
 
 func (q *Queries) GetFile(ctx context.Context, id int64) (File, error) {
@@ -166,6 +204,7 @@ func (q *Queries) GetFile(ctx context.Context, id int64) (File, error) {
 		&i.ContentID,
 		&i.AddedBy,
 		&i.CreatedAt,
+		&i.Note,
 	)
 	return i, err
 }
@@ -234,7 +273,7 @@ func (q *Queries) KeepFileContent(ctx context.Context, id int64) error {
 }
 
 const listFiles = `-- name: ListFiles :many
-SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at FROM files WHERE task_id = $1 AND id > $2 ORDER BY id LIMIT $3::integer
+SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note FROM files WHERE task_id = $1 AND id > $2 ORDER BY id LIMIT $3::integer
 `
 
 type ListFilesParams struct {
@@ -265,6 +304,7 @@ func (q *Queries) ListFiles(ctx context.Context, arg ListFilesParams) ([]File, e
 			&i.ContentID,
 			&i.AddedBy,
 			&i.CreatedAt,
+			&i.Note,
 		); err != nil {
 			return nil, err
 		}
@@ -277,7 +317,7 @@ func (q *Queries) ListFiles(ctx context.Context, arg ListFilesParams) ([]File, e
 }
 
 const listFilesOfAttempt = `-- name: ListFilesOfAttempt :many
-SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at FROM files WHERE task_id = $1 AND stage_id = $2 AND attempt = $3 ORDER BY path LIMIT $4::integer
+SELECT id, task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note FROM files WHERE task_id = $1 AND stage_id = $2 AND attempt = $3 ORDER BY path LIMIT $4::integer
 `
 
 type ListFilesOfAttemptParams struct {
@@ -314,6 +354,7 @@ func (q *Queries) ListFilesOfAttempt(ctx context.Context, arg ListFilesOfAttempt
 			&i.ContentID,
 			&i.AddedBy,
 			&i.CreatedAt,
+			&i.Note,
 		); err != nil {
 			return nil, err
 		}
@@ -326,7 +367,7 @@ func (q *Queries) ListFilesOfAttempt(ctx context.Context, arg ListFilesOfAttempt
 }
 
 const listReportedOutputs = `-- name: ListReportedOutputs :many
-SELECT f.id, f.task_id, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at FROM stages s JOIN files f ON f.task_id = s.task_id AND f.stage_id = s.id AND f.attempt = s.report_attempt
+SELECT f.id, f.task_id, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at, f.note FROM stages s JOIN files f ON f.task_id = s.task_id AND f.stage_id = s.id AND f.attempt = s.report_attempt
 WHERE s.task_id = $1 ORDER BY s.position DESC, f.path LIMIT $2::integer
 `
 
@@ -358,6 +399,7 @@ func (q *Queries) ListReportedOutputs(ctx context.Context, arg ListReportedOutpu
 			&i.ContentID,
 			&i.AddedBy,
 			&i.CreatedAt,
+			&i.Note,
 		); err != nil {
 			return nil, err
 		}
@@ -375,6 +417,20 @@ UPDATE tasks SET has_files = true WHERE id = $1 AND NOT has_files
 
 func (q *Queries) MarkTaskHasFiles(ctx context.Context, id int64) error {
 	_, err := q.db.Exec(ctx, markTaskHasFiles, id)
+	return err
+}
+
+const noteFile = `-- name: NoteFile :exec
+UPDATE files SET note = $2 WHERE id = $1
+`
+
+type NoteFileParams struct {
+	ID   int64
+	Note string
+}
+
+func (q *Queries) NoteFile(ctx context.Context, arg NoteFileParams) error {
+	_, err := q.db.Exec(ctx, noteFile, arg.ID, arg.Note)
 	return err
 }
 

@@ -323,7 +323,8 @@ func (q *Queries) NewestEventOfEachProject(ctx context.Context, arg NewestEventO
 
 const newestRemarks = `-- name: NewestRemarks :many
 SELECT j.id, j.task_id, j.stage_id, j.kind, j.actor_type, j.actor_name, j.credential, j.credential_name, j.channel, j.body, j.meta, j.created_at FROM journal j
-WHERE j.task_id = $1 AND j.stage_id = $2::bigint AND j.kind IN ('rework', 'rollback') AND j.body <> ''
+WHERE j.task_id = $1 AND j.stage_id = $2::bigint AND j.body <> ''
+  AND (j.kind IN ('rework', 'rollback') OR j.kind = 'comment' AND j.meta -> 'line_remarks' IS NOT NULL)
   AND j.id >= (SELECT coalesce(max(r.id), 0) FROM journal r WHERE r.task_id = $1 AND r.stage_id = $2::bigint AND r.kind = 'rollback')
 ORDER BY j.id DESC LIMIT $3::integer
 `

@@ -13,6 +13,11 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+type DeletedProject struct {
+	Slug      string
+	DeletedAt time.Time
+}
+
 type File struct {
 	ID         int64
 	TaskID     int64
@@ -26,6 +31,7 @@ type File struct {
 	ContentID  int64
 	AddedBy    string
 	CreatedAt  time.Time
+	Note       string
 }
 
 type Grant struct {
@@ -143,6 +149,8 @@ type Project struct {
 	ProtectedPaths      []string
 	Prices              workflow.Prices
 	Unpriced            []string
+	Agents              workflow.Agents
+	PausedWithAll       bool
 }
 
 type ProjectChange struct {

@@ -130,13 +130,13 @@ func (q *Queries) LockNoticeSettings(ctx context.Context) error {
 
 const markDestinationFailing = `-- name: MarkDestinationFailing :exec
 UPDATE destinations
-SET last_error = $1, failed_at = now(), gave_up = $2, not_before = greatest(not_before, now() + $3::interval)
+SET last_error = $1, failed_at = now(), gave_up = coalesce($2, gave_up), not_before = greatest(not_before, now() + $3::interval)
 WHERE id = $4
 `
 
 type MarkDestinationFailingParams struct {
 	Cause  string
-	GaveUp bool
+	GaveUp *bool
 	Pause  time.Duration
 	ID     int64
 }

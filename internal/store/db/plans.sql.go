@@ -38,8 +38,43 @@ func (q *Queries) ListCancelledParts(ctx context.Context, taskID int64) ([]int64
 	return items, nil
 }
 
+const listDroppedParts = `-- name: ListDroppedParts :many
+SELECT t.number, t.title FROM tasks t
+WHERE t.part_of = $1 AND t.part_of <> 0 AND t.status = 'cancelled'
+  AND NOT EXISTS (SELECT FROM journal j WHERE j.task_id = t.id AND (j.kind = 'ready' OR j.kind = 'cancel' AND j.actor_type = 'system'))
+ORDER BY t.id
+`
+
+type ListDroppedPartsRow struct {
+	Number int64
+	Title  string
+}
+
+// Lists the drafts that were cancelled by someone, and not by a new plan.
+func (q *Queries) ListDroppedParts(ctx context.Context, taskID int64) ([]ListDroppedPartsRow, error) {
+	rows, err := q.db.Query(ctx, listDroppedParts, taskID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListDroppedPartsRow
+	for rows.Next() {
+		var i ListDroppedPartsRow
+		if err := rows.Scan(&i.Number, &i.Title); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listParts = `-- name: ListParts :many
-SELECT t.id, t.number, t.title, t.status, t.may_change,
+SELECT t.id, t.number, t.title, t.status, t.revision, t.may_change,
+       EXISTS (SELECT FROM journal j WHERE j.task_id = t.id AND j.actor_type = 'person' AND (j.kind IN ('comment', 'cancel')
+           OR j.meta -> 'fields' ?| ARRAY['title', 'spec', 'acceptance', 'stages', 'may_change', 'profile', 'review_profile', 'depends_on'])) AS touched,
        ARRAY(SELECT o.id FROM dependencies d JOIN tasks o ON o.id = d.depends_on_id
              WHERE d.task_id = t.id AND t.part_of IN (o.id, o.part_of) AND o.status <> 'cancelled' ORDER BY o.id)::bigint[] AS depends_on
 FROM tasks t WHERE t.part_of = $1 AND t.part_of <> 0 AND t.status <> 'cancelled' ORDER BY t.id
@@ -50,10 +85,13 @@ type ListPartsRow struct {
 	Number    int64
 	Title     string
 	Status    workflow.TaskStatus
+	Revision  int
 	MayChange []string
+	Touched   bool
 	DependsOn []int64
 }
 
+// A part is touched once a person has commented on it, or changed what is its own and not the whole plan's.
 func (q *Queries) ListParts(ctx context.Context, taskID int64) ([]ListPartsRow, error) {
 	rows, err := q.db.Query(ctx, listParts, taskID)
 	if err != nil {
@@ -68,9 +106,41 @@ func (q *Queries) ListParts(ctx context.Context, taskID int64) ([]ListPartsRow, 
 			&i.Number,
 			&i.Title,
 			&i.Status,
+			&i.Revision,
 			&i.MayChange,
+			&i.Touched,
 			&i.DependsOn,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPlanTasks = `-- name: ListPlanTasks :many
+SELECT t.id, t.status FROM tasks t WHERE t.id = $1 OR t.part_of = $1 AND t.part_of <> 0 ORDER BY t.id <> $1, t.id
+`
+
+type ListPlanTasksRow struct {
+	ID     int64
+	Status workflow.TaskStatus
+}
+
+// Lists all tasks of a plan, the first one first.
+func (q *Queries) ListPlanTasks(ctx context.Context, first int64) ([]ListPlanTasksRow, error) {
+	rows, err := q.db.Query(ctx, listPlanTasks, first)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListPlanTasksRow
+	for rows.Next() {
+		var i ListPlanTasksRow
+		if err := rows.Scan(&i.ID, &i.Status); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -109,6 +179,53 @@ func (q *Queries) ProjectsWithPlanner(ctx context.Context, slugs []string) ([]st
 			return nil, err
 		}
 		items = append(items, slug)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const selectedPlanSpending = `-- name: SelectedPlanSpending :many
+SELECT t.id, sum(o.input_tokens + o.output_tokens)::bigint AS tokens, sum(o.tokens_forgiven)::bigint AS tokens_at_renewal,
+       sum(o.cost_usd)::float8 AS cost_usd, sum(o.cost_forgiven)::float8 AS cost_at_renewal
+FROM tasks t, LATERAL (
+    SELECT f.input_tokens, f.output_tokens, f.tokens_forgiven, f.cost_usd, f.cost_forgiven FROM tasks f WHERE f.id = t.part_of
+    UNION ALL
+    SELECT s.input_tokens, s.output_tokens, s.tokens_forgiven, s.cost_usd, s.cost_forgiven FROM tasks s
+    WHERE s.part_of = coalesce(nullif(t.part_of, 0), t.id) AND s.part_of <> 0 AND s.id <> t.id) o
+WHERE t.id = ANY (selected_tasks())
+GROUP BY t.id
+`
+
+type SelectedPlanSpendingRow struct {
+	ID              int64
+	Tokens          int64
+	TokensAtRenewal int64
+	CostUSD         float64
+	CostAtRenewal   float64
+}
+
+// Sums what the other tasks of each selected task's plan have used.
+func (q *Queries) SelectedPlanSpending(ctx context.Context) ([]SelectedPlanSpendingRow, error) {
+	rows, err := q.db.Query(ctx, selectedPlanSpending)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SelectedPlanSpendingRow
+	for rows.Next() {
+		var i SelectedPlanSpendingRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Tokens,
+			&i.TokensAtRenewal,
+			&i.CostUSD,
+			&i.CostAtRenewal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -33,6 +33,39 @@ func (q *Queries) CountInProgress(ctx context.Context, projectID int64) (int, er
 	return column_1, err
 }
 
+const countLanes = `-- name: CountLanes :many
+SELECT p.slug, t.lane, count(*)::integer AS count FROM projects p JOIN tasks t ON t.project_id = p.id
+WHERE t.lane IN ('waiting', 'work', 'review', 'held', 'person') AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]))
+GROUP BY p.slug, t.lane
+`
+
+type CountLanesRow struct {
+	Slug  string
+	Lane  workflow.Lane
+	Count int
+}
+
+// Counts each project's tasks that are queued and open.
+func (q *Queries) CountLanes(ctx context.Context, slugs []string) ([]CountLanesRow, error) {
+	rows, err := q.db.Query(ctx, countLanes, slugs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CountLanesRow
+	for rows.Next() {
+		var i CountLanesRow
+		if err := rows.Scan(&i.Slug, &i.Lane, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deleteJournals = `-- name: DeleteJournals :exec
 DELETE FROM journal WHERE task_id = ANY ($1::bigint[])
 `
@@ -80,8 +113,17 @@ func (q *Queries) DeleteTasksOfProject(ctx context.Context, arg DeleteTasksOfPro
 	return items, nil
 }
 
+const forgetProjectDeleted = `-- name: ForgetProjectDeleted :exec
+DELETE FROM deleted_projects WHERE slug = $1
+`
+
+func (q *Queries) ForgetProjectDeleted(ctx context.Context, slug string) error {
+	_, err := q.db.Exec(ctx, forgetProjectDeleted, slug)
+	return err
+}
+
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, projects.deleting, projects.guard, projects.protected_paths, projects.prices, projects.unpriced, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, projects.deleting, projects.guard, projects.protected_paths, projects.prices, projects.unpriced, projects.agents, projects.paused_with_all, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -124,6 +166,8 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.ProtectedPaths,
 		&i.Project.Prices,
 		&i.Project.Unpriced,
+		&i.Project.Agents,
+		&i.Project.PausedWithAll,
 		&i.Now,
 	)
 	return i, err
@@ -132,10 +176,11 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 const insertProject = `-- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
                       default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
-                      landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
+                      landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices,
+                      agents, paused_with_all)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all
 `
 
 type InsertProjectParams struct {
@@ -164,6 +209,8 @@ type InsertProjectParams struct {
 	Guard               workflow.Guard
 	ProtectedPaths      []string
 	Prices              workflow.Prices
+	Agents              workflow.Agents
+	PausedWithAll       bool
 }
 
 func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (Project, error) {
@@ -193,6 +240,8 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.Guard,
 		arg.ProtectedPaths,
 		arg.Prices,
+		arg.Agents,
+		arg.PausedWithAll,
 	)
 	var i Project
 	err := row.Scan(
@@ -227,6 +276,8 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.ProtectedPaths,
 		&i.Prices,
 		&i.Unpriced,
+		&i.Agents,
+		&i.PausedWithAll,
 	)
 	return i, err
 }
@@ -259,6 +310,30 @@ func (q *Queries) InsertProjectChange(ctx context.Context, arg InsertProjectChan
 		arg.Fields,
 	)
 	return err
+}
+
+const listDeletedProjects = `-- name: ListDeletedProjects :many
+SELECT slug, deleted_at FROM deleted_projects WHERE slug = ANY ($1::text[]) ORDER BY slug
+`
+
+func (q *Queries) ListDeletedProjects(ctx context.Context, slugs []string) ([]DeletedProject, error) {
+	rows, err := q.db.Query(ctx, listDeletedProjects, slugs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DeletedProject
+	for rows.Next() {
+		var i DeletedProject
+		if err := rows.Scan(&i.Slug, &i.DeletedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listProjectChanges = `-- name: ListProjectChanges :many
@@ -303,7 +378,7 @@ func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChanges
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced FROM projects
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects
 WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
 ORDER BY slug LIMIT $4::bigint
 `
@@ -361,6 +436,8 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.ProtectedPaths,
 			&i.Prices,
 			&i.Unpriced,
+			&i.Agents,
+			&i.PausedWithAll,
 		); err != nil {
 			return nil, err
 		}
@@ -373,7 +450,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const listProjectsBeingDeleted = `-- name: ListProjectsBeingDeleted :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced FROM projects WHERE deleting ORDER BY id
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects WHERE deleting ORDER BY id
 `
 
 func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, error) {
@@ -417,6 +494,8 @@ func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, erro
 			&i.ProtectedPaths,
 			&i.Prices,
 			&i.Unpriced,
+			&i.Agents,
+			&i.PausedWithAll,
 		); err != nil {
 			return nil, err
 		}
@@ -429,7 +508,7 @@ func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, erro
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -467,6 +546,8 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.ProtectedPaths,
 		&i.Prices,
 		&i.Unpriced,
+		&i.Agents,
+		&i.PausedWithAll,
 	)
 	return i, err
 }
@@ -477,6 +558,15 @@ UPDATE projects SET deleting = true WHERE id = $1 AND NOT deleting
 
 func (q *Queries) MarkProjectDeleting(ctx context.Context, id int64) error {
 	_, err := q.db.Exec(ctx, markProjectDeleting, id)
+	return err
+}
+
+const noteProjectDeleted = `-- name: NoteProjectDeleted :exec
+INSERT INTO deleted_projects (slug) VALUES ($1) ON CONFLICT (slug) DO UPDATE SET deleted_at = now()
+`
+
+func (q *Queries) NoteProjectDeleted(ctx context.Context, slug string) error {
+	_, err := q.db.Exec(ctx, noteProjectDeleted, slug)
 	return err
 }
 
@@ -521,7 +611,7 @@ UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
     last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20,
-    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25,
+    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27,
     budget_set_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_set_at ELSE now() END,
     budget_spent_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_spent_at END
 WHERE slug = $1
@@ -553,6 +643,8 @@ type UpdateProjectParams struct {
 	Guard               workflow.Guard
 	ProtectedPaths      []string
 	Prices              workflow.Prices
+	Agents              workflow.Agents
+	PausedWithAll       bool
 }
 
 func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
@@ -582,6 +674,8 @@ func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) er
 		arg.Guard,
 		arg.ProtectedPaths,
 		arg.Prices,
+		arg.Agents,
+		arg.PausedWithAll,
 	)
 	return err
 }

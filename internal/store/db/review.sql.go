@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"github.com/batonqueue/baton/internal/diff"
+	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const acceptsWithCriteria = `-- name: AcceptsWithCriteria :many
@@ -196,6 +197,43 @@ func (q *Queries) NewestFailures(ctx context.Context, arg NewestFailuresParams) 
 			&i.Meta,
 			&i.CreatedAt,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const reportsWithReplies = `-- name: ReportsWithReplies :many
+SELECT j.id, j.meta FROM journal j
+WHERE j.task_id = $1 AND j.stage_id = $2::bigint AND j.kind = 'report' AND j.id > $3 ORDER BY j.id LIMIT 100
+`
+
+type ReportsWithRepliesParams struct {
+	TaskID  int64
+	StageID int64
+	AfterID int64
+}
+
+type ReportsWithRepliesRow struct {
+	ID   int64
+	Meta workflow.Meta
+}
+
+// Lists a stage's reports after an entry, oldest first, without their texts.
+func (q *Queries) ReportsWithReplies(ctx context.Context, arg ReportsWithRepliesParams) ([]ReportsWithRepliesRow, error) {
+	rows, err := q.db.Query(ctx, reportsWithReplies, arg.TaskID, arg.StageID, arg.AfterID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ReportsWithRepliesRow
+	for rows.Next() {
+		var i ReportsWithRepliesRow
+		if err := rows.Scan(&i.ID, &i.Meta); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -13,6 +13,30 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+const addOrder = `-- name: AddOrder :exec
+UPDATE runner_roles SET orders = orders || $1::jsonb
+WHERE credential = $2 AND name = $3 AND role = $4 AND project_id IS NOT DISTINCT FROM $5 AND NOT orders @> $1::jsonb
+`
+
+type AddOrderParams struct {
+	Added      []byte
+	Credential string
+	Name       string
+	Role       string
+	ProjectID  *int64
+}
+
+func (q *Queries) AddOrder(ctx context.Context, arg AddOrderParams) error {
+	_, err := q.db.Exec(ctx, addOrder,
+		arg.Added,
+		arg.Credential,
+		arg.Name,
+		arg.Role,
+		arg.ProjectID,
+	)
+	return err
+}
+
 const deleteOldRunnerRoles = `-- name: DeleteOldRunnerRoles :exec
 DELETE FROM runner_roles WHERE seen_at < now() - $1::interval
 `
@@ -20,6 +44,58 @@ DELETE FROM runner_roles WHERE seen_at < now() - $1::interval
 func (q *Queries) DeleteOldRunnerRoles(ctx context.Context, retention time.Duration) error {
 	_, err := q.db.Exec(ctx, deleteOldRunnerRoles, retention)
 	return err
+}
+
+const listMachines = `-- name: ListMachines :many
+SELECT r.credential, r.name, r.role, r.project_id, coalesce(p.slug, '')::text AS project, r.machine, r.orders
+FROM runner_roles r LEFT JOIN projects p ON p.id = r.project_id
+WHERE r.machine IS NOT NULL
+  AND ($1::text[] IS NULL OR p.slug = ANY ($1::text[]) OR p.id IS NULL AND (r.key_projects = '{}' OR r.key_projects && $1::text[]))
+ORDER BY r.seen_at DESC LIMIT $2::integer
+`
+
+type ListMachinesParams struct {
+	Slugs    []string
+	RowLimit int
+}
+
+type ListMachinesRow struct {
+	Credential string
+	Name       string
+	Role       string
+	ProjectID  *int64
+	Project    string
+	Machine    *runs.Machine
+	Orders     []runs.Order
+}
+
+// Lists what the runners that serve any of these projects last said of their machines, newest first.
+func (q *Queries) ListMachines(ctx context.Context, arg ListMachinesParams) ([]ListMachinesRow, error) {
+	rows, err := q.db.Query(ctx, listMachines, arg.Slugs, arg.RowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListMachinesRow
+	for rows.Next() {
+		var i ListMachinesRow
+		if err := rows.Scan(
+			&i.Credential,
+			&i.Name,
+			&i.Role,
+			&i.ProjectID,
+			&i.Project,
+			&i.Machine,
+			&i.Orders,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listRunnerHolds = `-- name: ListRunnerHolds :many
@@ -76,7 +152,7 @@ func (q *Queries) ListRunnerHolds(ctx context.Context, arg ListRunnerHoldsParams
 }
 
 const listRunnerRoles = `-- name: ListRunnerRoles :many
-SELECT r.credential, r.credential_name, r.name, r.role, r.agent, r.state, r.seen_at, now()::timestamptz AS now,
+SELECT r.credential, r.credential_name, r.name, r.role, r.agent, r.state, r.seen_at, r.key_projects, now()::timestamptz AS now,
        coalesce(p.slug, '')::text AS project, coalesce(p.paused OR p.archived, false)::boolean AS project_paused
 FROM runner_roles r LEFT JOIN projects p ON p.id = r.project_id
 WHERE $1::text[] IS NULL OR p.slug = ANY ($1::text[]) OR p.id IS NULL AND (r.key_projects = '{}' OR r.key_projects && $1::text[])
@@ -96,6 +172,7 @@ type ListRunnerRolesRow struct {
 	Agent          string
 	State          runs.RoleState
 	SeenAt         time.Time
+	KeyProjects    []string
 	Now            time.Time
 	Project        string
 	ProjectPaused  bool
@@ -118,6 +195,7 @@ func (q *Queries) ListRunnerRoles(ctx context.Context, arg ListRunnerRolesParams
 			&i.Agent,
 			&i.State,
 			&i.SeenAt,
+			&i.KeyProjects,
 			&i.Now,
 			&i.Project,
 			&i.ProjectPaused,
@@ -130,6 +208,33 @@ func (q *Queries) ListRunnerRoles(ctx context.Context, arg ListRunnerRolesParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const putMachine = `-- name: PutMachine :execrows
+UPDATE runner_roles SET machine = $1
+WHERE credential = $2 AND name = $3 AND role = $4 AND project_id IS NOT DISTINCT FROM $5
+`
+
+type PutMachineParams struct {
+	Machine    *runs.Machine
+	Credential string
+	Name       string
+	Role       string
+	ProjectID  *int64
+}
+
+func (q *Queries) PutMachine(ctx context.Context, arg PutMachineParams) (int64, error) {
+	result, err := q.db.Exec(ctx, putMachine,
+		arg.Machine,
+		arg.Credential,
+		arg.Name,
+		arg.Role,
+		arg.ProjectID,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const putRunnerRole = `-- name: PutRunnerRole :exec
@@ -160,6 +265,36 @@ func (q *Queries) PutRunnerRole(ctx context.Context, arg PutRunnerRoleParams) er
 		arg.State,
 	)
 	return err
+}
+
+const takeOrders = `-- name: TakeOrders :one
+WITH given AS (
+    SELECT r.credential, r.name, r.role, r.project_id, r.orders FROM runner_roles r
+    WHERE r.credential = $1 AND r.name = $2 AND r.role = $3 AND r.project_id IS NOT DISTINCT FROM $4 AND r.orders <> '[]'
+    FOR UPDATE
+)
+UPDATE runner_roles taken SET orders = '[]' FROM given
+WHERE (taken.credential, taken.name, taken.role) = (given.credential, given.name, given.role) AND taken.project_id IS NOT DISTINCT FROM given.project_id
+RETURNING given.orders::jsonb
+`
+
+type TakeOrdersParams struct {
+	Credential string
+	Name       string
+	Role       string
+	ProjectID  *int64
+}
+
+func (q *Queries) TakeOrders(ctx context.Context, arg TakeOrdersParams) ([]byte, error) {
+	row := q.db.QueryRow(ctx, takeOrders,
+		arg.Credential,
+		arg.Name,
+		arg.Role,
+		arg.ProjectID,
+	)
+	var given_orders []byte
+	err := row.Scan(&given_orders)
+	return given_orders, err
 }
 
 const trimRunnerRoles = `-- name: TrimRunnerRoles :exec

@@ -102,29 +102,30 @@ func (q *Queries) CountTasks(ctx context.Context, arg CountTasksParams) (CountTa
 
 const numberedTaskIDs = `-- name: NumberedTaskIDs :many
 SELECT t.id FROM projects p JOIN tasks t ON t.project_id = p.id AND t.number = $1
-WHERE ($2::text = '' OR p.slug = $2::text) AND t.id + 0 < $3::bigint
-  AND ($4::text[] IS NULL OR p.slug = ANY ($4::text[]))
-  AND ($5::text = '' OR t.status::text = $5::text)
-  AND ($6::boolean IS NULL OR (t.lane = 'person') = $6::boolean)
+WHERE ($2::text = '' OR p.slug = $2::text)
+  AND ($3::text[] IS NULL OR p.slug = ANY ($3::text[]))
+  AND ($4::text = '' OR t.status::text = $4::text)
+  AND ($5::boolean IS NULL OR (t.lane = 'person') = $5::boolean)
+ORDER BY t.id DESC LIMIT $6::integer
 `
 
 type NumberedTaskIDsParams struct {
 	Number   int64
 	Project  string
-	BeforeID int64
 	Slugs    []string
 	Status   string
 	Waiting  *bool
+	RowLimit int
 }
 
 func (q *Queries) NumberedTaskIDs(ctx context.Context, arg NumberedTaskIDsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, numberedTaskIDs,
 		arg.Number,
 		arg.Project,
-		arg.BeforeID,
 		arg.Slugs,
 		arg.Status,
 		arg.Waiting,
+		arg.RowLimit,
 	)
 	if err != nil {
 		return nil, err
@@ -252,6 +253,59 @@ func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksPa
 	return items, nil
 }
 
+const sortedTaskIDs = `-- name: SortedTaskIDs :many
+SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE ($1::bigint[] IS NULL OR t.id = ANY ($1::bigint[]))
+  AND ($2::text[] IS NULL OR p.slug = ANY ($2::text[]))
+  AND ($3::text = '' OR t.status::text = $3::text)
+  AND ($4::boolean IS NULL OR (t.lane = 'person') = $4::boolean)
+ORDER BY CASE $5::text WHEN 'oldest' THEN t.id END,
+         CASE $5::text WHEN 'updated' THEN t.updated_at END DESC,
+         CASE $5::text WHEN 'cost' THEN t.cost_usd END DESC,
+         CASE $5::text WHEN 'priority' THEN array_position(ARRAY['high', 'normal', 'low'], t.priority::text) END,
+         t.id DESC
+OFFSET $6::bigint LIMIT $7::integer
+`
+
+type SortedTaskIDsParams struct {
+	Among    []int64
+	Slugs    []string
+	Status   string
+	Waiting  *bool
+	Sort     string
+	Skipped  int64
+	RowLimit int
+}
+
+// Lists tasks in an order that no index has, so it reads all that match. With among, it reads only those.
+func (q *Queries) SortedTaskIDs(ctx context.Context, arg SortedTaskIDsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, sortedTaskIDs,
+		arg.Among,
+		arg.Slugs,
+		arg.Status,
+		arg.Waiting,
+		arg.Sort,
+		arg.Skipped,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const stageSummaries = `-- name: StageSummaries :many
 SELECT id, position, kind, title, status, review_mode, attempt, assignee, landing FROM stages WHERE id = ANY ($1::bigint[])
 `
@@ -300,11 +354,12 @@ func (q *Queries) StageSummaries(ctx context.Context, ids []int64) ([]StageSumma
 
 const taskSummaries = `-- name: TaskSummaries :many
 SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
-       t.input_tokens, t.output_tokens, t.cached_tokens, t.cost_usd, t.unknown_costs, t.seconds, t.dry_run,
-       (SELECT count(*) FROM stages s WHERE s.task_id = t.id AND s.kind <> 'plan')::integer AS stage_count
+       t.input_tokens, t.output_tokens, t.cached_tokens, t.cost_usd, t.unknown_costs, t.seconds, t.dry_run, t.revision,
+       (SELECT count(*) FROM stages s WHERE s.task_id = t.id AND s.kind <> 'plan')::integer AS stage_count,
+       EXISTS (SELECT FROM closed_tasks c WHERE c.task_id = t.id AND c.landed) AS landed
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY ($1::bigint[])
-ORDER BY t.id DESC
+ORDER BY array_position($1::bigint[], t.id)
 `
 
 type TaskSummariesRow struct {
@@ -325,7 +380,9 @@ type TaskSummariesRow struct {
 	UnknownCosts  int64
 	Seconds       float64
 	DryRun        bool
+	Revision      int
 	StageCount    int
+	Landed        bool
 }
 
 func (q *Queries) TaskSummaries(ctx context.Context, ids []int64) ([]TaskSummariesRow, error) {
@@ -355,7 +412,9 @@ func (q *Queries) TaskSummaries(ctx context.Context, ids []int64) ([]TaskSummari
 			&i.UnknownCosts,
 			&i.Seconds,
 			&i.DryRun,
+			&i.Revision,
 			&i.StageCount,
+			&i.Landed,
 		); err != nil {
 			return nil, err
 		}

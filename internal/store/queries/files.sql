@@ -22,8 +22,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 RETURNING id;
 
 -- name: CopyInputFiles :exec
-INSERT INTO files (task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at)
-SELECT @to_task::bigint, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at
+INSERT INTO files (task_id, kind, stage_id, attempt, path, bytes, sha256, executable, content_id, added_by, created_at, note)
+SELECT @to_task::bigint, f.kind, f.stage_id, f.attempt, f.path, f.bytes, f.sha256, f.executable, f.content_id, f.added_by, f.created_at, f.note
 FROM files f WHERE f.task_id = @from_task::bigint AND f.stage_id = 0 ORDER BY f.id;
 
 -- name: SetWorkdirBundles :exec
@@ -58,3 +58,9 @@ SELECT * FROM files
 WHERE task_id = @task_id AND stage_id = @stage_id AND attempt = @attempt
   AND (starts_with(lower(path) || '/', lower(@path::text) || '/') OR starts_with(lower(@path::text), lower(path) || '/'))
 LIMIT 1;
+
+-- name: NoteFile :exec
+UPDATE files SET note = $2 WHERE id = $1;
+
+-- name: FindFile :one
+SELECT * FROM files WHERE task_id = $1 AND stage_id = $2 AND attempt = $3 AND path = $4;

@@ -69,6 +69,7 @@ SELECT pg_notify('baton', @payload::text);
 
 -- name: NewestRemarks :many
 SELECT j.* FROM journal j
-WHERE j.task_id = @task_id AND j.stage_id = @stage_id::bigint AND j.kind IN ('rework', 'rollback') AND j.body <> ''
+WHERE j.task_id = @task_id AND j.stage_id = @stage_id::bigint AND j.body <> ''
+  AND (j.kind IN ('rework', 'rollback') OR j.kind = 'comment' AND j.meta -> 'line_remarks' IS NOT NULL)
   AND j.id >= (SELECT coalesce(max(r.id), 0) FROM journal r WHERE r.task_id = @task_id AND r.stage_id = @stage_id::bigint AND r.kind = 'rollback')
 ORDER BY j.id DESC LIMIT @row_limit::integer;

@@ -31,7 +31,7 @@ UPDATE destinations SET last_error = '', failed_at = NULL, gave_up = false WHERE
 
 -- name: MarkDestinationFailing :exec
 UPDATE destinations
-SET last_error = @cause, failed_at = now(), gave_up = @gave_up, not_before = greatest(not_before, now() + @pause::interval)
+SET last_error = @cause, failed_at = now(), gave_up = coalesce(sqlc.narg(gave_up), gave_up), not_before = greatest(not_before, now() + @pause::interval)
 WHERE id = @id;
 
 -- name: LeasePolling :one

@@ -1,8 +1,9 @@
 -- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
                       default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
-                      landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
+                      landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices,
+                      agents, paused_with_all)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
 ON CONFLICT (slug) DO NOTHING
 RETURNING *;
 
@@ -11,7 +12,7 @@ UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
     last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20,
-    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25,
+    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27,
     budget_set_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_set_at ELSE now() END,
     budget_spent_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_spent_at END
 WHERE slug = $1;
@@ -65,3 +66,18 @@ DELETE FROM journal WHERE task_id = ANY (@task_ids::bigint[]);
 
 -- name: DeleteProject :exec
 DELETE FROM projects WHERE id = $1;
+
+-- name: NoteProjectDeleted :exec
+INSERT INTO deleted_projects (slug) VALUES ($1) ON CONFLICT (slug) DO UPDATE SET deleted_at = now();
+
+-- name: ForgetProjectDeleted :exec
+DELETE FROM deleted_projects WHERE slug = $1;
+
+-- name: ListDeletedProjects :many
+SELECT slug, deleted_at FROM deleted_projects WHERE slug = ANY (@slugs::text[]) ORDER BY slug;
+
+-- name: CountLanes :many
+-- Counts each project's tasks that are queued and open.
+SELECT p.slug, t.lane, count(*)::integer AS count FROM projects p JOIN tasks t ON t.project_id = p.id
+WHERE t.lane IN ('waiting', 'work', 'review', 'held', 'person') AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+GROUP BY p.slug, t.lane;

@@ -35,3 +35,8 @@ WHERE j.task_id = @task_id AND j.stage_id = @stage_id::bigint AND (j.kind = 'exp
   AND j.id > (SELECT coalesce(max(e.id), 0) FROM journal e
               WHERE e.task_id = @task_id AND e.stage_id = @stage_id::bigint AND e.kind IN ('report', 'unblock', 'rework', 'rollback'))
 ORDER BY j.id DESC LIMIT @row_limit::integer;
+
+-- name: ReportsWithReplies :many
+-- Lists a stage's reports after an entry, oldest first, without their texts.
+SELECT j.id, j.meta FROM journal j
+WHERE j.task_id = @task_id AND j.stage_id = @stage_id::bigint AND j.kind = 'report' AND j.id > @after_id ORDER BY j.id LIMIT 100;

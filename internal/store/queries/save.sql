@@ -12,7 +12,7 @@ INSERT INTO tasks (id, project_id, number, title, spec, acceptance, priority, br
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
 ON CONFLICT (id) DO UPDATE
 SET title = $4, spec = $5, acceptance = $6, priority = $7, branch = $8, budget_tokens = $9, version = $10,
-    budget_usd = $12, profile = $13, review_profile = $14, assignment = $16, ready_when_planned = $17;
+    budget_usd = $12, profile = $13, review_profile = $14, assignment = $16, ready_when_planned = $17, part_of = $18;
 
 -- name: SetTaskStates :exec
 -- The second condition is always true. It makes the planner expect one row, and so look each up by its id.

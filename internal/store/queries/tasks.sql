@@ -11,10 +11,11 @@ ORDER BY t.id + 0 DESC LIMIT @row_limit::integer;
 
 -- name: NumberedTaskIDs :many
 SELECT t.id FROM projects p JOIN tasks t ON t.project_id = p.id AND t.number = @number
-WHERE (@project::text = '' OR p.slug = @project::text) AND t.id + 0 < @before_id::bigint
+WHERE (@project::text = '' OR p.slug = @project::text)
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
   AND (@status::text = '' OR t.status::text = @status::text)
-  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean);
+  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
+ORDER BY t.id DESC LIMIT @row_limit::integer;
 
 -- name: CountTasks :one
 -- Counts without reading the tasks that are done: tasks are numbered with no gap, and deleted only with their project.
@@ -52,13 +53,28 @@ WHERE c.words ILIKE @first::text AND (@second::text = '' OR c.words ILIKE @secon
   AND (@slugs::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY (@slugs::text[])))
 ORDER BY c.task_id DESC LIMIT @row_limit::integer;
 
+-- name: SortedTaskIDs :many
+-- Lists tasks in an order that no index has, so it reads all that match. With among, it reads only those.
+SELECT t.id FROM tasks t JOIN projects p ON p.id = t.project_id
+WHERE (@among::bigint[] IS NULL OR t.id = ANY (@among::bigint[]))
+  AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
+  AND (@status::text = '' OR t.status::text = @status::text)
+  AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
+ORDER BY CASE @sort::text WHEN 'oldest' THEN t.id END,
+         CASE @sort::text WHEN 'updated' THEN t.updated_at END DESC,
+         CASE @sort::text WHEN 'cost' THEN t.cost_usd END DESC,
+         CASE @sort::text WHEN 'priority' THEN array_position(ARRAY['high', 'normal', 'low'], t.priority::text) END,
+         t.id DESC
+OFFSET @skipped::bigint LIMIT @row_limit::integer;
+
 -- name: TaskSummaries :many
 SELECT t.id, t.number, p.slug, t.title, t.priority, t.status, t.waiting_reason, t.stage_id, t.created_at, t.updated_at,
-       t.input_tokens, t.output_tokens, t.cached_tokens, t.cost_usd, t.unknown_costs, t.seconds, t.dry_run,
-       (SELECT count(*) FROM stages s WHERE s.task_id = t.id AND s.kind <> 'plan')::integer AS stage_count
+       t.input_tokens, t.output_tokens, t.cached_tokens, t.cost_usd, t.unknown_costs, t.seconds, t.dry_run, t.revision,
+       (SELECT count(*) FROM stages s WHERE s.task_id = t.id AND s.kind <> 'plan')::integer AS stage_count,
+       EXISTS (SELECT FROM closed_tasks c WHERE c.task_id = t.id AND c.landed) AS landed
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY (@ids::bigint[])
-ORDER BY t.id DESC;
+ORDER BY array_position(@ids::bigint[], t.id);
 
 -- name: StageSummaries :many
 SELECT id, position, kind, title, status, review_mode, attempt, assignee, landing FROM stages WHERE id = ANY (@ids::bigint[]);

@@ -35,6 +35,8 @@ type changesView struct {
 	Files                 []fileDiffView
 	// MoreFiles is the address of the next page of files.
 	MoreFiles string
+	// TryIt is a command that checks the reported commit out, or "".
+	TryIt string
 }
 
 // diffTab links to one of a report's diffs.
@@ -56,6 +58,34 @@ type fileDiffView struct {
 	MoreRows string
 	// Sought is the line that the page's address names, if any.
 	Sought *diff.Line
+
+	// attempt is the one that was reported, and since the one that the diff starts from, if any.
+	attempt, since int
+	// remarks are the earlier ones on the file's lines.
+	remarks []workflow.EarlierRemark
+	// mergedBase names the base branch, if the diff is a repair's of conflicts with that.
+	mergedBase string
+}
+
+func newFileDiffView(patch workflow.DiffResult, file diff.File, id string) fileDiffView {
+	return fileDiffView{File: file, ID: id, attempt: patch.Attempt, since: patch.Since, mergedBase: patch.ConflictsWith}
+}
+
+// RemarksAt returns the earlier remarks that stand below a row: at their own line, or at what has taken its place.
+func (f fileDiffView) RemarksAt(row markup.Row) (here []workflow.EarlierRemark) {
+	for _, remark := range f.remarks {
+		isHere := row.New == remark.Now.Line
+		if remark.Attempt == f.since && remark.Changed {
+			isHere = row.Old == remark.Line
+		}
+		if !remark.Known {
+			isHere = row.Number() == remark.Line && strings.TrimSpace(row.Text) == remark.Code
+		}
+		if isHere {
+			here = append(here, remark)
+		}
+	}
+	return here
 }
 
 // Changes returns the diff of the stage's report that the page's address chooses, or nil if there is none to show.
@@ -73,6 +103,8 @@ func (s stageView) Changes() *changesView {
 		chosen = s.Of.View
 	} else if diffs.Own.IsEmpty() {
 		chosen = workflow.ViewTask
+	} else if diffs.Since != nil && s.Status.Active() && s.Kind.IsWork() {
+		chosen = workflow.ViewSince
 	}
 
 	result, err := diffs.Diff(chosen)
@@ -82,8 +114,17 @@ func (s stageView) Changes() *changesView {
 	} else {
 		view = newChangesView(s.Of.URL, result, 0)
 	}
+	view.TryIt = tryCommand(s.Of.Task, s.ResultCommit())
+	if s.Status.Active() {
+		view.placeRemarks(s.Of.LineRemarks)
+	}
 	addTab := func(name workflow.DiffView, title string) {
-		tab := diffTab{Title: title, URL: fmt.Sprintf("%s?stage=%d&view=%s#%s", s.Of.URL, s.ID, name, view.ID), Chosen: name == chosen}
+		address := fmt.Sprintf("%s?stage=%d&view=%s", s.Of.URL, s.ID, name)
+		if s.Status.Active() {
+			// Whoever switches tabs has begun to judge this attempt, and has to be told of a newer one.
+			address += fmt.Sprint("&revision=", s.Of.Task.Revision)
+		}
+		tab := diffTab{Title: title, URL: address + "#" + view.ID, Chosen: name == chosen}
 		if other, err := diffs.Diff(name); err == nil {
 			tab.Files = new(len(other.Files))
 		}
@@ -101,6 +142,21 @@ func (s stageView) Changes() *changesView {
 	return &view
 }
 
+// tryCommand returns a command that checks a commit out in a folder of its own. It takes no branch, so the runner can go on with the task's.
+// All that goes into it is a slug, a number or hexadecimal.
+func tryCommand(task *workflow.Task, commit *workflow.Commit) string {
+	if commit == nil {
+		return ""
+	}
+	return fmt.Sprintf("(git cat-file -e %[1]s 2>/dev/null || git fetch origin %[1]s) && git worktree add --detach ../try-%s-%d-%.7[1]s %[1]s", commit.Head, task.Project, task.Number)
+}
+
+func (v *changesView) placeRemarks(remarks []workflow.EarlierRemark) {
+	for i, file := range v.Files {
+		v.Files[i].remarks = slices.DeleteFunc(slices.Clone(remarks), func(remark workflow.EarlierRemark) bool { return remark.Now.Path != file.Path })
+	}
+}
+
 // newChangesView returns a page of a diff's files, from the one at the index first.
 func newChangesView(taskURL string, patch workflow.DiffResult, first int) changesView {
 	files := patch.ByFile()
@@ -113,7 +169,7 @@ func newChangesView(taskURL string, patch workflow.DiffResult, first int) change
 		if i < first || i >= first+filesOnPage {
 			continue
 		}
-		shown := fileDiffView{File: file, ID: fmt.Sprintf("file-%d-%d", patch.StageID, i)}
+		shown := newFileDiffView(patch, file, fmt.Sprintf("file-%d-%d", patch.StageID, i))
 		lines := strings.Count(file.Text, "\n")
 		shown.Fold = foldReason(file, lines, room)
 		if shown.Fold == "" {
@@ -134,17 +190,22 @@ func newChangesView(taskURL string, patch workflow.DiffResult, first int) change
 func (f *fileDiffView) readRows(colours *markup.Highlighter, skip int) (more bool) {
 	var lines []diff.Line
 	for line := range f.Lines() {
-		if skip > 0 {
-			skip--
-			continue
-		}
-		if len(lines) == linesOnPage {
+		if len(lines) == skip+linesOnPage {
 			more = true
 			break
 		}
+		if f.mergedBase != "" {
+			line = line.NameSides("This task", f.mergedBase)
+		}
 		lines = append(lines, line)
 	}
-	f.Rows = colours.Rows(f.Path, lines)
+	skip = min(skip, len(lines))
+	f.Rows = colours.Rows(f.Path, lines[skip:])
+	if f.mergedBase != "" {
+		for i, isBeyond := range diff.BeyondConflicts(lines)[skip:] {
+			f.Rows[i].Beyond = isBeyond
+		}
+	}
 	return more
 }
 
@@ -165,6 +226,9 @@ func isGenerated(file diff.File) bool {
 // foldReason says why a file's lines are not shown at once, or returns "". room is how many more lines the page takes.
 func foldReason(file diff.File, lines, room int) string {
 	switch {
+	case file.Cut:
+		// Its lines are read from the whole diff, if the report has one.
+		return "Large"
 	case file.Text == "":
 		return ""
 	case isGenerated(file):
@@ -176,6 +240,11 @@ func foldReason(file diff.File, lines, room int) string {
 	default:
 		return ""
 	}
+}
+
+// GoesBeyond reports a file of a repair that has changes outside the conflicts, among the rows that are shown.
+func (f fileDiffView) GoesBeyond() bool {
+	return slices.ContainsFunc(f.Rows, func(row markup.Row) bool { return row.Beyond })
 }
 
 // diffURL returns the address of a part of this very diff. Once a newer report has replaced it, the address is refused.

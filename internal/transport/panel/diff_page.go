@@ -44,11 +44,23 @@ func diffPage(req *request) error {
 	case req.values.Has("path"):
 		view.BackURL = view.TaskURL
 		line, _ := strconv.Atoi(req.values.Get("line"))
-		view.showLine(req.values.Get("path"), line)
+		files := patch.ByFile()
+		position := slices.IndexFunc(files, func(file diff.File) bool { return file.Path == req.values.Get("path") })
+		if position < 0 {
+			view.Lacks = "file"
+			break
+		}
+		if err := req.completeFile(patch, &files[position]); err != nil {
+			return err
+		}
+		view.showLine(files, position, line)
 	case req.values.Has("file"):
 		files := patch.ByFile()
 		if index("file") >= len(files) {
 			return refusal.Missing("file", index("file"))
+		}
+		if err := req.completeFile(patch, &files[index("file")]); err != nil {
+			return err
 		}
 		view.showFile(files, index("file"), index("from"))
 	}
@@ -59,10 +71,23 @@ func diffPage(req *request) error {
 	return req.show("diff", cmp.Or(view.File.Path, "Changes"), view)
 }
 
+// completeFile gives a file that is cut its whole text, if the report has that.
+func (req *request) completeFile(patch workflow.DiffResult, file *diff.File) error {
+	if !file.Cut || file.Path == "" {
+		return nil
+	}
+	args := workflow.DiffArgs{Stage: workflow.StageRefOfID(patch.StageID), View: patch.View, Since: patch.Since, Attempt: patch.Attempt, Path: file.Path}
+	whole, err := call(req, req.queue.Diff, args, "task")
+	if err == nil {
+		*file = whole.ByFile()[0]
+	}
+	return err
+}
+
 // showFile fills the view with the file at an index, after skipping some of its lines.
 func (v *diffPageView) showFile(files []diff.File, index, skip int) {
 	address := diffURL(v.TaskURL, v.DiffResult, "file", index)
-	v.File = &fileDiffView{File: files[index], ID: "file"}
+	v.File = new(newFileDiffView(v.DiffResult, files[index], "file"))
 	more := v.File.readRows(new(markup.Highlighter), skip)
 	if more {
 		v.File.MoreRows = fmt.Sprint(address, "&from=", skip+linesOnPage)
@@ -73,13 +98,7 @@ func (v *diffPageView) showFile(files []diff.File, index, skip int) {
 }
 
 // showLine fills the view with the stretch of a file that has a line. The number of a removed line is negative, and 0 names none.
-func (v *diffPageView) showLine(path string, number int) {
-	files := v.ByFile()
-	index := slices.IndexFunc(files, func(file diff.File) bool { return file.Path == path })
-	if index < 0 {
-		v.Lacks = "file"
-		return
-	}
+func (v *diffPageView) showLine(files []diff.File, index, number int) {
 	position := 0
 	for line := range files[index].Lines() {
 		if number > 0 && line.New == number || number < 0 && line.Old == -number {

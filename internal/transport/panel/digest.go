@@ -18,9 +18,12 @@ const homeDigestTasks = 8
 type digestView struct {
 	reports.Digest
 	Heading string
-	// SinceVisit marks a period that began with the visitor's last visit.
-	SinceVisit bool
-	Periods    []periodLink
+	// Unseen marks the period that begins where the visitor last marked it as seen.
+	Unseen bool
+	// Page has the form for that, and MayRevert offers to revert what has landed.
+	Page      form
+	MayRevert bool
+	Periods   []periodLink
 	// MoreURL lists more tasks in each group. It is "" once the page lists as many as it can.
 	MoreURL, UsageURL string
 	NoteViews         []noteView
@@ -50,10 +53,10 @@ func (req *request) addressWith(name, value string) string {
 	return (&url.URL{Path: req.in.URL.Path, RawQuery: query.Encode()}).String()
 }
 
-// digest reads what has happened in the period that the address names, or else since the visitor's last visit.
+// digest reads what has happened in the period that the address names, or else what the visitor has not marked as seen.
 func (req *request) digest() (view digestView, err error) {
 	req.setDefaults(req.in.URL.Query())
-	lastVisit, err := req.queue.LastVisit(req.ctx, req.actor, req.in.Header.Get(showingHeader) == "")
+	unseenSince, err := req.queue.UnseenSince(req.ctx, req.actor)
 	if err != nil {
 		return view, err
 	}
@@ -68,32 +71,34 @@ func (req *request) digest() (view digestView, err error) {
 
 	periods := choices("12h", "12 hours", "24h", "24 hours", "7d", "7 days", "30d", "30 days")
 	chosen := string(args.Since)
-	if chosen == "" && lastVisit == nil {
-		chosen = "24h"
-		args.Since = reports.Since(chosen)
-	}
 	switch {
 	case chosen == "":
-		args.Since = reports.Since(lastVisit.UTC().Format(time.RFC3339Nano))
-		view.Heading = "Since your last visit"
-		view.SinceVisit = true
+		args.Since = reports.Since(unseenSince.UTC().Format(time.RFC3339Nano))
+		view.Heading = "Since you last looked"
+		view.Unseen = true
 	case labelOf(periods, chosen) != chosen:
 		view.Heading = "In the last " + labelOf(periods, chosen)
 	}
-	if lastVisit != nil {
-		periods = append(choices("", "Last visit"), periods...)
-	}
+	periods = append(choices("", "New"), periods...)
+	view.Page = req.form("", nil)
+	view.MayRevert = req.actor.Has(new(workflow.RevertArgs).Needs()...)
 	view.Periods = req.periodLinks(chosen, periods)
 	view.UsageURL = "/usage?since=" + url.QueryEscape(string(args.Since))
-	for i := range view.Periods {
-		view.Periods[i].URL += "#digest"
-	}
 	view.Digest, err = req.queue.Digest(req.ctx, req.actor, &args)
 	view.NoteViews = noteViews(view.Notes.Notes, req.form("", nil), "", req.actor.Has(new(workflow.DraftNoteArgs).Needs()...))
 	if view.Heading == "" {
-		view.Heading = "Since " + view.Since.Format("2 Jan 2006, 15:04 UTC")
+		view.Heading = "Since " + view.Since.In(req.zone()).Format("2 Jan 2006, 15:04 MST")
 	}
 	return view, err
+}
+
+// markSeen starts the home page's next period where the one that it showed ends.
+func markSeen(req *request) error {
+	until, err := time.Parse(time.RFC3339Nano, req.values.Get("until"))
+	if err != nil {
+		return errFormBrokeOff()
+	}
+	return req.redirect("/", req.queue.MarkSeen(req.ctx, req.actor, until))
 }
 
 // scheduleRecord returns the record of the daily digest's form. Its hour is "off" while the digest is.

@@ -14,7 +14,9 @@ type field struct {
 	Rows                                      int
 	Required, ReadOnly, Focus                 bool
 	Options                                   []option
-	Values                                    []string
+	// Suggestions are the names that exist for the field, which may also hold another.
+	Suggestions []string
+	Values      []string
 	// Error is the refusal's text, if it names this field.
 	Error string
 	// Theirs is the stored value, if someone else changed this field too.
@@ -55,6 +57,17 @@ func choices(pairs ...string) (options []option) {
 		options = append(options, option{Value: pair[0], Label: pair[1]})
 	}
 	return options
+}
+
+func nameOptions(names []string) (options []option) {
+	for _, name := range names {
+		options = append(options, option{Value: name, Label: name})
+	}
+	return options
+}
+
+func reviewModeOptions() []option {
+	return choices("human", "A person", "both", "An agent, then a person", "auto", "Another agent")
 }
 
 func projectOptions(projects []workflow.Project) (options []option) {

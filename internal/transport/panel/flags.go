@@ -60,7 +60,7 @@ func (t taskView) pathsWithLines() map[string]bool {
 	paths := map[string]bool{}
 	if patch, ok := t.wholeDiff(); ok {
 		for _, file := range patch.ByFile() {
-			paths[file.Path] = file.Text != ""
+			paths[file.Path] = file.Text != "" || file.Cut
 		}
 	}
 	return paths
@@ -82,6 +82,7 @@ func (t taskView) HeldChanges() *changesView {
 	}
 	// The stage's own fold can show the same diff, and ids have to differ.
 	view := newChangesView(t.URL, patch, 0)
+	view.TryIt = tryCommand(t.Task, t.Task.LastReported().ResultCommit())
 	view.ID = "held-" + view.ID
 	for i := range view.Files {
 		view.Files[i].ID = "held-" + view.Files[i].ID

@@ -2,7 +2,7 @@ package panel
 
 import (
 	"maps"
-	"time"
+	"net/url"
 
 	"github.com/batonqueue/baton/internal/reports"
 	"github.com/batonqueue/baton/internal/runs"
@@ -15,18 +15,14 @@ type homeView struct {
 	Counts                        workflow.QueueCounts
 	HasProject, HasTask, HasAgent bool
 	Digest                        digestView
-	Faults                        []runnerFault
 }
 
-// runnerFault is something that a person has to mend on a runner, such as a login.
-type runnerFault struct{ Runner, Text string }
-
 func homePage(req *request) (err error) {
-	var view homeView
-	all := workflow.Paging{Limit: workflow.MaxPageRows}
-	if view.WaitsResult, err = call(req, req.queue.Waits, reports.WaitsArgs{Paging: all}); err != nil {
-		return err
+	situation := req.situation()
+	if req.standingErr != nil {
+		return req.standingErr
 	}
+	view := homeView{WaitsResult: reports.WaitsResult{Count: situation.WaitCount, Waits: situation.Waits}}
 	if view.Count == 0 {
 		if err := view.readProgress(req); err != nil {
 			return err
@@ -34,15 +30,6 @@ func homePage(req *request) (err error) {
 	}
 	if view.Digest, err = req.digest(); err != nil {
 		return err
-	}
-	runners, err := call(req, req.queue.Runners, runs.RunnersArgs{})
-	if err != nil {
-		return err
-	}
-	for _, runner := range runners.Runners {
-		for _, text := range runner.Faults(time.Now()) {
-			view.Faults = append(view.Faults, runnerFault{runner.Name, text})
-		}
 	}
 	return req.show("home", "Waiting for you", view)
 }
@@ -91,10 +78,12 @@ func agentsPage(req *request) error {
 // pager links to the first and the next page of a list, keeping its filters.
 type pager struct{ First, Next string }
 
-func (req *request) pager(cursor *string) (links pager) {
-	query := maps.Clone(req.values)
+func (req *request) pager(cursor *string) pager { return pagerOf(req.values, cursor) }
+
+func pagerOf(filters url.Values, cursor *string) (links pager) {
+	query := maps.Clone(filters)
 	query.Del("cursor")
-	if req.values.Get("cursor") != "" {
+	if filters.Get("cursor") != "" {
 		links.First = "?" + query.Encode()
 	}
 	if cursor != nil {
@@ -102,21 +91,4 @@ func (req *request) pager(cursor *string) (links pager) {
 		links.Next = "?" + query.Encode()
 	}
 	return links
-}
-
-func tasksPage(req *request) error {
-	req.setDefaults(req.in.URL.Query())
-	tasks, err := call(req, req.queue.Tasks, workflow.ListTasksArgs{}, "query", "project", "status", "waiting_for_person", "cursor")
-	if err != nil {
-		return err
-	}
-	projects, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true})
-	if err != nil {
-		return err
-	}
-	return req.show("tasks", "Tasks", struct {
-		workflow.TasksResult
-		Projects []workflow.Project
-		Pager    pager
-	}{tasks, projects.Projects, req.pager(tasks.NextCursor)})
 }

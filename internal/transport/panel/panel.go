@@ -90,13 +90,14 @@ func (p *panel) mountPages(router chi.Router) {
 		}
 	}
 
-	mount("/", unlessUnchanged(queueStamp, homePage), forms{"/notes/{note}/draft": draftNote})
-	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), nil)
+	mount("/", unlessUnchanged(queueStamp, homePage), forms{"/notes/{note}/draft": draftNote, "/seen": markSeen, "/pause": pauseAll})
+	mount("/tasks", unlessUnchanged(queueStamp, tasksPage), forms{"": actOnSelection})
 	mount(newPlanPath, newPlanPage, forms{"": createPlan})
 	mount("/tasks/new", newTaskPage, forms{"": createTask})
 	mount("/tasks/{task}", unlessUnchanged(taskStamp, taskPage), forms{
 		"/tasks/{task}/{move}":                moveTask,
 		"/tasks/{task}/stages/{stage}/{move}": moveStage,
+		"/tasks/{task}/parts/{part}/{move}":   movePart,
 		"/tasks/{task}/notes/{note}/draft":    draftNote,
 		uploadPath:                            addFiles,
 		uploadPath + "/{file}/delete":         deleteFile,
@@ -105,12 +106,13 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/tasks/{task}/journal/{entry}/rule", newRulePage, forms{"": addRule})
 	mount("/tasks/{task}/report", downloadReport, nil)
 	mount("/tasks/{task}/diff", diffPage, nil)
-	mount("/tasks/{task}/edit", editTaskPage, forms{"": merging(editTask)})
+	mount("/tasks/{task}/edit", editTaskPage, forms{"": editTask})
 	mount("/stages/*", stagePage, nil)
 	mount("/files/{file}", serveFile, nil)
 
 	mount("/projects", projectsPage, forms{"/projects/{project}/state": merging(setProjectState)})
 	mount("/projects/new", newProjectPage, forms{"": createProject})
+	mount("/projects/{project}", projectHomePage, forms{"": merging(chooseAgents), "/projects/{project}/orders": giveOrder})
 	mount("/projects/{project}/settings", projectPage, forms{"": merging(editProject), "/projects/{project}/delete": deleteProject})
 	mount("/projects/{project}/history", projectHistoryPage, nil)
 
@@ -119,7 +121,7 @@ func (p *panel) mountPages(router chi.Router) {
 	mount("/runs/{run}", runPage, nil)
 
 	mount("/usage", usagePage, nil)
-	mount("/agents", agentsPage, nil)
+	mount("/agents", agentsPage, forms{"/agents/orders": giveOrder})
 	mount("/keys", keysPage, forms{"": createKey, "/keys/{key}/revoke": revokeKey})
 	mount("/people", peoplePage, forms{"": createPerson})
 	mount("/people/{user}", personPage, forms{"": merging(editPerson)})

@@ -15,7 +15,7 @@ import (
 )
 
 func projectsPage(req *request) error {
-	result, err := call(req, req.queue.Projects, workflow.ListProjectsArgs{Archived: true})
+	situation, err := req.situationWithLanes()
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func projectsPage(req *request) error {
 		Warnings []string
 		// Costs has each project's cost in the last 30 days, by its slug.
 		Costs map[string]string
-	}{Projects: result.Projects, Costs: map[string]string{}}
+	}{Projects: situation.Projects, Costs: map[string]string{}}
 	usage, err := call(req, req.queue.Usage, reports.UsageArgs{By: reports.UsageByProject, Since: "30d"})
 	if err != nil {
 		return err
@@ -72,6 +72,7 @@ var settingOptions = map[string][]option{
 	"landing_method":   choices("squash", "One commit", "merge_commit", "A merge commit"),
 	"repairs":          choices("agent", "Another agent", "person", "A person"),
 	"guard":            choices("on", "Is merged only once a person has accepted it", "off", "Is merged unseen, and only shows its flags"),
+	"agents.dry_run":   choices("", "Whoever the runner’s config names", "false", "Real agents", "true", "A dry run"),
 	"paused":           choices("false", "No", "true", "Yes"),
 	"archived":         choices("false", "No", "true", "Yes"),
 }
@@ -130,7 +131,7 @@ func createProject(req *request) error {
 
 // project returns the project that the path names.
 func (req *request) project() (workflow.Project, error) {
-	result, err := call(req, req.queue.Project, workflow.GetProjectArgs{}, "project")
+	result, err := call(req, req.queue.Project, workflow.GetProjectArgs{Brief: true}, "project")
 	return result.Project, err
 }
 
@@ -143,6 +144,9 @@ func projectPage(req *request) error {
 		workflow.Project
 		MissingPrices []string
 	}{result.Project, result.MissingPrices}
+	if req.offered, err = req.offers(view.Slug); err != nil {
+		return err
+	}
 	req.setDefaults(projectRecord(view.Project).formValues())
 	return req.show("project", view.Title, view)
 }
@@ -175,6 +179,9 @@ func editProject(req *request) error {
 	if err != nil {
 		return err
 	}
+	if err := req.checkOffered(project.Slug, changed); err != nil {
+		return err
+	}
 	args := workflow.UpdateProjectArgs{Version: &project.Version}
 	args.Policy = &workflow.PolicyFields{}
 	for _, name := range changed {
@@ -191,9 +198,8 @@ func editProject(req *request) error {
 		}
 	}
 	result, err := call(req, req.queue.UpdateProject, args, "project")
-	lacksPrices := result.Project.Policy.DailyBudgetUSD > 0 && len(result.MissingPrices) > 0
-	if lacksPrices && len(result.Warnings) == 1 {
-		// That warning is about the prices, which the form asks for.
+	if slices.Equal(result.Warnings, []string{workflow.PriceWarning(project.Slug, result.MissingPrices)}) {
+		// The form asks for the prices itself.
 		return req.redirect("/projects/"+project.Slug+"/settings#prices", err)
 	}
 	return req.redirectWarning("/projects", result.Warnings, err)

@@ -36,6 +36,8 @@ func (req *request) refusedField() string {
 	name := path[strings.LastIndex(path, ".")+1:]
 	position := req.refusedStage()
 	switch {
+	case req.unoffered != "":
+		return req.unoffered
 	case position > 0:
 		return stageField(req.stageKeys()[position-1], name)
 	case slices.Contains(textArguments, name):

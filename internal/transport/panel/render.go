@@ -9,30 +9,44 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"strings"
-	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/batonqueue/baton/internal/reports"
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/transport/mcpsetup"
 	"github.com/batonqueue/baton/internal/transport/problem"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 //go:embed templates static
 var files embed.FS
 
-// pages returns each page's template, with the layout and all parts. They are parsed at the first request,
-// so that other commands do not pay for it.
-var pages = sync.OnceValue(func() map[string]*template.Template {
-	parts := template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/parts/*.html"))
+// parsedPages holds each page's template, with the layout and all parts, for one time zone.
+type parsedPages struct {
+	zone   string
+	byName map[string]*template.Template
+}
+
+// lastPages were parsed at the first request, so that other commands do not pay for it, or when the server's time zone last changed.
+var lastPages atomic.Pointer[parsedPages]
+
+// pagesIn returns the templates that show times in this zone.
+func pagesIn(zone *time.Location) map[string]*template.Template {
+	if last := lastPages.Load(); last != nil && last.zone == zone.String() {
+		return last.byName
+	}
+	local := template.FuncMap{"local": func(moment time.Time) time.Time { return moment.In(zone) }}
+	parts := template.Must(template.New("").Funcs(functions).Funcs(local).ParseFS(files, "templates/parts/*.html"))
 	names, _ := fs.Glob(files, "templates/*.html")
 	parsed := map[string]*template.Template{}
 	for _, name := range names {
 		parsed[name] = template.Must(template.Must(parts.Clone()).ParseFS(files, name))
 	}
+	lastPages.Store(&parsedPages{zone.String(), parsed})
 	return parsed
-})
+}
 
 // page is the data of every template.
 type page struct {
@@ -44,9 +58,8 @@ type page struct {
 	// AnswersPost is true for a page that a form was answered with, in place of a redirect.
 	AnswersPost bool
 	Actor       access.Actor
-	// Waiting counts what needs a person.
-	Waiting int
-	Refusal *problem.Problem
+	Situation   *runs.Situation
+	Refusal     *problem.Problem
 	// Data is the page's own.
 	Data any
 }
@@ -72,6 +85,28 @@ func (p page) In(section string) bool { return strings.HasPrefix(p.Path()+"/", s
 // Snippets returns the set-up that connects each MCP client to this server.
 func (p page) Snippets() []mcpsetup.Snippet { return mcpsetup.Snippets(p.PublicURL) }
 
+// MayOrder reports whether the visitor may give a runner this kind of order.
+func (p page) MayOrder(kind runs.OrderKind) bool { return kind.MayGive(p.Actor) == nil }
+
+// DraftPath names the place to which drafts.js ties what is typed: the page, and for a new task also what it was opened for.
+func (p page) DraftPath() string {
+	openedFor := url.Values{}
+	for _, name := range []string{"copy", "project"} {
+		if value := p.req.in.URL.Query().Get(name); value != "" && strings.HasSuffix(p.Path(), "/new") {
+			openedFor.Set(name, value)
+		}
+	}
+	return strings.TrimSuffix(p.Path()+"?"+openedFor.Encode(), "?")
+}
+
+// pages returns the templates for the request. The pages of a visitor who is not signed in show no times, so any will do for them.
+func (req *request) pages() map[string]*template.Template {
+	if last := lastPages.Load(); last != nil && req.actor.Credential == "" {
+		return last.byName
+	}
+	return pagesIn(req.zone())
+}
+
 // show answers with a page, or with 304 to a poll that already has it.
 func (req *request) show(name, title string, data any) error {
 	p := page{
@@ -82,14 +117,10 @@ func (req *request) show(name, title string, data any) error {
 		AnswersPost: req.posted(),
 		Actor:       req.actor,
 		Refusal:     req.refusal,
+		Situation:   req.situation(),
 		Data:        data,
 	}
-	if req.actor.Credential != "" {
-		// A page that says that the database is away has no count.
-		waits, _ := req.queue.Waits(req.ctx, req.actor, &reports.WaitsArgs{Paging: workflow.Paging{Limit: 1}})
-		p.Waiting = waits.Count
-	}
-	layout := pages()["templates/"+name+".html"].Lookup("layout")
+	layout := req.pages()["templates/"+name+".html"].Lookup("layout")
 	if req.refusal != nil && req.posted() {
 		// A refusal is worded above the fields, but depends on which of them the page has. A first pass finds that out.
 		if err := layout.Execute(io.Discard, p); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/refusal"
 	"github.com/batonqueue/baton/internal/transport/arguments"
@@ -44,6 +45,12 @@ type request struct {
 	clashes, setAside url.Values
 	// labelsShown has the label of each field of the posted form that the page shows again.
 	labelsShown map[string]string
+	// offered is what the runners offer to the page's fields, and unoffered the field that was refused for naming something else.
+	offered   runs.Offers
+	unoffered string
+	// standing is the situation once it has been read, and standingErr why that failed.
+	standing    *runs.Situation
+	standingErr error
 }
 
 type handler func(*request) error

@@ -144,7 +144,7 @@ func activityPart(req *request) error {
 	var html bytes.Buffer
 	status := http.StatusNotModified
 	if view.Tag != known {
-		if err := pages()["templates/task.html"].ExecuteTemplate(&html, "activity", view); err != nil {
+		if err := req.pages()["templates/task.html"].ExecuteTemplate(&html, "activity", view); err != nil {
 			return err
 		}
 		status = http.StatusOK

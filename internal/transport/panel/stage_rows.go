@@ -108,7 +108,7 @@ func (req *request) catchUpStages(task *workflow.Task, shown url.Values) error {
 		if stage.Position <= task.FixedStages() {
 			keys = slices.DeleteFunc(keys, func(other string) bool { return other == key })
 		}
-		mayBeRemoved := task.Status == workflow.TaskDraft && shown.Has(stageField(key, "title"))
+		mayBeRemoved := task.Status == workflow.TaskDraft && isAsShown(stage, shown)
 		if !slices.Contains(keys, key) && !mayBeRemoved {
 			keys = slices.Insert(keys, min(i, len(keys)), key)
 		}
@@ -119,6 +119,45 @@ func (req *request) catchUpStages(task *workflow.Task, shown url.Values) error {
 	req.values.Set("stages", strings.Join(keys, " "))
 	req.clashes["stages"] = stored
 	return errClash
+}
+
+// isAsShown reports whether the form showed the stage as it is now. One that somebody has rewritten since is not removed unseen.
+func isAsShown(stage *workflow.Stage, shown url.Values) bool {
+	for name, text := range stageValues(stage) {
+		if shown.Get(stageField(stageKey(stage), name)) != digest(text) {
+			return false
+		}
+	}
+	return true
+}
+
+// restoreStages gives a form that is being opened the rows that its address lists. drafts.js asks for that before it puts back
+// what was typed into them.
+func (req *request) restoreStages() {
+	keys := req.in.URL.Query().Get("stages")
+	if req.posted() || !stageKeyList.MatchString(keys) {
+		return
+	}
+	req.values.Set("stages", keys)
+	for _, key := range req.stageKeys() {
+		if !req.values.Has(stageField(key, "review_mode")) {
+			req.values.Set(stageField(key, "review_mode"), string(workflow.Auto))
+		}
+	}
+}
+
+var stageKeyList = regexp.MustCompile(`^\w+( \w+)*$`)
+
+// shownFields returns the names of the posted fields, without those of stages that have been removed from the form.
+func (req *request) shownFields() (names []string) {
+	keys := req.stageKeys()
+	for name := range req.values {
+		key := strings.Trim(bracketedKey.FindString(name), "[]")
+		if key == "" || slices.Contains(keys, key) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // stageRow says which controls one stage of the form has.

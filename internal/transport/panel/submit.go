@@ -124,7 +124,11 @@ func seeOther(w http.ResponseWriter, location string) {
 // The result is encrypted with the sign-in's cookie, so it can hold a secret and no other browser can open it.
 func (req *request) redirectWith(path string, result any) error {
 	id := rand.Text()
-	return req.redirect(path+"?result="+id, req.queue.SaveFormResult(req.ctx, req.resultKey(id), result, resultLifetime))
+	separator := "?"
+	if strings.Contains(path, "?") {
+		separator = "&"
+	}
+	return req.redirect(path+separator+"result="+id, req.queue.SaveFormResult(req.ctx, req.resultKey(id), result, resultLifetime))
 }
 
 // readResult fills result if the page's address names one that this sign-in can still open.

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/service"
 	"github.com/batonqueue/baton/internal/support/refusal"
 	"github.com/batonqueue/baton/internal/support/validate"
@@ -26,6 +28,10 @@ type taskView struct {
 	Page form
 	// EditWarnings are about the form that has just been saved.
 	EditWarnings []string
+	// Plan has no tasks unless the task is one of several.
+	Plan service.Plan
+	// OpensRevert is set if the address asks for the form that reverts.
+	OpensRevert bool
 }
 
 // stageView is the data of the templates about one stage.
@@ -65,6 +71,17 @@ func (t taskView) ExternalURL() string {
 	return t.Task.ExternalRef
 }
 
+// State returns how the task stands.
+func (t taskView) State() runs.State { return t.Page.req.situation().TaskState(t.Task.Summary()) }
+
+// HolderState returns the task's state if a runner holds it and is not working on it, and otherwise nil.
+func (t taskView) HolderState() *runs.State {
+	if state, _ := t.Page.req.situation().HolderState(t.Task.ID); state.Name != "" {
+		return &state
+	}
+	return nil
+}
+
 // Can is [workflow.Move.May] for the task.
 func (t taskView) Can(action workflow.Action) bool { return t.May(action, nil) }
 
@@ -77,6 +94,7 @@ func (s stageView) Form(move string) form { return s.Of.Page.Form(fmt.Sprint(mov
 // Newest returns the end of the journal, newest first.
 func (t taskView) Newest() journalView {
 	entries := slices.Clone(t.Task.Journal)
+	entries = slices.DeleteFunc(entries, func(entry workflow.Entry) bool { return entry.Kind == workflow.KindUsage })
 	slices.Reverse(entries)
 	return journalView{Task: t.Task, Entries: entries, Brief: true, MayAddRule: t.Can(workflow.ActionAddRule)}
 }
@@ -101,6 +119,7 @@ func (req *request) inspect() (view taskView, err error) {
 	view.Inspection, err = call(req, req.queue.Inspect, args, "task")
 	if err == nil {
 		view.URL = taskURL(view.Task.ID)
+		view.Page = req.form("", nil)
 	}
 	return view, err
 }
@@ -109,6 +128,17 @@ func taskPage(req *request) error {
 	view, err := req.inspect()
 	if err != nil {
 		return err
+	}
+	if movedOn, err := req.showIfMovedOn(view); movedOn || err != nil {
+		return err
+	}
+	if err := req.readPlan(&view); err != nil {
+		return err
+	}
+	if len(view.Parts()) > 0 {
+		if req.offered, err = req.offers(view.Task.Project); err != nil {
+			return err
+		}
 	}
 	if err := req.readResult(&view.EditWarnings); err != nil {
 		return err
@@ -125,9 +155,26 @@ func taskPage(req *request) error {
 	view.AddedRule = req.in.URL.Query().Get("added") == "rule"
 	shownAnyway := func(warning string) bool { return slices.Contains(view.Warnings(), warning) }
 	view.EditWarnings = slices.DeleteFunc(view.EditWarnings, shownAnyway)
+	view.OpensRevert = req.in.URL.Query().Has("revert")
 	req.address = view.URL
-	view.Page = req.form("", nil)
 	return req.show("task", fmt.Sprintf("%s %s", view.Task.Ref, view.Task.Title), view)
+}
+
+// showIfMovedOn answers with who did what, if the address names a revision that the task has left. It reports whether it did.
+func (req *request) showIfMovedOn(view taskView) (bool, error) {
+	query := req.in.URL.Query()
+	revision, _ := strconv.Atoi(query.Get("revision"))
+	if revision == 0 || revision == view.Task.Revision {
+		return false, nil
+	}
+	err := req.queue.RequireRevision(req.ctx, req.actor, view.Task.Ref, revision)
+	if refusal.ReasonOf(err) != refusal.Conflict {
+		return false, err
+	}
+	req.setRefusal(err)
+	// What was typed on the task's page has no field here, and must not count as lost.
+	req.address = view.URL + "/moved-on"
+	return true, req.show("moved_on", fmt.Sprint(view.Task.Ref, " has moved on"), view.URL)
 }
 
 // stagePage leads to a stage on its task's page. The rest of the path is the stage's ref, whose slash need not be escaped.
@@ -169,28 +216,28 @@ func moveTask(req *request) error {
 	text := req.values.Get("text")
 	switch req.param("move") {
 	case "ready":
-		_, err := call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{WithParts: true}, "task", "version", "revision")
+		_, err := call(req, req.queue.ReadyTask, workflow.ReadyTaskArgs{WithParts: true, Parts: req.seenParts()}, "task", "version", "revision")
 		return req.backToTask(err)
 	case "plan":
-		_, err := call(req, req.queue.PlanTask, workflow.PlanTaskArgs{Remarks: text}, "task", "version")
+		_, err := call(req, req.queue.PlanTask, workflow.PlanTaskArgs{Remarks: text}, "task", "version", "revision")
 		return req.backToTask(err)
 	case "cancel":
-		_, err := call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task")
+		_, err := call(req, req.queue.CancelTask, workflow.CancelTaskArgs{Reason: text}, "task", "drop")
 		return req.backToTask(err)
 	case "follow-up":
-		result, err := call(req, req.queue.FollowUp, workflow.FollowUpArgs{Remarks: text}, "task")
+		result, err := call(req, req.queue.FollowUp, workflow.FollowUpArgs{Remarks: text}, "task", "revision")
 		if err != nil {
 			return err
 		}
 		return req.redirect(taskURL(result.Task.ID), nil)
 	case "revert":
-		result, err := call(req, req.queue.Revert, workflow.RevertArgs{Reason: text}, "task")
+		result, err := call(req, req.queue.Revert, workflow.RevertArgs{Reason: text}, "task", "revision")
 		if err != nil {
 			return err
 		}
 		return req.redirectWarning(taskURL(result.Task.ID), result.Warnings, nil)
 	case "reopen":
-		result, err := call(req, req.queue.Reopen, workflow.ReopenArgs{Reason: text}, "task")
+		result, err := call(req, req.queue.Reopen, workflow.ReopenArgs{Reason: text}, "task", "revision")
 		if err != nil {
 			return err
 		}
@@ -217,10 +264,10 @@ func moveStage(req *request) error {
 		return req.afterDecision(err)
 	case "answer":
 		answer := strings.TrimSpace(req.values.Get("option") + "\n\n" + text)
-		_, err := call(req, q.Unblock, workflow.UnblockArgs{Answer: answer}, "stage", "question", "revision")
+		_, err := call(req, q.Unblock, workflow.UnblockArgs{Answer: answer, LineRemarks: req.verdict().LineRemarks}, "stage", "question", "revision")
 		return req.afterDecision(err)
 	case "retry":
-		_, err := call(req, q.Retry, workflow.RetryArgs{Remarks: text}, "stage")
+		_, err := call(req, q.Retry, workflow.RetryArgs{Remarks: text}, "stage", "revision")
 		return req.backToTask(err)
 	case "release":
 		_, err := call(req, q.Release, workflow.ReleaseArgs{Reason: text}, "stage", "claimed_at")

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -112,40 +113,65 @@ func addFiles(req *request) error {
 	return req.redirect(req.address+"#inputs", err)
 }
 
-// storeFiles stores each file of the posted form as an input, and returns how many those were. A refusal says which are stored all the same.
+// storeFiles stores each file of the posted form as an input, and returns how many those were. It goes on past a file that is refused
+// for its name or its size, and its refusal names each of those.
 func (req *request) storeFiles(on workflow.OnTask) (count int, err error) {
-	stored, err := req.putFiles(on)
-	if refused, isRefusal := errors.AsType[*refusal.Error](err); isRefusal && len(stored) > 0 {
-		paths := texts.Excerpt(strings.Join(stored, ", "), workflow.MaxTitleChars)
-		err = refusal.New(refused.Reason, "%s. Only these are stored: %s", refused.ForPeople(), paths)
+	const maxNamed = 10
+	var stored, faults []string
+	var first *refusal.Error
+	for {
+		err := req.upload.skipIgnored()
+		if err == nil && req.upload.next == nil {
+			break
+		}
+		if err == nil {
+			err = req.storeFile(on, &stored)
+		}
+		refused, isRefusal := errors.AsType[*refusal.Error](err)
+		if err != nil && !isRefusal {
+			return len(stored), err
+		}
+		if isRefusal {
+			first = cmp.Or(first, refused)
+			faults = append(faults, refused.ForPeople())
+		}
+		isAboutOneFile := !isRefusal || refused.Field == "path" || refused.Reason == refusal.TooLarge
+		if !isAboutOneFile {
+			break
+		}
+		if err := req.upload.advance(); err != nil {
+			first = cmp.Or(first, &refusal.Error{Reason: refusal.Invalid})
+			faults = append(faults, "the rest of the form did not arrive, or was over the limit of 1 GiB")
+			break
+		}
 	}
-	return len(stored), err
+	switch {
+	case first == nil:
+		return len(stored), nil
+	case len(faults) == 1 && len(stored) == 0 && first.Detail != "":
+		return 0, first
+	case len(faults) > maxNamed:
+		faults = append(faults[:maxNamed], fmt.Sprintf("and %d more are refused", len(faults)-maxNamed))
+	}
+	paths := cmp.Or(texts.Excerpt(strings.Join(stored, ", "), workflow.MaxTitleChars), "none")
+	return len(stored), refusal.New(first.Reason, "%s. Only these are stored: %s", strings.Join(faults, "; "), paths)
 }
 
-// putFiles stores the form's files until one fails, and returns the paths of those that it stored.
-func (req *request) putFiles(on workflow.OnTask) (stored []string, err error) {
-	for {
-		if err := req.upload.skipIgnored(); err != nil {
-			return stored, err
-		}
-		if req.upload.next == nil {
-			return stored, nil
-		}
-		args := workflow.PutFileArgs{OnTask: on, Path: pathOf(req.upload.next)}
-		if _, err := req.queue.PutFile(req.ctx, req.actor, &args, req.upload.next); err != nil {
-			return stored, err
-		}
-		stored = append(stored, args.Path)
-		if err := req.upload.advance(); err != nil {
-			return stored, err
-		}
+// storeFile stores the form's next file, and adds its path to stored.
+func (req *request) storeFile(on workflow.OnTask, stored *[]string) error {
+	args := workflow.PutFileArgs{OnTask: on, Path: pathOf(req.upload.next)}
+	_, err := req.queue.PutFile(req.ctx, req.actor, &args, req.upload.next)
+	if err == nil {
+		*stored = append(*stored, args.Path)
 	}
+	return err
 }
 
 // pathOf returns a posted file's name with its folders, which [multipart.Part.FileName] drops.
 func pathOf(part *multipart.Part) string {
 	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-	return parameters["filename"]
+	// Browsers write a quote so, and leave a per cent sign as it is.
+	return strings.ReplaceAll(parameters["filename"], "%22", `"`)
 }
 
 // skipIgnored passes over the fields in which no file was chosen, and over git's own files in a folder.
@@ -199,6 +225,16 @@ type outputsView struct {
 	Pictures, PDFs, Others []fileView
 	// More is true if the page may lack some.
 	More bool
+}
+
+// Result returns the last accepted stage that has a PDF, or nil. A task that is done shows that first.
+func (t taskView) Result() *stageView {
+	for _, stage := range slices.Backward(t.Stages()) {
+		if outputs := stage.Outputs(); stage.Status == workflow.Done && outputs != nil && len(outputs.PDFs) > 0 {
+			return &stage
+		}
+	}
+	return nil
 }
 
 // Outputs returns the files of the stage's report, or nil if it has none.

@@ -39,6 +39,14 @@ func newTaskPage(req *request) error {
 	if err != nil {
 		return err
 	}
+	var slugs []string
+	for _, project := range projects {
+		slugs = append(slugs, project.Slug)
+	}
+	if req.offered, err = req.offers(slugs...); err != nil {
+		return err
+	}
+	req.restoreStages()
 	return req.show("task_form", "New task", taskFormView{Projects: projects, Stages: req.stageRows(&workflow.Task{})})
 }
 
@@ -78,6 +86,9 @@ func (req *request) newTaskValues() (url.Values, error) {
 	values := taskValues(read.Task, func(stage *workflow.Stage) string { return fmt.Sprint("new", stage.Position) })
 	values.Set("project", read.Task.Project)
 	values.Del("may_change")
+	if read.Task.Assignment != nil {
+		values.Set("copy_of", string(read.Task.Ref))
+	}
 	if read.Task.HasFiles {
 		values.Set("inputs_of", string(read.Task.Ref))
 	}
@@ -101,6 +112,16 @@ func createTask(req *request) error {
 	args := workflow.CreateTaskArgs{Stages: req.stageInputs(&workflow.Task{})}
 	args.DependsOn = req.dependencies(req.values.Get("project"))
 	args.MayChange = req.patterns("may_change")
+	if err := req.checkOffered(req.values.Get("project"), req.shownFields()); err != nil {
+		return err
+	}
+	if copied := req.values.Get("copy_of"); copied != "" {
+		read, err := call(req, req.queue.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(copied)}})
+		if err != nil {
+			return err
+		}
+		args.Assignment = read.Task.Assignment
+	}
 	result, err := call(req, req.queue.CreateTask, args,
 		"project", "title", "spec", "acceptance", "priority", "branch", "budget_tokens", "budget_usd", "profile", "review_profile", "inputs_of", "ready")
 	if err != nil {
@@ -134,6 +155,10 @@ func editTaskPage(req *request) error {
 	}
 	stored := taskRecord(view.Move)
 	req.setDefaults(stored.formValues())
+	req.restoreStages()
+	if req.offered, err = req.offers(view.Task.Project); err != nil {
+		return err
+	}
 	return req.show("task_form", fmt.Sprint("Edit ", view.Task.Ref), taskFormView{
 		Task:   view.Task,
 		Stages: req.stageRows(view.Task),
@@ -146,21 +171,44 @@ func editTask(req *request) error {
 	if rearranged {
 		return editTaskPage(req)
 	}
-	view, err := req.inspectToEdit()
+	result, err := req.saveTask(workflow.OnTask{Task: workflow.TaskRef(req.param("task"))})
 	if err != nil {
 		return err
 	}
-	task := view.Task
+	return req.redirectWarning(taskURL(result.Task.ID), result.Warnings, nil)
+}
+
+// saveTask merges the posted form, which may have only some of a task's fields, with the task, and saves what the person changed.
+func (req *request) saveTask(on workflow.OnTask) (result workflow.TaskResult, err error) {
+	if err := req.actor.Require(new(workflow.UpdateTaskArgs).Needs()...); err != nil {
+		return result, err
+	}
+	err = merging(func(req *request) error {
+		stored, err := call(req, req.queue.Inspect, workflow.GetTaskArgs{OnTask: on})
+		if err != nil {
+			return err
+		}
+		result, err = req.mergeAndSaveTask(stored.Move)
+		return err
+	})(req)
+	return result, err
+}
+
+func (req *request) mergeAndSaveTask(stored *workflow.Move) (workflow.TaskResult, error) {
+	task := stored.Task
 	shown := req.shown()
 	// Both bring the form up to date, so the second runs even if the first refuses.
-	changed, fieldsErr := req.merge(taskRecord(view.Move))
+	changed, fieldsErr := req.merge(taskRecord(stored))
 	stagesErr := req.catchUpStages(task, shown)
 	if err := cmp.Or(stagesErr, fieldsErr); err != nil {
-		return err
+		return workflow.TaskResult{}, err
 	}
-
-	args := workflow.UpdateTaskArgs{Version: &task.Version, Stages: req.stageInputs(task)}
-	names := []string{"task"}
+	isUnchanged := func(name string) bool { return shown.Has(name) && !slices.Contains(changed, name) }
+	if err := req.checkOffered(task.Project, slices.DeleteFunc(req.shownFields(), isUnchanged)); err != nil {
+		return workflow.TaskResult{}, err
+	}
+	args := workflow.UpdateTaskArgs{OnTask: workflow.OnTask{Task: task.Ref}, Version: &task.Version, Stages: req.stageInputs(task)}
+	var names []string
 	for _, name := range changed {
 		switch {
 		case name == "depends_on":
@@ -175,8 +223,7 @@ func editTask(req *request) error {
 			names = append(names, name)
 		}
 	}
-	result, err := call(req, req.queue.UpdateTask, args, names...)
-	return req.redirectWarning(view.URL, result.Warnings, err)
+	return call(req, req.queue.UpdateTask, args, names...)
 }
 
 // taskValues returns the task as the values of its form. keyOf gives each stage its key.

@@ -18,6 +18,7 @@ func (a *api) routes() []route {
 		patch("/projects/{slug}", "updateProject", "Change, pause or archive a project", q.UpdateProject),
 		post("/projects/{slug}/rules", "addRule", "Add one rule to a project's rules, as a person", q.AddRule),
 		get("/projects/{slug}/history", "getProjectHistory", "Read who changed a project and how, newest first", q.ProjectHistory),
+		post("/pause", "pause", "Pause all projects, or resume those that were paused so", q.Pause),
 		remove("/projects/{slug}", "deleteProject", "Delete an archived project with its tasks and journal", q.DeleteProject),
 
 		get("/tasks", "listTasks", "List tasks, newest first", q.Tasks),
@@ -39,6 +40,7 @@ func (a *api) routes() []route {
 		get("/tasks/{task}/diff", "getDiff", "Read what a stage, its latest attempt or the whole task changed", q.Diff),
 		get("/tasks/{task}/status", "getStatus", "Read a task's progress in one document", q.Status),
 
+		post("/files/{file}/note", "noteFile", "Tell people what could not be read of an input", q.NoteFile),
 		get("/tasks/{task}/files", "listFiles", "List a task's inputs and outputs, oldest first", q.Files),
 		a.uploadRoute(),
 		a.downloadRoute(),
@@ -75,6 +77,8 @@ func (a *api) routes() []route {
 		post(runEventsPath, "appendRunEvents", "Add a numbered chunk of events to your run", q.AppendEvents),
 		post("/runs/{run}/finish", "finishRun", "Say how your run ended", q.FinishRun),
 		get("/runners", "listRunners", "List runners with what they play and hold", q.Runners),
+		post("/runners/check-ins", "checkInRunner", "Tell of a runner's machine, and take its orders", q.CheckIn),
+		post("/runners/orders", "orderRunner", "Have a runner run doctor, or sync or push a project's repositories, as a person", q.Order),
 		post("/runners", "announceRunner", "Say that a runner plays a role", q.AnnounceRunner),
 
 		a.eventsRoute(),

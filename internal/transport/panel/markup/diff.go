@@ -28,6 +28,8 @@ const (
 type Row struct {
 	diff.Line
 	HTML template.HTML
+	// Beyond marks a change of a repair that is outside the conflicts.
+	Beyond bool
 }
 
 // Highlighter colours the code of one page. Once it has reached a limit it leaves the rest plain. The zero value is ready to use.
@@ -36,18 +38,21 @@ type Highlighter struct {
 	time  time.Duration
 }
 
-// Rows returns the lines of a file's diff, coloured by the language that the file's name tells.
+// Rows returns the lines of a file's diff, coloured by the language that the file's name tells, and with the changed words marked.
 func (h *Highlighter) Rows(name string, lines []diff.Line) []Row {
 	rows := make([]Row, len(lines))
 	for i, line := range lines {
 		line.Text = escape.Controls(line.Text)
-		rows[i] = Row{line, template.HTML(template.HTMLEscapeString(line.Text))}
+		rows[i] = Row{Line: line, HTML: template.HTML(template.HTMLEscapeString(line.Text))}
 	}
-	lexer := lexerFor(name)
-	if lexer == nil {
-		return rows
+	if lexer := lexerFor(name); lexer != nil {
+		h.colourRows(lexer, rows)
 	}
-	rest := rows
+	markChangedWords(rows)
+	return rows
+}
+
+func (h *Highlighter) colourRows(lexer chroma.Lexer, rest []Row) {
 	for len(rest) > 0 {
 		piece := rest[:min(len(rest), maxPieceLines)]
 		if end := slices.IndexFunc(piece, staysPlain); end >= 0 {
@@ -61,7 +66,6 @@ func (h *Highlighter) Rows(name string, lines []diff.Line) []Row {
 		}
 		h.colourSide(lexer, piece, diff.LineAdded)
 	}
-	return rows
 }
 
 // staysPlain reports a row that is not coloured, and so ends a piece of code.

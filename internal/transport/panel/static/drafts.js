@@ -2,7 +2,7 @@
 // It keeps no password, token or webhook address. Signing out forgets everything, and so does another person's signing in.
 
 /**
- * @typedef {HTMLInputElement | HTMLTextAreaElement} Field
+ * @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field
  * @typedef {object} Draft
  * @property {string} path The page's.
  * @property {string} form The form's id on that page.
@@ -17,7 +17,9 @@
 const { person, path } = document.body.dataset;
 /** On a page that answers a form, a field's default is what was typed rather than what is saved. */
 const answersPost = document.body.dataset.reopen !== "";
-const keepable = "form[method=post] :is(textarea, input:is([type=text], [type=email], [type=number])):read-write, textarea[form]";
+const keepable = "form[method=post] :is(textarea, input:is([type=text], [type=email], [type=number])):read-write, textarea[form], [data-whole] select";
+/** The list of the task form's stages. The server makes a row of fields for each. */
+const stageList = document.querySelector("[data-whole] [name=stages]");
 const lifetime = 7 * 24 * 60 * 60 * 1000;
 
 /** @param {HTMLFormElement} form */
@@ -33,16 +35,22 @@ const forget = (draft) => localStorage.removeItem(keyOf(draft));
 /** @returns {Draft[]} */
 const drafts = () => Object.keys(localStorage).filter((key) => key.startsWith("draft ")).sort().map((key) => JSON.parse(localStorage.getItem(key)));
 
+/** @param {Field} field */
+const defaultOf = (field) => field.defaultValue ?? ([...field.options].find((option) => option.defaultSelected) ?? field.options[0]).value;
+/** A remark on a line is kept with the verdict, also while it is being sent with an answer. @param {Field} field */
+const formIdOf = (field) => idOf(field.name.startsWith("line?") ? document.getElementById("verdict") : field.form);
+
 /** @param {Draft} draft @returns {Field | undefined} */
 function fieldOf(draft) {
-  return [...document.querySelectorAll(keepable)].find((field) => field.name === draft.name && idOf(field.form) === draft.form);
+  const fields = [...document.querySelectorAll(keepable), stageList].filter(Boolean);
+  return fields.find((field) => field.name === draft.name && formIdOf(field) === draft.form);
 }
 
 /** @param {Field} field */
 function noteTyping(field) {
   const { form, name, value: text } = field;
-  const draft = { path, form: idOf(form), name, label: field.labels[0].textContent, text, shown: shownBy(form).get(name), typedAt: Date.now() };
-  if (text === "" || (text === field.defaultValue && !answersPost)) forget(draft);
+  const draft = { path, form: formIdOf(field), name, label: field.labels?.[0].textContent ?? "Stages", text, shown: shownBy(form).get(name), typedAt: Date.now() };
+  if (text === "" || (text === defaultOf(field) && !answersPost)) forget(draft);
   else keep(draft);
 }
 
@@ -81,8 +89,28 @@ function restore(draft, field) {
   };
   const stored = shownBy(field.form).get(field.name);
   set(draft.text, draft.shown);
-  field.after(discardLine(draft, "You typed this earlier, and it is not saved yet.", () => set(field.defaultValue, stored)));
+  field.after(discardLine(draft, "You typed this earlier, and it is not saved yet.", () => set(defaultOf(field), stored)));
   for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
+/** Has the server give the form the rows that were typed into, and offers to start afresh once it has. @param {Draft} draft */
+function restoreStages(draft) {
+  const address = new URL(location);
+  if (stageList.value !== draft.text && address.searchParams.get("stages") !== draft.text) {
+    address.searchParams.set("stages", draft.text);
+    return location.replace(address);
+  }
+  const shown = shownBy(stageList.form);
+  if (draft.shown !== null) {
+    shown.set("stages", draft.shown);
+    stageList.form.elements.namedItem("shown").value = shown;
+  }
+  address.searchParams.delete("stages");
+  const startAfresh = () => {
+    for (const other of drafts()) if (other.path === path && other.name.startsWith("stage[")) forget(other);
+    location.replace(address);
+  };
+  stageList.after(discardLine(draft, "You arranged the stages earlier, and that is not saved yet.", startAfresh));
 }
 
 /** Shows a draft whose field has gone, unless the server already does. @param {Draft} draft */
@@ -106,6 +134,8 @@ if (person) {
   for (const draft of drafts()) {
     if (draft.sent === saved || Date.now() - draft.typedAt > lifetime) {
       forget(draft);
+    } else if (draft.path === path && draft.name === "stages" && stageList) {
+      if (!answersPost) restoreStages(draft);
     } else if (draft.path === path) {
       // review.js adds the field of a remark on a line.
       document.dispatchEvent(new CustomEvent("baton-draft", { detail: draft }));
@@ -116,6 +146,8 @@ if (person) {
     }
   }
 
+  // The buttons that add, move and remove a stage are answered with the form.
+  if (stageList && answersPost) noteTyping(stageList);
   document.addEventListener("input", ({ target }) => target.matches(keepable) && noteTyping(target));
   document.addEventListener("submit", ({ target, submitter }) => {
     if (target.matches("[action='/logout']")) localStorage.clear();

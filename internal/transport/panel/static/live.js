@@ -1,6 +1,6 @@
 // Keeps a page current by fetching it again and replacing the parts marked data-live.
 // A part in which someone is typing, selecting or confirming is left alone, and a pinned part is never replaced:
-// a move must land on what was read.
+// a move must land on what was read. A part marked data-pins is pinned as soon as someone touches it.
 
 const address = document.body.dataset.poll;
 /** The forms in each poll's answer get this page's showing, so that they differ only when something has changed. */
@@ -17,12 +17,21 @@ function remember(root) {
   for (const part of root.querySelectorAll("[data-live], [data-live=list] > *")) served.set(part, part.outerHTML);
 }
 
+/** @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} field */
+function isBeingFilledIn(field) {
+  if (field.matches("[type=checkbox]")) return field.checked !== field.defaultChecked;
+  if (field === document.activeElement) return true;
+  if (field.matches("select")) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  // A text that is in view may have come back with a refusal.
+  return field.value !== field.defaultValue || (field.matches("textarea") && field.value !== "" && field.checkVisibility());
+}
+
 /** @param {Element} part */
 function inUse(part) {
   const selection = getSelection();
   return (
     part.querySelector(".confirm[open]") !== null ||
-    [...part.querySelectorAll("textarea")].some((field) => field.value !== "" || field === document.activeElement) ||
+    [...part.querySelectorAll("textarea, select, input:not([type=hidden], [data-mark])")].some(isBeingFilledIn) ||
     (!selection.isCollapsed && selection.containsNode(part, true))
   );
 }
@@ -107,6 +116,14 @@ function pause() {
     setTimeout(resolve, document.hidden ? 20_000 : 2000);
     document.onvisibilitychange = resolve;
   });
+}
+
+for (const touch of ["pointerdown", "focusin", "wheel", "touchmove", "pointermove"]) {
+  const pin = ({ target }) => {
+    // A pointer that only crosses the card decides nothing, but one that has reached its buttons is about to.
+    if (touch !== "pointermove" || target.closest?.(".verdict")) target.closest?.("[data-pins]")?.setAttribute("data-pinned", "");
+  };
+  document.addEventListener(touch, pin, { passive: true });
 }
 
 remember(document);

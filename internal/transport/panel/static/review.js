@@ -93,6 +93,7 @@ async function load(link) {
   if (part) {
     block.replaceWith(...part.childNodes);
     offerRemarks();
+    document.dispatchEvent(new Event("baton-loaded"));
   } else {
     block.querySelector(".fault")?.remove();
     const why = page.querySelector("[role=alert]")?.textContent ?? "This could not be loaded. Try again, or reload the page.";
@@ -127,6 +128,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("input", countRemarks);
+
+// The remarks belong to the verdict's form, and go with an answer to the stage's question too.
+document.addEventListener("submit", ({ target }) => {
+  if (target.id === "answer" || target.id === "verdict") for (const field of remarks()) field.setAttribute("form", target.id);
+}, true);
 
 // drafts.js is about to look for a draft's field. A remark on another attempt gets none, and is shown as not saved.
 document.addEventListener("baton-draft", ({ detail: { form, name } }) => {

@@ -1,4 +1,5 @@
-// Package contextrepo implements baton sync. It records how tasks were done in a git repository of its own, apart from the code.
+// Package contextrepo implements baton sync, and the same for a runner that is asked from the panel.
+// It records how tasks were done in a git repository of its own, apart from the code.
 package contextrepo
 
 import (
@@ -18,10 +19,19 @@ import (
 // Repo is a context repository. It has a folder for each task, named <project>/<number>.
 type Repo struct{ git git.Client }
 
+// DirBeside returns the usual directory of the context repository for the code in codeDir.
+func DirBeside(codeDir string) string { return codeDir + "-context" }
+
+// Exists reports whether dir holds a repository.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
 // Open opens the repository in dir, and creates it if dir is absent or empty. env is the environment of its git commands.
 func Open(dir string, env []string) (Repo, error) {
 	client := git.Client{Dir: dir, Env: env}
-	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
+	if !Exists(dir) {
 		if err := create(client); err != nil {
 			return Repo{}, err
 		}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/client"
@@ -32,6 +33,8 @@ type Options struct {
 	Remote string
 	// Create is the kind of forge on which to create the remote first, and ForgeURL is that forge's web address.
 	Create, ForgeURL string
+	// Unattended says that nobody is there to answer git's questions.
+	Unattended bool
 }
 
 // Result says what [Sync] committed, created and pushed.
@@ -42,6 +45,29 @@ type Result struct {
 	Remote  string   `json:"remote,omitempty"`
 	Created bool     `json:"created"`
 	Pushed  []string `json:"pushed"`
+}
+
+// Summary says in a sentence or two what was done.
+func (r Result) Summary() string {
+	summary := fmt.Sprintf("Tasks committed: %d.", len(r.Committed))
+	if len(r.Pushed) > 0 {
+		summary += fmt.Sprintf(" Pushed %s to %s.", strings.Join(r.Pushed, ", "), r.Remote)
+	}
+	return summary
+}
+
+// StepError is the failure of one step of a sync.
+type StepError struct {
+	Step string
+	Err  error
+}
+
+func (e StepError) Error() string { return e.Step + ": " + e.Err.Error() }
+func (e StepError) Unwrap() error { return e.Err }
+
+// WithoutPrompts returns an environment in which git fails where it would ask for a login.
+func WithoutPrompts(env []string) []string {
+	return append(slices.Clip(env), "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=false")
 }
 
 // syncer holds the state that the steps of one [Sync] share.
@@ -82,7 +108,7 @@ func Sync(ctx context.Context, m *machine.Machine, c *client.Client, options Opt
 			continue
 		}
 		if err := step.do(ctx); err != nil {
-			return s.result, fmt.Errorf("%s: %w", step.name, err)
+			return s.result, StepError{step.name, err}
 		}
 	}
 	return s.result, nil
@@ -107,13 +133,17 @@ func (s *syncer) commit(context.Context) error {
 	if s.Dir == "" && err != nil {
 		return fmt.Errorf("%w, or pass --context", err)
 	}
-	if s.result.Dir, err = filepath.Abs(cmp.Or(s.Dir, workdir+"-context")); err != nil {
+	if s.result.Dir, err = filepath.Abs(cmp.Or(s.Dir, DirBeside(workdir))); err != nil {
 		return err
 	}
 	if s.result.Dir == workdir {
 		return errors.New("--context cannot be the code's own repository")
 	}
-	repo, err := Open(s.result.Dir, s.machine.Env.ForUserCommand())
+	env := s.machine.Env.ForUserCommand()
+	if s.Unattended {
+		env = WithoutPrompts(env)
+	}
+	repo, err := Open(s.result.Dir, env)
 	if err != nil {
 		return err
 	}
@@ -170,6 +200,9 @@ func (s *syncer) findRemote(context.Context) error {
 			return err
 		}
 		s.result.Remote = settings.OriginURL()
+		if s.result.Remote == "" && s.Unattended {
+			return fmt.Errorf("%s has no origin; give it one on that machine, with: baton sync --push --remote URL", s.source.Dir)
+		}
 		if s.result.Remote == "" {
 			return fmt.Errorf("%s has no origin; pass --remote URL", s.source.Dir)
 		}

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
+	"path"
 	"strconv"
 )
 
-// element is an XML element of a Word file. Names are compared without their namespaces, which differ between the
+// element is an XML element of a Word or Excel file. Names are compared without their namespaces, which differ between the
 // format's editions. Every method works on a nil element, which stands for one that is absent.
 type element struct {
 	XMLName    xml.Name
@@ -91,14 +93,14 @@ func (e *element) isOn() bool {
 	return value != "0" && value != "false" && value != "off"
 }
 
-// wordArchive is the zip archive that a Word file is.
-type wordArchive struct {
+// officeArchive is the zip archive that a Word or Excel file is.
+type officeArchive struct {
 	*zip.Reader
 	unpacked int
 }
 
 // read returns one file of the archive.
-func (a *wordArchive) read(name string) ([]byte, error) {
+func (a *officeArchive) read(name string) ([]byte, error) {
 	file, err := a.Open(name)
 	if err != nil {
 		return nil, err
@@ -113,7 +115,7 @@ func (a *wordArchive) read(name string) ([]byte, error) {
 }
 
 // parse returns the root of one XML file of the archive, or nil if there is no such file.
-func (a *wordArchive) parse(name string) (*element, error) {
+func (a *officeArchive) parse(name string) (*element, error) {
 	content, err := a.read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -126,4 +128,39 @@ func (a *wordArchive) parse(name string) (*element, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return root, nil
+}
+
+// linksOf returns the relationships of one part of the archive, or nil if it has none.
+func (a *officeArchive) linksOf(name string) (*element, error) {
+	return a.parse(path.Join(path.Dir(name), "_rels", path.Base(name)+".rels"))
+}
+
+// each yields the elements of one name in an XML file of the archive, and holds only one at a time. It ends after an error.
+func (a *officeArchive) each(file, name string) iter.Seq2[*element, error] {
+	return func(yield func(*element, error) bool) {
+		content, err := a.Open(file)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer content.Close()
+		decoder := xml.NewDecoder(io.LimitReader(content, maxUnpackedBytes))
+		for {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			start, isStart := token.(xml.StartElement)
+			if err == nil && (!isStart || start.Name.Local != name) {
+				continue
+			}
+			found := new(element)
+			if err == nil {
+				err = decoder.DecodeElement(found, &start)
+			}
+			if !yield(found, err) || err != nil {
+				return
+			}
+		}
+	}
 }
