@@ -117,7 +117,7 @@ night: ## Land forty tasks with two runners through kills, and judge the main br
 	@.ci/ensure postgres bubblewrap
 	$(GO_TEST) -tags night -count=1 -v -timeout 0 ./internal/testing/night -seeds "$(strip $(SEEDS))" $(ARGS)
 
-bench: build ## Measure speed against pgbench, River and pdftotext; the last line is JSON
+bench: build ## Measure speed against the last release, pgbench, River and pdftotext; the last line is JSON
 	@.ci/ensure postgres pdftotext
 	@go run ./internal/testing/bench $(ARGS)
 

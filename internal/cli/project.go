@@ -69,6 +69,7 @@ func projectFlags[A any](r *remoteCommand[A, workflow.ProjectResult], fields *wo
 	flags.BoolFunc("last-stage-human", "policy: every task ends with a human stage", policy("last_stage_human"))
 	flags.Func("landing", "policy: what follows a task's last accept, `none|merge|pull_request`", policy("landing"))
 	flags.Func("landing-method", "policy: the commit that a merged task becomes, `squash|merge_commit`", policy("landing_method"))
+	flags.Func("landing-batch", "policy: the most `tasks` that land on one run of the checks", policy("landing_batch"))
 	// Repeating such a flag adds to the list. The list is never nil, so that '' empties the stored one.
 	flags.Func("landing-checks", "policy: `names` of checks to run before landing, with commas between; '' is none", func(text string) error {
 		fields.Policy = cmp.Or(fields.Policy, &workflow.PolicyFields{})
@@ -127,6 +128,7 @@ func viewProject(p *printer, r workflow.ProjectResult) {
 		row{"Last stage human", project.Policy.LastStageHuman},
 		row{"Landing", project.Policy.Landing},
 		row{"Landing method", project.Policy.LandingMethod},
+		row{"Landing batch", project.Policy.LandingBatch},
 		row{"Landing checks", commaList(project.Policy.LandingChecks)},
 		row{"Repairs", project.Policy.Repairs},
 		row{"Guard", project.Policy.Guard},

@@ -181,7 +181,7 @@ func TestAnOutageIsShownAndOutlasted(t *testing.T) {
 		return Scalar[int](w, "SELECT count(*) FROM river_job WHERE kind = 'deliver' AND errors IS NOT NULL") == 2
 	})
 	assert.Contains(t, chatHealth(w).LastError, "502 Bad Gateway")
-	assert.Contains(t, w.Page(w.Person, "/settings").Text(), "Baton keeps trying")
+	assert.Contains(t, w.Page(w.Person, "/settings").Text(), "Notices that wait for it are tried again")
 
 	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "remarks": "No."}`, outdated.ID)
 	w.Telegram.Break(Group, telegramtest.Healthy)
@@ -234,10 +234,12 @@ func TestAFinalFailureIsInTheJournalAndTheSettings(t *testing.T) {
 			w.AwaitDeliveries()
 			assert.Equal(t, 1, w.Entries(workflow.KindUndelivered))
 			assert.Contains(t, w.Page(w.Person, fmt.Sprint("/tasks/", task.ID)).Text(), answer)
-			assert.Regexp(t, "Gave up on a notice .*"+answer, w.Page(w.Person, "/settings").Text())
+			assert.Regexp(t, answer+".*Baton gave up on a notice", w.Page(w.Person, "/settings").Text())
 			if fault == telegramtest.Blocked {
 				assert.Equal(t, 1, w.Telegram.Calls(Group))
 			}
+			w.Submit(w.Person, "/settings/test", Form())
+			assert.Contains(t, w.Page(w.Person, "/settings").Text(), "Baton gave up on a notice", "a failed test does not bring the notice back")
 		})
 	}
 }

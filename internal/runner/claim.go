@@ -24,6 +24,8 @@ type claim struct {
 	// graceCtx outlasts Ctrl-C by a little. Moves use it, so that they still reach the server.
 	graceCtx context.Context
 	uploader *runUploader
+	// slot is the job's among those of the workers. A landing holds it only for a repair, and has its batch's until then.
+	slot *slot
 	// allowance has the secrets that people have allowed for the task.
 	allowance *leaks.Allowance
 

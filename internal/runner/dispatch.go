@@ -21,7 +21,7 @@ const (
 	narrowWait = 5 * time.Second
 )
 
-// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, until ctx ends or, with UntilIdle, the queue
+// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, and as many batches of landings, until ctx ends or, with UntilIdle, the queue
 // is idle. It returns only after every job has ended.
 func (r *runner) dispatch(ctx context.Context) {
 	jobs := newJobSet()
@@ -33,30 +33,30 @@ func (r *runner) dispatch(ctx context.Context) {
 	}()
 	watching, stopWatching := r.startWatcher(ctx)
 	defer stopWatching()
-	all := make(slots, r.options.Parallel)
+	workers := make(slots, r.options.Parallel)
+	landers := make(slots, r.options.Parallel)
+	mayLand := slices.ContainsFunc(r.roles, func(role *roleClient) bool { return role.lands })
 	// quietUntil keeps a server that answers peeks at once, with nothing to claim, from being asked more often than by polling.
 	var quietUntil time.Time
 	for ctx.Err() == nil {
 		// Leases are checked both before and after the claim. Otherwise a stage that changes hands in between would look like an
 		// idle queue.
 		wasIdle := r.options.UntilIdle && !jobs.running() && r.noLeasesHeld(ctx)
-		place := all.tryAcquire()
-		if place == nil {
+		free := room{workers.tryAcquire(), landers.tryAcquire()}
+		if !free.work.held && (!free.landing.held || !mayLand) {
+			free.release()
 			jobs.awaitEnd(ctx, pollInterval)
 			continue
 		}
-		role, pack, skipReason := r.claimNext(ctx)
+		role, pack, skipReason := r.claimNext(ctx, free)
 		if pack != nil {
-			job := r.newStageJob(role, pack, place)
-			jobs.start(func() {
-				// The job has told the server and the screen of any failure.
-				_ = job.run(ctx)
-				place.release()
-			})
+			r.start(ctx, jobs, role, pack, free)
 			quietUntil = time.Time{}
 			continue
 		}
-		place.release()
+		// A job that gives up its slot for a while wakes nobody.
+		isFull := !free.work.held || !free.landing.held
+		free.release()
 
 		if skipReason == nil && wasIdle && r.noLeasesHeld(ctx) {
 			if watching.hasMoved(ctx) {
@@ -66,7 +66,7 @@ func (r *runner) dispatch(ctx context.Context) {
 			return
 		}
 		// With UntilIdle the runner also has to notice that another's lease has ended and left nothing to take.
-		mustPoll := skipReason != nil || r.options.UntilIdle && !jobs.running() || time.Now().Before(quietUntil)
+		mustPoll := isFull || skipReason != nil || r.options.UntilIdle && !jobs.running() || time.Now().Before(quietUntil)
 		if mustPoll {
 			jobs.awaitEnd(ctx, pollInterval)
 			continue
@@ -74,6 +74,40 @@ func (r *runner) dispatch(ctx context.Context) {
 		quietUntil = time.Now().Add(pollInterval)
 		r.awaitOffer(ctx, jobs.ended)
 	}
+}
+
+// start starts the job for a claimed stage, and releases the slot that this does not need. For a landing it first claims the rest of its batch.
+func (r *runner) start(ctx context.Context, jobs *jobSet, role *roleClient, pack *workflow.Package, free room) {
+	startJob := func(pack *workflow.Package, place *slot) seat {
+		job := r.newStageJob(role, pack, place)
+		job.seat = make(seat, 1)
+		jobs.start(func() {
+			// The job has told the server and the screen of any failure.
+			_ = job.run(ctx)
+			close(job.seat)
+			place.release()
+		})
+		return job.seat
+	}
+	if !role.isLanding(pack.Stage.Kind) {
+		free.landing.release()
+		startJob(pack, free.work)
+		return
+	}
+	free.work.release()
+	var seats []seat
+	beside := workflow.ClaimArgs{NextArgs: workflow.NextArgs{Kinds: []workflow.StageKind{workflow.LandStage}}, Beside: pack.Task.Ref}
+	for pack != nil {
+		seats = append(seats, startJob(pack, &slot{all: free.work.all}))
+		// After an error the batch goes on with what it has.
+		pack, _ = r.claimWith(ctx, role, beside)
+	}
+	jobs.start(func() {
+		var batch landingBatch
+		batch.gather(seats, free.landing)
+		batch.run()
+		free.landing.release()
+	})
 }
 
 // finishIdle says why the runner stops with UntilIdle. It aborts the runner if an agent had to be stopped on the way, or is paused for long.
@@ -100,7 +134,7 @@ func (r *runner) awaitOffer(ctx context.Context, jobEnded <-chan struct{}) {
 		for _, request := range r.peeksOf(role) {
 			peeks.Go(func() {
 				// The claim that follows meets any fault again, and handles it.
-				_, _ = role.next(ctx, request)
+				_, _ = role.next(ctx, workflow.ClaimArgs{NextArgs: request})
 				answered()
 			})
 		}
@@ -129,16 +163,19 @@ func (r *runner) peeksOf(role *roleClient) []workflow.NextArgs {
 
 // claimNext claims one stage for the first role that has any, and returns its package. With none, a nil error means that every role
 // was asked and had nothing; otherwise the error says why one was skipped. A refused key or an unknown project aborts the runner.
-func (r *runner) claimNext(ctx context.Context) (claimant *roleClient, pack *workflow.Package, skipReason error) {
+func (r *runner) claimNext(ctx context.Context, free room) (claimant *roleClient, pack *workflow.Package, skipReason error) {
 	for _, role := range r.roles {
+		if !free.work.held && !role.lands {
+			continue
+		}
 		wanted, err := r.demandOf(ctx, role)
 		if err != nil {
 			return nil, nil, r.handleClaimError(ctx, err)
 		}
 		role.demand = wanted
 		skipReason = cmp.Or(skipReason, wanted.skipReason)
-		for _, request := range wanted.requests {
-			pack, err := r.claimWith(ctx, role, request)
+		for _, request := range free.narrow(role, wanted.requests) {
+			pack, err := r.claimWith(ctx, role, workflow.ClaimArgs{NextArgs: request})
 			if pack != nil || err != nil {
 				return role, pack, err
 			}
@@ -148,7 +185,7 @@ func (r *runner) claimNext(ctx context.Context) (claimant *roleClient, pack *wor
 }
 
 // claimWith claims one stage for the role, or returns nil if there is none.
-func (r *runner) claimWith(ctx context.Context, role *roleClient, request workflow.NextArgs) (*workflow.Package, error) {
+func (r *runner) claimWith(ctx context.Context, role *roleClient, request workflow.ClaimArgs) (*workflow.Package, error) {
 	claim := role.newClaimCall(r.options.Project, time.Duration(r.machine.Config.Lease), request)
 	// The request uses graceCtx: if Ctrl-C cut it off, the server could grant a claim that this runner never learns of.
 	pack, err := retryWhileUnavailable(ctx, r.server, func(context.Context) (*workflow.Package, error) { return claim(r.graceCtx) })

@@ -113,7 +113,7 @@ func (a *stageAgent) chooseAgent(ctx context.Context, lastErr error) error {
 func (a *stageAgent) waitForProvider(ctx context.Context) (next *profile, err error) {
 	a.wanted.state.waitingJobs.Add(1)
 	defer a.wanted.state.waitingJobs.Add(-1)
-	a.slot.release()
+	a.claim.slot.release()
 	defer a.runner.notePause(a.claim)()
 	for next == nil && !a.claim.role.isLost(a.wanted) {
 		if limit := a.runner.longLimitOn(a.claim.role, a.wanted); limit != nil {
@@ -125,7 +125,7 @@ func (a *stageAgent) waitForProvider(ctx context.Context) (next *profile, err er
 		}
 		next = a.claim.role.standIn(a.wanted, math.MaxInt)
 	}
-	return next, a.slot.acquire(ctx)
+	return next, a.claim.slot.acquire(ctx)
 }
 
 // stopProfile takes the job's agent out of use and tells a person. The runner stops if that leaves it with no worker or no reviewer.

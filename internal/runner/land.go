@@ -34,24 +34,41 @@ type landingJob struct {
 var errClaimEnded = errors.New("the claim has ended")
 
 // run runs a stage of the kind land. After an error the claim is still to be ended.
-func (l *landingJob) run(ctx context.Context) (err error) {
-	l.repo, err = l.git.openRepository(ctx)
-	if err != nil {
-		return err
-	}
-	l.baseBranch, err = l.git.baseBranch(l.repo)
-	if err != nil {
-		return err
-	}
-	l.target.Base = l.baseBranch
-	if l.progress.Mode == workflow.LandByPullRequest {
-		err = l.propose(ctx)
-	} else {
-		err = l.merge(ctx)
+func (l *landingJob) run(ctx context.Context, place seat) error {
+	err := place.take(ctx, l)
+	if needed, isNeeded := errors.AsType[repairNeededError](err); isNeeded {
+		err = l.repair(ctx, needed)
 	}
 	if errors.Is(err, errClaimEnded) {
 		return nil
 	}
+	return err
+}
+
+// open opens the repository as it is, and finds the base branch in it.
+func (l *landingJob) open(ctx context.Context) (err error) {
+	l.repo, err = l.git.openAsItIs(ctx)
+	if err != nil {
+		return err
+	}
+	return l.findBaseBranch()
+}
+
+// fetchBase opens the repository with what other machines have pushed, and reads the base's commit.
+func (l *landingJob) fetchBase(ctx context.Context) (err error) {
+	l.repo, err = l.git.openRepository(ctx)
+	if err != nil {
+		return err
+	}
+	if err := l.findBaseBranch(); err != nil {
+		return err
+	}
+	return l.readBase()
+}
+
+func (l *landingJob) findBaseBranch() (err error) {
+	l.baseBranch, err = l.git.baseBranch(l.repo)
+	l.target.Base = l.baseBranch
 	return err
 }
 
@@ -91,7 +108,7 @@ func (l *landingJob) step(args workflow.LandingArgs) error {
 }
 
 // stepsWithinClaim are the steps after which the claim usually goes on, so that a later move carries the usage.
-var stepsWithinClaim = []workflow.LandingStep{workflow.StepRevert, workflow.StepCandidate, workflow.StepNotPushed, workflow.StepRepair}
+var stepsWithinClaim = []workflow.LandingStep{workflow.StepRevert, workflow.StepFlags, workflow.StepCandidate, workflow.StepNotPushed, workflow.StepRepair}
 
 // stepOnBase returns a step that names a commit of the base.
 func (l *landingJob) stepOnBase(step workflow.LandingStep, branch, commit string) workflow.LandingArgs {
@@ -105,15 +122,15 @@ func (l *landingJob) readBase() (err error) {
 }
 
 // mergeWithBase returns the tree of head merged with the base. It ends the claim if that is the base's own tree, so that nothing
-// is left to land, and it starts a repair if the two conflict.
-func (l *landingJob) mergeWithBase(ctx context.Context, head string) (tree string, err error) {
+// is left to land, and it returns a [repairNeededError] if the two conflict.
+func (l *landingJob) mergeWithBase(head string) (tree string, err error) {
 	merged, err := l.repo.MergeTree(l.base, head)
 	if err != nil {
 		return "", blockingError{err}
 	}
 	if len(merged.Conflicts) > 0 {
 		detail := markdown.Fence(strings.Join(merged.Conflicts, "\n"))
-		return "", l.repair(ctx, workflow.Repair{Cause: workflow.CauseConflict, Detail: detail})
+		return "", needsRepair(workflow.CauseConflict, detail)
 	}
 	baseTree, err := l.repo.Tree(l.base)
 	if err != nil {

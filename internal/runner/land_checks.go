@@ -7,7 +7,7 @@ import (
 )
 
 // requirePassingChecks runs the stage's checks on merged, which is the task's work merged with the base, and returns their results.
-// If one fails it ends the claim instead: with a wait if the base alone is to blame, and otherwise with a repair.
+// If one fails it ends the claim with a wait if the base alone is to blame, and otherwise returns a [repairNeededError].
 func (l *landingJob) requirePassingChecks(ctx context.Context, merged string) ([]workflow.CheckResult, error) {
 	round, err := newStageChecks(l.claim, l.target, l.repo, l.data).run(ctx, merged, l.base)
 	if err != nil || round.passed() {
@@ -17,7 +17,7 @@ func (l *landingJob) requirePassingChecks(ctx context.Context, merged string) ([
 		return nil, claimEnded(l.claim.waitForBase(round.baseFailure(l.baseBranch)))
 	}
 	l.data.Failures = round.failures
-	return nil, l.repair(ctx, workflow.Repair{Cause: workflow.CauseChecks, Detail: prompts.Render("failures", round.failures)})
+	return nil, needsRepair(workflow.CauseChecks, prompts.Render("failures", round.failures))
 }
 
 // claimEnded returns the error of a move that ends the claim, or errClaimEnded if the move was made.

@@ -49,7 +49,7 @@ func (l *landingJob) answerFailingCI(ctx context.Context, host forge.Forge, head
 	if err != nil {
 		return proposal{}, err
 	}
-	return proposal{}, l.repair(ctx, workflow.Repair{Cause: workflow.CauseCI, Detail: detail})
+	return proposal{}, needsRepair(workflow.CauseCI, detail)
 }
 
 // failsTheSame reports whether CI fails each of these checks on another commit too.
@@ -67,7 +67,7 @@ func (l *landingJob) failsTheSame(ctx context.Context, host forge.Forge, commit 
 }
 
 func (l *landingJob) withBaseMerged(ctx context.Context, head string) (proposal, error) {
-	tree, err := l.mergeWithBase(ctx, head)
+	tree, err := l.mergeWithBase(head)
 	if err != nil {
 		return proposal{}, err
 	}

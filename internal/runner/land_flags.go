@@ -6,14 +6,14 @@ import (
 	"github.com/batonqueue/baton/internal/flags"
 )
 
-// flagsOf returns the flags of merged, which is the approved work merged with the base and has passed the checks. They come from git,
+// flagsOf returns the flags of merged, which is the approved work merged with onto. They come from git,
 // whatever was reported. A clean revert has none, since a person has asked for exactly that change.
-func (l *landingJob) flagsOf(ctx context.Context, merged string) ([]flags.Flag, error) {
+func (l *landingJob) flagsOf(ctx context.Context, onto, merged string) ([]flags.Flag, error) {
 	list := []flags.Flag{}
 	if l.progress.IsCleanRevert() {
 		return list, nil
 	}
-	landing, err := l.claim.findFlags(l.repo, l.base, merged)
+	landing, err := l.claim.findFlags(l.repo, onto, merged)
 	if err != nil {
 		return nil, err
 	}

@@ -2,75 +2,26 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/git"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// merge puts the approved work on the base as one commit that has passed the checks. It tries again for as long as the base moves.
-func (l *landingJob) merge(ctx context.Context) error {
-	var refusal error
-	for {
-		tried := l.base
-		if err := l.readBase(); err != nil {
-			return err
-		}
-		if err := l.settlePush(); err != nil {
-			return err
-		}
-		if l.base == tried {
-			return blockingErrorf("the checks passed, but %s could not be moved: %w", l.baseBranch, refusal)
-		}
-		candidate, err := l.makeCandidate(ctx)
-		if err != nil {
-			return err
-		}
-		err = l.git.remotes.outlast(originRemote, func() error { return l.pushCandidate(ctx, candidate) })
-		if !wraps[baseNotMovedError](err) {
-			return err
-		}
-		refusal = err
-		// A push can arrive and still report an error, so only the base itself can say what happened.
-		l.repo, err = l.git.openRepository(ctx)
-		if err != nil {
-			return err
-		}
-	}
-}
+// This file has what one task does to be merged. Its batch, in land_batch.go, says when.
 
-// baseNotMovedError is the error for a push to the base that was refused, because the base has moved or for any other reason.
-type baseNotMovedError struct{ error }
-
-func (e baseNotMovedError) Unwrap() error { return e.error }
-
-// pushCandidate records a commit with the server, moves the base to it, and ends the claim. When it is called again after an outage, it
-// first settles the last push, which may have arrived. If that has not, a cancel that has waited meanwhile takes effect.
-func (l *landingJob) pushCandidate(ctx context.Context, step workflow.LandingArgs) error {
-	if l.progress.Pushing {
-		if err := l.repo.Fetch(ctx); err != nil {
-			return blockingError{err}
-		}
-		if err := l.settlePush(); err != nil {
-			return err
-		}
-	}
-	candidate := workflow.Candidate{Commit: step.Commit, Branch: step.Branch}
-	l.progress.Candidates = slices.Compact(append(l.progress.Candidates, candidate))
-	l.progress.Pushing = true
-	if err := l.step(step); err != nil {
+// prepare sees that the task has not landed on base already, and that its branch holds nothing but the approved work.
+func (l *landingJob) prepare(ctx context.Context, base string) error {
+	l.base = base
+	if err := l.settlePush(); err != nil {
 		return err
 	}
-	// The push is not cut off by Ctrl-C, so that its outcome is usually known by the time the runner stops.
-	err := l.repo.AdvanceBase(l.claim.graceCtx, l.baseBranch, l.base, step.Commit, l.machine.Config.Push)
-	switch {
-	case err == nil:
-		return l.step(l.stepOnBase(workflow.StepLanded, l.baseBranch, step.Commit))
-	case git.IsOutage(err):
-		return err
-	default:
-		return baseNotMovedError{err}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
+	_, err := l.reviewedTip(ctx)
+	return err
 }
 
 // settlePush finds out whether a recorded candidate reached its base, and tells the server. It ends the claim if one did.
@@ -111,19 +62,40 @@ func (l *landingJob) findOnBase(candidate workflow.Candidate) (branch string, la
 	return branch, landed, err
 }
 
-// makeCandidate makes the commit that would land the task, and returns the step that records it with its passed checks and its flags.
-func (l *landingJob) makeCandidate(ctx context.Context) (step workflow.LandingArgs, err error) {
-	if _, err := l.reviewedTip(ctx); err != nil {
-		return step, err
-	}
+// errNotInThisBatch says that a task's work conflicts with that of the tasks before it in its batch, or adds nothing to it.
+// What follows from that is known only once those have landed.
+var errNotInThisBatch = errors.New("the task has to wait for those before it")
+
+// treeOn returns the tree of the approved work merged with a commit, which is the base or the candidate of the task before it.
+func (l *landingJob) treeOn(parent string) (string, error) {
 	approved := l.progress.Approved.Head
-	tree, err := l.mergeWithBase(ctx, approved)
+	if parent == l.base {
+		return l.mergeWithBase(approved)
+	}
+	merged, err := l.repo.MergeTree(parent, approved)
+	if err != nil {
+		return "", blockingError{err}
+	}
+	parentTree, err := l.repo.Tree(parent)
+	if err != nil {
+		return "", blockingError{err}
+	}
+	if len(merged.Conflicts) > 0 || merged.Tree == parentTree {
+		return "", errNotInThisBatch
+	}
+	return merged.Tree, nil
+}
+
+// makeCandidate makes the commit that would land the task on parent, and returns the step that records it, which still lacks the checks.
+// It ends the claim if the commit has flags that a person has yet to accept.
+func (l *landingJob) makeCandidate(ctx context.Context, parent string) (step workflow.LandingArgs, err error) {
+	tree, err := l.treeOn(parent)
 	if err != nil {
 		return step, err
 	}
-	parents := []string{l.base}
+	parents := []string{parent}
 	if l.progress.Method == workflow.MergeCommit {
-		history, err := l.withoutOrders(approved)
+		history, err := l.withoutOrders(l.progress.Approved.Head)
 		if err != nil {
 			return step, err
 		}
@@ -133,14 +105,22 @@ func (l *landingJob) makeCandidate(ctx context.Context) (step workflow.LandingAr
 	if err != nil {
 		return step, blockingError{err}
 	}
-	if err := l.requireNoSecret(ctx, commit); err != nil {
+	// The tasks before it have been searched, each with what people have allowed for it.
+	l.repo.SecretScope.Others = []string{parent}
+	if err := l.requireNoSecret(commit); err != nil {
 		return step, err
 	}
-	step = workflow.LandingArgs{Step: workflow.StepCandidate, Commit: commit, Branch: l.claim.pack.Task.Branch}
-	step.Checks, err = l.requirePassingChecks(ctx, commit)
-	if err != nil {
-		return step, err
+	found, err := l.flagsOf(ctx, parent, commit)
+	if err == nil && len(found) > 0 {
+		err = l.step(workflow.LandingArgs{Step: workflow.StepFlags, Commit: commit, Flags: found})
 	}
-	step.Flags, err = l.flagsOf(ctx, commit)
-	return step, err
+	return workflow.LandingArgs{Step: workflow.StepCandidate, Commit: commit, Branch: l.claim.pack.Task.Branch, Flags: found}, err
+}
+
+// recordCandidate tells the server of a commit that is about to be pushed. From then on a cancel waits for the outcome.
+func (l *landingJob) recordCandidate(step workflow.LandingArgs) error {
+	candidate := workflow.Candidate{Commit: step.Commit, Branch: step.Branch}
+	l.progress.Candidates = slices.Compact(append(l.progress.Candidates, candidate))
+	l.progress.Pushing = true
+	return l.step(step)
 }

@@ -24,12 +24,12 @@ func (p proposal) step(number int64, url string) workflow.LandingArgs {
 // propose opens the task's pull request, or acts on what has happened to it. It ends with the stage suspended until a watcher
 // sees the next change, so that waiting holds no claim.
 func (l *landingJob) propose(ctx context.Context) error {
+	if err := l.fetchBase(ctx); err != nil {
+		return err
+	}
 	host, err := l.machine.ConnectForge(l.repo)
 	if err != nil {
 		return blockingError{err}
-	}
-	if err := l.readBase(); err != nil {
-		return err
 	}
 	if err := l.requireOpenPullRequest(ctx, host); err != nil {
 		return err
@@ -46,7 +46,7 @@ func (l *landingJob) propose(ctx context.Context) error {
 			return err
 		}
 	}
-	tree, err := l.mergeWithBase(ctx, next.head)
+	tree, err := l.mergeWithBase(next.head)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (l *landingJob) requireOpenPullRequest(ctx context.Context, host forge.Forg
 	return err
 }
 
-// answerFeedback starts a repair for requested changes or failing CI, and otherwise returns the commit to propose.
+// answerFeedback asks for a repair for requested changes or failing CI, and otherwise returns the commit to propose.
 func (l *landingJob) answerFeedback(ctx context.Context, host forge.Forge, head string) (proposal, error) {
 	found, err := askForge(l, func() (feedback, error) { return readFeedback(ctx, host, *l.progress) })
 	switch {
@@ -99,7 +99,7 @@ func (l *landingJob) answerFeedback(ctx context.Context, host forge.Forge, head 
 			ids = append(ids, request.ID)
 		}
 		detail := l.machine.Redact(prompts.Render("requests", found.requests))
-		return proposal{}, l.repair(ctx, workflow.Repair{Cause: workflow.CauseRequestedChanges, Detail: detail}, ids...)
+		return proposal{}, repairNeededError{workflow.Repair{Cause: workflow.CauseRequestedChanges, Detail: detail}, ids}
 	case head != l.progress.PullRequest.Head:
 		return proposal{head: head}, nil
 	case len(found.ci.Failed) == 0:
@@ -111,7 +111,7 @@ func (l *landingJob) answerFeedback(ctx context.Context, host forge.Forge, head 
 // publish checks tree, which is the proposal merged with the base, pushes the proposal to the task's branch, and opens or updates the pull request.
 func (l *landingJob) publish(ctx context.Context, host forge.Forge, next proposal, tree string) error {
 	head := next.head
-	if err := l.requireNoSecret(ctx, head); err != nil {
+	if err := l.requireNoSecret(head); err != nil {
 		return err
 	}
 	merged, err := l.repo.CommitTree(tree, "Merge for the checks", l.base, head)
@@ -122,7 +122,7 @@ func (l *landingJob) publish(ctx context.Context, host forge.Forge, next proposa
 	if err != nil {
 		return err
 	}
-	found, err := l.flagsOf(ctx, merged)
+	found, err := l.flagsOf(ctx, l.base, merged)
 	if err != nil {
 		return err
 	}

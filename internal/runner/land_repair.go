@@ -10,9 +10,23 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
+// repairNeededError stops a landing whose work cannot land as it is. The repair begins once the task has left its batch.
+type repairNeededError struct {
+	workflow.Repair
+	// requests are the ids of the requests for changes that it answers.
+	requests []string
+}
+
+func (e repairNeededError) Error() string { return e.Cause.Sentence() }
+
+func needsRepair(cause workflow.RepairCause, detail string) error {
+	return repairNeededError{Repair: workflow.Repair{Cause: cause, Detail: detail}}
+}
+
 // repair starts a repair on the task's branch, or goes on with the one under way. It always ends the claim or fails: with a report for
-// review, a question, or a wait for the base. requests are the ids of the requests for changes that it answers.
-func (l *landingJob) repair(ctx context.Context, repair workflow.Repair, requests ...string) error {
+// review, a question, or a wait for the base. Unlike the rest of a landing, it takes a worker's slot.
+func (l *landingJob) repair(ctx context.Context, needed repairNeededError) error {
+	repair := needed.Repair
 	worker := l.claim.profile.config
 	if !worker.SeesFiles() {
 		return blockingErrorf("the task needs a repair, which the %s worker cannot make. %s", worker.Backend, repair.Cause.Sentence())
@@ -21,10 +35,13 @@ func (l *landingJob) repair(ctx context.Context, repair workflow.Repair, request
 	if err != nil {
 		return blockingError{err}
 	}
-	if err := l.step(workflow.LandingArgs{Step: workflow.StepRepair, Commit: l.base, Cause: repair.Cause, Detail: repair.Detail, Requests: requests}); err != nil {
+	if err := l.step(workflow.LandingArgs{Step: workflow.StepRepair, Commit: l.base, Cause: repair.Cause, Detail: repair.Detail, Requests: needed.requests}); err != nil {
 		return err
 	}
 	l.claim.say("needs a repair. %s", repair.Cause.Sentence())
+	if err := l.claim.slot.acquire(ctx); err != nil {
+		return err
+	}
 	l.progress.Repair = &repair
 	l.target.Job = machine.JobRepair
 	l.data.Landed = landed

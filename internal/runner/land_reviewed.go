@@ -8,7 +8,7 @@ import (
 )
 
 // reviewedTip returns the tip of the task's branch, which holds the approved work and no other. If there is more to review,
-// because a repair is unfinished or someone has added to the branch, it ends the claim with a report or a question instead.
+// because a repair is unfinished or someone has added to the branch, it returns a [repairNeededError].
 func (l *landingJob) reviewedTip(ctx context.Context) (tip string, err error) {
 	if err := l.claim.requireChecks(ctx); err != nil {
 		return "", err
@@ -31,35 +31,35 @@ func (l *landingJob) reviewedTip(ctx context.Context) (tip string, err error) {
 		return "", blockingErrorf("the task was accepted, but %w", err)
 	}
 	if l.progress.Repair != nil {
-		return "", l.repair(ctx, *l.progress.Repair)
+		return "", repairNeededError{Repair: *l.progress.Repair}
 	}
 	request, err := l.git.workRequest(ctx, l.repo, l.data.stageHistory)
 	if err != nil {
 		return "", err
 	}
-	tip, err = l.reviewAddedCommits(ctx, request)
+	tip, err = l.reviewAddedCommits(request)
 	if err != nil {
 		return "", err
 	}
-	return tip, l.leaveOutDroppedCommits(ctx, request, tip)
+	return tip, l.leaveOutDroppedCommits(request, tip)
 }
 
 // leaveOutDroppedCommits sees that nothing lands unasked that a person has taken off the base, since no review has shown it.
 // Leaving it out changes the approved work, and so is a repair.
-func (l *landingJob) leaveOutDroppedCommits(ctx context.Context, request git.WorkRequest, tip string) error {
+func (l *landingJob) leaveOutDroppedCommits(request git.WorkRequest, tip string) error {
 	approved := l.progress.Approved.Head
 	leaveOut, err := l.repo.RestsOnCommitsToLeaveOut(request, tip, approved)
 	// A person may have taken them off the branch without changing a file. If not, the repair asks.
 	mayBeMended := wraps[git.DroppedCommitsError](err) && tip != approved
 	if leaveOut || mayBeMended {
-		return l.repair(ctx, workflow.Repair{Cause: workflow.CauseAddedCommits})
+		return needsRepair(workflow.CauseAddedCommits, "")
 	}
 	return blockOn(err)
 }
 
 // reviewAddedCommits returns the tip of the task's branch if it changes nothing about the approved work, as after a plain merge of
 // the base. If someone has added work of their own, it sends that to review as a repair.
-func (l *landingJob) reviewAddedCommits(ctx context.Context, request git.WorkRequest) (tip string, err error) {
+func (l *landingJob) reviewAddedCommits(request git.WorkRequest) (tip string, err error) {
 	tip, toMerge, err := l.repo.ResumeCommits(request)
 	if err != nil {
 		return "", blockingError{err}
@@ -74,7 +74,7 @@ func (l *landingJob) reviewAddedCommits(ctx context.Context, request git.WorkReq
 			return "", blockingError{err}
 		}
 		if adds {
-			return "", l.repair(ctx, workflow.Repair{Cause: workflow.CauseAddedCommits})
+			return "", needsRepair(workflow.CauseAddedCommits, "")
 		}
 	}
 	return tip, nil

@@ -56,7 +56,7 @@ func (r *runner) claimDraft(ctx context.Context, role *roleClient, draft workflo
 	wanted := workflow.NextArgs{Task: draft, Kinds: []workflow.StageKind{workflow.PlanStage}, Profiles: []string{own}}
 	sayOnce := sync.OnceFunc(func() { r.machine.Say("%s plan waits until its project has room for another stage", draft) })
 	for {
-		claimStage := role.newClaimCall("", time.Duration(r.machine.Config.Lease), wanted)
+		claimStage := role.newClaimCall("", time.Duration(r.machine.Config.Lease), workflow.ClaimArgs{NextArgs: wanted})
 		pack, err := retryWhileUnavailable(ctx, r.server, claimStage)
 		if err != nil || pack != nil {
 			return pack, err

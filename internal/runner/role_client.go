@@ -81,7 +81,7 @@ func newRoleClients(m *machine.Machine, server string) (clients []*roleClient, e
 
 // newClaimCall returns a function that claims one stage for the role, or returns nil if there is none. Every call of it sends
 // the same request ID, so repeating it after a lost reply gives the same stage.
-func (c *roleClient) newClaimCall(project string, lease time.Duration, next workflow.NextArgs) func(context.Context) (*workflow.Package, error) {
+func (c *roleClient) newClaimCall(project string, lease time.Duration, next workflow.ClaimArgs) func(context.Context) (*workflow.Package, error) {
 	next.Project = project
 	next.Files = true
 	next.LeaseSeconds = new(int(lease.Seconds()))
@@ -90,14 +90,13 @@ func (c *roleClient) newClaimCall(project string, lease time.Duration, next work
 }
 
 // next asks for the role's next stage: one to review for a reviewer, and otherwise one to work on.
-func (c *roleClient) next(ctx context.Context, next workflow.NextArgs) (*workflow.Package, error) {
+func (c *roleClient) next(ctx context.Context, next workflow.ClaimArgs) (*workflow.Package, error) {
 	if c.key.Role != config.Reviewer {
-		args := workflow.ClaimArgs{NextArgs: next}
-		args.Agent = c.agentName
-		result, err := c.key.Client.Claim(ctx, args)
+		next.Agent = c.agentName
+		result, err := c.key.Client.Claim(ctx, next)
 		return result.Claimed, err
 	}
-	args := workflow.ReviewArgs{NextArgs: next}
+	args := workflow.ReviewArgs{NextArgs: next.NextArgs}
 	args.Agent = c.agentName
 	result, err := c.key.Client.NextReview(ctx, args)
 	return result.Review, err

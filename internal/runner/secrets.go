@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +40,7 @@ func (g *stageGit) scopeSecrets(repo *git.Repo) error {
 
 // requireNoSecret sees that a commit which is to land or be proposed adds no secret, also not in its history. Such work has not come
 // through this runner and may be on origin already, so a person hears of it first. If they do not allow it, a repair takes it out.
-func (l *landingJob) requireNoSecret(ctx context.Context, commit string) error {
+func (l *landingJob) requireNoSecret(commit string) error {
 	err := l.repo.RequireNoSecret(commit)
 	found, ok := errors.AsType[git.SecretsError](err)
 	if !ok {
@@ -50,7 +49,7 @@ func (l *landingJob) requireNoSecret(ctx context.Context, commit string) error {
 	if !l.wasSecretRefused() {
 		return err
 	}
-	return l.repair(ctx, workflow.Repair{Cause: workflow.CauseSecret, Detail: listLines(found.Places)})
+	return needsRepair(workflow.CauseSecret, listLines(found.Places))
 }
 
 // wasSecretRefused reports whether the stage's last question was about secrets, and a person has not allowed them.

@@ -17,7 +17,6 @@ type stageAgent struct {
 	target  *machine.Target
 	// wanted is the profile that the stage is for. The claim has the one that runs.
 	wanted *profile
-	slot   *slot
 	// hasRun is true once an agent has run under this claim.
 	hasRun bool
 	// retries is how often the agent has been run again, for failing checks or builds, or an invalid plan.

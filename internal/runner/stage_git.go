@@ -21,6 +21,13 @@ type stageGit struct {
 
 // openRepository opens the project's repository. With push on, it first fetches what other machines have pushed.
 func (g *stageGit) openRepository(ctx context.Context) (*git.Repo, error) {
+	return g.open(ctx, g.machine.Config.Push)
+}
+
+// openAsItIs is [stageGit.openRepository] with no fetch, for a job whose batch has just made one.
+func (g *stageGit) openAsItIs(ctx context.Context) (*git.Repo, error) { return g.open(ctx, false) }
+
+func (g *stageGit) open(ctx context.Context, fetches bool) (*git.Repo, error) {
 	repo, err := g.machine.Repository(g.claim.pack.Project)
 	if err != nil {
 		return nil, blockingError{err}
@@ -29,13 +36,13 @@ func (g *stageGit) openRepository(ctx context.Context) (*git.Repo, error) {
 		return nil, blockingError{err}
 	}
 	repo.OnWait = func(lockFile string, pid int) { g.announceWait(ctx, lockFile, pid) }
-	if g.machine.Config.Push {
+	if fetches {
 		if err := g.callOrigin(ctx, repo.Fetch); err != nil {
 			return nil, blockingError{err}
 		}
 	}
 	// Reviewers and planners write no branch, and may have no right to push.
-	if g.machine.Config.Push && g.claim.role.key.Role == config.Worker {
+	if fetches && g.claim.role.key.Role == config.Worker {
 		if err := g.callOrigin(ctx, repo.ReserveBranchNames); err != nil {
 			return nil, blockingError{err}
 		}

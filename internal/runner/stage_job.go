@@ -25,6 +25,8 @@ type stageJob struct {
 	agent  *stageAgent
 	// unoffered is set if the project has chosen an agent that this runner lacks.
 	unoffered error
+	// seat is a landing's place in its batch.
+	seat seat
 }
 
 func (r *runner) newStageJob(role *roleClient, pack *workflow.Package, place *slot) *stageJob {
@@ -34,12 +36,12 @@ func (r *runner) newStageJob(role *roleClient, pack *workflow.Package, place *sl
 	wanted, unoffered := role.profileFor(pack)
 	m := r.machine.ForProject(pack.Project)
 	c := &claim{
-		machine: m, server: r.server, role: role, pack: pack, label: target.Label, startedAt: time.Now(), graceCtx: r.graceCtx,
+		machine: m, server: r.server, role: role, pack: pack, label: target.Label, startedAt: time.Now(), graceCtx: r.graceCtx, slot: place,
 		profile: cmp.Or(role.standIn(wanted, math.MaxInt), wanted), allowance: machine.AllowanceOf(pack.Task, pack.AllowedSecrets),
 	}
 	c.uploader = newRunUploader(c)
 	target.Uploader = c.uploader
-	asker := &stageAgent{runner: r, machine: m, claim: c, target: target, wanted: wanted, slot: place}
+	asker := &stageAgent{runner: r, machine: m, claim: c, target: target, wanted: wanted}
 	return &stageJob{runner: r, machine: m, claim: c, target: target, agent: asker, unoffered: unoffered}
 }
 
@@ -69,7 +71,7 @@ func (j *stageJob) run(runnerCtx context.Context) error {
 	stopWatching := j.startWatching(stopJob)
 	defer stopWatching()
 
-	remotes := &stageRemotes{runner: j.runner, claim: j.claim, slot: j.agent.slot, jobCtx: ctx}
+	remotes := &stageRemotes{runner: j.runner, claim: j.claim, jobCtx: ctx}
 	err := j.doStage(ctx, remotes)
 	if faultOf(err) == remoteFault {
 		err = remotes.sitOut(fileRemote, err)
@@ -128,7 +130,7 @@ func (j *stageJob) doStage(ctx context.Context, remotes *stageRemotes) error {
 	case stage.Kind == workflow.LandStage:
 		c.say("landing begins")
 		lander := &landingJob{machine: m, claim: c, target: j.target, git: repository, worker: worker, progress: c.pack.Landing}
-		return lander.run(ctx)
+		return lander.run(ctx, j.seat)
 	default:
 		c.say("work begins on %q, attempt %d%s", stage.Title, stage.Attempt, j.withProfile())
 		return worker.run(ctx)

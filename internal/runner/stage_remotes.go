@@ -14,7 +14,6 @@ import (
 type stageRemotes struct {
 	runner *runner
 	claim  *claim
-	slot   *slot
 	// jobCtx ends when the runner stops or the claim is lost. That ends a wait, also for a call that is itself not cut off.
 	jobCtx context.Context
 }
@@ -70,13 +69,15 @@ func (s *stageRemotes) whileAway(remote *remote, cause error, wait func()) {
 	// The next regular heartbeat notices a lost claim.
 	_ = s.claim.heartbeat(s.jobCtx, fmt.Sprintf("Paused until %s is back: %v", remote.outage.name, cause))
 	remote.waitingJobs.Add(1)
-	s.slot.release()
+	wasHeld := s.claim.slot.release()
 	resume := s.runner.notePause(s.claim)
 	wait()
 	resume()
 	remote.waitingJobs.Add(-1)
-	// A job that is stopped starts no more programs, and so needs no slot.
-	_ = s.slot.acquire(s.jobCtx)
+	if wasHeld {
+		// A job that is stopped starts no more programs, and so needs no slot.
+		_ = s.claim.slot.acquire(s.jobCtx)
+	}
 }
 
 // waitOnce says on the screen that the remote is away, and sleeps until the next try is due. It returns a

@@ -77,7 +77,7 @@ func fillProject(w *World, slug string) filledProject {
 		"project": slug, "slug": slug, "task": task.ID, "draft": draft.ID, "id": stage.ID, "stage": stage.ID, "*": stage.ID,
 		"ref": fmt.Sprint(task.Ref, "/1"), "run": run.ID, "file": file.ID, "entry": remark.ID, "path": "more.txt",
 		"note": Scalar[int64](w, "SELECT max(id) FROM notes"), "key": strings.TrimPrefix(key.Credential, "key:"), "user": w.Person.PersonID,
-		"bundle": bundle, "move": "cancel",
+		"part": task.ID, "bundle": bundle, "move": "cancel",
 	}}
 }
 

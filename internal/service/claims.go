@@ -29,17 +29,20 @@ func (s *Service) Claim(ctx context.Context, actor access.Actor, args *workflow.
 				return err
 			}
 		}
-		if err := tx.checkRoom(m); err != nil {
+		if err := tx.checkRoom(m, args.Beside == ""); err != nil {
 			return err
 		}
 		return s.asContended(m.Claim(args, rand.Text()))
 	}
-	result.Claimed, result.Offered, err = s.takeOrPeek(ctx, newClaimRequest(actor, workflow.OfferWork, args.NextArgs, grant))
+	request := newClaimRequest(actor, workflow.OfferWork, args.NextArgs, grant)
+	request.beside = args.Beside
+	result.Claimed, result.Offered, err = s.takeOrPeek(ctx, request)
 	return result, err
 }
 
 // checkRoom returns [store.ErrContended] if another claim has taken the project's last slot, or the turn to land, since the task was picked.
-func (tx *moveTx) checkRoom(m *workflow.Move) error {
+// needsTurn is false for a task that joins a batch.
+func (tx *moveTx) checkRoom(m *workflow.Move, needsTurn bool) error {
 	if m.Project.MaxActive > 0 {
 		project, inProgress, err := tx.LockAndCountInProgress(m.Project)
 		if err != nil {
@@ -49,7 +52,7 @@ func (tx *moveTx) checkRoom(m *workflow.Move) error {
 			return store.ErrContended
 		}
 	}
-	if m.Task.Eligibility().TurnUntil != nil {
+	if needsTurn && m.Task.Eligibility().TurnUntil != nil {
 		free, err := tx.LockAndCheckTurn(m.Task)
 		if err != nil {
 			return err
@@ -94,6 +97,8 @@ type claimRequest struct {
 	taker workflow.Taker
 	args  workflow.NextArgs
 	grant func(*moveTx, *workflow.Move) error
+	// beside is the task whose batch the next one is to join, if any.
+	beside workflow.TaskRef
 	// contended counts the tries that have found all candidates locked.
 	contended int
 }
@@ -140,7 +145,7 @@ func (s *Service) takeOrPeek(ctx context.Context, request *claimRequest) (pack *
 func (request *claimRequest) peek(tx *moveTx, m *workflow.Move) error {
 	// The queue's query has looked for room, but a task that is named bypasses that.
 	if request.taker.Task != "" && request.taker.Offer == workflow.OfferWork {
-		if err := tx.checkRoom(m); err != nil {
+		if err := tx.checkRoom(m, true); err != nil {
 			return err
 		}
 	}
@@ -247,13 +252,16 @@ func (s *Service) tryTake(ctx context.Context, request *claimRequest) (pack *wor
 	return pack, granted, err
 }
 
-// lockNext locks the task that the request is offered: the one that it names, or else the first in the queue.
+// lockNext locks the task that the request is offered: the next of a batch, the one that it names, or else the first in the queue.
 func (request *claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err error) {
 	actor := request.actor
-	if request.taker.Task == "" {
+	switch {
+	case request.beside != "":
+		loaded, err = request.lockBeside(tx)
+	case request.taker.Task != "":
+		loaded, err = request.lockNamed(tx, request.taker.Task)
+	default:
 		loaded, err = tx.LockNext(request.taker, actor.Credential, request.projects(), request.contended)
-	} else {
-		loaded, err = request.lockNamed(tx)
 	}
 	if errors.Is(err, store.ErrNothingOffered) {
 		if err := checkFilter(tx.Tx, actor, request.args.Project); err != nil {
@@ -263,12 +271,28 @@ func (request *claimRequest) lockNext(tx *moveTx) (loaded *store.Loaded, err err
 	return loaded, err
 }
 
-// lockNamed locks the task that the request names, and returns [store.ErrNothingOffered] if that has nothing for it.
-func (request *claimRequest) lockNamed(tx *moveTx) (*store.Loaded, error) {
+// lockBeside locks the next task of the batch that the caller leads.
+func (request *claimRequest) lockBeside(tx *moveTx) (*store.Loaded, error) {
+	leader, err := visible(request.actor, store.Target{Task: request.beside}, tx.Task)
+	if err != nil {
+		return nil, err
+	}
+	if !leader.Move(request.actor).LeadsBatch() {
+		return nil, store.ErrNothingOffered
+	}
+	next, err := tx.NextInBatch(leader.Task)
+	if err != nil {
+		return nil, err
+	}
+	return request.lockNamed(tx, next)
+}
+
+// lockNamed locks a task, and returns [store.ErrNothingOffered] if that has nothing for the request.
+func (request *claimRequest) lockNamed(tx *moveTx, task workflow.TaskRef) (*store.Loaded, error) {
 	lock := func(target store.Target) (*store.Loaded, error) {
 		return tx.LockWanted(target, request.actor.Credential)
 	}
-	loaded, err := visible(request.actor, store.Target{Task: request.taker.Task}, lock)
+	loaded, err := visible(request.actor, store.Target{Task: task}, lock)
 	if err != nil {
 		return nil, err
 	}

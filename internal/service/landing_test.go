@@ -2,12 +2,14 @@ package service_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/account"
+	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/refusal"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -71,9 +73,8 @@ func TestAWaiterGetsTheTurnWhenItEnds(t *testing.T) {
 		"cancelled": func(w *World, pack *workflow.Package) {
 			Do(w, w.Queue.CancelTask, w.Manager, `{"task": %d}`, pack.Task.ID)
 		},
-		"a repair that takes too long": func(w *World, pack *workflow.Package) {
-			w.Repair(pack)
-			requireNoLanding(w)
+		"a repair": func(w *World, pack *workflow.Package) { w.Step(pack, workflow.StepRepair, BaseCommit) },
+		"a turn that has run out": func(w *World, pack *workflow.Package) {
 			w.Exec("UPDATE tasks SET turn_until = now() WHERE id = $1", pack.Task.ID)
 		},
 	} {
@@ -274,4 +275,56 @@ func TestARepeatedFollowUpMakesOneTask(t *testing.T) {
 	}
 	assert.Equal(t, 2, Scalar[int](w, "SELECT count(*) FROM tasks"))
 	assert.Equal(t, CandidateCommit, w.Claim().Dependencies[0].Commit.Head)
+}
+
+func claimBeside(w *World, as Caller, leader *workflow.Package) *workflow.Package {
+	return Do(w, w.Queue.Claim, as, `{"kinds": ["land"], "beside": %q}`, leader.Task.Ref).Claimed
+}
+
+func TestOnlyTheHolderOfATurnSharesItAndOnlyWithinTheBaseAndTheCap(t *testing.T) {
+	t.Parallel()
+	w := startLanding(t)
+	w.Configure(`"policy": {"landing_batch": 2}`)
+	for _, branch := range []string{"", "release", "main", ""} {
+		w.Approved(fmt.Sprintf(`"branch": %q, %s`, branch, OneStage))
+	}
+	leader := w.ClaimLanding()
+	assert.Nil(t, claimBeside(w, w.Key("other", access.ScopeWork, access.ScopeLand), leader))
+	assert.Equal(t, workflow.TaskRef("shop#3"), claimBeside(w, w.Worker, leader).Task.Ref)
+	assert.Nil(t, claimBeside(w, w.Worker, leader))
+	Refused(w, refusal.Invalid, w.Queue.Claim, w.Worker, `{"kinds": ["land"], "beside": "shop#1", "wait_seconds": 1}`)
+	Refused(w, refusal.Invalid, w.Queue.UpdateProject, w.Person, `{"project": "shop", "policy": {"landing_batch": 0}}`)
+}
+
+func TestATaskWhoseRepairWasOutdatedTwiceGetsTheTurnToItself(t *testing.T) {
+	t.Parallel()
+	w := startLanding(t)
+	w.Approved(OneStage)
+	repairAt := func(pack *workflow.Package, base string) workflow.StageResult {
+		return w.Step(pack, workflow.StepRepair, strings.Repeat(base, 40))
+	}
+	accept := func(repair *workflow.Stage) {
+		Do(w, w.Queue.Accept, w.Reviewer, `{"stage": %d, "attempt": %d, "checks": [{"name": "test", "passed": true}]}`, repair.ID, repair.Attempt)
+	}
+	for _, base := range []string{"1", "2"} {
+		pack := w.ClaimLanding()
+		repairAt(pack, base)
+		accept(w.Repair(pack))
+	}
+	second := w.Approved(OneStage)
+	shared := w.ClaimLanding()
+	companion := claimBeside(w, w.Worker, shared)
+	assert.Equal(t, workflow.Ready, repairAt(shared, "3").Stage.Status, "it is not repaired while another task lands")
+	assert.Nil(t, claimBeside(w, w.Worker, companion))
+	requireNoLanding(w)
+	Do(w, w.Queue.Release, w.Worker, `{"stage": %d, "claim": %q}`, companion.Stage.ID, companion.Claim)
+	w.Exec("UPDATE tasks SET turn_until = now() WHERE id = $1", second.ID)
+
+	alone := w.ClaimLanding()
+	assert.Nil(t, claimBeside(w, w.Worker, alone))
+	repaired := w.Repair(alone)
+	requireNoLanding(w)
+	accept(repaired)
+	w.Land(w.ClaimLanding())
+	assert.Equal(t, second.ID, w.ClaimLanding().Task.ID)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/batonqueue/baton/internal/store"
@@ -15,7 +16,9 @@ import (
 type moveTx struct {
 	*store.Tx
 	holdsGraph bool
-	saved      []*workflow.Move
+	// wanted names the first task that it has asked to lock, if any.
+	wanted lockName
+	saved  []*workflow.Move
 	// refused is the refusal of a move that is stored all the same. The caller gets it after the commit.
 	refused error
 }
@@ -41,10 +44,10 @@ func (s *Service) write(ctx context.Context, work func(*moveTx) error) error {
 	start := time.Now()
 	err := attempt(s.store.WriteShared, false)
 	if errors.Is(err, store.ErrAlone) {
-		err = attempt(s.store.Write, false)
+		err = s.lockLines.inTurn(ctx, tx.wanted, func() error { return attempt(s.store.Write, false) })
 	}
 	if errors.Is(err, errNeedsGraph) {
-		err = attempt(s.store.Write, true)
+		err = s.lockLines.inTurn(ctx, lockName{graph: true}, func() error { return attempt(s.store.Write, true) })
 	}
 	if err != nil {
 		return err
@@ -66,6 +69,7 @@ func (tx *moveTx) needGraph() error {
 
 // lock locks and loads a task that the actor may see.
 func (tx *moveTx) lock(actor access.Actor, target store.Target) (*store.Loaded, error) {
+	tx.wanted = cmp.Or(tx.wanted, lockName{task: target.Task, stage: target.Stage})
 	return visible(actor, target, tx.LockTask)
 }
 
@@ -78,10 +82,12 @@ func visible(actor access.Actor, target store.Target, load func(store.Target) (*
 	return loaded, err
 }
 
-func (tx *moveTx) save(move *workflow.Move) error {
-	move.Revise()
-	tx.saved = append(tx.saved, move)
-	return tx.Save(move)
+func (tx *moveTx) save(moves ...*workflow.Move) error {
+	for _, move := range moves {
+		move.Revise()
+	}
+	tx.saved = append(tx.saved, moves...)
+	return tx.Save(moves...)
 }
 
 // decide locks the target and lets rule move it, but saves nothing. It refuses a move that rests on another revision than the task's.
@@ -151,14 +157,21 @@ func (tx *moveTx) updateDependents(task *workflow.Task) error {
 	return tx.applyToEach(dependents, (*workflow.Move).FollowDependencies)
 }
 
-// applyToEach makes the system's move on each of the tasks. The transaction has to hold the graph lock.
-func (tx *moveTx) applyToEach(tasks []workflow.TaskRef, move func(*workflow.Move)) error {
-	for _, task := range tasks {
-		_, err := tx.apply(access.System(), store.Target{Task: task}, func(m *workflow.Move) error {
-			move(m)
-			return nil
-		})
+// applyToEach makes the system's move on each of the tasks. It must be a move that reaches no further task.
+// Many are read and written with each statement. The transaction has to hold the graph lock.
+func (tx *moveTx) applyToEach(ids []int64, decide func(*workflow.Move)) error {
+	const atOnce = 256
+	for some := range slices.Chunk(ids, atOnce) {
+		locked, err := tx.LockTasks(some)
 		if err != nil {
+			return err
+		}
+		moves := make([]*workflow.Move, len(locked))
+		for i, loaded := range locked {
+			moves[i] = loaded.Move(access.System())
+			decide(moves[i])
+		}
+		if err := tx.save(moves...); err != nil {
 			return err
 		}
 	}

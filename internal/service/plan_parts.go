@@ -11,8 +11,8 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// lockRestOfPlan locks the other tasks of a task's plan that match, and returns their refs. It needs the graph lock if there are any.
-func (tx *moveTx) lockRestOfPlan(task *workflow.Task, match func(workflow.TaskStatus) bool) (refs []workflow.TaskRef, err error) {
+// lockRestOfPlan locks the other tasks of a task's plan, and returns those that are open. It needs the graph lock if there are any.
+func (tx *moveTx) lockRestOfPlan(task *workflow.Task) (refs []workflow.TaskRef, err error) {
 	members, err := tx.PlanTasks(task)
 	if err != nil || len(members) < 2 {
 		return nil, err
@@ -28,18 +28,16 @@ func (tx *moveTx) lockRestOfPlan(task *workflow.Task, match func(workflow.TaskSt
 		if err != nil {
 			return nil, err
 		}
-		if match(loaded.Task.Status) {
+		if !loaded.Task.Status.Closed() {
 			refs = append(refs, loaded.Task.Ref)
 		}
 	}
 	return refs, nil
 }
 
-func isOpen(status workflow.TaskStatus) bool { return !status.Closed() }
-
 // inRestOfPlan runs change on each other open task of a task's plan. A refusal of any refuses them all.
 func (tx *moveTx) inRestOfPlan(task *workflow.Task, change func(store.Target) error) error {
-	refs, err := tx.lockRestOfPlan(task, isOpen)
+	refs, err := tx.lockRestOfPlan(task)
 	if err != nil {
 		return err
 	}
@@ -68,7 +66,7 @@ func (tx *moveTx) dropFromPlan(cancel *workflow.Move, drop bool) (said string, e
 	if !cancel.AffectsDependents() {
 		return "", nil
 	}
-	open, err := tx.lockRestOfPlan(cancel.Task, isOpen)
+	open, err := tx.lockRestOfPlan(cancel.Task)
 	if err != nil || len(open) == 0 {
 		return "", err
 	}
@@ -95,9 +93,15 @@ func (tx *moveTx) dropFromPlan(cancel *workflow.Move, drop bool) (said string, e
 
 // beginPlanWith makes another task the first of the plan whose first task the move cancels.
 func (tx *moveTx) beginPlanWith(cancel *workflow.Move, first int64) error {
-	others, err := tx.lockRestOfPlan(cancel.Task, func(workflow.TaskStatus) bool { return true })
+	members, err := tx.PlanTasks(cancel.Task)
 	if err != nil {
 		return err
+	}
+	var others []int64
+	for _, member := range members {
+		if member.ID != cancel.Task.ID {
+			others = append(others, member.ID)
+		}
 	}
 	cancel.FollowFirst(first)
 	return tx.applyToEach(others, func(m *workflow.Move) { m.FollowFirst(first) })

@@ -80,7 +80,7 @@ func (s *Service) takePlan(ctx context.Context, actor access.Actor, args *workfl
 
 // lockParts returns the parts of a task as they are once nobody else can change them. It needs the graph lock.
 func (tx *moveTx) lockParts(first *workflow.Move) ([]workflow.Part, error) {
-	if _, err := tx.lockRestOfPlan(first.Task, isOpen); err != nil {
+	if _, err := tx.lockRestOfPlan(first.Task); err != nil {
 		return nil, err
 	}
 	return tx.Parts(first.Task)

@@ -93,11 +93,11 @@ func TestANewPlanReplacesTheOldOneUnlessPartOfThatIsQueued(t *testing.T) {
 	pack := w.ClaimPlan()
 	assert.Equal(t, "Again.", pack.Stage.Brief)
 	w.SubmitPlan(pack, ThreePartPlan)
-	assert.Equal(t, "draft cancelled cancelled draft draft", statuses(w))
+	assert.Equal(t, "draft draft draft", statuses(w), "each part goes on as the task that it was")
 
 	Do(w, w.Queue.PlanTask, w.Person, `{"task": 1, "remarks": "Make it one task."}`)
 	pack = w.ClaimPlan()
-	Do(w, w.Queue.ReadyTask, w.Person, `{"task": 4}`)
+	Do(w, w.Queue.ReadyTask, w.Person, `{"task": 2}`)
 	Refused(w, refusal.WrongState, w.Queue.SubmitPlan, w.Worker, `{"task": 1, "claim": %q, "tasks": %s}`, pack.Claim, onePartPlan)
 	stopped := Do(w, w.Queue.CancelStage, w.Person, `{"stage": %d}`, pack.Stage.ID).Task
 	assert.Equal(t, []any{"Model the orders", "Migrate", 1}, []any{stopped.Title, stopped.Stages[0].Title, len(stopped.Stages)})

@@ -45,7 +45,7 @@ func TestSearchAndTotals(t *testing.T) {
 		`"status": "draft"`: "site#1", `"waiting_for_person": true`: "shop#2", `"waiting_for_person": false, "project": "shop"`: "shop#4 shop#3 shop#1",
 		`"query": "csv  ORDERS"`: "shop#3 shop#1", `"query": "commas"`: "shop#3 shop#1", `"query": "as all commas export csv"`: "shop#3 shop#1",
 		`"query": "orders commas export xy"`: "", `"query": "orders"`: "site#1 shop#3 shop#1",
-		`"query": "Shop#4"`: "shop#4", `"query": "shop#1"`: "shop#2 shop#1", `"query": "#1"`: "site#1 shop#2 shop#1",
+		`"query": "Shop#4"`: "shop#4", `"query": "shop#1"`: "shop#1 shop#2", `"query": "#1"`: "site#1 shop#1 shop#2",
 		`"query": "shop#1", "status": "done"`: "shop#1", `"query": "shop#3", "project": "site"`: "", `"query": "shop#99"`: "",
 	} {
 		assert.Equal(t, want, list(w.Worker, filter), filter)
@@ -62,6 +62,7 @@ func TestASearchStopsCounting(t *testing.T) {
 	Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "Orders"}`)
 	w.Exec(`INSERT INTO tasks SELECT copy.* FROM tasks t, generate_series(2, $1 + 1) n, jsonb_populate_record(t, jsonb_build_object('id', n, 'number', n)) copy`,
 		workflow.MaxCountedMatches)
+	w.Exec("INSERT INTO task_words SELECT id, title FROM tasks WHERE id > 1")
 	assert.Equal(t, workflow.TaskTotal{Total: 1000, TotalCapped: true}, Do(w, w.Queue.Tasks, w.Worker, `{"query": "orders"}`).TaskTotal)
 	assert.Contains(t, w.Page(w.Person, "/tasks?query=orders").Text(), "More than 1,000 tasks")
 }

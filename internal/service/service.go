@@ -36,6 +36,7 @@ type Service struct {
 	metrics     metrics
 	waitLimiter waitLimiter
 	waiters     waiters
+	lockLines   lockLines
 	notifier    replicaNotifier
 	newEvents   broadcast
 	feedIndex   feedIndex

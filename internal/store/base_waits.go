@@ -31,9 +31,8 @@ func (tx *Tx) BaseWaitsSince(project workflow.Project, otherwise time.Time) (tim
 }
 
 // TasksWaitingForBase returns the project's tasks that wait for their base.
-func (tx *Tx) TasksWaitingForBase(project workflow.Project) ([]workflow.TaskRef, error) {
-	ids, err := fetch(tx, (*db.Queries).TasksWaitingForBase, project.ID)
-	return convert(ids, workflow.TaskRefOfID), err
+func (tx *Tx) TasksWaitingForBase(project workflow.Project) (ids []int64, err error) {
+	return fetch(tx, (*db.Queries).TasksWaitingForBase, project.ID)
 }
 
 // TasksDueToRetry returns the tasks that wait for their base and whose pause is over. It takes no lock.

@@ -10,9 +10,8 @@ import (
 func (tx *Tx) LockGraph() { queueExec(tx, (*db.Queries).LockByName, "graph") }
 
 // OpenDependents returns the open tasks that depend on this one. Drafts count: one may be turning ready just now.
-func (tx *Tx) OpenDependents(taskID int64) ([]workflow.TaskRef, error) {
-	ids, err := fetch(tx, (*db.Queries).OpenDependents, taskID)
-	return convert(ids, workflow.TaskRefOfID), err
+func (tx *Tx) OpenDependents(taskID int64) (ids []int64, err error) {
+	return fetch(tx, (*db.Queries).OpenDependents, taskID)
 }
 
 // Graph returns every dependency that can be reached from these.

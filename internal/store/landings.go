@@ -30,9 +30,8 @@ func (tx *Tx) WatchedLandings(slugs []string, paging workflow.Paging) (result wo
 }
 
 // LandingTasks returns the project's tasks that are at a land stage.
-func (tx *Tx) LandingTasks(projectID int64) ([]workflow.TaskRef, error) {
-	ids, err := fetch(tx, (*db.Queries).LandingTaskIDs, projectID)
-	return convert(ids, workflow.TaskRefOfID), err
+func (tx *Tx) LandingTasks(projectID int64) (ids []int64, err error) {
+	return fetch(tx, (*db.Queries).LandingTaskIDs, projectID)
 }
 
 // LockAndCheckTurn locks the task's project, and reports whether no other task has the turn to land on the same base.
@@ -40,4 +39,10 @@ func (tx *Tx) LandingTasks(projectID int64) ([]workflow.TaskRef, error) {
 func (tx *Tx) LockAndCheckTurn(task *workflow.Task) (bool, error) {
 	queueFetch(tx, new(db.Project), (*db.Queries).LockProject, task.Project)
 	return fetch(tx, (*db.Queries).IsOffered, task.ID)
+}
+
+// NextInBatch returns the next task that can land together with the leader, or [ErrNothingOffered].
+func (tx *Tx) NextInBatch(leader *workflow.Task) (workflow.TaskRef, error) {
+	id, err := fetch(tx, (*db.Queries).NextInBatch, leader.ID)
+	return workflow.TaskRefOfID(id), orMissing(err, ErrNothingOffered)
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -106,6 +108,15 @@ func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 	}
 	loaded, err := tx.loadSelected()
 	return loaded, orMissing(err, target.Missing())
+}
+
+// LockTasks is [Tx.LockTask] for several tasks. It returns them in the order of their ids.
+func (tx *Tx) LockTasks(ids []int64) ([]*Loaded, error) {
+	queueExec(tx, (*db.Queries).LockTasksByID, ids)
+	var stages []db.SelectedStagesRow
+	queueFetch(tx, &stages, (*db.Queries).SelectedStages, db.SelectedStagesParams{})
+	byID, err := tx.loadSelection(&stages)
+	return convert(slices.Sorted(maps.Keys(byID)), func(id int64) *Loaded { return byID[id] }), err
 }
 
 // Diffs returns the diffs of a stage's report, which are not loaded with the task.

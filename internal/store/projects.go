@@ -140,7 +140,7 @@ func projectParams(p workflow.Project) db.InsertProjectParams {
 		Independence: p.Policy.Independence, HumanReview: p.Policy.HumanReview, LastStageHuman: p.Policy.LastStageHuman,
 		Landing: p.Policy.Landing, LandingMethod: p.Policy.LandingMethod, LandingChecks: p.Policy.LandingChecks, Repairs: p.Policy.Repairs,
 		DailyBudgetUSD: p.Policy.DailyBudgetUSD, DailyBudgetTokens: p.Policy.DailyBudgetTokens, Guard: p.Policy.Guard, ProtectedPaths: p.Policy.ProtectedPaths,
-		Prices: p.Prices, Agents: p.Agents, PausedWithAll: p.PausedWithAll,
+		Prices: p.Prices, Agents: p.Agents, PausedWithAll: p.PausedWithAll, LandingBatch: p.Policy.LandingBatch,
 	}
 }
 
@@ -151,7 +151,7 @@ func projectOf(row db.Project) workflow.Project {
 		DefaultLeaseSeconds: row.DefaultLeaseSeconds, StaleAfterSeconds: row.StaleAfterSeconds, MaxAttempts: row.MaxAttempts,
 		Policy: workflow.Policy{
 			Independence: row.Independence, HumanReview: row.HumanReview, LastStageHuman: row.LastStageHuman,
-			Landing: row.Landing, LandingMethod: row.LandingMethod, LandingChecks: row.LandingChecks, Repairs: row.Repairs,
+			Landing: row.Landing, LandingMethod: row.LandingMethod, LandingBatch: row.LandingBatch, LandingChecks: row.LandingChecks, Repairs: row.Repairs,
 			DailyBudgetUSD: row.DailyBudgetUSD, DailyBudgetTokens: row.DailyBudgetTokens, Guard: row.Guard, ProtectedPaths: row.ProtectedPaths,
 		},
 		Version: row.Version, CreatedAt: row.CreatedAt, BudgetSpent: row.BudgetSpentAt != nil, Deleting: row.Deleting,

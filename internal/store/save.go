@@ -9,9 +9,18 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// Save stores what the move changed, with its journal entries and notices. A new task and new stages get
+// Save stores what the moves changed, with their journal entries and notices. Each is on another task. A new task and new stages get
 // their ids at once; entries get theirs at the next flush.
-func (tx *Tx) Save(m *workflow.Move) error {
+func (tx *Tx) Save(moves ...*workflow.Move) error {
+	for _, m := range moves {
+		if err := tx.addChanges(m); err != nil {
+			return err
+		}
+	}
+	return tx.queueChanges()
+}
+
+func (tx *Tx) addChanges(m *workflow.Move) error {
 	task := m.Task
 	before := m.Before
 	if before == nil {
@@ -37,7 +46,7 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	first := len(tx.queued)
 	closed := task.Status.Closed()
 	if closed && !before.Status.Closed() {
-		queueExec(tx, (*db.Queries).InsertClosedTask, db.InsertClosedTaskParams{ID: task.ID, Flags: reports.FlagsToList(task)})
+		queueExec(tx, (*db.Queries).InsertClosedTask, db.InsertClosedTaskParams{ID: task.ID, Landed: task.HasLanded(), Flags: reports.FlagsToList(task)})
 	} else if !closed && before.Status.Closed() {
 		queueExec(tx, (*db.Queries).DeleteClosedTask, task.ID)
 	}
@@ -51,7 +60,7 @@ func (tx *Tx) Save(m *workflow.Move) error {
 	// These have to follow the rows, and are safe in a shared transaction, since they concern only this task.
 	tx.changes.afterwards = append(tx.changes.afterwards, tx.queued[first:]...)
 	tx.queued = tx.queued[:first]
-	return tx.queueChanges()
+	return nil
 }
 
 func isNewReport(old, stage *workflow.Stage) bool {
@@ -96,6 +105,9 @@ func (tx *Tx) savePlan(project workflow.Project, before, task *workflow.Task) {
 		BudgetUSD: task.BudgetUSD, Profile: task.Profile, ReviewProfile: task.ReviewProfile, ExternalRef: task.ExternalRef,
 		Assignment: task.Assignment, ReadyWhenPlanned: task.ReadyWhenPlanned, PartOf: task.PartOf,
 	})
+	if words := searchedWords(task); words != searchedWords(before) {
+		queueExec(tx, (*db.Queries).PutTaskWords, db.PutTaskWordsParams{TaskID: task.ID, Words: words})
+	}
 	if task.Reverts != before.Reverts {
 		_, number := task.Reverts.Split()
 		queueExec(tx, (*db.Queries).SetReverts, db.SetRevertsParams{ID: task.ID, Reverts: number})

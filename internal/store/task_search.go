@@ -22,6 +22,23 @@ func likePatterns(words []string) []string {
 	return patterns
 }
 
+// searchedWords returns the texts of a task that a search looks in.
+func searchedWords(task *workflow.Task) string {
+	titles := convert(task.WorkStages(), func(stage *workflow.Stage) string { return stage.Title })
+	return strings.Join(append([]string{task.Title, task.Spec}, titles...), "\n")
+}
+
+// openLanes returns those lanes of open tasks that the filters let through.
+func openLanes(args *workflow.ListTasksArgs) (lanes []string) {
+	for _, lane := range []workflow.Lane{workflow.LaneDraft, workflow.LaneWaiting, workflow.LaneWork, workflow.LaneReview, workflow.LaneHeld, workflow.LanePerson} {
+		isWanted := args.WaitingForPerson == nil || *args.WaitingForPerson == (lane == workflow.LanePerson)
+		if isWanted && !args.Status.Closed() {
+			lanes = append(lanes, string(lane))
+		}
+	}
+	return lanes
+}
+
 // closedLanes returns those lanes of closed tasks that the filters let through.
 func closedLanes(args *workflow.ListTasksArgs) []string {
 	return slices.DeleteFunc([]string{string(workflow.LaneDone), string(workflow.LaneCancelled)}, func(lane string) bool {
@@ -61,39 +78,35 @@ func (tx *Tx) pageAndTotal(slugs []string, args *workflow.ListTasksArgs, before 
 	return slices.DeleteFunc(ids, isNamed), total, err
 }
 
-// namedTasks returns the tasks that a search names by their number, newest first. It returns no more than a page holds.
+// namedTasks returns the tasks that a search names by their number, newest first.
 func (tx *Tx) namedTasks(slugs []string, args *workflow.ListTasksArgs) ([]int64, error) {
 	project, number := args.NamedTask()
 	if number <= 0 {
 		return nil, nil
 	}
 	return fetch(tx, (*db.Queries).NumberedTaskIDs, db.NumberedTaskIDsParams{
-		Project: project, Number: number, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, RowLimit: args.Limit,
+		Project: project, Number: number, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson,
 	})
 }
 
-// matchingTasks reads all open tasks, and of the closed ones only what an index leads to. It returns at most limit ids, the newest first.
+// matchingTasks returns at most limit ids of the tasks that match, the newest first.
 func (tx *Tx) matchingTasks(slugs []string, args *workflow.ListTasksArgs, before int64, limit int) ([]int64, error) {
-	var open, closed []int64
-	patterns := likePatterns(args.Words())
-	lanes := closedLanes(args)
-	if !args.Status.Closed() {
-		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
-			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, Patterns: patterns, RowLimit: limit,
-		})
-	}
-	if len(patterns) == 0 {
-		queueFetch(tx, &closed, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: lanes, RowLimit: limit})
-	} else if len(lanes) > 0 {
+	if patterns := likePatterns(args.Words()); len(patterns) > 0 {
 		var indexed [indexedWords]string
 		copied := copy(indexed[:], patterns)
-		others := patterns[copied:]
 		queueExec(tx, noArgsExec((*db.Queries).PlanForEachValue), none{})
-		queueFetch(tx, &closed, (*db.Queries).SearchClosedTasks, db.SearchClosedTasksParams{
-			BeforeID: before, Slugs: slugs, Lanes: lanes, First: indexed[0], Second: indexed[1], Third: indexed[2], Others: others, RowLimit: limit,
+		return fetch(tx, (*db.Queries).SearchTasks, db.SearchTasksParams{
+			BeforeID: before, Slugs: slugs, Lanes: append(openLanes(args), closedLanes(args)...), Status: string(args.Status),
+			First: indexed[0], Second: indexed[1], Third: indexed[2], Others: patterns[copied:], RowLimit: limit,
 		})
 	}
-	err := tx.Flush()
+	var open []int64
+	if !args.Status.Closed() {
+		queueFetch(tx, &open, (*db.Queries).OpenTaskIDs, db.OpenTaskIDsParams{
+			BeforeID: before, Slugs: slugs, Status: string(args.Status), Waiting: args.WaitingForPerson, RowLimit: limit,
+		})
+	}
+	closed, err := fetch(tx, (*db.Queries).ClosedTaskIDs, db.ClosedTaskIDsParams{BeforeID: before, Slugs: slugs, Lanes: closedLanes(args), RowLimit: limit})
 	ids := slices.Concat(open, closed)
 	slices.Sort(ids)
 	slices.Reverse(ids)

@@ -56,7 +56,9 @@ func (tx *Tx) Tasks(slugs []string, args *workflow.ListTasksArgs) (workflow.Task
 // newestPage returns the ids for a page of tasks, newest first, and sets the result's total and cursor. The tasks that a search names
 // by their number come before all others.
 func (tx *Tx) newestPage(slugs []string, args *workflow.ListTasksArgs, result *workflow.TasksResult) ([]int64, error) {
-	before, err := parseCursor(args.Cursor, cursor{ID: math.MaxInt64})
+	// amongNamed is the rank of a cursor that has not yet passed those.
+	const amongNamed = 1
+	before, err := parseCursor(args.Cursor, cursor{amongNamed, math.MaxInt64})
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +66,16 @@ func (tx *Tx) newestPage(slugs []string, args *workflow.ListTasksArgs, result *w
 	if err != nil {
 		return nil, err
 	}
+	var first []int64
+	if before.Rank == amongNamed {
+		first = slices.DeleteFunc(slices.Clone(named), func(id int64) bool { return id >= before.ID })
+		before.ID = math.MaxInt64
+	}
 	ids, total, err := tx.pageAndTotal(slugs, args, before.ID, named)
 	result.TaskTotal = total
-	if args.Cursor == "" {
-		ids = slices.Concat(named, ids)
-	}
-	ids, result.NextCursor = page(ids, args.Paging, func(id int64) cursor {
+	ids, result.NextCursor = page(slices.Concat(first, ids), args.Paging, func(id int64) cursor {
 		if slices.Contains(named, id) {
-			return cursor{ID: math.MaxInt64}
+			return cursor{amongNamed, id}
 		}
 		return cursor{ID: id}
 	})

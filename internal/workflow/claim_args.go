@@ -67,8 +67,21 @@ func (a *NextArgs) leaseOr(seconds int) int {
 // ClaimArgs asks for the next stage to work on.
 type ClaimArgs struct {
 	NextArgs
+	Beside TaskRef `json:"beside,omitempty" doc:"A task whose landing you hold. Takes the next that can land in one batch with it, and never waits" mcp:"hidden"`
 	access.NeedsWork
 	access.AlsoForAuthors
+}
+
+// Validate implements [access.Request].
+func (a *ClaimArgs) Validate(v *validate.Validator) {
+	a.NextArgs.Validate(v)
+	if a.Beside == "" {
+		return
+	}
+	a.Beside.Validate(v, "beside")
+	if a.Task != "" || a.Peek || a.Waits() {
+		v.Invalid("beside", "cannot go with task, peek or wait_seconds")
+	}
 }
 
 // CheckScope refuses an actor without tasks:work, unless all that they ask for is to plan one draft that they name.

@@ -78,6 +78,9 @@ type LandingState struct {
 	// Repairs counts the repairs that cost an attempt, and LastConflict is the base of the last one for a conflict.
 	Repairs      int    `json:"repairs,omitempty"`
 	LastConflict string `json:"last_conflict,omitempty"`
+	// Conflicts counts the repairs for a conflict. Alone is true once the task has the turn to itself, also through its repairs.
+	Conflicts int  `json:"conflicts,omitempty"`
+	Alone     bool `json:"alone,omitempty"`
 	// Confirmed is true once a person has said that the task should land although landing is off.
 	Confirmed bool          `json:"confirmed,omitempty"`
 	Deferred  *DeferredMove `json:"deferred,omitempty"`

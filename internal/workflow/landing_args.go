@@ -15,7 +15,9 @@ type LandingStep string
 const (
 	// StepRevert records the commit that undoes a reverted task, which is then the approved work.
 	StepRevert LandingStep = "revert"
-	// StepCandidate records the commit that passed the checks, before it is pushed.
+	// StepFlags asks before the checks whether a commit's flags let it land, so that no batch is checked with a task that then drops out.
+	StepFlags LandingStep = "flags"
+	// StepCandidate records the task's commit once it, or the last of its batch, has passed the checks, and before it is pushed.
 	StepCandidate LandingStep = "candidate"
 	// StepNotPushed says that the base does not contain the newest candidate, and StepLanded that it contains one.
 	StepNotPushed LandingStep = "not_pushed"
@@ -44,12 +46,13 @@ const (
 type LandingArgs struct {
 	OnStage
 	SeenByProgram
-	Step        LandingStep   `json:"step" enum:"revert,candidate,not_pushed,landed,in_base,repair,base_fails,proposed,closed,resume,merged,settled"`
+	Step        LandingStep   `json:"step" enum:"revert,flags,candidate,not_pushed,landed,in_base,repair,base_fails,proposed,closed,resume,merged,settled"`
 	Claim       string        `json:"claim,omitempty" doc:"Required for all steps but resume, merged and settled"`
 	Commit      string        `json:"commit,omitempty" doc:"The candidate, the landed commit, or the pull request's head. For repair and base_fails, the base"`
 	Branch      string        `json:"branch,omitempty" doc:"For candidate: the task's base branch. For landed and in_base: the branch that stands for it, if that is another"`
 	Checks      []CheckResult `json:"checks,omitempty" doc:"For candidate and proposed: a passing result for each of the stage's checks"`
-	Flags       []flags.Flag  `json:"flags,omitzero" doc:"For candidate and proposed: the flags of all that the commit changes. Default: those that were last reported. For in_base: only empty, if the task itself changes nothing"`
+	Tip         string        `json:"tip,omitempty" doc:"For candidate: the last commit of its batch, on which the checks ran. Default: the candidate itself"`
+	Flags       []flags.Flag  `json:"flags,omitzero" doc:"For flags, candidate and proposed: the flags of all that the commit changes. Default: those that were last reported. For in_base: only empty, if the task itself changes nothing"`
 	Detail      string        `json:"detail,omitempty"`
 	URL         string        `json:"url,omitempty" doc:"The page of the pull request, or of the landed commit"`
 	PullRequest int64         `json:"pull_request,omitempty" doc:"For proposed: its number"`
@@ -64,11 +67,12 @@ type LandingArgs struct {
 func (a *LandingArgs) Validate(v *validate.Validator) {
 	a.Stage.Validate(v)
 	validate.OneOf(v, "step", &a.Step,
-		StepRevert, StepCandidate, StepNotPushed, StepLanded, StepInBase, StepRepair, StepBaseFails, StepProposed, StepClosed,
+		StepRevert, StepFlags, StepCandidate, StepNotPushed, StepLanded, StepInBase, StepRepair, StepBaseFails, StepProposed, StepClosed,
 		StepResume, StepMerged, StepSettled)
 	v.Present("step", (*string)(&a.Step))
 	v.Line("claim", &a.Claim, validate.MaxNameChars)
 	validateCommitID(v, "commit", &a.Commit)
+	validateCommitID(v, "tip", &a.Tip)
 	v.Branch("branch", &a.Branch)
 	validateResults(v, a.Checks)
 	validateFlags(v, a.Flags)

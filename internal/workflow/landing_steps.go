@@ -60,6 +60,8 @@ func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
 		return nil
 	case state.Pushing && args.Step != StepLanded:
 		return refuseWhilePushing(m.Task)
+	case args.Step == StepFlags:
+		return m.judgeFlags(stage, args)
 	case args.Step == StepInBase:
 		if err := m.mayFinishInBase(stage, args); err != nil {
 			return err
@@ -92,6 +94,15 @@ func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
 		m.askWhetherToLand(stage, fmt.Sprintf("Pull request #%d was closed without being merged.", state.PullRequest.Number))
 	}
 	return nil
+}
+
+// judgeFlags takes the flags that a lander has found, and holds the task if a person has yet to accept one.
+func (m *Move) judgeFlags(stage *Stage, args *LandingArgs) error {
+	if err := stage.checkNoRepair(); err != nil {
+		return err
+	}
+	stage.takeFoundFlags(args.Flags)
+	return m.holdIfFlagged(stage, args)
 }
 
 // mayFinishInBase guards the step in_base. The task's flags stay as they are, or whoever put flagged work on the base would be past the guard.
@@ -165,7 +176,11 @@ func (m *Move) recordCandidate(stage *Stage, args *LandingArgs) error {
 	state.Pushing = true
 	stage.CheckResults = args.Checks
 	m.leaveBaseWait(stage, args.Checks)
-	entry := m.addEntry(m.Actor, stage, KindLanding, fmt.Sprintf("Commit %s passed the checks, and goes onto %s next.", shortID(args.Commit), args.Branch))
+	passed := "passed the checks"
+	if args.Tip != "" && args.Tip != args.Commit {
+		passed = fmt.Sprintf("is in a batch whose last commit, %s, passed the checks", shortID(args.Tip))
+	}
+	entry := m.addEntry(m.Actor, stage, KindLanding, fmt.Sprintf("Commit %s %s, and goes onto %s next.", shortID(args.Commit), passed, args.Branch))
 	m.noteStep(entry, args)
 	return nil
 }

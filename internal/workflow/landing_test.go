@@ -232,21 +232,26 @@ func TestWhoKeepsTheTurn(t *testing.T) {
 		s.now = s.now.Add(MaxTurn/2 + time.Second)
 		return nil
 	}
+	landsAlone := func(s *scene) error {
+		s.task(1).Current().Landing.Alone = true
+		return nil
+	}
 	for name, test := range map[string]struct {
 		project string
 		given   []step
 		keeps   bool
 	}{
-		"a task that waits":              {merging, steps(approved), false},
-		"one that is checked":            {merging, steps(approved, claimLanding), true},
-		"however long that takes":        {merging, steps(approved, claimLanding, halfATurn, heartbeat(lander), halfATurn), true},
-		"an agent's repair and review":   {merging, steps(approved, repaired(CauseChecks, ""), reserveRepair(reviewer), accept(reviewer, testPasses)), true},
-		"only for a bounded time":        {merging, steps(approved, repaired(CauseChecks, ""), halfATurn, sendBack(reviewer), claimLanding, heartbeat(lander), halfATurn), false},
-		"a repair that needs a person":   {merging, steps(approvedByPerson, repaired(CauseChecks, "")), false},
-		"a question":                     {merging, steps(approved, claimLanding, ask(lander)), false},
-		"a failing base":                 {merging, steps(approved, claimLanding, land(StepBaseFails, baseCommit, "")), false},
-		"a task that is cancelled":       {merging, steps(approved, claimLanding, cancelTask(person)), false},
-		"a pull request, even when held": {proposing, steps(approved, claimLanding), false},
+		"a task that waits":                {merging, steps(approved), false},
+		"one that is checked":              {merging, steps(approved, claimLanding), true},
+		"however long that takes":          {merging, steps(approved, claimLanding, halfATurn, heartbeat(lander), halfATurn), true},
+		"an agent's repair and review":     {merging, steps(approved, repaired(CauseChecks, ""), reserveRepair(reviewer), accept(reviewer, testPasses)), false},
+		"those of a task that lands alone": {merging, steps(approved, landsAlone, repaired(CauseChecks, ""), reserveRepair(reviewer), accept(reviewer, testPasses)), true},
+		"only for a bounded time":          {merging, steps(approved, landsAlone, repaired(CauseChecks, ""), halfATurn, sendBack(reviewer), claimLanding, heartbeat(lander), halfATurn), false},
+		"a repair that needs a person":     {merging, steps(approvedByPerson, landsAlone, repaired(CauseChecks, "")), false},
+		"a question":                       {merging, steps(approved, claimLanding, ask(lander)), false},
+		"a failing base":                   {merging, steps(approved, claimLanding, land(StepBaseFails, baseCommit, "")), false},
+		"a task that is cancelled":         {merging, steps(approved, claimLanding, cancelTask(person)), false},
+		"a pull request, even when held":   {proposing, steps(approved, claimLanding), false},
 	} {
 		s := newScene(t, test.project, oneStage, test.given...)
 		assert.Equal(t, test.keeps, s.task(1).TurnUntil.After(s.now), name)

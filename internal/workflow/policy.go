@@ -16,6 +16,7 @@ type Policy struct {
 	LastStageHuman bool           `json:"last_stage_human"`
 	Landing        LandingMode    `json:"landing" enum:"none,merge,pull_request"`
 	LandingMethod  LandingMethod  `json:"landing_method" enum:"squash,merge_commit"`
+	LandingBatch   int            `json:"landing_batch"`
 	LandingChecks  []string       `json:"landing_checks"`
 	Repairs        RepairApproval `json:"repairs" enum:"agent,person"`
 	Guard          Guard          `json:"guard" enum:"on,off"`
@@ -95,6 +96,7 @@ func (p Policy) edited(actor access.Actor, fields PolicyFields) (Policy, error) 
 	next.Repairs = cmp.Or(fields.Repairs, p.Repairs)
 	next.Guard = cmp.Or(fields.Guard, p.Guard)
 	validate.Assign(&next.LastStageHuman, fields.LastStageHuman)
+	validate.Assign(&next.LandingBatch, fields.LandingBatch)
 	validate.Assign(&next.DailyBudgetUSD, fields.DailyBudgetUSD)
 	validate.Assign(&next.DailyBudgetTokens, fields.DailyBudgetTokens)
 	if fields.LandingChecks != nil {
@@ -124,6 +126,7 @@ func (p Policy) looserThan(old Policy) bool {
 		loosens(old.Landing, p.Landing, LandNowhere, LandByPullRequest, LandByMerge) ||
 		loosens(old.Repairs, p.Repairs, RepairsByPerson, RepairsByAgent) ||
 		loosens(old.Guard, p.Guard, GuardOn, GuardOff) ||
+		p.LandingBatch > old.LandingBatch ||
 		!containsAll(p.ProtectedPaths, old.ProtectedPaths) ||
 		raises(old.DailyBudgetUSD, p.DailyBudgetUSD) ||
 		raises(old.DailyBudgetTokens, p.DailyBudgetTokens) ||

@@ -77,6 +77,8 @@ func valuesOf(t *testing.T, setting reflect.StructField) (values []string) {
 	switch setting.Type.Kind() {
 	case reflect.Bool:
 		return []string{"false", "true"}
+	case reflect.Int:
+		return []string{"1", "2", "3"}
 	case reflect.Int64, reflect.Float64:
 		return []string{"0", "1", "2"}
 	case reflect.Slice:

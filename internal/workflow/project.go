@@ -53,7 +53,7 @@ func NewProject(actor access.Actor, args *CreateProjectArgs) (Project, error) {
 		Prices:            Prices{},
 		Policy: Policy{
 			Independence: IndependenceCredential, HumanReview: HumanReviewAny,
-			Landing: LandNowhere, LandingMethod: Squash, LandingChecks: []string{}, Repairs: RepairsByAgent,
+			Landing: LandNowhere, LandingMethod: Squash, LandingBatch: defaultLandingBatch, LandingChecks: []string{}, Repairs: RepairsByAgent,
 			Guard: GuardOn, ProtectedPaths: []string{},
 		},
 	}

@@ -70,7 +70,7 @@ func (f *AgentsFields) validate(v *validate.Validator) {
 	f.Planner.validate(v, "agents.planner")
 	f.Worker.validate(v, "agents.worker")
 	f.Reviewer.validate(v, "agents.reviewer")
-	v.Slug("agents.timeout", f.Timeout)
+	v.Line("agents.timeout", f.Timeout, validate.MaxNameChars)
 	if f.Timeout != nil && *f.Timeout != "" {
 		limit, err := time.ParseDuration(*f.Timeout)
 		if err != nil || limit < time.Second || limit > MaxLeaseSeconds*time.Second {

@@ -35,6 +35,7 @@ type PolicyFields struct {
 	LastStageHuman *bool          `json:"last_stage_human,omitempty" doc:"Every task must end with a human stage"`
 	Landing        LandingMode    `json:"landing,omitempty" enum:"none,merge,pull_request" doc:"What follows a task's last accept. Default: none"`
 	LandingMethod  LandingMethod  `json:"landing_method,omitempty" enum:"squash,merge_commit" doc:"Default: squash"`
+	LandingBatch   *int           `json:"landing_batch,omitempty" doc:"How many tasks may land on one run of the checks. Default: 16. With 1, every commit is checked"`
 	LandingChecks  []string       `json:"landing_checks,omitzero" doc:"Names of checks to run before landing, beside those of the task's stages"`
 	Repairs        RepairApproval `json:"repairs,omitempty" enum:"agent,person" doc:"Who approves a repair of work that a person accepted. Default: agent"`
 	Guard          Guard          `json:"guard,omitempty" enum:"on,off" doc:"on (default): flagged work is merged only once a person has accepted it"`
@@ -62,6 +63,7 @@ func (f *ProjectFields) validateFields(v *validate.Validator) {
 		validate.OneOf(v, "policy.human_review", &f.Policy.HumanReview, HumanReviewAny, HumanReviewDirect)
 		validate.OneOf(v, "policy.landing", &f.Policy.Landing, LandNowhere, LandByMerge, LandByPullRequest)
 		validate.OneOf(v, "policy.landing_method", &f.Policy.LandingMethod, Squash, MergeCommit)
+		validate.Between(v, "policy.landing_batch", f.Policy.LandingBatch, 1, maxLandingBatch)
 		v.Lines("policy.landing_checks", f.Policy.LandingChecks, MaxChecks, validate.MaxNameChars)
 		validate.OneOf(v, "policy.repairs", &f.Policy.Repairs, RepairsByAgent, RepairsByPerson)
 		validate.OneOf(v, "policy.guard", &f.Policy.Guard, GuardOn, GuardOff)

@@ -60,6 +60,7 @@ func (p Project) ChangeSince(old Project, by access.Actor) ProjectChange {
 	note("policy.human_review", old.Policy.HumanReview, p.Policy.HumanReview)
 	note("policy.last_stage_human", old.Policy.LastStageHuman, p.Policy.LastStageHuman)
 	note("policy.landing", old.Policy.Landing, p.Policy.Landing)
+	note("policy.landing_batch", old.Policy.LandingBatch, p.Policy.LandingBatch)
 	note("policy.landing_method", old.Policy.LandingMethod, p.Policy.LandingMethod)
 	note("policy.landing_checks", texts.Join(old.Policy.LandingChecks, ", "), texts.Join(p.Policy.LandingChecks, ", "))
 	note("policy.repairs", old.Policy.Repairs, p.Policy.Repairs)

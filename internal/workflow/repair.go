@@ -59,12 +59,17 @@ func (m *Move) startRepair(stage *Stage, args *LandingArgs) {
 	if blocked || state.Repair != nil {
 		return
 	}
+	isNewConflict := args.Cause == CauseConflict && args.Commit != state.LastConflict
 	switch {
 	case args.Cause == CauseRequestedChanges:
 		state.Repairs = 0
 	case args.Cause == CauseAddedCommits:
-	case args.Cause == CauseConflict && args.Commit != state.LastConflict:
+	case isNewConflict && state.Conflicts >= maxOutdatedRepairs && stage.takesTurns() && !state.Alone:
+		m.waitForOwnTurn(stage, args)
+		return
+	case isNewConflict:
 		state.LastConflict = args.Commit
+		state.Conflicts++
 	case state.Repairs >= m.Project.MaxAttempts:
 		m.blockAtLimit(stage, LimitRepairs, fmt.Sprintf("The task was repaired %s and still cannot land. %s\n\n%s\n\n",
 			times(state.Repairs), args.Cause.Sentence(), texts.CutMiddle(args.Detail, MaxCheckOutputBytes)))

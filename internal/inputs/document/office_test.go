@@ -233,3 +233,18 @@ func FuzzWord(f *testing.F) {
 		require.NotContains(t, content.Text, "\x00")
 	})
 }
+
+func FuzzExcelRow(f *testing.F) {
+	f.Add(`<row r="2" hidden="1"><c r="XFD2" t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r></is></c><c s="9" t="s"><v>7</v></c></row>`)
+	link := `<Relationships><Relationship Id="s" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s" Target=%q/></Relationships>`
+	f.Fuzz(func(t *testing.T, rows string) {
+		file := zipOf(t, map[string]string{
+			"_rels/.rels":                fmt.Sprintf(link, "officeDocument", "xl/workbook.xml"),
+			"xl/_rels/workbook.xml.rels": fmt.Sprintf(link, "worksheet", "worksheets/sheet1.xml"),
+			"xl/workbook.xml":            `<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="s"/></sheets></workbook>`,
+			"xl/worksheets/sheet1.xml":   tag("worksheet", tag("sheetData", rows)),
+		})
+		content, _ := collect(func(out *output) error { return readExcel(file, out) })
+		require.Less(t, len(content.Text), 1000+100*len(rows), "the text grows with the cells, and not with their columns")
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/batonqueue/baton/internal/support/retry"
@@ -32,7 +33,9 @@ type DB struct {
 
 	cluster *cluster
 	locks   []*os.File
-	stop    func()
+	// owner is the lock of a server, and nil for a host command.
+	owner *os.File
+	stop  func()
 }
 
 // Serve starts PostgreSQL for a server, and restarts it if it dies. It fails if another server is using the directory.
@@ -46,7 +49,7 @@ func Serve(ctx context.Context, dataDir string, log *slog.Logger) (*DB, error) {
 		if err != nil {
 			return err
 		}
-		db.locks = append(db.locks, owner)
+		db.owner = owner
 		return db.start(ctx, log)
 	})
 }
@@ -163,6 +166,11 @@ func (db *DB) restart(ctx context.Context, log *slog.Logger) *process {
 // Close stops PostgreSQL, if this process started it.
 func (db *DB) Close() {
 	db.stop()
+	if db.owner != nil {
+		// Closing alone would leave it locked while a child that is just being started has a copy.
+		_ = syscall.Flock(int(db.owner.Fd()), syscall.LOCK_UN)
+		_ = db.owner.Close()
+	}
 	for _, lock := range db.locks {
 		_ = lock.Close()
 	}

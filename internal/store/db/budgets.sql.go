@@ -10,7 +10,7 @@ import (
 )
 
 const listProjectsWithBudgets = `-- name: ListProjectsWithBudgets :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects WHERE NOT archived AND (daily_budget_usd > 0 OR daily_budget_tokens > 0) ORDER BY id
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all, landing_batch FROM projects WHERE NOT archived AND (daily_budget_usd > 0 OR daily_budget_tokens > 0) ORDER BY id
 `
 
 func (q *Queries) ListProjectsWithBudgets(ctx context.Context) ([]Project, error) {
@@ -56,6 +56,7 @@ func (q *Queries) ListProjectsWithBudgets(ctx context.Context) ([]Project, error
 			&i.Unpriced,
 			&i.Agents,
 			&i.PausedWithAll,
+			&i.LandingBatch,
 		); err != nil {
 			return nil, err
 		}

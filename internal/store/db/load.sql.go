@@ -140,6 +140,17 @@ func (q *Queries) LockTaskOfStage(ctx context.Context, id int64) (int64, error) 
 	return select_task, err
 }
 
+const lockTasksByID = `-- name: LockTasksByID :exec
+SELECT set_config('baton.task', coalesce(string_agg(locked.id::text, ','), ''), true)
+FROM (SELECT t.id FROM unnest($1::bigint[]) AS wanted, LATERAL (SELECT id FROM tasks WHERE id = wanted FOR NO KEY UPDATE) t) locked
+`
+
+// Locks these tasks, and makes them the selection.
+func (q *Queries) LockTasksByID(ctx context.Context, ids []int64) error {
+	_, err := q.db.Exec(ctx, lockTasksByID, ids)
+	return err
+}
+
 const prepareClaim = `-- name: PrepareClaim :exec
 SELECT set_config('baton.task', '', true), set_config('plan_cache_mode', 'force_generic_plan', true)
 `
@@ -330,7 +341,7 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 }
 
 const selectedTasks = `-- name: SelectedTasks :many
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, t.workdir_bundles, t.revision, t.may_change, t.may_change_proposed, t.waiting_flags, t.reverts, t.cached_tokens, t.unknown_costs, t.meters, t.unpriced, t.uncounted, t.dry_run, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, p.guard, p.protected_paths, p.prices, p.unpriced, p.agents, p.paused_with_all, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, t.workdir_bundles, t.revision, t.may_change, t.may_change_proposed, t.waiting_flags, t.reverts, t.cached_tokens, t.unknown_costs, t.meters, t.unpriced, t.uncounted, t.dry_run, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, p.guard, p.protected_paths, p.prices, p.unpriced, p.agents, p.paused_with_all, p.landing_batch, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY (selected_tasks())
 `
@@ -441,6 +452,7 @@ func (q *Queries) SelectedTasks(ctx context.Context) ([]SelectedTasksRow, error)
 			&i.Project.Unpriced,
 			&i.Project.Agents,
 			&i.Project.PausedWithAll,
+			&i.Project.LandingBatch,
 			&i.Now,
 		); err != nil {
 			return nil, err

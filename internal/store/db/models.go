@@ -151,6 +151,7 @@ type Project struct {
 	Unpriced            []string
 	Agents              workflow.Agents
 	PausedWithAll       bool
+	LandingBatch        int
 }
 
 type ProjectChange struct {

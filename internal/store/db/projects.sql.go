@@ -123,7 +123,7 @@ func (q *Queries) ForgetProjectDeleted(ctx context.Context, slug string) error {
 }
 
 const getProject = `-- name: GetProject :one
-SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, projects.deleting, projects.guard, projects.protected_paths, projects.prices, projects.unpriced, projects.agents, projects.paused_with_all, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
+SELECT projects.id, projects.slug, projects.title, projects.workdir, projects.repo_url, projects.default_branch, projects.rules, projects.archived, projects.paused, projects.max_active, projects.default_lease_seconds, projects.stale_after_seconds, projects.max_attempts, projects.independence, projects.human_review, projects.last_stage_human, projects.created_at, projects.version, projects.landing, projects.landing_method, projects.landing_checks, projects.repairs, projects.daily_budget_usd, projects.daily_budget_tokens, projects.budget_set_at, projects.budget_spent_at, projects.deleting, projects.guard, projects.protected_paths, projects.prices, projects.unpriced, projects.agents, projects.paused_with_all, projects.landing_batch, clock_timestamp()::timestamptz AS now FROM projects WHERE slug = $1
 `
 
 type GetProjectRow struct {
@@ -168,6 +168,7 @@ func (q *Queries) GetProject(ctx context.Context, slug string) (GetProjectRow, e
 		&i.Project.Unpriced,
 		&i.Project.Agents,
 		&i.Project.PausedWithAll,
+		&i.Project.LandingBatch,
 		&i.Now,
 	)
 	return i, err
@@ -177,10 +178,10 @@ const insertProject = `-- name: InsertProject :one
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
                       default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
                       landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices,
-                      agents, paused_with_all)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
+                      agents, paused_with_all, landing_batch)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)
 ON CONFLICT (slug) DO NOTHING
-RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all
+RETURNING id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all, landing_batch
 `
 
 type InsertProjectParams struct {
@@ -211,6 +212,7 @@ type InsertProjectParams struct {
 	Prices              workflow.Prices
 	Agents              workflow.Agents
 	PausedWithAll       bool
+	LandingBatch        int
 }
 
 func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (Project, error) {
@@ -242,6 +244,7 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.Prices,
 		arg.Agents,
 		arg.PausedWithAll,
+		arg.LandingBatch,
 	)
 	var i Project
 	err := row.Scan(
@@ -278,6 +281,7 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.Unpriced,
 		&i.Agents,
 		&i.PausedWithAll,
+		&i.LandingBatch,
 	)
 	return i, err
 }
@@ -378,7 +382,7 @@ func (q *Queries) ListProjectChanges(ctx context.Context, arg ListProjectChanges
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all, landing_batch FROM projects
 WHERE ($1::boolean OR NOT archived) AND ($2::text[] IS NULL OR slug = ANY ($2::text[])) AND slug > $3::text
 ORDER BY slug LIMIT $4::bigint
 `
@@ -438,6 +442,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 			&i.Unpriced,
 			&i.Agents,
 			&i.PausedWithAll,
+			&i.LandingBatch,
 		); err != nil {
 			return nil, err
 		}
@@ -450,7 +455,7 @@ func (q *Queries) ListProjects(ctx context.Context, arg ListProjectsParams) ([]P
 }
 
 const listProjectsBeingDeleted = `-- name: ListProjectsBeingDeleted :many
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects WHERE deleting ORDER BY id
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all, landing_batch FROM projects WHERE deleting ORDER BY id
 `
 
 func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, error) {
@@ -496,6 +501,7 @@ func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, erro
 			&i.Unpriced,
 			&i.Agents,
 			&i.PausedWithAll,
+			&i.LandingBatch,
 		); err != nil {
 			return nil, err
 		}
@@ -508,7 +514,7 @@ func (q *Queries) ListProjectsBeingDeleted(ctx context.Context) ([]Project, erro
 }
 
 const lockProject = `-- name: LockProject :one
-SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all FROM projects WHERE slug = $1 FOR NO KEY UPDATE
+SELECT id, slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active, default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, created_at, version, landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, budget_set_at, budget_spent_at, deleting, guard, protected_paths, prices, unpriced, agents, paused_with_all, landing_batch FROM projects WHERE slug = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error) {
@@ -548,6 +554,7 @@ func (q *Queries) LockProject(ctx context.Context, slug string) (Project, error)
 		&i.Unpriced,
 		&i.Agents,
 		&i.PausedWithAll,
+		&i.LandingBatch,
 	)
 	return i, err
 }
@@ -611,7 +618,7 @@ UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
     last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20,
-    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27,
+    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27, landing_batch = $28,
     budget_set_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_set_at ELSE now() END,
     budget_spent_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_spent_at END
 WHERE slug = $1
@@ -645,6 +652,7 @@ type UpdateProjectParams struct {
 	Prices              workflow.Prices
 	Agents              workflow.Agents
 	PausedWithAll       bool
+	LandingBatch        int
 }
 
 func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
@@ -676,6 +684,7 @@ func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) er
 		arg.Prices,
 		arg.Agents,
 		arg.PausedWithAll,
+		arg.LandingBatch,
 	)
 	return err
 }

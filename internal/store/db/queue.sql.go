@@ -173,7 +173,7 @@ const lockNext = `-- name: LockNext :one
 WITH repeats AS MATERIALIZED (
     SELECT u.id FROM (SELECT unnest($4::text[]) AS id, unnest($5::text[]) AS lock) u
     WHERE NOT pg_try_advisory_xact_lock(hashtextextended(u.lock, 0))
-       OR (SELECT true FROM requests r WHERE r.credential = $1::text AND r.operation = $6::text AND r.request_id = u.id)
+       OR request_is_stored($1::text, $6::text, u.id)
 ), candidates AS MATERIALIZED (
     SELECT head.id, p.taker, wanted.route, wanted.profile
     FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN $7::text ELSE $8::text END) AS taker FROM projects o

@@ -50,7 +50,7 @@ func (q *Queries) LockByName(ctx context.Context, name string) error {
 
 const repeatRequest = `-- name: RepeatRequest :one
 UPDATE requests SET repeated = true
-WHERE credential = $1 AND operation = $2 AND request_id = $3 AND created_at > now() - interval '24 hours'
+WHERE credential = $1 AND operation = $2 AND request_id = $3 AND created_at > now() - interval '24 hours' AND request_is_stored($1, $2, $3)
 RETURNING result
 `
 

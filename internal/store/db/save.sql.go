@@ -32,20 +32,18 @@ func (q *Queries) DeleteStage(ctx context.Context, id int64) error {
 }
 
 const insertClosedTask = `-- name: InsertClosedTask :exec
-INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, flags, words)
-SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, coalesce(s.landed, false), $1, concat_ws(E'\n', t.title, t.spec, s.titles)
-FROM tasks t, (SELECT bool_or(o.kind = 'land' AND o.status = 'done') AS landed, string_agg(o.title, E'\n') FILTER (WHERE o.kind = 'work') AS titles
-               FROM stages o WHERE o.task_id = $2) s
-WHERE t.id = $2
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, flags)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, $1, $2 FROM tasks t WHERE t.id = $3
 `
 
 type InsertClosedTaskParams struct {
-	Flags []flags.Flag
-	ID    int64
+	Landed bool
+	Flags  []flags.Flag
+	ID     int64
 }
 
 func (q *Queries) InsertClosedTask(ctx context.Context, arg InsertClosedTaskParams) error {
-	_, err := q.db.Exec(ctx, insertClosedTask, arg.Flags, arg.ID)
+	_, err := q.db.Exec(ctx, insertClosedTask, arg.Landed, arg.Flags, arg.ID)
 	return err
 }
 
@@ -181,6 +179,20 @@ func (q *Queries) PutTaskPlan(ctx context.Context, arg PutTaskPlanParams) error 
 		arg.ReadyWhenPlanned,
 		arg.PartOf,
 	)
+	return err
+}
+
+const putTaskWords = `-- name: PutTaskWords :exec
+INSERT INTO task_words (task_id, words) VALUES ($1, $2) ON CONFLICT (task_id) DO UPDATE SET words = $2
+`
+
+type PutTaskWordsParams struct {
+	TaskID int64
+	Words  string
+}
+
+func (q *Queries) PutTaskWords(ctx context.Context, arg PutTaskWordsParams) error {
+	_, err := q.db.Exec(ctx, putTaskWords, arg.TaskID, arg.Words)
 	return err
 }
 

@@ -106,16 +106,15 @@ WHERE ($2::text = '' OR p.slug = $2::text)
   AND ($3::text[] IS NULL OR p.slug = ANY ($3::text[]))
   AND ($4::text = '' OR t.status::text = $4::text)
   AND ($5::boolean IS NULL OR (t.lane = 'person') = $5::boolean)
-ORDER BY t.id DESC LIMIT $6::integer
+ORDER BY t.id DESC
 `
 
 type NumberedTaskIDsParams struct {
-	Number   int64
-	Project  string
-	Slugs    []string
-	Status   string
-	Waiting  *bool
-	RowLimit int
+	Number  int64
+	Project string
+	Slugs   []string
+	Status  string
+	Waiting *bool
 }
 
 func (q *Queries) NumberedTaskIDs(ctx context.Context, arg NumberedTaskIDsParams) ([]int64, error) {
@@ -125,7 +124,6 @@ func (q *Queries) NumberedTaskIDs(ctx context.Context, arg NumberedTaskIDsParams
 		arg.Slugs,
 		arg.Status,
 		arg.Waiting,
-		arg.RowLimit,
 	)
 	if err != nil {
 		return nil, err
@@ -151,9 +149,7 @@ WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.i
   AND ($2::text[] IS NULL OR p.slug = ANY ($2::text[]))
   AND ($3::text = '' OR t.status::text = $3::text)
   AND ($4::boolean IS NULL OR (t.lane = 'person') = $4::boolean)
-  AND (cardinality($5::text[]) = 0 OR concat_ws(E'\n', t.title, t.spec,
-       (SELECT string_agg(s.title, E'\n') FROM stages s WHERE s.task_id = t.id AND s.kind = 'work')) ILIKE ALL ($5::text[]))
-ORDER BY t.id + 0 DESC LIMIT $6::integer
+ORDER BY t.id + 0 DESC LIMIT $5::integer
 `
 
 type OpenTaskIDsParams struct {
@@ -161,7 +157,6 @@ type OpenTaskIDsParams struct {
 	Slugs    []string
 	Status   string
 	Waiting  *bool
-	Patterns []string
 	RowLimit int
 }
 
@@ -172,7 +167,6 @@ func (q *Queries) OpenTaskIDs(ctx context.Context, arg OpenTaskIDsParams) ([]int
 		arg.Slugs,
 		arg.Status,
 		arg.Waiting,
-		arg.Patterns,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -204,34 +198,37 @@ func (q *Queries) PlanForEachValue(ctx context.Context) error {
 	return err
 }
 
-const searchClosedTasks = `-- name: SearchClosedTasks :many
-SELECT c.task_id FROM closed_tasks c
-WHERE c.words ILIKE $1::text AND ($2::text = '' OR c.words ILIKE $2::text) AND ($3::text = '' OR c.words ILIKE $3::text)
-  AND (cardinality($4::text[]) = 0 OR c.words ILIKE ALL ($4::text[]))
-  AND c.task_id < $5::bigint AND c.lane::text = ANY ($6::text[])
-  AND ($7::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY ($7::text[])))
-ORDER BY c.task_id DESC LIMIT $8::integer
+const searchTasks = `-- name: SearchTasks :many
+SELECT w.task_id FROM task_words w JOIN tasks t ON t.id = w.task_id
+WHERE w.words ILIKE $1::text AND ($2::text = '' OR w.words ILIKE $2::text) AND ($3::text = '' OR w.words ILIKE $3::text)
+  AND (cardinality($4::text[]) = 0 OR w.words ILIKE ALL ($4::text[]))
+  AND w.task_id < $5::bigint AND t.lane = ANY (($6::text[])::lane[])
+  AND ($7::text = '' OR t.status::text = $7::text)
+  AND ($8::text[] IS NULL OR t.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY ($8::text[])))
+ORDER BY w.task_id DESC LIMIT $9::integer
 `
 
-type SearchClosedTasksParams struct {
+type SearchTasksParams struct {
 	First    string
 	Second   string
 	Third    string
 	Others   []string
 	BeforeID int64
 	Lanes    []string
+	Status   string
 	Slugs    []string
 	RowLimit int
 }
 
-func (q *Queries) SearchClosedTasks(ctx context.Context, arg SearchClosedTasksParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, searchClosedTasks,
+func (q *Queries) SearchTasks(ctx context.Context, arg SearchTasksParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, searchTasks,
 		arg.First,
 		arg.Second,
 		arg.Third,
 		arg.Others,
 		arg.BeforeID,
 		arg.Lanes,
+		arg.Status,
 		arg.Slugs,
 		arg.RowLimit,
 	)

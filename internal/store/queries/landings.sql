@@ -10,3 +10,15 @@ SELECT id FROM tasks WHERE lane IN ('waiting', 'work', 'review', 'held', 'person
 
 -- name: IsOffered :one
 SELECT EXISTS (SELECT FROM offers WHERE id = $1);
+
+-- name: NextInBatch :one
+-- Names the next task that waits for the same base as the leader and can share its turn, while the batch has room.
+WITH same_base AS (
+    SELECT t.id, t.lane, t.rank, t.stage_id, t.route_profile, p.landing_batch
+    FROM tasks leader JOIN projects p ON p.id = leader.project_id JOIN tasks t ON t.project_id = p.id
+    WHERE leader.id = $1 AND t.lane IN ('work', 'held') AND t.turn_until IS NOT NULL
+      AND coalesce(nullif(t.branch, ''), p.default_branch) = coalesce(nullif(leader.branch, ''), p.default_branch))
+SELECT t.id FROM same_base t
+WHERE t.lane = 'work' AND t.route_profile = '' AND t.landing_batch > (SELECT count(*) FROM same_base WHERE lane = 'held')
+  AND (SELECT s.landing -> 'alone' FROM stages s WHERE s.id = t.stage_id) IS NULL
+ORDER BY t.rank, t.id LIMIT 1;

@@ -16,6 +16,11 @@ SELECT set_config('plan_cache_mode', 'auto', true);
 -- Locks and selects a task. The lock is NO KEY, so that inserting a row that refers to the task does not make a claim skip it.
 SELECT select_task(t.id) FROM tasks t WHERE t.id = $1 FOR NO KEY UPDATE;
 
+-- name: LockTasksByID :exec
+-- Locks these tasks, and makes them the selection.
+SELECT set_config('baton.task', coalesce(string_agg(locked.id::text, ','), ''), true)
+FROM (SELECT t.id FROM unnest(@ids::bigint[]) AS wanted, LATERAL (SELECT id FROM tasks WHERE id = wanted FOR NO KEY UPDATE) t) locked;
+
 -- name: LockTaskByNumber :one
 SELECT select_task(t.id) FROM tasks t WHERE t.project_id = (SELECT p.id FROM projects p WHERE p.slug = $1) AND t.number = $2 FOR NO KEY UPDATE;
 

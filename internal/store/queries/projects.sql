@@ -2,8 +2,8 @@
 INSERT INTO projects (slug, title, workdir, repo_url, default_branch, rules, archived, paused, max_active,
                       default_lease_seconds, stale_after_seconds, max_attempts, independence, human_review, last_stage_human, version,
                       landing, landing_method, landing_checks, repairs, daily_budget_usd, daily_budget_tokens, guard, protected_paths, prices,
-                      agents, paused_with_all)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
+                      agents, paused_with_all, landing_batch)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)
 ON CONFLICT (slug) DO NOTHING
 RETURNING *;
 
@@ -12,7 +12,7 @@ UPDATE projects
 SET title = $2, workdir = $3, repo_url = $4, default_branch = $5, rules = $6, archived = $7, paused = $8, max_active = $9,
     default_lease_seconds = $10, stale_after_seconds = $11, max_attempts = $12, independence = $13, human_review = $14,
     last_stage_human = $15, version = $16, landing = $17, landing_method = $18, landing_checks = $19, repairs = $20,
-    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27,
+    daily_budget_usd = $21, daily_budget_tokens = $22, guard = $23, protected_paths = $24, prices = $25, agents = $26, paused_with_all = $27, landing_batch = $28,
     budget_set_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_set_at ELSE now() END,
     budget_spent_at = CASE WHEN (daily_budget_usd, daily_budget_tokens, prices) = ($21, $22, $25) THEN budget_spent_at END
 WHERE slug = $1;

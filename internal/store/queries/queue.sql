@@ -6,7 +6,7 @@
 WITH repeats AS MATERIALIZED (
     SELECT u.id FROM (SELECT unnest(@request_ids::text[]) AS id, unnest(@request_locks::text[]) AS lock) u
     WHERE NOT pg_try_advisory_xact_lock(hashtextextended(u.lock, 0))
-       OR (SELECT true FROM requests r WHERE r.credential = @credential::text AND r.operation = @operation::text AND r.request_id = u.id)
+       OR request_is_stored(@credential::text, @operation::text, u.id)
 ), candidates AS MATERIALIZED (
     SELECT head.id, p.taker, wanted.route, wanted.profile
     FROM (SELECT o.id, o.budget_spent_at, (CASE o.independence WHEN 'agent' THEN @named::text ELSE @owner::text END) AS taker FROM projects o

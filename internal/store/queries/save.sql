@@ -56,11 +56,11 @@ WHERE s.id = u.id AND u.id + 0 = u.id;
 DELETE FROM stages WHERE id = $1;
 
 -- name: InsertClosedTask :exec
-INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, flags, words)
-SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, coalesce(s.landed, false), @flags, concat_ws(E'\n', t.title, t.spec, s.titles)
-FROM tasks t, (SELECT bool_or(o.kind = 'land' AND o.status = 'done') AS landed, string_agg(o.title, E'\n') FILTER (WHERE o.kind = 'work') AS titles
-               FROM stages o WHERE o.task_id = @id) s
-WHERE t.id = @id;
+INSERT INTO closed_tasks (task_id, project_id, lane, held_at, closed_at, landed, flags)
+SELECT t.id, t.project_id, t.lane, t.held_at, t.updated_at, @landed, @flags FROM tasks t WHERE t.id = @id;
+
+-- name: PutTaskWords :exec
+INSERT INTO task_words (task_id, words) VALUES ($1, $2) ON CONFLICT (task_id) DO UPDATE SET words = $2;
 
 -- name: DeleteClosedTask :exec
 DELETE FROM closed_tasks WHERE task_id = $1;

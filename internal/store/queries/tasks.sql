@@ -5,8 +5,6 @@ WHERE t.lane IN ('draft', 'waiting', 'work', 'review', 'held', 'person') AND t.i
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
   AND (@status::text = '' OR t.status::text = @status::text)
   AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
-  AND (cardinality(@patterns::text[]) = 0 OR concat_ws(E'\n', t.title, t.spec,
-       (SELECT string_agg(s.title, E'\n') FROM stages s WHERE s.task_id = t.id AND s.kind = 'work')) ILIKE ALL (@patterns::text[]))
 ORDER BY t.id + 0 DESC LIMIT @row_limit::integer;
 
 -- name: NumberedTaskIDs :many
@@ -15,7 +13,7 @@ WHERE (@project::text = '' OR p.slug = @project::text)
   AND (@slugs::text[] IS NULL OR p.slug = ANY (@slugs::text[]))
   AND (@status::text = '' OR t.status::text = @status::text)
   AND (sqlc.narg(waiting)::boolean IS NULL OR (t.lane = 'person') = sqlc.narg(waiting)::boolean)
-ORDER BY t.id DESC LIMIT @row_limit::integer;
+ORDER BY t.id DESC;
 
 -- name: CountTasks :one
 -- Counts without reading the tasks that are done: tasks are numbered with no gap, and deleted only with their project.
@@ -45,13 +43,14 @@ ORDER BY newest.id DESC LIMIT @row_limit::integer;
 -- a rare word is found through the trigram index, and a common one by reading the newest tasks.
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
 
--- name: SearchClosedTasks :many
-SELECT c.task_id FROM closed_tasks c
-WHERE c.words ILIKE @first::text AND (@second::text = '' OR c.words ILIKE @second::text) AND (@third::text = '' OR c.words ILIKE @third::text)
-  AND (cardinality(@others::text[]) = 0 OR c.words ILIKE ALL (@others::text[]))
-  AND c.task_id < @before_id::bigint AND c.lane::text = ANY (@lanes::text[])
-  AND (@slugs::text[] IS NULL OR c.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY (@slugs::text[])))
-ORDER BY c.task_id DESC LIMIT @row_limit::integer;
+-- name: SearchTasks :many
+SELECT w.task_id FROM task_words w JOIN tasks t ON t.id = w.task_id
+WHERE w.words ILIKE @first::text AND (@second::text = '' OR w.words ILIKE @second::text) AND (@third::text = '' OR w.words ILIKE @third::text)
+  AND (cardinality(@others::text[]) = 0 OR w.words ILIKE ALL (@others::text[]))
+  AND w.task_id < @before_id::bigint AND t.lane = ANY ((@lanes::text[])::lane[])
+  AND (@status::text = '' OR t.status::text = @status::text)
+  AND (@slugs::text[] IS NULL OR t.project_id IN (SELECT p.id FROM projects p WHERE p.slug = ANY (@slugs::text[])))
+ORDER BY w.task_id DESC LIMIT @row_limit::integer;
 
 -- name: SortedTaskIDs :many
 -- Lists tasks in an order that no index has, so it reads all that match. With among, it reads only those.

@@ -59,8 +59,8 @@ func (w *World) WorkWithFlags(list ...flags.Flag) *workflow.Stage {
 func (w *World) TaskHeldFor(list ...flags.Flag) *workflow.Task {
 	w.T.Helper()
 	w.Configure(`"policy": {"landing": "merge", "landing_checks": ["test"]}`)
-	task := Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "Export orders as CSV", "spec": "Add a download of all orders.",
-		"acceptance": "Any customer name survives the round trip.", "ready": true, "stages": [{"title": "Build the export"}]}`).Task
+	task := Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "Export orders as CSV", "spec": "Add a download of all orders.",
+		"acceptance": "Any customer name survives the round trip.", "ready": true, "stages": [{"title": "Build the export"}]}`, w.Slug()).Task
 	w.Accept(w.WorkWithFlags(list...))
 	w.HoldLanding(list...)
 	return w.Get(task)

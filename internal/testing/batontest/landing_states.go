@@ -65,8 +65,8 @@ func (w *World) TaskThatIs(scene LandingScene) (*workflow.Task, *workflow.Packag
 		mode = workflow.LandByPullRequest
 	}
 	w.Configure(fmt.Sprintf(`"policy": {"landing": %q, "landing_checks": ["test"]}`, mode))
-	task := Do(w, w.Queue.CreateTask, w.Manager, `{"project": "shop", "title": "Export orders as CSV", "spec": "Add a download of all orders.",
-		"branch": "main-%s", "ready": true, "stages": [{"title": "Build the export", "review_mode": "human"}]}`, scene).Task
+	task := Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "Export orders as CSV", "spec": "Add a download of all orders.",
+		"branch": "main-%s", "ready": true, "stages": [{"title": "Build the export", "review_mode": "human"}]}`, w.Slug(), scene).Task
 	pack := w.Claim()
 	Do(w, w.Queue.Report, w.Worker, `{"stage": %d, "claim": %q, "report": "Added the export.", "diff": %q, "files": [%s],
 		"commit": {"branch": "baton/shop/export", "start": %q, "base": %[5]q, "head": %q}}`, pack.Stage.ID, pack.Claim, workDiff, workFile, BaseCommit, WorkCommit)

@@ -22,16 +22,19 @@ func (w *World) In(project string) *World {
 	return &other
 }
 
+// Slug returns the project that the world's helpers act in.
+func (w *World) Slug() string { return cmp.Or(w.project, "shop") }
+
 // Task creates a ready task in "shop". fields are more members of the JSON arguments.
 func (w *World) Task(fields string) *workflow.Task {
 	w.T.Helper()
-	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "A task", "ready": true, %s}`, cmp.Or(w.project, "shop"), fields).Task
+	return Do(w, w.Queue.CreateTask, w.Manager, `{"project": %q, "title": "A task", "ready": true, %s}`, w.Slug(), fields).Task
 }
 
 // Configure updates the project "shop" as a person. fields are members of the JSON arguments.
 func (w *World) Configure(fields string) {
 	w.T.Helper()
-	Do(w, w.Queue.UpdateProject, w.Person, `{"project": %q, %s}`, cmp.Or(w.project, "shop"), fields)
+	Do(w, w.Queue.UpdateProject, w.Person, `{"project": %q, %s}`, w.Slug(), fields)
 }
 
 // Get reads a task as it is now.

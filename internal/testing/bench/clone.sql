@@ -19,10 +19,14 @@ BEGIN
         'id', j.id + n * entries, 'task_id', source + n, 'stage_id', j.stage_id + n * stages,
         'created_at', j.created_at - (copies - n) * gap)) copy
     WHERE j.task_id = source;
-    -- A released schema has no closed_at, so it is read by name.
     INSERT INTO closed_tasks SELECT copy.* FROM closed_tasks c, tasks t, jsonb_populate_record(c, jsonb_build_object(
-        'task_id', t.id, 'words', t.title || E'\n' || c.words, 'closed_at', (to_jsonb(c) ->> 'closed_at')::timestamptz - (source + copies - t.id) * gap)) copy
+        'task_id', t.id, 'words', t.title || E'\n' || (to_jsonb(c) ->> 'words'), 'closed_at', c.closed_at - (source + copies - t.id) * gap)) copy
     WHERE c.task_id = source AND t.id > source;
+    -- A released schema has the words in closed_tasks.
+    IF to_regclass('task_words') IS NOT NULL THEN
+        INSERT INTO task_words SELECT t.id, t.title || E'\n' || w.words FROM task_words w, tasks t WHERE w.task_id = source AND t.id > source;
+    END IF;
+    INSERT INTO dependencies SELECT source + n, d.depends_on_id FROM dependencies d, generate_series(1, copies) n WHERE d.task_id = source;
     PERFORM pg_advisory_xact_lock(hashtextextended('feed', 0));
     INSERT INTO feed SELECT (SELECT coalesce(max(number), 0) FROM feed) + id - before, id FROM journal WHERE id > before;
 

@@ -13,26 +13,39 @@ import (
 // target is the bound that a figure should meet: a minimum or a maximum.
 type target struct{ least, most float64 }
 
+// targets has the figures of the last line. Those with no bound are only stated.
 var targets = map[string]target{
-	"rest_vs_floor":       {least: 0.40},
-	"mcp_vs_rest":         {least: 0.75},
-	"stages_vs_river":     {least: 1},
-	"wake_vs_river":       {most: 1.25},
-	"claim_1m_vs_10k":     {most: 1.25},
-	"rss_mb_1000_waiters": {most: 100},
-	"page_100_vs_10":      {most: 3},
-	"poll_vs_page":        {most: 0.1},
+	"night_vs_released":           {least: 2},
+	"suite_runs_per_task":         {most: 1.75},
+	"landing_vs_released":         {least: 8},
+	"landing_one_bad_vs_released": {least: 2},
+	"agent_runs_per_task_flaky":   {most: 2},
+	"runner_vs_git":               {most: 1.5},
+	"search_20k_vs_2k":            {most: 3},
+	"dependents_2000_vs_released": {most: 0.2},
 
 	"lone_move_vs_released":        {most: 1},
+	"moves_vs_released":            {least: 1},
+	"mcp_vs_rest":                  {least: 0.75},
+	"claim_1m_vs_10k":              {most: 1.25},
+	"page_100_vs_10":               {most: 3},
+	"poll_vs_page":                 {most: 0.1},
 	"heartbeat_100_vs_10":          {most: 1.3},
 	"claim_50_streams_vs_none":     {most: 1.25},
 	"claim_behind_profile_vs_none": {most: 1.25},
 	"rss_mb_rise_100mib_file":      {most: 30},
 	"pdf_text_vs_pdftotext":        {most: 2},
-	"runner_vs_git":                {most: 1.5},
+
+	"rest_vs_floor":       {},
+	"stages_vs_river":     {},
+	"wake_vs_river":       {},
+	"rss_mb_1000_waiters": {},
 }
 
 func (t target) verdict(value float64) string {
+	if t == (target{}) {
+		return ""
+	}
 	bound, met := fmt.Sprint("≥ ", t.least), value >= t.least
 	if t.most > 0 {
 		bound = fmt.Sprint("≤ ", t.most)

@@ -12,13 +12,22 @@ const (
 	backlog       = 1000
 )
 
-// moves measures the throughput of pgbench, REST, MCP and River, which take turns in each round.
+// moves measures the throughput of pgbench, REST, MCP, the released binary and River, which take turns in each round.
 func moves(ctx context.Context, pg *postgres, all *figures) error {
 	s, err := pg.startInstance(ctx, "moves")
 	if err != nil {
 		return err
 	}
 	defer s.stop()
+	binary, err := releasedBinary()
+	if err != nil {
+		return err
+	}
+	released, err := pg.startBinary(ctx, "released_moves", binary)
+	if err != nil {
+		return err
+	}
+	defer released.stop()
 	bare, err := pg.create(ctx, "floor")
 	if err != nil {
 		return err
@@ -38,11 +47,10 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 	// The first round only warms up, and tells how much work the others need.
 	perSecond := 5000.0
 	for i := range *rounds + 1 {
-		if err := s.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask); err != nil {
-			return err
-		}
-		if err := s.vacuumAndCheckpoint(ctx); err != nil {
-			return err
+		for _, each := range []*instance{s, released} {
+			if err := cmp.Or(each.topUp(ctx, backlog+int(3*perSecond*round.Seconds())/stagesPerTask), each.vacuumAndCheckpoint(ctx)); err != nil {
+				return err
+			}
 		}
 		if err := r.vacuumAndCheckpoint(ctx); err != nil {
 			return err
@@ -53,9 +61,10 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 		plain, plainErr := floor(ctx, bare, "simple")
 		floor, floorErr := floor(ctx, bare, "prepared")
 		rest, restErr := s.stepsPerSecond(overREST, *round, (*client).completeStage)
+		old, oldErr := released.stepsPerSecond(overREST, *round, (*client).completeStage)
 		mcp, mcpErr := s.stepsPerSecond(overMCP, *round, (*client).completeStage)
 		jobs, riverErr := r.jobsPerSecond(ctx)
-		if err := cmp.Or(plainErr, floorErr, restErr, mcpErr, riverErr); err != nil {
+		if err := cmp.Or(plainErr, floorErr, restErr, oldErr, mcpErr, riverErr); err != nil {
 			return err
 		}
 		perSecond = rest
@@ -68,6 +77,7 @@ func moves(ctx context.Context, pg *postgres, all *figures) error {
 		all.add("MCP moves/s", mcp*movesPerStage)
 		all.add("River jobs/s", jobs)
 		all.add("rest_vs_floor", rest*movesPerStage/floor)
+		all.add("moves_vs_released", rest/old)
 		all.add("mcp_vs_rest", mcp/rest)
 		all.add("stages_vs_river", rest/jobs)
 	}

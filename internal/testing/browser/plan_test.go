@@ -71,3 +71,50 @@ func TestADroppedFolderBecomesAPlanOfSeveralTasks(t *testing.T) {
 	b.press("Queue all 3")
 	b.requireText("#3 · Waiting")
 }
+
+func TestEveryPartOfAPlanIsReadEditedAndDroppedOnOnePage(t *testing.T) {
+	w := Start(t)
+	planned(w)
+	b := signedInTab(w, "/")
+	b.requireText("Its plan is ready for you to read")
+	b.press("Model the orders")
+	for _, spec := range []string{"Tables.", "A page.", "A CSV."} {
+		b.requireText(spec)
+	}
+	b.unfold("Edit this part")
+	b.fill("Spec", "A CSV with a header.")
+	b.checkAccessibility("plan-edit")
+	b.press("Save this part")
+	b.pick("Priority", "high")
+	b.press("Save for the plan")
+	evaluate[bool](b, `document.querySelectorAll("#part-1 .confirm")[1].open = true`)
+	b.requireText("shop#2 and shop#3 will then start without the work of shop#1")
+	b.press("Drop shop#1")
+	b.press("Queue all 2")
+	assert.Equal(t, "ready high A page.|ready high A CSV with a header.",
+		Scalar[string](w, "SELECT string_agg(concat_ws(' ', status, priority, spec), '|' ORDER BY id) FROM tasks WHERE id > 1"))
+}
+
+func TestFieldsOfferWhatRunnersHave(t *testing.T) {
+	w := Start(t)
+	draft(w)
+	Do(w, w.Queue.AnnounceRunner, w.Worker, `{"name": "attic", "role": "worker", "checks": ["test"], "profiles": [{"name": "strong"}]}`)
+	b := signedInTab(w, "/tasks/1/edit")
+	assert.Equal(t, "test", evaluate[string](b, string(b.field("Checks"))+".list.options[0].value"))
+	b.fill("Checks", "tests")
+	b.press("Save")
+	assert.Contains(t, b.refusalShown(), "No runner has the check “tests”. They have: test")
+	assert.Zero(t, w.Entries(workflow.KindEdit))
+}
+
+func TestAnUploadNamesEachFileThatItRefusesAndKeepsTheRest(t *testing.T) {
+	w, dir := Start(t), t.TempDir()
+	task := w.Task(OneStage)
+	WriteFiles(t, dir, "_text", "Reserved.", `the "brief".md`, "Kept.")
+	b := signedInTab(w, "/tasks/1")
+	b.drop(filepath.Join(dir, "_text"), filepath.Join(dir, `the "brief".md`))
+	b.waitForText(`the "brief".md`)
+	b.press("Upload")
+	assert.Contains(t, b.refusalShown(), "_text")
+	assert.Equal(t, map[string]string{`the "brief".md`: "Kept."}, w.Files(task, workflow.InputFile))
+}

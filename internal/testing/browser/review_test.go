@@ -118,3 +118,43 @@ func TestAWideTableScrollsAndSplitsNoWord(t *testing.T) {
 		})`), "the last column can be reached at %d", width)
 	}
 }
+
+func TestALargeReviewIsDoneFromTheKeyboardWithTheVerdictInReach(t *testing.T) {
+	w := Start(t)
+	w.Task(HumanStage)
+	changes := ExportDiff
+	for i := range 40 {
+		changes += NewFileDiff(fmt.Sprintf("part%d/file%d.txt", i/10, i), NumberedLines("line %d", 30)...)
+	}
+	w.WorkWithDiff(changes, fmt.Sprintf(`"commit": {"branch": "baton/shop/1", "start": %q, "base": %[1]q, "head": %q}`, BaseCommit, WorkCommit))
+	b := signedInTab(w, "/tasks/1")
+	keys := func(pressed string) { b.do(chromedp.KeyEvent(pressed)) }
+	verdictIsInView := `{ const box = document.querySelector("#verdict .actions").getBoundingClientRect(); box.top > 0 && box.bottom <= innerHeight }`
+	assert.Equal(t, 5, evaluate[int](b, `document.querySelectorAll(".files > li").length`), "the tree has the folders")
+	assert.Contains(t, evaluate[string](b, `document.querySelector(".diff-tools").textContent`), "git worktree add --detach ../try-shop-1-a000000 "+WorkCommit)
+
+	keys("jvv")
+	b.requireText("2 read")
+	assert.True(t, evaluate[bool](b, verdictIsInView))
+	b.reopen()
+	assert.Equal(t, 2, evaluate[int](b, `document.querySelectorAll(".file.read:not([open])").length`), "the ticks stay")
+	b.checkAccessibility("large-review")
+	keys("jjjc" + kb.ArrowDown + kb.Enter + "Why this line?" + kb.Escape + "rSee the line." + kb.Tab + kb.Tab)
+	b.doAndWaitForPage(chromedp.KeyEvent(kb.Enter))
+	assert.Regexp(t, `(?s)See the line.*In part0/file1.txt, line 2.*Why this line`, w.Claim().Stage.ReworkRemarks)
+}
+
+func TestASecondAttemptOpensOnWhatChangedWithEachRemarkAtItsLine(t *testing.T) {
+	w := Start(t)
+	w.Task(HumanStage)
+	Do(w, w.Queue.Rework, w.Person, `{"stage": %d, "attempt": 1, "line_remarks": [{"path": "total.txt", "line": 1, "text": "Name it."},
+		{"path": "total.txt", "line": 2, "text": "That is off by one."}]}`, w.WorkWithDiff(NewFileDiff("total.txt", "x = 0", "the total is 41")).ID)
+	const since = "diff --git a/total.txt b/total.txt\n--- a/total.txt\n+++ b/total.txt\n@@ -1,2 +1,2 @@\n x = 0\n-the total is 41\n+the total is 42\n"
+	w.WorkWithDiff(NewFileDiff("total.txt", "x = 0", "the total is 42"),
+		fmt.Sprintf(`"changes_since": [{"attempt": 1, "diff": %q}], "replies": [{"path": "total.txt", "line": 1, "text": "x is its name."}]`, since))
+	b := signedInTab(w, "/tasks/1")
+	assert.Contains(t, evaluate[string](b, `document.querySelector(".tabs [aria-current]").textContent`), "Since attempt 1")
+	assert.Regexp(t, `(?s)x = 0.*Line not changed.*Name it.*x is its name.*the total is 41.*Line changed.*off by one`, evaluate[string](b, `document.querySelector(".file").innerText`))
+	assert.Equal(t, []string{"41", "42"}, evaluate[[]string](b, `[...document.querySelectorAll(".row mark")].map(mark => mark.textContent)`))
+	b.checkAccessibility("second-attempt")
+}

@@ -197,3 +197,10 @@ func (b tab) checkAccessibility(name string) {
 		}
 	}
 }
+
+// pick chooses one of a list's values.
+func (b tab) pick(label, value string) {
+	b.t.Helper()
+	require.Equal(b.t, value, evaluate[string](b, fmt.Sprintf(`{ const list = %s; list.value = %q;
+		for (const kind of ["input", "change"]) list.dispatchEvent(new Event(kind, {bubbles: true})); list.value }`, b.field(label), value)))
+}

@@ -226,14 +226,11 @@ func isGenerated(file diff.File) bool {
 // foldReason says why a file's lines are not shown at once, or returns "". room is how many more lines the page takes.
 func foldReason(file diff.File, lines, room int) string {
 	switch {
-	case file.Cut:
-		// Its lines are read from the whole diff, if the report has one.
-		return "Large"
-	case file.Text == "":
+	case file.Text == "" && !file.Cut:
 		return ""
 	case isGenerated(file):
 		return "Generated"
-	case lines > unfoldedLines || len(file.Text) > unfoldedBytes:
+	case file.Cut || lines > unfoldedLines || len(file.Text) > unfoldedBytes:
 		return "Large"
 	case lines > room:
 		return "Folded"

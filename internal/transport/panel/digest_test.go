@@ -2,9 +2,12 @@ package panel_test
 
 import (
 	"net/http"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 )
@@ -16,25 +19,22 @@ func finishTask(w *World, title string) {
 		"usage": {"input_tokens": 1500, "output_tokens": 20, "cost_usd": 1.25}}`, pack.Stage.ID, pack.Claim).Stage)
 }
 
-func TestTheHomePageSaysWhatHappenedSinceTheLastVisit(t *testing.T) {
+func TestTheHomePageSaysWhatHappenedUntilItIsMarkedAsSeen(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
 	finishTask(w, "Yesterday's work")
 	w.Exec("UPDATE closed_tasks SET closed_at = now() - interval '10 hours'")
 	first := w.Page(w.Person, "/").Text()
-	assert.Contains(t, first, "In the last 24 hours")
+	assert.Less(t, strings.Index(first, "Since you last looked"), strings.Index(first, "<h2>Waiting for you"), "the totals come first")
 	assert.Contains(t, first, "Yesterday's work")
 
-	w.Exec("UPDATE visits SET seen_at = now() - interval '9 hours'")
 	finishTask(w, "The night's work")
-	w.Request(w.Person, http.MethodGet, "/", "", "Baton-Showing", "left-open")
-	assert.True(t, Scalar[bool](w, "SELECT seen_at < now() - interval '8 hours' FROM visits"), "a page that refreshes itself is no visit")
-	for range 2 {
-		morning := w.Page(w.Person, "/").Text()
-		assert.Regexp(t, `Since your last visit .*9 hours ago`, morning)
-		assert.Contains(t, morning, "The night's work")
-		assert.NotContains(t, morning, "Yesterday's work")
-	}
+	until := regexp.MustCompile(`name="until" value="(.*?)"`).FindStringSubmatch(first)[1]
+	assert.Contains(t, w.Page(w.Person, "/").Text(), "Yesterday's work", "opening the page marks nothing")
+	require.Equal(t, "ok", w.Post(w.Person, "/seen", Form("until", until)).Outcome())
+	morning := w.Page(w.Person, "/").Text()
+	assert.Contains(t, morning, "The night's work", "what came after the page was shown has not been seen")
+	assert.NotContains(t, morning, "Yesterday's work")
 
 	week := w.Page(w.Person, "/?since=7d").Text()
 	for _, want := range []string{"In the last 7 days", "Yesterday's work", "$2.50", `data-poll="/?since=7d"`} {

@@ -30,7 +30,7 @@ func TestAHeldLandingShowsItsFlagsFirstAndAsksOnlyAboutNewOnes(t *testing.T) {
 	task := w.TaskHeldFor(WeakenedTest())
 	assert.Contains(t, words(w, "/"), "Flagged Export orders as CSV shop#1 It lands once you accept its flags. The work changes an existing test.")
 	assert.Regexp(t, `Review the flags before it lands Held just now 1 flag Changes an existing test orders/export_test.go, removed line 12 `+
-		`The test TestExport expects something else. assert.* Accept Send back .* made its test pass.* The accountant copied .* All that would land`, words(w, "/tasks/1"))
+		`The test TestExport expects something else. assert.* made its test pass.* The accountant copied .* All that would land .* Accept Send back`, words(w, "/tasks/1"))
 	reader := w.Page(w.SignIn(w.Account("reader", account.MayView)), "/tasks/1").Text()
 	assert.Contains(t, reader, "The test TestExport expects")
 	assert.NotContains(t, reader, "<form")
@@ -167,7 +167,11 @@ func TestAPlannersMayChangeCountsForEachPartThatThePageShowed(t *testing.T) {
 	w.SubmitPlan(w.ClaimPlan(), strings.ReplaceAll(ThreePartPlan, `"stages"`, `"may_change": ["fixtures/**"], "stages"`))
 	heading, _, _ := strings.Cut(words(w, "/tasks/1"), "The plan is ready")
 	assert.Equal(t, 3, strings.Count(heading, "fixtures/**"))
-	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/ready", Form("revision", shownRevision(w))).Outcome())
+	queue := Form("revision", shownRevision(w))
+	for _, part := range regexp.MustCompile(`name="parts" value="(.*?)"`).FindAllStringSubmatch(w.Page(w.Person, "/tasks/1").Text(), -1) {
+		queue.Add("parts", part[1])
+	}
+	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/ready", queue).Outcome())
 	for id := 1; id <= 3; id++ {
 		assert.Equal(t, []string{"fixtures/**"}, Do(w, w.Queue.Task, w.Person, `{"task": %d}`, id).Task.MayChange)
 	}

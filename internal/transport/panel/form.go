@@ -79,6 +79,7 @@ var labels = map[string]string{
 	"human_review":            "A person may decide",
 	"last_stage_human":        "A task’s last stage is reviewed by",
 	"landing":                 "After a task’s last accept",
+	"landing_batch":           "Tasks that land together",
 	"landing_method":          "A merged task becomes",
 	"landing_checks":          "Landing checks",
 	"may_change":              "May change without a flag",

@@ -31,10 +31,10 @@ func TestATasksPageAndRowSayWhereItsLandingStands(t *testing.T) {
 		BeingPushed:        {"Landing", "has yet to say whether its push arrived", "worker began to push the task", ""},
 		BeingRepaired:      {"Repairing", "The work conflicts with the base. A worker is repairing it.", "worker began a repair", ""},
 		RepairInReview:     {"Needs a person", "Review a repair", "worker reported on the repair", ""},
-		BehindAFailingBase: {"Waiting to land", "The base fails by itself at " + BaseCommit[:12], "worker found that the base fails", ""},
+		BehindAFailingBase: {"Stalled", "The base fails by itself at " + BaseCommit[:12], "worker found that the base fails", ""},
 		Proposed:           {"Pull request open", "Pull request #7 is open", "worker proposed the work", PullRequestURL + `" rel="noreferrer">Open the pull request`},
 		ProposalClosed:     {"Needs a person", "A question about the landing", "worker resumed the landing", PullRequestURL + `" rel="noreferrer">Open the pull request`},
-		OnTheBase:          {"Done", "Landed on main-landed as " + CandidateCommit[:12], "worker landed the task", CommitURL + `" rel="noreferrer">Open the commit`},
+		OnTheBase:          {"Landed", "Landed on main-landed as " + CandidateCommit[:12], "worker landed the task", CommitURL + `" rel="noreferrer">Open the commit`},
 	} {
 		t.Run(string(scene), func(t *testing.T) {
 			t.Parallel()
@@ -62,8 +62,8 @@ func TestARepairIsJudgedAsItsOwnDiff(t *testing.T) {
 	task, _ := w.TaskThatIs(RepairInReview)
 	assert.Contains(t, words(w, "/"), "A repair that the task needs")
 	assert.Regexp(t, `Cause The work conflicts with the base\. These files conflict: CHANGELOG\.md .*Kept both entries.*`+
-		`This repair 1 changed Whole task 2 changed 1 file \+1 −0 CHANGELOG\.md \+1 −0 .*exported as CSV`, words(w, "/tasks/1"))
-	assert.Regexp(t, `2 files \+3 −1 .*out\. ?Write`, words(w, linkOn(w, "/tasks/1", "Whole task")))
+		`This repair 1 changed Whole task 2 changed .* 1 file \+1 −0 CHANGELOG\.md \+1 −0 .*exported as CSV`, words(w, "/tasks/1"))
+	assert.Regexp(t, `2 files \+3 −1 .*out ?\. ?Write`, words(w, linkOn(w, "/tasks/1", "Whole task")))
 
 	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/stages/2/rework", Form("attempt", "1", "text", "Sort them.")).Outcome())
 	assert.Contains(t, words(w, "/tasks/1"), "The repair waits for a worker.")
@@ -162,10 +162,10 @@ func TestTheLandingPolicyIsSetInBothProjectForms(t *testing.T) {
 	const settings, untested = "/projects/docs/settings", "lands untested"
 	assert.Contains(t, save("/projects/new", "slug", "docs", "landing", "merge"), untested)
 
-	assert.NotContains(t, save(settings, "landing", "pull_request", "landing_method", "merge_commit", "landing_checks", "test, lint,", "repairs", "person"), untested)
+	assert.NotContains(t, save(settings, "landing", "pull_request", "landing_method", "merge_commit", "landing_checks", "test, lint,", "repairs", "person", "landing_batch", "4"), untested)
 	assert.Equal(t, workflow.Policy{
 		Independence: "credential", HumanReview: "any", Landing: "pull_request", LandingMethod: "merge_commit", LandingChecks: []string{"test", "lint"}, Repairs: "person",
-		Guard: "on", ProtectedPaths: []string{},
+		Guard: "on", ProtectedPaths: []string{}, LandingBatch: 4,
 	}, policy())
 	assert.Contains(t, words(w, "/projects/docs/history"), "Open a pull request")
 

@@ -106,7 +106,7 @@ func TestTasksAreSearchedFilteredAndPaged(t *testing.T) {
 	}
 	w.Task(HumanStage + `, "priority": "high"`)
 	w.Work()
-	rows := func(page Reply) int { return strings.Count(page.Text(), `<td><a href="/tasks/`) }
+	rows := func(page Reply) int { return strings.Count(page.Text(), `<td class="title">`) }
 
 	first := w.Page(w.Person, "/tasks?query=100%25&project=shop&status=&waiting_for_person=")
 	assert.Equal(t, 50, rows(first))
@@ -133,6 +133,7 @@ func TestProjectsAndKeysAreManaged(t *testing.T) {
 	w.Post(w.Person, "/projects/shop/settings", Form("rules", "Be brief.", "max_attempts", "5", "human_review", "direct", "last_stage_human", "true"))
 	project := Do(w, w.Queue.Project, w.Person, `{"project": "shop"}`).Project
 	assert.Equal(t, workflow.Policy{
+		LandingBatch: 16,
 		Independence: "credential", HumanReview: "direct", LastStageHuman: true, Landing: "none", LandingMethod: "squash", LandingChecks: []string{}, Repairs: "agent",
 		Guard: "on", ProtectedPaths: []string{},
 	}, project.Policy)

@@ -43,7 +43,7 @@ func projectsPage(req *request) error {
 // policySettings names the fields of a project's forms that belong to its policy.
 var policySettings = []string{
 	"independence", "human_review", "last_stage_human", "landing", "landing_method", "landing_checks", "repairs", "daily_budget_usd", "daily_budget_tokens",
-	"guard", "protected_paths",
+	"guard", "protected_paths", "landing_batch",
 }
 
 // fillPolicy is [request.fill] for the policy, whose checks are typed with commas and whose patterns on lines.
@@ -93,6 +93,7 @@ func projectRecord(p workflow.Project) record {
 		"last_stage_human":      {fmt.Sprint(p.Policy.LastStageHuman)},
 		"landing":               {string(p.Policy.Landing)},
 		"landing_method":        {string(p.Policy.LandingMethod)},
+		"landing_batch":         {fmt.Sprint(p.Policy.LandingBatch)},
 		"landing_checks":        {texts.OneLine(strings.Join(p.Policy.LandingChecks, ", "))},
 		"repairs":               {string(p.Policy.Repairs)},
 		"guard":                 {string(p.Policy.Guard)},

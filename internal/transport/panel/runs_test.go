@@ -58,5 +58,5 @@ func TestTheAgentsPageListsRunners(t *testing.T) {
 	w.Task(OneStage)
 	w.Claim()
 	Do(w, w.Queue.AnnounceRunner, w.Worker, `{"name": "attic", "role": "worker", "backend": "codex", "kinds": ["work", "land"], "paused": "Over its limit."}`)
-	assert.Regexp(t, `(?s)attic.*Paused.*Over its limit.*Worker: codex, and lands tasks.*shop#1 only`, w.Page(w.Person, "/agents").Text())
+	assert.Regexp(t, `(?s)attic.*Paused.*Over its limit.*Worker</dt><dd>codex, and lands tasks.*shop#1 only`, w.Page(w.Person, "/agents").Text())
 }
