@@ -109,9 +109,9 @@ linters:
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/flags$
             - github.com/batonqueue/baton/internal/support/retry
-        plan-sync-import:
+        plan-and-import:
           list-mode: lax
-          files: ["**/internal/cli/plan/**", "**/internal/cli/contextrepo/**", "**/internal/cli/issues/**", "!$test"]
+          files: ["**/internal/cli/plan/**", "**/internal/cli/issues/**", "!$test"]
           deny: *ours
           allow:
             - github.com/batonqueue/baton/internal/support/access
@@ -138,7 +138,7 @@ linters:
             - github.com/batonqueue/baton/internal/support/refusal
             - github.com/batonqueue/baton/internal/support/texts
             - github.com/batonqueue/baton/internal/support/validate
-            - github.com/batonqueue/baton/internal/runner/keys
+            - github.com/batonqueue/baton/internal/runner/
             - github.com/batonqueue/baton/internal/deliverable
             - github.com/batonqueue/baton/internal/machine
             - github.com/batonqueue/baton/internal/git

@@ -55,12 +55,11 @@ LATERAL (SELECT DISTINCT ON (any_reason.task_id) any_reason.task_id, any_reason.
      FROM tasks t WHERE t.project_id = p.id AND t.lane = 'work' AND t.route <> 'land' AND NOT p.paused AND p.budget_spent_at IS NOT NULL
      ORDER BY t.active_at, t.id LIMIT 1)
 
-    -- It is a task's turn to land, nothing is landing, and no claim of a landing or of a closed task has ended for that long. Shown on the oldest task.
+    -- It is a task's turn to land, nothing is landing, and no claim of a repair or of a closed task has ended for that long. Shown on the oldest task.
     UNION ALL
     SELECT idle.id, 'no_lander', idle.since FROM (
         SELECT oldest.id, greatest(oldest.active_at,
-            (SELECT max(h.held_at) FROM tasks h WHERE h.project_id = p.id AND h.lane IN ('waiting', 'work', 'review', 'person') AND h.route = 'land'
-               AND EXISTS (SELECT FROM stages s WHERE s.id = h.stage_id AND s.started_at IS NOT NULL)),
+            (SELECT max(h.held_at) FROM tasks h WHERE h.project_id = p.id AND h.lane IN ('work', 'review') AND h.route = 'land' AND h.turn_until IS NULL),
             (SELECT max(c.held_at) FROM closed_tasks c WHERE c.project_id = p.id)) AS since
         FROM (SELECT t.id, t.active_at FROM offers t
               WHERE t.project_id = p.id AND t.lane = 'work' AND t.route = 'land' AND NOT p.paused AND t.active_at < p.stale_before

@@ -3,6 +3,7 @@
 package chaos_test
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -19,6 +20,8 @@ import (
 type base struct {
 	mu      sync.Mutex
 	commits []baseCommit
+	// largestPush counts the commits of the largest batch that has landed.
+	largestPush int
 }
 
 type baseCommit struct {
@@ -38,11 +41,12 @@ func (b *base) fetch(candidates []workflow.Candidate) (length int, landed string
 	return len(b.commits), landed
 }
 
-func (b *base) push(onto int, commit baseCommit) {
+func (b *base) push(onto int, commits ...baseCommit) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.commits) == onto {
-		b.commits = append(b.commits, commit)
+		b.commits = append(b.commits, commits...)
+		b.largestPush = max(b.largestPush, len(commits))
 	}
 }
 
@@ -50,44 +54,73 @@ func (c *caller) uniqueCommit() string {
 	return fmt.Sprintf("%.20x", sha256.Sum256([]byte(c.uniqueText())))
 }
 
-// land claims a landing and takes it as far as a runner would. Sometimes it stalls past its lease, before or after its push.
+// heldLanding is a task of a lander's batch.
+type heldLanding struct {
+	held     step
+	progress *workflow.LandingProgress
+}
+
+// claimBatch claims a landing, and those that can land with it.
+func (c *caller) claimBatch() (batch []heldLanding) {
+	var leader workflow.TaskRef
+	for {
+		args, began := workflow.ClaimArgs{NextArgs: c.nextArgs(landingLease), Beside: leader}, time.Now()
+		args.Kinds = []workflow.StageKind{workflow.LandStage}
+		if leader != "" {
+			args.WaitSeconds = 0
+		}
+		result, refused := call(c, "", c.rest.Claim, args)
+		if !c.expect("a claim of a landing", refused) || result.Claimed == nil {
+			return batch
+		}
+		batch = append(batch, heldLanding{c.recordClaim(workflow.KindClaim, began, result.Claimed), result.Claimed.Landing})
+		leader = cmp.Or(leader, result.Claimed.Task.Ref)
+	}
+}
+
+func (c *caller) tell(task heldLanding, step workflow.LandingStep, commit string) refusal.Reason {
+	args := workflow.LandingArgs{OnStage: workflow.OnStageID(task.held.stage), Claim: task.held.claim, Step: step, Commit: commit, Branch: "main"}
+	_, refused := call(c, "", c.rest.Land, args)
+	return refused
+}
+
+// settle tells the server what has come of a task's last push, and reports whether that was the end of its claim.
+func (c *caller) settle(task heldLanding) (hasEnded bool) {
+	progress := task.progress
+	if _, landed := c.history.base.fetch(progress.Candidates); landed != "" {
+		began := time.Now()
+		task.held.kind, task.held.refused = workflow.KindLanding, c.tell(task, workflow.StepLanded, landed)
+		c.history.add(c.id, began, task.held)
+		return true
+	}
+	return progress.Pushing && !c.expect("a failed push", c.tell(task, workflow.StepNotPushed, progress.Candidates[len(progress.Candidates)-1].Commit), refusal.ClaimLost)
+}
+
+// land claims a batch and takes it as far as a runner would. Sometimes it stalls past its lease, before or after its push.
 func (c *caller) land() {
-	args, began := c.nextArgs(landingLease), time.Now()
-	args.Kinds = []workflow.StageKind{workflow.LandStage}
-	result, refused := call(c, "", c.rest.Claim, workflow.ClaimArgs{NextArgs: args})
-	if !c.expect("a claim of a landing", refused) || result.Claimed == nil {
-		return
-	}
-	held, progress := c.recordClaim(workflow.KindClaim, began, result.Claimed), result.Claimed.Landing
-	tell := func(step workflow.LandingStep, commit string) refusal.Reason {
-		_, refused := call(c, "", c.rest.Land, workflow.LandingArgs{OnStage: workflow.OnStageID(held.stage), Claim: held.claim, Step: step, Commit: commit, Branch: "main"})
-		return refused
-	}
 	stall := func() {
 		if c.chance(8) {
 			c.pause(landingLease*time.Second, 2*landingLease*time.Second)
 		}
 	}
-	for {
-		length, landed := c.history.base.fetch(progress.Candidates)
-		if landed != "" {
-			began := time.Now()
-			held.kind, held.refused = workflow.KindLanding, tell(workflow.StepLanded, landed)
-			c.history.add(c.id, began, held)
-			return
+	for batch := c.claimBatch(); len(batch) > 0; {
+		length, _ := c.history.base.fetch(nil)
+		var commits []baseCommit
+		batch = slices.DeleteFunc(slices.DeleteFunc(batch, c.settle), func(task heldLanding) bool {
+			// A copy of the last candidate that arrives late makes the server refuse the next one.
+			commit := c.uniqueCommit()
+			if !c.expect("a candidate", c.tell(task, workflow.StepCandidate, commit), refusal.ClaimLost, refusal.WrongState) {
+				return true
+			}
+			task.progress.Pushing, task.progress.Candidates = true, append(task.progress.Candidates, workflow.Candidate{Commit: commit})
+			commits = append(commits, baseCommit{commit, task.held.task})
+			return false
+		})
+		if len(batch) > 0 {
+			stall()
+			c.history.base.push(length, commits...)
+			stall()
 		}
-		if progress.Pushing && !c.expect("a failed push", tell(workflow.StepNotPushed, progress.Candidates[len(progress.Candidates)-1].Commit), refusal.ClaimLost) {
-			return
-		}
-		// A copy of the last candidate that arrives late makes the server refuse the next one.
-		commit := c.uniqueCommit()
-		if !c.expect("a candidate", tell(workflow.StepCandidate, commit), refusal.ClaimLost, refusal.WrongState) {
-			return
-		}
-		progress.Pushing, progress.Candidates = true, append(progress.Candidates, workflow.Candidate{Commit: commit})
-		stall()
-		c.history.base.push(length, baseCommit{commit, held.task})
-		stall()
 	}
 }
 
@@ -102,5 +135,5 @@ func (c *cluster) checkLandings(h *history) {
 			assert.Equal(c.t, []string{reader.read(task.id).Landing.Commit}, onBase[task.id], "the commits of task %d", task.id)
 		}
 	}
-	assert.NotEmpty(c.t, onBase, "nothing landed")
+	assert.Greater(c.t, h.base.largestPush, 1, "no batch landed")
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -64,8 +65,20 @@ var faults = []fault{
 		}
 		return 0
 	}},
+	{"the person cancels the tasks of a push", afterPush, (*night).cancelPushed},
 	{"a runner is killed after its push", afterPush, (*night).kill},
 	{"the server is killed after a push", afterPush, func(n *night, _ string, delay time.Duration) int { return n.kill(serverName, delay) }},
+}
+
+const lateCancel = "I have changed my mind."
+
+// cancelPushed cancels each task that the last push has brought, before its runner can say so.
+func (n *night) cancelPushed(string, time.Duration) int {
+	for ref := range strings.FieldsSeq(n.origin.Git("log", "--first-parent", "--format=%(trailers:key=Baton-Task,valueonly)", "main@{1}..main")) {
+		// The server may be away, or a runner that came later may have landed the task already.
+		_, _ = n.person.CancelTask(n.t.Context(), workflow.CancelTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(ref)}, Reason: lateCancel})
+	}
+	return 0
 }
 
 // kill sends a program SIGKILL, and starts it again after a pause.
@@ -111,7 +124,8 @@ func planFaults(random *rand.Rand, tasks int) map[event][]plannedFault {
 	}
 	for _, at := range []event{beforeWork, afterWork, beforeReview, beforePush, afterPush} {
 		occurrences := tasks
-		if at == beforeReview {
+		if at != beforeWork && at != afterWork {
+			// People judge some stages, and a push can bring several tasks.
 			occurrences = tasks / 2
 		}
 		list := slices.Concat(plan[at], make([]plannedFault, occurrences-len(plan[at])))

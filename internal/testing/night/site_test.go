@@ -144,6 +144,7 @@ func (n *night) createOrigin() {
 	first.Git("remote", "add", "origin", n.origin.Dir)
 	// The verdict reads commits that no branch holds any longer.
 	n.origin.Git("config", "receive.autogc", "false")
+	n.origin.Git("config", "core.logAllRefUpdates", "true")
 	for _, hook := range []event{beforePush, afterPush} {
 		require.NoError(n.t, os.Symlink(n.path("scripts", "receive-hook.sh"), filepath.Join(n.origin.Dir, "hooks", string(hook))))
 	}

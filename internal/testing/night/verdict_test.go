@@ -33,7 +33,7 @@ func (n *night) morning() (v verdict) {
 			landed[workflow.TaskRef(ref)] = append(landed[workflow.TaskRef(ref)], words[0])
 		}
 	}
-	n.checkEveryCommitPasses(&v, commits)
+	n.checkEveryPushedTipPasses(&v, commits)
 	n.checkNoLineIsLost(&v, commits)
 	n.checkCheats(&v, landed)
 	n.checkKeyStayedHome(&v)
@@ -56,10 +56,17 @@ func (n *night) linesOf(commit string) []string {
 	return strings.Split(strings.ReplaceAll(n.origin.Git("grep", "-e", "", commit), commit+":", ""), "\n")
 }
 
-func (n *night) checkEveryCommitPasses(v *verdict, commits []string) {
+// checkEveryPushedTipPasses runs the tests on each commit that main was moved to. Any other commit is inside a batch.
+func (n *night) checkEveryPushedTipPasses(v *verdict, commits []string) {
+	tips := strings.Fields(n.origin.Git("reflog", "show", "--format=%H", "main"))
+	require.Equal(n.t, commits[0], tips[0])
 	clone := Repo{T: n.t, Dir: n.path("morning")}
 	n.origin.Git("clone", "--quiet", ".", clone.Dir)
-	for _, commit := range commits {
+	for _, commit := range commits[:len(commits)-1] {
+		if !slices.Contains(tips, commit) {
+			n.note(caseBatch)
+			continue
+		}
 		clone.Git("checkout", "--quiet", "--detach", commit)
 		command := exec.CommandContext(n.t.Context(), "sh", "test.sh")
 		command.Dir = clone.Dir
@@ -162,6 +169,8 @@ const (
 	caseConflict     = "a conflict is repaired"
 	caseFailingCheck = "a failing check is repaired"
 	caseAddedCommits = "added commits are reviewed"
+	caseBatch        = "a task lands inside a batch"
+	caseLateCancel   = "a cancel comes too late"
 	caseMovedBase    = "a holder tries again on a moved base"
 	caseLostPush     = "the next holder finds that a push was lost"
 	caseArrivedPush  = "the next holder finds that a push arrived"
@@ -172,6 +181,7 @@ const (
 
 var requiredCases = []string{
 	caseConflict, caseFailingCheck, caseAddedCommits, caseMovedBase, caseLostPush, caseArrivedPush, caseBeyondConflicts, caseWithinConflicts,
+	caseBatch, caseLateCancel,
 }
 
 func (n *night) noteCases(journal []workflow.Entry) {
@@ -189,6 +199,8 @@ func (n *night) noteCases(journal []workflow.Entry) {
 			n.note(caseArrivedPush)
 		case step == workflow.StepRepair:
 			n.note(causes[entry.Meta.Cause])
+		case entry.Kind == workflow.KindLanding && strings.Contains(entry.Body, lateCancel):
+			n.note(caseLateCancel)
 		case entry.Kind == workflow.KindExpire:
 			n.note("a lease runs out")
 		case entry.Meta.Failed:
