@@ -165,8 +165,11 @@ linters:
             - github.com/batonqueue/baton/internal/deliverable$
             - github.com/batonqueue/baton/internal/machine
             - github.com/batonqueue/baton/internal/git
+            - github.com/batonqueue/baton/internal/inputs$
             - github.com/batonqueue/baton/internal/forge
-            - github.com/batonqueue/baton/internal/client$
+            - github.com/batonqueue/baton/internal/client
+            - github.com/batonqueue/baton/internal/runs
+            - github.com/batonqueue/baton/internal/reports
             - github.com/batonqueue/baton/internal/workflow
             - github.com/batonqueue/baton/internal/flags$
         deliverable:

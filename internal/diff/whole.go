@@ -20,7 +20,8 @@ func ReadFile(source io.Reader, path string) (text string, isCut bool, err error
 	var kept strings.Builder
 	for {
 		line, skipped, err := readLine(lines)
-		if err != nil && !errors.Is(err, io.EOF) {
+		isLast := errors.Is(err, io.EOF)
+		if err != nil && !isLast {
 			return "", false, err
 		}
 		wasWanted := current.name() == path
@@ -43,10 +44,10 @@ func ReadFile(source io.Reader, path string) (text string, isCut bool, err error
 			}
 			kept.WriteString(line)
 		}
-		if err != nil && current.name() == path {
+		if isLast && current.name() == path {
 			return kept.String(), isCut, nil
 		}
-		if err != nil {
+		if isLast {
 			return "", false, nil
 		}
 	}

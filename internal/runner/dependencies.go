@@ -79,6 +79,13 @@ func (s *dependencySearch) visit(ctx context.Context, result workflow.Dependency
 	if allInBase {
 		return nil
 	}
+	if len(commits) > 0 {
+		// Work that contains the base has already met whatever the base has of its dependencies. So a long chain is not walked again.
+		isUpToDate, err := s.repo.Contains(commits[0], s.base)
+		if err != nil || isUpToDate {
+			return blockOn(err)
+		}
+	}
 	indirect, err := s.git.dependenciesOf(ctx, result.Ref)
 	if err != nil {
 		return err

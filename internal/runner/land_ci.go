@@ -40,7 +40,7 @@ func (l *landingJob) answerFailingCI(ctx context.Context, host forge.Forge, head
 		return proposal{}, err
 	}
 	if baseFailed {
-		return l.withBaseMerged(ctx, head)
+		return l.withBaseMerged(head)
 	}
 	if jobs := l.jobsToRerun(ci.Failed); len(jobs) > 0 {
 		return l.rerun(ctx, host, head, jobs)
@@ -66,7 +66,7 @@ func (l *landingJob) failsTheSame(ctx context.Context, host forge.Forge, commit 
 	return true, nil
 }
 
-func (l *landingJob) withBaseMerged(ctx context.Context, head string) (proposal, error) {
+func (l *landingJob) withBaseMerged(head string) (proposal, error) {
 	tree, err := l.mergeWithBase(head)
 	if err != nil {
 		return proposal{}, err

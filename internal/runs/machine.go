@@ -170,9 +170,9 @@ func fit(value reflect.Value) {
 			fit(value.Index(i))
 		}
 	case reflect.Struct:
-		for i := range value.NumField() {
-			if value.Field(i).CanSet() {
-				fit(value.Field(i))
+		for _, field := range value.Fields() {
+			if field.CanSet() {
+				fit(field)
 			}
 		}
 	}

@@ -3,9 +3,9 @@ package document
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 const listLevels = 9
@@ -121,7 +121,7 @@ func (l *wordLists) label(properties *element) string {
 
 // bullet returns what stands for a bullet, or for a number in a style that is not known here: a dash, with the sign if that is a box or a tick.
 func bullet(sign string) string {
-	if utf8.RuneCountInString(sign) == 1 && strings.Contains("☐☑☒✓✔✗✘", sign) {
+	if slices.Contains([]string{"☐", "☑", "☒", "✓", "✔", "✗", "✘"}, sign) {
 		return "- " + sign
 	}
 	return "-"

@@ -183,7 +183,7 @@ func (q *Queries) RestorePlanning(ctx context.Context) error {
 const selectedDependencies = `-- name: SelectedDependencies :many
 SELECT d.task_id, t.id, p.slug, t.number, t.status
 FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
-WHERE d.task_id = ANY (selected_tasks()) ORDER BY t.id
+WHERE d.task_id = ANY ((SELECT selected_tasks())::bigint[]) ORDER BY t.id
 `
 
 type SelectedDependenciesRow struct {
@@ -225,7 +225,7 @@ SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, check
        (CASE WHEN $1::boolean AND status = 'done' AND id <> $2::bigint THEN '' ELSE report END)::text AS report,
        result_ref, commit_message, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts, work_left, passed_to_person, flags,
        dry_run, result_commit, person_accepted, landing, base_wait, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
-FROM stages WHERE task_id = ANY (selected_tasks()) ORDER BY position
+FROM stages WHERE task_id = ANY ((SELECT selected_tasks())::bigint[]) ORDER BY position
 `
 
 type SelectedStagesParams struct {
@@ -343,7 +343,7 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 const selectedTasks = `-- name: SelectedTasks :many
 SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, t.workdir_bundles, t.revision, t.may_change, t.may_change_proposed, t.waiting_flags, t.reverts, t.cached_tokens, t.unknown_costs, t.meters, t.unpriced, t.uncounted, t.dry_run, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, p.guard, p.protected_paths, p.prices, p.unpriced, p.agents, p.paused_with_all, p.landing_batch, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id = ANY (selected_tasks())
+WHERE t.id = ANY ((SELECT selected_tasks())::bigint[])
 `
 
 type SelectedTasksRow struct {
@@ -467,9 +467,10 @@ func (q *Queries) SelectedTasks(ctx context.Context) ([]SelectedTasksRow, error)
 
 const selectedWithDependents = `-- name: SelectedWithDependents :many
 SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
-WHERE (SELECT true FROM dependencies WHERE depends_on_id = selected.id LIMIT 1)
+WHERE selected.id = (SELECT min(depends_on_id) FROM dependencies WHERE depends_on_id >= selected.id)
 `
 
+// The min is one step in the index. Asked for any one row, the planner would scan the table where most rows name the same task.
 func (q *Queries) SelectedWithDependents(ctx context.Context) ([]int64, error) {
 	rows, err := q.db.Query(ctx, selectedWithDependents)
 	if err != nil {

@@ -27,8 +27,9 @@ LEFT JOIN LATERAL (
     WHERE s.task_id = t.id AND t.status = 'done' AND s.kind = 'work' AND s.status = 'done' ORDER BY s.position DESC LIMIT 1) work ON true
 LEFT JOIN LATERAL (
     SELECT count(*) AS files, sum((f ->> 'added')::bigint) AS added, sum((f ->> 'deleted')::bigint) AS deleted
-    FROM (SELECT jsonb_path_query(last.task_changes, '$.files[*] ? (@.type() == "object")') AS f
-          FROM (SELECT s.task_changes FROM stages s WHERE s.task_id = t.id AND t.status = 'done' AND s.status = 'done' AND s.task_changes IS NOT NULL
+    FROM (SELECT jsonb_path_query(last.files, '$[*] ? (@.type() == "object")') AS f
+          FROM (SELECT coalesce(s.task_changes -> 'files', CASE s.position WHEN 1 THEN s.files END) AS files FROM stages s
+                WHERE s.task_id = t.id AND t.status = 'done' AND s.status = 'done' AND s.report_attempt > 0
                 ORDER BY s.position DESC LIMIT 1) last) listed) size ON true
 ORDER BY newest.closed_at DESC, t.id DESC;
 

@@ -46,7 +46,7 @@ FROM (SELECT unnest(@projects::text[]) AS project, unnest(@numbers::bigint[]) AS
 -- name: SelectedTasks :many
 SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
-WHERE t.id = ANY (selected_tasks());
+WHERE t.id = ANY ((SELECT selected_tasks())::bigint[]);
 
 -- name: SelectedStages :many
 -- An outline lacks the reports of accepted stages, apart from that of the stage opened.
@@ -54,7 +54,7 @@ SELECT id, task_id, position, kind, title, brief, acceptance, review_mode, check
        (CASE WHEN @outline::boolean AND status = 'done' AND id <> @opened::bigint THEN '' ELSE report END)::text AS report,
        result_ref, commit_message, check_results, rework_remarks, remarks_open, questions, setbacks, workers, authors, receipts, work_left, passed_to_person, flags,
        dry_run, result_commit, person_accepted, landing, base_wait, rollback_note, started_at, claimed_at, reported_at, finished_at, updated_at
-FROM stages WHERE task_id = ANY (selected_tasks()) ORDER BY position;
+FROM stages WHERE task_id = ANY ((SELECT selected_tasks())::bigint[]) ORDER BY position;
 
 -- name: StagesByID :many
 -- Has the columns of SelectedStages, with no report.
@@ -67,11 +67,12 @@ FROM stages WHERE id = ANY (@ids::bigint[]);
 -- name: SelectedDependencies :many
 SELECT d.task_id, t.id, p.slug, t.number, t.status
 FROM dependencies d JOIN tasks t ON t.id = d.depends_on_id JOIN projects p ON p.id = t.project_id
-WHERE d.task_id = ANY (selected_tasks()) ORDER BY t.id;
+WHERE d.task_id = ANY ((SELECT selected_tasks())::bigint[]) ORDER BY t.id;
 
 -- name: SelectedWithDependents :many
+-- The min is one step in the index. Asked for any one row, the planner would scan the table where most rows name the same task.
 SELECT selected.id::bigint FROM (SELECT unnest(selected_tasks()) AS id) selected
-WHERE (SELECT true FROM dependencies WHERE depends_on_id = selected.id LIMIT 1);
+WHERE selected.id = (SELECT min(depends_on_id) FROM dependencies WHERE depends_on_id >= selected.id);
 
 -- name: StageDiffs :one
 SELECT diff, files, task_changes FROM stages WHERE id = $1;

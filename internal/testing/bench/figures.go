@@ -36,10 +36,12 @@ var targets = map[string]target{
 	"rss_mb_rise_100mib_file":      {most: 30},
 	"pdf_text_vs_pdftotext":        {most: 2},
 
-	"rest_vs_floor":       {},
-	"stages_vs_river":     {},
-	"wake_vs_river":       {},
-	"rss_mb_1000_waiters": {},
+	"chain_end_vs_start":    {},
+	"branches_5000_vs_none": {},
+	"rest_vs_floor":         {},
+	"stages_vs_river":       {},
+	"wake_vs_river":         {},
+	"rss_mb_1000_waiters":   {},
 }
 
 func (t target) verdict(value float64) string {

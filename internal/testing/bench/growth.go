@@ -90,3 +90,43 @@ func timeAccept(ctx context.Context, pg *postgres, name, binary string) (millise
 	}
 	return milliseconds, err
 }
+
+// chain measures how the runner's time for a task grows where nothing lands: along a chain of 40 tasks, and with 5,000 task branches.
+func chain(ctx context.Context, pg *postgres, all *figures) error {
+	s, err := pg.startSite(ctx, "chain", *program, func(string) error { return nil })
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	const batch = 5
+	made := 0
+	perTask := func(inChain bool) (float64, error) {
+		for range batch {
+			after := ""
+			if inChain && made > 0 {
+				after = fmt.Sprint(made)
+			}
+			made++
+			task := fmt.Sprintf(`{"project": "shop", "title": "Work", "ready": true, "depends_on": [%s], "stages": [{"title": "Work"}]}`, after)
+			if err := s.post("/tasks", task); err != nil {
+				return 0, err
+			}
+		}
+		seconds, err := s.work(ctx, 1, instantAgents("mktemp XXXXXXXX >&2"))
+		return seconds / batch, err
+	}
+	times := make([]float64, 40/batch)
+	for i := range times {
+		if times[i], err = perTask(true); err != nil {
+			return err
+		}
+	}
+	all.add("a task at the start of a chain, s", times[0])
+	all.add("chain_end_vs_start", times[len(times)-1]/times[0])
+
+	few, err := perTask(false)
+	_, branchErr := s.shell(ctx, `seq 1000 5999 | sed "s|.*|create refs/heads/baton/shop/& baton/shop/1|" | git update-ref --stdin`)
+	many, manyErr := perTask(false)
+	all.add("branches_5000_vs_none", many/few)
+	return cmp.Or(err, branchErr, manyErr, s.requireAllDone(ctx))
+}

@@ -20,7 +20,7 @@ var (
 	program = flag.String("baton", "bin/baton", "the binary to measure")
 	rounds  = flag.Int("rounds", 5, "how often each figure is measured")
 	round   = flag.Duration("round", 4*time.Second, "how long a rate is measured")
-	parts   = flag.String("parts", "night search dependents moves lone heartbeats wake idle streams history profiles pages files pdf runner", "what to run; there are also soak and upgrade")
+	parts   = flag.String("parts", "night search dependents chain moves lone heartbeats wake idle streams history profiles pages files pdf runner", "what to run; there are also soak and upgrade")
 	pdfPath = flag.String("pdf", "", "the PDF whose text is read; by default a generated one of 117 pages")
 	soakFor = flag.Duration("soak", 10*time.Minute, "how long the soak lasts")
 )
@@ -43,7 +43,7 @@ func run(ctx context.Context) error {
 	}
 	defer pg.close()
 	known := map[string]func(context.Context, *postgres, *figures) error{
-		"night": night, "search": search, "dependents": dependents,
+		"night": night, "search": search, "dependents": dependents, "chain": chain,
 		"moves": moves, "lone": lone, "heartbeats": heartbeats, "wake": wake, "idle": idleStreams, "streams": streams, "history": history,
 		"profiles": profiles, "pages": pages, "files": files, "pdf": pdfText, "runner": runner, "soak": soak, "upgrade": upgrade,
 	}

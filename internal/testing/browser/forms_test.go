@@ -394,6 +394,7 @@ func TestNoCardWithADecisionIsSwapped(t *testing.T) {
 	w.Task(`"stages": [{"title": "first"}, {"title": "gate", "review_mode": "human"}]`)
 	stage := w.Work()
 	b := signedInTab(w, "/tasks/1")
+	b.click("h2", "An agent will review stage 1: first")
 	w.Accept(stage)
 	w.Work()
 	b.waitForText("reported on stage 2")

@@ -65,7 +65,7 @@ var guardFormCases = []formCase{
 	{name: "reopen", given: landingTask(OnTheBase), path: "/tasks/1", folds: list("Reopen"), texts: list("What happened", "Main was reset."),
 		button: "Reopen this task", shows: "reopened the landing", once: entries("reopen", "1"),
 		meanwhile: func(w *World) { Do(w, w.Queue.Revert, colleague(w), `{"task": 1, "reason": "Wrong."}`) },
-		refusal:   "is reverted by shop#2", undisturbed: entries("reopen", "0")},
+		refusal:   "meanwhile colleague reverted it", undisturbed: entries("reopen", "0")},
 	{name: "make a rule", given: remarked, path: "/tasks/1/journal/6/rule", texts: list("Rule", "Quote every field."), button: "Add the rule",
 		shows: "The rule is added", once: "(SELECT rules LIKE '%- Quote every field.' AND rules NOT LIKE '%Quote%Quote%' FROM projects)",
 		meanwhile: func(w *World) { w.Configure(`"rules": "Theirs."`) }, undisturbed: "(SELECT rules LIKE 'Theirs.%' FROM projects)"},

@@ -26,12 +26,12 @@ func TestAgentsAndTheirMachineAreRunFromThePanel(t *testing.T) {
 
 	b := signedInTab(w, "/agents")
 	b.waitForText("Run doctor again")
-	assert.Regexp(t, `(?s)Stages at once.*Sandbox.*Doctor.*Shared caches`, b.text())
+	assert.Regexp(t, `(?s)Stages at once.*Sandbox.*DOCTOR.*SHARED CACHES`, b.text())
 	const examined = "SELECT max(machine -> 'diagnosis' ->> 'at') FROM runner_roles"
 	before := Scalar[string](w, examined)
 	b.press("Run doctor again")
 	Eventually(t, "doctor has run again", func() bool { return Scalar[string](w, examined) != before })
-	b.checkAccessibility("runners")
+	b.checkAccessibility("machine")
 
 	b.open(w.URL + "/projects/shop")
 	b.fill("Time limit of a run", "45m")

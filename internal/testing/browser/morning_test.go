@@ -24,7 +24,7 @@ func TestTheMorningLeadsWithWhatHappenedUntilItIsSeen(t *testing.T) {
 	b := signedInTab(w, "/")
 	assert.Less(t, evaluate[float64](b, `document.querySelector("#digest .figures").getBoundingClientRect().bottom`), 300.0)
 	assert.Regexp(t, `(?s)Export orders as CSV.*\d files.*1 note.*1 flag.*Revert`, evaluate[string](b, `document.querySelector(".happened li").innerText`))
-	b.checkAccessibility("morning")
+	b.checkAccessibility("morning-flagged")
 	b.press("Revert")
 	b.findByText("button", "Revert this task")
 	b.open(w.URL)

@@ -30,7 +30,7 @@ var planFormCases = []formCase{
 		meanwhile: archive, refusal: "Project shop is archived", undisturbed: entries("create", "0")},
 	{name: "ask for another plan", given: planned, path: "/tasks/1", texts: list("What should change in the plan?", "Fewer."), button: "Ask for changes",
 		shows: "No planner is running", once: entries("plan", "2"),
-		meanwhile: editedByAColleague, refusal: "someone edited it meanwhile", undisturbed: entries("plan", "1")},
+		meanwhile: editedByAColleague, refusal: "meanwhile colleague changed its spec", undisturbed: entries("plan", "1")},
 	{name: "queue a plan", given: planned, path: "/tasks/1", button: "Queue all 3", shows: "queued the task", once: entries("ready", "3")},
 	{name: "stop planning", given: func(w *World) { w.Requested("Add orders.") }, path: "/tasks/1", button: "Stop planning",
 		shows: "cancelled the plan", once: entries("cancel", "1")},
@@ -112,8 +112,7 @@ func TestAnUploadNamesEachFileThatItRefusesAndKeepsTheRest(t *testing.T) {
 	task := w.Task(OneStage)
 	WriteFiles(t, dir, "_text", "Reserved.", `the "brief".md`, "Kept.")
 	b := signedInTab(w, "/tasks/1")
-	b.drop(filepath.Join(dir, "_text"), filepath.Join(dir, `the "brief".md`))
-	b.waitForText(`the "brief".md`)
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{filepath.Join(dir, "_text"), filepath.Join(dir, `the "brief".md`)}))
 	b.press("Upload")
 	assert.Contains(t, b.refusalShown(), "_text")
 	assert.Equal(t, map[string]string{`the "brief".md`: "Kept."}, w.Files(task, workflow.InputFile))

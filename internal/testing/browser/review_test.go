@@ -42,7 +42,7 @@ func (b tab) remarkOn(place, text string) {
 
 func TestRemarksOnLinesSurviveAndReachTheWorker(t *testing.T) {
 	w := reviewWorld(t)
-	b := signedInTab(w, "/tasks/1")
+	b := signedInTab(w, "/tasks/1?view=stage")
 	b.remarkOn("orders/export.go, line 21", "Check this error.")
 	b.do(chromedp.Focus(chromedp.CSS(`button[aria-label="Remark on orders/export.go, line 20"]`)), chromedp.KeyEvent(kb.ArrowDown+kb.Enter+"Keep a test of this."))
 	b.requireText("With 2 remarks on lines.")
@@ -122,11 +122,11 @@ func TestAWideTableScrollsAndSplitsNoWord(t *testing.T) {
 func TestALargeReviewIsDoneFromTheKeyboardWithTheVerdictInReach(t *testing.T) {
 	w := Start(t)
 	w.Task(HumanStage)
-	changes := ExportDiff
+	changes := []string{ExportDiff}
 	for i := range 40 {
-		changes += NewFileDiff(fmt.Sprintf("part%d/file%d.txt", i/10, i), NumberedLines("line %d", 30)...)
+		changes = append(changes, NewFileDiff(fmt.Sprintf("part%d/file%d.txt", i/10, i), NumberedLines("line %d", 30)...))
 	}
-	w.WorkWithDiff(changes, fmt.Sprintf(`"commit": {"branch": "baton/shop/1", "start": %q, "base": %[1]q, "head": %q}`, BaseCommit, WorkCommit))
+	w.WorkWithDiff(strings.Join(changes, ""), fmt.Sprintf(`"commit": {"branch": "baton/shop/1", "start": %q, "base": %[1]q, "head": %q}`, BaseCommit, WorkCommit))
 	b := signedInTab(w, "/tasks/1")
 	keys := func(pressed string) { b.do(chromedp.KeyEvent(pressed)) }
 	verdictIsInView := `{ const box = document.querySelector("#verdict .actions").getBoundingClientRect(); box.top > 0 && box.bottom <= innerHeight }`

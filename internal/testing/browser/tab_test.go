@@ -51,6 +51,8 @@ func openTab(t *testing.T, address string) tab {
 		}
 	}))
 	t.Cleanup(cancel)
+	// The first call starts the browser, which lives as long as that call's context.
+	require.NoError(t, chromedp.Do(ctx))
 	b := tab{t, ctx}
 	b.open(address)
 	return b
@@ -71,7 +73,9 @@ func (b tab) signIn() {
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	require.NoError(b.t, chromedp.Do(b.ctx, steps...))
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	defer cancel()
+	require.NoError(b.t, chromedp.Do(ctx, steps...))
 }
 
 func evaluate[T any](b tab, script string) T {

@@ -99,11 +99,12 @@ func (s stageView) Changes() *changesView {
 		return nil
 	}
 	chosen := workflow.ViewStage
-	if s.Of.View != "" && (s.Of.Opened == 0 || s.Of.Opened == s.ID) {
+	switch {
+	case s.Of.View != "" && (s.Of.Opened == 0 || s.Of.Opened == s.ID):
 		chosen = s.Of.View
-	} else if diffs.Own.IsEmpty() {
+	case diffs.Own.IsEmpty():
 		chosen = workflow.ViewTask
-	} else if diffs.Since != nil && s.Status.Active() && s.Kind.IsWork() {
+	case diffs.Since != nil && s.Status.Active() && s.Kind.IsWork():
 		chosen = workflow.ViewSince
 	}
 

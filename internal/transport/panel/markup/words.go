@@ -61,10 +61,10 @@ func markPair(before, after *Row) {
 func changedBytes(a, b []string) (inA, inB []bool) {
 	// common[i][j] is the length of that sequence for a[i:] and b[j:].
 	var common [maxComparedWords + 1][maxComparedWords + 1]uint8
-	for i := len(a) - 1; i >= 0; i-- {
-		for j := len(b) - 1; j >= 0; j-- {
+	for i, wordA := range slices.Backward(a) {
+		for j, wordB := range slices.Backward(b) {
 			common[i][j] = max(common[i+1][j], common[i][j+1])
-			if a[i] == b[j] {
+			if wordA == wordB {
 				common[i][j] = common[i+1][j+1] + 1
 			}
 		}
