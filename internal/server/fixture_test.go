@@ -32,6 +32,7 @@ func TestWriteFixture(t *testing.T) {
 	addWaitingTasks(w)
 	held := addHeldAndQueuedTasks(w)
 	w.ConfigureNotices(`"digest": {"enabled": true, "hour": 7, "time_zone": "Europe/Berlin"}`)
+	addMachineAndChoices(w)
 	w.Page(w.Person, "/")
 	w.SumUsage()
 	w.Stop()
@@ -52,6 +53,15 @@ func TestWriteFixture(t *testing.T) {
 	require.NoError(t, err)
 	encoded, _ := json.Marshal(held)
 	WriteFiles(t, dir, dumpFile, forPsql.ReplaceAllString(string(dump), ""), heldFile, string(encoded)+"\n", contentFile, string(contentOf(t, w.Config.Storage))+"\n")
+}
+
+// addMachineAndChoices stores a runner's machine with an order, a project's agents and batch, and a deleted project.
+func addMachineAndChoices(w *World) {
+	Do(w, w.Queue.CheckIn, w.Worker, `{"name": "attic", "role": "worker", "project": "shop", "machine": {}}`)
+	Do(w, w.Queue.Order, w.Person, `{"runner": "attic", "kind": "doctor"}`)
+	w.Configure(`"agents": {"worker": {"model": "large"}, "timeout": "45m", "retries": 0}, "policy": {"landing_batch": 4}`)
+	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "gone", "archived": true}`)
+	Do(w, w.Queue.DeleteProject, w.Person, `{"project": "gone"}`)
 }
 
 func addCredentials(w *World) {

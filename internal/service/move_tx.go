@@ -161,20 +161,21 @@ func (tx *moveTx) updateDependents(task *workflow.Task) error {
 // Many are read and written with each statement. The transaction has to hold the graph lock.
 func (tx *moveTx) applyToEach(ids []int64, decide func(*workflow.Move)) error {
 	const atOnce = 256
-	var moves []*workflow.Move
-	saveMoves := func() error { return tx.save(moves...) }
 	for some := range slices.Chunk(ids, atOnce) {
-		locked, err := tx.LockTasks(some, saveMoves)
+		locked, err := tx.LockTasks(some)
 		if err != nil {
 			return err
 		}
-		moves = make([]*workflow.Move, len(locked))
+		moves := make([]*workflow.Move, len(locked))
 		for i, loaded := range locked {
 			moves[i] = loaded.Move(access.System())
 			decide(moves[i])
 		}
+		if err := tx.save(moves...); err != nil {
+			return err
+		}
 	}
-	return saveMoves()
+	return nil
 }
 
 // move runs one [moveTx.apply] through [Service.write].

@@ -111,14 +111,10 @@ func (tx *Tx) LockTask(target Target) (*Loaded, error) {
 }
 
 // LockTasks is [Tx.LockTask] for several tasks. It returns them in the order of their ids.
-// meanwhile may save other tasks, which the database then writes while these are being decoded.
-func (tx *Tx) LockTasks(ids []int64, meanwhile func() error) ([]*Loaded, error) {
+func (tx *Tx) LockTasks(ids []int64) ([]*Loaded, error) {
 	queueExec(tx, (*db.Queries).LockTasksByID, ids)
 	var stages []db.SelectedStagesRow
 	queueFetch(tx, &stages, (*db.Queries).SelectedStages, db.SelectedStagesParams{})
-	if err := meanwhile(); err != nil {
-		return nil, err
-	}
 	byID, err := tx.loadSelection(&stages)
 	return convert(slices.Sorted(maps.Keys(byID)), func(id int64) *Loaded { return byID[id] }), err
 }
