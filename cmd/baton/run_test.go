@@ -121,7 +121,7 @@ func TestTheDemoWaitsForItsUserAndLeavesNothing(t *testing.T) {
 	demo := m.start("demo")
 	link := demo.waitFor(`(http\S+)\n`)
 	page := acceptAt(t, link)
-	for _, text := range []string{"splits into two columns", "Should the command print the export", "with the key scripted reviewer"} {
+	for _, text := range []string{"splits into two columns", "Should the command print the export", "with the key scripted reviewer", "Changes what a check does"} {
 		assert.Contains(t, page, text)
 	}
 	repository := Repo{T: t, Dir: demo.waitFor(`see git -C (\S+) log`)}

@@ -151,7 +151,7 @@ func (b tab) waitForFolds() {
 
 // typed returns the text of every field that is visible.
 func (b tab) typed() []string {
-	return evaluate[[]string](b, `[...document.querySelectorAll("input, textarea")].filter(e => e.checkVisibility()).map(e => e.value)`)
+	return evaluate[[]string](b, `[...document.querySelectorAll("input:not([data-mark]), textarea")].filter(e => e.checkVisibility()).map(e => e.value)`)
 }
 
 // refusalShown returns the text of the page's refusal, or "".
