@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonqueue/baton/internal/support/retry"
 	. "github.com/batonqueue/baton/internal/testing/batontest"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -63,6 +64,7 @@ var faults = []fault{
 		case <-n.nextPush:
 		case <-time.After(time.Minute):
 		}
+		n.pushIsLate.Store(true)
 		return 0
 	}},
 	{"the person cancels the tasks of a push", afterPush, (*night).cancelPushed},
@@ -75,8 +77,11 @@ const lateCancel = "I have changed my mind."
 // cancelPushed cancels each task that the last push has brought, before its runner can say so.
 func (n *night) cancelPushed(string, time.Duration) int {
 	for ref := range strings.FieldsSeq(n.origin.Git("log", "--first-parent", "--format=%(trailers:key=Baton-Task,valueonly)", "main@{1}..main")) {
-		// The server may be away, or a runner that came later may have landed the task already.
-		_, _ = n.person.CancelTask(n.t.Context(), workflow.CancelTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(ref)}, Reason: lateCancel})
+		// The server may be away for a moment.
+		_ = retry.Do(n.t.Context(), retry.Policy{Backoff: retry.Backoff{First: 200 * time.Millisecond, Longest: time.Second}, Tries: 10}, func() error {
+			_, err := n.person.CancelTask(n.t.Context(), workflow.CancelTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(ref)}, Reason: lateCancel})
+			return err
+		})
 	}
 	return 0
 }
@@ -146,7 +151,9 @@ func (n *night) answerScripts(plan map[event][]plannedFault) (stop func()) {
 	next := func(at event) (planned plannedFault) {
 		mu.Lock()
 		defer mu.Unlock()
-		if len(plan[at]) > 0 {
+		// No fault follows a late push. Its tasks may have been said not to have landed, and a cancel would then take effect.
+		followsLatePush := at == afterPush && n.pushIsLate.Swap(false)
+		if len(plan[at]) > 0 && !followsLatePush {
 			planned, plan[at] = plan[at][0], plan[at][1:]
 		}
 		return planned

@@ -53,6 +53,10 @@ func TestEveryTaskLandsOnceOnAGreenMain(t *testing.T) {
 			for _, name := range requiredCases {
 				assert.Positive(t, n.met[name], "it never happened that %s", name)
 			}
+			if *taskCount >= 20 {
+				// Fewer tasks may never wait together.
+				assert.Positive(t, n.met[caseBatch], "it never happened that %s", caseBatch)
+			}
 			for _, f := range faults {
 				assert.Positive(t, n.met[f.name], "it never happened that %s", f.name)
 			}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -58,7 +59,8 @@ type night struct {
 	// background counts what has to end before the night is judged.
 	background sync.WaitGroup
 	// nextPush lets a late push go on when another begins.
-	nextPush chan struct{}
+	nextPush   chan struct{}
+	pushIsLate atomic.Bool
 	// struck has a line for each fault, to read beside the programs' logs.
 	struck Log
 

@@ -181,7 +181,7 @@ const (
 
 var requiredCases = []string{
 	caseConflict, caseFailingCheck, caseAddedCommits, caseMovedBase, caseLostPush, caseArrivedPush, caseBeyondConflicts, caseWithinConflicts,
-	caseBatch, caseLateCancel,
+	caseLateCancel,
 }
 
 func (n *night) noteCases(journal []workflow.Entry) {
