@@ -36,7 +36,7 @@ func (m *Machine) checkRecordOf(request CheckRequest, name string) (checkRecord,
 	}
 	given, err := json.Marshal([]any{
 		request.Target.Project, request.Repo.Workdir, tree, command, c.Setup, m.Env.Allowed(c.Env), c.Sandbox, c.Wrap,
-		request.Lands, request.usableInputs().Files(), stampsOf(files),
+		request.Lands, request.usableInputs().Files(), stampsOf(files), m.installedVersions(),
 	})
 	if err != nil {
 		return "", err

@@ -18,6 +18,28 @@ var homeToolchains = []string{
 	"texmf", ".TinyTeX", ".fonts", ".local/share/fonts", "Library/Fonts", "Library/Java", "Library/texmf",
 }
 
+// versionPatterns match what changes below one of [homeToolchains] when a version is installed or chosen.
+var versionPatterns = []string{"version", "settings.toml", "update-hashes/*", "versions/*", "installs/*/*", "tools/user/*", "*/current"}
+
+// installedVersions returns what decides the program behind a version manager's shim, which itself stays the same through an upgrade.
+func (m *Machine) installedVersions() (versions []string) {
+	for _, inHome := range slices.Concat(homeToolchains, homeSettings) {
+		paths := []string{m.userPath(inHome)}
+		for _, pattern := range versionPatterns {
+			// The patterns are well formed, and a folder that cannot be read has no version to offer.
+			matches, _ := fs.Glob(os.DirFS(paths[0]), pattern)
+			for _, match := range matches {
+				path := filepath.Join(paths[0], match)
+				target, _ := os.Readlink(path)
+				versions = append(versions, path+target)
+				paths = append(paths, path)
+			}
+		}
+		versions = append(versions, stampsOf(paths)...)
+	}
+	return versions
+}
+
 // homeSettings choose a tool's versions and mirrors. Programs get each that holds no credential.
 var homeSettings = []string{
 	".config/mise/config.toml", ".cargo/config.toml", ".cargo/config", ".config/go/env", "Library/Application Support/go/env",

@@ -67,6 +67,7 @@ func TestAPassIsNotReusedWithAnotherSetUp(t *testing.T) {
 		"command":     func(h *harness, settings []string) { h.configure(checkScript("true;"), settings[1]) },
 		"setup":       func(h *harness, settings []string) { h.configure(append(settings, "setup: [true]")...) },
 		"variable":    func(h *harness, settings []string) { h.configure(append(settings, "env: [TESTDIR, MODE=fast]")...) },
+		"toolchain":   func(h *harness, _ []string) { WriteFiles(h.T, h.dir, ".pyenv/versions/3.14/bin/python", "") },
 		"copied file": func(h *harness, _ []string) { WriteFiles(h.T, h.repo.Dir, "local/settings", "changed") },
 	} {
 		t.Run(name, func(t *testing.T) {

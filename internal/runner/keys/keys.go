@@ -74,7 +74,7 @@ func (k Key) verify(ctx context.Context, project string) (access.Me, error) {
 		return me, refusal.New(refusal.Forbidden, "the key %s lacks the scope %s", me.Name, k.Scope)
 	}
 	if project != "" {
-		_, err = k.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: project}})
+		_, err = k.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: project}, Brief: true})
 	}
 	return me, err
 }

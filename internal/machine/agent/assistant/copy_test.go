@@ -35,6 +35,20 @@ func TestACopyHasTheModelAndOnlyTheAllowedServers(t *testing.T) {
 	assert.Equal(t, "model = 'm'\n\n[mcp_servers]\n[mcp_servers.docs]\nurl = 'u'\n", read(t, dir, "config.toml"))
 }
 
+func TestSettingsWithCommentsLoseTheirServersToo(t *testing.T) {
+	const settings = "{\n// Mine.\n\"model\": \"m\", \"mcp\": {\"baton\": {\"headers\": {\"Authorization\": \"secret\"}},},\n}"
+	role := config.Role{Backend: config.ACP, Command: config.Command{"opencode", "acp"}}
+	for _, home := range assistant.HomesOf(role, config.Environment{"HOME": t.TempDir()}) {
+		dir := t.TempDir()
+		batontest.WriteFiles(t, home.Dir, "opencode.json", settings, "opencode.jsonc", settings)
+		copied, err := home.CopyTo(dir, assistant.Terms{})
+		require.NoError(t, err)
+		require.NoError(t, copied.Close())
+		assert.JSONEq(t, `{"model": "m"}`, read(t, dir, "opencode.json"))
+		assert.JSONEq(t, `{"model": "m"}`, read(t, dir, "opencode.jsonc"))
+	}
+}
+
 func TestACopyLinksToWhatTheUserHasTaughtTheAgent(t *testing.T) {
 	home, dir := assistant.ClaudeHome(config.Environment{"HOME": t.TempDir()}), t.TempDir()
 	batontest.WriteFiles(t, home.Dir, "skills/x/SKILL.md", "skill", "key.sh", "helper", "projects/a.jsonl", "transcript", claudeLogins, claudeLogin("1", 0))

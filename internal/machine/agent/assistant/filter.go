@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/jsonc"
 
 	"github.com/batonqueue/baton/internal/machine/config"
 )
@@ -21,9 +22,9 @@ func (h Home) filter(name string, content []byte, allowed []string) ([]byte, err
 	case isTOML:
 		decode = toml.Unmarshal
 		encode = toml.Marshal
-	case h.Backend == config.ACP && !json.Valid(content):
-		// These programs allow comments in their settings. Their flags keep the servers off all the same.
-		return content, nil
+	case h.Backend == config.ACP && slices.Contains([]string{filepath.Base(h.Config), "opencode.jsonc", "config.json"}, name):
+		// These programs allow comments in their settings, and OpenCode reads them under three names.
+		content = jsonc.ToJSON(content)
 	case name != mcpLoginsFile && name != filepath.Base(h.Config) && !slices.Contains(mcpOnlyFiles, name):
 		return content, nil
 	}
