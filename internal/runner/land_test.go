@@ -192,11 +192,11 @@ func TestACheckThatTheTaskIntroducesSaysNothingAboutTheBase(t *testing.T) {
 			h.repo.Commit("b", "")
 			h.configure(lands, "checks: {new: "+check+"}")
 			h.run()
-			assert.Equal(t, 2, h.calls("worker"), "the failure is the task's to repair")
 
 			// The check's script is new, so a person has to see it.
 			h.acceptByHand(task)
 			h.run()
+			assert.Equal(t, 2, h.calls("worker"), "the failure is the task's to repair")
 			h.requireDone(task)
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"io/fs"
 	"strings"
 	"testing"
 	"time"
@@ -234,17 +235,28 @@ func FuzzWord(f *testing.F) {
 	})
 }
 
+// withRows returns an Excel file whose only sheet has these rows, in XML.
+func withRows(t *testing.T, rows string) []byte {
+	packed, err := excelize.NewFile().WriteToBuffer()
+	require.NoError(t, err)
+	archive, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
+	require.NoError(t, err)
+	files := map[string]string{}
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		require.NoError(t, err)
+		files[file.Name] = string(content)
+	}
+	files["xl/worksheets/sheet1.xml"] = tag("worksheet", tag("sheetData", rows))
+	return zipOf(t, files)
+}
+
 func FuzzExcelRow(f *testing.F) {
-	f.Add(`<row r="2" hidden="1"><c r="XFD2" t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r></is></c><c s="9" t="s"><v>7</v></c></row>`)
-	link := `<Relationships><Relationship Id="s" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s" Target=%q/></Relationships>`
+	f.Add(`<row r="2" hidden="1"><c r="XFD2" t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r></is></c></row><row><c s="9" t="s"><v>7</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
-		file := zipOf(t, map[string]string{
-			"_rels/.rels":                fmt.Sprintf(link, "officeDocument", "xl/workbook.xml"),
-			"xl/_rels/workbook.xml.rels": fmt.Sprintf(link, "worksheet", "worksheets/sheet1.xml"),
-			"xl/workbook.xml":            `<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="s"/></sheets></workbook>`,
-			"xl/worksheets/sheet1.xml":   tag("worksheet", tag("sheetData", rows)),
-		})
-		content, _ := collect(func(out *output) error { return readExcel(file, out) })
+		content, err := collect(func(out *output) error { return readExcel(withRows(t, rows), out) })
+		require.NoError(t, err)
+		require.Contains(t, content.Text, "Sheet1")
 		require.Less(t, len(content.Text), 1000+100*len(rows), "the text grows with the cells, and not with their columns")
 	})
 }
