@@ -103,7 +103,7 @@ conformance: ## Run the official MCP conformance suite and TypeScript SDK (needs
 FUZZTIME ?= 30s
 fuzz: ## Run each fuzz target for FUZZTIME
 	@grep -rEo '^func Fuzz\w+' --include '*_test.go' internal | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; done
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "./$$(dirname "$$file")" || exit; done
 
 guard: ## Take bad and honest changes through the flags (needs Node, Python and cargo); REPLAY=dir CHECKS='a; b' takes a repository's history
 	@cd internal/testing/guard && $(GO_TEST) -tags guard -count=1 $(if $(REPLAY),-run Replay -replay "$(abspath $(REPLAY))" -checks "$(CHECKS)",-run Corpus) $(ARGS)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonqueue/baton/internal/diff"
+	"github.com/batonqueue/baton/internal/support/texts"
 )
 
 const (
@@ -46,6 +47,7 @@ func FuzzOneFileOfAWholeDiff(f *testing.F) {
 	f.Add(renamedAndEdited+resolved, "new.txt", 3)
 	f.Add(renamedAndEdited+resolved, "log", 1)
 	f.Fuzz(func(t *testing.T, text, path string, line int) {
+		text = texts.Clean(text)
 		part, isCut, err := diff.ReadFile(strings.NewReader(text), path)
 		require.NoError(t, err)
 		if !isCut {
