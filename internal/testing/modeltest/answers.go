@@ -11,7 +11,7 @@ func Done(report string) Step { return work("done", report, "") }
 func Ask(question string) Step { return work("question", "", question) }
 
 func work(status, report, question string) Step {
-	const rest = `"left": "", "commit_message": "", "notes": [], "options": [], "mends_base": false, "kept": []`
+	const rest = `"left": "", "commit_message": "", "notes": [], "options": [], "mends_base": false, "kept": [], "replies": []`
 	return Step{Answer: fmt.Sprintf(`{"status": %q, "report": %s, "question": %s, %s}`, status, Quote(report), Quote(question), rest)}
 }
 
