@@ -27,6 +27,11 @@ func (c *Client) Project(ctx context.Context, args workflow.GetProjectArgs) (wor
 	return call[workflow.ProjectResult](ctx, c, idempotent, http.MethodGet, projectPath(args.InProject), &args)
 }
 
+// BriefProject reads a project without what has to be summed from its usage.
+func (c *Client) BriefProject(ctx context.Context, slug string) (workflow.ProjectResult, error) {
+	return c.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: slug}, Brief: true})
+}
+
 // UpdateProject changes a project.
 func (c *Client) UpdateProject(ctx context.Context, args workflow.UpdateProjectArgs) (workflow.ProjectResult, error) {
 	return call[workflow.ProjectResult](ctx, c, args.Version == nil, http.MethodPatch, projectPath(args.InProject), &args)

@@ -135,7 +135,7 @@ func (a *attendant) sync(ctx context.Context, order runs.Order) runs.Sync {
 // pushBase pushes a project's default branch to origin, and never forces it.
 func (a *attendant) pushBase(ctx context.Context, slug string) (string, error) {
 	m := a.runner.machine
-	read, err := a.role.key.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: slug}, Brief: true})
+	read, err := a.role.key.Client.BriefProject(ctx, slug)
 	if err != nil {
 		return "", err
 	}

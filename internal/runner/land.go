@@ -124,22 +124,30 @@ func (l *landingJob) readBase() (err error) {
 // mergeWithBase returns the tree of head merged with the base. It ends the claim if that is the base's own tree, so that nothing
 // is left to land, and it returns a [repairNeededError] if the two conflict.
 func (l *landingJob) mergeWithBase(head string) (tree string, err error) {
-	merged, err := l.repo.MergeTree(l.base, head)
-	if err != nil {
-		return "", blockingError{err}
-	}
-	if len(merged.Conflicts) > 0 {
-		detail := markdown.Fence(strings.Join(merged.Conflicts, "\n"))
-		return "", needsRepair(workflow.CauseConflict, detail)
-	}
-	baseTree, err := l.repo.Tree(l.base)
-	if err != nil {
-		return "", blockingError{err}
-	}
-	if merged.Tree == baseTree {
+	tree, conflicts, err := l.mergeOnto(l.base, head)
+	switch {
+	case err != nil:
+		return "", err
+	case len(conflicts) > 0:
+		return "", needsRepair(workflow.CauseConflict, markdown.Fence(strings.Join(conflicts, "\n")))
+	case tree == "":
 		return "", l.endWithNothingToPush()
+	default:
+		return tree, nil
 	}
-	return merged.Tree, nil
+}
+
+// mergeOnto returns the tree of head merged with parent. That is "" if files conflict, or if head adds nothing to parent.
+func (l *landingJob) mergeOnto(parent, head string) (tree string, conflicts []string, err error) {
+	merged, err := l.repo.MergeTree(parent, head)
+	if err != nil || len(merged.Conflicts) > 0 {
+		return "", merged.Conflicts, blockOn(err)
+	}
+	parentTree, err := l.repo.Tree(parent)
+	if err != nil || merged.Tree == parentTree {
+		return "", nil, blockOn(err)
+	}
+	return merged.Tree, nil, nil
 }
 
 // endWithNothingToPush ends the claim for work that would change nothing on the base.

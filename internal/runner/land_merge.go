@@ -72,18 +72,11 @@ func (l *landingJob) treeOn(parent string) (string, error) {
 	if parent == l.base {
 		return l.mergeWithBase(approved)
 	}
-	merged, err := l.repo.MergeTree(parent, approved)
-	if err != nil {
-		return "", blockingError{err}
-	}
-	parentTree, err := l.repo.Tree(parent)
-	if err != nil {
-		return "", blockingError{err}
-	}
-	if len(merged.Conflicts) > 0 || merged.Tree == parentTree {
+	tree, _, err := l.mergeOnto(parent, approved)
+	if err == nil && tree == "" {
 		return "", errNotInThisBatch
 	}
-	return merged.Tree, nil
+	return tree, err
 }
 
 // makeCandidate makes the commit that would land the task on parent, and returns the step that records it, which still lacks the checks.

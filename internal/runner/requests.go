@@ -101,7 +101,7 @@ func (r *runner) projectsOf(ctx context.Context, role *roleClient) ([]workflow.P
 		read, err := role.key.Client.Projects(ctx, workflow.ListProjectsArgs{})
 		return read.Projects, err
 	}
-	read, err := role.key.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: r.options.Project}, Brief: true})
+	read, err := role.key.Client.BriefProject(ctx, r.options.Project)
 	if err != nil {
 		return nil, err
 	}

@@ -129,7 +129,7 @@ func (w *watcher) sayNewFailures(failures map[workflow.TaskRef]string) {
 }
 
 func (w *watcher) fetchRepository(ctx context.Context, slug string) (*git.Repo, error) {
-	read, err := w.role.key.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: slug}, Brief: true})
+	read, err := w.role.key.Client.BriefProject(ctx, slug)
 	if err != nil {
 		return nil, err
 	}

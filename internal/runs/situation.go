@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -146,9 +147,9 @@ func (s Situation) TaskState(task workflow.TaskSummary) State {
 		task.Landing = &workflow.Landing{Status: workflow.LandingLanded}
 	}
 	if task.Landing != nil {
-		return State{Name: "land-" + string(task.Landing.Status), Word: capitalized(task.Landing.Status.Words())}
+		return State{Name: "land-" + string(task.Landing.Status), Word: texts.Capitalize(task.Landing.Status.Words())}
 	}
-	return State{Name: string(task.Status), Word: capitalized(strings.ReplaceAll(string(task.Status), "_", " "))}
+	return State{Name: string(task.Status), Word: texts.Capitalize(strings.ReplaceAll(string(task.Status), "_", " "))}
 }
 
 // heldUpState returns the state of a task that something outside it keeps from going on, and whether there is such a thing.
@@ -193,6 +194,3 @@ func (s Situation) HolderState(taskID int64) (state State, isHeld bool) {
 	}
 	return State{}, false
 }
-
-// capitalized returns a word of ASCII letters with its first one in upper case.
-func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

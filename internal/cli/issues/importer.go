@@ -111,7 +111,7 @@ func (im *Importer) Run(ctx context.Context) (workflow.CreateTasksResult, error)
 // It returns the tasks of those, among them any that the server had already.
 func (im *Importer) importListed(ctx context.Context) (workflow.CreateTasksResult, error) {
 	all := workflow.CreateTasksResult{Tasks: []*workflow.Task{}}
-	read, err := im.server.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: im.settings.Project}, Brief: true})
+	read, err := im.server.BriefProject(ctx, im.settings.Project)
 	if err != nil {
 		return all, err
 	}

@@ -26,7 +26,7 @@ type Source struct {
 
 // Connect returns the repository's issues.
 func (s Source) Connect(ctx context.Context, server *client.Client, project string) (*forge.Tracker, error) {
-	read, err := server.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: project}, Brief: true})
+	read, err := server.BriefProject(ctx, project)
 	if err != nil {
 		return nil, err
 	}

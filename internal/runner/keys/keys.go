@@ -10,7 +10,6 @@ import (
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/refusal"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // Key is the credential of one role, with a client that uses it.
@@ -74,7 +73,7 @@ func (k Key) verify(ctx context.Context, project string) (access.Me, error) {
 		return me, refusal.New(refusal.Forbidden, "the key %s lacks the scope %s", me.Name, k.Scope)
 	}
 	if project != "" {
-		_, err = k.Client.Project(ctx, workflow.GetProjectArgs{InProject: workflow.InProject{Project: project}, Brief: true})
+		_, err = k.Client.BriefProject(ctx, project)
 	}
 	return me, err
 }

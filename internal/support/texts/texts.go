@@ -66,3 +66,12 @@ func Join[S ~string](values []S, separator string) string {
 	}
 	return strings.Join(plain, separator)
 }
+
+// Capitalize returns the text with its first letter in upper case.
+func Capitalize(text string) string {
+	letters := []rune(text)
+	if len(letters) > 0 {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}

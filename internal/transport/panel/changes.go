@@ -111,7 +111,7 @@ func (s stageView) Changes() *changesView {
 	result, err := diffs.Diff(chosen)
 	view := changesView{ID: fmt.Sprint("changes-", s.ID)}
 	if refused, isRefusal := errors.AsType[*refusal.Error](err); isRefusal {
-		view.Absent = capitalize(refused.ForPeople())
+		view.Absent = texts.Capitalize(refused.ForPeople())
 	} else {
 		view = newChangesView(s.Of.URL, result, 0)
 	}

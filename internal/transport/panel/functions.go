@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -71,14 +70,8 @@ var functions = template.FuncMap{
 func formatNumber(n int64) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // humanize turns a name such as in_progress into words such as "In progress".
-func humanize(name any) string { return capitalize(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }
-
-func capitalize(text string) string {
-	letters := []rune(text)
-	if len(letters) > 0 {
-		letters[0] = unicode.ToUpper(letters[0])
-	}
-	return string(letters)
+func humanize(name any) string {
+	return texts.Capitalize(strings.ReplaceAll(fmt.Sprint(name), "_", " "))
 }
 
 // formatDuration words a number of seconds. It is never finer than a minute, so that a page stays the same between polls.

@@ -11,6 +11,7 @@ import (
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/refusal"
+	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/transport/problem"
 )
 
@@ -63,7 +64,7 @@ func (f form) Explanation() string {
 	refused := f.req.refusal
 	rest, named := strings.CutPrefix(refused.Detail, refused.Field+" ")
 	if !named {
-		return capitalize(refused.Detail)
+		return texts.Capitalize(refused.Detail)
 	}
 	name := f.req.refusedField()
 	subject := humanize(name)
