@@ -8,21 +8,40 @@ import (
 // TaskTrailer names the task in the message of its commit on the base.
 const TaskTrailer = "Baton-Task"
 
-// AdvanceBase moves the base branch from the commit from to its descendant to, and fails if the branch is no longer at from.
-// If shared is true that is origin's branch. A local branch that is checked out moves with its files, and only if no uncommitted
-// change is in the way.
-func (r *Repo) AdvanceBase(ctx context.Context, branch, from, to string, shared bool) error {
-	follows, err := r.Contains(to, from)
+// BaseMove describes moving a base branch from a commit to a descendant of it.
+type BaseMove struct {
+	Branch, From, To string
+	// Shared is true for origin's branch.
+	Shared bool
+	// Confirm is called last before the branch moves, after all that can take long. Its error stops the move.
+	Confirm func() error
+}
+
+// AdvanceBase moves the base branch, and fails if it is no longer at move.From. A local branch that is checked out moves with its files,
+// and only if no uncommitted change is in the way.
+func (r *Repo) AdvanceBase(ctx context.Context, move BaseMove) error {
+	follows, err := r.Contains(move.To, move.From)
 	if err != nil {
 		return err
 	}
 	if !follows {
-		return fmt.Errorf("commit %.12s does not follow %.12s, and a base is never forced", to, from)
+		return fmt.Errorf("commit %.12s does not follow %.12s, and a base is never forced", move.To, move.From)
 	}
-	if shared {
-		return r.push(ctx, to, branch, from)
+	if !move.Shared {
+		return r.withLock(ctx, func() error {
+			if err := move.Confirm(); err != nil {
+				return err
+			}
+			return r.advanceLocalBase(move.Branch, move.From, move.To)
+		})
 	}
-	return r.withLock(ctx, func() error { return r.advanceLocalBase(branch, from, to) })
+	if err := r.preparePush(ctx, move.To); err != nil {
+		return err
+	}
+	if err := move.Confirm(); err != nil {
+		return err
+	}
+	return r.pushPrepared(ctx, move.To, move.Branch, move.From)
 }
 
 func (r *Repo) advanceLocalBase(branch, from, to string) error {

@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,17 +22,21 @@ func (f *fixture) candidate() string {
 	return must(repo.CommitTree(merged.Tree, "Land", f.id("main")))
 }
 
+func (f *fixture) advanceMain(from, to string, shared bool) error {
+	return f.repo().AdvanceBase(context.Background(), git.BaseMove{Branch: "main", From: from, To: to, Shared: shared, Confirm: func() error { return nil }})
+}
+
 func TestABaseThatIsCheckedOutMovesWithItsFilesUnlessAChangeIsInTheWay(t *testing.T) {
 	f := newFixture(t)
 	base := f.id("main")
 	candidate := f.candidate()
 	f.user.Git("config", "merge.autoStash", "true")
 	batontest.WriteFiles(t, f.user.Dir, "README.md", "Mine.\n", "notes", "Not in the way.\n")
-	require.ErrorContains(t, f.repo().AdvanceBase(t.Context(), "main", base, candidate, false), "commit or stash")
+	require.ErrorContains(t, f.advanceMain(base, candidate, false), "commit or stash")
 	assert.Contains(t, f.user.Git("diff"), "+Mine.")
 
 	f.user.Git("checkout", "README.md")
-	require.NoError(t, f.repo().AdvanceBase(t.Context(), "main", base, candidate, false))
+	require.NoError(t, f.advanceMain(base, candidate, false))
 	assert.Equal(t, candidate, f.id("main"))
 	assert.FileExists(t, filepath.Join(f.user.Dir, "made"))
 	assert.Equal(t, "?? notes", f.user.Git("status", "--porcelain"))
@@ -53,8 +58,8 @@ func TestABaseIsNeverForced(t *testing.T) {
 				f.user.Git("switch", "--quiet", "--detach")
 			}
 			shared := where == "on origin"
-			require.Error(t, f.repo().AdvanceBase(t.Context(), "main", base, candidate, shared))
-			require.ErrorContains(t, f.repo().AdvanceBase(t.Context(), "main", moved, candidate, shared), "never forced")
+			require.Error(t, f.advanceMain(base, candidate, shared))
+			require.ErrorContains(t, f.advanceMain(moved, candidate, shared), "never forced")
 			assert.Equal(t, moved, holder.Git("rev-parse", "main"))
 		})
 	}
@@ -66,12 +71,12 @@ func TestOriginsRefusalIsPassedOn(t *testing.T) {
 	candidate := f.candidate()
 	batontest.WriteFiles(t, origin.Dir, "hooks/pre-receive", "#!/bin/sh\necho main is protected >&2; exit 1\n")
 	var failure *git.Error
-	require.ErrorAs(t, f.repo().AdvanceBase(t.Context(), "main", f.id("main"), candidate, true), &failure)
+	require.ErrorAs(t, f.advanceMain(f.id("main"), candidate, true), &failure)
 	assert.Equal(t, "push", failure.Command)
 	assert.Contains(t, failure.Stderr, "main is protected")
 
 	require.NoError(t, os.Remove(filepath.Join(origin.Dir, "hooks/pre-receive")))
-	require.NoError(t, f.repo().AdvanceBase(t.Context(), "main", f.id("main"), candidate, true))
+	require.NoError(t, f.advanceMain(f.id("main"), candidate, true))
 	assert.Equal(t, candidate, origin.Git("rev-parse", "main"))
 	assert.Equal(t, candidate, must(f.repo().Base("main", true)))
 }
@@ -115,7 +120,7 @@ func TestABaseThatAPersonIsRebasingIsNotMoved(t *testing.T) {
 	base := f.id("main")
 	candidate := must(f.repo().CommitTree("main^{tree}", "Land", base))
 	f.sh(f.user.Dir, "! git -c user.name=A -c user.email=a@example.com rebase "+branch)
-	require.ErrorContains(t, f.repo().AdvanceBase(t.Context(), "main", base, candidate, false), "being rebased")
+	require.ErrorContains(t, f.advanceMain(base, candidate, false), "being rebased")
 	assert.Equal(t, base, f.id("main"))
 }
 

@@ -118,9 +118,16 @@ func lease(branch, expected string) string {
 }
 
 // push sets origin's branch to commit, but only if it is at expected, which is "" for a branch that must not exist yet.
-// It does not ask that commit contains expected. The commit's files in Git LFS are sent first. If that would bring a secret to origin,
-// it sends nothing and returns a [SecretsError].
+// It does not ask that commit contains expected.
 func (r *Repo) push(ctx context.Context, commit, branch, expected string, moreRefspecs ...string) error {
+	if err := r.preparePush(ctx, commit); err != nil {
+		return err
+	}
+	return r.pushPrepared(ctx, commit, branch, expected, moreRefspecs...)
+}
+
+// preparePush sends the commit's files in Git LFS. If pushing the commit would bring a secret to origin, it sends nothing and returns a [SecretsError].
+func (r *Repo) preparePush(ctx context.Context, commit string) error {
 	secrets, err := r.unpushedSecrets(r.SecretScope, commit)
 	if err != nil {
 		return err
@@ -128,9 +135,11 @@ func (r *Repo) push(ctx context.Context, commit, branch, expected string, moreRe
 	if len(secrets) > 0 {
 		return r.secretsError(commit, secrets)
 	}
-	if err := r.pushLFSObjects(ctx, commit); err != nil {
-		return err
-	}
+	return r.pushLFSObjects(ctx, commit)
+}
+
+// pushPrepared is the part of [Repo.push] that moves the branch.
+func (r *Repo) pushPrepared(ctx context.Context, commit, branch, expected string, moreRefspecs ...string) error {
 	if err := r.pushToOrigin(ctx, append([]string{lease(branch, expected), commit + ":" + branchRef(branch)}, moreRefspecs...)...); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/batonqueue/baton/internal/git"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -54,13 +55,34 @@ func recordAndPush(last *batchMember, base string, forAll func(func(*batchMember
 			return err
 		}
 	}
-	if err := forAll(func(m *batchMember) error { return m.recordCandidate(m.candidate) }); err != nil {
+	record := recording{send: func() error { return forAll(func(m *batchMember) error { return m.recordCandidate(m.candidate) }) }}
+	if err := record.confirm(); err != nil {
 		return err
 	}
 	// The push is not cut off by Ctrl-C, so that its outcome is usually known by the time the runner stops.
-	err := last.repo.AdvanceBase(last.claim.graceCtx, last.baseBranch, base, last.candidate.Commit, last.machine.Config.Push)
-	if err == nil || git.IsOutage(err) {
+	err := last.repo.AdvanceBase(last.claim.graceCtx, git.BaseMove{
+		Branch: last.baseBranch, From: base, To: last.candidate.Commit, Shared: last.machine.Config.Push, Confirm: record.confirm,
+	})
+	if err == nil || record.err != nil || git.IsOutage(err) {
 		return err
 	}
 	return baseNotMovedError{err}
+}
+
+// recording is the server's word that a batch may be pushed. It holds only for a moment: while a runner is frozen or its machine sleeps,
+// another can find that the push has not arrived, and so let a cancel take effect.
+type recording struct {
+	send func() error
+	// sentAt is by the wall clock, which alone goes on while the machine sleeps.
+	sentAt time.Time
+	err    error
+}
+
+// confirm records the batch, unless that has just been done. The moment doubles with each try, so that a slow server is no obstacle.
+func (r *recording) confirm() error {
+	for moment := time.Second; r.err == nil && time.Since(r.sentAt) > moment; moment *= 2 {
+		r.sentAt = time.Now().Round(0)
+		r.err = r.send()
+	}
+	return r.err
 }

@@ -2,9 +2,14 @@ package runner_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -169,6 +174,44 @@ func TestACancelDuringABatchsPushTakesEffectOnlyIfThatFails(t *testing.T) {
 	}
 }
 
+func TestARunnerThatWakesAfterItsTaskWasCancelledPushesNothing(t *testing.T) {
+	for _, shared := range []bool{true, false} {
+		t.Run(fmt.Sprint("push: ", shared), func(t *testing.T) {
+			h := newHarness(t, "exit 1", "exit 1")
+			task := h.acceptedTasks("", "one")[0]
+			base := h.repo
+			if shared {
+				base = h.addOrigin()
+				h.pushesTo(base)
+			}
+			// To the runner, an answer that comes late is the same as a freeze after the answer.
+			woken := make(chan struct{})
+			address, _ := url.Parse(h.URL)
+			forward := httputil.NewSingleHostReverseProxy(address)
+			forward.ModifyResponse = func(answer *http.Response) error {
+				if strings.HasSuffix(answer.Request.URL.Path, "/landing") {
+					WriteFiles(t, h.dir, "started", "")
+					<-woken
+				}
+				return nil
+			}
+			proxy := httptest.NewServer(FullDuplex(forward))
+			defer proxy.Close()
+			h.options.Server = proxy.URL
+
+			_, wait := h.start()
+			Do(h.World, h.Queue.CancelTask, h.Person, `{"task": %q}`, task.Ref)
+			h.ExpireLeases()
+			next := h.ClaimLanding()
+			h.Step(next, workflow.StepNotPushed, next.Landing.Candidates[0].Commit)
+			time.AfterFunc(2500*time.Millisecond, func() { close(woken) })
+			wait()
+			assert.Equal(t, workflow.TaskCancelled, h.Get(task).Status)
+			assert.Empty(t, landedOn(base))
+		})
+	}
+}
+
 func TestABaseThatMovesUnderABatchMeansAnotherTryForAll(t *testing.T) {
 	h := newHarness(t, "exit 1", "exit 1")
 	h.acceptedTasks("", "one", "two")
@@ -234,7 +277,8 @@ func TestTwoLandersLandEachTaskOnce(t *testing.T) {
 	h.run()
 	_, err := otherRuns()
 	require.NoError(t, err)
-	assert.Equal(t, "shop#1 shop#2 shop#3 shop#4 shop#5 shop#6", landedOn(origin))
+	// Landers that ask at the same moment each pass over the task that the other has locked, so either can come first.
+	assert.ElementsMatch(t, strings.Fields("shop#1 shop#2 shop#3 shop#4 shop#5 shop#6"), strings.Fields(landedOn(origin)))
 }
 
 func TestALandingTakesNoWorkersPlace(t *testing.T) {
