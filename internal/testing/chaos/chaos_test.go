@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	. "github.com/batonqueue/baton/internal/testing/batontest"
@@ -48,7 +47,9 @@ func TestNoPromiseBreaks(t *testing.T) {
 			c.awaitCompletion(h)
 			stop()
 
-			assert.Empty(t, h.nonLinearizableTasks(t))
+			for _, illegal := range h.nonLinearizableTasks(t) {
+				t.Errorf("no order of its steps explains %s", illegal)
+			}
 			c.checkInvariants(h)
 			c.checkLandings(h)
 			c.checkAttachments(h)
@@ -87,7 +88,7 @@ func await(t *testing.T, what string, happened func() bool) {
 
 // startClients starts 64 clients and two followers of the event stream. Every other agent speaks MCP, apart from those that land.
 func (c *cluster) startClients() (h *history, stop func()) {
-	h = new(history)
+	h = &history{base: base{givenUp: map[string]bool{}}}
 	ctx, cancel := context.WithCancel(c.t.Context())
 	var running sync.WaitGroup
 	count := 0

@@ -56,6 +56,8 @@ type createdTask struct {
 	cancellable bool
 	// cancelledWhenHeld marks such a task that is cancelled only once a claim on it has spent something.
 	cancelledWhenHeld bool
+	// cancelledInPush marks a task that is cancelled while it lands. No other task depends on such a task either.
+	cancelledInPush bool
 }
 
 // history records every answer that the clients got, for checking against the model.

@@ -37,6 +37,8 @@ type state struct {
 	// question is the text of the open question, and accepted the attempt on which a done task's last stage was accepted.
 	question string
 	accepted int
+	// cancelWaits is set by a cancel during a push, which can take effect at any later time unless the task lands.
+	cancelWaits bool
 }
 
 func (s state) at(p phase) state { return state{phase: p, position: s.position, attempt: s.attempt} }
@@ -57,6 +59,23 @@ func (s state) decided(op step, due bool, next state) (bool, state) {
 // next reports whether a server could have given this answer in this state, and returns the state that follows.
 // No step ends a lease; a claim may be gone for any step that was answered after its lease ran out.
 func (s state) next(op step) (bool, state) {
+	if op.kind == workflow.KindCancel && op.project == landingProject {
+		if op.refused != "" {
+			return op.refused == refusal.WrongState && s.phase == done, s
+		}
+		s.cancelWaits = s.phase != cancelled
+		return s.phase != done, s
+	}
+	isLegal, next := s.after(op)
+	if !isLegal && s.cancelWaits {
+		return state{phase: cancelled}.after(op)
+	}
+	next.cancelWaits = s.cancelWaits && next.phase != done
+	return isLegal, next
+}
+
+// after is [state.next] for a task for which no cancel waits.
+func (s state) after(op step) (bool, state) {
 	here := s.position == op.position && s.attempt == op.attempt
 	free := s.claim == "" || !s.expires.After(op.ended)
 	switch op.kind {
@@ -101,6 +120,8 @@ func (s state) afterForcedRelease(op step, expired bool) (bool, state) {
 func (s state) afterHoldersMove(op step, expired bool) (bool, state) {
 	holds := s.claim == op.claim
 	switch {
+	case op.refused == refusal.Flagged:
+		return holds, s.at(inReview)
 	case op.refused != "" && holds:
 		return op.refused == refusal.ClaimLost && expired, s.at(queued)
 	case op.refused != "":
@@ -124,11 +145,14 @@ func (s state) afterVerdict(op step, due bool) (bool, state) {
 	switch {
 	case op.needsPerson:
 		return op.refused == refusal.PersonOnly, s
+	case op.position > stages && op.refused == refusal.PersonOnly:
+		return true, s
 	case op.refused == refusal.OwnWork:
 		return due, s
 	case op.refused != "":
 		return !due && (op.refused == refusal.WrongState || op.refused == refusal.StaleAttempt), s
-	case op.kind == workflow.KindRework:
+	case op.kind == workflow.KindRework || op.position > stages:
+		// Accepting a landing's flags also returns its stage to the queue.
 		return due, state{phase: queued, position: s.position, attempt: s.attempt + 1}
 	case s.position == stages && op.project != landingProject:
 		return due, state{phase: done, accepted: s.attempt}

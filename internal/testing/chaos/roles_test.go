@@ -157,7 +157,7 @@ func (c *caller) review() {
 
 func (c *caller) judge(s step) {
 	verdict, began := workflow.Verdict{OnStage: workflow.OnStageID(s.stage), Attempt: s.attempt, Claim: s.claim, WithUsage: s.used}, time.Now()
-	if s.text = c.uniqueText(); c.chance(20) && !c.history.isEnding() {
+	if s.text = c.uniqueText(); s.position <= stages && c.chance(20) && !c.history.isEnding() {
 		s.kind = workflow.KindRework
 		_, s.refused = call(c, "tasks_stage_rework", c.rest.Rework, workflow.ReworkArgs{Verdict: verdict, Remarks: s.text})
 	} else {
@@ -193,7 +193,7 @@ func (c *caller) decide() {
 	task := c.read(result.Task.ID)
 	switch stage := task.Current(); {
 	case stage == nil:
-	case stage.Status == workflow.Review && stage.ReviewMode == workflow.Human:
+	case stage.Status == workflow.Review && (stage.ReviewMode == workflow.Human || stage.Kind == workflow.LandStage):
 		c.judge(step{task: task.ID, stage: stage.ID, position: stage.Position, attempt: stage.Attempt})
 	case stage.Status == workflow.Blocked:
 		open := stage.OpenQuestion()
@@ -286,14 +286,15 @@ func (c *caller) create() {
 	if args.Project != runnerProject && c.chance(15) {
 		args.Stages[c.random.IntN(stages)].ReviewMode = workflow.Human
 	}
-	if other, found := c.history.anyOpenTask(c.random); found && !other.cancellable && args.Project != runnerProject && c.chance(15) {
+	if other, found := c.history.anyOpenTask(c.random); found && !other.cancellable && !other.cancelledInPush && args.Project != runnerProject && c.chance(15) {
 		args.DependsOn = []workflow.TaskRef{workflow.TaskRefOfID(other.id)}
 	}
 	result, refused := call(c, "tasks_create", c.rest.CreateTask, args)
 	if c.expect("a new task", refused) {
 		cancellable := args.Project != landingProject && c.chance(20)
 		whenHeld := cancellable && args.Project != runnerProject && c.chance(50)
-		c.history.created(createdTask{id: result.Task.ID, project: args.Project, cancellable: cancellable, cancelledWhenHeld: whenHeld})
+		inPush := args.Project == landingProject && isCancelledInPush(result.Task.Number)
+		c.history.created(createdTask{id: result.Task.ID, project: args.Project, cancellable: cancellable, cancelledWhenHeld: whenHeld, cancelledInPush: inPush})
 	}
 }
 
