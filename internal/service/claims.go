@@ -316,9 +316,16 @@ func (s *Service) packageOf(tx *moveTx, loaded *store.Loaded, move *workflow.Mov
 	if pack.Landing != nil {
 		pack.TaskURL = notify.TaskURL(s.PublicURL, pack.Task.ID)
 	}
-	if dependencies := move.Task.DependenciesSeenBy(move.Actor); len(dependencies) > 0 {
-		pack.Dependencies, err = tx.DependencyResults(dependencies)
+	dependencies := move.Task.DependenciesSeenBy(move.Actor)
+	if len(dependencies) == 0 {
+		return pack, nil
 	}
+	pack.Dependencies, err = tx.DependencyResults(dependencies)
+	if err != nil || !pack.BuildsOnOtherProjects() {
+		return pack, err
+	}
+	limits, err := tx.LimitsThatName(pack.Project.Slug)
+	pack.KeepWithin(limits)
 	return pack, err
 }
 

@@ -40,6 +40,31 @@ func TestALimitedKeySeesNoOtherProject(t *testing.T) {
 	assert.Equal(t, own.ID, events[0].Entry.TaskID)
 }
 
+func TestADependencysTextsReachAnAgentOnlyIfAllWhoSeeTheTaskMaySeeThem(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	secret := w.Task(OneStage + `, "spec": "The secret plan"`)
+	w.Accept(w.Work())
+	Do(w, w.Queue.CreateProject, w.Manager, `{"slug": "site"}`)
+	given := func() workflow.DependencyResult {
+		w.In("site").Task(OneStage + fmt.Sprintf(`, "depends_on": [%d]`, secret.ID))
+		return w.In("site").Claim().Dependencies[0]
+	}
+	withheld := workflow.DependencyResult{Ref: secret.Ref}
+
+	w.LimitedPerson("both", "site", "shop")
+	w.LimitedPerson("other", "shop")
+	assert.Equal(t, "The secret plan", given().Spec)
+
+	w.KeyWith(account.CreateKeyArgs{Name: "site", Scopes: account.KeyScopes(), Projects: []string{"site"}})
+	assert.Equal(t, withheld, given())
+	w.Exec("UPDATE keys SET revoked_at = now() WHERE name = 'site'")
+	assert.Equal(t, "The secret plan", given().Spec)
+
+	w.LimitedPerson("guest", "site")
+	assert.Equal(t, withheld, given())
+}
+
 func TestTheJournalGoesOnlyWithItsProject(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

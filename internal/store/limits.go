@@ -43,3 +43,8 @@ func (tx *Tx) CurrentLimit(actor access.Actor) ([]string, error) {
 	}
 	return fetch(tx, (*db.Queries).LimitOfKey, actor.Credential)
 }
+
+// LimitsThatName returns the limit of each person and live key that is limited to this project, alone or among others.
+func (tx *Tx) LimitsThatName(slug string) ([][]string, error) {
+	return fetch(tx, (*db.Queries).LimitsThatName, slug)
+}

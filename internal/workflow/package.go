@@ -79,6 +79,26 @@ func (t *Task) Result() DependencyResult {
 	return result
 }
 
+// BuildsOnOtherProjects reports whether the package has the result of another project's task.
+func (p *Package) BuildsOnOtherProjects() bool {
+	return slices.ContainsFunc(p.Dependencies, func(result DependencyResult) bool {
+		project, _ := result.Ref.Split()
+		return project != p.Project.Slug
+	})
+}
+
+// KeepWithin takes out the texts of each dependency that any of the limits hides. They are the limits of those who can see the task,
+// and who would otherwise read those texts in its prompts and reports.
+func (p *Package) KeepWithin(limits [][]string) {
+	for i := range p.Dependencies {
+		result := &p.Dependencies[i]
+		project, _ := result.Ref.Split()
+		if slices.ContainsFunc(limits, func(limit []string) bool { return !slices.Contains(limit, project) }) {
+			result.Title, result.Spec, result.Summary = "", "", ""
+		}
+	}
+}
+
 // summary returns the reports of the accepted stages of work, each under its title if there are several.
 func (t *Task) summary() string {
 	accepted := slices.DeleteFunc(t.WorkStages(), func(s *Stage) bool { return s.Status != Done })

@@ -31,6 +31,33 @@ func (q *Queries) LimitOfPerson(ctx context.Context, id int64) ([]string, error)
 	return projects, err
 }
 
+const limitsThatName = `-- name: LimitsThatName :many
+SELECT p.projects FROM people p WHERE $1::text = ANY (p.projects)
+UNION
+SELECT k.projects FROM keys k WHERE $1::text = ANY (k.projects) AND k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > now())
+`
+
+// Lists the limits of the people and the live keys that may use this project.
+func (q *Queries) LimitsThatName(ctx context.Context, slug string) ([][]string, error) {
+	rows, err := q.db.Query(ctx, limitsThatName, slug)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]string
+	for rows.Next() {
+		var projects []string
+		if err := rows.Scan(&projects); err != nil {
+			return nil, err
+		}
+		items = append(items, projects)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const markPrivateChats = `-- name: MarkPrivateChats :exec
 UPDATE destinations d SET person_id = a.person_id FROM telegram_accounts a
 WHERE d.channel = 'telegram' AND d.address = a.user_id::text AND d.person_id IS DISTINCT FROM a.person_id

@@ -25,3 +25,9 @@ SELECT projects FROM keys WHERE id = split_part(@credential::text, ':', 2)::bigi
 -- A private chat with the bot has the id of its user.
 UPDATE destinations d SET person_id = a.person_id FROM telegram_accounts a
 WHERE d.channel = 'telegram' AND d.address = a.user_id::text AND d.person_id IS DISTINCT FROM a.person_id;
+
+-- name: LimitsThatName :many
+-- Lists the limits of the people and the live keys that may use this project.
+SELECT p.projects FROM people p WHERE @slug::text = ANY (p.projects)
+UNION
+SELECT k.projects FROM keys k WHERE @slug::text = ANY (k.projects) AND k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > now());
