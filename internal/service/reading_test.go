@@ -65,6 +65,20 @@ func TestADependencysTextsReachAnAgentOnlyIfAllWhoSeeTheTaskMaySeeThem(t *testin
 	assert.Equal(t, withheld, given())
 }
 
+func TestAMoveSeesEachWriteToItsProject(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	rulesInAClaim := func() string {
+		w.Task(OneStage)
+		return w.Claim().Project.Rules
+	}
+	assert.Empty(t, rulesInAClaim())
+	w.Replica().Configure(`"rules": "Through another server"`)
+	assert.Equal(t, "Through another server", rulesInAClaim())
+	w.Exec("UPDATE projects SET rules = 'With no new version'")
+	assert.Equal(t, "With no new version", rulesInAClaim())
+}
+
 func TestTheJournalGoesOnlyWithItsProject(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

@@ -152,10 +152,14 @@ func (tx *Tx) loadSelection(stages *[]db.SelectedStagesRow) (map[int64]*Loaded, 
 	tasks := make(map[int64]*Loaded, len(rows))
 	linked := false
 	for _, row := range rows {
-		task := taskOf(row.Task, row.Project.Slug)
+		project, err := tx.projectAt(row.Task.ProjectID, row.ProjectStamp)
+		if err != nil {
+			return nil, err
+		}
+		task := taskOf(row.Task, project.Slug)
 		task.Stages = []*workflow.Stage{}
 		task.Dependencies = []workflow.Dependency{}
-		tasks[task.ID] = &Loaded{Task: task, Project: projectOf(row.Project), Now: row.Now, currentStage: orZero(row.Task.StageID)}
+		tasks[task.ID] = &Loaded{Task: task, Project: project, Now: row.Now, currentStage: orZero(row.Task.StageID)}
 		linked = linked || row.Task.Linked
 	}
 	for _, row := range *stages {

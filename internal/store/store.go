@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -32,6 +33,8 @@ type Store struct {
 	watchdog *watchdog
 	storage  storageHealth
 	batcher  batcher
+	// projects has a [knownProject] by each id.
+	projects sync.Map
 }
 
 // Open connects to PostgreSQL. The schema is left as it is; see [Store.Migrate].

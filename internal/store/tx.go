@@ -15,14 +15,14 @@ const (
 // Tx is a transaction that holds its statements back until one's result is needed. A move thus
 // takes two round trips: begin, lock and load; then write and commit.
 type Tx struct {
+	store  *Store
 	ctx    context.Context
 	conn   *pgxpool.Conn
 	queued []statement
 	// changes are the rows that saved moves write, until they are queued.
 	changes changes
 
-	// A move's view of a shared transaction has these in place of a connection.
-	store  *Store
+	// A move's view of a shared transaction has a member in place of a connection.
 	member *member
 }
 
@@ -66,7 +66,7 @@ func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error
 
 	ctx, cancel = context.WithTimeout(alive, transactionTimeout)
 	defer cancel()
-	tx := &Tx{ctx: ctx, conn: conn, queued: []statement{literal(begin)}}
+	tx := &Tx{store: s, ctx: ctx, conn: conn, queued: []statement{literal(begin)}}
 	err = work(tx)
 	if err == nil {
 		tx.queued = append(tx.queued, literal("COMMIT"))

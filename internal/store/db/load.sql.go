@@ -341,17 +341,18 @@ func (q *Queries) SelectedStages(ctx context.Context, arg SelectedStagesParams) 
 }
 
 const selectedTasks = `-- name: SelectedTasks :many
-SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, t.workdir_bundles, t.revision, t.may_change, t.may_change_proposed, t.waiting_flags, t.reverts, t.cached_tokens, t.unknown_costs, t.meters, t.unpriced, t.uncounted, t.dry_run, p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, p.guard, p.protected_paths, p.prices, p.unpriced, p.agents, p.paused_with_all, p.landing_batch, clock_timestamp()::timestamptz AS now
+SELECT t.id, t.project_id, t.number, t.title, t.spec, t.acceptance, t.priority, t.branch, t.budget_tokens, t.version, t.status, t.input_tokens, t.output_tokens, t.cost_usd, t.seconds, t.tokens_forgiven, t.linked, t.stage_id, t.active_status, t.lane, t.rank, t.waiting_reason, t.claim_token, t.claim_credential, t.claim_holder, t.claim_lease_seconds, t.claim_expires_at, t.held_at, t.active_at, t.created_at, t.updated_at, t.cancel_receipt, t.route, t.barred, t.turn_until, t.has_files, t.profile, t.review_profile, t.budget_usd, t.cost_forgiven, t.external_ref, t.route_profile, t.assignment, t.ready_when_planned, t.part_of, t.workdir_bundles, t.revision, t.may_change, t.may_change_proposed, t.waiting_flags, t.reverts, t.cached_tokens, t.unknown_costs, t.meters, t.unpriced, t.uncounted, t.dry_run, concat(p.xmin, p.ctid)::text AS project_stamp, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY ((SELECT selected_tasks())::bigint[])
 `
 
 type SelectedTasksRow struct {
-	Task    Task
-	Project Project
-	Now     time.Time
+	Task         Task
+	ProjectStamp string
+	Now          time.Time
 }
 
+// A row's xmin and ctid together change with each write to it.
 func (q *Queries) SelectedTasks(ctx context.Context) ([]SelectedTasksRow, error) {
 	rows, err := q.db.Query(ctx, selectedTasks)
 	if err != nil {
@@ -419,40 +420,7 @@ func (q *Queries) SelectedTasks(ctx context.Context) ([]SelectedTasksRow, error)
 			&i.Task.Unpriced,
 			&i.Task.Uncounted,
 			&i.Task.DryRun,
-			&i.Project.ID,
-			&i.Project.Slug,
-			&i.Project.Title,
-			&i.Project.Workdir,
-			&i.Project.RepoURL,
-			&i.Project.DefaultBranch,
-			&i.Project.Rules,
-			&i.Project.Archived,
-			&i.Project.Paused,
-			&i.Project.MaxActive,
-			&i.Project.DefaultLeaseSeconds,
-			&i.Project.StaleAfterSeconds,
-			&i.Project.MaxAttempts,
-			&i.Project.Independence,
-			&i.Project.HumanReview,
-			&i.Project.LastStageHuman,
-			&i.Project.CreatedAt,
-			&i.Project.Version,
-			&i.Project.Landing,
-			&i.Project.LandingMethod,
-			&i.Project.LandingChecks,
-			&i.Project.Repairs,
-			&i.Project.DailyBudgetUSD,
-			&i.Project.DailyBudgetTokens,
-			&i.Project.BudgetSetAt,
-			&i.Project.BudgetSpentAt,
-			&i.Project.Deleting,
-			&i.Project.Guard,
-			&i.Project.ProtectedPaths,
-			&i.Project.Prices,
-			&i.Project.Unpriced,
-			&i.Project.Agents,
-			&i.Project.PausedWithAll,
-			&i.Project.LandingBatch,
+			&i.ProjectStamp,
 			&i.Now,
 		); err != nil {
 			return nil, err
@@ -621,4 +589,56 @@ func (q *Queries) StagesByID(ctx context.Context, ids []int64) ([]StagesByIDRow,
 		return nil, err
 	}
 	return items, nil
+}
+
+const stampedProject = `-- name: StampedProject :one
+SELECT p.id, p.slug, p.title, p.workdir, p.repo_url, p.default_branch, p.rules, p.archived, p.paused, p.max_active, p.default_lease_seconds, p.stale_after_seconds, p.max_attempts, p.independence, p.human_review, p.last_stage_human, p.created_at, p.version, p.landing, p.landing_method, p.landing_checks, p.repairs, p.daily_budget_usd, p.daily_budget_tokens, p.budget_set_at, p.budget_spent_at, p.deleting, p.guard, p.protected_paths, p.prices, p.unpriced, p.agents, p.paused_with_all, p.landing_batch, concat(p.xmin, p.ctid)::text AS stamp FROM projects p WHERE p.id = $1
+`
+
+type StampedProjectRow struct {
+	Project Project
+	Stamp   string
+}
+
+func (q *Queries) StampedProject(ctx context.Context, id int64) (StampedProjectRow, error) {
+	row := q.db.QueryRow(ctx, stampedProject, id)
+	var i StampedProjectRow
+	err := row.Scan(
+		&i.Project.ID,
+		&i.Project.Slug,
+		&i.Project.Title,
+		&i.Project.Workdir,
+		&i.Project.RepoURL,
+		&i.Project.DefaultBranch,
+		&i.Project.Rules,
+		&i.Project.Archived,
+		&i.Project.Paused,
+		&i.Project.MaxActive,
+		&i.Project.DefaultLeaseSeconds,
+		&i.Project.StaleAfterSeconds,
+		&i.Project.MaxAttempts,
+		&i.Project.Independence,
+		&i.Project.HumanReview,
+		&i.Project.LastStageHuman,
+		&i.Project.CreatedAt,
+		&i.Project.Version,
+		&i.Project.Landing,
+		&i.Project.LandingMethod,
+		&i.Project.LandingChecks,
+		&i.Project.Repairs,
+		&i.Project.DailyBudgetUSD,
+		&i.Project.DailyBudgetTokens,
+		&i.Project.BudgetSetAt,
+		&i.Project.BudgetSpentAt,
+		&i.Project.Deleting,
+		&i.Project.Guard,
+		&i.Project.ProtectedPaths,
+		&i.Project.Prices,
+		&i.Project.Unpriced,
+		&i.Project.Agents,
+		&i.Project.PausedWithAll,
+		&i.Project.LandingBatch,
+		&i.Stamp,
+	)
+	return i, err
 }

@@ -44,9 +44,13 @@ FROM (SELECT unnest(@projects::text[]) AS project, unnest(@numbers::bigint[]) AS
              unnest(@stage_ids::bigint[]) AS stage_id, unnest(@task_ids::bigint[]) AS task_id) u;
 
 -- name: SelectedTasks :many
-SELECT sqlc.embed(t), sqlc.embed(p), clock_timestamp()::timestamptz AS now
+-- A row's xmin and ctid together change with each write to it.
+SELECT sqlc.embed(t), concat(p.xmin, p.ctid)::text AS project_stamp, clock_timestamp()::timestamptz AS now
 FROM tasks t JOIN projects p ON p.id = t.project_id
 WHERE t.id = ANY ((SELECT selected_tasks())::bigint[]);
+
+-- name: StampedProject :one
+SELECT sqlc.embed(p), concat(p.xmin, p.ctid)::text AS stamp FROM projects p WHERE p.id = $1;
 
 -- name: SelectedStages :many
 -- An outline lacks the reports of accepted stages, apart from that of the stage opened.
