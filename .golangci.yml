@@ -271,6 +271,7 @@ linters:
             - github.com/batonqueue/baton/internal/support/refusal
             - github.com/batonqueue/baton/internal/support/texts
             - github.com/batonqueue/baton/internal/support/validate
+            - github.com/batonqueue/baton/internal/support/retry
         server:
           list-mode: lax
           files: ["**/internal/server/*.go", "!$test"]
@@ -412,6 +413,7 @@ linters:
             - github.com/batonqueue/baton/internal/support/refusal
             - github.com/batonqueue/baton/internal/support/texts
             - github.com/batonqueue/baton/internal/support/validate
+            - github.com/batonqueue/baton/internal/support/retry
             - github.com/batonqueue/baton/internal/notify$
             - github.com/batonqueue/baton/internal/reports
             - github.com/batonqueue/baton/internal/workflow

@@ -109,6 +109,11 @@ func (c *Client) callOnce(ctx context.Context, method, path string, args access.
 	if err != nil {
 		return err
 	}
+	return c.decode(response, result)
+}
+
+// decode reads a successful answer into result, and closes it.
+func (c *Client) decode(response *http.Response, result any) error {
 	defer response.Body.Close()
 	if err := json.NewDecoder(response.Body).Decode(result); err != nil {
 		return c.unavailable(fmt.Errorf("read its answer: %w", err))

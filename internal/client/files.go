@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -108,11 +107,7 @@ func (c *Client) upload(ctx context.Context, path string, body io.Reader, length
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-	if err := json.NewDecoder(response.Body).Decode(result); err != nil {
-		return c.unavailable(fmt.Errorf("read its answer: %w", err))
-	}
-	return nil
+	return c.decode(response, result)
 }
 
 // sourceError marks a failure to read what is being uploaded, which must not pass for an outage.

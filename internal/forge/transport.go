@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/support/texts"
 )
 
@@ -114,8 +115,8 @@ func rateLimited(response *http.Response, answer string) bool {
 
 // rateLimitWait returns the wait that an answer names, or else the minute that GitHub recommends.
 func rateLimitWait(response *http.Response) time.Duration {
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-		return max(time.Duration(seconds)*time.Second, time.Second)
+	if pause, ok := retry.Asked(response.Header, forgeTime(response)); ok {
+		return max(pause, time.Second)
 	}
 	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
 		reset, err := strconv.ParseInt(response.Header.Get(prefix+"Reset"), 10, 64)

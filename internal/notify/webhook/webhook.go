@@ -15,6 +15,7 @@ import (
 	"github.com/batonqueue/baton/internal/flags"
 	"github.com/batonqueue/baton/internal/notify"
 	"github.com/batonqueue/baton/internal/reports"
+	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -60,11 +61,11 @@ func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, err
 	}
 	defer response.Body.Close()
 	if status := response.StatusCode; status >= http.StatusMultipleChoices {
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		pause, _ := retry.Asked(response.Header, time.Now())
 		return "", &notify.Failure{
 			Answer:     fmt.Sprint(status, " ", http.StatusText(status)),
 			Final:      status == http.StatusGone,
-			RetryAfter: time.Duration(seconds) * time.Second,
+			RetryAfter: pause,
 		}
 	}
 	return "", nil
@@ -73,7 +74,7 @@ func (Notifier) Send(ctx context.Context, envelope notify.Envelope) (string, err
 // signedRequest builds the POST for an envelope. Its webhook-id is the same on every retry, so a receiver can drop duplicates.
 func signedRequest(ctx context.Context, envelope notify.Envelope) (*http.Request, error) {
 	m := envelope.Message
-	notice := envelope.Message.Notice
+	notice := m.Notice
 	data := Data{
 		Reason:    notice.Wait,
 		Headline:  m.Headline,

@@ -11,17 +11,22 @@ import (
 	"github.com/batonqueue/baton/internal/support/texts"
 )
 
-var backticks = regexp.MustCompile("`{3,}")
+var backtickRuns = regexp.MustCompile("`+")
 
-// Fence returns text as a code block whose fence is longer than any run of backticks in it, so that the text cannot
-// close the block.
-func Fence(text string) string {
-	marker := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
+// markerFor returns marker, made longer than any run of backticks in text.
+func markerFor(text, marker string) string {
+	for _, run := range backtickRuns.FindAllString(text, -1) {
 		if len(run) >= len(marker) {
 			marker = run + "`"
 		}
 	}
+	return marker
+}
+
+// Fence returns text as a code block whose fence is longer than any run of backticks in it, so that the text cannot
+// close the block.
+func Fence(text string) string {
+	marker := markerFor(text, "```")
 	return marker + "\n" + strings.TrimRight(text, "\n") + "\n" + marker
 }
 
@@ -32,18 +37,11 @@ func Inline(text string) string {
 	return punctuation.ReplaceAllString(texts.OneLine(text), `\$0`)
 }
 
-var backtickRuns = regexp.MustCompile("`+")
-
 // Code returns text as one line in a code span that it cannot close. Unlike [Inline] it changes no character, so an agent can copy it.
 func Code(text string) string { return span(texts.OneLine(text)) }
 
 func span(line string) string {
-	marker := "`"
-	for _, run := range backtickRuns.FindAllString(line, -1) {
-		if len(run) >= len(marker) {
-			marker = run + "`"
-		}
-	}
+	marker := markerFor(line, "`")
 	if marker == "`" {
 		return marker + line + marker
 	}

@@ -3,6 +3,7 @@ package retry_test
 import (
 	"context"
 	"errors"
+	"net/http"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -59,4 +60,13 @@ func TestSleepReturnsWhyItsContextEnded(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(errAway)
 	assert.Equal(t, errAway, retry.Sleep(ctx, time.Hour))
+}
+
+func TestRetryAfterHoldsSecondsOrADate(t *testing.T) {
+	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	for value, want := range map[string]time.Duration{"120": 2 * time.Minute, "Sun, 01 Mar 2026 12:02:00 GMT": 2 * time.Minute, "": 0, "soon": 0} {
+		pause, ok := retry.Asked(http.Header{"Retry-After": {value}}, now)
+		assert.Equal(t, want, pause, value)
+		assert.Equal(t, want > 0, ok, value)
+	}
 }
