@@ -3,6 +3,7 @@ package workflow
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"time"
 
 	"github.com/batonqueue/baton/internal/support/access"
@@ -75,10 +76,16 @@ func (p Project) ChangeSince(old Project, by access.Actor) ProjectChange {
 	return change
 }
 
+var upToLastAt = regexp.MustCompile(`(?is)^(https?://).*@`)
+
 // withoutLogin hides the user and password of an http address. Either can be a token, which the history would keep for good.
 func withoutLogin(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.User == nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if err != nil {
+		// Git takes passwords that Go does not, such as one with a ^, and a mistyped address holds a real one too.
+		return upToLastAt.ReplaceAllString(address, "${1}hidden@")
+	}
+	if parsed.User == nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return address
 	}
 	parsed.User = url.User("hidden")
