@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// MaxNotes is how many notes one report or verdict keeps.
+	// MaxNotes is how many of the notes that come with one report or verdict are kept.
 	MaxNotes = 10
 	// maxNoteBytes is the length at which a note is cut.
 	maxNoteBytes = 2000
@@ -26,15 +26,17 @@ type WithNotes struct {
 
 // cleanNotes drops blank and repeated notes, and cuts what is over the limits. It refuses nothing, since a side remark must not cost
 // the report that it came with.
-func (n *WithNotes) cleanNotes() {
-	var kept []string
-	for _, note := range n.Notes {
+func (n *WithNotes) cleanNotes() { n.Notes = firstNotes(n.Notes, MaxNotes) }
+
+// firstNotes returns up to count of the notes, each once, cleaned and cut.
+func firstNotes(notes []string, count int) (kept []string) {
+	for _, note := range notes {
 		note = texts.CutMiddle(strings.TrimSpace(texts.Clean(note)), maxNoteBytes)
-		if note != "" && !slices.Contains(kept, note) && len(kept) < MaxNotes {
+		if note != "" && !slices.Contains(kept, note) && len(kept) < count {
 			kept = append(kept, note)
 		}
 	}
-	n.Notes = kept
+	return kept
 }
 
 // Note is something that a worker or a reviewer noticed beyond its task. A task keeps each text once.

@@ -84,10 +84,9 @@ func (m *Move) passOnRemarks(entry *Entry, stage *Stage, remarks []LineRemark) {
 		comment.Meta.Attempt = cmp.Or(stage.ReportAttempt, stage.Attempt)
 		return
 	}
-	notes := WithNotes{Notes: slices.Clone(entry.Meta.Notes)}
+	notes := slices.Clone(entry.Meta.Notes)
 	for _, remark := range remarks {
-		notes.Notes = append(notes.Notes, fmt.Sprintf("In %s: %s", remark.Place(), remark.Text))
+		notes = append(notes, fmt.Sprintf("In %s: %s", remark.Place(), remark.Text))
 	}
-	notes.cleanNotes()
-	entry.Meta.Notes = notes.Notes
+	entry.Meta.Notes = firstNotes(notes, MaxNotes+MaxLineRemarks)
 }
