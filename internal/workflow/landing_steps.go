@@ -32,6 +32,10 @@ func (m *Move) Land(args *LandingArgs) error {
 		m.settle(stage, args)
 	default:
 		err = m.landAsHolder(stage, args)
+		if err == nil && stage.Status == Blocked && len(m.entries) > 0 {
+			// The step has ended the claim with a question, so no later move will carry its usage.
+			m.addUsage(m.entries[0], args)
+		}
 	}
 	if err == nil {
 		m.updateTaskState()
@@ -51,7 +55,7 @@ func (m *Move) landAsHolder(stage *Stage, args *LandingArgs) error {
 	if err := cmp.Or(m.checkHolder(stage, args.Claim), stage.requireStatus("landed", InProgress)); err != nil {
 		return err
 	}
-	// The first two leave no receipt. Making either twice is harmless, whereas passing over one could hide a push.
+	// The steps candidate, not_pushed and flags leave no receipt. Making one twice is harmless, whereas passing over one could hide a push or a flag.
 	switch {
 	case args.Step == StepCandidate:
 		return m.recordCandidate(stage, args)

@@ -187,6 +187,25 @@ func TestPullRequests(t *testing.T) {
 	assert.False(t, s.stage().Watched())
 }
 
+func TestAStepThatEndsInAQuestionCountsItsUsage(t *testing.T) {
+	const used = `, "usage": {"input_tokens": 70}`
+	for name, test := range map[string]row{
+		"a closed pull request": {project: proposing, given: steps(approved, proposed, watch(StepResume), claimLanding), when: land(StepClosed, "", used)},
+		"the limit of repairs": {
+			project: merging + `, "max_attempts": 1`, given: steps(approved, repaired(CauseChecks, ""), accept(reviewer, testPasses), claimLanding),
+			when: land(StepRepair, baseCommit, `, "cause": "checks"`+used),
+		},
+		"landing that was switched off": {
+			project: merging, given: steps(approved, claimLanding, setLanding(LandNowhere)),
+			when: land(StepCandidate, firstCandidate, `, "branch": "main"`+testPasses+used),
+		},
+	} {
+		s := newScene(t, test.project, oneStage, append(test.given, test.when)...)
+		require.Equal(t, Blocked, s.stage().Status, name)
+		assert.EqualValues(t, 70, s.task(1).Usage.Tokens(), name)
+	}
+}
+
 func TestARepeatedStepChangesNothing(t *testing.T) {
 	for name, test := range map[string]struct {
 		project string
