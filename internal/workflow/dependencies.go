@@ -53,6 +53,11 @@ func (t *Task) dependencyIDs() []int64 {
 	return ids
 }
 
+// dependenciesOutside returns the task's dependencies, apart from those with these ids.
+func (t *Task) dependenciesOutside(ids []int64) []Dependency {
+	return slices.DeleteFunc(slices.Clone(t.Dependencies), func(d Dependency) bool { return slices.Contains(ids, d.ID) })
+}
+
 // InOrderOfID sorts dependencies as a task holds them, with each once.
 func InOrderOfID(dependencies []Dependency) []Dependency {
 	slices.SortFunc(dependencies, func(a, b Dependency) int { return cmp.Compare(a.ID, b.ID) })

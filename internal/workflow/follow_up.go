@@ -39,7 +39,7 @@ func (m *Move) FollowUp(args *FollowUpArgs) (*Move, error) {
 	next.Title = texts.Excerpt("Follow-up: "+strings.TrimPrefix(done.Title, "Follow-up: "), MaxTitleChars)
 	next.Spec = new(texts.CutMiddle(spec, validate.MaxTextBytes))
 	next.Acceptance = nil
-	next.Stages = []StageInput{m.followUpStage(args.Remarks)}
+	next.Stages = m.Project.fitToPolicy([]StageInput{m.followUpStage(args.Remarks)})
 	next.Ready = true
 	if done.Assignment != nil {
 		assignment := strings.TrimSpace(*done.Assignment + "\n\nA change that was asked for later:\n\n" + args.Remarks)
@@ -60,9 +60,6 @@ func (m *Move) followUpStage(remarks string) StageInput {
 	// A revert has no stage of work.
 	if last := m.Task.lastStage(); last != nil {
 		stage.ReviewMode = last.ReviewMode
-	}
-	if m.Project.Policy.LastStageHuman && !stage.ReviewMode.HasPerson() {
-		stage.ReviewMode = Human
 	}
 	return stage
 }

@@ -69,10 +69,7 @@ func (m *Move) DraftNote(note Note) (*Move, error) {
 	firstLine, _, _ := strings.Cut(note.Text, "\n")
 	title := texts.Excerpt(texts.OneLine(firstLine), derivedTitleChars)
 	stage := StageInput{Title: &title, Checks: m.Task.requiredChecks(nil)}
-	if m.Project.Policy.LastStageHuman {
-		stage.ReviewMode = Human
-	}
-	draft := CreateTaskArgs{Title: title, Stages: []StageInput{stage}}
+	draft := CreateTaskArgs{Title: title, Stages: m.Project.fitToPolicy([]StageInput{stage})}
 	draft.Spec = new(fmt.Sprintf("%s\n\nNoticed by %s during %s.", note.Text, note.Author, m.Task.Ref))
 	draft.Branch = &m.Task.Branch
 	return Create(m.Actor, m.Now, m.Project, &draft, nil)

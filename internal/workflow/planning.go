@@ -179,7 +179,7 @@ func (m *Move) NewPart(planned PlannedTask, dependencies []Dependency) (*Move, e
 	args.Title = planned.Title
 	args.Spec = &planned.Spec
 	args.Acceptance = &planned.Acceptance
-	args.Stages = m.Project.FitPlannedStages(planned.Stages)
+	args.Stages = m.Project.fitToPolicy(planned.Stages)
 	part, err := Create(m.Actor, m.Now, m.Project, &args, dependencies)
 	if err != nil {
 		return nil, err
@@ -199,13 +199,13 @@ func (m *Move) DependenciesOf(step PlanStep, made map[int]*Task, inPlan []int64)
 		dependencies = append(dependencies, made[index].AsDependency())
 	}
 	if len(step.After) == 0 {
-		return slices.DeleteFunc(slices.Clone(m.Task.Dependencies), func(d Dependency) bool { return slices.Contains(inPlan, d.ID) })
+		return m.Task.dependenciesOutside(inPlan)
 	}
 	return InOrderOfID(dependencies)
 }
 
-// FitPlannedStages returns a planner's stages, with the last one made a human stage if the project's policy wants one there.
-func (p Project) FitPlannedStages(stages []StageInput) []StageInput {
+// fitToPolicy returns stages that no person wrote, with the last one made a human stage if the project's policy wants one there.
+func (p Project) fitToPolicy(stages []StageInput) []StageInput {
 	stages = slices.Clone(stages)
 	if p.Policy.LastStageHuman && len(stages) > 0 && !stages[len(stages)-1].ReviewMode.HasPerson() {
 		stages[len(stages)-1].ReviewMode = Human

@@ -75,7 +75,7 @@ func sameTitle(a, b string) bool {
 	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
 }
 
-// rewrite gives a draft a planner's texts and stages. It keeps a may_change that a person has set.
+// rewrite gives a draft a planner's texts and stages. A may_change that a person has set stays, as a proposal.
 func (m *Move) rewrite(planned PlannedTask) error {
 	task := m.Task
 	task.Title = planned.Title
@@ -87,7 +87,7 @@ func (m *Move) rewrite(planned PlannedTask) error {
 		// The patterns were given for other texts, so a person has to see them beside the new ones.
 		task.proposeMayChange(task.MayChange)
 	}
-	return m.replaceStages(task.continueStages(m.Project.FitPlannedStages(planned.Stages)))
+	return m.replaceStages(task.continueStages(m.Project.fitToPolicy(planned.Stages)))
 }
 
 // continueStages returns a planner's stages, with each that has the title of an earlier one going on with that. So a cancelled stage
@@ -120,9 +120,7 @@ func (m *Move) ContinuePart(step PlanStep, waitsFor []Dependency, inPlan []int64
 	if err := m.rewrite(step.PlannedTask); err != nil {
 		return err
 	}
-	outside := slices.DeleteFunc(slices.Clone(task.Dependencies), func(d Dependency) bool { return slices.Contains(inPlan, d.ID) })
-	dependencies := slices.Concat(outside, waitsFor)
-	task.Dependencies = InOrderOfID(dependencies)
+	task.Dependencies = InOrderOfID(slices.Concat(task.dependenciesOutside(inPlan), waitsFor))
 	task.Version++
 	entry := m.addEntry(m.Actor, nil, KindPlanned, "")
 	entry.Meta.Planning = true

@@ -58,11 +58,10 @@ func (m *Move) mayRollBack(stage *Stage) error {
 	if err := cmp.Or(m.Actor.RequirePerson("roll a stage back"), stage.requireStatus("rolled back", Done)); err != nil {
 		return err
 	}
-	landing := m.Task.LandingSummary()
-	if landing != nil && landing.Status == LandingLanded {
+	if landed := m.Task.landedStage(); landed != nil {
 		return refusal.New(refusal.WrongState,
 			"task %s has landed as commit %s, which a rollback cannot take off the base; make a follow-up instead, with: baton task follow-up %[1]s; or revert it",
-			m.Task.Ref, shortID(landing.Commit))
+			m.Task.Ref, shortID(landed.Commit.Head))
 	}
 	if m.Task.Status == TaskCancelled {
 		return m.requireOpenTask()
