@@ -183,6 +183,14 @@ func (d Digest) Sections() []DigestSection {
 	return append(d.Outcomes(), DigestSection{"Flaky checks", d.Flaky})
 }
 
+// CutTo leaves each group and the notes at most limit lines, which are the newest. The counts stay.
+func (d *Digest) CutTo(limit int) {
+	for _, group := range []*DigestGroup{&d.Landed, &d.Done, &d.Stopped, &d.Running, &d.Flaky} {
+		group.Tasks = group.Tasks[:min(len(group.Tasks), limit)]
+	}
+	d.Notes.Notes = d.Notes.Notes[:min(len(d.Notes.Notes), limit)]
+}
+
 // Summary returns the digest's counts and its cost in one line.
 func (d Digest) Summary() string {
 	return fmt.Sprintf("%d landed, %d done, %d stopped, %d running. %d waiting for a person. Cost: %s.",

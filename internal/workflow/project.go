@@ -149,6 +149,9 @@ func (p Project) CheckDeletable(openDependents []TaskRef) error {
 	return nil
 }
 
+// NamesRepository reports whether the project says where its files are. One that does not has only work that is text.
+func (p Project) NamesRepository() bool { return p.Workdir != "" || p.RepoURL != "" }
+
 // HasRoom reports whether one more stage may start beside those in progress.
 func (p Project) HasRoom(inProgress int) bool { return p.MaxActive == 0 || inProgress < p.MaxActive }
 
