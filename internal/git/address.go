@@ -87,17 +87,18 @@ type Remotes struct {
 // Remotes reads the addresses of the repository's remotes. One that is a relative path is made absolute.
 func (g Client) Remotes() (Remotes, error) {
 	var remotes Remotes
-	config, err := g.ReadConfig()
+	settings, err := g.listSettings()
 	if err != nil {
 		return remotes, err
 	}
 	hasRules := false
-	for name, value := range config {
-		if strings.HasPrefix(name, "remote.") && strings.HasSuffix(name, ".url") {
-			remotes.All = append(remotes.All, g.shownAddress(value))
+	for _, s := range settings {
+		if s.isRemoteAddress() && s.value != "" {
+			remotes.All = append(remotes.All, g.shownAddress(s.value))
 		}
-		hasRules = hasRules || strings.HasSuffix(name, ".insteadof")
+		hasRules = hasRules || strings.HasSuffix(s.name, ".insteadof")
 	}
+	config := configOf(settings)
 	if config.OriginURL() == "" {
 		return remotes, nil
 	}

@@ -12,21 +12,46 @@ type Config map[string]string
 // ReadConfig returns the settings of the system, the user and the repository together.
 func (g Client) ReadConfig() (Config, error) { return g.readConfig() }
 
-// readConfig returns the settings that git config lists with these further arguments. Of two values for a name, the later counts.
+// readConfig returns the settings that git config lists with these further arguments.
 func (g Client) readConfig(source ...string) (Config, error) {
+	settings, err := g.listSettings(source...)
+	return configOf(settings), err
+}
+
+// setting is one value of a name, which may have several.
+type setting struct{ name, value string }
+
+func (s setting) isRemoteAddress() bool {
+	return strings.HasPrefix(s.name, "remote.") && strings.HasSuffix(s.name, ".url")
+}
+
+// listSettings returns all that git config lists with these further arguments, in its order.
+func (g Client) listSettings(source ...string) (settings []setting, err error) {
 	entries, err := g.list(append([]string{"config", "-z", "--list"}, source...)...)
 	if err != nil {
 		return nil, err
 	}
-	config := Config{}
 	for _, entry := range entries {
 		name, value, hasValue := strings.Cut(entry, "\n")
 		if !hasValue {
 			value = "true"
 		}
-		config[name] = value
+		settings = append(settings, setting{name, value})
 	}
-	return config, nil
+	return settings, nil
+}
+
+// configOf keeps the value of each name that git goes by. That is the last, but of a remote's addresses it is the first: git fetches
+// from that one, and only pushes to the others. An empty address cancels those before it.
+func configOf(settings []setting) Config {
+	config := Config{}
+	for _, s := range settings {
+		isFurtherAddress := s.isRemoteAddress() && s.value != "" && config[s.name] != ""
+		if !isFurtherAddress {
+			config[s.name] = s.value
+		}
+	}
+	return config
 }
 
 // OriginURL returns the address of origin as it is configured, or "".

@@ -45,14 +45,14 @@ func withoutLogins(text string) string {
 	})
 }
 
-// secrets returns the passwords and tokens in the settings: those in addresses, and those in the headers that git sends to log in.
-func (c Config) secrets() (secrets []string) {
-	for name, value := range c {
-		for _, parts := range loginInAddress.FindAllStringSubmatch(name+" "+value, -1) {
+// secretsIn returns the passwords and tokens in the settings: those in addresses, and those in the headers that git sends to log in.
+func secretsIn(settings []setting) (secrets []string) {
+	for _, s := range settings {
+		for _, parts := range loginInAddress.FindAllStringSubmatch(s.name+" "+s.value, -1) {
 			secrets = append(secrets, secretsOfLogin(parts[2])...)
 		}
-		header, content, _ := strings.Cut(strings.TrimSpace(value), ":")
-		if strings.HasSuffix(name, ".extraheader") && loginHeader.MatchString(header) {
+		header, content, _ := strings.Cut(strings.TrimSpace(s.value), ":")
+		if strings.HasSuffix(s.name, ".extraheader") && loginHeader.MatchString(header) {
 			secrets = append(secrets, strings.TrimSpace(content[strings.LastIndex(content, " ")+1:]))
 		}
 	}
@@ -96,7 +96,7 @@ func (g Client) withHiddenLogin(configured, address string) Client {
 // hideOriginsLogin applies [Client.withHiddenLogin] to origin's address. It leaves an origin that is pushed to at another address
 // over HTTP, which may need another login for the same site.
 func (r *Repo) hideOriginsLogin() error {
-	if r.OriginURL() == "" || len(r.secrets()) == 0 {
+	if r.OriginURL() == "" || len(r.secrets) == 0 {
 		return nil
 	}
 	address, err := r.Run("remote", "get-url", "origin")

@@ -72,3 +72,20 @@ func TestBorrowedDirsFollowAlternates(t *testing.T) {
 	assert.Equal(t, want, must(git.BorrowedDirs(c.Top())), "what a program names does not count")
 	assert.Empty(t, must(git.BorrowedDirs(dir)))
 }
+
+func TestOriginIsTheFirstOfItsAddresses(t *testing.T) {
+	f := newFixture(t)
+	f.user.Git("remote", "add", "origin", "https://owner:dummy-one@forge.invalid/shop.git")
+	f.user.Git("remote", "set-url", "--add", "origin", "https://owner:dummy-two@mirror.invalid/copy.git")
+	var learned []string
+	f.workspace.OnSecrets = func(secrets []string) { learned = secrets }
+	repo := f.repo()
+
+	assert.Equal(t, "https://owner:dummy-one@forge.invalid/shop.git", repo.OriginURL())
+	assert.ElementsMatch(t, []string{"dummy-one", "dummy-two"}, learned)
+	assert.Equal(t, "https://forge.invalid/shop.git\nhttps://owner:dummy-two@mirror.invalid/copy.git",
+		must(repo.Run("remote", "get-url", "--push", "--all", "origin")), "hiding the first login leaves the second address alone")
+	remotes := must(git.Client{Dir: f.user.Dir, Env: f.workspace.Env}.Remotes())
+	assert.Equal(t, []string{"https://forge.invalid/shop.git"}, remotes.Origin)
+	assert.Equal(t, []string{"https://forge.invalid/shop.git", "https://mirror.invalid/copy.git"}, remotes.All)
+}

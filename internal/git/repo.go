@@ -50,6 +50,8 @@ type Repo struct {
 	gitDir, commonDir string
 	// checkoutsDir holds the runner's checkouts of this repository, with their state and lock files.
 	checkoutsDir string
+	// secrets are the passwords and tokens in the settings, also in values that Config leaves out.
+	secrets []string
 	// forgeToken is nil once it has been asked.
 	forgeToken ForgeToken
 	names      branchNames
@@ -86,7 +88,7 @@ func (w Workspace) Open(workdir string) (*Repo, error) {
 		return nil, err
 	}
 	if w.OnSecrets != nil {
-		w.OnSecrets(repo.secrets())
+		w.OnSecrets(repo.secrets)
 	}
 	if err := repo.hideOriginsLogin(); err != nil {
 		return nil, err
@@ -96,13 +98,14 @@ func (w Workspace) Open(workdir string) (*Repo, error) {
 
 // loadConfig reads the repository's settings, and gives its client an identity.
 func (r *Repo) loadConfig() error {
-	config, err := r.ReadConfig()
+	settings, err := r.listSettings()
 	if err != nil {
 		return err
 	}
-	r.Config = config
-	r.Client = r.withIdentityFrom(config)
-	r.patience = config.firstPatience()
+	r.Config = configOf(settings)
+	r.secrets = secretsIn(settings)
+	r.Client = r.withIdentityFrom(r.Config)
+	r.patience = r.firstPatience()
 	return nil
 }
 
