@@ -65,6 +65,14 @@ const (
 	sha256Length = 64
 )
 
+// objectFormatOf returns the format of the repositories that can hold the object with this ID.
+func objectFormatOf(id string) string {
+	if len(id) == sha256Length {
+		return "sha256"
+	}
+	return "sha1"
+}
+
 // isObjectID reports whether text has the form of an object's full ID.
 func isObjectID(text string) bool {
 	return (len(text) == sha1Length || len(text) == sha256Length) && strings.Trim(text, "0123456789abcdef") == ""

@@ -181,11 +181,7 @@ func (c *Checkout) borrowSubmodule(dir, commit string) (Client, error) {
 // scratchRepository returns a client for a bare repository that can hold commit. It makes that if it is missing.
 func (c *Checkout) scratchRepository(gitDir, commit string) (Client, error) {
 	git := Client{Dir: c.privatePath(""), Env: c.repo.Env}
-	format := "sha1"
-	if len(commit) == sha256Length {
-		format = "sha256"
-	}
-	err := git.do("init", "--quiet", "--bare", "--template=", "--object-format="+format, gitDir)
+	err := git.do("init", "--quiet", "--bare", "--template=", "--object-format="+objectFormatOf(commit), gitDir)
 	return git.with("--git-dir", gitDir), err
 }
 

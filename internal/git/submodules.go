@@ -89,7 +89,7 @@ func (c *Checkout) hasWorkInSubmodule(dir string) (bool, error) {
 // checkOutSubmodule makes a new repository at dir, a path below the top of the checkout. It runs no git in one that an agent could have
 // configured. fromUser is false for an address that a submodule names, which git then refuses if it is a local path.
 func (c *Checkout) checkOutSubmodule(ctx context.Context, dir, commit, address string, fromUser bool) error {
-	git, err := c.newSubmodule(dir, address)
+	git, err := c.newSubmodule(dir, address, commit)
 	if err != nil {
 		return err
 	}
@@ -129,8 +129,8 @@ func (c *Checkout) checkOutSubmodule(ctx context.Context, dir, commit, address s
 	return nil
 }
 
-// newSubmodule replaces whatever is at dir with an empty repository whose origin is address, and returns a client for it.
-func (c *Checkout) newSubmodule(dir, address string) (Client, error) {
+// newSubmodule replaces whatever is at dir with an empty repository that can hold commit and whose origin is address, and returns a client for it.
+func (c *Checkout) newSubmodule(dir, address, commit string) (Client, error) {
 	git := Client{Dir: filepath.Join(c.top, dir), Env: c.repo.Env}
 	root, err := os.OpenRoot(c.top)
 	if err != nil {
@@ -143,7 +143,7 @@ func (c *Checkout) newSubmodule(dir, address string) (Client, error) {
 	if err := root.MkdirAll(dir, 0o755); err != nil {
 		return git, err
 	}
-	if err := git.do("init", "--quiet", "--template="); err != nil {
+	if err := git.do("init", "--quiet", "--template=", "--object-format="+objectFormatOf(commit)); err != nil {
 		return git, err
 	}
 	// Programs can read this config.

@@ -87,3 +87,14 @@ func TestFilesInGitLFSReachCheckoutsAndOrigin(t *testing.T) {
 	output := f.sh(clone.Dir, "git lfs install --local >&2; git fetch -q; git switch -q "+branch+"; cat new.bin; git switch -qd HEAD~; cat new.bin")
 	assert.Equal(t, "new\nfirst", output)
 }
+
+func TestASubmoduleOfASHA256RepositoryIsCheckedOut(t *testing.T) {
+	source := newFixture(t)
+	dir := must(filepath.EvalSymlinks(t.TempDir()))
+	source.sh(dir, `git config --global user.name A; git config --global user.email a@example.com
+		git init -q -b main --object-format=sha256 lib; git init -q -b main --object-format=sha256 shop
+		cd lib; echo 1 > version; git add version; git commit -qm First
+		cd ../shop; git -c protocol.file.allow=always submodule --quiet add ../lib lib; git commit -qm First`)
+	f := machineFor(batontest.Repo{T: t, Dir: filepath.Join(dir, "shop")})
+	assert.FileExists(t, filepath.Join(f.temporary(f.id("main")).Dir, "lib/version"))
+}
