@@ -1,7 +1,6 @@
 package git
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -13,28 +12,53 @@ import (
 // Copy copies a file or a directory from the workdir to a path in the checkout, and marks it to be left out of every commit.
 // Files that git tracks stay as they are, and a link in the checkout cannot lead the copy out of it.
 func (c *Checkout) Copy(from, to string) error {
-	copyErr := c.copyAll(from, c.fromTop(to))
-	// The files that were copied before a failure are marked too.
-	saveErr := c.saveState()
-	return errors.Join(copyErr, saveErr)
-}
+	files, err := c.filesToCopy(from, c.fromTop(to))
+	if err != nil {
+		return err
+	}
+	// They are marked first, so that a crash leaves no file that a later run would commit.
+	for _, file := range files {
+		c.Copied[file.target] = true
+	}
+	if err := c.saveState(); err != nil {
+		return err
+	}
 
-// copyAll is [Checkout.Copy] to a path from the top of the checkout.
-func (c *Checkout) copyAll(from, to string) error {
-	source, err := filepath.EvalSymlinks(c.InWorkdir(from))
-	if err != nil {
-		return err
-	}
-	tracked, err := c.TrackedFiles()
-	if err != nil {
-		return err
-	}
 	root, err := os.OpenRoot(c.top)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	return filepath.WalkDir(source, func(name string, entry fs.DirEntry, err error) error {
+	for _, file := range files {
+		if err := root.MkdirAll(path.Dir(file.target), 0o755); err != nil {
+			return err
+		}
+		err := copyEntry(root, file.source, file.target, file.entry)
+		c.copiedAt[file.target] = c.modTime(file.target)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fileToCopy is a file of the workdir, with the path from the top of the checkout that its copy gets.
+type fileToCopy struct {
+	source, target string
+	entry          fs.DirEntry
+}
+
+// filesToCopy returns the files that [Checkout.Copy] writes. to is a path from the top of the checkout.
+func (c *Checkout) filesToCopy(from, to string) (files []fileToCopy, err error) {
+	source, err := filepath.EvalSymlinks(c.InWorkdir(from))
+	if err != nil {
+		return nil, err
+	}
+	tracked, err := c.TrackedFiles()
+	if err != nil {
+		return nil, err
+	}
+	err = filepath.WalkDir(source, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -43,17 +67,12 @@ func (c *Checkout) copyAll(from, to string) error {
 		if err != nil {
 			return err
 		}
-		if _, isTracked := slices.BinarySearch(tracked, target); isTracked {
-			return nil
+		if _, isTracked := slices.BinarySearch(tracked, target); !isTracked {
+			files = append(files, fileToCopy{source: name, target: target, entry: entry})
 		}
-		c.Copied[target] = true
-		if err := root.MkdirAll(path.Dir(target), 0o755); err != nil {
-			return err
-		}
-		copyErr := copyEntry(root, name, target, entry)
-		c.copiedAt[target] = c.modTime(target)
-		return copyErr
+		return nil
 	})
+	return files, err
 }
 
 // MatchInWorkdir returns the paths in the workdir that match a pattern, relative to the workdir. A path that exists matches only itself.

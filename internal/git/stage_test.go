@@ -266,3 +266,14 @@ func TestNoLinkLeadsTheRunnerOutOfACheckout(t *testing.T) {
 	require.NoError(t, c.Save("Work"))
 	assert.Equal(t, "A app, D app/marker", f.statusSinceMain(), "a copy behind a link is not committed")
 }
+
+func TestAFileIsNotCopiedBeforeItIsMarkedAsACopy(t *testing.T) {
+	f := newFixture(t)
+	c := f.open(firstStage(1))
+	batontest.WriteFiles(t, f.user.Dir, ".env", "dummy\n")
+	// A directory in its place keeps the state from being saved.
+	f.sh(c.Dir, `rm "$PWD.json"; mkdir "$PWD.json"`)
+
+	require.Error(t, c.Copy(".env", ".env"))
+	assert.NoFileExists(t, filepath.Join(c.Dir, ".env"), "the next claim would commit it")
+}
