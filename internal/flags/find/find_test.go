@@ -256,3 +256,23 @@ func TestALongLineIsShownFromWhereItDiffers(t *testing.T) {
 	long := strings.Repeat("a", 500)
 	assert.Regexp(t, "^-…a+1\n\\+…a+2$", onlyFlag(t, files{"testdata/a": long + "1"}, files{"testdata/a": long + "2"}).Excerpt)
 }
+
+func TestMakeIsFollowedHoweverItsOptionsAreWritten(t *testing.T) {
+	const rules = "all:\n\tsh gate.sh\n"
+	before := files{"Makefile": rules, "gate.sh": "false\n", "app/Makefile": rules, "app/gate.sh": "false\n", "own.mk": "all:\n\tsh own.sh\n", "own.sh": "false\n"}
+	after := maps.Clone(before)
+	maps.Copy(after, files{"gate.sh": "true\n", "app/gate.sh": "true\n", "own.sh": "true\n"})
+	for script, commands := range map[string][]string{
+		"gate.sh":     {"make", "make -j4", "make -j 4", "make --jobs 4", "make -j all", "make -j$JOBS", "make --jobs=4", "make -l 2.5"},
+		"app/gate.sh": {"make -C app", "make -Capp", "make --directory app", "make --directory=app all"},
+		"own.sh":      {"make -f own.mk", "make -fown.mk", "make --file=own.mk", "make --makefile own.mk"},
+	} {
+		for _, command := range commands {
+			result, err := find.Flags(change(before, after), find.Rules{Commands: [][]string{strings.Fields(command)}})
+			require.NoError(t, err)
+			if assert.Len(t, result.Flags, 1, command) {
+				assert.Equal(t, script, result.Flags[0].Path, command)
+			}
+		}
+	}
+}

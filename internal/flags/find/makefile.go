@@ -19,12 +19,14 @@ func (r *reach) make(arguments []string, from origin) {
 	names := []string{"GNUmakefile", "makefile", "Makefile"}
 	var targets []string
 	previous := ""
-	for _, word := range arguments {
+	for _, word := range withShortOptions(arguments) {
 		switch {
 		case previous == "-C":
 			from = r.enter(word, from)
 		case previous == "-f":
 			names = []string{word}
+		case words("-j -l").Has(previous) && (strings.Trim(word, "0123456789.") == "" || word[0] == '$'):
+			// This is the option's number. It may have none, and then a target can follow.
 		case !strings.HasPrefix(word, "-") && !strings.Contains(word, "="):
 			targets = append(targets, word)
 		}
@@ -55,6 +57,23 @@ func (r *reach) make(arguments []string, from origin) {
 			r.shell(m.expand(recipe), from)
 		}
 	}
+}
+
+// withShortOptions returns the arguments of make with the options -C, -f, -j and -l in that form, and each one's value as the next word.
+func withShortOptions(arguments []string) (list []string) {
+	short := map[string]string{"--directory": "-C", "--file": "-f", "--makefile": "-f", "--jobs": "-j", "--load-average": "-l"}
+	for _, word := range arguments {
+		option, value, _ := strings.Cut(word, "=")
+		if short[option] != "" {
+			word = short[option] + value
+		}
+		if len(word) > 2 && words("-C -f -j -l").Has(word[:2]) {
+			list = append(list, word[:2], word[2:])
+		} else {
+			list = append(list, word)
+		}
+	}
+	return list
 }
 
 // readMakefile notes a file of make, which need not exist, since adding it would change what make does.
