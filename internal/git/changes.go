@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"io"
 	"slices"
 
@@ -28,12 +27,7 @@ func (g Client) readDiff(args ...string) (diff.Changes, error) {
 
 // streamDiff starts git diff-tree, and returns its output. Closing that ends it.
 func (g Client) streamDiff(args ...string) io.ReadCloser {
-	reader, writer := io.Pipe()
-	go func() {
-		_, err := g.stream(context.Background(), nil, writer, append([]string{"diff-tree", "-r", "-p"}, args...)...)
-		writer.CloseWithError(err)
-	}()
-	return reader
+	return g.pipe(nil, append([]string{"diff-tree", "-r", "-p"}, args...)...)
 }
 
 // OwnChanges returns a stage's own work: the difference between [Repo.ownChangesFrom] and its head.

@@ -111,6 +111,23 @@ func (g Client) runWithInput(input string, args ...string) (string, error) {
 	return strings.TrimSuffix(stdout.String(), "\n"), err
 }
 
+// output is [Client.Run] for a command whose output is wanted to its last byte.
+func (g Client) output(args ...string) (string, error) {
+	var content strings.Builder
+	_, err := g.stream(context.Background(), nil, &content, args...)
+	return content.String(), err
+}
+
+// pipe starts a local git command, and returns its output, which ends with the command's error. Closing that ends the command.
+func (g Client) pipe(stdin io.Reader, args ...string) io.ReadCloser {
+	reader, writer := io.Pipe()
+	go func() {
+		_, err := g.stream(context.Background(), stdin, writer, args...)
+		writer.CloseWithError(err)
+	}()
+	return reader
+}
+
 // stream runs a local git command on these streams, either of which may be nil, and kills it when ctx ends.
 func (g Client) stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) (stderr string, err error) {
 	var printed strings.Builder

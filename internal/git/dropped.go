@@ -3,7 +3,6 @@ package git
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // This file finds the commits that work rests on and that a person has taken off the base since, as with a forced push.
@@ -147,14 +146,8 @@ func (d *droppedCommits) areIn(tip string) bool {
 
 // ownCommits returns the commits of tip that are neither the base's nor to be left out, with those that they are copies of.
 func (d *droppedCommits) ownCommits(tip string) []string {
-	args := slices.Concat([]string{"log", "--no-show-signature", "--format=" + copyOfTrailer + ": %H%n%B", tip, "--not", d.base}, d.toLeaveOut, []string{"--"})
-	var commits []string
-	for line := range strings.Lines(d.run(args...)) {
-		if id, ok := strings.CutPrefix(strings.TrimSpace(line), copyOfTrailer+": "); ok {
-			commits = append(commits, id)
-		}
-	}
-	return commits
+	args := slices.Concat([]string{"log", "--no-show-signature", originalsFormat, tip, "--not", d.base}, d.toLeaveOut, []string{"--"})
+	return originalsIn(d.run(args...))
 }
 
 // move returns the files of tip as they are when its own work is moved from the commits to leave out onto another commit.

@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// The modes that git gives a file, a program and a submodule.
+// The modes that git gives a file, a program, a link and a submodule.
 const (
 	fileMode       = "100644"
 	executableMode = "100755"
+	linkMode       = "120000"
 	submoduleMode  = "160000"
 )
 
@@ -103,19 +104,25 @@ func byPath(entries []indexEntry) map[string]indexEntry {
 	return chosen
 }
 
-// treeEntries returns all that a tree or a commit holds, by path.
-func (g Client) treeEntries(tree string) (map[string]indexEntry, error) {
-	lines, err := g.list("ls-tree", "-r", "-z", "--full-tree", tree)
+// listTree returns all that a tree or a commit holds, in git's order.
+func (g Client) listTree(tree string) ([]indexEntry, error) {
+	lines, err := g.list("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree)
 	if err != nil {
 		return nil, err
 	}
-	entries := make(map[string]indexEntry, len(lines))
-	for _, line := range lines {
+	entries := make([]indexEntry, len(lines))
+	for i, line := range lines {
 		about, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about)
-		entries[path] = indexEntry{mode: fields[0], id: fields[2], stage: mergedStage, path: path}
+		entries[i] = indexEntry{mode: fields[0], id: fields[2], stage: mergedStage, path: path}
 	}
 	return entries, nil
+}
+
+// treeEntries is [Client.listTree] by path.
+func (g Client) treeEntries(tree string) (map[string]indexEntry, error) {
+	entries, err := g.listTree(tree)
+	return byPath(entries), err
 }
 
 // changedEntry is a path that differs between two trees.

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,15 +66,6 @@ func (r *Repo) resolvesOnly(before, after indexEntry) (bool, error) {
 	}
 	kept := conflictRegion.Split(merged, -1)
 	return len(kept) > 1 && containsInOrder(resolved, kept), nil
-}
-
-func (g Client) readBlob(id string) (string, error) { return g.output("cat-file", "blob", id) }
-
-// output is [Client.Run] for a command whose output is wanted to its last byte.
-func (g Client) output(args ...string) (string, error) {
-	var content strings.Builder
-	_, err := g.stream(context.Background(), nil, &content, args...)
-	return content.String(), err
 }
 
 // containsInOrder reports whether text is the parts in their order, with anything between them but nothing before or after.

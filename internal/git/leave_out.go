@@ -1,7 +1,5 @@
 package git
 
-import "strings"
-
 // This file takes the commits that a person has dropped from the base out of a task's work, with their history.
 
 // leaveOutDropped rebuilds the branch without the dropped commits, and returns what is to be merged into it without them too.
@@ -107,9 +105,5 @@ func (c *Checkout) copyOnto(dropped *droppedCommits, original, tree, parent stri
 	if dropped.err != nil || len(commits) == 0 {
 		return parent, dropped.err
 	}
-	lines := []string{"Keep the work without the commits that were taken off " + c.Base, ""}
-	for _, commit := range commits {
-		lines = append(lines, copyOfTrailer+": "+commit)
-	}
-	return c.commitTree(tree, strings.Join(lines, "\n"), parent)
+	return c.commitTree(tree, withCopyTrailers("Keep the work without the commits that were taken off "+c.Base, commits), parent)
 }

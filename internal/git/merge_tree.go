@@ -17,11 +17,7 @@ type MergedTree struct {
 
 // MergeTree merges two commits without a checkout.
 func (g Client) MergeTree(ours, theirs string) (MergedTree, error) {
-	return g.mergeTree("--allow-unrelated-histories", ours, theirs)
-}
-
-func (g Client) mergeTree(args ...string) (MergedTree, error) {
-	fields, err := g.list(append([]string{"merge-tree", "--write-tree", "--no-messages", "-z"}, args...)...)
+	fields, err := g.list("merge-tree", "--write-tree", "--no-messages", "-z", "--allow-unrelated-histories", ours, theirs)
 	if err == nil {
 		return MergedTree{Tree: fields[0]}, nil
 	}

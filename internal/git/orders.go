@@ -2,7 +2,6 @@ package git
 
 import (
 	"slices"
-	"strings"
 )
 
 // WithoutOrders returns head, unless a commit that it adds would close an issue, mention someone, skip CI or pass for a landing, as one
@@ -25,9 +24,5 @@ func (r *Repo) WithoutOrders(head, message string, kept ...string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	lines := []string{message, ""}
-	for _, commit := range plan.replaced {
-		lines = append(lines, copyOfTrailer+": "+commit)
-	}
-	return r.CommitTree(plan.tree, strings.Join(lines, "\n"), plan.parents...)
+	return r.CommitTree(plan.tree, withCopyTrailers(message, plan.replaced), plan.parents...)
 }

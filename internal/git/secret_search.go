@@ -2,7 +2,6 @@ package git
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -138,13 +137,10 @@ func (s *secretSearch) search(objects []searchedObject) ([][]leaks.Secret, error
 	for _, object := range objects {
 		ids.WriteString(object.id + "\n")
 	}
-	pipe, writer := io.Pipe()
-	defer pipe.Close()
-	go func() {
-		_, err := s.git.stream(context.Background(), strings.NewReader(ids.String()), writer, "cat-file", "--batch=%(objectsize)", "--buffer")
-		writer.CloseWithError(err)
-	}()
-	reader := bufio.NewReader(pipe)
+	output := s.git.pipe(strings.NewReader(ids.String()), "cat-file", "--batch=%(objectsize)", "--buffer")
+	defer output.Close()
+
+	reader := bufio.NewReader(output)
 	found := make([][]leaks.Secret, len(objects))
 	for i, object := range objects {
 		var err error

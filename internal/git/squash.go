@@ -70,18 +70,11 @@ func (r *Repo) planSquash(tip string, kept []string, isUnwanted func(commit stri
 
 // squash carries out a plan. The new commit names those that it replaces, so that they count as present on any machine.
 func (c *Checkout) squash(plan squashPlan, message string) error {
-	format := "--format=" + copyOfTrailer + ": %H%n%B"
-	messages, err := c.repo.runWithInput(strings.Join(plan.replaced, "\n")+"\n", "log", "--stdin", "--no-walk", "--no-show-signature", format)
+	messages, err := c.repo.runWithInput(strings.Join(plan.replaced, "\n")+"\n", "log", "--stdin", "--no-walk", "--no-show-signature", originalsFormat)
 	if err != nil {
 		return err
 	}
-	var trailers []string
-	for _, line := range linesOf(messages) {
-		if commit, ok := strings.CutPrefix(line, copyOfTrailer+": "); ok && isObjectID(commit) {
-			trailers = append(trailers, line)
-		}
-	}
-	tip, err := c.commitTree(plan.tree, strings.TrimSpace(message)+"\n\n"+strings.Join(trailers, "\n"), plan.parents...)
+	tip, err := c.commitTree(plan.tree, withCopyTrailers(message, originalsIn(messages)), plan.parents...)
 	if err != nil {
 		return err
 	}

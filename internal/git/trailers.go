@@ -58,6 +58,29 @@ func (c *Checkout) commitTree(tree, message string, parents ...string) (string, 
 	return c.repo.CommitTree(tree, strings.Join(lines, "\n"), parents...)
 }
 
+// withCopyTrailers returns the message for a commit that has the work of these commits without their history.
+func withCopyTrailers(message string, originals []string) string {
+	lines := []string{strings.TrimSpace(message), ""}
+	for _, commit := range originals {
+		lines = append(lines, copyOfTrailer+": "+commit)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// originalsFormat has git log print what [originalsIn] reads.
+const originalsFormat = "--format=" + copyOfTrailer + ": %H%n%B"
+
+// originalsIn returns the commits of a log in [originalsFormat], with those that they are copies of.
+func originalsIn(log string) (commits []string) {
+	for line := range strings.Lines(log) {
+		commit, isNamed := strings.CutPrefix(strings.TrimSpace(line), copyOfTrailer+": ")
+		if isNamed && isObjectID(commit) {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}
+
 // baseIn returns the newest commit of the base that the last of the parents contains, or "". The base may have been rewritten during the run.
 func (c *Checkout) baseIn(parents []string) (string, error) {
 	bases, err := c.repo.commits(append([]string{c.Base, trackingRef(c.Base)}, c.BasesBefore...)...)
