@@ -10,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/batonqueue/baton/internal/flags/find/syntax"
 )
 
 // flatten returns the values of a decoded document, each with the path of its keys. The elements of a list share one, and the tables
@@ -75,7 +77,7 @@ func packageSettings(r *reach, name, text string) ([]setting, error) {
 		case words("dependencies devDependencies optionalDependencies overrides resolutions pnpm").Has(top):
 			// A test tool that is not the registry's is no longer that tool.
 			s.mayGo = true
-			dependency := s.key[strings.LastIndexByte(s.key, '.')+1:]
+			dependency := syntax.LastName(s.key)
 			isOwnCopy := strings.ContainsAny(s.value, ":/") && !words("workspace: catalog:").Any(strings.HasPrefix, s.value)
 			return isOwnCopy && (isTestTool(dependency) || words("eslint typescript prettier").Has(dependency))
 		case words("jest mocha ava tap nyc c8 vitest config wireit test").Has(top):

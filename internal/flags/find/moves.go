@@ -137,7 +137,7 @@ func (t *testFinder) isUnused(l loss, old, now *source) bool {
 		return false
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
-		return isHook(name) || now.allNames().All[name[strings.LastIndexByte(name, '.')+1:]] || t.gainedNames[name] || t.renamed[name]
+		return isHook(name) || now.allNames().All[syntax.LastName(name)] || t.gainedNames[name] || t.renamed[name]
 	})
 }
 

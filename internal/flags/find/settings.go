@@ -109,7 +109,7 @@ func missing(settings, others []setting, removed bool) []line {
 // placeOf returns the changed line of a file that most likely holds a setting.
 func placeOf(s line, lines []line) line {
 	key, value, _ := strings.Cut(s.text, " = ")
-	for _, clue := range []string{value, key[strings.LastIndexByte(key, '.')+1:], ""} {
+	for _, clue := range []string{value, syntax.LastName(key), ""} {
 		index := slices.IndexFunc(lines, func(l line) bool { return l.removed == s.removed && strings.Contains(l.text, clue) })
 		if index >= 0 {
 			return lines[index]

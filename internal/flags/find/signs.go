@@ -198,7 +198,7 @@ func patches(item *syntax.Item, i int) bool {
 
 // isHook reports whether a runner calls a function of this name around the tests.
 func isHook(name string) bool {
-	name = strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])
+	name = strings.ToLower(syntax.LastName(name))
 	return words("init testmain load_tests setup teardown setupclass setupmodule asyncsetup setup_method setup_class setup_module setup_function "+
 		"teardownclass teardownmodule teardown_method setuptest setupsuite beforetest").Has(name) || strings.HasPrefix(name, "pytest_")
 }
@@ -230,7 +230,7 @@ func (t *testFinder) findSkippers() {
 			if item.Role == syntax.Test || item.Role == syntax.Container || len(names) != 1 || isHook(names[0]) {
 				continue
 			}
-			name := names[0][strings.LastIndexByte(names[0], '.')+1:]
+			name := syntax.LastName(names[0])
 			if count(item, everywhere, skips)+count(item, everywhere, exits) > 0 {
 				found = append(found, name)
 			}

@@ -119,9 +119,12 @@ func (item *Item) HasAttribute(name string) bool {
 	})
 }
 
+// LastName returns what follows the last dot of a name such as Cart.Total, or all of a name that has none.
+func LastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
 // TestPrefix returns the start of a name by which a runner knows a test or a class of tests, or "".
 func TestPrefix(language Language, name string) string {
-	name = name[strings.LastIndexByte(name, '.')+1:]
+	name = LastName(name)
 	prefixes := []string{"test", "Test"}
 	if language == Go {
 		prefixes = []string{"Test", "Example", "Fuzz"}
@@ -221,7 +224,7 @@ func (item *Item) Declares(language Language) []string {
 		names = append(names, member[len(member)-1].Text)
 	}
 	if item.Name != "" && !item.Titled {
-		names = append(names, item.Name[strings.LastIndexByte(item.Name, '.')+1:])
+		names = append(names, LastName(item.Name))
 	}
 	first := item.At(item.Head).Text
 	inLoopHeader := first == "for"
