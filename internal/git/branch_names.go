@@ -82,7 +82,7 @@ func (r *Repo) readBranchNames() error {
 }
 
 // hasOlderTaskBranch reports whether origin has a task's branch in the usual folder that a runner wrote before the project existed.
-// That is how a server shows whose runners are too old to reserve the folder.
+// Such a branch belongs to another server, whose runners have not reserved the folder.
 func (q *inquiry) hasOlderTaskBranch(names branchNames) bool {
 	format := "--format=%(committerdate:unix) %(trailers:key=" + roundTrailer + ",valueonly,separator=%x20)"
 	for line := range strings.Lines(q.run("for-each-ref", format, trackingRef(usualFolder(names.project)))) {

@@ -105,7 +105,7 @@ func (w Workspace) Clone(ctx context.Context, address, dir string) error {
 	return os.Rename(partial, dir)
 }
 
-// dropLocalBranch leaves a new clone with origin's branches alone. Nobody would keep a local one up to date.
+// dropLocalBranch deletes a new clone's local branch, which nobody would keep up to date. Origin's branches stay.
 func (g Client) dropLocalBranch() error {
 	branch, err := g.lookUp("symbolic-ref", "--quiet", "HEAD")
 	if err != nil || branch == "" {

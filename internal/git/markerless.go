@@ -201,7 +201,7 @@ func (r *Repo) changesOfSide(merge mergePair, side Side, paths []string) (diff.C
 }
 
 // unconfirmedConflicts returns the conflicts without markers that a commit of tree would resolve, unless the worker has said
-// which side it kept and is right. Of two words on a path, the later counts.
+// which side it kept and is right. If it names a path twice, the later counts.
 func (c *Checkout) unconfirmedConflicts(tree string, parents []string, said []Resolution) (unconfirmed []Resolution, err error) {
 	if slices.Equal(parents, []string{c.Tip}) {
 		return nil, nil

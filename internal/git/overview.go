@@ -14,7 +14,7 @@ type Overview struct {
 	Unpushed int
 }
 
-// Overview returns that of a branch, or for "" of the one that is checked out.
+// Overview describes a branch. With "" it describes the one that is checked out.
 func (g Client) Overview(branch string) (overview Overview, err error) {
 	settings, err := g.ReadConfig()
 	if err != nil {
@@ -22,7 +22,8 @@ func (g Client) Overview(branch string) (overview Overview, err error) {
 	}
 	overview = Overview{Origin: PublicAddress(settings.OriginURL()), Branch: branch}
 	if branch == "" {
-		if overview.Branch, err = g.Run("branch", "--show-current"); err != nil {
+		overview.Branch, err = g.Run("branch", "--show-current")
+		if err != nil {
 			return overview, err
 		}
 	}
@@ -30,7 +31,8 @@ func (g Client) Overview(branch string) (overview Overview, err error) {
 	if err != nil || tip == "" {
 		return overview, err
 	}
-	if overview.Head, err = g.Run("log", "-1", "--no-show-signature", "--format=%h %s", tip, "--"); err != nil {
+	overview.Head, err = g.Run("log", "-1", "--no-show-signature", "--format=%h %s", tip, "--")
+	if err != nil {
 		return overview, err
 	}
 	count, err := g.Run("rev-list", "--count", tip, "--not", "--remotes=origin", "--")
