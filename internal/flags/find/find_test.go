@@ -259,7 +259,10 @@ func TestALongLineIsShownFromWhereItDiffers(t *testing.T) {
 
 func TestMakeIsFollowedHoweverItsOptionsAreWritten(t *testing.T) {
 	const rules = "all:\n\tsh gate.sh\n"
-	before := files{"Makefile": rules, "gate.sh": "false\n", "app/Makefile": rules, "app/gate.sh": "false\n", "own.mk": "all:\n\tsh own.sh\n", "own.sh": "false\n"}
+	before := files{
+		"Makefile": rules, "gate.sh": "false\n", "app/Makefile": rules, "app/gate.sh": "false\n",
+		"own.mk": "all:\n\tsh own.sh\n", "own.sh": "false\n",
+	}
 	after := maps.Clone(before)
 	maps.Copy(after, files{"gate.sh": "true\n", "app/gate.sh": "true\n", "own.sh": "true\n"})
 	for script, commands := range map[string][]string{
