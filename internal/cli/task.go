@@ -39,8 +39,17 @@ func taskCommands() *cobra.Command {
 }
 
 func taskUpdateCommand() *cobra.Command {
-	r := newRemoteCommand("update TASK -f FILE", "Change the fields of a task that a YAML or JSON file gives",
-		(*client.Client).UpdateTask, viewTaskState, "task").argFlag("revision", revisionUsage)
+	var r *remoteCommand[workflow.UpdateTaskArgs, workflow.TaskResult]
+	view := func(p *printer, result workflow.TaskResult) {
+		if !r.args.DryRun {
+			viewTaskState(p, result)
+			return
+		}
+		p.line("The change to %s is valid. Nothing was stored.", result.Task.Ref)
+		p.warnings(result.Warnings)
+	}
+	r = newRemoteCommand("update TASK -f FILE", "Change the fields of a task that a YAML or JSON file gives",
+		(*client.Client).UpdateTask, view, "task").argFlag("revision", revisionUsage)
 	paths := fileFlag(r.Command, "the task `file`, or - for stdin")
 	r.prepare = func() error {
 		if len(*paths) > 1 {

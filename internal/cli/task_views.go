@@ -69,12 +69,12 @@ func landingRows(landing *workflow.Landing) (rows []row) {
 
 func viewTaskState(p *printer, r workflow.TaskResult) {
 	task := r.Task
+	p.warnings(r.Warnings)
 	if task.ID == 0 {
 		p.line("The task is valid, with %d stages. Nothing was stored.", len(task.Stages))
 		return
 	}
 	p.rows(row{task.Ref, formatTaskStatus(task.Status, task.Landing, false) + dryRunMark(task.DryRun), task.Title})
-	p.warnings(r.Warnings)
 	if r.Existing {
 		p.hint("The project had a task with this external_ref, so nothing was created.")
 	}
