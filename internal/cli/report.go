@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/deliverable"
 )
 
@@ -12,6 +13,9 @@ func reportCommand() *cobra.Command {
 	var f machineFlags
 	var output string
 	run := func(command *cobra.Command, session taskSession) error {
+		if session.task == "" && f.runDir != "" {
+			return f.errNothingPlanned()
+		}
 		if session.task == "" {
 			return errNoTask()
 		}
@@ -21,28 +25,18 @@ func reportCommand() *cobra.Command {
 		if output == "" && f.runDir != "" {
 			output = f.oneshotDir().Artifacts()
 		}
-		result, err := deliverable.Report(command.Context(), session.machine, session.client, session.task, output)
-		if err != nil {
-			return err
-		}
-		if err := printResult(command, result, viewDelivery); err != nil {
-			return err
-		}
-		return result.Failure()
+		return f.withClient(command, session.record, func(c *client.Client) error {
+			result, err := deliverable.Report(command.Context(), session.machine, c, session.task, output)
+			if err != nil {
+				return err
+			}
+			if err := printResult(command, result, viewDelivery); err != nil {
+				return err
+			}
+			return result.Failure()
+		})
 	}
 	command := taskSessionCommand("report TASK", "Write a task's report, review prompt, archive and builds", &f, run)
-	report := command.RunE
-	command.RunE = func(command *cobra.Command, positional []string) error {
-		// Without this, a run that is still planning would be taken for a missing login.
-		record, err := f.runRecord()
-		if err != nil {
-			return runError{err}
-		}
-		if f.runDir != "" && chosenTask(positional, record) == "" {
-			return runError{f.errNothingPlanned()}
-		}
-		return report(command, positional)
-	}
 	command.Flags().StringVarP(&output, "output", "o", "", "`directory` to write to (default: artifacts in the project's workdir)")
 	return command
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/batonqueue/baton/internal/client"
 	"github.com/batonqueue/baton/internal/runner/contextrepo"
 )
 
@@ -14,11 +15,13 @@ func syncCommand() *cobra.Command {
 		if options.Project == "" || command.Flags().NArg() > 0 {
 			options.Task = session.task
 		}
-		result, err := contextrepo.Sync(command.Context(), session.machine, session.client, options)
-		if err != nil {
-			return err
-		}
-		return printResult(command, result, viewSync)
+		return f.withClient(command, session.record, func(c *client.Client) error {
+			result, err := contextrepo.Sync(command.Context(), session.machine, c, options)
+			if err != nil {
+				return err
+			}
+			return printResult(command, result, viewSync)
+		})
 	}
 	command := taskSessionCommand("sync [TASK]", "Commit plans, prompts, reviews and journals to a context repository", &f, run)
 	flags := command.Flags()

@@ -13,31 +13,26 @@ import (
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
-// taskSession is what report and sync need to work on a task: this machine, and a client of the task's server.
+// taskSession is what report and sync need to work on a task: this machine, and which task it is.
 type taskSession struct {
 	machine *machine.Machine
-	client  *client.Client
 	// record is empty without --dir, and task is empty if neither an argument nor the record names one.
 	record run.Record
 	task   workflow.TaskRef
 }
 
 // taskSessionCommand returns a command that takes an optional task and calls act with a session for it.
-// If --dir names a baton run with a server of its own, that server is up meanwhile.
 func taskSessionCommand(use, short string, f *machineFlags, act func(*cobra.Command, taskSession) error) *cobra.Command {
-	command := newCommand(use, short, 0, func(command *cobra.Command, positional []string) (err error) {
-		var session taskSession
-		if session.machine, err = f.machineOrDefault(command); err != nil {
+	command := newCommand(use, short, 0, func(command *cobra.Command, positional []string) error {
+		m, err := f.machineOrDefault(command)
+		if err != nil {
 			return err
 		}
-		if session.record, err = f.runRecord(); err != nil {
+		record, err := f.runRecord()
+		if err != nil {
 			return err
 		}
-		session.task = chosenTask(positional, session.record)
-		return f.withClient(command, session.record, func(c *client.Client) error {
-			session.client = c
-			return act(command, session)
-		})
+		return act(command, taskSession{machine: m, record: record, task: chosenTask(positional, record)})
 	})
 	command.Args = cobra.MaximumNArgs(1)
 	repositoryFlags(command, f.define)
