@@ -75,6 +75,7 @@ func TestUpShowsAFailureAndLetsThePersonCorrectIt(t *testing.T) {
 
 	repo.Commit("Makefile", "test:\n\tcat absent\nprepare:\n")
 	assert.Contains(t, m.runIn(repo.Dir, "doctor"), "its landing were not tried")
+	assert.Regexp(t, `FAILED +project blog`, m.fails(repo.Dir, nil, "doctor", "--project", "blog"))
 	assert.Regexp(t, `(?s)FAILED +check test on shop.*absent: No such file`, m.fails(repo.Dir, nil, "doctor", "--checks"))
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,9 @@ func repositoryProject(ctx context.Context, slug string, d *doctor.Diagnosis) *w
 	known := &workflow.Project{Slug: r.Project, Workdir: r.Top, DefaultBranch: r.Branch}
 	if !r.running {
 		d.Warnings = append(d.Warnings, "No server of baton up is running on private data here, so the project's settings and its landing were not tried.")
+		if slug != "" && !strings.EqualFold(slug, r.Project) {
+			d.AddStep("project "+slug, "", fmt.Errorf("with no server of baton up running, only this repository's project %s can be tried", r.Project))
+		}
 		return known
 	}
 	project, err := up.ReadProject(ctx, r.DataDir, r.address, cmp.Or(slug, r.Project))
