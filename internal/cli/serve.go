@@ -35,12 +35,9 @@ func serveCommand() *cobra.Command {
 		})
 	})
 	envFlags(command, func(flags *pflag.FlagSet) {
-		storageFlags(flags, &config.Storage)
+		serverFlags(flags, &config, &clientDocuments)
 		flags.StringVar(&config.Listen, "listen", server.DefaultListen, "address to listen on")
-		flags.StringVar(&config.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
-		flags.StringVar(&config.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
 		flags.DurationVar(&config.RefreshGrace, "oauth-refresh-grace", auth.DefaultRefreshGrace, "how long a used refresh token still works")
-		flags.BoolVar(&clientDocuments, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 		flags.IntVar(&config.RateLimit, "rate-limit", auth.DefaultRateLimit, "requests a second for one credential")
 		flags.IntVar(&config.MaxWaiting, "max-waiting", server.DefaultMaxWaiting, "waiting calls and streams for one credential")
 		flags.DurationVar(&config.ClientTimeout, "client-timeout", server.DefaultClientTimeout, "how long a client may take to send a request")
@@ -48,4 +45,12 @@ func serveCommand() *cobra.Command {
 		flags.BoolVar(&logJSON, "log-json", false, "log as JSON lines")
 	})
 	return command
+}
+
+// serverFlags adds the flags that serve and up share.
+func serverFlags(flags *pflag.FlagSet, config *server.Config, clientDocuments *bool) {
+	storageFlags(flags, &config.Storage)
+	flags.StringVar(&config.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
+	flags.StringVar(&config.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
+	flags.BoolVar(clientDocuments, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/batonqueue/baton/internal/cli/terminal"
 	"github.com/batonqueue/baton/internal/cli/up"
 	"github.com/batonqueue/baton/internal/machine/config"
-	"github.com/batonqueue/baton/internal/notify/telegram"
 	"github.com/batonqueue/baton/internal/server"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -56,11 +55,8 @@ func upCommand() *cobra.Command {
 		f.define(flags)
 		flags.Lookup("config").Usage = "the runner's `file`, which is written if it is missing " +
 			"(default: one for this repository in ~/.config/baton/projects)"
-		storageFlags(flags, &options.Server.Storage)
+		serverFlags(flags, &options.Server, &clientDocuments)
 		flags.StringVar(&options.Server.Listen, "listen", "", "`address` to listen on (default "+server.DefaultListen+", or a free port if that is taken)")
-		flags.StringVar(&options.Server.PublicURL, "public-url", "", "address that clients use (default http:// and the listen address)")
-		flags.StringVar(&options.Server.TelegramAPIURL, "telegram-api-url", telegram.DefaultURL, "base of the Bot API, without /bot")
-		flags.BoolVar(&clientDocuments, "oauth-client-documents", true, "fetch the metadata of OAuth clients whose id is an https address")
 	})
 	command.Flags().BoolVar(&options.Yes, "yes", false, "ask nothing, take the defaults, and set nothing up if a trial fails")
 	command.Flags().Func("landing", "switch landing on, by `merge|pull_request`", func(text string) error {
