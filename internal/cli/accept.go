@@ -31,7 +31,8 @@ func acceptCommand() *cobra.Command {
 		if !yes && atTerminal() && !confirm(r.Command, "Accept these flags?") {
 			return result, errors.New("nothing was accepted")
 		}
-		// The flags that are accepted are then those that were shown.
+		// With the revision, the accept is refused if the flags change after they were shown. It is left out if the trial left some
+		// open, since it would accept those too, unseen.
 		if len(result.Task.OpenFlags()) == 0 {
 			args.Revision = result.Task.Revision
 		}

@@ -21,7 +21,8 @@ func askPassword(command *cobra.Command, password *string) {
 	fromStdin := command.Flags().Bool("password-stdin", false, "read the password from stdin instead of asking")
 	run := command.RunE
 	command.RunE = func(command *cobra.Command, positional []string) (err error) {
-		if *password, err = readSecret(command, "Password", *fromStdin); err != nil {
+		*password, err = readSecret(command, "Password", *fromStdin)
+		if err != nil {
 			return err
 		}
 		return run(command, positional)

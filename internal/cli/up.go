@@ -33,7 +33,8 @@ func upCommand() *cobra.Command {
 		}
 		f.dataDir = options.Server.DataDir
 		f.linkOutput = terminal.RedirectedTo(os.Stdout)
-		if options.Machine, err = f.machineWith(command, config.Default()); err != nil {
+		options.Machine, err = f.machineWith(command, config.Default())
+		if err != nil {
 			return err
 		}
 		if clientDocuments {

@@ -25,7 +25,8 @@ func usageCommand() *cobra.Command {
 		}
 		for _, key := range keys {
 			args.By = key
-			if result, err = c.Usage(ctx, args); err != nil {
+			result, err = c.Usage(ctx, args)
+			if err != nil {
 				return result, err
 			}
 			tables = append(tables, result)

@@ -113,7 +113,8 @@ func (d demo) runPerson(ctx context.Context, person access.Actor) error {
 	if err != nil {
 		return err
 	}
-	if export, err = d.await(ctx, person, export, workflow.EventQuestion); err != nil {
+	export, err = d.await(ctx, person, export, workflow.EventQuestion)
+	if err != nil {
 		return err
 	}
 	stage := export.Current()

@@ -74,7 +74,8 @@ func (l *Login) AccessToken(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if latest.Token, err = oauthConfig(l.Server).TokenSource(ctx, latest.Token).Token(); err != nil {
+	latest.Token, err = oauthConfig(l.Server).TokenSource(ctx, latest.Token).Token()
+	if err != nil {
 		return "", tokenError(l.Server, err)
 	}
 	return latest.Token.AccessToken, latest.save()

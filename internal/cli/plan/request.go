@@ -36,7 +36,8 @@ func NewRequest(text string, paths []string) (r Request, err error) {
 // Send makes a draft of the request on the server, uploads its inputs, and offers it to runners' planners. args names the project.
 func (r Request) Send(ctx context.Context, c *client.Client, args workflow.CreatePlanArgs) (result workflow.TaskResult, err error) {
 	args.Prompt = r.Prompt
-	if result, err = c.CreatePlan(ctx, args); err != nil {
+	result, err = c.CreatePlan(ctx, args)
+	if err != nil {
 		return result, err
 	}
 	draft := result.Task.Ref

@@ -57,7 +57,8 @@ func (o Outcome) Cancellation() error {
 
 // Finish plans a task unless the directory has one for this assignment, works until the task closes, and writes its report.
 func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
-	if r.record, err = r.Dir.Record(); err != nil {
+	r.record, err = r.Dir.Record()
+	if err != nil {
 		return outcome, err
 	}
 	if err := r.checkStart(); err != nil {
@@ -71,7 +72,8 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err := r.Machine.PrepareRoles(r.Machine.Config.Roles()...); err != nil {
 		return outcome, err
 	}
-	if r.conn, err = r.connect(ctx); err != nil {
+	r.conn, err = r.connect(ctx)
+	if err != nil {
 		return outcome, err
 	}
 	defer func() {
@@ -85,7 +87,8 @@ func (r *Run) Finish(ctx context.Context) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	if outcome.Status, err = r.work(ctx, task); err != nil {
+	outcome.Status, err = r.work(ctx, task)
+	if err != nil {
 		return outcome, err
 	}
 	r.awaitGuests(ctx)
@@ -151,10 +154,12 @@ func (r *Run) setUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.client, err = r.conn.Client(ctx, "baton run", access.ScopeWrite); err != nil {
+	r.client, err = r.conn.Client(ctx, "baton run", access.ScopeWrite)
+	if err != nil {
 		return err
 	}
-	if r.project, err = r.ensureProject(ctx, base); err != nil {
+	r.project, err = r.ensureProject(ctx, base)
+	if err != nil {
 		return err
 	}
 	err = r.conn.CreateRunnerKeys(ctx, r.Machine.Env, r.project.Slug, func(key connection.RunnerKey) string {

@@ -79,7 +79,8 @@ func (k Keyboard) read(wait time.Duration) (string, error) {
 		return "", nil
 	}
 	buffer := make([]byte, 16<<10)
-	if count, err = k.In.Read(buffer); err != nil {
+	count, err = k.In.Read(buffer)
+	if err != nil {
 		return "", io.EOF
 	}
 	return string(buffer[:count]), nil

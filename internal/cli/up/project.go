@@ -112,16 +112,16 @@ func (c *command) createProject(ctx context.Context, host server.Host) error {
 	slug := c.project.Slug
 	fields := workflow.ProjectFields{Workdir: new(c.top), RepoURL: new(c.project.RepoURL), DefaultBranch: new(c.base)}
 	args := workflow.CreateProjectArgs{Slug: slug, ProjectFields: fields}
-	created, err := host.Backend.Queue.CreateProject(ctx, hostWriter(), &args)
-	if refusal.ReasonOf(err) != refusal.Conflict {
+	created, createErr := host.Backend.Queue.CreateProject(ctx, hostWriter(), &args)
+	if refusal.ReasonOf(createErr) != refusal.Conflict {
 		c.project = created.Project
-		return err
+		return createErr
 	}
 	if err := c.lookUpProject(ctx, host); err != nil {
 		return err
 	}
 	if c.project.Slug == slug && !c.hasProject() {
-		return err
+		return createErr
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ type repository struct {
 
 // openRepository finds the repository that holds dir, and its default branch. It refuses one that has no commit to start from.
 func openRepository(dir string, env config.Environment) (r repository, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return r, err
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -39,7 +40,8 @@ func openRepository(dir string, env config.Environment) (r repository, err error
 	if _, err := command.RequireVersion(); err != nil {
 		return r, err
 	}
-	if r.top, err = command.Run("rev-parse", "--show-toplevel"); err != nil {
+	r.top, err = command.Run("rev-parse", "--show-toplevel")
+	if err != nil {
 		if git.IsNoRepository(err) {
 			return r, refusal.New(refusal.Invalid,
 				"%s is not in a git repository; run git init and make a commit, or use baton run, which needs none", dir)

@@ -229,7 +229,8 @@ func (t configText) withMissing(has *config.Config, found detect.Found) (_ confi
 		if has.CheckCommand(check.Name) != nil || slices.ContainsFunc(commands, isSame) {
 			continue
 		}
-		if t, err = t.withCheck(check.Name, check.Command); err != nil {
+		t, err = t.withCheck(check.Name, check.Command)
+		if err != nil {
 			return t, err
 		}
 	}
