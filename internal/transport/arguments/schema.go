@@ -15,8 +15,8 @@ type Schema struct {
 	Items       *Schema            `json:"items,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitzero"`
 	Required    []string           `json:"required,omitempty"`
-	// AdditionalProperties is set by [Schema.Strict].
-	AdditionalProperties *bool `json:"additionalProperties,omitempty"`
+	// AdditionalProperties is the schema of a map's values, or false once [Schema.Strict] has closed an object.
+	AdditionalProperties any `json:"additionalProperties,omitempty"`
 }
 
 // Strict changes s and its nested schemas to require every property and allow no other, as models' structured
@@ -27,7 +27,7 @@ func (s *Schema) Strict() *Schema {
 	}
 	if s.Properties != nil {
 		s.Required = slices.Sorted(maps.Keys(s.Properties))
-		s.AdditionalProperties = new(false)
+		s.AdditionalProperties = false
 	}
 	for _, property := range s.Properties {
 		property.Strict()
@@ -49,6 +49,8 @@ func SchemaOf(t reflect.Type) *Schema {
 		return &Schema{Type: "number"}
 	case reflect.Slice:
 		return &Schema{Type: "array", Items: SchemaOf(t.Elem())}
+	case reflect.Map:
+		return &Schema{Type: "object", AdditionalProperties: SchemaOf(t.Elem())}
 	case reflect.Struct:
 		return objectSchema(t)
 	default:

@@ -83,6 +83,20 @@ func TestToolsAreDescribedTruthfullyInPlainSchemas(t *testing.T) {
 	}
 }
 
+func TestPricesAreDescribedAsAnObjectOfPrices(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	for _, name := range []string{"projects_create", "projects_update"} {
+		encoded, err := json.Marshal(tools(w, w.Manager)[name].InputSchema)
+		require.NoError(t, err)
+		prices := Decode[arguments.Schema](t, encoded).Properties["prices"]
+		assert.Equal(t, "object", prices.Type, name)
+		each, err := json.Marshal(prices.AdditionalProperties)
+		require.NoError(t, err)
+		assert.Contains(t, string(each), `"input":{"type":"number"}`, name)
+	}
+}
+
 func TestArgumentsAsModelsSendThem(t *testing.T) {
 	t.Parallel()
 	w := Start(t)
