@@ -199,3 +199,19 @@ func TestAQuestionAboutASecretIsUnderWaitingAndAnsweredWithAButton(t *testing.T)
 	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/stages/1/answer", answer).Outcome())
 	assert.Equal(t, []string{"f1"}, w.Get(task).AllowedSecrets())
 }
+
+func TestAllowingASecretWithRemarksIsRefusedAndNotTakenForItsOpposite(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	task := w.Task(OneStage)
+	Do(w, w.Queue.Block, w.Worker, `{"stage": 1, "claim": %q, "question": "The work adds a secret. May it stay?", "secrets": ["f1"]}`, w.Claim().Claim)
+	answer := Form("form", "answer-1", "option", workflow.AnswerAllowSecret, "text", "It is only a fixture.", "revision", shownRevision(w))
+	refused := w.Post(w.Person, "/tasks/1/stages/1/answer", answer)
+	require.Equal(t, workflow.Blocked, w.Get(task).Stages[0].Status)
+	assert.Contains(t, refused.Text(), "“Your answer” must be empty")
+	assert.Contains(t, refused.Text(), "It is only a fixture.")
+
+	answer.Set("text", " ")
+	require.Equal(t, "ok", w.Post(w.Person, "/tasks/1/stages/1/answer", answer).Outcome())
+	assert.Equal(t, []string{"f1"}, w.Get(task).AllowedSecrets())
+}

@@ -263,9 +263,7 @@ func moveStage(req *request) error {
 		_, err := call(req, q.Rework, workflow.ReworkArgs{Verdict: req.verdict(), Remarks: text}, "stage", "attempt", "revision")
 		return req.afterDecision(err)
 	case "answer":
-		answer := strings.TrimSpace(req.values.Get("option") + "\n\n" + text)
-		_, err := call(req, q.Unblock, workflow.UnblockArgs{Answer: answer, LineRemarks: req.verdict().LineRemarks}, "stage", "question", "revision")
-		return req.afterDecision(err)
+		return req.afterDecision(req.answerQuestion(req.values.Get("option"), text))
 	case "retry":
 		_, err := call(req, q.Retry, workflow.RetryArgs{Remarks: text}, "stage", "revision")
 		return req.backToTask(err)
@@ -284,4 +282,14 @@ func moveStage(req *request) error {
 	default:
 		return refusal.Missing("move", req.param("move"))
 	}
+}
+
+// answerQuestion answers with the option that was pressed, followed by what was typed.
+func (req *request) answerQuestion(option, text string) error {
+	// With any text after it, this option would count as another answer, and so have the secret taken out.
+	if option == workflow.AnswerAllowSecret && strings.TrimSpace(text) != "" {
+		return refusal.OfField(refusal.Invalid, "answer", "must be empty for “%s”; say anything else in a comment", option)
+	}
+	args := workflow.UnblockArgs{Answer: strings.TrimSpace(option + "\n\n" + text), LineRemarks: req.verdict().LineRemarks}
+	return errorOf(call(req, req.queue.Unblock, args, "stage", "question", "revision"))
 }
