@@ -201,7 +201,7 @@ func editProject(req *request) error {
 	result, err := call(req, req.queue.UpdateProject, args, "project")
 	if slices.Equal(result.Warnings, []string{workflow.PriceWarning(project.Slug, result.MissingPrices)}) {
 		// The form asks for the prices itself.
-		return req.redirect("/projects/"+project.Slug+"/settings#prices", err)
+		return req.redirect(projectURL(project.Slug)+"/settings#prices", err)
 	}
 	return req.redirectWarning("/projects", result.Warnings, err)
 }

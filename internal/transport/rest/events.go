@@ -43,11 +43,8 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor access.A
 	if err := readArguments(w, r, actor, &args); err != nil {
 		return err
 	}
-	if last := r.Header.Get("Last-Event-ID"); last != "" {
-		args.After = nil
-		if arguments.Set(&args, "after", last) != nil {
-			return refusal.OfField(refusal.Invalid, "Last-Event-ID", "must be the id of an event")
-		}
+	if err := readLastEventID(r, &args, &args.After); err != nil {
+		return err
 	}
 	release, err := a.queue.AcquireWaitSlot(actor)
 	if err != nil {
@@ -60,6 +57,19 @@ func (a *api) serveEvents(w http.ResponseWriter, r *http.Request, actor access.A
 	}
 	setStreamHeaders(w)
 	a.stream(w, r, actor, feed)
+	return nil
+}
+
+// readLastEventID replaces after, which is that argument of args, with the id from which a follower resumes, if it names one.
+func readLastEventID[T any](r *http.Request, args access.Request, after *T) error {
+	last := r.Header.Get("Last-Event-ID")
+	if last == "" {
+		return nil
+	}
+	*after = *new(T)
+	if arguments.Set(args, "after", last) != nil {
+		return refusal.OfField(refusal.Invalid, "Last-Event-ID", "must be the id of an event")
+	}
 	return nil
 }
 

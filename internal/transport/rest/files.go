@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"bytes"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -53,7 +52,7 @@ func (a *api) serveUpload(w http.ResponseWriter, r *http.Request, actor access.A
 	if err != nil {
 		return answer{}, err
 	}
-	return uploaded(result)
+	return newAnswer(http.StatusCreated, result)
 }
 
 func (a *api) bundleRoute() route {
@@ -75,14 +74,7 @@ func (a *api) serveBundle(w http.ResponseWriter, r *http.Request, actor access.A
 	if err != nil {
 		return answer{}, err
 	}
-	return uploaded(result)
-}
-
-// uploaded returns the answer to an upload.
-func uploaded(result any) (answer, error) {
-	var body bytes.Buffer
-	err := newEncoder(&body).Encode(result)
-	return answer{http.StatusCreated, body.Bytes()}, err
+	return newAnswer(http.StatusCreated, result)
 }
 
 func (a *api) downloadRoute() route {

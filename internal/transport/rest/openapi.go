@@ -65,7 +65,7 @@ func (r route) describe(schemas huma.Registry) *huma.Operation {
 	}
 	mediaType := "application/json"
 	if r.path == eventsPath {
-		mediaType = "text/event-stream"
+		mediaType = eventStreamType
 	}
 	request := reflect.New(r.args).Interface().(access.Request)
 	needs := "Needs the scope " + texts.Join(request.Needs(), " or ") + "."

@@ -107,6 +107,12 @@ type answer struct {
 	body   []byte
 }
 
+func newAnswer(status int, result any) (answer, error) {
+	var body bytes.Buffer
+	err := newEncoder(&body).Encode(result)
+	return answer{status, body.Bytes()}, err
+}
+
 // newEncoder returns an encoder that leaves <, > and & as they are, which would otherwise take six bytes each.
 func newEncoder(w io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(w)
@@ -135,12 +141,10 @@ func newRoute[A access.Request, R any](method string, status int, path, id, summ
 		if err != nil {
 			return answer{}, err
 		}
-		var body bytes.Buffer
-		err = newEncoder(&body).Encode(result)
 		if create, ok := any(result).(interface{ CreatedNothing() bool }); ok && create.CreatedNothing() {
-			return answer{http.StatusOK, body.Bytes()}, err
+			return newAnswer(http.StatusOK, result)
 		}
-		return answer{status, body.Bytes()}, err
+		return newAnswer(status, result)
 	}
 	return route{
 		method:  method,

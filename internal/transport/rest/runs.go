@@ -8,8 +8,6 @@ import (
 
 	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/support/access"
-	"github.com/batonqueue/baton/internal/support/refusal"
-	"github.com/batonqueue/baton/internal/transport/arguments"
 )
 
 const (
@@ -42,11 +40,8 @@ func (a *api) streamRun(w http.ResponseWriter, r *http.Request, actor access.Act
 	if err := readArguments(w, r, actor, &args); err != nil {
 		return err
 	}
-	if last := r.Header.Get("Last-Event-ID"); last != "" {
-		args.After = 0
-		if arguments.Set(&args, "after", last) != nil {
-			return refusal.OfField(refusal.Invalid, "Last-Event-ID", "must be the id of an event")
-		}
+	if err := readLastEventID(r, &args, &args.After); err != nil {
+		return err
 	}
 	release, err := a.queue.AcquireWaitSlot(actor)
 	if err != nil {

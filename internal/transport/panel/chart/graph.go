@@ -3,6 +3,8 @@ package chart
 import (
 	"fmt"
 	"slices"
+
+	"github.com/batonqueue/baton/internal/support/texts"
 )
 
 // The sizes of a graph's parts, in pixels. A graph keeps its size, and scrolls where it does not fit.
@@ -55,10 +57,7 @@ func NewGraph(nodes []Node) (graph Graph) {
 			Y:          rows[columns[i]] * (boxHeight + rowGap),
 			Width:      boxWidth,
 			Height:     boxHeight,
-			ShortLabel: node.Label,
-		}
-		if letters := []rune(node.Label); len(letters) > labelChars {
-			box.ShortLabel = string(letters[:labelChars-1]) + "…"
+			ShortLabel: texts.Excerpt(node.Label, labelChars),
 		}
 		rows[columns[i]]++
 		graph.Boxes = append(graph.Boxes, box)
