@@ -1,11 +1,9 @@
 package panel
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -63,45 +61,4 @@ func (t taskView) HasPullRequest() bool {
 	return slices.ContainsFunc(t.Task.Stages, func(s *workflow.Stage) bool {
 		return s.Landing != nil && s.Status != workflow.Cancelled && s.Landing.PullRequest != nil
 	})
-}
-
-// stepWords says what the actor of each step of a landing did.
-var stepWords = map[workflow.LandingStep]string{
-	workflow.StepRevert:    "made the commit that reverts",
-	workflow.StepCandidate: "began to push the task",
-	workflow.StepNotPushed: "ended the wait for the push",
-	workflow.StepLanded:    "landed the task",
-	workflow.StepInBase:    "found the work already on the base",
-	workflow.StepRepair:    "began a repair",
-	workflow.StepBaseFails: "found that the base fails",
-	workflow.StepProposed:  "proposed the work",
-	workflow.StepMerged:    "found the pull request merged",
-	workflow.StepResume:    "resumed the landing",
-	workflow.StepSettled:   "made sure that no pull request is left open",
-}
-
-// describeLandEntry is [describeEntry] for an entry about a land stage, where only a repair is reported, and only that or flags are judged.
-func describeLandEntry(entry workflow.Entry) string {
-	switch {
-	case entry.Kind == workflow.KindLanding && len(entry.Meta.Flags) > 0 && entry.Meta.Step == "":
-		return "held the landing for its flags"
-	case entry.Kind == workflow.KindRework && entry.Meta.Cause == workflow.CauseFlags:
-		return "sent the flagged work back"
-	case entry.Kind == workflow.KindAccept && len(entry.Meta.Flags) > 0 && entry.Meta.ResultRef == "":
-		return "accepted the flags"
-	}
-	switch entry.Kind {
-	case workflow.KindLanding, workflow.KindLanded:
-		// An entry with no step is about a cancel or a rollback that waits for a push, or that came too late.
-		if entry.Meta.Step == "" && entry.ActorType == access.TypeSystem {
-			return "could not stop the landing"
-		}
-		return cmp.Or(stepWords[entry.Meta.Step], "asked to stop the landing")
-	case workflow.KindReport, workflow.KindReserve, workflow.KindAccept, workflow.KindRework:
-		return entryVerbs[entry.Kind] + " the repair"
-	case workflow.KindOpen:
-		return "queued the landing"
-	default:
-		return entryVerbs[entry.Kind] + " the landing"
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/batonqueue/baton/internal/auth"
@@ -173,4 +174,42 @@ func eventOptions() []option {
 		{Value: string(workflow.EventDone), Label: "Finished tasks", Hint: "A task finished, or has landed."},
 		{Value: string(workflow.EventStale), Label: "Stalls", Hint: "An agent went silent, or nobody takes the work or the review."},
 	}
+}
+
+// scheduleRecord returns the record of the daily digest's form. Its hour is "off" while the digest is.
+func scheduleRecord(schedule notify.Schedule) record {
+	hour := strconv.Itoa(schedule.Hour)
+	if schedule.DueAt == nil {
+		hour = "off"
+	}
+	return record{values: url.Values{"digest.hour": {hour}, "digest.time_zone": {schedule.TimeZone}}}
+}
+
+func setDigestSchedule(req *request) error {
+	state, err := req.noticeState()
+	if err != nil {
+		return err
+	}
+	if _, err := req.merge(scheduleRecord(state.Schedule)); err != nil {
+		return err
+	}
+	hour := req.values.Get("digest.hour")
+	digest := notify.DigestSettings{Enabled: new(hour != "off"), TimeZone: new(req.values.Get("digest.time_zone"))}
+	if *digest.Enabled {
+		number, err := strconv.Atoi(hour)
+		if err != nil {
+			return refusal.OfField(refusal.Invalid, "digest.hour", "must be an hour from 0 to 23")
+		}
+		digest.Hour = &number
+	}
+	_, err = call(req, req.queue.UpdateNoticeSettings, notify.UpdateNoticeSettingsArgs{Digest: digest})
+	return req.redirect(noticesSaved, err)
+}
+
+func hourOptions() []option {
+	options := choices("off", "Never")
+	for hour := range 24 {
+		options = append(options, option{Value: strconv.Itoa(hour), Label: time.Date(0, 1, 1, hour, 0, 0, 0, time.UTC).Format("At 15:04")})
+	}
+	return options
 }

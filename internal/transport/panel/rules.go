@@ -23,7 +23,7 @@ func remarkOf(entry workflow.Entry) string {
 	}
 	said := []string{entry.Prose()}
 	if len(entry.Meta.Trusted)+len(entry.Meta.Unchecked) > 0 {
-		// Baton has written on such an accept's note.
+		// Baton adds its own words about the checks to such an accept's note, so the note is not all the person's.
 		said = nil
 	}
 	for _, remark := range entry.Meta.LineRemarks {
