@@ -61,7 +61,8 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"profiles: {a: {backend: codex, escalate: b}}":                               `profiles.a.escalate names "b"`,
 		"profiles: {a: {backend: codex, fallback: b}, b: {backend: chat, model: m}}": "profiles.a.fallback takes over in the middle",
 		"profiles: {a: {backend: codex, fallback: A}}":                               "profiles.a.fallback must be another profile",
-		"worker: {backend: codex, price: {input: -1}}":                               "worker.price cannot be negative",
+		"worker: {backend: codex, price: {input: -1}}":                               "worker.price.input must be from 0 to 1000000",
+		"worker: {backend: codex, price: {cached: 2000000}}":                         "worker.price.cached must be from 0 to 1000000",
 		"worker: {backend: chat, model: m, provider: acme}":                          "worker.provider must be one of anthropic, deepseek",
 		"retries: -1": "retries must be from 0",
 	} {

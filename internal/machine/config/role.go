@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/support/validate"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -127,8 +128,6 @@ func (r *Role) validate() error {
 		return invalid(field("mcp_servers"), "cannot be given to the backend chat, which has no tools")
 	case r.Backend == ACP && r.Product() == OtherProduct && len(r.MCPServers) > 0:
 		return invalid(field("mcp_servers"), "can be given to OpenCode and Gemini CLI, but to no other agent of the backend acp")
-	case r.Price != nil && (r.Price.Input < 0 || r.Price.Output < 0 || r.Price.Cached != nil && *r.Price.Cached < 0):
-		return invalid(field("price"), "cannot be negative")
 	case len(r.Outputs) > 0 && (r.Name != Worker && r.Name != "" || r.Backend == Chat):
 		return invalid(field("outputs"), "can be given only to a worker that has a checkout")
 	case slices.ContainsFunc(r.Outputs, func(pattern string) bool { return !isLocalPattern(pattern) }):
@@ -137,6 +136,13 @@ func (r *Role) validate() error {
 		return invalid(field("models"), "must be up to %d names of models", workflow.MaxProfiles)
 	case r.MaxTokens < 0:
 		return invalid(field("max_tokens"), "cannot be negative")
+	}
+	if r.Price != nil {
+		var v validate.Validator
+		r.Price.Validate(&v, field("price"))
+		if v.Err != nil {
+			return v.Err
+		}
 	}
 	if err := r.validateProvider(); err != nil {
 		return err
