@@ -20,7 +20,7 @@ const (
 	// EngineDir is the entry of a [Reader]'s directory that has the compiled PDF engine.
 	EngineDir = "pdfium"
 	// cacheVersion goes up whenever the same file would be read differently.
-	cacheVersion = 2
+	cacheVersion = 3
 	readingFile  = "reading.json"
 	// firstLinesBytes is how much is shown of a text that does not fit into a prompt.
 	firstLinesBytes = 4 << 10

@@ -53,6 +53,8 @@ const (
 		<w:lvl w:ilvl="2"><w:numFmt w:val="bullet"/><w:lvlText w:val="o"/></w:lvl></w:abstractNum>
 		<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/><w:lvlText w:val="☐"/></w:lvl>
 		<w:lvl w:ilvl="1"><w:numFmt w:val="bullet"/><w:lvlText w:val="&#xF0FD;"/><w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr></w:lvl></w:abstractNum>
+		<w:abstractNum w:abstractNumId="2"><w:lvl w:ilvl="0"><w:start w:val="9"/><w:numFmt w:val="decimalZero"/><w:lvlText w:val="%1."/></w:lvl></w:abstractNum>
+		<w:num w:numId="4"><w:abstractNumId w:val="2"/></w:num>
 		<w:num w:numId="3"><w:abstractNumId w:val="1"/></w:num>
 		<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
 		<w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride></w:num></w:numbering>`
@@ -108,6 +110,7 @@ var wordCases = []struct{ body, text string }{
 	{tag("w:p", run("5 "), run("m", `<w:rFonts w:ascii="Symbol"/>`), run("g"), `<w:r><w:sym w:font="Symbol" w:char="F0B1"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>`), "5 μg±☺"},
 	{tag("w:p", `<w:r><w:sym w:font="Webdings" w:char="F04A"/></w:r>`, run("þ", `<w:rFonts w:ascii="Wingdings"/>`)), "\uFFFD☑"},
 	{item(3, 0, "Open") + item(3, 1, "Done"), "- ☐ Open\n  - ☒ Done"},
+	{item(4, 0, "A") + item(4, 0, "B"), "09. A\n10. B"},
 	{tag("w:p", tag(`w:fldSimple w:instr=" HYPERLINK &quot;https://example.com/a&quot; "`, run("A"))), "A <https://example.com/a>"},
 	{tag("w:p", field("begin"), instruction(`HYPERLINK "https://exam`), instruction(`ple.com/b" \l "top"`), field("separate"), run("B"), field("end")), "B <https://example.com/b#top>"},
 	{tag("w:p", field("begin"), instruction(`HYPERLINK \l "top"`), field("separate"), run("Up"), field("end")), "Up"},
@@ -142,6 +145,18 @@ func TestWordGivesItsPicturesAndCommentsAndNamesWhatItLeavesOut(t *testing.T) {
 	require.Len(t, content.Pictures, 1)
 	assert.Equal(t, ".png", PictureExtension(content.Pictures[0].Data))
 	assert.Contains(t, content.Notes[0], "that were not read (1)")
+}
+
+func TestTheFormulasOfAShapeAreNoEquation(t *testing.T) {
+	// Word puts such a shapetype before its first embedded object or picture of the older kind.
+	shapeType := tag("v:shapetype", tag("v:formulas", `<v:f eqn="if lineDrawn pixelLineWidth 0"/><v:f eqn="sum @0 1 0"/>`))
+	content, err := readBody(t, tag("w:p", tag("w:r", tag("w:pict", shapeType, `<v:shape><v:imagedata r:id="image"/></v:shape>`))), "")
+	require.NoError(t, err)
+	assert.Equal(t, "[Picture: picture-001.png]", strings.TrimSpace(content.Text))
+
+	content, err = readBody(t, tag("w:p", tag("w:r", tag("w:object", shapeType))), "")
+	require.NoError(t, err)
+	assert.Equal(t, "[A drawing or an object that was not read]\n", content.Text)
 }
 
 func workbook(t testing.TB) []byte {

@@ -159,6 +159,9 @@ func (w *wordFile) text(e *element) string {
 		return w.inside(cmp.Or(e.at("Choice"), e.at("Fallback")))
 	case "del", "moveFrom", "pPr", "rPr", "sdtPr":
 		return ""
+	case "formulas":
+		// These draw a shape. Each is named f, as an equation's fraction is.
+		return ""
 	case "hyperlink":
 		return w.inside(e) + afterLink(w.linkTarget(e), e.attribute("anchor"))
 	case "hlinkClick":

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -134,6 +135,8 @@ func formatNumber(number int, style string) (text string, ok bool) {
 		return "", true
 	case style == "decimal":
 		return strconv.Itoa(number), true
+	case style == "decimalZero":
+		return fmt.Sprintf("%02d", number), true
 	case (style == "lowerLetter" || style == "upperLetter") && 1 <= number && number <= 26:
 		text = string(rune('a' + number - 1))
 	case (style == "lowerRoman" || style == "upperRoman") && 1 <= number && number < 40:
