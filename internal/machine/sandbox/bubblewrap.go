@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -42,6 +43,10 @@ func (b Bubblewrap) Run(ctx context.Context, policy Policy, spec process.Spec) (
 		result, err = runBehind(ctx, append([]string{string(b)}, policy.bubblewrapArguments()...), spec)
 		if !errors.Is(err, process.ErrNoSandbox) {
 			break
+		}
+		// The failed try has used up the input, so that is rewound. A pipe cannot be, but only the program itself reads one.
+		if input, ok := spec.Stdin.(io.Seeker); ok {
+			_, _ = input.Seek(0, io.SeekStart)
 		}
 	}
 	return result, err

@@ -215,3 +215,20 @@ func TestTheProfileForMacOSPutsDeeperPathsLastAndQuotesThem(t *testing.T) {
 (allow file-read-data (literal "/"))
 `, rules)
 }
+
+func TestBubblewrapsSecondTryHasTheWholeInput(t *testing.T) {
+	dir := t.TempDir()
+	const failsOnce = `#!/bin/sh
+[ -e tried ] || { : > tried; cat > /dev/null; exit 1; }
+while [ "$1" != -- ]; do shift; done
+shift
+exec "$@"
+`
+	program := filepath.Join(dir, "bwrap")
+	require.NoError(t, os.WriteFile(program, []byte(failsOnce), 0o700))
+	var lines []string
+	run(t.Context(), t, sandbox.Bubblewrap(program), policyIn(dir, "", ".", ""), strings.NewReader("the prompt\n"), "cat", func(line string) {
+		lines = append(lines, line)
+	})
+	assert.Equal(t, []string{"the prompt"}, lines)
+}
