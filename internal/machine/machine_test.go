@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/batonqueue/baton/internal/machine"
 	"github.com/batonqueue/baton/internal/machine/config"
@@ -103,4 +104,24 @@ func TestAPlannerNeedsTheKeysOfItsFallbacksAndOfNoOtherProfile(t *testing.T) {
 	assert.NoError(t, m.PrepareRoles(&m.Config.Planner))
 	m, _ = newMachine(t, profiles+"planner: {profile: c}")
 	assert.ErrorContains(t, m.PrepareRoles(&m.Config.Planner), "profiles.keyless.api_key_secret")
+}
+
+func TestTheSecretsOfACopiedFileAreLearntHoweverItWasSaved(t *testing.T) {
+	const secret, line = "dummy-Value-1", "DB_PASSWORD=dummy-Value-1\r\n"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(line)
+	require.NoError(t, err)
+	for name, c := range map[string]struct{ file, text, shown string }{
+		"plain":                   {".env", line, "[secret]"},
+		"with a byte-order mark":  {".env", "\uFEFF" + line, "[secret]"},
+		"UTF-16":                  {"local.env", wide, "[secret]"},
+		"after a name alone":      {".env.local", "DEBUG\n" + line, "[secret]"},
+		"before a shell's line":   {".envrc", line + "source_up\n", "[secret]"},
+		"code that has such line": {"db.py", "import os\n" + line, secret},
+	} {
+		m, _ := newMachine(t, "copy: ["+c.file+"]")
+		workdir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(workdir, c.file), []byte(c.text), 0o600))
+		require.NoError(t, m.LearnSecrets(workdir))
+		assert.Equal(t, c.shown, m.Redact(secret), name)
+	}
 }

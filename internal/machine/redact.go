@@ -9,8 +9,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/joho/godotenv"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/batonqueue/baton/internal/leaks"
 	"github.com/batonqueue/baton/internal/machine/config"
@@ -24,11 +27,29 @@ func (m *Machine) learnFromFile(path string) {
 	var found []string
 	for _, name := range filesIn(path) {
 		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() <= maxBytes {
-			values, _ := godotenv.Read(name)
-			found = append(found, config.Environment(values).LikelySecrets()...)
+			found = append(found, secretsIn(name)...)
 		}
 	}
 	m.finder.Know(found...)
+}
+
+// secretsIn returns the values that look like secrets in a file of NAME=value lines. One that is named like .env may have other lines too.
+// Any other file must have only such lines, since it may be code, whose assignments are no secrets.
+func secretsIn(path string) (secrets []string) {
+	content, _ := os.ReadFile(path)
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	values, err := godotenv.Unmarshal(text)
+	if err == nil {
+		return config.Environment(values).LikelySecrets()
+	}
+	if !strings.HasPrefix(filepath.Base(path), ".env") && filepath.Ext(path) != ".env" {
+		return nil
+	}
+	for line := range strings.Lines(text) {
+		values, _ := godotenv.Unmarshal(line)
+		secrets = append(secrets, config.Environment(values).LikelySecrets()...)
+	}
+	return secrets
 }
 
 // Redact returns text with each secret that the machine knows of or recognises replaced by "[secret]".
