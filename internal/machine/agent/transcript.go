@@ -17,18 +17,21 @@ func (record Recorder) message(text string) {
 	var work Work
 	var review Review
 	var plan SplitPlan
+	isWork := Read(text, &work) == nil
+	isReview := Read(text, &review) == nil
+	isPlan := Read(text, &plan) == nil
 	switch {
-	case Read(text, &work) == nil && work.IsQuestion():
+	case isWork && work.IsQuestion():
 		text = strings.Join(append([]string{work.Question + "\n"}, work.Options...), "\n- ")
-	case Read(text, &work) == nil && work.IsPartial():
+	case isWork && work.IsPartial():
 		text = work.Report + "\n\n**Not finished.** " + work.Left
-	case Read(text, &work) == nil:
+	case isWork:
 		text = work.Report
-	case Read(text, &review) == nil && review.Approves():
+	case isReview && review.Approves():
 		text = review.inWords("**Accept.**")
-	case Read(text, &review) == nil:
+	case isReview:
 		text = review.inWords("**Send back.**")
-	case Read(text, &plan) == nil && len(plan.Stages) > 0:
+	case isPlan:
 		text = plan.inWords()
 	}
 	record.unlessBlank(runs.EventMessage, text)
