@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/batonqueue/baton/internal/machine"
+	"github.com/batonqueue/baton/internal/machine/agent"
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/machine/runlog"
 	"github.com/batonqueue/baton/internal/runs"
@@ -123,5 +124,33 @@ func TestTheSecretsOfACopiedFileAreLearntHoweverItWasSaved(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(workdir, c.file), []byte(c.text), 0o600))
 		require.NoError(t, m.LearnSecrets(workdir))
 		assert.Equal(t, c.shown, m.Redact(secret), name)
+	}
+}
+
+// codexHome returns a new home of Codex whose config names this model.
+func codexHome(t *testing.T, model string) string {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "config.toml"), []byte(`model = "`+model+`"`), 0o600))
+	return dir
+}
+
+func TestCodexNeedsThePriceOfTheModelInTheHomeThatItIsGiven(t *testing.T) {
+	m, _ := newMachine(t, "worker: {backend: codex, env: [CODEX_HOME]}")
+	m.Env["CODEX_HOME"] = codexHome(t, "the-users")
+	model, needsPrice := m.UnpricedModel(m.Config.Worker)
+	assert.True(t, needsPrice)
+	assert.Equal(t, "the-users", model)
+}
+
+func TestCodexsRunIsRecordedWithTheModelThatItWasGiven(t *testing.T) {
+	script := filepath.Join(t.TempDir(), "codex.sh")
+	require.NoError(t, os.WriteFile(script, []byte(`echo '{"type": "turn.completed"}'`), 0o600))
+	for given, want := range map[string]string{"": "the-users", "the-roles": "the-roles"} {
+		m, _ := newMachine(t, "sandbox: off\nworker: {backend: codex, model: '"+given+"', command: [sh, "+script+"]}")
+		m.Env["CODEX_HOME"] = codexHome(t, "the-users")
+		target := machine.Target{Subject: runlog.Subject{Project: "shop", Number: 1}}
+		_, cost, err := machine.Ask(t.Context(), m, target, m.Config.Worker, agent.Job{}, func() *agent.Work { return new(agent.Work) })
+		require.ErrorIs(t, err, agent.ErrUnreadable)
+		assert.Equal(t, want, cost.Model)
 	}
 }

@@ -2,8 +2,6 @@ package machine
 
 import (
 	"cmp"
-	"os"
-	"slices"
 
 	"github.com/batonqueue/baton/internal/machine/agent/assistant"
 	"github.com/batonqueue/baton/internal/machine/config"
@@ -16,7 +14,7 @@ func (m *Machine) UnpricedModel(role config.Role) (model string, needsPrice bool
 	case role.Price != nil:
 		return "", false
 	case role.Backend == config.Codex:
-		environment := config.ParseEnvironment(slices.Concat(os.Environ(), role.Env))
+		environment := config.ParseEnvironment(m.Env.Allowed(m.Config.Env, role.LoginVariables(), role.Env))
 		return cmp.Or(role.Model, assistant.CodexHome(environment).CodexModel()), true
 	case role.Product() == config.GeminiCLI, role.Product() == config.OpenCode && role.BaseURL != "":
 		return role.Model, role.Model != ""

@@ -170,6 +170,7 @@ func (s *acpSession) chooseModel(ctx context.Context, options []acp.SessionConfi
 		return &SetupError{fmt.Sprintf("it offers no choice of model, so take out %s and name the model in its command", s.Field("model"))}
 	}
 	choice := acp.SetSessionConfigOptionValueId{SessionId: s.id, ConfigId: options[i].Select.Id, Value: acp.SessionConfigValueId(wanted)}
+	s.reply.Model = wanted
 	_, err := acp.SendRequest[json.RawMessage](s.Connection, ctx, acp.AgentMethodSessionSetConfigOption, choice)
 	if err != nil && s.updates.agentFailed() {
 		return &SetupError{fmt.Sprintf("it refuses the model %s: %v", wanted, err)}

@@ -102,6 +102,6 @@ type Program struct {
 type Reply struct {
 	Answer string
 	Usage  workflow.Usage
-	// Model is the model that the backend chose by itself, or "" if that is not known.
+	// Model is the model that the backend has used, or "" if that is not known.
 	Model string
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -61,7 +62,7 @@ func (c codex) Ask(ctx context.Context, job Job) (Reply, error) {
 	p.addArgs("-")
 	reply, err := askProgram(ctx, job, p, &codexParser{})
 	// Codex's events do not name the model.
-	reply.Model = assistant.CodexHome(job.Environment(p)).CodexModel()
+	reply.Model = cmp.Or(c.Model, assistant.CodexHome(job.Environment(p)).CodexModel())
 	return reply, err
 }
 
@@ -103,13 +104,12 @@ func (c codex) serverConfig(job Job, p Program) (string, error) {
 	servers := home.CodexServers(job.Dir)
 	var entries []string
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		quoted, _ := json.Marshal(name)
 		switch {
 		case slices.Contains(c.MCPServers, name):
 		case servers[name].URL != "":
-			entries = append(entries, string(quoted)+`={enabled=false, url="http://off.invalid"}`)
+			entries = append(entries, quoteJSON(name)+`={enabled=false, url="http://off.invalid"}`)
 		default:
-			entries = append(entries, string(quoted)+`={enabled=false, command="false"}`)
+			entries = append(entries, quoteJSON(name)+`={enabled=false, command="false"}`)
 		}
 	}
 	return "{" + strings.Join(entries, ", ") + "}", requireServers(c.Role, servers, home.Config)
