@@ -8,8 +8,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/batonqueue/baton/internal/machine"
+	"github.com/batonqueue/baton/internal/machine/agent"
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/machine/runlog"
 	"github.com/batonqueue/baton/internal/runs"
@@ -103,4 +105,52 @@ func TestAPlannerNeedsTheKeysOfItsFallbacksAndOfNoOtherProfile(t *testing.T) {
 	assert.NoError(t, m.PrepareRoles(&m.Config.Planner))
 	m, _ = newMachine(t, profiles+"planner: {profile: c}")
 	assert.ErrorContains(t, m.PrepareRoles(&m.Config.Planner), "profiles.keyless.api_key_secret")
+}
+
+func TestTheSecretsOfACopiedFileAreLearntHoweverItWasSaved(t *testing.T) {
+	const secret, line = "dummy-Value-1", "DB_PASSWORD=dummy-Value-1\r\n"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(line)
+	require.NoError(t, err)
+	for name, c := range map[string]struct{ file, text, shown string }{
+		"plain":                   {".env", line, "[secret]"},
+		"with a byte-order mark":  {".env", "\uFEFF" + line, "[secret]"},
+		"UTF-16":                  {"local.env", wide, "[secret]"},
+		"after a name alone":      {".env.local", "DEBUG\n" + line, "[secret]"},
+		"before a shell's line":   {".envrc", line + "source_up\n", "[secret]"},
+		"code that has such line": {"db.py", "import os\n" + line, secret},
+	} {
+		m, _ := newMachine(t, "copy: ["+c.file+"]")
+		workdir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(workdir, c.file), []byte(c.text), 0o600))
+		require.NoError(t, m.LearnSecrets(workdir))
+		assert.Equal(t, c.shown, m.Redact(secret), name)
+	}
+}
+
+// codexHome returns a new home of Codex whose config names this model.
+func codexHome(t *testing.T, model string) string {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "config.toml"), []byte(`model = "`+model+`"`), 0o600))
+	return dir
+}
+
+func TestCodexNeedsThePriceOfTheModelInTheHomeThatItIsGiven(t *testing.T) {
+	m, _ := newMachine(t, "worker: {backend: codex, env: [CODEX_HOME]}")
+	m.Env["CODEX_HOME"] = codexHome(t, "the-users")
+	model, needsPrice := m.UnpricedModel(m.Config.Worker)
+	assert.True(t, needsPrice)
+	assert.Equal(t, "the-users", model)
+}
+
+func TestCodexsRunIsRecordedWithTheModelThatItWasGiven(t *testing.T) {
+	script := filepath.Join(t.TempDir(), "codex.sh")
+	require.NoError(t, os.WriteFile(script, []byte(`echo '{"type": "turn.completed"}'`), 0o600))
+	for given, want := range map[string]string{"": "the-users", "the-roles": "the-roles"} {
+		m, _ := newMachine(t, "sandbox: off\nworker: {backend: codex, model: '"+given+"', command: [sh, "+script+"]}")
+		m.Env["CODEX_HOME"] = codexHome(t, "the-users")
+		target := machine.Target{Subject: runlog.Subject{Project: "shop", Number: 1}}
+		_, cost, err := machine.Ask(t.Context(), m, target, m.Config.Worker, agent.Job{}, func() *agent.Work { return new(agent.Work) })
+		require.ErrorIs(t, err, agent.ErrUnreadable)
+		assert.Equal(t, want, cost.Model)
+	}
 }
