@@ -214,3 +214,14 @@ func TestAnAssignmentsLastStageUploadsAnExportWithNoSecret(t *testing.T) {
 	page, _ := fs.ReadFile(archive, "builds/page/page.txt")
 	assert.Equal(t, "mended\n", string(page))
 }
+
+func TestAnExportLeavesOutTheFilesThatTheTaskDeleted(t *testing.T) {
+	h := newHarness(t, `rm -r notes old.txt; echo joined > notes; done_`, "accept")
+	h.repo.Commit("notes/first.txt", "one", "old.txt", "unrelated")
+	task := h.Task(`"assignment": "Join the notes.", ` + OneStage)
+	h.run()
+	h.requireDone(task)
+	prompt := h.Files(task, workflow.OutputFile)[workflow.ReviewPromptPath]
+	assert.Contains(t, prompt, "joined")
+	assert.NotRegexp(t, "first.txt|old.txt", prompt)
+}

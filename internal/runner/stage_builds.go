@@ -162,7 +162,7 @@ func (b *stageBuilds) build(ctx context.Context, data *promptData, work *openedW
 	return b.runAndUpload(ctx, data, checkout, steps, nil)
 }
 
-// buildAndExport is [stageBuilds.runAndUpload], and then uploads an export with the files that the task has touched and what was built.
+// buildAndExport is [stageBuilds.runAndUpload], and then uploads an export with the files that the task has written and what was built.
 func (b *stageBuilds) buildAndExport(ctx context.Context, data *promptData, checkout *git.Checkout, touched []string, steps []builds.Step) error {
 	export, err := deliverable.NewExport(b.machine, b.claim.pack.Task, data.Inputs)
 	if err != nil {
@@ -170,7 +170,11 @@ func (b *stageBuilds) buildAndExport(ctx context.Context, data *promptData, chec
 	}
 	defer export.Discard()
 	export.Allowance = b.claim.allowance
-	if err := export.AddCheckout(ctx, checkout, touched, touched); err != nil {
+	written, err := withoutDeleted(checkout, touched)
+	if err != nil {
+		return err
+	}
+	if err := export.AddCheckout(ctx, checkout, written, written); err != nil {
 		return err
 	}
 	if err := b.runAndUpload(ctx, data, checkout, steps, export); err != nil {
@@ -185,6 +189,19 @@ func (b *stageBuilds) buildAndExport(ctx context.Context, data *promptData, chec
 		return err
 	}
 	return b.outputs.upload(ctx, workflow.ExportPath, archive, archive.Size())
+}
+
+// withoutDeleted returns those of the files that the checkout's commit has.
+func withoutDeleted(checkout *git.Checkout, files []string) ([]string, error) {
+	tracked, err := checkout.TrackedFiles()
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(tracked)
+	return slices.DeleteFunc(slices.Clone(files), func(name string) bool {
+		_, isTracked := slices.BinarySearch(tracked, name)
+		return !isTracked
+	}), nil
 }
 
 // runAndUpload runs the builds, and uploads their files and the logs of those that fail. The files also go into export, unless that is nil.
