@@ -75,7 +75,7 @@ func (s Step) Run(root *os.Root, execute func(config.Command) (workflow.CheckRes
 	result.Files = slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(file string) bool {
 		return after[file] == before[file] || len(s.Outputs) > 0 && !matchesAny(s.Outputs, file)
 	})
-	if lost := lostCharacter.FindString(result.Output); lost != "" {
+	if lost := firstLostCharacter(result.Output); lost != "" {
 		result.Passed = false
 		result.Output += "[Text is missing from the PDF. " + lost + "]\n"
 	}

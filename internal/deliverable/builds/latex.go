@@ -23,11 +23,21 @@ var (
 	documentClass = regexp.MustCompile(`(?m)^[^%\n]*\\documentclass`)
 	needsXeTeX    = regexp.MustCompile(`(?m)^[^%\n]*\\(usepackage|RequirePackage|documentclass|LoadClass)[^%\n]*\b(fontspec|xeCJK|ctex\w*|polyglossia|unicode-math)\b`)
 	// lostCharacter matches TeX's note that a font lacks a character, which TeX itself does not treat as an error.
-	// It skips nullfont, whose characters were never meant to show.
-	lostCharacter = regexp.MustCompile(`(?m)^Missing character: There is no .+ in font [^n].*$`)
+	// Its group is the font.
+	lostCharacter = regexp.MustCompile(`(?m)^Missing character: There is no .+ in font (.+)$`)
 	// safeName matches a path that is safe to give to latexmk, which hands it to a shell.
 	safeName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ./-]*$`)
 )
+
+// firstLostCharacter returns TeX's first note of a character that its font lacks, or "". It skips nullfont, whose characters were never meant to show.
+func firstLostCharacter(output string) string {
+	for _, match := range lostCharacter.FindAllStringSubmatch(output, -1) {
+		if !strings.HasPrefix(match[1], "nullfont") {
+			return match[0]
+		}
+	}
+	return ""
+}
 
 // latexSteps returns a step for each LaTeX document among the touched files.
 func latexSteps(top *os.Root, touched []string) (steps []Step) {
