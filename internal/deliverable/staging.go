@@ -26,34 +26,38 @@ func newStagingDir(state machine.StateDir) (*stagingDir, error) {
 
 func (s *stagingDir) discard() { _ = os.RemoveAll(s.dir) }
 
-func (s *stagingDir) create(name string) (*os.File, error) {
-	if !slices.Contains(s.names, name) {
-		s.names = append(s.names, name)
-	}
-	path := filepath.Join(s.dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
-	}
-	return os.Create(path)
-}
-
 func (s *stagingDir) write(name string, content io.Reader) error {
-	file, err := s.create(name)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, content)
-	return errors.Join(err, file.Close())
+	return s.writeWithMode(name, 0o644, content)
 }
 
-// copy stages the file name from root, under the name as.
+// copy stages the file name from root, under the name as. A program stays executable.
 func (s *stagingDir) copy(root *os.Root, name, as string) error {
 	file, err := root.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return s.write(as, file)
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return s.writeWithMode(as, 0o644|info.Mode()&0o111, file)
+}
+
+func (s *stagingDir) writeWithMode(name string, mode os.FileMode, content io.Reader) error {
+	if !slices.Contains(s.names, name) {
+		s.names = append(s.names, name)
+	}
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Chmod(mode), file.Close())
 }
 
 // publish removes the previous delivery's files from dir, and copies the staged ones there with a manifest of their names.
