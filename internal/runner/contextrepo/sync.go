@@ -41,7 +41,7 @@ type Options struct {
 type Result struct {
 	Dir       string             `json:"context"`
 	Committed []workflow.TaskRef `json:"committed"`
-	// Remote is where the push went. An http address is given without its user and password.
+	// Remote is where the push went. It is given without any part that could hold a token.
 	Remote  string   `json:"remote,omitempty"`
 	Created bool     `json:"created"`
 	Pushed  []string `json:"pushed"`
@@ -207,10 +207,7 @@ func (s *syncer) findRemote(context.Context) error {
 			return fmt.Errorf("%s has no origin; pass --remote URL", s.source.Dir)
 		}
 	}
-	if address, err := url.Parse(s.result.Remote); err == nil && strings.HasPrefix(address.Scheme, "http") {
-		address.User = nil
-		s.result.Remote = address.String()
-	}
+	s.result.Remote = git.PublicAddress(s.result.Remote)
 	return nil
 }
 
