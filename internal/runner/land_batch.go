@@ -39,16 +39,19 @@ func (b *landingBatch) run() {
 			b.dismiss(first, err)
 			continue
 		}
-		b.try(first.base)
+		b.try(first)
 	}
 }
 
-// try makes one try at landing some of the tasks on this commit of the base.
-func (b *landingBatch) try(base string) {
+// try makes one try at landing some of the tasks on the commit of the base that first has just fetched.
+func (b *landingBatch) try(first *batchMember) {
+	base := first.base
 	b.explainRefusal(base)
 	chain := b.each(b.next(), func(m *batchMember) error {
-		if err := m.open(m.ctx); err != nil {
-			return err
+		if m != first {
+			if err := m.open(m.ctx); err != nil {
+				return err
+			}
 		}
 		return m.prepare(m.ctx, base)
 	})
