@@ -67,21 +67,26 @@ func (a *attendant) lookAtRepositories(ctx context.Context) {
 			repositories = append(repositories, repository)
 		}
 	}
-	known, _ := a.report()
-	for i := range known.Repositories {
-		known.Repositories[i].Sync = nil
-	}
-	if !reflect.DeepEqual(known.Repositories, repositories) {
+	a.mu.Lock()
+	known := a.machine.Repositories
+	a.mu.Unlock()
+	if !reflect.DeepEqual(known, repositories) {
 		a.change(func(machine *runs.Machine) { machine.Repositories = repositories })
 	}
 }
 
-func describeRepository(m *machine.Machine, project workflow.Project) (described runs.Repository, err error) {
-	repo, err := m.Repository(project)
+// openDefaultBranch opens a project's repository, and finds its default branch there.
+func openDefaultBranch(m *machine.Machine, project workflow.Project) (repo *git.Repo, branch string, err error) {
+	repo, err = m.Repository(project)
 	if err != nil {
-		return described, err
+		return nil, "", err
 	}
-	base, err := repo.BaseBranch(project.DefaultBranch)
+	branch, err = repo.BaseBranch(project.DefaultBranch)
+	return repo, branch, err
+}
+
+func describeRepository(m *machine.Machine, project workflow.Project) (described runs.Repository, err error) {
+	repo, base, err := openDefaultBranch(m, project)
 	if err != nil {
 		return described, err
 	}
@@ -139,18 +144,22 @@ func (a *attendant) pushBase(ctx context.Context, slug string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	described, err := describeRepository(m, read.Project)
+	repo, branch, err := openDefaultBranch(m, read.Project)
 	if err != nil {
 		return "", contextrepo.StepError{Step: "open the repository", Err: err}
 	}
-	code := described.Code
-	if code.Origin == "" {
-		return "", contextrepo.StepError{Step: "find the remote", Err: fmt.Errorf("%s has no origin", code.Path)}
+	settings, err := repo.ReadConfig()
+	if err != nil {
+		return "", contextrepo.StepError{Step: "find the remote", Err: err}
 	}
-	ref := "refs/heads/" + code.Branch
-	client := git.Client{Dir: code.Path, Env: contextrepo.WithoutPrompts(m.Env.ForUserCommand())}
+	origin := git.PublicAddress(settings.OriginURL())
+	if origin == "" {
+		return "", contextrepo.StepError{Step: "find the remote", Err: fmt.Errorf("%s has no origin", repo.Dir)}
+	}
+	ref := "refs/heads/" + branch
+	client := git.Client{Dir: repo.Dir, Env: contextrepo.WithoutPrompts(m.Env.ForUserCommand())}
 	if err := client.RunInteractive(ctx, "push", "--quiet", "--no-follow-tags", "--", "origin", ref+":"+ref); err != nil {
 		return "", contextrepo.StepError{Step: "push", Err: err}
 	}
-	return fmt.Sprintf("Pushed %s to %s.", code.Branch, code.Origin), nil
+	return fmt.Sprintf("Pushed %s to %s.", branch, origin), nil
 }
