@@ -33,7 +33,7 @@ type attendant struct {
 // startAttendant checks in with the server until stop is called. It does so once more then, since the runner may be stopping because
 // its project has been deleted.
 func (r *runner) startAttendant(ctx context.Context) (stop func()) {
-	a := &attendant{runner: r, role: r.roles[len(r.roles)-1], syncs: map[string]runs.Sync{}}
+	a := &attendant{runner: r, role: r.mainRole(), syncs: map[string]runs.Sync{}}
 	a.change(func(machine *runs.Machine) {
 		machine.Settings = r.machine.Config.Settings()
 		machine.Settings.Parallel = r.options.Parallel

@@ -98,6 +98,9 @@ func Work(ctx context.Context, m *machine.Machine, options Options) error {
 	return faultThatEnded(ctx, runCtx)
 }
 
+// mainRole returns the role whose key the watcher and the attendant use: the worker, or else the reviewer. [newRoleClients] puts it last.
+func (r *runner) mainRole() *roleClient { return r.roles[len(r.roles)-1] }
+
 // faultThatEnded returns the error that aborted runCtx, or nil if there was none or the caller's ctx has ended.
 func faultThatEnded(ctx, runCtx context.Context) error {
 	if ctx.Err() == nil {

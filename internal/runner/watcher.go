@@ -12,7 +12,6 @@ import (
 	"github.com/batonqueue/baton/internal/forge"
 	"github.com/batonqueue/baton/internal/git"
 	"github.com/batonqueue/baton/internal/machine"
-	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/support/retry"
 	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -25,9 +24,7 @@ type watcher struct {
 	// project limits the watcher to one project, unless it is empty.
 	project string
 	role    *roleClient
-	// lands is false on a runner that may not land, which leaves land stages to others.
-	lands bool
-	moved atomic.Bool
+	moved   atomic.Bool
 
 	mu sync.Mutex
 	// quietUntil is when the forge's rate limit ends.
@@ -36,13 +33,9 @@ type watcher struct {
 	lastFailure map[workflow.TaskRef]string
 }
 
-// startWatcher looks at what waits at the config's interval, until stop is called. The watcher is nil for a runner that only plans.
+// startWatcher looks at what waits at the config's interval, until stop is called.
 func (r *runner) startWatcher(ctx context.Context) (w *watcher, stop func()) {
-	role := r.watchingRole()
-	if role == nil {
-		return nil, func() {}
-	}
-	w = &watcher{machine: r.machine, project: r.options.Project, role: role, lands: role.lands}
+	w = &watcher{machine: r.machine, project: r.options.Project, role: r.mainRole()}
 	ctx, cancel := context.WithCancel(ctx)
 	var watching sync.WaitGroup
 	watching.Go(func() {
@@ -57,24 +50,9 @@ func (r *runner) startWatcher(ctx context.Context) (w *watcher, stop func()) {
 	}
 }
 
-// watchingRole returns the role whose key the watcher uses: the worker, or else the reviewer, or else nil.
-func (r *runner) watchingRole() *roleClient {
-	for _, wanted := range []config.RoleName{config.Worker, config.Reviewer} {
-		for _, role := range r.roles {
-			if role.key.Role == wanted {
-				return role
-			}
-		}
-	}
-	return nil
-}
-
 // hasMoved looks now, and reports whether the watcher has moved any stage since the last call. A runner asks before it
-// stops for want of work. A nil watcher moves nothing.
+// stops for want of work.
 func (w *watcher) hasMoved(ctx context.Context) bool {
-	if w == nil {
-		return false
-	}
 	w.look(ctx)
 	return w.moved.Swap(false)
 }
@@ -105,11 +83,11 @@ func (w *watcher) look(ctx context.Context) {
 	// The runner's claims report a server that is away, and the next look asks again.
 	waiting, _ := w.role.key.Client.AllBaseWaits(ctx, w.project)
 	for _, stage := range waiting {
-		if w.lands || stage.Kind != workflow.LandStage {
+		if w.role.lands || stage.Kind != workflow.LandStage {
 			watch(stage.Project, stage.TaskRef, func(repo *git.Repo) error { return w.lookAtBase(ctx, stage, repo) })
 		}
 	}
-	if w.lands {
+	if w.role.lands {
 		landings, _ := w.role.key.Client.AllLandings(ctx, w.project)
 		for _, landing := range landings {
 			watch(landing.Project, landing.TaskRef, func(repo *git.Repo) error { return w.lookAtLanding(ctx, landing, repo) })
