@@ -79,17 +79,18 @@ func (r checkRound) baseFailure(branch string) workflow.BaseFailure {
 func placeLogs(checkout *git.Checkout, failures []checkFailure) error {
 	var files []git.PlacedFile
 	for _, failure := range failures {
-		if failure.Log == "" {
-			continue
+		if failure.Log != "" {
+			files = append(files, placedFile(path.Base(failure.LogFile()), []byte(failure.Log)))
 		}
-		files = append(files, git.PlacedFile{
-			Name:   path.Base(failure.LogFile()),
-			SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(failure.Log))),
-			Write: func(w io.Writer) error {
-				_, err := io.WriteString(w, failure.Log)
-				return err
-			},
-		})
 	}
 	return checkout.Place(logsDir, files)
+}
+
+// placedFile returns a file for [git.Checkout.Place] with this content.
+func placedFile(name string, content []byte) git.PlacedFile {
+	write := func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}
+	return git.PlacedFile{Name: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(content)), Write: write}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/batonqueue/baton/internal/machine/agent"
 	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/support/retry"
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 const (
@@ -135,9 +134,7 @@ func (a *stageAgent) stopProfile(ctx context.Context, cause error) {
 		return
 	}
 	a.machine.Say("Stopped %s until the runner starts again: %v", a.claim.profile.state.title, cause)
-	args := workflow.HeartbeatArgs{UnderClaim: a.claim.underClaim(), AgentStopped: a.claim.journalText(a.claim.profile.describeFault(a.machine))}
-	args.Agent = a.claim.agentName()
-	_, _ = callServer(ctx, a.claim, a.claim.role.key.Client.Heartbeat, args)
+	a.claim.tellOfStoppedAgent(ctx, a.claim.profile.describeFault(a.machine))
 	for _, role := range a.runner.roles {
 		if role.key.Role != config.Planner && !slices.ContainsFunc(role.profiles, func(p *profile) bool { return p.stopped() == nil }) {
 			a.runner.abort(cause)

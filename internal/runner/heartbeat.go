@@ -35,6 +35,13 @@ func (c *claim) heartbeat(ctx context.Context, note string) error {
 	return err
 }
 
+// tellOfStoppedAgent has the server tell people why an agent takes no work. It ignores a failure, which the claim's next move meets again.
+func (c *claim) tellOfStoppedAgent(ctx context.Context, why string) {
+	args := workflow.HeartbeatArgs{UnderClaim: c.underClaim(), AgentStopped: c.journalText(why)}
+	args.Agent = c.agentName()
+	_, _ = callServer(ctx, c, c.role.key.Client.Heartbeat, args)
+}
+
 // confirm fails unless the server says that the claim still holds.
 func (c *claim) confirm() error {
 	_, err := retryWhileUnavailable(c.graceCtx, c.server, func(ctx context.Context) (struct{}, error) {

@@ -12,7 +12,6 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/batonqueue/baton/internal/machine/agent"
-	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -41,7 +40,7 @@ func (a *stageAgent) sign(kept keptAnswer) []byte {
 	kept.Signature = nil
 	mac := hmac.New(sha256.New, []byte(a.claim.role.key.Secret))
 	_ = json.NewEncoder(mac).Encode([]any{ //nolint:errchkjson // The values are plain data.
-		kept, a.claim.profile.config.Backend == config.DryRun, task.Title, task.Spec, task.Acceptance, a.claim.pack.Accepted, a.checkoutPreparedAt,
+		kept, a.claim.profile.isDryRun(), task.Title, task.Spec, task.Acceptance, a.claim.pack.Accepted, a.checkoutPreparedAt,
 		stage.ID, stage.StagePlan, stage.Attempt, stage.Questions, stage.ReworkRemarks, stage.ReportedAt, a.claim.commentsOfOthers(),
 	})
 	return mac.Sum(nil)

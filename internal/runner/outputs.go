@@ -12,9 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/git"
 	"github.com/batonqueue/baton/internal/machine"
 	"github.com/batonqueue/baton/internal/support/access"
-	"github.com/batonqueue/baton/internal/support/markdown"
 	"github.com/batonqueue/baton/internal/support/refusal"
-	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -68,8 +66,7 @@ func (u *outputUpload) allNotes() []string {
 	if len(leftOut) == 0 {
 		return u.notes
 	}
-	listed := texts.CutMiddle(strings.Join(leftOut, "\n"), workflow.MaxCheckOutputBytes)
-	return append(slices.Clone(u.notes), "The runner did not upload these outputs:\n\n"+markdown.Fence(listed))
+	return append(slices.Clone(u.notes), "The runner did not upload these outputs:\n\n"+listLines(leftOut))
 }
 
 // deleteEarlierOutputs deletes what was uploaded earlier in this attempt, which is no evidence of the work as it is now.

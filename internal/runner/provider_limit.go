@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/batonqueue/baton/internal/workflow"
 )
 
 // This file deals with a provider's limit whose end is known, and is too far away for a job to wait for.
@@ -50,10 +48,7 @@ func (a *stageAgent) tellOfLimit(ctx context.Context, limit error) {
 		return
 	}
 	text := fmt.Sprintf("On %s, %s takes no work for now, since %v", a.machine.Config.RunnerName(), a.wanted.state.title, limit)
-	args := workflow.HeartbeatArgs{UnderClaim: a.claim.underClaim(), AgentStopped: a.claim.journalText(text)}
-	args.Agent = a.claim.agentName()
-	// The release that follows meets any fault again.
-	_, _ = callServer(ctx, a.claim, a.claim.role.key.Client.Heartbeat, args)
+	a.claim.tellOfStoppedAgent(ctx, text)
 }
 
 // isOutOfUse reports whether a profile is stopped or under a long limit, with all its fallbacks. An idle runner does not wait for it.

@@ -136,11 +136,10 @@ func (c *roleClient) canWork(p *profile, files projectFiles) bool {
 // no model, so that goes on while the providers are away.
 func (r *runner) wantedBy(role *roleClient, chosen *profile, files projectFiles) (wanted workflow.NextArgs, complete bool) {
 	if role.key.Role == config.Planner {
-		planner := chosen
-		if role.standIn(planner, r.options.Parallel) == nil {
-			return wanted, r.isOutOfUse(role, planner)
+		if role.standIn(chosen, r.options.Parallel) == nil {
+			return wanted, r.isOutOfUse(role, chosen)
 		}
-		if role.canWork(planner, files) {
+		if role.canWork(chosen, files) {
 			wanted.Kinds = []workflow.StageKind{workflow.PlanStage}
 		}
 		return wanted, true

@@ -2,9 +2,6 @@ package runner
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -61,10 +58,7 @@ func (r *reviewJob) showPages(ctx context.Context, data *promptData, checkout *g
 		data.BuiltPages = append(data.BuiltPages, agent.Picture{
 			Name: path.Join("_built", name, page.Name), Load: func(context.Context) ([]byte, error) { return page.Data, nil },
 		})
-		files = append(files, git.PlacedFile{Name: page.Name, SHA256: fmt.Sprintf("%x", sha256.Sum256(page.Data)), Write: func(w io.Writer) error {
-			_, err := w.Write(page.Data)
-			return err
-		}})
+		files = append(files, placedFile(page.Name, page.Data))
 	}
 	return checkout.Place(path.Join(builtPagesDir, name), files)
 }

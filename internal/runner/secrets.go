@@ -28,7 +28,7 @@ func (g *stageGit) scopeSecrets(repo *git.Repo) error {
 	}
 	pack := g.claim.pack
 	repo.SecretScope = git.SecretScope{
-		Base: base, Lands: pack.Project.Policy.Lands() || pack.Landing != nil, Shared: g.machine.Config.Push, Allowance: g.claim.allowance,
+		Base: base, Lands: g.claim.willLand(), Shared: g.machine.Config.Push, Allowance: g.claim.allowance,
 	}
 	for _, dependency := range pack.Dependencies {
 		if dependency.Commit != nil && pack.Landing == nil {

@@ -39,7 +39,7 @@ func (data *promptData) gates(step builds.Step) bool {
 // mayHaveGates reports whether any build could send this stage back, without looking at its files.
 func (b *stageBuilds) mayHaveGates(data *promptData) bool {
 	gated := slices.ContainsFunc(slices.Collect(maps.Values(b.machine.Config.Builds)), func(build config.Build) bool { return build.Gate })
-	return b.claim.profile.config.Backend != config.DryRun && data.gates(builds.Step{Build: config.Build{Gate: gated}})
+	return !b.claim.profile.isDryRun() && data.gates(builds.Step{Build: config.Build{Gate: gated}})
 }
 
 // taskTexts returns the task with as many of its stages' texts as a claim has: its own stage's, and the titles of the earlier ones.
@@ -139,7 +139,7 @@ func (b *stageBuilds) build(ctx context.Context, data *promptData, work *openedW
 	var steps []builds.Step
 	var err error
 	switch {
-	case b.claim.profile.config.Backend != config.DryRun:
+	case !b.claim.profile.isDryRun():
 		steps, err = b.plan(ctx, data, work.checkout, touched)
 	case data.exports() && deliverable.AsksForLaTeX(b.taskTexts(), data.Inputs):
 		err = b.outputs.uploadText(ctx, builds.SampleName, string(builds.Sample))

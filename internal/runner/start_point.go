@@ -24,7 +24,7 @@ func (g *stageGit) workRequest(ctx context.Context, repo *git.Repo, history stag
 		KeepsHistory:  landsWithHistory(pack),
 		Choices:       history.choices,
 		Shared:        g.machine.Config.Push,
-		Lands:         pack.Project.Policy.Lands() || pack.Landing != nil,
+		Lands:         g.claim.willLand(),
 	}
 	reported := cmp.Or(pack.Stage.ResultCommit(), new(workflow.Commit))
 	if err := g.fetchMissing(ctx, repo, pack.StartCommit, reported.Head, reported.Start, reported.Base); err != nil {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/machine/agent"
-	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/support/texts"
 	"github.com/batonqueue/baton/internal/support/validate"
 	"github.com/batonqueue/baton/internal/workflow"
@@ -23,7 +22,7 @@ func (c *claim) judge(review *agent.Review, checks []workflow.CheckResult) error
 	verdict.LineRemarks = onLines
 	verdict.Criteria = c.fitCriteria(findings.Criteria)
 	verdict.Notes = c.journalTexts(review.Notes)
-	verdict.ByDryRun = c.profile.config.Backend == config.DryRun
+	verdict.ByDryRun = c.profile.isDryRun()
 	text := paragraphs(append([]string{review.Remarks}, others...))
 	if review.Approves() {
 		return c.accept(verdict, text)

@@ -10,7 +10,6 @@ import (
 	"github.com/batonqueue/baton/internal/git"
 	"github.com/batonqueue/baton/internal/machine"
 	"github.com/batonqueue/baton/internal/machine/agent"
-	"github.com/batonqueue/baton/internal/machine/config"
 	"github.com/batonqueue/baton/internal/workflow"
 )
 
@@ -77,7 +76,7 @@ func (w *workJob) endClaim(done workDone, result workflow.DetailedReportArgs) er
 	}
 }
 
-func (w *workJob) isDryRun() bool { return w.claim.profile.config.Backend == config.DryRun }
+func (w *workJob) isDryRun() bool { return w.claim.profile.isDryRun() }
 
 func (w *workJob) askWorker(ctx context.Context, data *promptData) (*agent.Work, error) {
 	// A landing needs no worker until it comes to a repair.
