@@ -21,8 +21,8 @@ const (
 	narrowWait = 5 * time.Second
 )
 
-// dispatch is the main loop. It claims stages and runs up to Parallel jobs at once, and as many batches of landings, until ctx ends or, with UntilIdle, the queue
-// is idle. It returns only after every job has ended.
+// dispatch is the main loop. It claims stages, and runs up to Parallel jobs and as many batches of landings at once.
+// It stops when ctx ends or, with UntilIdle, the queue is idle, and returns only after every job has ended.
 func (r *runner) dispatch(ctx context.Context) {
 	jobs := newJobSet()
 	defer func() {

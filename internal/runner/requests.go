@@ -131,9 +131,10 @@ func (c *roleClient) canWork(p *profile, files projectFiles) bool {
 	}
 }
 
-// wantedBy returns what the role can take now in a project that has chosen this agent, with no kinds if that is nothing. complete is false if an outage makes it
-// take less than it otherwise would. Any reviewer judges repairs, whereas a worker lands only if it may. A clean landing needs
-// no model, so that goes on while the providers are away.
+// wantedBy returns what the role can take now in a project that has chosen this agent. It has no kinds if that is nothing.
+// complete is false if an outage makes the role take less than it otherwise would.
+//
+// Any reviewer judges repairs, whereas a worker lands only if it may. A clean landing needs no model, so it goes on while the providers are away.
 func (r *runner) wantedBy(role *roleClient, chosen *profile, files projectFiles) (wanted workflow.NextArgs, complete bool) {
 	if role.key.Role == config.Planner {
 		if role.standIn(chosen, r.options.Parallel) == nil {

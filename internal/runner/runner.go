@@ -26,7 +26,7 @@ type Options struct {
 	Server string
 	// Project limits the runner to one project. If it is empty, the runner serves every project that its keys can see.
 	Project string
-	// Parallel is how many stages are worked or reviewed at once.
+	// Parallel is how many stages are planned, worked or reviewed at once. As many batches can land beside them.
 	Parallel int
 	// UntilIdle stops the runner once nothing can be claimed or reviewed and nobody holds a lease.
 	UntilIdle bool

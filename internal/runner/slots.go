@@ -11,7 +11,7 @@ import (
 // slots limits how many jobs run at once. It holds a value for each slot that is taken.
 type slots chan struct{}
 
-// slot is one job's place among the slots. A job that waits for a provider gives it up, and takes it again afterwards.
+// slot is one job's place among the slots. A job that waits for a provider or a remote gives it up, and takes it again afterwards.
 type slot struct {
 	all  slots
 	held bool
