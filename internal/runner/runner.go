@@ -26,7 +26,7 @@ type Options struct {
 	Server string
 	// Project limits the runner to one project. If it is empty, the runner serves every project that its keys can see.
 	Project string
-	// Parallel is how many stages are worked or reviewed at once.
+	// Parallel is how many stages are planned, worked or reviewed at once. As many batches can land beside them.
 	Parallel int
 	// UntilIdle stops the runner once nothing can be claimed or reviewed and nobody holds a lease.
 	UntilIdle bool
@@ -97,6 +97,9 @@ func Work(ctx context.Context, m *machine.Machine, options Options) error {
 	r.settleTasks(runCtx)
 	return faultThatEnded(ctx, runCtx)
 }
+
+// mainRole returns the role whose key the watcher and the attendant use: the worker, or else the reviewer. [newRoleClients] puts it last.
+func (r *runner) mainRole() *roleClient { return r.roles[len(r.roles)-1] }
 
 // faultThatEnded returns the error that aborted runCtx, or nil if there was none or the caller's ctx has ended.
 func faultThatEnded(ctx, runCtx context.Context) error {
