@@ -1,8 +1,11 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+
+	"github.com/batonqueue/baton/internal/auth"
 
 	"github.com/batonqueue/baton/internal/server/localdb"
 )
@@ -19,7 +22,9 @@ type Embedded struct {
 }
 
 // Embed starts a server that runs until [Embedded.Stop], even after ctx ends, so that the command can finish its moves first.
+// It takes a [Config.RefreshGrace] of 0 for the default, since no such command has a flag for it.
 func Embed(ctx context.Context, config Config, log *slog.Logger) (*Embedded, error) {
+	config.RefreshGrace = cmp.Or(config.RefreshGrace, auth.DefaultRefreshGrace)
 	s, err := Open(ctx, config, log)
 	if err != nil {
 		return nil, err

@@ -100,7 +100,8 @@ func (o *OwnerTokens) Token(ctx context.Context) (string, error) {
 			return "", err
 		}
 		o.tokens = append(o.tokens, token)
-		o.issued = time.Now()
+		// A token expires by the wall clock. Round drops the monotonic one, which stands still while the machine sleeps.
+		o.issued = time.Now().Round(0)
 	}
 	return o.tokens[len(o.tokens)-1], nil
 }

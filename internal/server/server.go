@@ -45,7 +45,7 @@ const (
 // DefaultMaxWaiting repeats [service.DefaultMaxWaiting] for commands, which may not import the service.
 const DefaultMaxWaiting = service.DefaultMaxWaiting
 
-// Config is everything that serve can be told. A limit of 0 means its default.
+// Config is everything that serve can be told. A limit of 0 means its default, but a RefreshGrace of 0 means none.
 type Config struct {
 	Storage
 	Listen         string
