@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/batonqueue/baton/internal/account"
 	"github.com/batonqueue/baton/internal/store"
@@ -68,7 +69,7 @@ func (a *Auth) RevokeKey(ctx context.Context, actor access.Actor, args *account.
 		if err != nil {
 			return result, err
 		}
-		id, err := findKey(keys, args.Key)
+		id, err := findKey(keys, args.Key, time.Now())
 		if err != nil {
 			return result, err
 		}
@@ -81,16 +82,22 @@ func (a *Auth) RevokeKey(ctx context.Context, actor access.Actor, args *account.
 	return result, a.afterRevocation(ctx)
 }
 
-// findKey returns the id of the key that has this id, or of the only unrevoked key that has this name.
-func findKey(keys []account.Key, idOrName string) (int64, error) {
-	var named []int64
+// findKey returns the id of the key that has this id, or of the only live key that has this name.
+// If no live key has the name, an expired one counts.
+func findKey(keys []account.Key, idOrName string, now time.Time) (int64, error) {
+	byState := map[string][]int64{}
 	for _, key := range keys {
 		if strconv.FormatInt(key.ID, 10) == idOrName {
 			return key.ID, nil
 		}
-		if key.Name == idOrName && key.RevokedAt == nil {
-			named = append(named, key.ID)
+		if key.Name == idOrName {
+			state := key.State(now)
+			byState[state] = append(byState[state], key.ID)
 		}
+	}
+	named := byState["live"]
+	if len(named) == 0 {
+		named = byState["expired"]
 	}
 	switch len(named) {
 	case 0:
