@@ -62,7 +62,7 @@ func (a *Auth) tokenActor(ctx context.Context, token string, resource account.Re
 	if err != nil {
 		return access.Actor{}, errUnknownCredential()
 	}
-	person, err := read(ctx, a.store, func(tx *store.Tx) (account.Person, error) {
+	person, err := store.ReadResult(ctx, a.store, func(tx *store.Tx) (account.Person, error) {
 		return tx.PersonOfGrant(claims.GrantID, errUnknownCredential())
 	})
 	if err != nil {

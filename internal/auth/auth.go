@@ -44,7 +44,7 @@ type Auth struct {
 
 // New returns an Auth that calls releaseClaims after it has revoked a credential.
 func New(ctx context.Context, st *store.Store, releaseClaims func(context.Context) error, options Options) (*Auth, error) {
-	key, err := read(ctx, st, (*store.Tx).SigningKey)
+	key, err := store.ReadResult(ctx, st, (*store.Tx).SigningKey)
 	if err != nil {
 		return nil, err
 	}
@@ -108,15 +108,6 @@ func (a *Auth) afterRevocation(ctx context.Context) error {
 
 // ForgetActors makes this replica read each credential anew, so that a change to its limit counts at once.
 func (a *Auth) ForgetActors() { a.cache.clear() }
-
-// read runs query in a read transaction and returns its result.
-func read[R any](ctx context.Context, st *store.Store, query func(*store.Tx) (R, error)) (result R, err error) {
-	err = st.Read(ctx, func(tx *store.Tx) (err error) {
-		result, err = query(tx)
-		return err
-	})
-	return result, err
-}
 
 // hash returns the SHA-256 under which a secret is stored. A fast, unsalted hash is enough, because every secret is random and
 // at least 128 bits long. It also turns an email address into the key of its sign-in counter. Passwords use [PasswordCost.hash].

@@ -67,7 +67,7 @@ func (a *Auth) findClient(ctx context.Context, id string) (account.Client, error
 	case id == account.CommandLine().ID:
 		return account.CommandLine(), nil
 	case !strings.HasPrefix(id, "https://"):
-		return read(ctx, a.store, func(tx *store.Tx) (account.Client, error) {
+		return store.ReadResult(ctx, a.store, func(tx *store.Tx) (account.Client, error) {
 			return tx.Client(texts.Clean(id), refusal.New(refusal.Invalid, "this program is not registered here; remove Baton from it and add it again"))
 		})
 	case a.Documents == nil:

@@ -125,11 +125,7 @@ func (a *Auth) Revoke(ctx context.Context, token string) error {
 			return a.revokeGrant(ctx, claims.GrantID)
 		}
 	}
-	var grant store.Consent
-	err := a.store.Write(ctx, func(tx *store.Tx) (err error) {
-		grant, err = tx.LockGrantByRefreshToken(hash(token), nil)
-		return err
-	})
+	grant, err := store.WriteResult(ctx, a.store, func(tx *store.Tx) (store.Consent, error) { return tx.LockGrantByRefreshToken(hash(token), nil) })
 	if err != nil || grant.ID == 0 {
 		return err
 	}

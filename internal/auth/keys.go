@@ -112,11 +112,7 @@ func findKey(keys []account.Key, idOrName string, now time.Time) (int64, error) 
 
 // keyActor authenticates a key's secret, and records the use.
 func (a *Auth) keyActor(ctx context.Context, secret string) (access.Actor, error) {
-	var key account.Key
-	err := a.store.Write(ctx, func(tx *store.Tx) (err error) {
-		key, err = tx.UseKey(hash(secret))
-		return err
-	})
+	key, err := store.WriteResult(ctx, a.store, func(tx *store.Tx) (account.Key, error) { return tx.UseKey(hash(secret)) })
 	if err == nil && key.ID == 0 {
 		err = errUnknownCredential()
 	}

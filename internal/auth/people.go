@@ -141,7 +141,7 @@ func (a *Auth) Profile(ctx context.Context, actor access.Actor) (Profile, error)
 	if err := account.RequirePanelOrHost(actor, "manage your account"); err != nil {
 		return Profile{}, err
 	}
-	return read(ctx, a.store, func(tx *store.Tx) (profile Profile, err error) {
+	return store.ReadResult(ctx, a.store, func(tx *store.Tx) (profile Profile, err error) {
 		stored, err := tx.Account(strconv.FormatInt(actor.PersonID, 10))
 		if err != nil {
 			return profile, err

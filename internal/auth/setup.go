@@ -18,7 +18,9 @@ const (
 )
 
 // HasAdmin reports whether an admin exists. It is false only on a new installation, since the last admin cannot be removed.
-func (a *Auth) HasAdmin(ctx context.Context) (bool, error) { return read(ctx, a.store, hasAdmin) }
+func (a *Auth) HasAdmin(ctx context.Context) (bool, error) {
+	return store.ReadResult(ctx, a.store, hasAdmin)
+}
 
 func hasAdmin(tx *store.Tx) (bool, error) {
 	people, err := tx.People()

@@ -74,7 +74,7 @@ func (a *Auth) AuthenticateCookie(ctx context.Context, secret string) (access.Ac
 
 // RecheckCookie is [Auth.AuthenticateCookie] for a request that is counted elsewhere.
 func (a *Auth) RecheckCookie(ctx context.Context, secret string) (access.Actor, error) {
-	actor, err := read(ctx, a.store, func(tx *store.Tx) (access.Actor, error) {
+	actor, err := store.ReadResult(ctx, a.store, func(tx *store.Tx) (access.Actor, error) {
 		return tx.SignedIn(hash(secret), errUnknownCredential())
 	})
 	actor.Channel = access.ChannelPanel

@@ -77,7 +77,7 @@ func (a *Auth) AcceptInvitation(ctx context.Context, secret string, user Telegra
 
 // AuthenticateTelegram returns the actor of the person who linked this Telegram user. The id is trusted, so it must come from Telegram itself.
 func (a *Auth) AuthenticateTelegram(ctx context.Context, userID int64) (access.Actor, error) {
-	actor, err := read(ctx, a.store, func(tx *store.Tx) (access.Actor, error) {
+	actor, err := store.ReadResult(ctx, a.store, func(tx *store.Tx) (access.Actor, error) {
 		return tx.TelegramUser(userID, refusal.New(refusal.Unauthenticated,
 			"only people who have linked their Telegram account can decide here. If you use Baton, link yours on your account's page"))
 	})

@@ -54,11 +54,7 @@ func (tx *moveTx) endBaseWaits(project workflow.Project) error {
 
 // retryDueBaseWaits has the tasks try again whose pause is over.
 func (s *Service) retryDueBaseWaits(ctx context.Context) error {
-	var due []workflow.TaskRef
-	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		due, err = tx.TasksDueToRetry()
-		return err
-	})
+	due, err := store.ReadResult(ctx, s.store, (*store.Tx).TasksDueToRetry)
 	if err != nil {
 		return err
 	}

@@ -11,11 +11,7 @@ import (
 // refreshBudgets stores for each project with a daily budget whether it is used up. That is what lets a project go on
 // once its usage is more than a day old.
 func (s *Service) refreshBudgets(ctx context.Context) error {
-	var projects []workflow.Project
-	err := s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		projects, err = tx.ProjectsWithBudgets()
-		return err
-	})
+	projects, err := store.ReadResult(ctx, s.store, (*store.Tx).ProjectsWithBudgets)
 	if err != nil {
 		return err
 	}

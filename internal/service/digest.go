@@ -38,13 +38,12 @@ func (s *Service) Digest(ctx context.Context, actor access.Actor, args *reports.
 // UnseenSince returns the time up to which a person has marked what happened as seen. For one who never has, it is a day before
 // their first look, and stays there until they do.
 func (s *Service) UnseenSince(ctx context.Context, actor access.Actor) (since time.Time, err error) {
-	var seenAt *time.Time
-	err = s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		seenAt, err = tx.SeenAt(actor.PersonID)
-		return err
-	})
-	if err != nil || seenAt != nil {
-		return *cmp.Or(seenAt, &since), err
+	seenAt, err := store.ReadResult(ctx, s.store, func(tx *store.Tx) (*time.Time, error) { return tx.SeenAt(actor.PersonID) })
+	if err != nil {
+		return since, err
+	}
+	if seenAt != nil {
+		return *seenAt, nil
 	}
 	since = time.Now().Add(-24 * time.Hour).Truncate(time.Second)
 	if err := s.MarkSeen(ctx, actor, since); err != nil && ctx.Err() == nil {

@@ -78,10 +78,7 @@ func (s *Service) storeArchive(ctx context.Context, archive *tar.Reader) (files 
 		if err := totals.Add(&file); err != nil {
 			return files, err
 		}
-		err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
-			file.Content, err = tx.StartContent()
-			return err
-		})
+		file.Content, err = store.WriteResult(ctx, s.store, (*store.Tx).StartContent)
 		if err != nil {
 			return files, err
 		}

@@ -97,15 +97,9 @@ func (s *Service) NoteFile(ctx context.Context, actor access.Actor, args *workfl
 // deleteUnusedContents frees the bytes of deleted files and of abandoned uploads. Each takes a transaction of its own, so that no
 // project is too large to delete. What a failure leaves is freed by the next sweep.
 func (s *Service) deleteUnusedContents(ctx context.Context) {
-	for more := true; more && ctx.Err() == nil; {
-		err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-			more, err = tx.DeleteUnusedContent()
-			return err
-		})
-		if err != nil {
-			s.log.WarnContext(ctx, "the bytes of deleted files stay until the next sweep", "error", err)
-			return
-		}
+	err := s.writeInSteps(ctx, (*store.Tx).DeleteUnusedContent)
+	if err != nil && ctx.Err() == nil {
+		s.log.WarnContext(ctx, "the bytes of deleted files stay until the next sweep", "error", err)
 	}
 }
 

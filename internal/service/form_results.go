@@ -43,11 +43,7 @@ func (k FormKey) ID() string { return base64.StdEncoding.EncodeToString(k.id) }
 // StartForm reports whether the caller is the first, on any replica, to send this form.
 // If so, it has to follow up with [Service.SaveFormResult] or [Service.ForgetForm].
 func (s *Service) StartForm(ctx context.Context, key FormKey) (first bool, err error) {
-	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		first, err = tx.StartForm(key.id, FormMemory)
-		return err
-	})
-	return first, err
+	return store.WriteResult(ctx, s.store, func(tx *store.Tx) (bool, error) { return tx.StartForm(key.id, FormMemory) })
 }
 
 // ForgetForm lets a form that was refused be sent again.

@@ -120,11 +120,7 @@ func (s *Service) priceSomeUsage(ctx context.Context) error {
 }
 
 func (s *Service) priceBatch(ctx context.Context) (priced int, err error) {
-	var tasks []workflow.TaskRef
-	err = s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		tasks, err = tx.TasksToPrice(pricingBatchSize)
-		return err
-	})
+	tasks, err := store.ReadResult(ctx, s.store, func(tx *store.Tx) ([]workflow.TaskRef, error) { return tx.TasksToPrice(pricingBatchSize) })
 	if err != nil {
 		return 0, err
 	}

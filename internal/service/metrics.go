@@ -103,10 +103,7 @@ func (g *gauges) Collect(to chan<- prometheus.Metric) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if time.Since(g.readAt) > gaugeCacheTime {
-		g.err = g.store.Read(context.Background(), func(tx *store.Tx) (err error) {
-			g.backlog, err = tx.Backlog()
-			return err
-		})
+		g.backlog, g.err = store.ReadResult(context.Background(), g.store, (*store.Tx).Backlog)
 		g.readAt = time.Now()
 	}
 	gauge := func(description *prometheus.Desc, value float64, labels ...string) {

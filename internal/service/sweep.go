@@ -84,11 +84,7 @@ func (s *Service) flagStalls(ctx context.Context) (flagged int, err error) {
 // writeInSteps runs step in one transaction after another, until it fails or reports that no more is left.
 func (s *Service) writeInSteps(ctx context.Context, step func(*store.Tx) (more bool, err error)) error {
 	for {
-		var more bool
-		err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-			more, err = step(tx)
-			return err
-		})
+		more, err := store.WriteResult(ctx, s.store, step)
 		if err != nil || !more {
 			return err
 		}

@@ -28,12 +28,8 @@ func (s *Service) CurrentMessage(ctx context.Context, actor access.Actor, taskID
 }
 
 // SentMessage finds a message by its channel's ref.
-func (s *Service) SentMessage(ctx context.Context, ref string) (sent SentMessage, err error) {
-	err = s.store.Read(ctx, func(tx *store.Tx) (err error) {
-		sent, err = tx.SentMessage(ref)
-		return err
-	})
-	return sent, err
+func (s *Service) SentMessage(ctx context.Context, ref string) (SentMessage, error) {
+	return store.ReadResult(ctx, s.store, func(tx *store.Tx) (SentMessage, error) { return tx.SentMessage(ref) })
 }
 
 // AwaitRemarks makes the actor's reply to the message, or to the prompt that followed it, count as remarks.
@@ -62,11 +58,7 @@ func (s *Service) NotifyAgain(ctx context.Context, notice workflow.Notice, chat 
 // LeasePolling takes or renews the right to poll Telegram, which one replica has at a time.
 // It returns the bot's token to that replica, and "" to the others.
 func (s *Service) LeasePolling(ctx context.Context, lease time.Duration) (string, error) {
-	var token notify.Sealed
-	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		token, err = tx.LeasePolling(s.replica, lease)
-		return err
-	})
+	token, err := store.WriteResult(ctx, s.store, func(tx *store.Tx) (notify.Sealed, error) { return tx.LeasePolling(s.replica, lease) })
 	if err != nil || token == nil {
 		return "", err
 	}
@@ -85,11 +77,7 @@ func (s *Service) RecordBotState(ctx context.Context, state notify.BotState) err
 // After a crash in the middle it is handled again.
 func (s *Service) HandleOnce(ctx context.Context, update string, handle func() error) error {
 	request := store.Request{Credential: string(access.ByTelegram), Operation: "update", RequestID: update}
-	var handled []byte
-	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		handled, err = tx.FirstResult(request)
-		return err
-	})
+	handled, err := store.WriteResult(ctx, s.store, func(tx *store.Tx) ([]byte, error) { return tx.FirstResult(request) })
 	if err != nil || handled != nil {
 		return err
 	}

@@ -9,18 +9,14 @@ import (
 // Admitted passes a request through [access.Admit], then answers it in one transaction,
 // which is read-only unless the request writes.
 func Admitted[R any](ctx context.Context, s *Store, actor access.Actor, request access.Request, answer func(*Tx, access.Actor) (R, error)) (R, error) {
-	var result R
 	actor, err := access.Admit(actor, request)
 	if err != nil {
-		return result, err
+		var zero R
+		return zero, err
 	}
-	transact := s.Read
+	work := func(tx *Tx) (R, error) { return answer(tx, actor) }
 	if request.Writes() {
-		transact = s.Write
+		return WriteResult(ctx, s, work)
 	}
-	err = transact(ctx, func(tx *Tx) (err error) {
-		result, err = answer(tx, actor)
-		return err
-	})
-	return result, err
+	return ReadResult(ctx, s, work)
 }

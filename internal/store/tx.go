@@ -39,6 +39,24 @@ func (s *Store) Read(ctx context.Context, work func(*Tx) error) error {
 	return s.transact(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", work)
 }
 
+// ReadResult is [Store.Read] for work that has a result.
+func ReadResult[R any](ctx context.Context, s *Store, work func(*Tx) (R, error)) (result R, err error) {
+	err = s.Read(ctx, func(tx *Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	return result, err
+}
+
+// WriteResult is [Store.Write] for work that has a result.
+func WriteResult[R any](ctx context.Context, s *Store, work func(*Tx) (R, error)) (result R, err error) {
+	err = s.Write(ctx, func(tx *Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	return result, err
+}
+
 func (s *Store) transact(ctx context.Context, begin string, work func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
