@@ -54,8 +54,11 @@ func checkSetupToken(tx *store.Tx, token string) error {
 	if done {
 		return refusal.New(refusal.NotFound, "this link no longer works, because Baton has its first admin; sign in instead")
 	}
-	_, err = tx.FindLink(setupPurpose, hash(token), refusal.New(refusal.NotFound, "this link is unknown or has expired; restart Baton to get a new one"))
-	return err
+	isLive, err := tx.LinkIsLive(setupPurpose, hash(token))
+	if err != nil || isLive {
+		return err
+	}
+	return refusal.New(refusal.NotFound, "this link is unknown or has expired; restart Baton to get a new one")
 }
 
 // SetUp creates the first admin, with every permission.

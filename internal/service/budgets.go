@@ -18,7 +18,7 @@ func (s *Service) refreshBudgets(ctx context.Context) error {
 	// Each project has a transaction of its own, so that no two of them are ever locked together.
 	for _, project := range projects {
 		err := s.store.Write(ctx, func(tx *store.Tx) error {
-			now, _, err := tx.Clock()
+			now, err := tx.Now()
 			if err != nil {
 				return err
 			}

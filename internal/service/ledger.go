@@ -38,8 +38,8 @@ func (s *Service) finishAndCountRun(ctx context.Context, actor access.Actor, arg
 		return result, err
 	}
 	err = s.write(ctx, func(tx *moveTx) error {
-		run, err := tx.Run(args.Run)
-		if err = visibleRun(actor, run, err); err != nil {
+		run, err := visibleRun(tx.Tx, actor, args.Run)
+		if err != nil {
 			return err
 		}
 		// The task is locked before its run, as when it is deleted.

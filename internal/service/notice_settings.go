@@ -58,7 +58,7 @@ func (s *Service) editNoticeConfig(tx *store.Tx, argsFor func(notify.NoticeSetti
 	if err != nil {
 		return notify.NoticeSettings{}, err
 	}
-	now, _, err := tx.Clock()
+	now, err := tx.Now()
 	if err != nil {
 		return notify.NoticeSettings{}, err
 	}

@@ -96,7 +96,7 @@ func editProject(tx *store.Tx, actor access.Actor, slug string, edit func(workfl
 // changedProject returns the answer to a change of a project. Under a daily budget in dollars, it asks for the prices that are missing.
 func changedProject(tx *store.Tx, project, old workflow.Project) (workflow.ProjectResult, error) {
 	result := workflow.ProjectResult{Project: project, Warnings: project.WarningsSince(old)}
-	now, _, err := tx.Clock()
+	now, err := tx.Now()
 	if err != nil {
 		return result, err
 	}

@@ -21,6 +21,19 @@ func readTask[R any](
 	})
 }
 
+// readOutline is [readTask] without the reports of accepted stages.
+func readOutline[R any](
+	ctx context.Context, s *Service, actor access.Actor, args access.Request, on *workflow.OnTask, answer func(*store.Tx, *store.Loaded) (R, error),
+) (R, error) {
+	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (result R, err error) {
+		loaded, err := visible(actor, store.Target{Task: on.Task}, func(target store.Target) (*store.Loaded, error) { return tx.Outline(target, 0) })
+		if err != nil {
+			return result, err
+		}
+		return answer(tx, loaded)
+	})
+}
+
 // Task returns a task with its stages, the end of its journal, and any page of text asked for.
 func (s *Service) Task(ctx context.Context, actor access.Actor, args *workflow.GetTaskArgs) (workflow.TaskResult, error) {
 	return readTask(ctx, s, actor, args, &args.OnTask, func(tx *store.Tx, loaded *store.Loaded) (result workflow.TaskResult, err error) {

@@ -84,19 +84,6 @@ func followRemarks(tx *store.Tx, task *workflow.Task, stage *workflow.Stage, rem
 	return followed, nil
 }
 
-// readOutline is [readTask] without the reports of accepted stages.
-func readOutline[R any](
-	ctx context.Context, s *Service, actor access.Actor, args access.Request, on *workflow.OnTask, answer func(*store.Tx, *store.Loaded) (R, error),
-) (R, error) {
-	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (result R, err error) {
-		loaded, err := visible(actor, store.Target{Task: on.Task}, func(target store.Target) (*store.Loaded, error) { return tx.Outline(target, 0) })
-		if err != nil {
-			return result, err
-		}
-		return answer(tx, loaded)
-	})
-}
-
 // reportDiffs loads the diffs of a stage's report. since is the attempt to compare it with, or 0 for the one that the actor last judged.
 func reportDiffs(tx *store.Tx, reader *workflow.Move, stage *workflow.Stage, since int) (*workflow.ReportDiffs, error) {
 	task := reader.Task

@@ -38,19 +38,23 @@ func changeRun[R any](
 ) (R, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (result R, err error) {
 		run, now, err := tx.LockRun(id)
-		if err = visibleRun(actor, run, err); err != nil {
+		if err != nil {
 			return result, err
+		}
+		if !actor.Sees(run.Project) {
+			return result, refusal.Missing("run", id)
 		}
 		return change(tx, run, now)
 	})
 }
 
-// visibleRun returns the error of reading a run, and treats one that the actor may not see as missing.
-func visibleRun(actor access.Actor, run *runs.StoredRun, err error) error {
+// visibleRun reads a run, and treats one that the actor may not see as missing.
+func visibleRun(tx *store.Tx, actor access.Actor, id int64) (*runs.StoredRun, error) {
+	run, err := tx.Run(id)
 	if err == nil && !actor.Sees(run.Project) {
-		return refusal.Missing("run", run.ID)
+		return nil, refusal.Missing("run", id)
 	}
-	return err
+	return run, err
 }
 
 // AppendEvents runs [runs.StoredRun.Append].
@@ -81,8 +85,8 @@ func (s *Service) FinishRun(ctx context.Context, actor access.Actor, args *runs.
 // ReadRun returns a run with its prompt and its checks.
 func (s *Service) ReadRun(ctx context.Context, actor access.Actor, args *runs.GetRunArgs) (runs.RunResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (result runs.RunResult, err error) {
-		run, err := tx.Run(args.Run)
-		if err = visibleRun(actor, run, err); err != nil {
+		run, err := visibleRun(tx, actor, args.Run)
+		if err != nil {
 			return result, err
 		}
 		if run.Prompt, err = tx.RunPrompt(run.ID); err != nil {
@@ -96,8 +100,8 @@ func (s *Service) ReadRun(ctx context.Context, actor access.Actor, args *runs.Ge
 // RunEvents returns a page of a run's events.
 func (s *Service) RunEvents(ctx context.Context, actor access.Actor, args *runs.RunEventsArgs) (runs.RunEventsResult, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) (runs.RunEventsResult, error) {
-		run, err := tx.Run(args.Run)
-		if err = visibleRun(actor, run, err); err != nil {
+		run, err := visibleRun(tx, actor, args.Run)
+		if err != nil {
 			return runs.RunEventsResult{}, err
 		}
 		result := runs.RunEventsResult{Events: []runs.RunEvent{}, Status: run.Shown().Status}
@@ -177,8 +181,8 @@ func (s *Service) NewestRuns(ctx context.Context, actor access.Actor, args *runs
 // NewestRunEvents returns as many of a run's last events as args has for its limit, oldest first.
 func (s *Service) NewestRunEvents(ctx context.Context, actor access.Actor, args *runs.RunEventsArgs) ([]runs.RunEvent, error) {
 	return store.Admitted(ctx, s.store, actor, args, func(tx *store.Tx, actor access.Actor) ([]runs.RunEvent, error) {
-		run, err := tx.Run(args.Run)
-		if err = visibleRun(actor, run, err); err != nil {
+		run, err := visibleRun(tx, actor, args.Run)
+		if err != nil {
 			return nil, err
 		}
 		return tx.NewestRunEvents(run.Run, args.Limit)

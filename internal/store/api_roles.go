@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/batonqueue/baton/internal/store/db"
 	"github.com/batonqueue/baton/migrations"
 )
 
@@ -41,7 +42,7 @@ func (s *Store) closeToAPIRoles(ctx context.Context) error {
 	}
 	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		// Two replicas that revoke at once would fail each other.
-		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock(hashtextextended('close to API roles', 0))"); err != nil {
+		if err := db.New(tx).LockByName(ctx, "close to API roles"); err != nil {
 			return err
 		}
 		rows, _ := tx.Query(ctx, listRevocations, apiRoles, names)

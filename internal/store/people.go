@@ -93,10 +93,9 @@ func (tx *Tx) InsertLink(link Link, secretHash []byte, lifetime time.Duration) {
 	queueExec(tx, (*db.Queries).InsertLink, db.InsertLinkParams{SecretHash: secretHash, Purpose: link.Purpose, PersonID: link.PersonID, Lifetime: lifetime})
 }
 
-// FindLink returns the id of a live link's person, or else the given error.
-func (tx *Tx) FindLink(purpose string, secretHash []byte, missing error) (int64, error) {
-	personID, err := fetch(tx, (*db.Queries).FindLink, db.FindLinkParams{SecretHash: secretHash, Purpose: purpose})
-	return personID, orMissing(err, missing)
+// LinkIsLive reports whether a link for this purpose exists and has not expired. It does not use the link up.
+func (tx *Tx) LinkIsLive(purpose string, secretHash []byte) (bool, error) {
+	return fetch(tx, (*db.Queries).LinkIsLive, db.LinkIsLiveParams{SecretHash: secretHash, Purpose: purpose})
 }
 
 // UseLink ends a person's live link, and returns its purpose and their account, or else the given error.

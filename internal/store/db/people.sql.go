@@ -61,22 +61,6 @@ func (q *Queries) EndCredential(ctx context.Context, arg EndCredentialParams) er
 	return err
 }
 
-const findLink = `-- name: FindLink :one
-SELECT coalesce(person_id, 0)::bigint FROM one_time_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now()
-`
-
-type FindLinkParams struct {
-	SecretHash []byte
-	Purpose    string
-}
-
-func (q *Queries) FindLink(ctx context.Context, arg FindLinkParams) (int64, error) {
-	row := q.db.QueryRow(ctx, findLink, arg.SecretHash, arg.Purpose)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const findPerson = `-- name: FindPerson :one
 SELECT id, email, name, permissions, password_hash, disabled, epoch, created_at, version, projects FROM people WHERE email = $1::text OR id::text = $1::text
 `
@@ -217,6 +201,22 @@ func (q *Queries) InsertSignIn(ctx context.Context, arg InsertSignInParams) erro
 		arg.Lifetime,
 	)
 	return err
+}
+
+const linkIsLive = `-- name: LinkIsLive :one
+SELECT EXISTS (SELECT FROM one_time_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now())
+`
+
+type LinkIsLiveParams struct {
+	SecretHash []byte
+	Purpose    string
+}
+
+func (q *Queries) LinkIsLive(ctx context.Context, arg LinkIsLiveParams) (bool, error) {
+	row := q.db.QueryRow(ctx, linkIsLive, arg.SecretHash, arg.Purpose)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const listPeople = `-- name: ListPeople :many

@@ -48,8 +48,8 @@ DELETE FROM one_time_links o USING people p
 WHERE o.secret_hash = $1 AND o.expires_at > now() AND p.id = o.person_id AND p.epoch = o.epoch
 RETURNING o.purpose, o.person_id::text AS person;
 
--- name: FindLink :one
-SELECT coalesce(person_id, 0)::bigint FROM one_time_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now();
+-- name: LinkIsLive :one
+SELECT EXISTS (SELECT FROM one_time_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now());
 
 -- name: DeleteExpiredCredentials :exec
 WITH old_sign_ins AS (DELETE FROM sign_ins s WHERE s.id NOT IN (SELECT l.id FROM live_sign_ins l)),
