@@ -12,7 +12,7 @@ import (
 	"github.com/batonqueue/baton/internal/support/validate"
 )
 
-// Permission is a [access.Scope] that a person holds, under the name that the panel shows.
+// Permission is an [access.Scope] that a person holds, under the name that the panel shows.
 type Permission string
 
 // The permissions.

@@ -1,4 +1,4 @@
-// Package auth manages people and credentials, and turns a credential into a [access.Actor].
+// Package auth manages people and credentials, and turns a credential into an [access.Actor].
 package auth
 
 import (

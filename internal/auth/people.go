@@ -35,12 +35,12 @@ func (a *Auth) People(ctx context.Context, actor access.Actor, args *account.Lis
 	})
 }
 
-// DisablePerson disables a person through [Auth.UpdatePerson]. An access token may do that, and [Auth.LimitPerson].
+// DisablePerson disables a person through [Auth.UpdatePerson]. An access token is enough for that.
 func (a *Auth) DisablePerson(ctx context.Context, actor access.Actor, args *account.DisablePersonArgs) (account.PersonResult, error) {
 	return a.UpdatePerson(ctx, actor, &account.UpdatePersonArgs{OnPerson: args.OnPerson, Disabled: new(true)})
 }
 
-// LimitPerson sets a person's projects through [Auth.UpdatePerson].
+// LimitPerson sets a person's projects through [Auth.UpdatePerson]. An access token is enough for that.
 func (a *Auth) LimitPerson(ctx context.Context, actor access.Actor, args *account.LimitPersonArgs) (account.PersonResult, error) {
 	if _, err := access.Admit(actor, args); err != nil {
 		return account.PersonResult{}, err

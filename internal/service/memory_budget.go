@@ -55,7 +55,7 @@ var memoryLimits = [memoryUses]struct {
 // All of a person's credentials count as one caller. The caller must call release once.
 func (s *Service) ReserveMemory(ctx context.Context, actor access.Actor, use MemoryUse, bytes int) (release func(), err error) {
 	limit := memoryLimits[use]
-	budget := &s.waitLimiter.budgets[use]
+	budget := &s.memory[use]
 	// The cap lets the odd answer through that is larger than any request.
 	r := &reservation{owner: actor.Owner, bytes: min(bytes, workflow.MaxRequestBytes), limit: limit.bytes, granted: make(chan struct{})}
 	granted := budget.request(r)

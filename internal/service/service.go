@@ -35,6 +35,7 @@ type Service struct {
 
 	metrics     metrics
 	waitLimiter waitLimiter
+	memory      [memoryUses]memoryBudget
 	waiters     waiters
 	lockLines   lockLines
 	notifier    replicaNotifier

@@ -15,8 +15,7 @@ const DefaultMaxWaiting = 2000
 type waitLimiter struct {
 	mu sync.Mutex
 	// open counts the waits and streams of each credential.
-	open    map[string]int
-	budgets [memoryUses]memoryBudget
+	open map[string]int
 }
 
 // AcquireWaitSlot counts a call that stays open until something happens, and refuses it past the limit.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/batonqueue/baton/internal/notify"
@@ -129,10 +128,4 @@ func (tx *Tx) DigestIsDue() (bool, error) {
 // QueueDigest queues a digest for one destination. The job holds it whole, so that each retry says the same.
 func (tx *Tx) QueueDigest(to notify.Destination, digest reports.Digest) {
 	tx.QueueDelivery(Delivery{Destination: to.ID, Notice: digest.Notice(), Digest: &digest, Projects: to.Reach()})
-}
-
-// QueueDelivery queues one delivery.
-func (tx *Tx) QueueDelivery(delivery Delivery) {
-	args, _ := json.Marshal(delivery)
-	queueExec(tx, (*db.Queries).QueueDelivery, db.QueueDeliveryParams{Kind: Delivery{}.Kind(), MaxAttempts: maxJobAttempts, Args: args})
 }

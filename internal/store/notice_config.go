@@ -58,6 +58,7 @@ func (tx *Tx) MarkHealthy(destinationID int64) {
 }
 
 // MarkFailing keeps a destination's last failure, and holds back its deliveries for the pause.
+// gaveUp says whether the notice was dropped. With nil, what is stored about that stays.
 func (tx *Tx) MarkFailing(destinationID int64, cause string, gaveUp *bool, pause time.Duration) {
 	queueExec(tx, (*db.Queries).MarkDestinationFailing, db.MarkDestinationFailingParams{ID: destinationID, Cause: cause, GaveUp: gaveUp, Pause: pause})
 }

@@ -30,6 +30,12 @@ func (Delivery) Kind() string { return "deliver" }
 // maxJobAttempts is the highest limit that River takes, which leaves giving up to the worker, who journals it.
 const maxJobAttempts = math.MaxInt16
 
+// QueueDelivery queues one delivery.
+func (tx *Tx) QueueDelivery(delivery Delivery) {
+	args, _ := json.Marshal(delivery)
+	queueExec(tx, (*db.Queries).QueueDelivery, db.QueueDeliveryParams{Kind: Delivery{}.Kind(), MaxAttempts: maxJobAttempts, Args: args})
+}
+
 // queueNotices queues the deliveries that a move calls for, in the move's own transaction.
 func (tx *Tx) queueNotices(m *workflow.Move) {
 	if m.EndedWait() {
