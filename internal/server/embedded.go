@@ -6,7 +6,6 @@ import (
 	"log/slog"
 
 	"github.com/batonqueue/baton/internal/auth"
-
 	"github.com/batonqueue/baton/internal/server/localdb"
 )
 
