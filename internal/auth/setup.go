@@ -18,7 +18,9 @@ const (
 )
 
 // HasAdmin reports whether an admin exists. It is false only on a new installation, since the last admin cannot be removed.
-func (a *Auth) HasAdmin(ctx context.Context) (bool, error) { return read(ctx, a.store, hasAdmin) }
+func (a *Auth) HasAdmin(ctx context.Context) (bool, error) {
+	return store.ReadResult(ctx, a.store, hasAdmin)
+}
 
 func hasAdmin(tx *store.Tx) (bool, error) {
 	people, err := tx.People()
@@ -52,8 +54,11 @@ func checkSetupToken(tx *store.Tx, token string) error {
 	if done {
 		return refusal.New(refusal.NotFound, "this link no longer works, because Baton has its first admin; sign in instead")
 	}
-	_, err = tx.FindLink(setupPurpose, hash(token), refusal.New(refusal.NotFound, "this link is unknown or has expired; restart Baton to get a new one"))
-	return err
+	isLive, err := tx.LinkIsLive(setupPurpose, hash(token))
+	if err != nil || isLive {
+		return err
+	}
+	return refusal.New(refusal.NotFound, "this link is unknown or has expired; restart Baton to get a new one")
 }
 
 // SetUp creates the first admin, with every permission.
