@@ -22,6 +22,9 @@ const (
 // IsAgent reports whether the role's program is an agent, which gets a prompt.
 func (r RunRole) IsAgent() bool { return r == RoleWorker || r == RoleReviewer || r == RolePlanner }
 
+// DryRunBackend is the backend that only pretends to work, and so costs nothing.
+const DryRunBackend = "dry-run"
+
 // RunStatus says whether a run goes on, or how it ended.
 type RunStatus string
 

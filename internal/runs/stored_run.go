@@ -46,6 +46,15 @@ func Start(move *workflow.Move, args *StartRunArgs) (*StoredRun, error) {
 	return &StoredRun{Run: run, Credential: move.Actor.Credential, Claim: args.Claim}, nil
 }
 
+// CountAbandoned books each agent's run that is still under way, of a claim that the move has ended without a word from its holder.
+func CountAbandoned(move *workflow.Move, ofClaim []Run) {
+	for _, run := range ofClaim {
+		if run.Status == RunRunning && run.Role.IsAgent() && run.Backend != DryRunBackend {
+			move.CountAbandonedRun(run.StageID, run.Model)
+		}
+	}
+}
+
 // checkStarter refuses a caller other than the one who started the run under this claim.
 func (r *StoredRun) checkStarter(actor access.Actor, claim string) error {
 	if r.Credential != actor.Credential || subtle.ConstantTimeCompare([]byte(r.Claim), []byte(claim)) != 1 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/store"
 	"github.com/batonqueue/baton/internal/support/access"
 	"github.com/batonqueue/baton/internal/support/retry"
@@ -75,15 +76,25 @@ func (s *Service) endClaims(ctx context.Context, spareLeases func(now time.Time)
 	}
 	// One task that fails must not keep the claims on the others from ending.
 	for _, claim := range expired {
-		_, failure := s.move(ctx, access.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
-			if claim.Orphaned {
-				m.RevokeClaim(claim.Token, "The holder's credential has expired or was revoked, or no longer reaches this project.")
-			} else {
-				m.Expire()
-			}
-			return nil
-		})
-		err = errors.Join(err, failure)
+		err = errors.Join(err, s.write(ctx, func(tx *moveTx) error { return tx.endClaim(claim) }))
 	}
+	return err
+}
+
+// endClaim ends a claim that was listed as expired, if it still is, and counts the run that its holder has left under way.
+func (tx *moveTx) endClaim(claim store.ExpiredClaim) error {
+	_, err := tx.apply(access.System(), store.Target{Task: claim.Task}, func(m *workflow.Move) error {
+		if claim.Orphaned {
+			m.RevokeClaim(claim.Token, "The holder's credential has expired or was revoked, or no longer reaches this project.")
+		} else {
+			m.Expire()
+		}
+		if m.Before.Claim == nil || m.Task.Claim != nil {
+			return nil
+		}
+		ofClaim, err := tx.RunsOfClaim(m.Before.Claim.Token)
+		runs.CountAbandoned(m, ofClaim)
+		return err
+	})
 	return err
 }

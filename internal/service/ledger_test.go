@@ -159,3 +159,43 @@ func TestAPlannersUsageCountsOnceEvenIfThePlanningIsStopped(t *testing.T) {
 		assert.InDelta(t, 3, w.Get(task).Usage.CostUSD, 0)
 	}
 }
+
+func TestTheRunOfAKilledRunnerHasACostThatIsNotKnown(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Configure(`"default_lease_seconds": 60, "max_attempts": 10, "prices": {"free": {"input": 0, "output": 0}}`)
+	task := w.Task(OneStage)
+	abandon := func(run string) *Recording {
+		defer w.ExpireLeases()
+		return w.StartRun(w.Claim(), run)
+	}
+	for _, costsNothing := range []string{`"role": "check"`, `"role": "worker", "backend": "dry-run"`, `"role": "worker", "model": "free"`} {
+		abandon(costsNothing)
+		assert.Zero(t, w.Get(task).Usage.UnknownCosts, costsNothing)
+	}
+
+	late := abandon(`"role": "worker", "model": "paid"`)
+	assertCounted(w, task, 0, 1)
+	late.Finish(`"status": "stopped", "usage": {"unknown_costs": 1, "cost_usd": 0.5}`)
+	assertCounted(w, task, 0.5, 1)
+
+	late = abandon(`"role": "worker", "model": "paid"`)
+	assertCounted(w, task, 0.5, 2)
+	late.Finish(`"status": "succeeded", "usage": {"cost_usd": 2}`)
+	assertCounted(w, task, 2.5, 1)
+}
+
+func TestABudgetInDollarsAsksAfterTheRunOfAKilledRunner(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	w.Configure(`"default_lease_seconds": 60`)
+	task := w.Task(OneStage + `, "budget_usd": 5`)
+	run := w.StartRun(w.Claim(), `"role": "worker", "model": "paid"`)
+	w.ExpireLeases()
+	assert.Nil(t, Do(w, w.Queue.Claim, w.Worker, `{}`).Claimed)
+	assert.Contains(t, w.Get(task).Current().OpenQuestion().Question, "A run of paid ended without saying all that it used")
+
+	run.Finish(`"status": "succeeded", "usage": {"cost_usd": 2}`)
+	assertCounted(w, task, 2, 0)
+	assert.Equal(t, task.ID, w.Claim().Task.ID, "the runner was only cut off, and the question has ended")
+}

@@ -21,6 +21,8 @@ type Meter struct {
 	// Runs is the sum of the claim's finished runs, and Booked the most that those or any of its moves have come to. Both are before pricing.
 	Runs   Usage `json:"runs,omitzero"`
 	Booked Usage `json:"booked,omitzero"`
+	// Abandoned is set while a cost that is not known stands in for a run of the claim.
+	Abandoned *AbandonedRun `json:"abandoned,omitempty"`
 }
 
 // maxMeters is how many claims a task remembers, which bounds its row. The late move of an older one is not counted, but its runs are.
@@ -133,8 +135,7 @@ func (m *Move) CountLate(spent Spending) {
 		return
 	}
 	if spent.Usage.beyond(meter.Booked).countsForBudgets() {
-		entry := m.addEntry(m.Actor, m.Task.Stage(m.Task.idOfStage(spent.Stage)), KindUsage, "")
-		m.bookUsed(entry, meter.advance(*spent.Usage), spent.WithUsage)
+		m.bookApart(meter, *spent.Usage, spent)
 	}
 }
 
@@ -144,11 +145,17 @@ func (m *Move) CountRun(spent Spending) Usage {
 	meter := m.meterOfClaim(spent.Claim)
 	meter.Runs.Add(spent.Usage)
 	if meter.Runs.beyond(meter.Booked).countsForBudgets() {
-		entry := m.addEntry(m.Actor, m.Task.Stage(m.Task.idOfStage(spent.Stage)), KindUsage, "")
-		m.bookUsed(entry, meter.advance(meter.Runs), spent.WithUsage)
+		m.bookApart(meter, meter.Runs, spent)
 	}
 	priced, _ := m.costOf(*spent.Usage, spent.WithUsage)
 	return priced
+}
+
+// bookApart books, on an entry of its own, what a claim's total has beyond its meter's reading.
+func (m *Move) bookApart(meter *Meter, total Usage, spent Spending) {
+	entry := m.addEntry(m.Actor, m.Task.Stage(m.Task.idOfStage(spent.Stage)), KindUsage, "")
+	m.bookUsed(entry, meter.advance(total), spent.WithUsage)
+	m.settleAbandonedRun(meter)
 }
 
 // costOf returns added, which is a part of what was used, with its cost. An agent's own word comes first, and then the project's price.

@@ -175,6 +175,7 @@ func (p Project) editedPrices(actor access.Actor, changes map[string]*Price) (Pr
 }
 
 // PricedEntry names the entry whose usage a later entry has priced. That cost counts as of then, and for that agent.
+// Entry is 0 where a run's late usage has made its cost known.
 type PricedEntry struct {
 	Entry  int64     `json:"entry"`
 	Agent  string    `json:"agent"`
@@ -206,15 +207,26 @@ func (m *Move) PriceUsage(unpriced []Entry) {
 	m.Task.Unpriced = withoutNames(m.Task.Unpriced, isPricedNow)
 	m.Task.Uncounted = withoutNames(m.Task.Uncounted, isPricedNow)
 
+	if question := m.priceQuestion(); question != nil && isPricedNow(question.Model) {
+		m.endPriceQuestion(m.Actor, prices[question.Model].String(), fmt.Sprintf("The project now has a price for %s.", question.Model))
+	}
+}
+
+// priceQuestion returns the open question about a cost that is not known, or nil.
+func (m *Move) priceQuestion() *Question {
 	stage := m.Task.Current()
-	if stage == nil || stage.Status != Blocked {
-		return
+	if stage == nil || stage.Status != Blocked || stage.OpenQuestion().Limit != LimitPrice {
+		return nil
 	}
-	if question := stage.OpenQuestion(); question.Limit == LimitPrice && isPricedNow(question.Model) {
-		m.recordAnswer(stage, prices[question.Model].String())
-		m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, fmt.Sprintf("The project now has a price for %s.", question.Model))
-		m.updateTaskState()
-	}
+	return stage.OpenQuestion()
+}
+
+// endPriceQuestion returns the stage of [Move.priceQuestion] to the queue, since the cost has become known.
+func (m *Move) endPriceQuestion(by access.Actor, answer, why string) {
+	stage := m.Task.Current()
+	m.recordAnswer(stage, answer)
+	m.setStatus(by, stage, stage.queueStatus(), KindUnblock, why)
+	m.updateTaskState()
 }
 
 // PriceWarning asks for the prices that a budget in dollars lacks. It returns "" if there are none.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/batonqueue/baton/internal/runs"
 	"github.com/batonqueue/baton/internal/support/validate"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -32,7 +33,7 @@ const (
 	ACP     Backend = "acp"
 	Program Backend = "command"
 	Chat    Backend = "chat"
-	DryRun  Backend = "dry-run"
+	DryRun  Backend = runs.DryRunBackend
 )
 
 // BackendNames lists the backends, for use in messages.

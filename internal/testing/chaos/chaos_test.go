@@ -22,7 +22,7 @@ import (
 
 var (
 	seeds  = flag.String("seeds", "1", "the seeds to run, with spaces between. A seed fixes every choice, but not the timing")
-	rounds = flag.Int("rounds", 2, "how often each fault strikes")
+	rounds = flag.Int("rounds", 2, "how often each fault strikes. A seed must end within 15 minutes, when the people's token expires")
 	calm   = flag.Duration("calm", 2*time.Second, "the average time between two faults")
 )
 

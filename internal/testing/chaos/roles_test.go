@@ -189,7 +189,10 @@ func (c *caller) decide() {
 	if len(message.Buttons) == 0 && !strings.Contains(message.Text, "Answer needed") {
 		return
 	}
-	result, _ := call(c, "", c.rest.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(mentionedTask.FindString(message.Text))}})
+	result, refused := call(c, "", c.rest.Task, workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRef(mentionedTask.FindString(message.Text))}})
+	if !c.expect("a person's read", refused) {
+		return
+	}
 	task := c.read(result.Task.ID)
 	switch stage := task.Current(); {
 	case stage == nil:

@@ -98,12 +98,18 @@ func (c *caller) spend(s step) (used workflow.WithUsage, afterMove func()) {
 // checkSpending checks that each task, the usage report and the digest have counted exactly what the clients spent.
 func (c *cluster) checkSpending(h *history) {
 	t, reader := c.t, newCaller(c.t.Context(), c, h, 0, c.manager, false).rest
+	expiries := map[int64]int64{}
+	for _, task := range queryColumn[int64](c, "SELECT task_id FROM journal WHERE kind = 'expire'") {
+		expiries[task]++
+	}
 	var spent workflow.Usage
 	for id, usage := range h.wallet.byTask {
 		spent.Add(usage)
 		read, err := reader.Task(t.Context(), workflow.GetTaskArgs{OnTask: workflow.OnTask{Task: workflow.TaskRefOfID(id)}})
 		require.NoError(t, err)
-		read.Task.Usage.Seconds = 0
+		// A run that outlives its lease and never says what it used, as those with files do, counts as a cost that is not known.
+		assert.LessOrEqual(t, read.Task.Usage.UnknownCosts, expiries[id], "task %d", id)
+		read.Task.Usage.Seconds, read.Task.Usage.UnknownCosts = 0, 0
 		assert.Equal(t, *usage, read.Task.Usage, "task %d", id)
 	}
 	report, err := reader.Usage(t.Context(), reports.UsageArgs{})
