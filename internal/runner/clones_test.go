@@ -94,6 +94,7 @@ func TestARunnerClonesOnlyWhatItsConfigLists(t *testing.T) {
 }
 
 func TestARunnerClaimsNothingThatItCannotWorkOnAndSaysWhy(t *testing.T) {
+	// A release has stored such addresses.
 	const address = "https://ann:a-dummy-password@forge.example/acme/shop.git"
 	for cause, arrange := range map[string]func(*harness){
 		"has no workdir":              func(h *harness) { h.Configure(`"workdir": ""`) },
@@ -104,11 +105,11 @@ func TestARunnerClaimsNothingThatItCannotWorkOnAndSaysWhy(t *testing.T) {
 			h.configure("roots: [.]")
 		},
 		"no clone of https://forge.example/acme/shop.git": func(h *harness) {
-			h.Configure(fmt.Sprintf(`"workdir": "/home/ann/shop", "repo_url": %q`, address))
+			h.Exec("UPDATE projects SET workdir = '/home/ann/shop', repo_url = $1", address)
 		},
 		"is a clone of another repository": func(h *harness) {
 			h.repo.Git("remote", "add", "origin", "git@forge.example:acme/blog.git")
-			h.Configure(fmt.Sprintf(`"repo_url": %q`, address))
+			h.Exec("UPDATE projects SET repo_url = $1", address)
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {

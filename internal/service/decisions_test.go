@@ -76,6 +76,18 @@ func TestAKeyLimitedToProjectsCannotPointOneAtAnotherRepository(t *testing.T) {
 	Do(w, w.Queue.UpdateProject, limited, `{"project": "shop", "workdir": "/repos/shop", "title": "The same workdir is no change"}`)
 }
 
+func TestARepositorysAddressCannotHoldAPassword(t *testing.T) {
+	t.Parallel()
+	w := Start(t)
+	const withPassword = "https://ann:dum^my@example.com/shop.git"
+	Refused(w, refusal.Invalid, w.Queue.UpdateProject, w.Person, `{"project": "shop", "repo_url": %q}`, withPassword)
+	Refused(w, refusal.Invalid, w.Queue.CreateProject, w.Person, `{"slug": "site", "repo_url": %q}`, withPassword)
+	w.Configure(`"repo_url": "https://ann@example.com:8443/@team/shop.git"`)
+
+	w.Exec("UPDATE projects SET repo_url = $1", withPassword)
+	w.Configure(fmt.Sprintf(`"title": "One that was stored before stops no other edit", "repo_url": %q`, withPassword))
+}
+
 func TestEachChangeToAProjectHasAVersionAndARecord(t *testing.T) {
 	t.Parallel()
 	w := Start(t)

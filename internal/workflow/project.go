@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"reflect"
+	"regexp"
 	"time"
 
 	"github.com/batonqueue/baton/internal/support/access"
@@ -102,6 +103,9 @@ func (p Project) Edited(actor access.Actor, fields ProjectFields) (Project, erro
 			return Project{}, err
 		}
 	}
+	if p.RepoURL != old.RepoURL && hasPassword.MatchString(p.RepoURL) {
+		return Project{}, refusal.OfField(refusal.Invalid, "repo_url", "cannot hold a password, since every reader and agent is given it")
+	}
 	if old.Policy.Lands() && p.DefaultBranch != old.DefaultBranch {
 		if err := actor.RequirePerson("change the default_branch of a project where landing is on"); err != nil {
 			return Project{}, err
@@ -170,3 +174,6 @@ func (p Project) checkTakesTasks() error {
 	}
 	return nil
 }
+
+// hasPassword matches an address over HTTP that has a password. Git takes some that Go's parser refuses.
+var hasPassword = regexp.MustCompile(`(?i)^https?://[^/:@]*:[^/]+@`)
