@@ -1,6 +1,7 @@
 package runs_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -33,4 +34,16 @@ func TestARunnersStatusSumsUpItsRoles(t *testing.T) {
 		assert.Equal(t, test.status, runners[0].Status, "case %d", i)
 		assert.Len(t, runners[0].Roles, test.roles, "case %d", i)
 	}
+}
+
+func TestNoReasonOfASharedRunnerReachesALimitedReader(t *testing.T) {
+	const reason = "cannot read /repos/payroll"
+	var shared, own runs.Announcement
+	shared.Paused, shared.Stopped, shared.Fault = reason, reason, reason
+	own.Project, own.Fault = "shop", reason
+	announcements := []runs.Announcement{shared, own}
+	runs.HideSharedReasons(announcements)
+	assert.NotContains(t, fmt.Sprint(announcements[0]), "payroll")
+	assert.NotEmpty(t, announcements[0].Fault, "the reader still learns that something is wrong")
+	assert.Equal(t, own, announcements[1])
 }

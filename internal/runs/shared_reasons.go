@@ -11,12 +11,11 @@ func HideSharedReasons(announcements []Announcement) {
 		if role.Project != "" {
 			continue
 		}
-		if role.Paused != "" {
-			role.Paused = hiddenReason
-		}
 		role.PausedStages = nil
-		if role.Stopped != "" {
-			role.Stopped = hiddenReason
+		for _, reason := range []*string{&role.Paused, &role.Stopped, &role.Fault} {
+			if *reason != "" {
+				*reason = hiddenReason
+			}
 		}
 	}
 }
