@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/batonqueue/baton/internal/store"
@@ -19,41 +20,33 @@ const stallBatchSize = 100
 
 // Sweep ends the waits for a base whose pause is over, journals each new stall and queues its notice, deletes what has expired,
 // and queues the daily digest when that is due. Sweeps may overlap; a stall is still recorded once.
+// A step that fails holds up no other.
 func (s *Service) Sweep(ctx context.Context) (result SweepResult, err error) {
-	if err := s.refreshBudgets(ctx); err != nil {
-		return result, err
-	}
-	if err := s.retryDueBaseWaits(ctx); err != nil {
-		return result, err
-	}
-	for {
-		flagged, err := s.flagStalls(ctx)
-		if err != nil {
-			return result, err
-		}
-		if flagged == 0 {
-			break
-		}
-		result.Stalls += flagged
-	}
-	if err := s.deleteOldRuns(ctx); err != nil {
-		return result, err
-	}
-	if err := s.finishDeletions(ctx); err != nil {
-		return result, err
-	}
+	budgetsErr := s.refreshBudgets(ctx)
+	waitsErr := s.retryDueBaseWaits(ctx)
+	stalls, stallsErr := s.flagAllStalls(ctx)
+	runsErr := s.deleteOldRuns(ctx)
+	projectsErr := s.finishDeletions(ctx)
 	s.deleteUnusedContents(ctx)
-	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
+	requestIDs, expiredErr := store.WriteResult(ctx, s.store, func(tx *store.Tx) (int64, error) {
 		tx.DeleteOldRunners()
 		tx.DeleteOldMessages()
 		tx.DeleteExpiredCredentials()
-		result.RequestIDs, err = tx.DeleteOldRequests()
-		return err
+		return tx.DeleteOldRequests()
 	})
-	if err != nil {
-		return result, err
+	digestErr := s.queueDailyDigest(ctx)
+	return SweepResult{Stalls: stalls, RequestIDs: requestIDs}, cmp.Or(budgetsErr, waitsErr, stallsErr, runsErr, projectsErr, expiredErr, digestErr)
+}
+
+// flagAllStalls journals each new stall, and returns how many that was.
+func (s *Service) flagAllStalls(ctx context.Context) (total int, err error) {
+	for {
+		flagged, err := s.flagStalls(ctx)
+		if err != nil || flagged == 0 {
+			return total, err
+		}
+		total += flagged
 	}
-	return result, s.queueDailyDigest(ctx)
 }
 
 // flagStalls journals one batch of stalls, and returns how many that was.
