@@ -126,6 +126,7 @@ func (l *landingJob) publish(ctx context.Context, host forge.Forge, next proposa
 	if err != nil {
 		return err
 	}
+	l.data.Base.Branch = l.baseBranch
 	l.data.Task.Flags = flags.Outside(found, l.claim.pack.Task.MayChange)
 	if err := l.claim.confirm(); err != nil {
 		return err

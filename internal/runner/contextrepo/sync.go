@@ -267,6 +267,9 @@ type pushedBranch struct{ name, source string }
 func (s *syncer) branches() ([]pushedBranch, error) {
 	if !s.Code {
 		current, err := s.source.Run("branch", "--show-current")
+		if err == nil && current == "" {
+			return nil, errors.New("the context repository is on no branch; switch to the one that is to be pushed")
+		}
 		return []pushedBranch{{current, "refs/heads/" + current}}, err
 	}
 	var branches []pushedBranch
