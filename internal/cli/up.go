@@ -22,9 +22,7 @@ type panelLink struct {
 
 func upCommand() *cobra.Command {
 	var f machineFlags
-	options := up.Options{Dir: ".", Server: server.Config{
-		Version: version(), SecretKey: os.Getenv("BATON_SECRET_KEY"), RefreshGrace: auth.DefaultRefreshGrace,
-	}}
+	options := up.Options{Dir: ".", Server: server.Config{Version: version(), SecretKey: os.Getenv("BATON_SECRET_KEY")}}
 	var clientDocuments bool
 	const short = "Set a repository up, and run a server and agents for it"
 	command := newCommand("up [DIR]", short, 0, func(command *cobra.Command, positional []string) (err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -109,7 +108,7 @@ func (r *runner) announce(ctx context.Context, role *roleClient, state runs.Role
 	state.Unreachable = r.reach.lackedBy(role)
 	state.Unreachable = state.Unreachable[:min(len(state.Unreachable), runs.MaxUnreachable)]
 	state.Kinds = []workflow.StageKind{workflow.WorkStage}
-	state.Checks = slices.Sorted(maps.Keys(r.machine.Config.Checks))
+	state.Checks = r.machine.Config.CheckNames()
 	if role.key.Role == config.Reviewer || role.lands {
 		state.Kinds = append(state.Kinds, workflow.LandStage)
 	}

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -79,7 +78,7 @@ func (d *planData) InCheckout() bool { return d.Claimed.InCheckout() }
 
 // Checks returns the checks that a stage may name.
 func (d *planData) Checks() (checks []namedCommand) {
-	for _, name := range slices.Sorted(maps.Keys(d.Config.Checks)) {
+	for _, name := range d.Config.CheckNames() {
 		checks = append(checks, namedCommand{name, d.Config.Checks[name]})
 	}
 	return checks

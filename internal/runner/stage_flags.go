@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/batonqueue/baton/internal/flags"
@@ -23,7 +22,7 @@ func (c *claim) findFlags(repo *git.Repo, from, to string) (find.Result, error) 
 	if len(config.Setup) > 0 {
 		rules.Commands = append(rules.Commands, config.Setup)
 	}
-	for _, name := range slices.Sorted(maps.Keys(config.Checks)) {
+	for _, name := range config.CheckNames() {
 		rules.Commands = append(rules.Commands, config.Checks[name])
 	}
 	found, err := repo.Flags(from, to, rules)

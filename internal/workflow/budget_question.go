@@ -106,5 +106,5 @@ func startsWithOption(answer, option string) bool {
 	if end >= 0 {
 		answer = answer[:end]
 	}
-	return isOption(answer, option)
+	return IsOption(answer, option)
 }

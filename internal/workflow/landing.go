@@ -215,11 +215,11 @@ func (m *Move) askWhetherToLand(stage *Stage, cause string) {
 func (m *Move) answerWhetherToLand(stage *Stage, answer string) error {
 	options := stage.OpenQuestion().Options
 	switch {
-	case isOption(answer, AnswerLand) && slices.Contains(options, AnswerLand):
+	case IsOption(answer, AnswerLand) && slices.Contains(options, AnswerLand):
 		stage.Landing.Confirmed = !m.Project.Policy.Lands()
 		stage.Landing.Reopen = stage.Landing.PullRequest != nil
 		m.setStatus(m.Actor, stage, stage.queueStatus(), KindUnblock, answer)
-	case isOption(answer, AnswerSkip):
+	case IsOption(answer, AnswerSkip):
 		m.setStatus(m.Actor, stage, Cancelled, KindUnblock, answer)
 	default:
 		return refusal.OfField(refusal.Invalid, "answer", `must be "%s" for this question; to drop the work, cancel the task`, strings.Join(options, `" or "`))

@@ -69,7 +69,7 @@ func (m *Move) answer(stage *Stage, answer string) error {
 	if question.Limit == LimitLanding {
 		return m.answerWhetherToLand(stage, answer)
 	}
-	if question.Limit == LimitBase && !isOption(answer, AnswerTryAgain) {
+	if question.Limit == LimitBase && !IsOption(answer, AnswerTryAgain) {
 		stage.handFailureToWorker(answer)
 	}
 	m.renewAllowance(stage, question)
@@ -88,8 +88,8 @@ func (m *Move) recordAnswer(stage *Stage, answer string) *Question {
 	return question
 }
 
-// isOption reports whether an answer is this option, however it was typed.
-func isOption(answer, option string) bool {
+// IsOption reports whether an answer is this option, however it was typed.
+func IsOption(answer, option string) bool {
 	return strings.EqualFold(strings.TrimSpace(answer), option)
 }
 

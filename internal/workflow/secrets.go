@@ -23,7 +23,7 @@ func (a *BlockArgs) question() Question {
 }
 
 func (q *Question) allowsSecrets(answer string) bool {
-	return len(q.Secrets) > 0 && isOption(answer, AnswerAllowSecret)
+	return len(q.Secrets) > 0 && IsOption(answer, AnswerAllowSecret)
 }
 
 // mayAllowSecrets refuses an answer that would allow secrets, unless the actor could decide a human stage.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/batonqueue/baton/internal/forge"
-	"github.com/batonqueue/baton/internal/runner/doctor"
 	"github.com/batonqueue/baton/internal/support/refusal"
 	"github.com/batonqueue/baton/internal/workflow"
 )
@@ -50,7 +49,7 @@ func (c *command) landingChecks() []string {
 	if len(c.project.Policy.LandingChecks) > 0 {
 		return c.project.Policy.LandingChecks
 	}
-	return doctor.CheckNames(c.Machine.Config)
+	return c.Machine.Config.CheckNames()
 }
 
 func (c *command) describeMerge() string {

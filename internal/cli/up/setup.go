@@ -258,7 +258,7 @@ func (c *command) describeSetup(notes []string) {
 	if len(proposed.Setup) > 0 {
 		row("Setup", commandLine(proposed.Setup))
 	}
-	for _, name := range doctor.CheckNames(proposed) {
+	for _, name := range proposed.CheckNames() {
 		row("Check", name+": "+commandLine(proposed.Checks[name]))
 	}
 	if len(proposed.Checks) == 0 {

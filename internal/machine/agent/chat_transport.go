@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/batonqueue/baton/internal/support/retry"
 )
 
 // maxChatBytes limits an answer of a chat API. It is far above what any model writes.
@@ -69,7 +71,9 @@ func (t *chatTransport) Do(request *http.Request) (*http.Response, error) {
 	}
 	if answer.Error != nil || response.StatusCode >= http.StatusMultipleChoices {
 		refusal := cmp.Or(answer.Error, new(chatError)).refusal(response.StatusCode, body)
-		refusal.Until = endInHeader(response.Header, time.Now())
+		if pause, ok := retry.Asked(response.Header, time.Now()); ok {
+			refusal.Until = time.Now().Add(pause)
+		}
 		return nil, refusal
 	}
 	t.lastCost = answer.Usage.Cost

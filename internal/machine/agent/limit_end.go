@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -39,18 +38,6 @@ func endInWords(message string, now time.Time) time.Time {
 	}
 	// The seconds were cut off.
 	return end.Add(time.Minute)
-}
-
-// endInHeader reads Retry-After, which holds seconds or a date.
-func endInHeader(header http.Header, now time.Time) time.Time {
-	value := header.Get("Retry-After")
-	if wait, err := time.ParseDuration(value + "s"); err == nil {
-		return now.Add(wait)
-	}
-	if end, err := http.ParseTime(value); err == nil {
-		return end
-	}
-	return time.Time{}
 }
 
 // claudeLimit is the rate_limit_info of Claude Code's rate_limit_event, which also comes while all is well.

@@ -3,7 +3,6 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"testing"
 	"time"
 
@@ -26,10 +25,6 @@ func TestTheEndOfALimitIsReadFromWordsAndHeaders(t *testing.T) {
 	for _, message := range []string{"Try again later.", "Try again at 9:00 AM.", "Try again at Mar 3rd, 2029 2:00 PM.", "retry in 9999999999h"} {
 		assert.Zero(t, providerError{Message: message}.limitEnd(now), message)
 	}
-	for _, value := range []string{"120", "Mon, 01 Mar 2027 12:02:00 GMT"} {
-		assert.Equal(t, 2*time.Minute, endInHeader(http.Header{"Retry-After": {value}}, now).Sub(now), value)
-	}
-	assert.Zero(t, endInHeader(http.Header{}, now))
 }
 
 func TestClaudeCodeSaysWhenItsLimitEnds(t *testing.T) {

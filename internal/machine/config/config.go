@@ -5,8 +5,10 @@ package config
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -175,3 +177,6 @@ func resolvePath(dir, path string) string {
 func invalid(field, format string, args ...any) error {
 	return refusal.OfField(refusal.Invalid, field, format, args...)
 }
+
+// CheckNames returns the names of the checks, in order.
+func (c *Config) CheckNames() []string { return slices.Sorted(maps.Keys(c.Checks)) }

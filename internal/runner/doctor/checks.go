@@ -3,8 +3,6 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/batonqueue/baton/internal/git"
@@ -54,15 +52,12 @@ func (b Base) DescribePass(checked machine.Checked) string {
 	return "passes on " + b.Branch
 }
 
-// CheckNames returns the names of the config's checks, sorted.
-func CheckNames(c *config.Config) []string { return slices.Sorted(maps.Keys(c.Checks)) }
-
 // Trials returns the names to give [Base.Check] so that the config's setup and all its checks have run.
 func Trials(c *config.Config) []string {
 	if len(c.Checks) == 0 && len(c.Setup) > 0 {
 		return []string{""}
 	}
-	return CheckNames(c)
+	return c.CheckNames()
 }
 
 // diagnoseChecks runs the setup and each check on the project's base.

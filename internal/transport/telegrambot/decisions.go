@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/batonqueue/baton/internal/notify"
@@ -49,7 +48,7 @@ func (d decision) verdict() workflow.Verdict {
 }
 
 func (p *poller) answerQuestion(ctx context.Context, d decision, text string) (string, error) {
-	if d.message.HidesSecrets && strings.EqualFold(strings.TrimSpace(text), workflow.AnswerAllowSecret) {
+	if d.message.HidesSecrets && workflow.IsOption(text, workflow.AnswerAllowSecret) {
 		return "", refusal.New(refusal.Invalid, "this message does not show the whole question, so allow the secret in the panel")
 	}
 	result, err := p.queue.Unblock(ctx, d.actor, &workflow.UnblockArgs{
