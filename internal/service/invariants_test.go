@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -13,6 +14,11 @@ import (
 
 func (m *machine) checkInvariants(t *rapid.T) {
 	m.tasks = m.load()
+	if slices.ContainsFunc(m.tasks, func(task *workflow.Task) bool { return task.Current() != nil && task.Current().WaitsForBase() }) {
+		// Such a wait is a stall at once. The server's own sweep could journal it in the middle of a refusal, which must change nothing.
+		m.Sweep()
+		m.tasks = m.load()
+	}
 	inProgress := 0
 	for _, task := range m.tasks {
 		invariants.CheckState(t, task, m.tasks)
