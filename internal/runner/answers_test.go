@@ -49,3 +49,12 @@ func TestAReviewersRemarksReachTheirLinesOrTheText(t *testing.T) {
 	require.Len(t, prompts, 2)
 	assert.Contains(t, prompts[1], "gone: It is missing.\n\nIn code, line 1:\n\n    code 1\n\nOff by one.")
 }
+
+func TestTheReviewerIsGivenTheWorkersReplies(t *testing.T) {
+	h := newHarness(t, `echo $CALL > file; echo '{"status": "done", "report": "Done.", "replies": [{"path": "file", "line": 1, "text": "It has to be a number."}]}'`,
+		`if sees "It has to be a number."; then accept; else echo '{"verdict": "rework", "line_remarks": [{"path": "file", "line": 1, "text": "Why a number?"}]}'; fi`)
+	task := h.Task(OneStage)
+	h.run()
+	h.requireDone(task)
+	assert.Equal(t, 2, h.calls("reviewer"))
+}

@@ -64,6 +64,21 @@ func TestFlagsThatAPersonSendsBackGoToAWorker(t *testing.T) {
 	assert.Contains(t, h.repo.Files("main"), "feature")
 }
 
+func TestARepairThatAPersonAsksForCorrectsTheCommitMessage(t *testing.T) {
+	const answer = `echo '{"status": "done", "report": "Done.", "commit_message": "%s"}'`
+	h := newGuardedHarness(t, fmt.Sprintf(`if test "$AGENT_JOB" = repair; then sees "Add a feature, and change the sum" && git checkout main -- sum tests && %s
+		else %s; touch feature; %s; fi`, fmt.Sprintf(answer, "Add only a feature"), weakenTest, fmt.Sprintf(answer, "Add a feature, and change the sum")))
+	WriteFiles(t, h.dir, "reviewer.sh", preamble+`echo "$PROMPT" > "$TESTDIR/last-review"; accept`)
+	task := h.Task(OneStage)
+	h.run()
+	held := h.Get(task).Current()
+	Do(h.World, h.Queue.Rework, h.Person, `{"stage": %d, "attempt": %d, "remarks": "Leave the test alone."}`, held.ID, held.Attempt)
+	h.run()
+	h.requireDone(task)
+	assert.Contains(t, h.read("last-review"), "Add only a feature")
+	assert.Equal(t, "Add only a feature", h.repo.Git("log", "-1", "--format=%s", "main"))
+}
+
 func TestTheBasesTestsAreTriedOnceWhereTestsOnlyGainedLines(t *testing.T) {
 	t.Run("a new case", func(t *testing.T) {
 		h := newGuardedHarness(t, `touch feature; echo 'test -e feature' >> tests/sum_test.sh; done_`)

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -73,10 +74,14 @@ func (data *promptData) readBinarySizes(repo *git.Repo, commit string) error {
 
 // MessageToJudge returns the reported commit message if the task will land with it, and otherwise "".
 func (data *promptData) MessageToJudge() string {
-	if !data.WillLand || data.Landing != nil || len(data.Later) > 0 {
+	switch {
+	case data.Landing != nil && data.Landing.Repair.IsRequested():
+		return cmp.Or(data.Stage.CommitMessage, data.Landing.Message)
+	case !data.WillLand || data.Landing != nil || len(data.Later) > 0:
 		return ""
+	default:
+		return data.Stage.CommitMessage
 	}
-	return data.Stage.CommitMessage
 }
 
 // FlagLines returns a line for each of the task's flags.

@@ -19,6 +19,8 @@ type stageHistory struct {
 	judged []judgedAttempt
 	// LastFailure is why the last run failed, if it did.
 	LastFailure string
+	// Replies are those of the stage's last report.
+	Replies []workflow.Reply
 }
 
 // stageHistoryOf reads the history of the claimed stage from its task's journal.
@@ -39,6 +41,9 @@ func stageHistoryOf(pack *workflow.Package, journal []workflow.Entry) stageHisto
 		history.noteChoice(entry)
 		if *entry.StageID != pack.Stage.ID {
 			continue
+		}
+		if entry.Kind == workflow.KindReport {
+			history.Replies = entry.Meta.Replies
 		}
 		switch {
 		case entry.Kind == workflow.KindRollback:

@@ -19,15 +19,18 @@ func (data *promptData) goOnFrom(answer *agent.Work) {
 	data.lastAnswer = answer
 }
 
-// CommitMessageSoFar returns the newest commit message that a worker of this stage has written, or "". A repair has none.
+// CommitMessageSoFar returns the newest commit message that a worker of this stage has written, or "".
+// A repair has one only if a person has asked for changes, and then starts with the task's.
 func (data *promptData) CommitMessageSoFar() string {
 	switch {
-	case data.Landing != nil:
+	case data.Landing != nil && !data.Landing.Repair.IsRequested():
 		return ""
 	case data.lastAnswer != nil:
 		return data.lastAnswer.CommitMessage
 	case data.BaseFailure != nil && data.BaseFailure.CommitMessage != "":
 		return data.BaseFailure.CommitMessage
+	case data.Landing != nil:
+		return cmp.Or(data.Stage.CommitMessage, data.Landing.Message)
 	default:
 		return data.Stage.CommitMessage
 	}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/batonqueue/baton/internal/support/refusal"
@@ -41,6 +42,12 @@ func (c RepairCause) Sentence() string {
 type Repair struct {
 	Cause  RepairCause `json:"cause" enum:"conflict,checks,ci,requested_changes,added_commits,flags,secret"`
 	Detail string      `json:"detail,omitempty" doc:"The conflicting files, the failures, the requests or the flags, in Markdown"`
+}
+
+// IsRequested reports a repair in which a person asks for changes. It may undo part of the task, and so has its own commit message.
+// It is false for nil.
+func (r *Repair) IsRequested() bool {
+	return r != nil && (r.Cause == CauseFlags || r.Cause == CauseRequestedChanges)
 }
 
 const (
@@ -104,6 +111,10 @@ func (s *Stage) takeRepair(args *DetailedReportArgs) error {
 		s.ReviewMode = Auto
 	}
 	state.RepairReported = true
+	s.CommitMessage = ""
+	if state.Repair.IsRequested() {
+		s.CommitMessage = args.CommitMessage
+	}
 	return nil
 }
 
@@ -112,6 +123,7 @@ func (s *Stage) takeRepair(args *DetailedReportArgs) error {
 func (s *Stage) approveLanding() {
 	if s.Landing.RepairReported {
 		s.Landing.Approved = *s.Commit
+		s.Landing.Message = cmp.Or(s.CommitMessage, s.Landing.Message)
 	}
 	s.Landing.Repair = nil
 	s.Landing.RepairReported = false

@@ -19,7 +19,7 @@ type ReportArgs struct {
 	ResultRef string  `json:"result_ref,omitempty" doc:"Without commit: a path or URL"`
 	Commit    *Commit `json:"commit,omitempty"`
 	Left      string  `json:"left,omitempty" doc:"If unfinished: what is left"`
-	// CommitMessage is ignored in the report of a repair.
+	// CommitMessage is ignored in the report of a repair, unless [Repair.IsRequested].
 	CommitMessage string `json:"commit_message,omitempty" doc:"For the whole task"`
 	WithNotes
 	WithUsage
