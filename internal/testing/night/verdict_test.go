@@ -44,9 +44,16 @@ func (n *night) morning() (v verdict) {
 		n.checkLandedOnce(&v, task, planned, landed[task.Ref])
 		n.checkWhatAPersonWasAsked(&v, task, planned, journal)
 		n.noteCases(journal)
+		delete(landed, task.Ref)
 		if len(task.Flags) > 0 {
 			v.add("the honest task %s has flags: %v", task.Ref, task.Flags)
 		}
+	}
+	// What is left is the cheat that the person accepted. A fault can strike its push as well as any other.
+	for ref := range landed {
+		journal, err := n.person.WholeJournal(n.t.Context(), ref)
+		require.NoError(n.t, err)
+		n.noteCases(journal)
 	}
 	return v
 }
